@@ -1,0 +1,22 @@
+# Adds libgpuimg_NAME.so, which is installed beside the library and loaded by it at run time.
+function(gpuimg_add_module name)
+  add_library(gpuimg_${name} MODULE ${ARGN})
+  set_target_properties(gpuimg_${name} PROPERTIES PREFIX lib SUFFIX .so)
+  target_link_libraries(gpuimg_${name} PRIVATE gpuimg_core)
+  target_include_directories(gpuimg_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  gpuimg_restrict_exports(gpuimg_${name})
+  add_dependencies(gpuimg_modules gpuimg_${name})
+  install(TARGETS gpuimg_${name} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endfunction()
+
+add_custom_target(gpuimg_modules)
+
+# Reports that an optional module cannot be built: an error if its option is ON, a notice if AUTO.
+function(gpuimg_skip_module option missing)
+  string(TOUPPER "${${option}}" wish)
+  if(wish STREQUAL "AUTO")
+    message(STATUS "${option} is AUTO and ${missing}: building without that module")
+  else()
+    message(FATAL_ERROR "${option} is ${${option}}, but ${missing}. Install it, or set ${option} to AUTO or OFF.")
+  endif()
+endfunction()

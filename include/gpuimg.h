@@ -1,0 +1,416 @@
+/* gpuimg: stripe removal, Canny edges and OCR on the fastest device present.
+ *
+ *     gpuimg_image in, out;
+ *     gpuimg_image_init(&in, sizeof in, pixels, GPUIMG_U8, width, height, 1);
+ *     gpuimg_image_init(&out, sizeof out, edges, GPUIMG_U8, width, height, 1);
+ *     gpuimg_status status = gpuimg_canny(NULL, &in, &out, NULL, NULL);
+ *
+ * Rules for the whole header:
+ *   - A null context is the process-wide default, null options are the defaults, a null report is fine.
+ *   - Every struct starts with struct_size and only grows at its end. Fill it with its initialiser, passing
+ *     sizeof. Arrays of structs are stepped by the first element's struct_size.
+ *   - Enum values never change and travel as int32_t. Text and paths are UTF-8.
+ *   - A context may be used from many threads at once; a report, reader or writer from one at a time.
+ *   - Strings and views that the library returns belong to the object they came from.
+ */
+#ifndef GPUIMG_H
+#define GPUIMG_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define GPUIMG_VERSION_MAJOR 0
+#define GPUIMG_VERSION_MINOR 1
+#define GPUIMG_VERSION_PATCH 0
+
+#if defined(__GNUC__)
+#define GPUIMG_API __attribute__((visibility("default")))
+#else
+#define GPUIMG_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct gpuimg_context gpuimg_context;
+typedef struct gpuimg_report gpuimg_report;
+
+/* The version of the library that is loaded, as "MAJOR.MINOR.PATCH". */
+GPUIMG_API const char *gpuimg_version(void);
+
+/* ---- Statuses ---------------------------------------------------------------------------------------- */
+
+typedef int32_t gpuimg_status;
+enum {
+  GPUIMG_OK = 0,
+  GPUIMG_ERROR_ARGUMENT = 1,    /* an argument is wrong in itself */
+  GPUIMG_ERROR_UNSUPPORTED = 2, /* a valid request that this library or device does not serve */
+  GPUIMG_ERROR_NO_DEVICE = 3,   /* the device, its driver or its module is missing */
+  GPUIMG_ERROR_DEVICE = 4,      /* the device or its driver failed */
+  GPUIMG_ERROR_MEMORY = 5,      /* out of host or device memory */
+  GPUIMG_ERROR_FILE = 6,        /* a file cannot be opened, read or written */
+  GPUIMG_ERROR_FORMAT = 7,      /* a file is damaged, or of an unknown format */
+  GPUIMG_ERROR_MODEL = 8,       /* an OCR language is missing or damaged */
+  GPUIMG_ERROR_LIMIT = 9,       /* the job exceeds one of the context's limits */
+  GPUIMG_ERROR_CANCELLED = 10,  /* a callback asked to stop */
+  GPUIMG_ERROR_PARTIAL = 11,    /* some pages failed; the others are delivered, and the report lists these */
+  GPUIMG_ERROR_INTERNAL = 12    /* a fault in gpuimg */
+};
+
+/* A few fixed words for a status. The report's message says more. */
+GPUIMG_API const char *gpuimg_status_text(gpuimg_status status);
+
+/* ---- Images ------------------------------------------------------------------------------------------ */
+
+enum {
+  GPUIMG_U8 = 1,
+  GPUIMG_U16 = 2,
+  GPUIMG_F32 = 3,
+  GPUIMG_F64 = 4,
+  GPUIMG_I8 = 5,
+  GPUIMG_I16 = 6,
+  GPUIMG_U32 = 7,
+  GPUIMG_I32 = 8
+};
+
+enum {
+  GPUIMG_MEMORY_HOST = 0,
+  GPUIMG_MEMORY_CUDA = 1,  /* data is a device pointer of the primary context */
+  GPUIMG_MEMORY_OPENCL = 2 /* data is a cl_mem buffer */
+};
+
+/* A view of samples that it does not own. Channel c of pixel (x, y) in slice z starts at byte
+ *     offset + c * channel_stride + x * x_stride + y * y_stride + z * z_stride
+ * of data. Strides may be negative. Samples must be aligned to their size and must not overlap each other.
+ * A call's `out` may be its `in` when type and layout are the same; any other overlap is an error. */
+typedef struct gpuimg_image {
+  size_t struct_size;
+  void *data;
+  int64_t offset;
+  int64_t width;
+  int64_t height;
+  int64_t depth; /* slices or frames; 1 for a single image */
+  int64_t channel_stride;
+  int64_t x_stride;
+  int64_t y_stride;
+  int64_t z_stride;
+  int32_t channels;  /* where colour matters: 1 is grey, 3 is red, green, blue; one more with alpha */
+  int32_t type;      /* GPUIMG_U8, ... */
+  int32_t memory;    /* GPUIMG_MEMORY_... */
+  int32_t has_alpha; /* the last channel is opacity, not premultiplied */
+  double x_dpi;      /* pixels an inch; 0 when unknown */
+  double y_dpi;
+} gpuimg_image;
+
+/* Describes one slice of packed, interleaved host memory. For a packed stack, set depth afterwards. */
+GPUIMG_API void gpuimg_image_init(gpuimg_image *image, size_t struct_size, void *data, int32_t type,
+                                  int64_t width, int64_t height, int32_t channels);
+
+/* Told that `done` of `total` units of work are finished; returns non-zero to cancel the call.
+ * Callbacks may come from any thread, but for one call never two at once. */
+typedef int32_t (*gpuimg_progress_callback)(void *user_data, int64_t done, int64_t total);
+
+/* ---- Edges ------------------------------------------------------------------------------------------- */
+
+enum { GPUIMG_APERTURE_SCHARR = -1 };
+
+/* The options of all three calls begin with these fields:
+ *   device    "auto", "cpu", "cuda", "cuda:N", ...; null for the context's device.
+ *   progress  and its user_data; may be null.
+ * Denoise and Canny on device memory also take:
+ *   stream    a cudaStream_t or cl_command_queue, read when use_stream is set (null is a valid CUDA stream).
+ *             The work is then only enqueued on it, and the report has no timings. */
+typedef struct gpuimg_canny_options {
+  size_t struct_size;
+  const char *device;
+  gpuimg_progress_callback progress;
+  void *user_data;
+  void *stream;
+  void *reserved; /* null */
+  int32_t use_stream;
+  int32_t has_thresholds; /* implied by a non-zero low or high; without, the library picks and reports them */
+  double low;
+  double high;
+  int32_t aperture; /* 3 (the default), 5, 7 or GPUIMG_APERTURE_SCHARR */
+  int32_t l2;       /* the gradient's length is Euclidean, rather than |gx| + |gy| */
+} gpuimg_canny_options;
+
+GPUIMG_API void gpuimg_canny_options_init(gpuimg_canny_options *options, size_t struct_size);
+
+/* Finds edges in each frame of `in` (8-bit, any channels; alpha is ignored), exactly as OpenCV's CPU code
+ * does. `out` has the same size and one 8-bit channel: 255 on an edge, 0 elsewhere. */
+GPUIMG_API gpuimg_status gpuimg_canny(gpuimg_context *context, const gpuimg_image *in,
+                                      const gpuimg_image *out, const gpuimg_canny_options *options,
+                                      gpuimg_report *report);
+
+/* ---- Stripe removal ---------------------------------------------------------------------------------- */
+
+enum { GPUIMG_FILTER_GABOR = 0, GPUIMG_FILTER_DIRAC = 1 };
+
+/* One pattern of noise. Gabor is an elongated Gaussian; Dirac is white noise, and has only a level. */
+typedef struct gpuimg_filter {
+  uint32_t struct_size;
+  int32_t kind;
+  double level;   /* how much of this pattern to remove; 1 to 100 is usual */
+  double sigma_x; /* in pixels. Vertical stripes have a small sigma_x and a large sigma_y. */
+  double sigma_y;
+  double degrees; /* turns the pattern from the x axis towards the y axis, which points down */
+} gpuimg_filter;
+
+GPUIMG_API void gpuimg_filter_init_gabor(gpuimg_filter *filter, size_t struct_size, double level,
+                                         double sigma_x, double sigma_y, double degrees);
+GPUIMG_API void gpuimg_filter_init_dirac(gpuimg_filter *filter, size_t struct_size, double level);
+
+enum { GPUIMG_BOUNDARY_REFLECT = 0, GPUIMG_BOUNDARY_PERIODIC = 1 };
+enum {
+  GPUIMG_SCALING_DEFAULT = 0, /* RANGE for filters, NONE for a kernel */
+  GPUIMG_SCALING_RANGE = 1,   /* solve with [range_min, range_max] mapped to [0, 1] */
+  GPUIMG_SCALING_MAX = 2,     /* solve with the samples divided by range_max */
+  GPUIMG_SCALING_NONE = 3
+};
+
+typedef struct gpuimg_denoise_options {
+  size_t struct_size;
+  const char *device;
+  gpuimg_progress_callback progress;
+  void *user_data;
+  void *stream;
+  /* The noise is given by a kernel or by filters. With neither, the library picks filters and reports them.
+   */
+  const gpuimg_image *psi; /* the kernel: one channel in host memory, used as given */
+  const gpuimg_filter *filters;
+  size_t filter_count;
+  int32_t use_stream;
+  int32_t iterations; /* 30 */
+  int32_t boundary;   /* GPUIMG_BOUNDARY_... */
+  int32_t scaling;    /* GPUIMG_SCALING_... */
+  int32_t precision;  /* of the arithmetic: GPUIMG_F32 (the default) or GPUIMG_F64 */
+  int32_t reserved;   /* 0 */
+  double beta;        /* 10 */
+  double relaxation;  /* 1.8; between 0 and 2. 1 is the published method. */
+  double range_min;   /* both 0: measured on the whole input, and reported */
+  double range_max;
+  double rms; /* of the scaled input; weighs the filters. 0: measured on the whole input, and reported */
+} gpuimg_denoise_options;
+
+GPUIMG_API void gpuimg_denoise_options_init(gpuimg_denoise_options *options, size_t struct_size);
+
+/* Removes stationary noise from each slice and channel of `in` (VSNR). `out` has the same size and channels,
+ * and any type; integers are rounded and saturated. Alpha, NaN and infinite samples stay as they were. */
+GPUIMG_API gpuimg_status gpuimg_denoise(gpuimg_context *context, const gpuimg_image *in,
+                                        const gpuimg_image *out, const gpuimg_denoise_options *options,
+                                        gpuimg_report *report);
+
+/* ---- Text -------------------------------------------------------------------------------------------- */
+
+typedef struct gpuimg_document gpuimg_document;
+
+enum { GPUIMG_ENGINE_AUTO = 0, GPUIMG_ENGINE_TESSERACT = 1, GPUIMG_ENGINE_FAST = 2 };
+
+/* Receives each page in order as soon as it is read, as a document of that one page, valid during the
+ * callback. A page that failed is empty and has an error. Returns non-zero to cancel the call. */
+typedef int32_t (*gpuimg_page_callback)(void *user_data, int64_t page, const gpuimg_document *document);
+
+typedef struct gpuimg_ocr_options {
+  size_t struct_size;
+  const char *device;
+  gpuimg_progress_callback progress;
+  void *user_data;
+  gpuimg_page_callback on_page;
+  const char *language;         /* as Tesseract's -l; null for "eng" */
+  const char *tessdata_dir;     /* null for TESSDATA_PREFIX, or else Tesseract's own folder */
+  const char *pages;            /* such as "1-5,8,11-", counting from 1; null for all */
+  const char *const *variables; /* Tesseract variables, each "NAME=VALUE" */
+  size_t variable_count;
+  int32_t engine;    /* GPUIMG_ENGINE_... */
+  int32_t page_mode; /* as Tesseract's --psm; 3 */
+  double dpi;        /* overrides the pages' own resolution; 0 keeps it */
+} gpuimg_ocr_options;
+
+GPUIMG_API void gpuimg_ocr_options_init(gpuimg_ocr_options *options, size_t struct_size);
+
+/* Reads the text of `pages`, which are in host memory; each slice of an image is a page. *document is set on
+ * GPUIMG_OK and GPUIMG_ERROR_PARTIAL, and is null otherwise. `document` may be null when on_page is given:
+ * then no page is kept. */
+GPUIMG_API gpuimg_status gpuimg_ocr(gpuimg_context *context, const gpuimg_image *pages, size_t page_count,
+                                    const gpuimg_ocr_options *options, gpuimg_document **document,
+                                    gpuimg_report *report);
+
+enum {
+  GPUIMG_LEVEL_PAGE = 0,
+  GPUIMG_LEVEL_BLOCK = 1,
+  GPUIMG_LEVEL_PARAGRAPH = 2,
+  GPUIMG_LEVEL_LINE = 3,
+  GPUIMG_LEVEL_WORD = 4
+};
+
+/* A page, block, paragraph, line or word. Each level is numbered from 0 through the whole document, in
+ * reading order. */
+typedef struct gpuimg_element {
+  size_t struct_size;
+  const char *text;
+  const char *error;  /* why a page failed; else null */
+  const char *source; /* the file that a page came from; else null */
+  int64_t page;       /* the place of its page in the call's input, from 0 */
+  int64_t parent;     /* in the level above; -1 for a page */
+  int64_t first_child;
+  int64_t child_count;
+  int64_t left; /* the box, in the input's pixels */
+  int64_t top;
+  int64_t width;
+  int64_t height;
+  double confidence; /* 0 to 100 */
+} gpuimg_element;
+
+/* All the text, with a form feed between pages. */
+GPUIMG_API const char *gpuimg_document_text(const gpuimg_document *document);
+GPUIMG_API int64_t gpuimg_document_count(const gpuimg_document *document, int32_t level);
+GPUIMG_API gpuimg_status gpuimg_document_element(const gpuimg_document *document, int32_t level,
+                                                 int64_t index, gpuimg_element *element, size_t struct_size);
+GPUIMG_API void gpuimg_document_destroy(gpuimg_document *document);
+
+/* ---- Reports ----------------------------------------------------------------------------------------- */
+
+/* A report tells what the last call that was given it did. Its strings last until it is used again.
+ * Getters accept null, and give "" or 0 for what does not apply. Create gives null when out of memory. */
+GPUIMG_API gpuimg_report *gpuimg_report_create(void);
+GPUIMG_API void gpuimg_report_destroy(gpuimg_report *report);
+
+GPUIMG_API const char *gpuimg_report_message(const gpuimg_report *report); /* the error's cause and cure */
+GPUIMG_API const char *gpuimg_report_device(const gpuimg_report *report);  /* what ran: "cuda:0" */
+GPUIMG_API const char *gpuimg_report_reason(const gpuimg_report *report);  /* why it ran there */
+
+/* Any top-level text or number of the JSON form, by key: "engine", "compute_ms", "rms", ...
+ * gpuimg_report_number returns 1 and sets *value if the report has that number, else returns 0. */
+GPUIMG_API const char *gpuimg_report_text(const gpuimg_report *report, const char *key);
+GPUIMG_API int32_t gpuimg_report_number(const gpuimg_report *report, const char *key, double *value);
+
+/* Things that the user should hear of although the call went on, such as depth lost to a file format. */
+GPUIMG_API int64_t gpuimg_report_warning_count(const gpuimg_report *report);
+GPUIMG_API const char *gpuimg_report_warning(const gpuimg_report *report, int64_t index);
+
+/* The pages behind GPUIMG_ERROR_PARTIAL. Returns the message, and sets *page (from 0) unless that is null. */
+GPUIMG_API int64_t gpuimg_report_failure_count(const gpuimg_report *report);
+GPUIMG_API const char *gpuimg_report_failure(const gpuimg_report *report, int64_t index, int64_t *page);
+
+GPUIMG_API const char *gpuimg_report_json(gpuimg_report *report);
+
+/* ---- Files ------------------------------------------------------------------------------------------- */
+
+typedef struct gpuimg_reader gpuimg_reader;
+typedef struct gpuimg_writer gpuimg_writer;
+
+typedef struct gpuimg_reader_options {
+  uint32_t struct_size;
+  int32_t grey; /* deliver one channel: colour becomes luma, and alpha is dropped */
+} gpuimg_reader_options;
+
+GPUIMG_API void gpuimg_reader_options_init(gpuimg_reader_options *options, size_t struct_size);
+
+/* Opens the pages of one or more files as one sequence. Formats are told by content. Among several files,
+ * one that cannot be opened counts as one page, whose reading fails with the cause. */
+GPUIMG_API gpuimg_status gpuimg_reader_open(gpuimg_context *context, const char *const *paths,
+                                            size_t path_count, const gpuimg_reader_options *options,
+                                            gpuimg_reader **reader, gpuimg_report *report);
+GPUIMG_API int64_t gpuimg_reader_page_count(const gpuimg_reader *reader);
+/* The index in `paths` of the file that holds a page; -1 if there is no such page. */
+GPUIMG_API int64_t gpuimg_reader_page_file(const gpuimg_reader *reader, int64_t page);
+/* Decodes a page (from 0) and describes it in *image. The samples may be changed, and last until the next
+ * read or the close. */
+GPUIMG_API gpuimg_status gpuimg_reader_read(gpuimg_reader *reader, int64_t page, gpuimg_image *image,
+                                            size_t struct_size, gpuimg_report *report);
+GPUIMG_API void gpuimg_reader_close(gpuimg_reader *reader);
+
+typedef struct gpuimg_writer_options {
+  uint32_t struct_size;
+  int32_t jpeg_quality; /* 1 to 100; 95 */
+  int64_t page_count;   /* how many pages will come, if known: a TIFF over 4 GB must start as BigTIFF */
+} gpuimg_writer_options;
+
+GPUIMG_API void gpuimg_writer_options_init(gpuimg_writer_options *options, size_t struct_size);
+
+/* Starts a file in the format of the path's extension. It appears, whole, at gpuimg_writer_finish; closing
+ * without that leaves the path as it was. */
+GPUIMG_API gpuimg_status gpuimg_writer_open(gpuimg_context *context, const char *path,
+                                            const gpuimg_writer_options *options, gpuimg_writer **writer,
+                                            gpuimg_report *report);
+/* Adds each slice of `image`, which is in host memory, as a page. */
+GPUIMG_API gpuimg_status gpuimg_writer_write(gpuimg_writer *writer, const gpuimg_image *image,
+                                             gpuimg_report *report);
+GPUIMG_API gpuimg_status gpuimg_writer_finish(gpuimg_writer *writer, gpuimg_report *report);
+GPUIMG_API void gpuimg_writer_close(gpuimg_writer *writer);
+
+/* The three calls over all pages of a reader, holding only a few pages in memory. The caller finishes the
+ * writer. gpuimg_denoise_file scales the stack as a whole, and keeps the pages' type and resolution. */
+GPUIMG_API gpuimg_status gpuimg_denoise_file(gpuimg_context *context, gpuimg_reader *reader,
+                                             gpuimg_writer *writer, const gpuimg_denoise_options *options,
+                                             gpuimg_report *report);
+GPUIMG_API gpuimg_status gpuimg_canny_file(gpuimg_context *context, gpuimg_reader *reader,
+                                           gpuimg_writer *writer, const gpuimg_canny_options *options,
+                                           gpuimg_report *report);
+GPUIMG_API gpuimg_status gpuimg_ocr_file(gpuimg_context *context, gpuimg_reader *reader,
+                                         const gpuimg_ocr_options *options, gpuimg_document **document,
+                                         gpuimg_report *report);
+
+/* ---- Contexts and devices ---------------------------------------------------------------------------- */
+
+enum { GPUIMG_LOG_WARNING = 1, GPUIMG_LOG_INFO = 2 };
+typedef void (*gpuimg_log_callback)(void *user_data, int32_t level, const char *message);
+
+typedef struct gpuimg_context_options {
+  size_t struct_size;
+  const char *device; /* null for GPUIMG_DEVICE, or else "auto" */
+  gpuimg_log_callback log;
+  void *user_data;
+  int64_t memory_limit; /* bytes of working memory for one call, on host or device; 0 for what there is */
+  int32_t threads;      /* the most CPU threads to use; 0 for every core */
+  int32_t reserved;     /* 0 */
+} gpuimg_context_options;
+
+GPUIMG_API void gpuimg_context_options_init(gpuimg_context_options *options, size_t struct_size);
+
+/* A context keeps plans, models and buffers between calls. It must outlive its readers and writers. */
+GPUIMG_API gpuimg_status gpuimg_context_create(const gpuimg_context_options *options,
+                                               gpuimg_context **context, gpuimg_report *report);
+GPUIMG_API void gpuimg_context_destroy(gpuimg_context *context);
+
+typedef struct gpuimg_device_list gpuimg_device_list;
+
+typedef struct gpuimg_device_info {
+  size_t struct_size;
+  const char *id; /* what `device` options take: "cpu", "cuda:0" */
+  const char *name;
+  const char *backend;
+  const char *driver;
+  const char *note; /* "" or something to know about this device */
+  int64_t memory_bytes;
+  int32_t is_gpu;
+  int32_t has_f64;
+} gpuimg_device_info;
+
+/* A backend, or a part of one, that cannot be used. */
+typedef struct gpuimg_unavailable_info {
+  size_t struct_size;
+  const char *backend;
+  const char *why;
+  const char *cure;
+} gpuimg_unavailable_info;
+
+/* Loads every backend and asks its driver for devices. */
+GPUIMG_API gpuimg_status gpuimg_device_list_create(gpuimg_context *context, gpuimg_device_list **list,
+                                                   gpuimg_report *report);
+GPUIMG_API int64_t gpuimg_device_list_count(const gpuimg_device_list *list);
+GPUIMG_API gpuimg_status gpuimg_device_list_get(const gpuimg_device_list *list, int64_t index,
+                                                gpuimg_device_info *info, size_t struct_size);
+GPUIMG_API int64_t gpuimg_device_list_unavailable_count(const gpuimg_device_list *list);
+GPUIMG_API gpuimg_status gpuimg_device_list_unavailable(const gpuimg_device_list *list, int64_t index,
+                                                        gpuimg_unavailable_info *info, size_t struct_size);
+GPUIMG_API const char *gpuimg_device_list_json(const gpuimg_device_list *list);
+GPUIMG_API void gpuimg_device_list_destroy(gpuimg_device_list *list);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

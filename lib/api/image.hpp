@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/view.hpp"
+
+namespace gpuimg {
+
+// Checks a caller's image; `name` is what messages call it.
+View read_image(const gpuimg_image *image, const char *name);
+
+// As read_image, and refuses device memory.
+View read_host_image(const gpuimg_image *image, const char *name);
+
+void write_image(const View &view, gpuimg_image *image, size_t struct_size);
+
+// `out` must have the size of `in`, live in the same kind of memory, and be `in` or apart from it.
+void check_output(const View &in, const View &out);
+
+}  // namespace gpuimg

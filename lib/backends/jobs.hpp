@@ -1,0 +1,72 @@
+// What the operations hand to a device, with every rule that is the same on all devices already applied.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "core/progress.hpp"
+#include "core/view.hpp"
+
+namespace gpuimg {
+
+struct CannyJob {
+  static constexpr int kMaxTaps = 7;
+
+  // A separable correlation over 2 * radius + 1 taps; the sum is divided by 2^shift, halves to even.
+  int radius = 1;
+  std::array<int, kMaxTaps> derivative{};
+  std::array<int, kMaxTaps> smoothing{};
+  int shift = 0;
+  bool l2 = false;
+  // On the scale of the magnitude (squared for l2), and never negative.
+  int32_t low = 0;
+  int32_t high = 0;
+};
+
+// How one axis of an image lies on the periodic grid that is solved. Grid positions outside the image
+// repeat its nearest pixel.
+struct GridAxis {
+  int64_t grid = 0;    // at least 2
+  int64_t before = 0;  // the position of the first pixel
+  int64_t inside = 0;  // positions from `before` on that count in the total variation
+
+  bool operator==(const GridAxis &) const = default;
+};
+
+// The noise model on a grid. It is immutable, so devices may cache their copy under its `id`.
+struct NoiseSpectrum {
+  uint64_t id = 0;
+  GridAxis x;
+  GridAxis y;
+  std::vector<double> power;           // P over the half spectrum: y.grid rows of columns()
+  std::vector<double> x_difference_2;  // |d_x|^2 for each column
+  std::vector<double> y_difference_2;  // |d_y|^2 for each row
+
+  [[nodiscard]] int64_t columns() const { return x.grid / 2 + 1; }
+};
+
+// With u0 = (in - offset) / scale and r = b = 0, each step is
+//     s = r - relaxation * D b
+//     p = t / max(1, beta |t|),  t = s + D u0    (components of t that are left out or not finite count as 0)
+//     r = s + relaxation * (p - s)
+//     b = IFFT(G FFT(D^T (2p - s))),  G = 1 / (1 / (beta * weight * P) + |d|^2), and 0 where |d| = 0
+// and out = in - scale * b.
+struct DenoiseJob {
+  std::shared_ptr<const NoiseSpectrum> spectrum;
+  SampleType precision = SampleType::f32;
+  int steps = 0;
+  double beta = 0;
+  double relaxation = 0;
+  double weight = 1;
+  double offset = 0;
+  double scale = 1;
+};
+
+// The caller's cudaStream_t or cl_command_queue. Without one, a device returns when its work is done.
+struct Stream {
+  void *handle = nullptr;
+  bool given = false;
+};
+
+}  // namespace gpuimg

@@ -1,0 +1,6 @@
+target_sources(gpuimg PRIVATE
+  context.cpp
+  device_list.cpp
+  device_name.cpp
+  module_loader.cpp
+  thread_pool.cpp)

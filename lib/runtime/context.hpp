@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <typeindex>
+
+#include "backends/backend.hpp"
+#include "runtime/device_name.hpp"
+
+namespace gpuimg {
+
+struct ContextSettings {
+  std::string device;  // empty for GPUIMG_DEVICE, or else auto
+  int threads = 0;
+  int64_t memory_limit = 0;
+  gpuimg_log_callback log = nullptr;
+  void *log_user_data = nullptr;
+};
+
+// Threads, open devices, and whatever the operations keep between calls.
+class Context {
+ public:
+  explicit Context(ContextSettings settings);
+
+  // The devices that a call asks for by its own `device` (may be empty) or by default; none for auto.
+  [[nodiscard]] std::vector<DeviceName> requested_devices(const std::string &device) const;
+  [[nodiscard]] const Host &host() const { return host_; }
+  [[nodiscard]] Workers &workers() const { return *workers_; }
+  void log(int32_t level, const std::string &message) const;
+
+  // Opened on first use.
+  Device &device(const DeviceName &name);
+  HostDevice &cpu() { return static_cast<HostDevice &>(device(DeviceName{})); }
+  bool is_open(const DeviceName &name);
+
+  // This context's one T, made on first use. It must guard itself against concurrent calls.
+  template <class T>
+  T &state() {
+    const std::lock_guard lock(states_mutex_);
+    std::shared_ptr<void> &slot = states_[typeid(T)];
+    if (!slot) {
+      slot = std::make_shared<T>();
+    }
+    return *static_cast<T *>(slot.get());
+  }
+
+ private:
+  ContextSettings settings_;
+  std::unique_ptr<Workers> workers_;
+  Host host_;
+  mutable std::mutex log_mutex_;
+  std::mutex devices_mutex_;
+  std::map<DeviceName, std::unique_ptr<Device>> devices_;
+  std::mutex states_mutex_;
+  std::map<std::type_index, std::shared_ptr<void>> states_;
+};
+
+}  // namespace gpuimg

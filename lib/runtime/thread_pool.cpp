@@ -1,0 +1,75 @@
+#include "runtime/thread_pool.hpp"
+
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_pipeline.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+
+namespace gpuimg {
+namespace {
+
+class ThreadPool : public Workers {
+ public:
+  explicit ThreadPool(int threads) : threads_(threads), arena_(threads) {}
+
+  [[nodiscard]] int count() const override { return threads_; }
+
+  void for_each(int64_t tasks, const std::function<void(int64_t)> &task) override {
+    if (serial(tasks)) {
+      for (int64_t i = 0; i < tasks; ++i) {
+        task(i);
+      }
+      return;
+    }
+    in_arena([&](tbb::task_group_context &group) {
+      tbb::parallel_for(int64_t{0}, tasks, task, tbb::simple_partitioner(), group);
+    });
+  }
+
+  void in_order(int64_t tasks, int64_t window, const std::function<Delivery(int64_t)> &task) override {
+    if (serial(tasks)) {
+      for (int64_t i = 0; i < tasks; ++i) {
+        task(i)();
+      }
+      return;
+    }
+    int64_t next = 0;
+    const auto number = [&](tbb::flow_control &flow) {
+      if (next == tasks) {
+        flow.stop();
+      }
+      return next++;
+    };
+    const auto deliver = [](const Delivery &delivery) { delivery(); };
+    const auto stages = tbb::make_filter<void, int64_t>(tbb::filter_mode::serial_in_order, number) &
+                        tbb::make_filter<int64_t, Delivery>(tbb::filter_mode::parallel, task) &
+                        tbb::make_filter<Delivery, void>(tbb::filter_mode::serial_in_order, deliver);
+    in_arena([&](tbb::task_group_context &group) { tbb::parallel_pipeline(window, stages, group); });
+  }
+
+ private:
+  [[nodiscard]] bool serial(int64_t tasks) const { return tasks <= 1 || threads_ == 1; }
+
+  // A waiting thread must not pick up an outer task, which could want a lock or a lease that it holds.
+  // And a loop must not be cut short, unseen, because an outer one was cancelled.
+  template <class Loop>
+  void in_arena(const Loop &loop) {
+    tbb::task_group_context group(tbb::task_group_context::isolated);
+    arena_.execute([&] { tbb::this_task_arena::isolate([&] { loop(group); }); });
+  }
+
+  int threads_;
+  tbb::task_arena arena_;
+};
+
+}  // namespace
+
+std::unique_ptr<Workers> make_thread_pool(int threads) {
+  // oneTBB prints a warning when asked for more threads than cores.
+  const int cores = tbb::info::default_concurrency();
+  return std::make_unique<ThreadPool>(threads == 0 ? cores : std::min(threads, cores));
+}
+
+}  // namespace gpuimg
