@@ -22,4 +22,5 @@ install(TARGETS gpuimg EXPORT gpuimg)
 install(FILES ${PROJECT_SOURCE_DIR}/include/gpuimg.h TYPE INCLUDE)
 
 # Each folder adds its own sources, and its extern "C" functions from api/.
+add_subdirectory(io)
 add_subdirectory(runtime)

@@ -1,0 +1,20 @@
+// Conversions between the ways that files hold colour. All views are packed.
+#pragma once
+
+#include "core/image.hpp"
+
+namespace gpuimg {
+
+// White, and full opacity.
+template <class T>
+constexpr double kFullScale = std::is_floating_point_v<T> ? 1.0 : std::numeric_limits<T>::max();
+
+// Luma of the first three channels, or else the first channel. Alpha is dropped.
+Image to_grey(const View &page);
+
+// Four inks, and perhaps alpha, without colour management. Adobe's JPEG files store 255 for no ink.
+Image cmyk_to_rgb(const View &page, bool inverted);
+
+void unpremultiply(const View &page);
+
+}  // namespace gpuimg

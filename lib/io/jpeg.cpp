@@ -1,0 +1,207 @@
+#include <cstdio>
+// jpeglib.h needs FILE, and jerror.h needs jpeglib.h.
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+#include "io/colour.hpp"
+#include "io/error_trap.hpp"
+#include "io/format.hpp"
+#include "io/orientation.hpp"
+
+namespace gpuimg {
+namespace {
+
+// Huffman coding spends at least a bit on each block of 64 pixels; arithmetic coding can spend far less.
+constexpr double kBestHuffmanRatio = 1024;
+constexpr double kBestArithmeticRatio = 1 << 20;
+constexpr int kDotsPerInch = 1;
+constexpr int kDotsPerCentimetre = 2;
+
+[[noreturn]] void on_error(j_common_ptr codec) {
+  std::array<char, JMSG_LENGTH_MAX> message{};
+  codec->err->format_message(codec, message.data());
+  static_cast<ErrorTrap *>(codec->client_data)->spring(message.data());
+}
+
+// Stray bytes mean that decoding lost its step, unless they are among the headers or are a camera's zero
+// padding.
+bool are_stray_bytes_harmless(const jpeg_decompress_struct &codec) {
+  const JOCTET *end = codec.src->next_input_byte;
+  return codec.input_scan_number == 0 || (end[-1] == 0 && end[-2] == 0);
+}
+
+// libjpeg only warns of missing and corrupt data, and then makes pixels up.
+void on_decoder_message(j_common_ptr codec, int level) {
+  const int code = codec->err->msg_code;
+  const bool harmless =
+      level >= 0 || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL ||
+      (code == JWRN_EXTRANEOUS_DATA && are_stray_bytes_harmless(*reinterpret_cast<j_decompress_ptr>(codec)));
+  if (!harmless) {
+    on_error(codec);
+  }
+}
+
+class JpegReading {
+ public:
+  explicit JpegReading(const InputFile &file) : file_(file), bytes_(file.read_all()) {
+    codec_.err = jpeg_std_error(&errors_);
+    codec_.client_data = &trap_;
+    errors_.error_exit = on_error;
+    errors_.emit_message = on_decoder_message;
+  }
+  JpegReading(const JpegReading &) = delete;
+  JpegReading &operator=(const JpegReading &) = delete;
+  ~JpegReading() { jpeg_destroy_decompress(&codec_); }
+
+  Image decode(bool grey) {
+    trap_.run([&] { read_header(); });
+    file_.check_claim(static_cast<double>(codec_.image_width) * codec_.image_height,
+                      codec_.arith_code != 0 ? kBestArithmeticRatio : kBestHuffmanRatio, codec_.image_width,
+                      codec_.image_height);
+    const int turn = orientation();
+    if (grey && codec_.jpeg_color_space == JCS_YCbCr) {
+      codec_.out_color_space = JCS_GRAYSCALE;
+    }
+    trap_.run([&] { jpeg_start_decompress(&codec_); });
+    Image image(shape());
+    trap_.run([&] { read_rows(image.view()); });
+    if (codec_.out_color_space == JCS_CMYK) {
+      image = cmyk_to_rgb(image.view(), true);
+    }
+    return make_upright(std::move(image), turn);
+  }
+
+ private:
+  void read_header() {
+    jpeg_create_decompress(&codec_);
+    jpeg_mem_src(&codec_, bytes_.data(), bytes_.size());
+    jpeg_save_markers(&codec_, JPEG_APP0 + 1, UINT16_MAX);
+    jpeg_read_header(&codec_, TRUE);
+  }
+
+  [[nodiscard]] int orientation() const {
+    constexpr std::array<uint8_t, 6> kExif = {'E', 'x', 'i', 'f', 0, 0};
+    for (jpeg_saved_marker_ptr marker = codec_.marker_list; marker != nullptr; marker = marker->next) {
+      if (marker->data_length >= kExif.size() && std::equal(kExif.begin(), kExif.end(), marker->data)) {
+        return exif_orientation(std::span(marker->data, marker->data_length).subspan(kExif.size()));
+      }
+    }
+    return 1;
+  }
+
+  [[nodiscard]] View shape() const {
+    View view = View::packed(nullptr, SampleType::u8, codec_.output_width, codec_.output_height,
+                             codec_.output_components);
+    if (codec_.density_unit == kDotsPerInch || codec_.density_unit == kDotsPerCentimetre) {
+      const double per_inch = codec_.density_unit == kDotsPerInch ? 1 : 2.54;
+      view.x_dpi = codec_.X_density * per_inch;
+      view.y_dpi = codec_.Y_density * per_inch;
+    }
+    return view;
+  }
+
+  void read_rows(const View &page) {
+    while (codec_.output_scanline < codec_.output_height) {
+      auto *row = page.at<JSAMPLE>(0, codec_.output_scanline);
+      jpeg_read_scanlines(&codec_, &row, 1);
+    }
+    jpeg_finish_decompress(&codec_);
+  }
+
+  const InputFile &file_;
+  std::vector<uint8_t> bytes_;
+  ErrorTrap trap_{GPUIMG_ERROR_FORMAT, "the JPEG data is damaged or of an unknown kind: "};
+  jpeg_error_mgr errors_{};
+  jpeg_decompress_struct codec_{};
+};
+
+class JpegDecoder : public Decoder {
+ public:
+  [[nodiscard]] Image decode(const InputFile &file, int64_t /*page*/, bool grey) const override {
+    return JpegReading(file).decode(grey);
+  }
+};
+
+class JpegEncoder : public Encoder, jpeg_destination_mgr {
+ public:
+  JpegEncoder(OutputFile &file, int quality) : jpeg_destination_mgr{}, file_(file), quality_(quality) {
+    codec_.err = jpeg_std_error(&errors_);
+    codec_.client_data = &trap_;
+    errors_.error_exit = on_error;
+    errors_.emit_message = [](j_common_ptr, int) {};
+    init_destination = [](j_compress_ptr codec) { of(codec).flush(0); };
+    empty_output_buffer = [](j_compress_ptr codec) {
+      of(codec).flush(kBufferBytes);
+      return static_cast<boolean>(TRUE);
+    };
+    term_destination = [](j_compress_ptr codec) {
+      of(codec).flush(kBufferBytes - codec->dest->free_in_buffer);
+    };
+  }
+  JpegEncoder(const JpegEncoder &) = delete;
+  JpegEncoder &operator=(const JpegEncoder &) = delete;
+  ~JpegEncoder() override { jpeg_destroy_compress(&codec_); }
+
+  void encode(const View &page) override {
+    if (std::max(page.width, page.height) > JPEG_MAX_DIMENSION) {
+      fail(GPUIMG_ERROR_UNSUPPORTED, "JPEG holds at most ", JPEG_MAX_DIMENSION, " pixels a side, not ",
+           page.width, " x ", page.height, "; write a .png or .tif file");
+    }
+    trap_.run([&] {
+      start(page);
+      for (int64_t y = 0; y < page.height; ++y) {
+        auto *row = page.at<JSAMPLE>(0, y);
+        jpeg_write_scanlines(&codec_, &row, 1);
+      }
+      jpeg_finish_compress(&codec_);
+    });
+  }
+
+ private:
+  static constexpr size_t kBufferBytes = 1 << 16;
+
+  static JpegEncoder &of(j_compress_ptr codec) { return *static_cast<JpegEncoder *>(codec->dest); }
+
+  void flush(size_t count) {
+    trap_.relay([&] { file_.append(buffer_.data(), static_cast<int64_t>(count)); });
+    next_output_byte = buffer_.data();
+    free_in_buffer = buffer_.size();
+  }
+
+  void start(const View &page) {
+    jpeg_create_compress(&codec_);
+    codec_.dest = this;
+    codec_.image_width = page.width;
+    codec_.image_height = page.height;
+    codec_.input_components = static_cast<int>(page.channels);
+    codec_.in_color_space = page.channels == 3 ? JCS_RGB : JCS_GRAYSCALE;
+    jpeg_set_defaults(&codec_);
+    jpeg_set_quality(&codec_, quality_, TRUE);
+    if (page.x_dpi >= 1 && page.y_dpi >= 1) {
+      codec_.density_unit = kDotsPerInch;
+      codec_.X_density = to_sample<uint16_t>(page.x_dpi);
+      codec_.Y_density = to_sample<uint16_t>(page.y_dpi);
+    }
+    jpeg_start_compress(&codec_, TRUE);
+  }
+
+  OutputFile &file_;
+  int quality_;
+  std::array<JOCTET, kBufferBytes> buffer_{};
+  ErrorTrap trap_{GPUIMG_ERROR_FILE, "cannot be written as JPEG: "};
+  jpeg_error_mgr errors_{};
+  jpeg_compress_struct codec_{};
+};
+
+}  // namespace
+
+std::unique_ptr<Decoder> make_jpeg_decoder(const InputFile & /*file*/) {
+  return std::make_unique<JpegDecoder>();
+}
+
+std::unique_ptr<Encoder> make_jpeg_encoder(OutputFile &file, const EncoderSettings &settings) {
+  return std::make_unique<JpegEncoder>(file, settings.jpeg_quality);
+}
+
+}  // namespace gpuimg

@@ -1,0 +1,200 @@
+#include <png.h>
+#include <zlib.h>
+
+#include <bit>
+#include <cstring>
+
+#include "io/error_trap.hpp"
+#include "io/format.hpp"
+#include "io/orientation.hpp"
+
+namespace gpuimg {
+namespace {
+
+constexpr double kMetresPerInch = 0.0254;
+constexpr double kBestDeflateRatio = 1032;
+constexpr size_t kChunkBytes = 1 << 16;
+
+[[noreturn]] void on_error(png_structp png, const char *message) {
+  static_cast<ErrorTrap *>(png_get_error_ptr(png))->spring(message);
+}
+
+// libpng warns only of chunks that do not bear on the pixels.
+void on_warning(png_structp /*png*/, const char * /*message*/) {}
+
+png_uint_32 to_pixels_per_metre(double dpi) {
+  return to_sample<int32_t>(dpi / kMetresPerInch);
+}
+
+// 300 dpi is stored as 11811 a metre, which must not come back as 299.9994.
+double to_dpi(png_uint_32 pixels_per_metre) {
+  const double dpi = pixels_per_metre * kMetresPerInch;
+  return to_pixels_per_metre(std::round(dpi)) == pixels_per_metre ? std::round(dpi) : dpi;
+}
+
+void use_native_byte_order(png_structp png) {
+  if constexpr (std::endian::native == std::endian::little) {
+    png_set_swap(png);
+  }
+}
+
+class PngReading {
+ public:
+  explicit PngReading(const InputFile &file) : file_(file), bytes_(file.read_all()) {}
+  PngReading(const PngReading &) = delete;
+  PngReading &operator=(const PngReading &) = delete;
+  ~PngReading() { png_destroy_read_struct(&png_, &info_, nullptr); }
+
+  Image decode() {
+    trap_.run([&] { read_header(); });
+    const int64_t width = png_get_image_width(png_, info_);
+    const int64_t height = png_get_image_height(png_, info_);
+    file_.check_claim(static_cast<double>(png_get_rowbytes(png_, info_)) * static_cast<double>(height),
+                      kBestDeflateRatio, width, height);
+    trap_.run([&] { choose_transforms(); });
+    Image image(shape());
+    trap_.run([&] { read_rows(image.view()); });
+    return make_upright(std::move(image), orientation());
+  }
+
+ private:
+  static void on_read(png_structp png, png_bytep target, size_t count) {
+    auto &self = *static_cast<PngReading *>(png_get_io_ptr(png));
+    if (count > self.bytes_.size() - self.position_) {
+      png_error(png, "the file ends early");
+    }
+    std::memcpy(target, self.bytes_.data() + self.position_, count);
+    self.position_ += count;
+  }
+
+  void read_header() {
+    png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, &trap_, on_error, on_warning);
+    info_ = png_create_info_struct(png_);
+    if (info_ == nullptr) {
+      throw std::bad_alloc();
+    }
+    png_set_read_fn(png_, this, on_read);
+    png_set_user_limits(png_, kMaxSide, kMaxSide);
+    png_read_info(png_, info_);
+  }
+
+  void choose_transforms() {
+    png_set_expand(png_);
+    use_native_byte_order(png_);
+    passes_ = png_set_interlace_handling(png_);
+    png_read_update_info(png_, info_);
+  }
+
+  [[nodiscard]] View shape() const {
+    View view = View::packed(nullptr, png_get_bit_depth(png_, info_) == 16 ? SampleType::u16 : SampleType::u8,
+                             png_get_image_width(png_, info_), png_get_image_height(png_, info_),
+                             png_get_channels(png_, info_));
+    view.has_alpha = (png_get_color_type(png_, info_) & PNG_COLOR_MASK_ALPHA) != 0;
+    view.x_dpi = to_dpi(png_get_x_pixels_per_meter(png_, info_));
+    view.y_dpi = to_dpi(png_get_y_pixels_per_meter(png_, info_));
+    return view;
+  }
+
+  void read_rows(const View &page) {
+    for (int pass = 0; pass < passes_; ++pass) {
+      for (int64_t y = 0; y < page.height; ++y) {
+        png_read_row(png_, page.at<png_byte>(0, y), nullptr);
+      }
+    }
+    png_read_end(png_, info_);
+  }
+
+  [[nodiscard]] int orientation() const {
+    png_uint_32 size = 0;
+    png_bytep exif = nullptr;
+#ifdef PNG_eXIf_SUPPORTED
+    png_get_eXIf_1(png_, info_, &size, &exif);
+#endif
+    return exif_orientation({exif, size});
+  }
+
+  const InputFile &file_;
+  std::vector<uint8_t> bytes_;
+  size_t position_ = 0;
+  ErrorTrap trap_{GPUIMG_ERROR_FORMAT, "the PNG data is damaged: "};
+  png_structp png_ = nullptr;
+  png_infop info_ = nullptr;
+  int passes_ = 1;
+};
+
+class PngDecoder : public Decoder {
+ public:
+  [[nodiscard]] Image decode(const InputFile &file, int64_t /*page*/, bool /*grey*/) const override {
+    return PngReading(file).decode();
+  }
+};
+
+class PngEncoder : public Encoder {
+ public:
+  explicit PngEncoder(OutputFile &file) : file_(file) {}
+  PngEncoder(const PngEncoder &) = delete;
+  PngEncoder &operator=(const PngEncoder &) = delete;
+  ~PngEncoder() override { png_destroy_write_struct(&png_, &info_); }
+
+  void encode(const View &page) override {
+    trap_.run([&] {
+      start();
+      write_header(page);
+      use_native_byte_order(png_);
+      for (int64_t y = 0; y < page.height; ++y) {
+        png_write_row(png_, page.at<png_byte>(0, y));
+      }
+      png_write_end(png_, nullptr);
+    });
+  }
+
+ private:
+  static void on_write(png_structp png, png_bytep bytes, size_t count) {
+    auto &self = *static_cast<PngEncoder *>(png_get_io_ptr(png));
+    self.trap_.relay([&] { self.file_.append(bytes, static_cast<int64_t>(count)); });
+  }
+
+  void start() {
+    png_ = png_create_write_struct(PNG_LIBPNG_VER_STRING, &trap_, on_error, on_warning);
+    info_ = png_create_info_struct(png_);
+    if (info_ == nullptr) {
+      throw std::bad_alloc();
+    }
+    png_set_write_fn(png_, this, on_write, [](png_structp) {});
+    png_set_user_limits(png_, kMaxSide, kMaxSide);
+    // One fixed filter and run lengths: searching for filters and matches is most of a PNG writer's time.
+    png_set_filter(png_, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
+    png_set_compression_level(png_, Z_BEST_SPEED);
+    png_set_compression_strategy(png_, Z_RLE);
+    png_set_compression_buffer_size(png_, kChunkBytes);
+  }
+
+  void write_header(const View &page) {
+    const int colour_type = (page.colour_channels() == 3 ? PNG_COLOR_MASK_COLOR : 0) |
+                            (page.has_alpha ? PNG_COLOR_MASK_ALPHA : 0);
+    png_set_IHDR(png_, info_, page.width, page.height, page.type == SampleType::u16 ? 16 : 8, colour_type,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
+    if (page.x_dpi > 0 && page.y_dpi > 0) {
+      png_set_pHYs(png_, info_, to_pixels_per_metre(page.x_dpi), to_pixels_per_metre(page.y_dpi),
+                   PNG_RESOLUTION_METER);
+    }
+    png_write_info(png_, info_);
+  }
+
+  OutputFile &file_;
+  ErrorTrap trap_{GPUIMG_ERROR_FILE, "cannot be written as PNG: "};
+  png_structp png_ = nullptr;
+  png_infop info_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Decoder> make_png_decoder(const InputFile & /*file*/) {
+  return std::make_unique<PngDecoder>();
+}
+
+std::unique_ptr<Encoder> make_png_encoder(OutputFile &file, const EncoderSettings & /*settings*/) {
+  return std::make_unique<PngEncoder>(file);
+}
+
+}  // namespace gpuimg

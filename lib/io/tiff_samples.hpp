@@ -1,0 +1,27 @@
+// The samples of a TIFF page, whatever strips, tiles, planes and bit packing they are stored in.
+#pragma once
+
+#include "core/image.hpp"
+#include "io/tiff_handle.hpp"
+
+namespace gpuimg {
+
+struct TiffLayout {
+  View shape;  // of the unpacked samples
+  int bits = 0;
+  bool is_planar = false;
+  bool is_tiled = false;
+  int64_t block_width = 0;  // of a strip or a tile
+  int64_t block_height = 0;
+};
+
+// Of the current page. Refuses sample formats that we lack, and sizes that the file cannot hold.
+TiffLayout read_tiff_layout(const TiffHandle &tiff, const InputFile &file);
+
+// What becomes of samples of up to 8 bits: entry i replaces the value i.
+using LevelTable = std::array<uint8_t, 256>;
+
+// Interleaved. `levels` applies only to samples of under 8 bits.
+Image read_tiff_samples(TiffHandle &tiff, const TiffLayout &layout, const LevelTable &levels);
+
+}  // namespace gpuimg
