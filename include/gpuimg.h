@@ -209,7 +209,8 @@ typedef struct gpuimg_document gpuimg_document;
 enum { GPUIMG_ENGINE_AUTO = 0, GPUIMG_ENGINE_TESSERACT = 1, GPUIMG_ENGINE_FAST = 2 };
 
 /* Receives each page in order as soon as it is read, as a document of that one page, valid during the
- * callback. A page that failed is empty and has an error. Returns non-zero to cancel the call. */
+ * callback. A page that failed is empty and has an error. Returns non-zero to cancel the call.
+ * Neither it nor the progress callback may itself read text with this library. */
 typedef int32_t (*gpuimg_page_callback)(void *user_data, int64_t page, const gpuimg_document *document);
 
 typedef struct gpuimg_ocr_options {
@@ -224,15 +225,16 @@ typedef struct gpuimg_ocr_options {
   const char *const *variables; /* Tesseract variables, each "NAME=VALUE" */
   size_t variable_count;
   int32_t engine;    /* GPUIMG_ENGINE_... */
-  int32_t page_mode; /* as Tesseract's --psm; 3 */
-  double dpi;        /* overrides the pages' own resolution; 0 keeps it */
+  int32_t page_mode; /* as Tesseract's --psm, but not 0 or 2, which read no text; 3 */
+  double dpi;        /* 70 to 2400 overrides the pages' own resolution; 0 keeps it */
 } gpuimg_ocr_options;
 
 GPUIMG_API void gpuimg_ocr_options_init(gpuimg_ocr_options *options, size_t struct_size);
 
 /* Reads the text of `pages`, which are in host memory; each slice of an image is a page. *document is set on
  * GPUIMG_OK and GPUIMG_ERROR_PARTIAL, and is null otherwise. `document` may be null when on_page is given:
- * then no page is kept. */
+ * then no page is kept. Pages are grey or RGB, of any type; alpha is laid on white. If every page fails, the
+ * status is the first one's. */
 GPUIMG_API gpuimg_status gpuimg_ocr(gpuimg_context *context, const gpuimg_image *pages, size_t page_count,
                                     const gpuimg_ocr_options *options, gpuimg_document **document,
                                     gpuimg_report *report);
@@ -249,7 +251,7 @@ enum {
  * reading order. */
 typedef struct gpuimg_element {
   size_t struct_size;
-  const char *text;
+  const char *text;   /* only a page's ends with a newline */
   const char *error;  /* why a page failed; else null */
   const char *source; /* the file that a page came from; else null */
   int64_t page;       /* the place of its page in the call's input, from 0 */
@@ -260,7 +262,7 @@ typedef struct gpuimg_element {
   int64_t top;
   int64_t width;
   int64_t height;
-  double confidence; /* 0 to 100 */
+  double confidence; /* 0 to 100; above a word, the mean of the words */
 } gpuimg_element;
 
 /* All the text, with a form feed between pages. */

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "ocr/document.hpp"
+
+struct gpuimg_document : gpuimg::Document {};

@@ -1,0 +1,128 @@
+#include "ocr/ocr.hpp"
+
+#include "api/boundary.hpp"
+#include "api/document.hpp"
+#include "api/files.hpp"
+#include "api/image.hpp"
+#include "ocr/memory_pages.hpp"
+#include "ocr/page_image.hpp"
+
+using namespace gpuimg;
+
+namespace {
+
+constexpr int32_t kDefaultPageMode = 3;
+constexpr int32_t kLastPageMode = 13;
+// Tesseract disbelieves any other resolution.
+constexpr double kLowestDpi = 70;
+constexpr double kHighestDpi = 2400;
+
+std::vector<std::pair<std::string, std::string>> read_variables(const gpuimg_ocr_options &options) {
+  check_argument(options.variables != nullptr || options.variable_count == 0,
+                 "variables is null, but variable_count is ", options.variable_count);
+  std::vector<std::pair<std::string, std::string>> variables;
+  for (size_t i = 0; i < options.variable_count; ++i) {
+    check_argument(options.variables[i] != nullptr, "variables[", i, "] is null");
+    const std::string text = options.variables[i];
+    const size_t equals = text.find('=');
+    check_argument(equals != std::string::npos && equals > 0, "the variable '", text,
+                   "' is not of the form NAME=VALUE");
+    variables.emplace_back(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return variables;
+}
+
+OcrRequest read_request(const gpuimg_ocr_options &options) {
+  check_argument(options.engine >= GPUIMG_ENGINE_AUTO && options.engine <= GPUIMG_ENGINE_FAST, "engine is ",
+                 options.engine, ", which is no GPUIMG_ENGINE_ value");
+  check_argument(options.page_mode >= 0 && options.page_mode <= kLastPageMode, "the page mode is ",
+                 options.page_mode, "; Tesseract's go up to ", kLastPageMode, ", and ", kDefaultPageMode,
+                 " reads a whole page");
+  check_argument(options.page_mode != 0 && options.page_mode != 2, "the page mode is ", options.page_mode,
+                 ", which reads no text; use ", kDefaultPageMode, ", or 1 to detect the orientation as well");
+  check_argument(options.dpi == 0 || (options.dpi >= kLowestDpi && options.dpi <= kHighestDpi), "dpi is ",
+                 options.dpi, "; it must be from ", kLowestDpi, " to ", kHighestDpi,
+                 ", or 0 to keep the pages' own");
+  return {.device = text_or_empty(options.device),
+          .engine = options.engine,
+          .settings = {.language = options.language != nullptr ? options.language : "eng",
+                       .folder = text_or_empty(options.tessdata_dir),
+                       .variables = read_variables(options),
+                       .page_mode = options.page_mode},
+          .pages = options.pages != nullptr ? std::optional<std::string>(options.pages) : std::nullopt,
+          .dpi = options.dpi,
+          .progress = {options.progress, options.user_data}};
+}
+
+void hand_to_callback(const gpuimg_ocr_options &options, const PageOrigin &origin, const TextElement &page) {
+  gpuimg_document single;
+  single.add_page(origin, page);
+  if (options.on_page(options.user_data, origin.number, &single) != 0) {
+    fail(GPUIMG_ERROR_CANCELLED, "cancelled by the page callback");
+  }
+}
+
+void read_document(gpuimg_context *context, const PageSource &source, const gpuimg_ocr_options *given,
+                   gpuimg_document **document, Report &report) {
+  const gpuimg_ocr_options options = read_options(given, gpuimg_ocr_options_init);
+  check_argument(document != nullptr || options.on_page != nullptr,
+                 "document is null; pass the address of a pointer to receive it, or set on_page");
+  auto whole = std::make_unique<gpuimg_document>();
+  const PageReceiver receive = [&](const PageOrigin &origin, const TextElement &page) {
+    if (options.on_page != nullptr) {
+      hand_to_callback(options, origin, page);
+    }
+    if (document != nullptr) {
+      whole->add_page(origin, page);
+    }
+  };
+  read_text(context_of(context), source, read_request(options), receive, report);
+  if (document != nullptr) {
+    *document = whole.release();
+  }
+}
+
+MemoryPages read_pages(const gpuimg_image *pages, size_t page_count) {
+  check_argument(page_count > 0, "page_count is 0; give at least one page");
+  MemoryPages source;
+  size_t index = 0;
+  for (gpuimg_image &image : read_array(pages, page_count, "pages")) {
+    const std::string name = join("pages[", index++, "]");
+    image.struct_size = sizeof image;  // it is in our layout now
+    const View view = read_host_image(&image, name.c_str());
+    check_page_channels(view, name);
+    source.add(view);
+  }
+  return source;
+}
+
+void clear(gpuimg_document **document) {
+  if (document != nullptr) {
+    *document = nullptr;
+  }
+}
+
+}  // namespace
+
+void gpuimg_ocr_options_init(gpuimg_ocr_options *options, size_t struct_size) {
+  gpuimg_ocr_options defaults{};
+  defaults.page_mode = kDefaultPageMode;
+  write_struct(defaults, options, struct_size);
+}
+
+gpuimg_status gpuimg_ocr(gpuimg_context *context, const gpuimg_image *pages, size_t page_count,
+                         const gpuimg_ocr_options *options, gpuimg_document **document,
+                         gpuimg_report *report) {
+  clear(document);
+  return guarded(report, [&](Report &result) {
+    read_document(context, read_pages(pages, page_count), options, document, result);
+  });
+}
+
+gpuimg_status gpuimg_ocr_file(gpuimg_context *context, gpuimg_reader *reader,
+                              const gpuimg_ocr_options *options, gpuimg_document **document,
+                              gpuimg_report *report) {
+  clear(document);
+  return guarded(
+      report, [&](Report &result) { read_document(context, source_of(reader), options, document, result); });
+}

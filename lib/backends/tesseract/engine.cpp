@@ -1,0 +1,76 @@
+#include "backends/tesseract/engine.hpp"
+
+#include <tesseract/ocrclass.h>
+
+#include <exception>
+
+#include "backends/tesseract/language_files.hpp"
+#include "backends/tesseract/page_pix.hpp"
+#include "backends/tesseract/page_text.hpp"
+#include "backends/tesseract/serial_openmp.hpp"
+
+namespace gpuimg::tess {
+namespace {
+
+// ETEXT_DESC is in this namespace only from version 5.
+using namespace tesseract;
+
+// Carries what a poll throws around Tesseract, which is not written to be unwound.
+struct Poller {
+  const std::function<void()> &poll;
+  std::exception_ptr thrown;
+
+  static bool wants_to_stop(void *self, int /*words*/) {
+    auto &poller = *static_cast<Poller *>(self);
+    try {
+      poller.poll();
+    } catch (...) {
+      poller.thrown = std::current_exception();
+    }
+    return poller.thrown != nullptr;
+  }
+};
+
+}  // namespace
+
+Engine::Engine(const TextSettings &settings, GlobalVariables &globals, Variables changes)
+    : globals_(globals), changes_(std::move(changes)) {
+  load_languages(api_, settings);
+  // As in the tesseract command, a mode that the language file sets (for vertical text) comes first.
+  if (api_.GetPageSegMode() == PSM_SINGLE_BLOCK) {
+    api_.SetPageSegMode(static_cast<PageSegMode>(settings.page_mode));
+  }
+}
+
+TextElement Engine::read(const View &page, const std::function<void()> &poll) {
+  if (page.width > INT16_MAX || page.height > INT16_MAX) {
+    fail(GPUIMG_ERROR_LIMIT, "it is ", page.width, " x ", page.height,
+         " pixels, but Tesseract reads at most ", INT16_MAX, " a side; cut it or scale it down");
+  }
+  const GlobalVariables::Turn turn(globals_, changes_);
+  const SerialOpenMp serial;
+  poll();
+  api_.SetImage(to_pix(page).get());
+  recognise(poll);
+  TextElement text = collect_page(api_);
+  text.box = {0, 0, page.width, page.height};
+  api_.Clear();
+  api_.ClearAdaptiveClassifier();  // the legacy recogniser learns shapes and words from each page
+  return text;
+}
+
+void Engine::recognise(const std::function<void()> &poll) {
+  Poller poller{poll, nullptr};
+  ETEXT_DESC monitor;
+  monitor.cancel = Poller::wants_to_stop;
+  monitor.cancel_this = &poller;
+  const int status = api_.Recognize(&monitor);
+  if (poller.thrown) {
+    std::rethrow_exception(poller.thrown);
+  }
+  if (status != 0) {
+    fail(GPUIMG_ERROR_UNSUPPORTED, "Tesseract cannot analyse it; try another page mode");
+  }
+}
+
+}  // namespace gpuimg::tess

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "backends/tesseract/global_variables.hpp"
+#include "backends/text_engine.hpp"
+
+namespace gpuimg::tess {
+
+class Engine : public TextEngine {
+ public:
+  // Make it during a turn. `changes` are the process-wide variables that these settings need.
+  Engine(const TextSettings &settings, GlobalVariables &globals, Variables changes);
+
+  TextElement read(const View &page, const std::function<void()> &poll) override;
+
+ private:
+  void recognise(const std::function<void()> &poll);
+
+  GlobalVariables &globals_;
+  Variables changes_;
+  Api api_;
+};
+
+}  // namespace gpuimg::tess

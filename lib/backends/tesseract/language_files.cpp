@@ -1,0 +1,156 @@
+#include "backends/tesseract/language_files.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <set>
+
+#include "backends/tesseract/traineddata_check.hpp"
+#include "core/error.hpp"
+
+#if TESSERACT_MAJOR_VERSION < 5
+#include <tesseract/genericvector.h>
+#include <tesseract/strngs.h>
+#endif
+
+namespace gpuimg::tess {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char *kExtension = ".traineddata";
+
+// Version 4 has containers of its own in its interface.
+#if TESSERACT_MAJOR_VERSION < 5
+using FileName = const STRING &;
+using FileBytes = GenericVector<char>;
+using Strings = GenericVector<STRING>;
+
+const char *path_of(FileName name) {
+  return name.c_str();
+}
+
+void hand_over(std::vector<char> &bytes, FileBytes &target) {
+  target.resize_no_init(static_cast<int>(bytes.size()));
+  std::copy(bytes.begin(), bytes.end(), &target[0]);
+}
+#else
+using FileName = const char *;
+using FileBytes = std::vector<char>;
+using Strings = std::vector<std::string>;
+
+const char *path_of(FileName name) {
+  return name;
+}
+
+void hand_over(std::vector<char> &bytes, FileBytes &target) {
+  target.swap(bytes);
+}
+#endif
+
+std::vector<char> read_checked(const fs::path &file) {
+  std::error_code error;
+  const uintmax_t size = fs::file_size(file, error);
+  std::vector<char> bytes(error || size > INT32_MAX ? 0 : size);
+  std::ifstream stream(file, std::ios::binary);
+  if (error || !stream.read(bytes.data(), std::ssize(bytes))) {
+    fail(GPUIMG_ERROR_MODEL, file.string(), " cannot be read; check its permissions");
+  }
+  check_traineddata(bytes, file.string());
+  return bytes;
+}
+
+// Tesseract also asks for files that the caller did not name, such as a language's companions.
+bool read_for_tesseract(FileName name, FileBytes *target) {
+  try {
+    std::vector<char> bytes = read_checked(path_of(name));
+    hand_over(bytes, *target);
+    return true;
+  } catch (...) {
+    return false;
+  }
+}
+
+std::string languages_in(const fs::path &folder) {
+  std::set<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    if (entry->path().extension() == kExtension) {
+      names.insert(entry->path().stem().string());
+    }
+  }
+  if (error) {
+    return "which cannot be listed (" + error.message() + ")";
+  }
+  std::string list;
+  for (const std::string &name : names) {
+    list += (list.empty() ? "" : ", ") + name;
+  }
+  return "which has " + (list.empty() ? "no languages" : list);
+}
+
+// Debian's name for a language's package.
+std::string package_of(std::string language) {
+  std::replace(language.begin(), language.end(), '_', '-');
+  return "tesseract-ocr-" + language;
+}
+
+void check_language(const std::string &folder, const std::string &language) {
+  const fs::path file = folder + "/" + language + kExtension;
+  std::error_code ignored;
+  if (!fs::exists(file, ignored)) {
+    fail(GPUIMG_ERROR_MODEL, "the language '", language, "' is not in ", folder, ", ", languages_in(folder),
+         "; install it (apt install ", package_of(language), ", or brew install tesseract-lang), or name a ",
+         "folder that holds ", language, kExtension, " with --tessdata-dir or TESSDATA_PREFIX");
+  }
+  read_checked(file);
+}
+
+}  // namespace
+
+std::string ask_for_default_folder() {
+  // The reader is a plain function, so its answer needs a static home.
+  static thread_local std::string asked_for;
+  Api api;
+  api.Init(nullptr, 0, "eng", tesseract::OEM_DEFAULT, nullptr, 0, nullptr, nullptr, false,
+           [](FileName name, FileBytes *) {
+             asked_for = path_of(name);
+             return false;
+           });
+  const fs::path folder = fs::path(asked_for).parent_path();
+  return folder.empty() ? "." : folder.string();
+}
+
+void check_languages(const TextSettings &settings) {
+  bool any = false;
+  std::istringstream names(settings.language);
+  for (std::string name; std::getline(names, name, '+');) {
+    // "~name" keeps another language's companion from being loaded.
+    if (!name.empty() && name.front() != '~') {
+      check_language(settings.folder, name);
+      any = true;
+    }
+  }
+  check_argument(any, "language is '", settings.language,
+                 "', which names none; give one such as eng or eng+deu");
+  if (settings.page_mode == tesseract::PSM_AUTO_OSD || settings.page_mode == tesseract::PSM_SPARSE_TEXT_OSD) {
+    check_language(settings.folder, "osd");
+  }
+}
+
+void load_languages(Api &api, const TextSettings &settings) {
+  Strings names;
+  Strings values;
+  for (const auto &[name, value] : settings.variables) {
+    names.push_back({name.c_str()});
+    values.push_back({value.c_str()});
+  }
+  if (api.Init(settings.folder.c_str(), 0, settings.language.c_str(), tesseract::OEM_DEFAULT, nullptr, 0,
+               &names, &values, false, read_for_tesseract) != 0) {
+    fail(GPUIMG_ERROR_MODEL, "Tesseract cannot load '", settings.language, "' from ", settings.folder,
+         settings.variables.empty() ? "" : " with these variables", "; run the tesseract command ",
+         "with the same settings for its reasons, or install the language again");
+  }
+}
+
+}  // namespace gpuimg::tess

@@ -1,0 +1,62 @@
+#include "ocr/engines.hpp"
+
+#include <filesystem>
+#include <optional>
+
+#include "core/pool.hpp"
+#include "core/recent_cache.hpp"
+#include "runtime/module_loader.hpp"
+
+namespace gpuimg {
+namespace {
+
+constexpr size_t kModelsKept = 16;
+constexpr size_t kSpareEngines = 4;  // beyond one a thread, for callers that alternate between settings
+
+struct StartedEngine {
+  TextSettings settings;
+  std::unique_ptr<TextEngine> engine;
+};
+
+}  // namespace
+
+class Engines::Store {
+ public:
+  RecentCache<TextSettings, const TextModel> &models() { return models_; }
+  Pool<StartedEngine> &pool() { return *pool_; }
+
+  Store &sized_for(int threads) {
+    std::call_once(sized_, [&] { pool_.emplace(threads + kSpareEngines); });
+    return *this;
+  }
+
+ private:
+  RecentCache<TextSettings, const TextModel> models_{kModelsKept};
+  std::once_flag sized_;
+  std::optional<Pool<StartedEngine>> pool_;
+};
+
+Engines::Engines(Context &context, TextSettings settings)
+    : store_(context.state<Store>().sized_for(context.workers().count())), settings_(std::move(settings)) {
+  auto &backend = *static_cast<TextBackend *>(require_module("tesseract"));
+  // Absolute, so that a change of directory cannot give one key two meanings.
+  settings_.folder =
+      std::filesystem::absolute(settings_.folder.empty() ? backend.default_folder() : settings_.folder);
+  model_ = store_.models().get(settings_, [&] { return backend.prepare(settings_); });
+}
+
+TextElement Engines::read(const View &page, const std::function<void()> &poll) const {
+  auto lease = store_.pool().lease(
+      [&](const StartedEngine &idle) { return idle.settings == settings_; },
+      [&] {
+        return std::make_unique<StartedEngine>(StartedEngine{settings_, model_->start_engine()});
+      });
+  try {
+    return lease->engine->read(page, poll);
+  } catch (...) {
+    lease.discard();
+    throw;
+  }
+}
+
+}  // namespace gpuimg

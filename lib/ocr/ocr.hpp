@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "backends/text_engine.hpp"
+#include "core/pages.hpp"
+#include "core/progress.hpp"
+#include "ocr/document.hpp"
+#include "runtime/context.hpp"
+
+namespace gpuimg {
+
+struct OcrRequest {
+  std::string device;
+  int32_t engine = GPUIMG_ENGINE_AUTO;
+  TextSettings settings;
+  std::optional<std::string> pages;  // ranges; all pages without
+  double dpi = 0;
+  ProgressCallback progress;
+};
+
+// Gets the pages in order, never at the same time as the progress callback. Throws to stop the call.
+using PageReceiver = std::function<void(const PageOrigin &, const TextElement &)>;
+
+// Reads pages in parallel. If some fail, the report's outcome is GPUIMG_ERROR_PARTIAL; if all do, it throws.
+void read_text(Context &context, const PageSource &source, const OcrRequest &request,
+               const PageReceiver &receive, Report &report);
+
+}  // namespace gpuimg

@@ -1,0 +1,100 @@
+#include "ocr/page_image.hpp"
+
+namespace gpuimg {
+namespace {
+
+constexpr double kWhite = 255;
+
+// The samples that become black and white.
+struct Levels {
+  double black = 0;
+  double white = 0;
+
+  [[nodiscard]] double grey(double sample) const {
+    if (std::isnan(sample)) {
+      return kWhite;
+    }
+    // Halved, so that the difference of two finite doubles is finite.
+    const double share = (sample / 2 - black / 2) / (white / 2 - black / 2);
+    return share > 0 ? std::min(std::floor(share * (kWhite + 1)), kWhite) : 0;
+  }
+};
+
+template <class T>
+Levels finite_range(const View &page) {
+  Levels range{HUGE_VAL, -HUGE_VAL};
+  for (int64_t y = 0; y < page.height; ++y) {
+    for (int64_t x = 0; x < page.width; ++x) {
+      for (int64_t c = 0; c < page.colour_channels(); ++c) {
+        const auto sample = static_cast<double>(*page.at<T>(x, y, 0, c));
+        if (std::isfinite(sample)) {
+          range = {std::min(range.black, sample), std::max(range.white, sample)};
+        }
+      }
+    }
+  }
+  return range;
+}
+
+// 8-bit samples stay, and 16-bit ones that use their top bit give their high byte, as in Leptonica. Other
+// samples have no agreed white (12 bits in 16, floats up to 1 or to 255), so they are stretched.
+template <class T>
+Levels levels_of(const View &page) {
+  if constexpr (std::is_same_v<T, uint8_t>) {
+    return {0, UINT8_MAX + 1};
+  }
+  const Levels range = finite_range<T>(page);
+  if (std::is_same_v<T, uint16_t> && range.white > INT16_MAX) {
+    return {0, UINT16_MAX + 1};
+  }
+  if (range.black < range.white) {
+    return range;
+  }
+  // With one colour only, any text is drawn by alpha or NaN: make that colour ink.
+  return {std::numeric_limits<double>::max() / 2, std::numeric_limits<double>::max()};
+}
+
+template <class T>
+double opacity_of(T alpha) {
+  constexpr double kOpaque = std::is_floating_point_v<T> ? 1.0 : std::numeric_limits<T>::max();
+  return alpha > 0 ? std::min(alpha / kOpaque, 1.0) : 0;
+}
+
+template <class T>
+void convert(const View &from, const View &to) {
+  const Levels levels = levels_of<T>(from);
+  for (int64_t y = 0; y < from.height; ++y) {
+    auto *out = to.at<uint8_t>(0, y);
+    for (int64_t x = 0; x < from.width; ++x) {
+      const double opacity = from.has_alpha ? opacity_of(*from.at<T>(x, y, 0, to.channels)) : 1;
+      for (int64_t c = 0; c < to.channels; ++c) {
+        const double ink = kWhite - levels.grey(*from.at<T>(x, y, 0, c));
+        *out++ = static_cast<uint8_t>(kWhite - opacity * ink);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void check_page_channels(const View &page, const std::string &name) {
+  check_argument(
+      page.colour_channels() == 1 || page.colour_channels() == 3, name, " has ", page.colour_channels(),
+      " colour channels; OCR takes grey or RGB, and a further channel only if it is marked as alpha");
+}
+
+Image to_8_bit_on_white(Image page) {
+  const View &from = page.view();
+  if (from.type == SampleType::u8 && !from.has_alpha) {
+    return page;
+  }
+  View shape = from;
+  shape.type = SampleType::u8;
+  shape.channels = from.colour_channels();
+  shape.has_alpha = false;
+  Image converted(shape);
+  visit_sample_type(from.type, [&](auto zero) { convert<decltype(zero)>(from, converted.view()); });
+  return converted;
+}
+
+}  // namespace gpuimg
