@@ -42,19 +42,17 @@ struct Host {
 };
 
 // One device as one context uses it, with its plans and scratch memory. Safe to call from many threads.
-// `in` and `out` are both in host memory or both in this device's. When a call on host memory fails, the
-// slices that it has not counted in `progress` are unwritten, so that another device can take them over.
+// `in` and `out` are both in host memory or both in this device's.
 class Device {
  public:
   virtual ~Device() = default;
 
   // Of the finite samples, alpha aside. Waits for the stream.
   virtual Moments measure(const View &in, const Stream &stream) = 0;
-  // Both count finished slices in `progress`.
   virtual void denoise(const DenoiseJob &job, const View &in, const View &out, const Stream &stream,
-                       Progress &progress) = 0;
+                       SliceTally &tally) = 0;
   virtual void canny(const CannyJob &job, const View &in, const View &out, const Stream &stream,
-                     Progress &progress) = 0;
+                     SliceTally &tally) = 0;
 };
 
 // The CPU also lends its FFT to filter design, so that every device solves with the same spectrum.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <memory>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct CannyJob {
   // On the scale of the magnitude (squared for l2), and never negative.
   int32_t low = 0;
   int32_t high = 0;
+
+  [[nodiscard]] bool is_sobel3() const { return radius == 1 && smoothing[1] == 2; }
 };
 
 // How one axis of an image lies on the periodic grid that is solved. Grid positions outside the image
@@ -53,6 +56,9 @@ struct NoiseSpectrum {
 //     b = IFFT(G FFT(D^T (2p - s))),  G = 1 / (1 / (beta * weight * P) + |d|^2), and 0 where |d| = 0
 // and out = in - scale * b.
 struct DenoiseJob {
+  // Caps beta * weight * P, so that G stays finite in float; G is 1 / |d|^2 long before.
+  static constexpr double kLargestPower = 1e30;
+
   std::shared_ptr<const NoiseSpectrum> spectrum;
   SampleType precision = SampleType::f32;
   int steps = 0;
@@ -67,6 +73,29 @@ struct DenoiseJob {
 struct Stream {
   void *handle = nullptr;
   bool given = false;
+};
+
+// How far a device has come through the slices of one call. A GPU goes through them in order and announces
+// each write to `out`, so that after a failure another device can take over, in place too.
+class SliceTally {
+ public:
+  explicit SliceTally(Progress &progress) : progress_(progress) {}
+
+  void begin_writing() { writing_ = true; }
+  void finish(int64_t slices) {
+    finished_ += slices;
+    writing_ = false;
+    progress_.advance(slices);
+  }
+  void check_cancelled() { progress_.advance(0); }
+
+  [[nodiscard]] int64_t finished() const { return finished_; }
+  [[nodiscard]] bool was_writing() const { return writing_; }
+
+ private:
+  Progress &progress_;
+  std::atomic<int64_t> finished_ = 0;
+  std::atomic<bool> writing_ = false;
 };
 
 }  // namespace gpuimg

@@ -84,4 +84,24 @@ void copy_samples(const View &from, const View &to) {
   });
 }
 
+void read_row(const View &view, int64_t y, double *values) {
+  visit_sample_type(view.type, [&](auto zero) {
+    const auto *row = view.at<decltype(zero)>(0, y);
+    const int64_t step = view.x_stride / static_cast<int64_t>(sizeof zero);
+    for (int64_t x = 0, width = view.width; x < width; ++x) {
+      values[x] = static_cast<double>(row[x * step]);
+    }
+  });
+}
+
+void write_row(const double *values, const View &view, int64_t y) {
+  visit_sample_type(view.type, [&](auto zero) {
+    auto *row = view.at<decltype(zero)>(0, y);
+    const int64_t step = view.x_stride / static_cast<int64_t>(sizeof zero);
+    for (int64_t x = 0, width = view.width; x < width; ++x) {
+      row[x * step] = to_sample<decltype(zero)>(values[x]);
+    }
+  });
+}
+
 }  // namespace gpuimg

@@ -69,6 +69,10 @@ struct View {
 // Between host views of one shape and type.
 void copy_samples(const View &from, const View &to);
 
+// Row y of the first slice and channel of a host view, as doubles. Writing converts as to_sample does.
+void read_row(const View &view, int64_t y, double *values);
+void write_row(const double *values, const View &view, int64_t y);
+
 constexpr int64_t divide_up(int64_t value, int64_t divisor) {
   return (value + divisor - 1) / divisor;
 }

@@ -3,4 +3,6 @@ target_sources(gpuimg PRIVATE
   device_list.cpp
   device_name.cpp
   module_loader.cpp
+  page_batches.cpp
+  placement.cpp
   thread_pool.cpp)
