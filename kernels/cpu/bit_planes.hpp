@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+namespace gpuimg::cpu {
+
+// Canny's state after thinning, a bit a pixel: pixel x of a row is bit x % 64 of word x / 64.
+// A row is padded with zeros to whole vectors, and owns one more zero word on either side.
+struct BitPlanes {
+  static constexpr int64_t kWordBits = 64;
+  static constexpr int64_t kVectorWords = 8;
+
+  uint64_t *weak = nullptr;  // thinned pixels above the low threshold, the strong ones included
+  uint64_t *edge = nullptr;  // at first the strong pixels; hysteresis grows it through `weak`
+  int64_t words = 0;         // of a row that hold pixels
+  int64_t pitch = 0;         // words from row to row
+};
+
+// Rows [begin, end).
+struct Band {
+  int64_t begin = 0;
+  int64_t end = 0;
+};
+
+}  // namespace gpuimg::cpu

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "backends/jobs.hpp"
+#include "core/buffer.hpp"
+#include "kernels/cpu/bit_planes.hpp"
+
+namespace gpuimg::cpu {
+
+// Steps 1 to 4 of Canny: fills the band's rows of both planes, padding included, from one frame.
+void thin_band(const CannyJob &job, const View &frame, Band band, const BitPlanes &planes, Buffer &scratch);
+
+}  // namespace gpuimg::cpu

@@ -1,0 +1,17 @@
+pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy>=1.0)
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
+
+set(kernels ${PROJECT_SOURCE_DIR}/kernels/cpu)
+gpuimg_add_module(cpu
+  backend.cpp
+  canny.cpp
+  denoise.cpp
+  fft.cpp
+  measure.cpp
+  plane_solver.cpp
+  processor.cpp
+  ${kernels}/hysteresis.cpp
+  ${kernels}/stencil.cpp
+  ${kernels}/thinning.cpp)
+target_link_libraries(gpuimg_cpu PRIVATE PkgConfig::HIGHWAY PkgConfig::FFTW)
+target_compile_options(gpuimg_cpu PRIVATE -fno-math-errno)

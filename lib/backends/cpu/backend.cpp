@@ -1,0 +1,52 @@
+#include "backends/backend.hpp"
+
+#include "backends/cpu/canny.hpp"
+#include "backends/cpu/denoise.hpp"
+#include "backends/cpu/fft.hpp"
+#include "backends/cpu/measure.hpp"
+#include "backends/cpu/processor.hpp"
+
+namespace gpuimg::cpu {
+namespace {
+
+class CpuDevice : public HostDevice {
+ public:
+  explicit CpuDevice(const Host &host) : host_(host), denoiser_(host), edge_finder_(host) {}
+
+  Moments measure(const View &in, const Stream & /*stream*/) override {
+    return cpu::measure(in, *host_.workers);
+  }
+
+  void denoise(const DenoiseJob &job, const View &in, const View &out, const Stream & /*stream*/,
+               SliceTally &tally) override {
+    denoiser_.run(job, in, out, tally);
+  }
+
+  void canny(const CannyJob &job, const View &in, const View &out, const Stream & /*stream*/,
+             SliceTally &tally) override {
+    edge_finder_.run(job, in, out, tally);
+  }
+
+  std::vector<double> power_spectrum(const View &patch, int64_t width, int64_t height) override {
+    return cpu::power_spectrum(patch, width, height, *host_.workers);
+  }
+
+ private:
+  Host host_;
+  Denoiser denoiser_;
+  EdgeFinder edge_finder_;
+};
+
+class CpuBackend : public Backend {
+ public:
+  Listing list() override { return {{describe_processor()}, {}}; }
+  std::unique_ptr<Device> open(int /*index*/, const Host &host) override {
+    return std::make_unique<CpuDevice>(host);
+  }
+  int owner(const View & /*view*/, const Stream & /*stream*/) override { return 0; }
+};
+
+}  // namespace
+}  // namespace gpuimg::cpu
+
+GPUIMG_DEFINE_MODULE(Backend, gpuimg::cpu::CpuBackend)

@@ -1,0 +1,1 @@
+target_sources(gpuimg PRIVATE ../api/canny.cpp canny.cpp job.cpp)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "denoise/grid.hpp"
+#include "denoise/settings.hpp"
+#include "runtime/context.hpp"
+
+namespace gpuimg {
+
+// P of a kernel, or of filters without the factor rms(u0). The context keeps the last few.
+std::shared_ptr<const NoiseSpectrum> noise_spectrum(Context &context, const NoiseModel &noise, const Axis &x,
+                                                    const Axis &y);
+
+}  // namespace gpuimg
