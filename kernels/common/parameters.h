@@ -1,0 +1,66 @@
+// What the host passes to the GPU kernels. This is read as C++, CUDA and OpenCL C, after a prelude that
+// defines i32, u32 and i64. No struct has padding, so all three lay them out alike.
+
+// A View. `type` is a GPUIMG_ sample type.
+typedef struct {
+  i64 offset;
+  i64 channel_stride;
+  i64 x_stride;
+  i64 y_stride;
+  i64 z_stride;
+  i32 width;
+  i32 height;
+  i32 colour_channels;
+  i32 type;
+} Strided;
+
+enum { SAMPLE_U8 = 1, SAMPLE_U16, SAMPLE_F32, SAMPLE_F64, SAMPLE_I8, SAMPLE_I16, SAMPLE_U32, SAMPLE_I32 };
+
+// A batch of planes on their periodic grid; see GridAxis. The planes that are transformed have rows of
+// 2 * columns reals, so that the transform can be in place.
+typedef struct {
+  i32 width;
+  i32 height;
+  i32 columns;
+  i32 planes;
+  i32 left;
+  i32 top;
+  i32 inside_width;
+  i32 inside_height;
+} Grid;
+
+enum {
+  STENCIL_ROWS = 4,    // that one thread walks down
+  MEASURE_LANES = 32,  // threads that share a row
+  MOMENT_FIELDS = 5    // count, mean, squared deviations, min, max
+};
+
+// A CannyJob's correlation.
+typedef struct {
+  i32 radius;
+  i32 shift;
+  i32 derivative[7];
+  i32 smoothing[7];
+} Taps;
+
+// A batch of frames cut into tiles, and a CannyJob's thresholds.
+typedef struct {
+  i32 width;
+  i32 height;
+  i32 frames;
+  i32 tiles_across;
+  i32 tiles_down;
+  i32 low;
+  i32 high;
+  i32 l2;
+} Tiling;
+
+enum {
+  TILE_WORDS = 4,  // of 32 pixels
+  TILE_WIDTH = 32 * TILE_WORDS,
+  TILE_HEIGHT = 32,
+  TILE_UNITS = TILE_WORDS * TILE_HEIGHT,  // words in a tile, and the work-group size that suits it best
+  TILE_NODES = 16 * TILE_UNITS,           // a word holds at most 16 runs
+  TILE_SEAM = TILE_WIDTH + TILE_HEIGHT,   // pixels along a tile's top and left
+  WRITE_PIXELS = 16                       // that one thread writes
+};

@@ -1,0 +1,40 @@
+// The words in which kernels/common is written, for CUDA.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+using u8 = uint8_t;
+using i8 = int8_t;
+using u16 = uint16_t;
+using i16 = int16_t;
+using u32 = uint32_t;
+using i32 = int32_t;
+using i64 = int64_t;
+using wide = double;
+
+#define KERNEL __global__
+#define TILE_KERNEL __global__ __launch_bounds__(TILE_UNITS, 4)
+#define FUNCTION __device__ __forceinline__
+#define GLOBAL
+#define LOCAL
+#define GROUP_SHARED __shared__
+#define RESTRICT __restrict__
+#define UNROLL _Pragma("unroll")
+
+#define GLOBAL_ID (blockIdx.x * blockDim.x + threadIdx.x)
+#define GROUP_ID blockIdx.x
+#define BARRIER __syncthreads()
+// A block always has `count` threads.
+#define FOR_EACH_IN_GROUP(index, count) if (const i32 index = threadIdx.x; true)
+
+#define REAL2(x, y) (real2{x, y})
+#define LEADING_ZEROS(bits) __clz(bits)
+#define ROUND_TO_I32(value) __double2int_rn(value)
+#define ROUND_TO_U32(value) __double2uint_rn(value)
+
+// For words that other threads change at the same time.
+#define LOAD_SHARED(at) (*static_cast<volatile u32 *>(at))
+#define STORE_SHARED(at, value) (*static_cast<volatile u32 *>(at) = (value))
+#define COMPARE_AND_SWAP(at, expected, value) atomicCAS(at, expected, value)
+#define ATOMIC_OR(at, bits) atomicOr(at, bits)

@@ -1,0 +1,118 @@
+#include <mutex>
+#include <optional>
+
+#include "backends/gpu/operations.hpp"
+#include "core/pool.hpp"
+
+namespace gpuimg::gpu {
+namespace {
+
+constexpr size_t kMaxIdleLanes = 8;
+
+class GpuDevice : public Device {
+ public:
+  GpuDevice(std::unique_ptr<Driver> driver, const Host &host)
+      : driver_(std::move(driver)), limits_(driver_->limits()), host_(host) {}
+  GpuDevice(const GpuDevice &) = delete;
+  GpuDevice &operator=(const GpuDevice &) = delete;
+
+  ~GpuDevice() override {
+    try {
+      driver_->with_device([&] {
+        lanes_.reset();
+        captured_.clear();
+      });
+    } catch (...) {
+      return;  // the device is lost, and its memory with it
+    }
+  }
+
+  Moments measure(const View &in, const Stream &stream) override {
+    check_precision(in.type);
+    Moments moments;
+    on_lane(in, in, stream, [&](Lane &lane) { moments = gpu::measure(lane, in); });
+    return moments;
+  }
+
+  void denoise(const DenoiseJob &job, const View &in, const View &out, const Stream &stream,
+               SliceTally &tally) override {
+    for (const SampleType type : {job.precision, in.type, out.type}) {
+      check_precision(type);
+    }
+    on_lane(in, out, stream, [&](Lane &lane) { gpu::denoise(lane, job, in, out, tally); });
+  }
+
+  void canny(const CannyJob &job, const View &in, const View &out, const Stream &stream,
+             SliceTally &tally) override {
+    on_lane(in, out, stream, [&](Lane &lane) { gpu::canny(lane, job, in, out, tally); });
+  }
+
+ private:
+  void check_precision(SampleType type) const {
+    if (type == SampleType::f64 && !limits_.has_f64) {
+      fail(GPUIMG_ERROR_UNSUPPORTED, "the device has no 64-bit floats; use 32-bit ones or another device");
+    }
+  }
+
+  template <class Work>
+  void on_lane(const View &in, const View &out, const Stream &stream, const Work &work) {
+    driver_->with_device([&] {
+      if (in.memory != Memory::host) {
+        driver_->check_view(in, "in");
+        driver_->check_view(out, "out");
+      }
+      const QueueKey key = driver_->queue_key(in, stream);
+      auto lane = lanes_->lease(
+          [&](const Lane &idle) { return idle.key() == key; },
+          [&] { return std::make_unique<Lane>(key, driver_->create_queue(in, stream), limits_, host_); });
+      try {
+        lane->begin_call();
+        work(*lane);
+        if (!stream.given && in.memory != Memory::host) {
+          lane->queue().wait();
+        }
+        keep_captured(*lane);
+      } catch (...) {
+        keep_captured(*lane);
+        const gpuimg_status status = current_failure().status;
+        const bool drained = stream.given || drain(*lane);
+        if (!drained || status == GPUIMG_ERROR_DEVICE || status == GPUIMG_ERROR_MEMORY) {
+          lane.discard();
+        }
+        throw;
+      }
+    });
+  }
+
+  // After a failure, no queued work may go on touching the caller's memory.
+  static bool drain(Lane &lane) {
+    try {
+      lane.queue().wait();
+      return true;
+    } catch (...) {
+      return false;
+    }
+  }
+
+  void keep_captured(Lane &lane) {
+    if (lane.is_captured()) {
+      const std::lock_guard lock(captured_mutex_);
+      captured_.merge(lane.take_captured());
+    }
+  }
+
+  std::unique_ptr<Driver> driver_;
+  DeviceLimits limits_;
+  Host host_;
+  std::optional<Pool<Lane>> lanes_{std::in_place, kMaxIdleLanes};
+  std::mutex captured_mutex_;
+  Lane::Resources captured_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> make_device(std::unique_ptr<Driver> driver, const Host &host) {
+  return std::make_unique<GpuDevice>(std::move(driver), host);
+}
+
+}  // namespace gpuimg::gpu

@@ -1,0 +1,118 @@
+// The little that CUDA and OpenCL must each supply; the rest of this folder makes a Device out of it.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "backends/backend.hpp"
+#include "backends/gpu/kernel_list.hpp"
+
+namespace gpuimg::gpu {
+
+// Something on the device. Destroying it is safe while work that uses it is still queued.
+class Resource {
+ public:
+  virtual ~Resource() = default;
+};
+
+class DeviceBuffer : public Resource {
+ public:
+  // A device pointer or a cl_mem.
+  [[nodiscard]] virtual void *handle() const = 0;
+};
+
+// `planes` grids of width x height reals, with rows padded to 2 * (width / 2 + 1) and no gap between planes.
+struct FftShape {
+  int64_t width = 0;
+  int64_t height = 0;
+  int64_t planes = 0;
+  bool f64 = false;
+
+  bool operator==(const FftShape &) const = default;
+};
+
+// Enqueues unnormalised transforms in place, between reals and the half spectrum, on the queue that planned
+// it.
+class Fft : public Resource {
+ public:
+  virtual void forward(void *buffer) = 0;
+  virtual void inverse(void *buffer) = 0;
+};
+
+// Enqueues a recorded sequence of launches at the cost of one.
+class Recording : public Resource {
+ public:
+  virtual void replay() = 0;
+};
+
+struct Argument {
+  const void *value;
+  size_t size;
+};
+
+struct Launch {
+  Kernel kernel;
+  bool f64 = false;     // the precision of `real`
+  int64_t threads = 0;  // at least this many, in work-groups of any size; or else
+  int64_t tiles = 0;    // exactly this many work-groups, of at most TILE_UNITS threads
+};
+
+// Work runs in the order in which it was enqueued. Used by one thread at a time.
+class Queue {
+ public:
+  virtual ~Queue() = default;
+
+  virtual std::unique_ptr<DeviceBuffer> allocate(int64_t bytes) = 0;
+  // These two return once the host memory is the caller's again.
+  virtual void upload(const void *from, const DeviceBuffer &to, int64_t bytes) = 0;
+  virtual void download(const DeviceBuffer &from, void *to, int64_t bytes) = 0;
+  // A buffer that is the host memory itself, if the device shares that memory; else null.
+  virtual std::unique_ptr<DeviceBuffer> share(void * /*host*/, int64_t /*bytes*/, bool /*written*/) {
+    return nullptr;
+  }
+  // Waits until what kernels wrote to a shared buffer can be read on the host.
+  virtual void reclaim(const DeviceBuffer & /*shared*/, int64_t /*bytes*/) {}
+
+  virtual void launch(const Launch &launch, std::span<const Argument> arguments) = 0;
+  virtual std::unique_ptr<Fft> plan(const FftShape &shape) = 0;
+  // Records what `enqueue` launches, without running it. Null, and `enqueue` not called, if the driver
+  // cannot.
+  virtual std::unique_ptr<Recording> record(const std::function<void()> & /*enqueue*/) { return nullptr; }
+  virtual void wait() = 0;
+
+  // Whether the caller is capturing this queue into a graph of its own.
+  virtual bool is_captured() { return false; }
+};
+
+// Tells apart the queues that calls need; calls with equal keys may use the same Queue, one after another.
+struct QueueKey {
+  const void *stream = nullptr;
+  uintptr_t scope = 0;  // whatever else the driver must tell apart
+
+  bool operator==(const QueueKey &) const = default;
+};
+
+struct DeviceLimits {
+  int64_t max_allocation = 0;
+  bool has_f64 = true;  // then the kernels' `wide` is double
+};
+
+// One device. Safe to call from many threads.
+class Driver {
+ public:
+  virtual ~Driver() = default;
+
+  [[nodiscard]] virtual DeviceLimits limits() const = 0;
+  // Runs `work` with the calling thread prepared for this device. Everything else here happens inside it.
+  virtual void with_device(const std::function<void()> &work) { work(); }
+  // Fails unless a view in device memory lies on this device, as far as the driver can tell.
+  virtual void check_view(const View &view, const char *name) = 0;
+  // For a call whose input is `in`: the caller's stream if given; else one that is ordered as users expect.
+  virtual QueueKey queue_key(const View &in, const Stream &stream) = 0;
+  virtual std::unique_ptr<Queue> create_queue(const View &in, const Stream &stream) = 0;
+};
+
+std::unique_ptr<Device> make_device(std::unique_ptr<Driver> driver, const Host &host);
+
+}  // namespace gpuimg::gpu

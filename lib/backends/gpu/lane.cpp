@@ -1,0 +1,166 @@
+#include "backends/gpu/lane.hpp"
+
+#include "backends/gpu/parameters.hpp"
+#include "core/limits.hpp"
+
+namespace gpuimg::gpu {
+namespace {
+
+template <class T>
+std::unique_ptr<DeviceBuffer> upload_spectrum(Queue &queue, const NoiseSpectrum &spectrum) {
+  std::vector<T> values;
+  values.reserve(spectrum.power.size() + spectrum.columns() + spectrum.y.grid);
+  for (const auto *part : {&spectrum.power, &spectrum.x_difference_2, &spectrum.y_difference_2}) {
+    for (const double value : *part) {
+      values.push_back(static_cast<T>(std::min<double>(value, std::numeric_limits<T>::max())));
+    }
+  }
+  const auto bytes = static_cast<int64_t>(values.size() * sizeof(T));
+  std::unique_ptr<DeviceBuffer> buffer = queue.allocate(bytes);
+  queue.upload(values.data(), *buffer, bytes);
+  return buffer;
+}
+
+int64_t packed_bytes(const View &view) {
+  return view.slice_bytes() * view.depth;
+}
+
+}  // namespace
+
+Lane::Lane(QueueKey key, std::unique_ptr<Queue> queue, DeviceLimits limits, const Host &host)
+    : key_(key), queue_(std::move(queue)), limits_(limits), memory_limit_(host.memory_limit) {}
+
+void Lane::begin_call() {
+  captured_ = queue_->is_captured();
+}
+
+void Lane::check_may_allocate() const {
+  if (captured_) {
+    fail(GPUIMG_ERROR_UNSUPPORTED,
+         "nothing can be allocated during graph capture; make the same call once on this stream beforehand");
+  }
+}
+
+template <class T>
+T &Lane::use(const std::shared_ptr<T> &resource) {
+  if (captured_) {
+    captured_resources_.insert(resource);
+  }
+  return *resource;
+}
+
+int64_t Lane::batch_size(int64_t wanted, int64_t bytes, int64_t largest, int64_t elements) const {
+  if (largest > limits_.max_allocation) {
+    fail(GPUIMG_ERROR_MEMORY, "one slice needs a buffer of ", mebibytes(largest),
+         ", but the device allows at most ", mebibytes(limits_.max_allocation), "; use another device");
+  }
+  if (elements > kMaxElements) {
+    fail(GPUIMG_ERROR_UNSUPPORTED, "a slice of over 2^31 pixels is too large for a GPU; use the cpu device");
+  }
+  const int64_t allowed = std::min(limits_.max_allocation / largest, kMaxElements / elements);
+  return slices_within_limit(std::min(wanted, allowed), bytes, memory_limit_);
+}
+
+void *Lane::scratch(Slot slot, int64_t bytes) {
+  Scratch &scratch = scratch_[static_cast<size_t>(slot)];
+  if (bytes > scratch.bytes) {
+    check_may_allocate();
+    recordings_.clear();
+    scratch = {};
+    scratch = {queue_->allocate(bytes), bytes};
+  }
+  return use(scratch.buffer).handle();
+}
+
+void Lane::download(Slot slot, void *to, int64_t bytes) {
+  queue_->download(*scratch_[static_cast<size_t>(slot)].buffer, to, bytes);
+}
+
+void *Lane::spectrum(const DenoiseJob &job) {
+  const auto upload = [&] {
+    check_may_allocate();
+    return job.precision == SampleType::f64 ? upload_spectrum<double>(*queue_, *job.spectrum)
+                                            : upload_spectrum<float>(*queue_, *job.spectrum);
+  };
+  return use(spectra_.get({job.spectrum->id, job.precision}, upload)).handle();
+}
+
+Fft &Lane::fft(const FftShape &shape) {
+  return use(ffts_.get(shape, [&] {
+    check_may_allocate();
+    recordings_.clear();  // one may refer to the plan that now leaves the cache
+    return queue_->plan(shape);
+  }));
+}
+
+void Lane::replay(const std::vector<double> &key, const std::function<void()> &enqueue) {
+  const auto recording = captured_ ? nullptr : recordings_.get(key, [&] { return queue_->record(enqueue); });
+  if (recording) {
+    recording->replay();
+  } else {
+    enqueue();
+  }
+}
+
+void Lane::for_batches(const View &in, const View &out, int64_t batch, SliceTally &tally, const Task &task) {
+  for (int64_t first = 0; first < in.depth; first += batch) {
+    const int64_t count = std::min(batch, in.depth - first);
+    const View from = in.slices(first, count);
+    const View to = out.slices(first, count);
+    if (in.memory != Memory::host) {
+      task(from, to);
+    } else if (!run_in_shared_memory(from, to, tally, task)) {
+      run_on_host_memory(from, to, tally, task);
+    }
+    tally.finish(count);
+  }
+}
+
+// Only packed views are shared: a driver may write back the gaps of any other.
+bool Lane::run_in_shared_memory(const View &in, const View &out, SliceTally &tally, const Task &task) {
+  if (!in.is_packed() || !out.is_packed()) {
+    return false;
+  }
+  const bool in_place = in.at(0, 0) == out.at(0, 0);
+  const std::shared_ptr<DeviceBuffer> to = queue_->share(out.at(0, 0), packed_bytes(out), true);
+  const std::shared_ptr<DeviceBuffer> from =
+      in_place || !to ? to : queue_->share(in.at(0, 0), packed_bytes(in), false);
+  if (!from) {
+    return false;
+  }
+  tally.begin_writing();
+  task(in.packed_at(from->handle()), out.packed_at(to->handle()));
+  queue_->reclaim(*to, packed_bytes(out));
+  return true;
+}
+
+void Lane::run_on_host_memory(const View &in, const View &out, SliceTally &tally, const Task &task) {
+  const View from = in.packed_at(scratch(Slot::in, packed_bytes(in)));
+  const View to = out.packed_at(scratch(Slot::out, packed_bytes(out)));
+  if (!in.is_packed()) {
+    copy_samples(in, staging_.reshape(in));
+  }
+  const View &source = in.is_packed() ? in : staging_.view();
+  queue_->upload(source.at(0, 0), *scratch_[static_cast<size_t>(Slot::in)].buffer, packed_bytes(in));
+  task(from, to);
+
+  if (in.at(0, 0) == out.at(0, 0)) {
+    queue_->wait();  // so that a failed kernel shows before the input is overwritten
+  }
+  const View &target = out.is_packed() ? out : staging_.reshape(out);
+  tally.begin_writing();
+  download(Slot::out, target.at(0, 0), packed_bytes(out));
+  if (!out.is_packed()) {
+    copy_samples(target, out);
+  }
+}
+
+int64_t transfer_bytes(const View &in, const View &out) {
+  return in.memory == Memory::host ? in.slice_bytes() + out.slice_bytes() : 0;
+}
+
+int64_t largest_transfer(const View &in, const View &out) {
+  return in.memory == Memory::host ? std::max(in.slice_bytes(), out.slice_bytes()) : 0;
+}
+
+}  // namespace gpuimg::gpu

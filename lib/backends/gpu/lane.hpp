@@ -1,0 +1,109 @@
+#pragma once
+
+#include <array>
+#include <set>
+#include <utility>
+
+#include "backends/gpu/driver.hpp"
+#include "core/image.hpp"
+#include "core/recent_cache.hpp"
+
+namespace gpuimg::gpu {
+
+// A kernel argument that is a float or a double, as the kernel was compiled.
+class Real {
+ public:
+  Real(double value, bool f64)
+      : double_(value),
+        float_(static_cast<float>(std::clamp<double>(value, -kLargestFloat, kLargestFloat))),
+        f64_(f64) {}
+  [[nodiscard]] Argument argument() const {
+    return f64_ ? Argument{&double_, sizeof double_} : Argument{&float_, sizeof float_};
+  }
+
+ private:
+  static constexpr double kLargestFloat = std::numeric_limits<float>::max();
+  double double_;
+  float float_;
+  bool f64_;
+};
+
+// Scratch buffers by role. Operations never overlap on a queue, so they share the numbered ones.
+enum class Slot { in, out, first, second, third, fourth, fifth, sixth, count };
+
+// A queue with the scratch memory, plans and recordings that belong to it. One call uses it at a time.
+class Lane {
+ public:
+  using Resources = std::set<std::shared_ptr<Resource>>;
+  using Task = std::function<void(const View &in, const View &out)>;
+
+  Lane(QueueKey key, std::unique_ptr<Queue> queue, DeviceLimits limits, const Host &host);
+
+  [[nodiscard]] QueueKey key() const { return key_; }
+  [[nodiscard]] Queue &queue() const { return *queue_; }
+  [[nodiscard]] const DeviceLimits &limits() const { return limits_; }
+
+  void begin_call();
+  [[nodiscard]] bool is_captured() const { return captured_; }
+  // What the caller's graph refers to, and must therefore outlive this lane's own use of it.
+  Resources take_captured() { return std::exchange(captured_resources_, {}); }
+
+  // How many items (slices, planes) to work on at once: `wanted`, or fewer where the device or the memory
+  // limit demands. One item takes `bytes` in all, `largest` of them in one buffer, and `elements` indices.
+  [[nodiscard]] int64_t batch_size(int64_t wanted, int64_t bytes, int64_t largest, int64_t elements) const;
+
+  // A buffer of at least `bytes`, with undefined contents.
+  void *scratch(Slot slot, int64_t bytes);
+  void download(Slot slot, void *to, int64_t bytes);
+  // The job's spectrum in its precision: P, then |d_x|^2, then |d_y|^2.
+  void *spectrum(const DenoiseJob &job);
+  Fft &fft(const FftShape &shape);
+  // Enqueues what `enqueue` does. `key` holds all that those launches depend on, scratch buffers aside.
+  void replay(const std::vector<double> &key, const std::function<void()> &enqueue);
+
+  template <class... Values>
+  void launch(const Launch &launch, const Values &...values) {
+    const std::array arguments{argument(values)...};
+    queue_->launch(launch, arguments);
+  }
+
+  // Runs `task` on `batch` slices at a time, as views of device memory, moving them there and back if need
+  // be.
+  void for_batches(const View &in, const View &out, int64_t batch, SliceTally &tally, const Task &task);
+
+ private:
+  struct Scratch {
+    std::shared_ptr<DeviceBuffer> buffer;
+    int64_t bytes = 0;
+  };
+
+  static Argument argument(const Real &value) { return value.argument(); }
+  template <class T>
+  static Argument argument(const T &value) {
+    return {&value, sizeof(T)};  // NOLINT(bugprone-sizeof-expression): handles are passed by value
+  }
+
+  void check_may_allocate() const;
+  template <class T>
+  T &use(const std::shared_ptr<T> &resource);
+  void run_on_host_memory(const View &in, const View &out, SliceTally &tally, const Task &task);
+  bool run_in_shared_memory(const View &in, const View &out, SliceTally &tally, const Task &task);
+
+  QueueKey key_;
+  std::unique_ptr<Queue> queue_;
+  DeviceLimits limits_;
+  int64_t memory_limit_;
+  bool captured_ = false;
+  Resources captured_resources_;
+  std::array<Scratch, static_cast<size_t>(Slot::count)> scratch_;
+  RecentCache<std::pair<uint64_t, SampleType>, DeviceBuffer> spectra_{2};
+  RecentCache<FftShape, Fft> ffts_{4};
+  RecentCache<std::vector<double>, Recording> recordings_{4};
+  Image staging_;
+};
+
+// What one slice takes in the buffers that for_batches fills, and in the larger of the two.
+int64_t transfer_bytes(const View &in, const View &out);
+int64_t largest_transfer(const View &in, const View &out);
+
+}  // namespace gpuimg::gpu
