@@ -1,0 +1,21 @@
+find_package(Threads REQUIRED)
+
+add_executable(test_harness
+  canny_cases.cpp
+  denoise_cases.cpp
+  device_memory.cpp
+  main.cpp
+  stream_cases.cpp
+  target.cpp
+  ../reference/canny.cpp
+  ../reference/denoise.cpp)
+target_link_libraries(test_harness PRIVATE test_support test_image Threads::Threads ${CMAKE_DL_LIBS})
+add_dependencies(test_harness gpuimg_modules)
+
+function(gpuimg_add_harness_run name)
+  add_test(NAME harness_${name} COMMAND ${ARGN})
+  set_tests_properties(harness_${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+endfunction()
+
+gpuimg_add_harness_run(cpu test_harness cpu)
+gpuimg_add_harness_run(cuda test_harness cuda)

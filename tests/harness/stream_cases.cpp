@@ -1,0 +1,136 @@
+// What callers with device memory rely on beyond the pixels.
+#include "harness/cuda_driver.hpp"
+
+#include "harness/target.hpp"
+
+namespace harness {
+namespace {
+
+using testing::Place;
+using testing::TestImage;
+
+// An image on the device, and room for a result of the same shape.
+struct Resident {
+  Resident(const Target &target, int64_t side)
+      : memory(*target.memory), host({side, side}), result({side, side}) {
+    testing::Random random(1);
+    host.fill([&](const Place &) { return random.real(0, 255); });
+    in_buffer = memory.upload(host.bytes());
+    out_buffer = memory.upload(result.bytes());
+    in = out = host.image();
+    in.memory = out.memory = memory.kind();
+    in.data = in_buffer.get();
+    out.data = out_buffer.get();
+  }
+
+  const std::vector<std::byte> &download() {
+    memory.download(out.data, result.bytes());
+    return result.bytes();
+  }
+
+  DeviceMemory &memory;
+  TestImage host;
+  TestImage result;
+  std::shared_ptr<void> in_buffer;
+  std::shared_ptr<void> out_buffer;
+  gpuimg_image in{};
+  gpuimg_image out{};
+};
+
+template <class Options>
+Options on_stream(const Target &target, void (*init)(Options *, size_t)) {
+  Options options;
+  init(&options, sizeof options);
+  options.stream = target.memory->stream();
+  options.use_stream = 1;
+  return options;
+}
+
+void require_cuda_stream(const Target &target) {
+  if (!target.own_stream || target.memory->kind() != GPUIMG_MEMORY_CUDA) {
+    skip();
+  }
+}
+
+// Captures what `enqueue` does in the strictest mode, and returns the executable graph.
+void *capture(const Target &target, const std::function<void()> &enqueue) {
+  void *graph = nullptr;
+  void *executable = nullptr;
+  cuda_call("cuStreamBeginCapture_v2", target.memory->stream(), 0);
+  enqueue();
+  cuda_call("cuStreamEndCapture", target.memory->stream(), &graph);
+  cuda_call("cuGraphInstantiateWithFlags", &executable, graph, 0ULL);
+  cuda_call("cuGraphDestroy", graph);
+  return executable;
+}
+
+void a_captured_graph_outlives_later_and_larger_calls(const Target &target) {
+  require_cuda_stream(target);
+  const auto canny = on_stream(target, gpuimg_canny_options_init);
+  auto denoise = on_stream(target, gpuimg_denoise_options_init);
+  denoise.iterations = 6;
+  denoise.range_max = 255;
+  denoise.rms = 0.5;
+  const testing::Report report;
+  const auto both = [&](Resident &images) {
+    testing::expect_ok(gpuimg_denoise(target.context, &images.in, &images.out, &denoise, report), report);
+    testing::expect_ok(gpuimg_canny(target.context, &images.out, &images.out, &canny, report), report);
+  };
+  Resident images(target, 100);
+  both(images);
+  const std::vector<std::byte> expected = images.download();
+  void *graph = capture(target, [&] { both(images); });
+  for (const int64_t side : {120, 140, 160, 200, 2300}) {
+    Resident larger(target, target.brief ? side / 10 + 100 : side);
+    both(larger);
+    larger.download();
+  }
+  cuda_call("cuMemsetD8Async", static_cast<std::byte *>(images.out.data) + images.out.offset, uint8_t{7},
+            size_t{100} * 100, target.memory->stream());
+  cuda_call("cuGraphLaunch", graph, target.memory->stream());
+  assert_true(images.download() == expected);
+  cuda_call("cuGraphExecDestroy", graph);
+}
+
+void what_would_wait_or_allocate_is_refused_during_capture(const Target &target) {
+  require_cuda_stream(target);
+  Resident images(target, 333);
+  auto options = on_stream(target, gpuimg_denoise_options_init);
+  const testing::Report report;
+  void *graph = capture(target, [&] {
+    testing::expect_error(gpuimg_denoise(target.context, &images.in, &images.out, &options, report), report,
+                          GPUIMG_ERROR_UNSUPPORTED, "range and rms");
+    options.range_max = 255;
+    options.rms = 0.5;
+    testing::expect_error(gpuimg_denoise(target.context, &images.in, &images.out, &options, report), report,
+                          GPUIMG_ERROR_UNSUPPORTED, "beforehand");
+  });
+  cuda_call("cuGraphExecDestroy", graph);
+}
+
+void views_that_leave_the_device_memory_are_refused(const Target &target) {
+  if (!target.own_stream) {
+    skip();
+  }
+  Resident images(target, 50);
+  auto options = on_stream(target, gpuimg_canny_options_init);
+  const testing::Report report;
+  options.device = "cpu";
+  testing::expect_error(gpuimg_canny(target.context, &images.in, &images.out, &options, report), report,
+                        GPUIMG_ERROR_ARGUMENT, "memory of " + target.device);
+  options.device = nullptr;
+  images.in.y_stride = int64_t{1} << 34;
+  images.in.z_stride = 0;
+  testing::expect_error(gpuimg_canny(target.context, &images.in, &images.in, &options, report), report,
+                        GPUIMG_ERROR_ARGUMENT, "past the end");
+}
+
+}  // namespace
+
+std::vector<Case> stream_cases() {
+  return {HARNESS_CASE(stream, a_captured_graph_outlives_later_and_larger_calls),
+          HARNESS_CASE(stream, what_would_wait_or_allocate_is_refused_during_capture),
+          HARNESS_CASE(stream, views_that_leave_the_device_memory_are_refused)};
+}
+
+}  // namespace harness

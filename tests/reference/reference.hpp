@@ -1,0 +1,15 @@
+// The operations as docs/canny.md and docs/denoise.md state them, written for clarity and sharing no code
+// with the library.
+#pragma once
+
+#include "support/test_image.hpp"
+
+namespace reference {
+
+testing::TestImage canny(const testing::TestImage &in, const gpuimg_canny_options &options);
+
+// The result is in doubles. `psi` stands for the options' kernel, and may be null.
+testing::TestImage denoise(const testing::TestImage &in, const gpuimg_denoise_options &options,
+                           const testing::TestImage *psi);
+
+}  // namespace reference
