@@ -1,0 +1,172 @@
+"""gpuimg.h in ctypes. tests/test_abi.py has the C compiler check all of it against the header."""
+
+from ctypes import CFUNCTYPE, Structure, c_char_p, c_double, c_int32, c_int64, c_size_t, c_uint32, c_void_p
+from typing import Any
+
+MEMORY_HOST, MEMORY_CUDA, MEMORY_OPENCL = range(3)
+FILTER_GABOR, FILTER_DIRAC = range(2)
+LEVEL_PAGE, LEVEL_BLOCK, LEVEL_PARAGRAPH, LEVEL_LINE, LEVEL_WORD = range(5)
+
+SAMPLE_TYPES = {
+    "uint8": 1,
+    "uint16": 2,
+    "float32": 3,
+    "float64": 4,
+    "int8": 5,
+    "int16": 6,
+    "uint32": 7,
+    "int32": 8,
+}
+APERTURES = {3: 3, 5: 5, 7: 7, "scharr": -1}
+BOUNDARIES = {"reflect": 0, "periodic": 1}
+SCALINGS = {None: 0, "range": 1, "max": 2, "none": 3}
+PRECISIONS = {"f32": 3, "f64": 4}
+ENGINES = {"auto": 0, "tesseract": 1, "fast": 2}
+LOG_LEVELS = {1: "warning", 2: "info"}
+
+ProgressCallback = CFUNCTYPE(c_int32, c_void_p, c_int64, c_int64)
+PageCallback = CFUNCTYPE(c_int32, c_void_p, c_int64, c_void_p)
+LogCallback = CFUNCTYPE(None, c_void_p, c_int32, c_char_p)
+
+
+def _fields(kind: Any, names: str) -> list[tuple[str, Any]]:
+    return [(name, kind) for name in names.split()]
+
+
+_OPTIONS_START: list[tuple[str, Any]] = [
+    ("struct_size", c_size_t),
+    ("device", c_char_p),
+    *_fields(c_void_p, "progress user_data"),
+]
+
+
+class Image(Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("data", c_void_p),
+        *_fields(c_int64, "offset width height depth channel_stride x_stride y_stride z_stride"),
+        *_fields(c_int32, "channels type memory has_alpha"),
+        *_fields(c_double, "x_dpi y_dpi"),
+    )
+
+
+class CannyOptions(Structure):
+    _fields_ = (
+        *_OPTIONS_START,
+        *_fields(c_void_p, "stream reserved"),
+        *_fields(c_int32, "use_stream has_thresholds"),
+        *_fields(c_double, "low high"),
+        *_fields(c_int32, "aperture l2"),
+    )
+
+
+class Filter(Structure):
+    _fields_ = (
+        ("struct_size", c_uint32),
+        ("kind", c_int32),
+        *_fields(c_double, "level sigma_x sigma_y degrees"),
+    )
+
+
+class DenoiseOptions(Structure):
+    _fields_ = (
+        *_OPTIONS_START,
+        ("stream", c_void_p),
+        *_fields(c_char_p, "psi filters"),  # packed structs, which a char pointer keeps alive
+        ("filter_count", c_size_t),
+        *_fields(c_int32, "use_stream iterations boundary scaling precision reserved"),
+        *_fields(c_double, "beta relaxation range_min range_max rms"),
+    )
+
+
+class OcrOptions(Structure):
+    _fields_ = (
+        *_OPTIONS_START,
+        ("on_page", c_void_p),
+        *_fields(c_char_p, "language tessdata_dir pages"),
+        ("variables", c_void_p),
+        ("variable_count", c_size_t),
+        *_fields(c_int32, "engine page_mode"),
+        ("dpi", c_double),
+    )
+
+
+class Element(Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        *_fields(c_char_p, "text error source"),
+        *_fields(c_int64, "page parent first_child child_count left top width height"),
+        ("confidence", c_double),
+    )
+
+
+class ReaderOptions(Structure):
+    _fields_ = (("struct_size", c_uint32), ("grey", c_int32))
+
+
+class WriterOptions(Structure):
+    _fields_ = (("struct_size", c_uint32), ("jpeg_quality", c_int32), ("page_count", c_int64))
+
+
+class ContextOptions(Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("device", c_char_p),
+        ("log", LogCallback),
+        ("user_data", c_void_p),
+        ("memory_limit", c_int64),
+        *_fields(c_int32, "threads reserved"),
+    )
+
+
+class DeviceInfo(Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        *_fields(c_char_p, "id name backend driver note"),
+        ("memory_bytes", c_int64),
+        *_fields(c_int32, "is_gpu has_f64"),
+    )
+
+
+class UnavailableInfo(Structure):
+    _fields_ = (("struct_size", c_size_t), *_fields(c_char_p, "backend why cure"))
+
+
+_STATUS = c_int32
+_POINTER = c_void_p
+
+# The result, then the parameters, of each function that the package calls, without its gpuimg_ prefix.
+FUNCTIONS: dict[str, tuple[Any, ...]] = {
+    "version": (c_char_p,),
+    "canny": (_STATUS, *[_POINTER] * 5),
+    "denoise": (_STATUS, *[_POINTER] * 5),
+    "ocr": (_STATUS, _POINTER, _POINTER, c_size_t, _POINTER, _POINTER, _POINTER),
+    "canny_file": (_STATUS, *[_POINTER] * 5),
+    "denoise_file": (_STATUS, *[_POINTER] * 5),
+    "ocr_file": (_STATUS, *[_POINTER] * 5),
+    "denoise_options_init": (None, _POINTER, c_size_t),
+    "document_text": (c_char_p, _POINTER),
+    "document_count": (c_int64, _POINTER, c_int32),
+    "document_element": (_STATUS, _POINTER, c_int32, c_int64, _POINTER, c_size_t),
+    "document_destroy": (None, _POINTER),
+    "report_create": (_POINTER,),
+    "report_warning_count": (c_int64, _POINTER),
+    "report_json": (c_char_p, _POINTER),
+    "reader_open": (_STATUS, _POINTER, _POINTER, c_size_t, _POINTER, _POINTER, _POINTER),
+    "reader_page_count": (c_int64, _POINTER),
+    "reader_page_file": (c_int64, _POINTER, c_int64),
+    "reader_read": (_STATUS, _POINTER, c_int64, _POINTER, c_size_t, _POINTER),
+    "reader_close": (None, _POINTER),
+    "writer_open": (_STATUS, *[_POINTER] * 5),
+    "writer_write": (_STATUS, *[_POINTER] * 3),
+    "writer_finish": (_STATUS, _POINTER, _POINTER),
+    "writer_close": (None, _POINTER),
+    "context_create": (_STATUS, *[_POINTER] * 3),
+    "context_destroy": (None, _POINTER),
+    "device_list_create": (_STATUS, *[_POINTER] * 3),
+    "device_list_count": (c_int64, _POINTER),
+    "device_list_get": (_STATUS, _POINTER, c_int64, _POINTER, c_size_t),
+    "device_list_unavailable_count": (c_int64, _POINTER),
+    "device_list_unavailable": (_STATUS, _POINTER, c_int64, _POINTER, c_size_t),
+    "device_list_destroy": (None, _POINTER),
+}

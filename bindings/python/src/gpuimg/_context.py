@@ -1,0 +1,65 @@
+"""Contexts: a device, limits, and the plans, models and buffers kept between calls."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable
+
+from . import _abi
+from ._arguments import c_string, integer
+from ._call import call
+from ._errors import ArgumentError
+from ._library import Handle, decoded, lib
+
+
+class Context:
+    """Pass one as `context=`. It may be used from many threads at once.
+
+    device: "auto", "cpu", "cuda:0", ...; None for GPUIMG_DEVICE, or else "auto".
+    threads: the most CPU threads to use; 0 for every core.
+    memory_limit: bytes of working memory for one call; 0 for what there is.
+    log: called, from any thread, with "warning" or "info" and a message.
+    """
+
+    def __init__(
+        self,
+        *,
+        device: str | None = None,
+        threads: int = 0,
+        memory_limit: int = 0,
+        log: Callable[[str, str], object] | None = None,
+    ) -> None:
+        options = _abi.ContextOptions(
+            struct_size=ctypes.sizeof(_abi.ContextOptions),
+            device=c_string("device", device),
+            threads=integer("threads", threads),
+            memory_limit=integer("memory_limit", memory_limit, bits=64),
+        )
+        if log is not None:
+
+            def relay(_user_data: int, level: int, message: bytes) -> None:
+                log(_abi.LOG_LEVELS.get(level, "info"), decoded(message))
+
+            options.log = _abi.LogCallback(relay)
+        handle = Handle(lib.context_destroy, needs=options)
+        call(lib.context_create, None, ctypes.byref(options), handle.receiver)
+        self._handle: Handle | None = handle
+
+    def close(self) -> None:
+        """Frees the context, once the calls, readers and writers that use it have ended."""
+        self._handle = None
+
+    def __enter__(self) -> Context:  # noqa: PYI034 - Self needs Python 3.11
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def handle_of(context: Context | None) -> Handle | None:
+    if context is None:
+        return None
+    handle = context._handle
+    if handle is None:
+        raise ArgumentError("the context is closed; make a new one")
+    return handle

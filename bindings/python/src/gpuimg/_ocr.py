@@ -1,0 +1,102 @@
+"""Text from pages."""
+
+import copy
+import ctypes
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal
+
+from . import _abi
+from ._arguments import Path, c_string, choice, integer, is_path
+from ._call import Progress, Supervisor
+from ._context import Context, handle_of
+from ._document import Document, Page, pages_of
+from ._errors import ArgumentError, PartialError
+from ._files import Reader, page_input
+from ._library import Handle, lib
+from ._report import Report
+
+
+def _variable_list(variables: Mapping[str, str | float]) -> Any:
+    entries = (f"{name}={int(v) if isinstance(v, bool) else v}" for name, v in variables.items())
+    return (ctypes.c_char_p * len(variables))(*(c_string("a variable", entry) for entry in entries))
+
+
+def _page_ranges(pages: str | int | Iterable[int] | None) -> bytes | None:
+    if pages is None:
+        return None
+    if not isinstance(pages, str):
+        numbers = pages if isinstance(pages, Iterable) else [pages]
+        pages = ",".join(str(integer("a page", number)) for number in numbers)
+    if not pages:
+        raise ArgumentError("pages is empty; pass None to read them all")
+    return c_string("pages", pages)
+
+
+def ocr(
+    source: Any,
+    *,
+    language: str = "eng",
+    psm: int = 3,
+    dpi: float | None = None,
+    pages: str | int | Iterable[int] | None = None,
+    tessdata_dir: Path | None = None,
+    variables: Mapping[str, str | float] | None = None,
+    engine: Literal["auto", "fast", "tesseract"] = "auto",
+    axes: str | None = None,
+    alpha: bool | None = None,
+    on_page: Callable[[Page], object] | None = None,
+    keep_pages: bool = True,
+    device: str | None = None,
+    context: Context | None = None,
+    progress: Progress | None = None,
+    report: Report | None = None,
+) -> Document:
+    """Reads the text of a file, a host array or an `Image`, or of a list of either files or images.
+
+    `pages` counts from 1, as in "1-5,8,11-". `on_page` gets each page in order as soon as it is read; without
+    `keep_pages` the document then stays empty. `axes` is as for `canny`; by default the last of 2 or 4
+    channels is alpha. If only some pages fail, the PartialError has the document.
+    """
+    sources = list(source) if isinstance(source, (list, tuple)) else [source]
+    from_files = _are_files(sources)
+    if from_files and (axes is not None or alpha is not None):
+        raise ArgumentError("axes and alpha describe arrays; leave them out for files")
+    settings = _variable_list(variables or {})
+    options = _abi.OcrOptions(
+        struct_size=ctypes.sizeof(_abi.OcrOptions),
+        device=c_string("device", device),
+        language=c_string("language", language),
+        tessdata_dir=c_string("tessdata_dir", tessdata_dir),
+        pages=_page_ranges(pages),
+        variables=ctypes.addressof(settings),
+        variable_count=len(settings),
+        engine=choice("engine", engine, _abi.ENGINES),
+        page_mode=integer("psm", psm),
+        dpi=dpi or 0,
+    )
+    supervisor = Supervisor(options, progress)
+    if on_page is not None:
+        options.on_page = supervisor.callback(_abi.PageCallback, lambda _, one: on_page(pages_of(one)[0]))
+    report = Report() if report is None else report
+    document = Handle(lib.document_destroy)
+    rest = ctypes.byref(options), document.receiver if keep_pages else None
+    try:
+        if from_files:
+            with Reader(sources, context=context) as reader:
+                supervisor.call(lib.ocr_file, report, handle_of(context), reader._handle, *rest)
+        else:
+            inputs = [page_input("a page", page, axes, alpha, None) for page in sources]
+            images = b"".join(page.image for page in inputs)
+            supervisor.call(lib.ocr, report, handle_of(context), images, len(inputs), *rest)
+    except PartialError as error:
+        error.document = Document(document, copy.copy(report))
+        raise
+    return Document(document, copy.copy(report))
+
+
+def _are_files(sources: list[Any]) -> bool:
+    kinds = {is_path(source) for source in sources}
+    if len(kinds) != 1:
+        cause = "mixes files and arrays" if sources else "is empty"
+        raise ArgumentError(f"the list of pages {cause}; pass either files or arrays")
+    return kinds.pop()

@@ -1,0 +1,33 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import gpuimg
+
+
+def pytest_generate_tests(metafunc):
+    if "device" in metafunc.fixturenames:
+        metafunc.parametrize("device", [device.id for device in gpuimg.devices()])
+
+
+@pytest.fixture
+def data():
+    if not os.environ.get("GPUIMG_TEST_DATA"):
+        pytest.skip("GPUIMG_TEST_DATA is not set")
+    return Path(os.environ["GPUIMG_TEST_DATA"])
+
+
+@pytest.fixture
+def noise():
+    """Makes seeded arrays of samples from 0 to 255."""
+    random = np.random.default_rng(1)
+    return lambda *shape, dtype=np.uint8: random.integers(0, 256, shape).astype(dtype)
+
+
+@pytest.fixture(scope="session")
+def cv2():
+    module = pytest.importorskip("cv2")
+    module.ipp.setUseIPP(False)  # whose Canny gives other edges
+    return module

@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import gpuimg
+
+STRIPES = [gpuimg.Gabor(10, (0.5, 100))]
+PUBLISHED = {"relaxation": 1, "boundary": "periodic"}
+CASES = {
+    "lightsheet_pystripe": {"filters": [gpuimg.Gabor(10, (100, 0.5))], "iterations": 20, "scaling": "max"},
+    "sinogram_even": {"filters": [gpuimg.Gabor(10, (0.1, 1000))], "iterations": 20, "scaling": "max"},
+    "disk256": {"iterations": 50, "scaling": "none"},
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_results_are_those_of_the_original_programs(data, device, name):
+    psi = data / "vsnr/psi_line20.tif" if name == "disk256" else None
+    image, expected = (gpuimg.read(data / f"vsnr/{name}_{part}.tif") for part in ("in", "out"))
+    result = gpuimg.denoise(image, psi=psi, dtype=np.float32, device=device, **PUBLISHED, **CASES[name])
+    assert_allclose(result, expected, rtol=0, atol=1e-4 * np.ptp(expected))
+
+
+def test_stripes_go(noise, device):
+    clean = np.repeat(np.linspace(0, 1000, 96, dtype=np.float32)[:, None], 128, axis=1)
+    striped = clean + noise(128, dtype=np.float32)
+    result = gpuimg.denoise(striped, STRIPES, device=device)
+    assert result.dtype == np.float32 and np.std(result - clean) < 0.2 * np.std(striped - clean)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"filters": [gpuimg.Gabor(10, (0.5, 100), 30)]},
+        {"filters": [*STRIPES, gpuimg.Dirac(1)]},
+        {"filters": None, "psi": np.ones((9, 1))},
+        {"iterations": 3},
+        {"beta": 3},
+        {"relaxation": 1},
+        {"boundary": "periodic"},
+        {"scaling": "none"},
+        {"range": (-500, 500)},
+        {"rms": 0.01},
+        {"precision": "f64"},
+    ],
+    ids=str,
+)
+def test_each_option_reaches_the_solver(noise, change):
+    image, usual = noise(40, 50, dtype=np.float64), {"filters": STRIPES, "device": "cpu"}
+    assert not np.array_equal(gpuimg.denoise(image, **usual), gpuimg.denoise(image, **usual | change))
+
+
+@pytest.mark.parametrize(
+    "dtype", ["uint8", "int8", "uint16", "int16", "uint32", "int32", "float32", "float64"]
+)
+def test_each_sample_type_is_kept(noise, dtype):
+    image = noise(40, 50) // 2
+    exact = gpuimg.denoise(image, STRIPES, dtype=np.float64)
+    result = gpuimg.denoise(image.astype(dtype), STRIPES)
+    assert result.dtype == dtype
+    if result.dtype.kind != "f":
+        exact = np.clip(exact, np.iinfo(dtype).min, np.iinfo(dtype).max)
+    assert_allclose(result, exact, rtol=0, atol=0.02 if result.dtype.kind == "f" else 0.52)
+
+
+def test_measured_scaling_is_reported_and_can_be_given_back(noise):
+    stack, report = noise(3, 40, 50, dtype=np.float32), gpuimg.Report()
+    whole = gpuimg.denoise(stack, STRIPES, report=report)
+    alone = gpuimg.denoise(
+        stack[1], STRIPES, range=(report["range_min"], report["range_max"]), rms=report["rms"]
+    )
+    assert_allclose(alone, whole[1], rtol=0, atol=255e-4)
+
+
+def test_alpha_stays_on_request(noise):
+    image = noise(40, 50, 4)
+    assert_array_equal(gpuimg.denoise(image, STRIPES, alpha=True)[..., 3], image[..., 3])
+    assert not np.array_equal(gpuimg.denoise(image, STRIPES)[..., 3], image[..., 3])
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"boundary": "wrap"}, "'reflect', 'periodic'"),
+        ({"iterations": 2**32 + 5}, "iterations"),
+        ({"beta": float("nan")}, "beta"),
+        ({"filters": []}, "empty"),
+        ({"out": np.empty((8, 8)), "dtype": float}, "both"),
+        ({"dtype": np.float16}, "float16"),
+    ],
+)
+def test_wrong_options_are_named(noise, options, words):
+    with pytest.raises(gpuimg.ArgumentError, match=words):
+        gpuimg.denoise(noise(8, 8), **{"filters": STRIPES} | options)

@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import gpuimg
+
+FILTERS = [gpuimg.Gabor(10, (1, 20))]
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "dtype"),
+    [
+        ("grey.png", (20, 30), np.uint8),
+        ("deep.png", (20, 30, 3), np.uint16),
+        ("älpha.png", (20, 30, 4), np.uint8),
+        ("stack.tif", (3, 20, 30), np.float32),
+        ("colours.tif", (2, 20, 30, 3), np.int16),
+    ],
+)
+def test_what_is_written_is_read_back(noise, tmp_path, name, shape, dtype):
+    image = noise(*shape, dtype=dtype)[::-1]
+    gpuimg.write(tmp_path / name, image)
+    result = gpuimg.read(tmp_path / name)
+    assert result.dtype == dtype
+    assert_array_equal(result, image)
+
+
+def test_colour_is_red_green_blue(cv2, noise, tmp_path):
+    image = noise(20, 30, 3)
+    cv2.imwrite(str(tmp_path / "a.png"), image[..., ::-1].copy())
+    assert_array_equal(gpuimg.read(tmp_path / "a.png"), image)
+    assert gpuimg.read(tmp_path / "a.png", grey=True).shape == (20, 30)
+
+
+def test_pages_keep_their_size_resolution_and_file(noise, tmp_path):
+    first, second, paths = noise(20, 30), noise(5, 6, 2), [tmp_path / "a.tif", tmp_path / "b.tif"]
+    gpuimg.write(paths[0], first, dpi=300)
+    gpuimg.write(paths[1], gpuimg.Image(second, (100, 200), alpha=True))
+    with gpuimg.Reader(paths) as reader:
+        pages = list(reader)
+        assert reader.path_of(-1) == paths[1]
+        with pytest.raises(IndexError):
+            reader[2]
+    assert [(page.dpi, page.alpha) for page in pages] == [((300, 300), False), ((100, 200), True)]
+    assert_array_equal(pages[0], first)
+    assert_array_equal(pages[1], second)
+    with pytest.raises(gpuimg.ArgumentError, match="closed"):
+        reader[0]
+    with pytest.raises(gpuimg.UnsupportedError, match="Reader"):
+        gpuimg.read(paths)
+
+
+def test_a_writer_that_fails_leaves_the_old_file(noise, tmp_path):
+    path = tmp_path / "a.tif"
+    path.write_text("old")
+    with pytest.raises(ZeroDivisionError), gpuimg.Writer(path) as writer:
+        writer.write(noise(20, 30))
+        raise ZeroDivisionError
+    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+
+
+def test_jpeg_quality_counts_and_lost_depth_is_a_warning(noise, tmp_path):
+    gpuimg.write(tmp_path / "rough.jpg", noise(64, 64), jpeg_quality=10)
+    with pytest.warns(gpuimg.GpuimgWarning) as caught:
+        gpuimg.write(tmp_path / "fine.jpg", noise(64, 64, dtype=np.uint16) * 257)
+    assert caught[0].filename == __file__
+    assert (tmp_path / "rough.jpg").stat().st_size < (tmp_path / "fine.jpg").stat().st_size
+
+
+def test_missing_and_damaged_files_are_named(tmp_path):
+    with pytest.raises(gpuimg.FileError, match="absent.png"):
+        gpuimg.read(tmp_path / "absent.png")
+    (tmp_path / "words.png").write_text("This is not a picture at all.")
+    with pytest.raises(gpuimg.FormatError, match="words.png"):
+        gpuimg.read(tmp_path / "words.png")
+
+
+def test_canny_file_reads_colour_as_grey_unless_told(noise, tmp_path, device):
+    source, target = tmp_path / "in.tif", tmp_path / "out.tif"
+    gpuimg.write(source, noise(2, 40, 50, 3))
+    for color in (False, True):
+        gpuimg.canny_file(source, target, 200, 500, color=color, device=device)
+        assert_array_equal(gpuimg.read(target), gpuimg.canny(gpuimg.read(source, grey=not color), 200, 500))
+
+
+def test_denoise_file_equals_the_array_call(noise, tmp_path, device):
+    stack, path, report = noise(3, 40, 50, dtype=np.float32), tmp_path / "a.tif", gpuimg.Report()
+    gpuimg.write(path, stack)
+    gpuimg.denoise_file(path, path, FILTERS, iterations=5, device=device, report=report)
+    assert report.device == device
+    assert_allclose(gpuimg.read(path), gpuimg.denoise(stack, FILTERS, iterations=5), rtol=0, atol=255e-4)
+
+
+def test_a_cancelled_file_call_writes_nothing(noise, tmp_path):
+    gpuimg.write(tmp_path / "in.tif", noise(3, 40, 50))
+    with pytest.raises(gpuimg.CancelledError):
+        gpuimg.denoise_file(tmp_path / "in.tif", tmp_path / "out.tif", FILTERS, progress=lambda *_: True)
+    assert [path.name for path in tmp_path.iterdir()] == ["in.tif"]

@@ -1,0 +1,88 @@
+import pickle
+
+import numpy as np
+import pytest
+
+import gpuimg
+
+LINES = ["The quick brown fox", "jumps over the dog"]
+
+
+@pytest.fixture(scope="module")
+def draw(cv2):
+    def page_of(*lines):
+        page = np.full((100 + 70 * len(lines), 800), 255, np.uint8)
+        for i, line in enumerate(lines):
+            cv2.putText(page, line, (40, 100 + 70 * i), cv2.FONT_HERSHEY_COMPLEX, 1.5, 0, 2, cv2.LINE_AA)
+        return page
+
+    return page_of
+
+
+def test_document_has_every_level_with_boxes_around_the_ink(draw):
+    page = draw(*LINES)
+    document = gpuimg.ocr(page)
+    assert document.text.split() == [word.text for word in document.words] == " ".join(LINES).split()
+    assert [[word.text for word in line.words] for line in document.lines] == [line.split() for line in LINES]
+    assert document.pages[0].box == (0, 0, *page.shape[::-1])
+    assert document.pages[0].blocks[0].paragraphs[0].lines[0].words[0] == document.words[0]
+    assert document.report["engine"] and all(50 < word.confidence <= 100 for word in document.words)
+    for left, top, width, height in (word.box for word in document.words):
+        page[top : top + height, left : left + width] = 255
+    assert page.min() > 64
+
+
+def test_lists_stacks_and_files_give_the_same_pages(draw, tmp_path):
+    pages, path = [draw(line) for line in LINES], tmp_path / "pages.tif"
+    gpuimg.write(path, np.stack(pages))
+    for source in (pages, np.stack(pages), path, [str(path)], list(gpuimg.Reader(path))):
+        document = gpuimg.ocr(source)
+        assert [text.strip() for text in document.text.split("\f")] == LINES
+    (second,) = gpuimg.ocr(path, pages=2).pages
+    assert (second.text.strip(), second.page, second.source) == (LINES[1], 1, str(path))
+
+
+def test_pages_arrive_in_order_and_need_not_be_kept(draw):
+    seen = []
+    document = gpuimg.ocr([draw(line) for line in LINES], on_page=seen.append, keep_pages=False)
+    assert [(page.page, page.text.strip(), len(page.words)) for page in seen] == [
+        (0, LINES[0], 4),
+        (1, LINES[1], 4),
+    ]
+    assert document.text == "" and document.pages == []
+    with pytest.raises(gpuimg.CancelledError):
+        gpuimg.ocr([draw(line) for line in LINES], on_page=lambda page: True)
+
+
+def test_variables_and_page_mode_reach_tesseract(draw):
+    options = {"engine": "tesseract", "dpi": 300}
+    assert "q" not in gpuimg.ocr(draw(LINES[0]), variables={"tessedit_char_blacklist": "q"}, **options).text
+    assert len(gpuimg.ocr(draw(*LINES), psm=7, **options).lines) < 2
+
+
+def test_a_failed_page_leaves_the_others(draw, tmp_path):
+    gpuimg.write(tmp_path / "good.png", draw(LINES[0]))
+    with pytest.raises(gpuimg.PartialError) as caught:
+        gpuimg.ocr([tmp_path / "absent.png", tmp_path / "good.png"])
+    error = pickle.loads(pickle.dumps(caught.value))
+    failed, good = error.document.pages
+    assert "absent.png" in failed.error and (good.text.strip(), good.error) == (LINES[0], None)
+    assert [failure.page for failure in error.report.failed_pages] == [0]
+
+
+def test_missing_language_is_named(draw, tmp_path):
+    with pytest.raises(gpuimg.ModelError, match="absent"):
+        gpuimg.ocr(draw("a"), language="absent")
+    with pytest.raises(gpuimg.ModelError, match=tmp_path.name):
+        gpuimg.ocr(draw("a"), tessdata_dir=tmp_path)
+
+
+@pytest.mark.parametrize("source", [[], ["a.png", np.zeros((8, 8), np.uint8)]])
+def test_pages_are_either_files_or_arrays(source):
+    with pytest.raises(gpuimg.ArgumentError, match="either"):
+        gpuimg.ocr(source)
+
+
+def test_a_scan_reads_as_its_truth(data):
+    truth = (data / "pages/phototest.gt.txt").read_text()
+    assert gpuimg.ocr(data / "pages/phototest.tif").text.split() == truth.split()
