@@ -1,0 +1,1 @@
+"""Settings, timing, memory and results: what every workload shares."""

@@ -1,0 +1,24 @@
+"""Each check raises WrongResultError, or says what it found."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .run import WrongResultError
+
+Array = NDArray[Any]
+_TOLERANCE_OF_RANGE = 1e-4
+
+
+def check_equal(result: Array, expected: Array) -> str:
+    if not np.array_equal(result, expected):
+        raise WrongResultError(f"{np.count_nonzero(result != expected)} pixels differ")
+    return "exact"
+
+
+def check_close(result: Array, expected: Array) -> str:
+    error = float(np.abs(result - expected).max() / np.ptp(expected))
+    if not error <= _TOLERANCE_OF_RANGE:
+        raise WrongResultError(f"off by {error:.1e} of the range")
+    return f"{error:.0e} of range"

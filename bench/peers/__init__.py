@@ -1,0 +1,1 @@
+"""The programs that gpuimg is timed and checked against."""
