@@ -20,6 +20,7 @@ include(cmake/modules.cmake)
 find_package(PkgConfig REQUIRED)
 
 add_subdirectory(lib)
+add_subdirectory(cli)
 add_subdirectory(pkgconfig)
 if(GPUIMG_BUILD_TESTS)
   enable_testing()

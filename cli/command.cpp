@@ -1,0 +1,76 @@
+#include "command.hpp"
+
+#include "interrupt.hpp"
+
+namespace cli {
+
+void Command::add_shared_flags(const char *files_help) {
+  takes_files_ = true;
+  app_.add_option("FILES", flags_.files, files_help)->type_name("");
+
+  app_.option_defaults()->group("Many files");
+  CLI::Option *out_dir =
+      app_.add_option("--out-dir", flags_.out_dir, "Write a result for each input into DIR");
+  out_dir->type_name("DIR");
+  app_.add_flag("--skip-existing", flags_.skip_existing, "Leave out inputs whose result exists")
+      ->needs(out_dir);
+  app_.add_option("--shard", flags_.shard, "Take every Nth input, starting at the Ith from 0")
+      ->type_name("I/N")
+      ->needs(out_dir);
+
+  app_.option_defaults()->group("Running");
+  app_.add_option("--device", flags_.device, "auto (the default), or one that 'gpuimg devices' lists")
+      ->type_name("D");
+  app_.add_option("--threads", flags_.threads, "The most CPU threads to use; by default every core")
+      ->type_name("N");
+  app_.add_option("--memory-limit", flags_.memory_limit, "Working memory, such as 500M or 2G")
+      ->type_name("SIZE");
+  app_.add_option("--report", flags_.report, "Write what was done as JSON")->type_name("FILE");
+  app_.add_flag("--quiet", flags_.quiet, "Print only errors and warnings");
+}
+
+void Command::add_choice(const char *name, int32_t &value, const Choices &choices, const char *help) {
+  std::string words;
+  for (const auto &choice : choices) {
+    words += (words.empty() ? "" : "|") + choice.first;
+  }
+  const auto choose = [=, &value](const std::string &word) {
+    for (const auto &choice : choices) {
+      if (choice.first == word) {
+        value = choice.second;
+        return;
+      }
+    }
+    throw CLI::ValidationError(std::string(name) + " is '" + word + "'; it takes " + words);
+  };
+  app_.add_option_function<std::string>(name, choose, help)->type_name(words);
+}
+
+int Command::execute(const std::vector<std::string> &more_files) {
+  // An unset shell variable must not pass for a flag that was left out.
+  for (const CLI::Option *option : app_.get_options()) {
+    if (std::count(option->results().begin(), option->results().end(), "") > 0 &&
+        option->get_expected_min() > 0) {
+      return refuse(option->get_name() + " is given an empty value");
+    }
+  }
+  flags_.files.insert(flags_.files.end(), more_files.begin(), more_files.end());
+  if (flags_.files.empty() == takes_files_) {
+    return refuse(takes_files_ ? "no input is named" : "this command takes no files");
+  }
+  flags_.quiet = flags_.quiet || !takes_files_;
+  catch_interrupts();
+  Run run(flags_);
+  return run.perform([&] { work(run); });
+}
+
+int Command::refuse(const std::string &message) {
+  Flags flags;
+  if (const CLI::Option *report = app_.get_option_no_throw("--report");
+      report != nullptr && report->count() > 0) {
+    flags.report = report->results().front();
+  }
+  return Run(flags).perform([&] { wrong_usage(message + " (see 'gpuimg " + app_.get_name() + " --help')"); });
+}
+
+}  // namespace cli

@@ -1,0 +1,74 @@
+#include "file_plan.hpp"
+
+#include <map>
+
+#include "flag_values.hpp"
+#include "library.hpp"
+
+namespace cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// One spelling for each place.
+fs::path place_of(const std::string &path) {
+  std::error_code error;
+  const fs::path place = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? fs::path(path) : place;
+}
+
+// Over all inputs, not only this shard's: shards must not overwrite each other either.
+void check_no_clash(const Flags &flags, const std::vector<Task> &tasks) {
+  std::map<fs::path, const Task *> writers;
+  for (const Task &task : tasks) {
+    const auto [earlier, is_new] = writers.emplace(place_of(task.output), &task);
+    if (!is_new) {
+      wrong_usage(earlier->second->input + " and " + task.input + " would both be written to " + task.output +
+                  "; rename one, or give each its own --out-dir");
+    }
+    check_apart_from_report(flags, task.output);
+  }
+  for (const Task &task : tasks) {
+    if (writers.contains(place_of(task.input))) {
+      wrong_usage("an output would replace the input " + task.input + "; choose another --out-dir");
+    }
+  }
+}
+
+}  // namespace
+
+void check_apart_from_report(const Flags &flags, const std::string &output) {
+  if (!flags.report.empty() && place_of(flags.report) == place_of(output)) {
+    wrong_usage("--report names the output " + output + "; give it a file of its own");
+  }
+}
+
+FilePlan plan_folder(const Flags &flags, const Renaming &rename) {
+  const Shard shard = parse_shard(flags.shard);
+  std::vector<Task> all;
+  all.reserve(flags.files.size());
+  for (const std::string &input : flags.files) {
+    all.push_back({input, (flags.out_dir / rename(fs::path(input).filename())).string()});
+  }
+  check_no_clash(flags, all);
+
+  std::error_code error;
+  fs::create_directories(flags.out_dir, error);
+  if (error) {
+    throw Failure(GPUIMG_ERROR_FILE, flags.out_dir + ": the folder cannot be made: " + error.message());
+  }
+  FilePlan plan;
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (i % shard.count != shard.index) {
+      continue;
+    }
+    if (flags.skip_existing && fs::is_regular_file(all[i].output, error)) {
+      ++plan.skipped;
+    } else {
+      plan.tasks.push_back(all[i]);
+    }
+  }
+  return plan;
+}
+
+}  // namespace cli

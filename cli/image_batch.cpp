@@ -1,0 +1,60 @@
+#include "image_batch.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "interrupt.hpp"
+
+namespace cli {
+namespace {
+
+// The input's own name wherever its extension will do.
+std::filesystem::path output_name(std::filesystem::path name, bool jpeg_becomes_png) {
+  std::string extension = name.extension().string();
+  std::transform(extension.begin(), extension.end(), extension.begin(),
+                 [](unsigned char c) { return std::tolower(c); });
+  if (extension == ".jpg" || extension == ".jpeg") {
+    return jpeg_becomes_png ? name.replace_extension(".png") : name;
+  }
+  return extension == ".tif" || extension == ".tiff" || extension == ".png" ? name : name.concat(".tif");
+}
+
+FilePlan plan_files(const Flags &flags, const ImageOperation &operation) {
+  if (!flags.out_dir.empty()) {
+    return plan_folder(flags,
+                       [&](const auto &name) { return output_name(name, operation.jpeg_becomes_png); });
+  }
+  if (flags.files.size() != 2) {
+    wrong_usage("name one input and one output, or any number of inputs and --out-dir DIR");
+  }
+  check_apart_from_report(flags, flags.files[1]);
+  return {.tasks = {{flags.files[0], flags.files[1]}}};
+}
+
+void convert(gpuimg_context *context, const Task &task, const ImageOperation &operation,
+             const Report &report) {
+  const Reader reader = open_reader(context, {task.input}, operation.reads_grey);
+  gpuimg_writer_options options;
+  gpuimg_writer_options_init(&options, sizeof options);
+  options.page_count = gpuimg_reader_page_count(reader.get());
+  const Report writing;
+  gpuimg_writer *opened = nullptr;
+  writing.check(gpuimg_writer_open(context, task.output.c_str(), &options, &opened, writing));
+  const Writer writer(opened);
+  report.check(operation.apply(reader.get(), writer.get(), report));
+  stop_if_interrupted();
+  writing.check(gpuimg_writer_finish(writer.get(), writing));
+}
+
+}  // namespace
+
+void run_on_images(Run &run, const ImageOperation &operation) {
+  gpuimg_context *context = run.context();
+  const FilePlan plan = plan_files(run.flags(), operation);
+  run.plan(plan);
+  for (const Task &task : plan.tasks) {
+    run.attempt(task, [&](const Report &report) { convert(context, task, operation, report); });
+  }
+}
+
+}  // namespace cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "run.hpp"
+
+namespace cli {
+
+// What denoise or canny does to a file.
+struct ImageOperation {
+  bool reads_grey = false;
+  bool jpeg_becomes_png = false;  // in --out-dir
+  std::function<gpuimg_status(gpuimg_reader *, gpuimg_writer *, gpuimg_report *)> apply;
+};
+
+// Takes IN to OUT, or each input to --out-dir.
+void run_on_images(Run &run, const ImageOperation &operation);
+
+}  // namespace cli

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "console.hpp"
+#include "flags.hpp"
+#include "run_report.hpp"
+
+namespace cli {
+
+// One run of the command: its context, and all that it tells the user of its progress and outcome.
+class Run {
+ public:
+  explicit Run(Flags flags) : flags_(std::move(flags)), console_(flags_.quiet) {}
+
+  // Runs `work`, reports on it whatever happens, and returns the exit status.
+  int perform(const std::function<void()> &work);
+
+  [[nodiscard]] const Flags &flags() const { return flags_; }
+  Console &console() { return console_; }
+  gpuimg_context *context();
+
+  // Announces the tasks, so that progress and the closing line can count them.
+  void plan(const FilePlan &plan);
+  // Runs the call for one task, or for all if `task` is empty. A failure is told, and costs only this call
+  // unless no other could succeed.
+  void attempt(const Task &task, const std::function<void(const Report &)> &call);
+  // Tells of a failure that the run survives.
+  void complain(const Failure &failure);
+  // What the library chose in the user's stead, for the closing line.
+  void note_choice(const std::string &choice) { choices_.insert(choice); }
+
+  // A gpuimg_progress_callback whose user_data is the Run.
+  static int32_t on_progress(void *run, int64_t done, int64_t total);
+
+ private:
+  void take_note(const Report &report, const Task &task, const Failure *failure);
+  [[nodiscard]] std::optional<Failure> outcome() const;
+  [[nodiscard]] std::string closing_line() const;
+
+  Flags flags_;
+  Console console_;
+  Context context_;
+  std::optional<RunReport> report_;
+  size_t task_count_ = 1;
+  size_t skipped_ = 0;
+  size_t attempted_ = 0;
+  double call_share_ = 1;  // of the whole run, for the call under way
+  size_t successes_ = 0;
+  std::vector<Failure> failures_;
+  std::set<std::string> devices_;
+  std::set<std::string> choices_;
+};
+
+}  // namespace cli

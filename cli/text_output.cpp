@@ -1,0 +1,67 @@
+#include "text_output.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <utility>
+
+#include "library.hpp"
+
+namespace cli {
+
+namespace fs = std::filesystem;
+
+TextOutput::TextOutput(const std::string &path) : name_(path) {
+  std::error_code ignored;
+  const fs::file_status old = fs::status(path, ignored);
+  // /dev/stdout and /dev/fd/N can lead to a regular file, which the shell holds open.
+  if (path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
+      (fs::exists(old) && !fs::is_regular_file(old))) {
+    file_ = std::fopen(path.c_str(), "a");
+    check(file_ != nullptr);
+    return;
+  }
+  check(access(path.c_str(), W_OK) == 0 || errno == ENOENT);
+  target_ = fs::exists(old) ? fs::canonical(path) : fs::path(path);
+  int serial = 0;
+  do {
+    temporary_ = target_.parent_path() /
+                 (".gpuimg-" + std::to_string(getpid()) + "-text" + std::to_string(serial++) + ".tmp");
+    file_ = std::fopen(temporary_.c_str(), "wx");
+  } while (file_ == nullptr && errno == EEXIST);
+  check(file_ != nullptr);
+  if (fs::exists(old)) {
+    fs::permissions(temporary_, old.permissions() & fs::perms::all, ignored);
+  }
+}
+
+TextOutput::~TextOutput() {
+  if (file_ != nullptr && file_ != stdout) {
+    std::fclose(file_);
+  }
+  if (!temporary_.empty()) {
+    std::remove(temporary_.c_str());
+  }
+}
+
+void TextOutput::check(bool succeeded) const {
+  if (!succeeded) {
+    const std::string cause =
+        errno == ENOENT ? "its folder does not exist" : std::generic_category().message(errno);
+    throw Failure(GPUIMG_ERROR_FILE, name_ + ": cannot be written: " + cause);
+  }
+}
+
+void TextOutput::write(std::string_view text) {
+  check(std::fwrite(text.data(), 1, text.size(), file_) == text.size() && std::fflush(file_) == 0);
+}
+
+void TextOutput::commit() {
+  if (!temporary_.empty()) {
+    check(std::fclose(std::exchange(file_, nullptr)) == 0 &&
+          std::rename(temporary_.c_str(), target_.c_str()) == 0);
+    temporary_.clear();
+  }
+}
+
+}  // namespace cli
