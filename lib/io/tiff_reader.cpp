@@ -162,17 +162,40 @@ Image read_page(TiffHandle &tiff, const InputFile &file) {
   return make_upright(std::move(image), orientation);
 }
 
-// ImageJ describes only the first slice of a stack over 4 GB, and stores the others right behind it.
-int64_t imagej_slice_count(const TiffHandle &tiff) {
-  constexpr std::string_view kKey = "\nimages=";
-  const std::string_view description = tiff.field<const char *>(TIFFTAG_IMAGEDESCRIPTION, "");
-  const size_t key = description.find(kKey);
-  int32_t count = 1;
-  if (description.starts_with("ImageJ=") && key != std::string_view::npos && TIFFLastDirectory(tiff) != 0 &&
-      tiff.field<uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE) {
-    std::from_chars(description.data() + key + kKey.size(), description.data() + description.size(), count);
+// The product of the numbers that follow `key`, between commas; 0 without the key.
+double product_after(std::string_view text, std::string_view key) {
+  const size_t place = text.find(key);
+  if (place == std::string_view::npos) {
+    return 0;
   }
-  return std::max(count, 1);
+  double product = 1;
+  const char *const end = text.data() + text.size();
+  for (const char *next = text.data() + place + key.size();; next += 2) {
+    uint32_t factor = 0;
+    next = std::from_chars(next, end, factor).ptr;
+    product *= factor;
+    if (!std::string_view(next, end - next).starts_with(", ")) {
+      return product;
+    }
+  }
+}
+
+// ImageJ, for stacks over 4 GB, and tifffile, on request, give tags to the first slice alone. The others lie
+// right behind it, and only the description tells of them.
+double described_slice_count(const TiffHandle &tiff) {
+  const std::string_view description = tiff.field<const char *>(TIFFTAG_IMAGEDESCRIPTION, "");
+  if (TIFFLastDirectory(tiff) == 0 ||
+      tiff.field<uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) != COMPRESSION_NONE) {
+    return 1;
+  }
+  if (description.starts_with("ImageJ=")) {
+    return product_after(description, "\nimages=");
+  }
+  if (description.find(R"("truncated": true)") != std::string_view::npos) {
+    return product_after(description, R"("shape": [)") / tiff.field<uint32_t>(TIFFTAG_IMAGEWIDTH, 1) /
+           tiff.field<uint32_t>(TIFFTAG_IMAGELENGTH, 1) / tiff.field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
+  }
+  return 1;
 }
 
 class TiffDecoder : public Decoder {
@@ -180,8 +203,8 @@ class TiffDecoder : public Decoder {
   explicit TiffDecoder(const InputFile &file) {
     const TiffHandle tiff(file, "rmcO");
     const uint64_t first = TIFFCurrentDirOffset(tiff);
-    if (const int64_t slices = imagej_slice_count(tiff); slices > 1) {
-      count_hidden_slices(tiff, file, slices);
+    if (const double slices = described_slice_count(tiff); slices >= 2) {
+      count_hidden_slices(tiff, file, to_sample<int32_t>(slices));
     }
     try {
       list_pages(tiff);
@@ -223,7 +246,9 @@ class TiffDecoder : public Decoder {
 
   // A page that was cut out of a stack may keep the stack's description, but has no room for a second slice.
   void count_hidden_slices(const TiffHandle &tiff, const InputFile &file, int64_t claimed) {
-    slice_bytes_ = read_tiff_layout(tiff, file).shape.slice_bytes();
+    const TiffLayout layout = read_tiff_layout(tiff, file);
+    slice_bytes_ =
+        divide_up(layout.shape.width * layout.shape.channels * layout.bits, 8) * layout.shape.height;
     const int64_t room = file.size() / slice_bytes_;
     hidden_slices_ = room > 1 ? std::min(claimed - 1, room) : 0;
   }
