@@ -124,6 +124,8 @@ void overwritten_part_is_refused(void ** /*state*/) {
     }
     expect_damaged(std::string(model).replace(offset_of(model, part), 400, 400, '\0'));
   }
+  // The end of the network's part says how to run it.
+  expect_damaged(std::string(model).replace(offset_of(model, kNetwork + 1) - 64, 64, 64, '\0'));
 }
 
 void process_wide_variable_of_a_language_stays_with_it(void ** /*state*/) {

@@ -77,7 +77,7 @@ void elements_nest_and_lie_on_the_ink(void ** /*state*/) {
 
 void rule_across_the_page_is_no_word(void ** /*state*/) {
   samples::Page page = page_of(std::string(kOneLine) + "\n\n\n" + kOneLine);
-  std::fill_n(page.pixels.begin() + std::ptrdiff_t{220} * page.width, 4 * page.width, 0);
+  std::fill_n(page.pixels.begin() + std::ptrdiff_t{220} * page.width, std::ptrdiff_t{4} * page.width, 0);
   OcrCall call;
   call.read({page.image()});
   assert_int_equal(call.count(GPUIMG_LEVEL_BLOCK), 2);

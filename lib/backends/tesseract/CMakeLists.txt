@@ -6,6 +6,7 @@ gpuimg_add_module(tesseract
   engine.cpp
   global_variables.cpp
   language_files.cpp
+  network_check.cpp
   page_pix.cpp
   page_text.cpp
   traineddata_check.cpp

@@ -45,8 +45,8 @@ class Model : public TextModel {
 
   // Layout analysis holds several copies of the page.
   [[nodiscard]] int64_t working_bytes(const View &page) const override {
-    constexpr int64_t kEngineBytes = int64_t{48} << 20;
-    return kEngineBytes + page.width * page.height * (page.colour_channels() == 1 ? 8 : 20);
+    constexpr int64_t kEngineBytes = int64_t{32} << 20;
+    return kEngineBytes + page.width * page.height * (page.colour_channels() == 1 ? 4 : 12);
   }
 
  private:
