@@ -1,0 +1,25 @@
+# `brew bundle` installs all of these; script/setup installs them by group.
+
+# group: build
+brew "cli11"
+brew "cmake"
+brew "fftw"
+brew "highway"
+brew "jpeg-turbo"
+brew "leptonica"
+brew "libpng"
+brew "libtiff"
+brew "ninja"
+brew "nlohmann-json"
+brew "pkgconf"
+brew "tbb"
+brew "tesseract"
+
+# group: test
+brew "cmocka"
+brew "python"
+
+# group: lint
+brew "llvm"
+brew "python"
+brew "shellcheck"

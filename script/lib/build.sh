@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# How the scripts build gpuimg. Source it from the repository's root.
+
+# CMAKE_BUILD_PARALLEL_LEVEL, or else the cores that this process may use.
+job_count() {
+  echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}"
+}
+
+# One architecture compiles several times faster than all: CUDAARCHS, the first card's, or the oldest served.
+cuda_architecture() {
+  local card
+  card=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | head -n 1 | tr -d .) || true
+  [[ $card =~ ^[0-9]+$ ]] || card=75
+  echo "${CUDAARCHS:-$card}"
+}
+
+# build_in FOLDER [CMAKE_OPTION]...: builds for this machine, with CUDA if its toolkit is installed.
+build_in() {
+  local folder=$1 launcher werror=OFF
+  shift
+  launcher=$(command -v ccache || true)
+  if [[ -n ${CI:-} ]]; then
+    werror=ON
+  fi
+  cmake -S . -B "$folder" -G Ninja --no-warn-unused-cli --log-level=NOTICE \
+    -DGPUIMG_WERROR="$werror" -DCMAKE_CUDA_ARCHITECTURES="$(cuda_architecture)" \
+    -DCMAKE_{C,CXX,CUDA}_COMPILER_LAUNCHER="$launcher" "$@"
+  cmake --build "$folder" --parallel "$(job_count)"
+}
+
+# The build that script/test and script/lint share.
+build_with_tests() {
+  build_in build-test -DGPUIMG_BUILD_TESTS=ON -DPython3_EXECUTABLE="$PWD/build-venv/bin/python"
+}
