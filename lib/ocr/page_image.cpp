@@ -55,9 +55,9 @@ Levels levels_of(const View &page) {
 }
 
 template <class T>
-double opacity_of(T alpha) {
+float opacity_of(T alpha) {
   constexpr double kOpaque = std::is_floating_point_v<T> ? 1.0 : std::numeric_limits<T>::max();
-  return alpha > 0 ? std::min(alpha / kOpaque, 1.0) : 0;
+  return alpha > 0 ? static_cast<float>(std::min(alpha / kOpaque, 1.0)) : 0;
 }
 
 template <class T>
@@ -66,10 +66,11 @@ void convert(const View &from, const View &to) {
   for (int64_t y = 0; y < from.height; ++y) {
     auto *out = to.at<uint8_t>(0, y);
     for (int64_t x = 0; x < from.width; ++x) {
-      const double opacity = from.has_alpha ? opacity_of(*from.at<T>(x, y, 0, to.channels)) : 1;
+      const float opacity = from.has_alpha ? opacity_of(*from.at<T>(x, y, 0, to.channels)) : 1;
       for (int64_t c = 0; c < to.channels; ++c) {
-        const double ink = kWhite - levels.grey(*from.at<T>(x, y, 0, c));
-        *out++ = static_cast<uint8_t>(kWhite - opacity * ink);
+        // Rounded step by step as in Leptonica: one grey level can change the text.
+        const float covered = opacity * static_cast<float>(levels.grey(*from.at<T>(x, y, 0, c)));
+        *out++ = static_cast<uint8_t>((1.0 - opacity) * kWhite + covered);
       }
     }
   }
