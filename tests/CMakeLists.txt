@@ -18,3 +18,4 @@ endfunction()
 
 add_subdirectory(harness)
 add_subdirectory(ocr)
+add_subdirectory(install)
