@@ -30,5 +30,5 @@ build_in() {
 
 # The build that script/test and script/lint share.
 build_with_tests() {
-  build_in build-test -DGPUIMG_BUILD_TESTS=ON -DPython3_EXECUTABLE="$PWD/build-venv/bin/python"
+  build_in build-test -DGPUIMG_BUILD_TESTS=ON
 }
