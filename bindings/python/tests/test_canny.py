@@ -61,6 +61,11 @@ def test_thresholds_of_zero_are_not_taken_for_none(cv2, noise):
     assert_array_equal(gpuimg.canny(image, 0, 0), cv2.Canny(image, 0, 0))
 
 
+def test_thresholds_that_the_library_picks_are_reported(noise):
+    image, report = noise(40, 50), gpuimg.Report()
+    assert_array_equal(gpuimg.canny(image, report=report), gpuimg.canny(image, report["low"], report["high"]))
+
+
 def test_alpha_is_ignored_on_request(noise):
     image = noise(40, 50, 4)
     assert_array_equal(gpuimg.canny(image, 200, 500, alpha=True), gpuimg.canny(image[..., :3], 200, 500))

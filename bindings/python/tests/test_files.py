@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -57,6 +60,12 @@ def test_a_writer_that_fails_leaves_the_old_file(noise, tmp_path):
         writer.write(noise(20, 30))
         raise ZeroDivisionError
     assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+
+
+def test_a_writer_that_is_open_at_exit_leaves_nothing(tmp_path):
+    script = "import gpuimg, numpy, sys; w = gpuimg.Writer(sys.argv[1]); w.write(numpy.zeros((8, 8), 'u1'))"
+    subprocess.run([sys.executable, "-c", script, tmp_path / "a.tif"], check=True)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_jpeg_quality_counts_and_lost_depth_is_a_warning(noise, tmp_path):

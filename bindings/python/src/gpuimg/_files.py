@@ -6,6 +6,7 @@ import ctypes
 import operator
 import os
 import threading
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -77,7 +78,7 @@ class _File:
 
     def close(self) -> None:
         with self._lock:
-            self._handle.release()
+            self._handle.close()
 
 
 class Reader(_File):
@@ -125,6 +126,13 @@ class Reader(_File):
         self.close()
 
 
+def _discard(writer: Handle, lock: threading.RLock) -> None:
+    """Also runs at exit, to remove an unfinished file, unless a daemon thread is still writing it."""
+    if lock.acquire(blocking=False):
+        writer.close()
+        lock.release()
+
+
 class Writer(_File):
     """A file in the format of its extension. It appears, whole, at `finish` or when a `with` block ends well.
 
@@ -141,6 +149,7 @@ class Writer(_File):
         )
         owner = handle_of(context)
         super().__init__(Handle(lib.writer_close, needs=owner))
+        weakref.finalize(self, _discard, self._handle, self._lock)
         name = c_string("path", path)
         call(lib.writer_open, None, owner, name, ctypes.byref(options), self._handle.receiver)
 
@@ -230,4 +239,5 @@ def convert_file(
         Writer(target, jpeg_quality=jpeg_quality, page_count=len(reader), context=context) as writer,
     ):
         arguments = handle_of(context), reader._handle, writer._handle, ctypes.byref(options)
-        Supervisor(options, progress).call(function, report, *arguments)
+        with writer._lock:
+            Supervisor(options, progress).call(function, report, *arguments)

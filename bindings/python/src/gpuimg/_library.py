@@ -98,8 +98,13 @@ class Handle:
     def __init__(self, destroy: Callable[[ctypes.c_void_p], None], needs: object = None) -> None:
         self._as_parameter_ = pointer = ctypes.c_void_p()
         self.receiver = ctypes.byref(pointer)
-        self.release = weakref.finalize(self, _release, destroy, pointer, needs)
-        self.release.atexit = False  # a daemon thread may still be in a call
+        self._destroy = destroy
+        self._finalizer = weakref.finalize(self, _release, destroy, pointer, needs)
+        self._finalizer.atexit = False  # a daemon thread may still be in a call
+
+    def close(self) -> None:
+        _release(self._destroy, self._as_parameter_, None)
+        self._finalizer()  # lets go of `needs`
 
     def __bool__(self) -> bool:
         return bool(self._as_parameter_)

@@ -61,7 +61,7 @@ def sample_type(name: str, dtype: Any) -> np.dtype[Any]:
 
 
 def _keeps_samples_apart(shape: Shape, strides: Shape, size: int) -> bool:
-    """The library's rule: from the finest axis to the coarsest, each step clears what the finer ones cover."""
+    """The library's rule: from the finest axis up, each step clears what the finer ones cover."""
     covered = size
     for stride, length in sorted((abs(s), n) for s, n in zip(strides, shape, strict=True) if n > 1):
         if stride < covered or stride % size:
