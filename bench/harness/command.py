@@ -40,7 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="bench/run",
         description="Times gpuimg beside every peer that it finds, checking each result first.",
-        epilog="The exit status is 1 if a measurement failed or a result was wrong; a missing peer is no failure.",
+        epilog="The exit status is 1 after an error or a wrong result; a missing peer is neither.",
     )
     add = parser.add_argument
     add("workloads", nargs="*", metavar="WORKLOAD", help=f"any of {', '.join(WORKLOADS)} (all)")

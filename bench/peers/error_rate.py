@@ -29,7 +29,7 @@ def normalised(text: str) -> str:
 
 @functools.cache
 def edit_distance(truth: str, text: str) -> int:
-    """Levenshtein's, by Myers's method: the bits of two integers hold the steps down a column of the table."""
+    """Levenshtein's, by Myers's method: two integers' bits hold the steps down a column of the table."""
     places: dict[str, int] = {}
     for i, character in enumerate(truth):
         places[character] = places.get(character, 0) | 1 << i

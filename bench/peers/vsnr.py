@@ -79,7 +79,7 @@ def upright_gabor_power(image: Array, gabor: gpuimg.Gabor) -> Array:
 
 
 def solve_plainly(run: Run, image: Array, power: Array, iterations: int) -> Array:
-    """ADMM with a periodic boundary and no relaxation. CuPy stands in for NumPy where it can, to save time."""
+    """ADMM with a periodic boundary and no relaxation. CuPy stands in for NumPy where it can."""
     along_y, along_x = _difference_moduli(image.shape)
     gain = (_BETA * power / (1 + _BETA * power * (along_y**2 + along_x**2))).astype(np.float32)
     try:

@@ -1,4 +1,4 @@
-"""What the Python package adds to a call: a whole call on 8x8 pixels, less the C function that it comes to."""
+"""What the Python package adds to a call: a whole call on 8x8 pixels, less its C function."""
 
 import functools
 import statistics

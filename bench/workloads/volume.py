@@ -1,4 +1,4 @@
-"""OCR of the book pages, in order and repeated: the whole command, from its start to the last byte written."""
+"""OCR of the book pages, in order and repeated: the whole command, to the last byte written."""
 
 import itertools
 import json
@@ -14,9 +14,9 @@ from peers.error_rate import percent_wrong
 
 _PAGES_A_PROCESS = 11
 _WARM_UP_PAGES = 2
-# A result counts if its error rate, in percent, is within this of Tesseract's; without Tesseract, below a cap.
+# A result counts if its error rate, in percent, is within this of Tesseract's; without that, below a cap.
 _MARGIN = 0.1
-_CAP = 5.0
+_CAP = 10.0  # some truths lack their captions: Tesseract itself scores 8.2 on the first four pages
 
 
 def _read_pages(path: Path, count: int) -> list[str]:
@@ -27,7 +27,7 @@ def _read_pages(path: Path, count: int) -> list[str]:
 
 
 def _error_rates(pages: list[Path], texts: list[str]) -> tuple[float, str]:
-    """Over all pages, to check by; and in words over each page once, which does not depend on their number."""
+    """Over all pages, to check by; and in words, over each page once however often it is repeated."""
     truths = [page.with_suffix(".gt.txt").read_text("utf-8") for page in pages]
     distinct = len(set(pages))
     once = percent_wrong(truths[:distinct], texts[:distinct])
