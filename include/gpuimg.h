@@ -116,7 +116,8 @@ typedef int32_t (*gpuimg_progress_callback)(void *user_data, int64_t done, int64
 enum { GPUIMG_APERTURE_SCHARR = -1 };
 
 /* The options of all three calls begin with these fields:
- *   device    "auto", "cpu", "cuda", "cuda:N", ...; null for the context's device.
+ *   device    "auto", "cpu", "cuda", "cuda:N", "opencl:N", or a list with commas to spread a stack over;
+ *             null for the context's device.
  *   progress  and its user_data; may be null.
  * Denoise and Canny on device memory also take:
  *   stream    a cudaStream_t or cl_command_queue, read when use_stream is set (null is a valid CUDA stream).
@@ -360,11 +361,18 @@ GPUIMG_API gpuimg_status gpuimg_ocr_file(gpuimg_context *context, gpuimg_reader 
 enum { GPUIMG_LOG_WARNING = 1, GPUIMG_LOG_INFO = 2 };
 typedef void (*gpuimg_log_callback)(void *user_data, int32_t level, const char *message);
 
+/* Asked once before the context loads a GPU backend ("cuda", "opencl"). Returns null to go ahead, or else
+ * why not; the text is copied. A driver that crashes when it is loaded takes the process with it, so the
+ * command line uses this to try the driver in a child process first. */
+typedef const char *(*gpuimg_probe_callback)(void *user_data, const char *backend);
+
 typedef struct gpuimg_context_options {
   size_t struct_size;
-  const char *device; /* null for GPUIMG_DEVICE, or else "auto" */
+  const char *device;    /* null for GPUIMG_DEVICE, or else "auto" */
+  const char *cache_dir; /* null for GPUIMG_CACHE_DIR, or else the user's cache folder */
   gpuimg_log_callback log;
-  void *user_data;
+  gpuimg_probe_callback probe;
+  void *user_data;      /* for both callbacks */
   int64_t memory_limit; /* bytes of working memory for one call, on host or device; 0 for what there is */
   int32_t threads;      /* the most CPU threads to use; 0 for every core */
   int32_t reserved;     /* 0 */
@@ -410,6 +418,20 @@ GPUIMG_API gpuimg_status gpuimg_device_list_unavailable(const gpuimg_device_list
                                                         gpuimg_unavailable_info *info, size_t struct_size);
 GPUIMG_API const char *gpuimg_device_list_json(const gpuimg_device_list *list);
 GPUIMG_API void gpuimg_device_list_destroy(gpuimg_device_list *list);
+
+typedef struct gpuimg_tune_options {
+  size_t struct_size;
+  const char *device; /* the devices to measure; null or "auto" for all */
+  gpuimg_progress_callback progress;
+  void *user_data;
+} gpuimg_tune_options;
+
+GPUIMG_API void gpuimg_tune_options_init(gpuimg_tune_options *options, size_t struct_size);
+
+/* Checks and measures devices, and saves the profiles by which "auto" chooses. The report's "summary" has a
+ * line for each. A device that fails gets no profile: that is a warning, or an error if it was named. */
+GPUIMG_API gpuimg_status gpuimg_tune(gpuimg_context *context, const gpuimg_tune_options *options,
+                                     gpuimg_report *report);
 
 #ifdef __cplusplus
 }

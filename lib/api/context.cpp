@@ -18,7 +18,9 @@ gpuimg_status gpuimg_context_create(const gpuimg_context_options *options, gpuim
                                                   .threads = given.threads,
                                                   .memory_limit = given.memory_limit,
                                                   .log = given.log,
-                                                  .log_user_data = given.user_data});
+                                                  .probe = given.probe,
+                                                  .user_data = given.user_data,
+                                                  .cache_dir = text_or_empty(given.cache_dir)});
   });
 }
 

@@ -1,13 +1,14 @@
 // The interface of the modules that compute: cpu, cuda, opencl.
 #pragma once
 
-#include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "backends/jobs.hpp"
 #include "backends/module.hpp"
+#include "core/cache.hpp"
 #include "core/moments.hpp"
 #include "core/workers.hpp"
 
@@ -19,9 +20,12 @@ struct DeviceInfo {
   std::string backend;
   std::string driver;
   std::string note;
+  // Equal where two entries are one piece of hardware: "pci 0000:3b:00" if the driver tells. May be empty.
+  std::string hardware;
   int64_t memory_bytes = 0;
   bool is_gpu = false;
   bool has_f64 = true;
+  bool shares_host_memory = false;
 };
 
 struct Unavailable {
@@ -38,8 +42,20 @@ struct Listing {
 // What a context lends to its devices. It outlives them.
 struct Host {
   Workers *workers = nullptr;
+  Cache *cache = nullptr;
   int64_t memory_limit = 0;  // bytes; 0 for none
 };
+
+// A setting that changes a device's speed, never its answers. Tuning tries each choice; the first is the
+// default.
+struct Tunable {
+  std::string name;
+  Operation operation;
+  std::vector<std::string> choices;
+};
+
+// Choices by name, from the device's profile. Each is one that the device offers.
+using Tuning = std::map<std::string, std::string>;
 
 // One device as one context uses it, with its plans and scratch memory. Safe to call from many threads.
 // `in` and `out` are both in host memory or both in this device's.
@@ -69,7 +85,9 @@ class Backend {
 
   // Asks the driver. A device's place in the listing is its index.
   virtual Listing list() = 0;
-  virtual std::unique_ptr<Device> open(int index, const Host &host) = 0;
+  virtual std::vector<Tunable> tunables(int index) = 0;
+  // `tuning` has a choice for every tunable.
+  virtual std::unique_ptr<Device> open(int index, const Host &host, const Tuning &tuning) = 0;
   // The index of the device that holds a view in this backend's kind of memory.
   virtual int owner(const View &view, const Stream &stream) = 0;
 };

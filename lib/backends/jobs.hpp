@@ -11,6 +11,8 @@
 
 namespace gpuimg {
 
+enum class Operation { denoise, canny };
+
 struct CannyJob {
   static constexpr int kMaxTaps = 7;
 

@@ -10,7 +10,8 @@ namespace gpuimg {
 Context::Context(ContextSettings settings)
     : settings_(std::move(settings)),
       workers_(make_thread_pool(settings_.threads)),
-      host_{workers_.get(), settings_.memory_limit} {
+      cache_(settings_.cache_dir),
+      host_{workers_.get(), &cache_, settings_.memory_limit} {
   if (!settings_.device.empty()) {
     parse_device_names(settings_.device);
   }
@@ -32,7 +33,7 @@ std::vector<DeviceName> Context::requested_devices(const std::string &device) co
 void Context::log(int32_t level, const std::string &message) const {
   if (settings_.log != nullptr) {
     const std::lock_guard lock(log_mutex_);
-    settings_.log(settings_.log_user_data, level, message.c_str());
+    settings_.log(settings_.user_data, level, message.c_str());
   }
 }
 
@@ -41,7 +42,12 @@ Device &Context::device(const DeviceName &name) {
   std::unique_ptr<Device> &device = devices_[name];
   if (!device) {
     require_device(name);
-    device = require_backend(name.backend).open(name.index, host_);
+    Backend &backend = require_backend(name.backend);
+    Tuning tuning;
+    for (const Tunable &tunable : backend.tunables(name.index)) {
+      tuning[tunable.name] = tunable.choices.at(0);
+    }
+    device = backend.open(name.index, host_, tuning);
   }
   return *device;
 }

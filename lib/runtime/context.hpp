@@ -7,6 +7,7 @@
 
 #include "backends/backend.hpp"
 #include "runtime/device_name.hpp"
+#include "runtime/disk_cache.hpp"
 
 namespace gpuimg {
 
@@ -15,7 +16,9 @@ struct ContextSettings {
   int threads = 0;
   int64_t memory_limit = 0;
   gpuimg_log_callback log = nullptr;
-  void *log_user_data = nullptr;
+  gpuimg_probe_callback probe = nullptr;
+  void *user_data = nullptr;
+  std::string cache_dir;
 };
 
 // Threads, open devices, and whatever the operations keep between calls.
@@ -48,6 +51,7 @@ class Context {
  private:
   ContextSettings settings_;
   std::unique_ptr<Workers> workers_;
+  DiskCache cache_;
   Host host_;
   mutable std::mutex log_mutex_;
   std::mutex devices_mutex_;

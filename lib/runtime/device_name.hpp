@@ -8,7 +8,7 @@
 namespace gpuimg {
 
 // In the order in which they are listed.
-constexpr std::array<std::string_view, 2> kBackendNames = {"cpu", "cuda"};
+constexpr std::array<std::string_view, 3> kBackendNames = {"cpu", "cuda", "opencl"};
 
 struct DeviceName {
   std::string backend = "cpu";

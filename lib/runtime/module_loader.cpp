@@ -70,6 +70,9 @@ std::string build_advice(const std::string &name) {
   if (name == "cuda") {
     return "install the CUDA toolkit and rebuild gpuimg with -DGPUIMG_WITH_CUDA=ON";
   }
+  if (name == "opencl") {
+    return "rebuild gpuimg with -DGPUIMG_WITH_OPENCL=ON, or reinstall it with brew's --with-opencl";
+  }
   return "reinstall gpuimg, or name the module's folder in GPUIMG_BACKEND_PATH";
 }
 

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <cstdint>
+#include "backends/jobs.hpp"
 
 namespace gpuimg {
-
-enum class Operation { denoise, canny };
 
 // The size of a job, as far as its time depends on it.
 struct Workload {

@@ -40,7 +40,8 @@ class CpuDevice : public HostDevice {
 class CpuBackend : public Backend {
  public:
   Listing list() override { return {{describe_processor()}, {}}; }
-  std::unique_ptr<Device> open(int /*index*/, const Host &host) override {
+  std::vector<Tunable> tunables(int /*index*/) override { return {}; }
+  std::unique_ptr<Device> open(int /*index*/, const Host &host, const Tuning & /*tuning*/) override {
     return std::make_unique<CpuDevice>(host);
   }
   int owner(const View & /*view*/, const Stream & /*stream*/) override { return 0; }

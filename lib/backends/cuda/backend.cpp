@@ -41,8 +41,10 @@ class CudaBackend : public Backend {
       listing.devices.push_back(
           {.name = card.name,
            .driver = join("CUDA ", version_text(driver_version), ", sm_", card.major, card.minor),
+           .hardware = gpu::pci_address(card.pciDomainID, card.pciBusID, card.pciDeviceID),
            .memory_bytes = static_cast<int64_t>(card.totalGlobalMem),
-           .is_gpu = true});
+           .is_gpu = true,
+           .shares_host_memory = card.integrated != 0});
     }
     if (error != cudaSuccess || count == 0) {
       return {{}, {diagnose(error, driver_version)}};
@@ -50,8 +52,10 @@ class CudaBackend : public Backend {
     return listing;
   }
 
-  std::unique_ptr<Device> open(int index, const Host &host) override {
-    return gpu::make_device(make_driver(index), host);
+  std::vector<Tunable> tunables(int /*index*/) override { return gpu::group_size_tunables(); }
+
+  std::unique_ptr<Device> open(int index, const Host &host, const Tuning &tuning) override {
+    return gpu::make_device(make_driver(index), host, tuning);
   }
 
   int owner(const View &view, const Stream & /*stream*/) override { return device_of(view, "in"); }

@@ -11,7 +11,6 @@
 namespace gpuimg::cuda {
 namespace {
 
-constexpr int kBlockThreads = 256;
 constexpr size_t kMaxArguments = 16;
 
 template <class Handle, cudaError_t (*Destroy)(Handle)>
@@ -84,8 +83,8 @@ class CudaQueue : public gpu::Queue {
     }
     const bool tiled = launch.tiles > 0;
     const auto blocks =
-        static_cast<unsigned>(tiled ? launch.tiles : divide_up(launch.threads, kBlockThreads));
-    const unsigned threads = tiled ? int{gpu::TILE_UNITS} : kBlockThreads;
+        static_cast<unsigned>(tiled ? launch.tiles : divide_up(launch.threads, launch.group_size));
+    const unsigned threads = tiled ? int{gpu::TILE_UNITS} : launch.group_size;
     check(
         cudaLaunchKernel(kernel_entry(launch.kernel, launch.f64), blocks, threads, values.data(), 0, stream_),
         "launch a kernel");

@@ -1,3 +1,4 @@
+#include <iomanip>
 #include <mutex>
 #include <optional>
 
@@ -8,11 +9,17 @@ namespace gpuimg::gpu {
 namespace {
 
 constexpr size_t kMaxIdleLanes = 8;
+constexpr const char *kDenoiseGroup = "denoise_group_size";
+constexpr const char *kCannyGroup = "canny_group_size";
 
 class GpuDevice : public Device {
  public:
-  GpuDevice(std::unique_ptr<Driver> driver, const Host &host)
-      : driver_(std::move(driver)), limits_(driver_->limits()), host_(host) {}
+  GpuDevice(std::unique_ptr<Driver> driver, const Host &host, const Tuning &tuning)
+      : driver_(std::move(driver)),
+        limits_(driver_->limits()),
+        host_(host),
+        denoise_group_(std::stoi(tuning.at(kDenoiseGroup))),
+        canny_group_(std::stoi(tuning.at(kCannyGroup))) {}
   GpuDevice(const GpuDevice &) = delete;
   GpuDevice &operator=(const GpuDevice &) = delete;
 
@@ -30,7 +37,7 @@ class GpuDevice : public Device {
   Moments measure(const View &in, const Stream &stream) override {
     check_precision(in.type);
     Moments moments;
-    on_lane(in, in, stream, [&](Lane &lane) { moments = gpu::measure(lane, in); });
+    on_lane(in, in, stream, denoise_group_, [&](Lane &lane) { moments = gpu::measure(lane, in); });
     return moments;
   }
 
@@ -39,12 +46,12 @@ class GpuDevice : public Device {
     for (const SampleType type : {job.precision, in.type, out.type}) {
       check_precision(type);
     }
-    on_lane(in, out, stream, [&](Lane &lane) { gpu::denoise(lane, job, in, out, tally); });
+    on_lane(in, out, stream, denoise_group_, [&](Lane &lane) { gpu::denoise(lane, job, in, out, tally); });
   }
 
   void canny(const CannyJob &job, const View &in, const View &out, const Stream &stream,
              SliceTally &tally) override {
-    on_lane(in, out, stream, [&](Lane &lane) { gpu::canny(lane, job, in, out, tally); });
+    on_lane(in, out, stream, canny_group_, [&](Lane &lane) { gpu::canny(lane, job, in, out, tally); });
   }
 
  private:
@@ -55,7 +62,7 @@ class GpuDevice : public Device {
   }
 
   template <class Work>
-  void on_lane(const View &in, const View &out, const Stream &stream, const Work &work) {
+  void on_lane(const View &in, const View &out, const Stream &stream, int group_size, const Work &work) {
     driver_->with_device([&] {
       if (in.memory != Memory::host) {
         driver_->check_view(in, "in");
@@ -66,7 +73,7 @@ class GpuDevice : public Device {
           [&](const Lane &idle) { return idle.key() == key; },
           [&] { return std::make_unique<Lane>(key, driver_->create_queue(in, stream), limits_, host_); });
       try {
-        lane->begin_call();
+        lane->begin_call(group_size);
         work(*lane);
         if (!stream.given && in.memory != Memory::host) {
           lane->queue().wait();
@@ -104,6 +111,8 @@ class GpuDevice : public Device {
   std::unique_ptr<Driver> driver_;
   DeviceLimits limits_;
   Host host_;
+  int denoise_group_;
+  int canny_group_;
   std::optional<Pool<Lane>> lanes_{std::in_place, kMaxIdleLanes};
   std::mutex captured_mutex_;
   Lane::Resources captured_;
@@ -111,8 +120,18 @@ class GpuDevice : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> make_device(std::unique_ptr<Driver> driver, const Host &host) {
-  return std::make_unique<GpuDevice>(std::move(driver), host);
+std::string pci_address(unsigned domain, unsigned bus, unsigned device) {
+  return join("pci ", std::hex, std::setfill('0'), std::setw(4), domain, ':', std::setw(2), bus, ':',
+              std::setw(2), device);
+}
+
+std::vector<Tunable> group_size_tunables() {
+  return {{kDenoiseGroup, Operation::denoise, {"256", "128", "64"}},
+          {kCannyGroup, Operation::canny, {"256", "128", "64"}}};
+}
+
+std::unique_ptr<Device> make_device(std::unique_ptr<Driver> driver, const Host &host, const Tuning &tuning) {
+  return std::make_unique<GpuDevice>(std::move(driver), host, tuning);
 }
 
 }  // namespace gpuimg::gpu

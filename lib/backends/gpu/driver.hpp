@@ -56,6 +56,7 @@ struct Launch {
   bool f64 = false;     // the precision of `real`
   int64_t threads = 0;  // at least this many, in work-groups of any size; or else
   int64_t tiles = 0;    // exactly this many work-groups, of at most TILE_UNITS threads
+  int group_size = 0;   // wished for `threads`; the kernel's own limit comes first
 };
 
 // Work runs in the order in which it was enqueued. Used by one thread at a time.
@@ -113,6 +114,12 @@ class Driver {
   virtual std::unique_ptr<Queue> create_queue(const View &in, const Stream &stream) = 0;
 };
 
-std::unique_ptr<Device> make_device(std::unique_ptr<Driver> driver, const Host &host);
+// For DeviceInfo::hardware.
+std::string pci_address(unsigned domain, unsigned bus, unsigned device);
+
+// What make_device takes from the tuning; a backend adds its own tunables to these.
+std::vector<Tunable> group_size_tunables();
+
+std::unique_ptr<Device> make_device(std::unique_ptr<Driver> driver, const Host &host, const Tuning &tuning);
 
 }  // namespace gpuimg::gpu

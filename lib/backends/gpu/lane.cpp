@@ -30,7 +30,8 @@ int64_t packed_bytes(const View &view) {
 Lane::Lane(QueueKey key, std::unique_ptr<Queue> queue, DeviceLimits limits, const Host &host)
     : key_(key), queue_(std::move(queue)), limits_(limits), memory_limit_(host.memory_limit) {}
 
-void Lane::begin_call() {
+void Lane::begin_call(int group_size) {
+  group_size_ = group_size;
   captured_ = queue_->is_captured();
 }
 

@@ -43,7 +43,7 @@ class Lane {
   [[nodiscard]] Queue &queue() const { return *queue_; }
   [[nodiscard]] const DeviceLimits &limits() const { return limits_; }
 
-  void begin_call();
+  void begin_call(int group_size);
   [[nodiscard]] bool is_captured() const { return captured_; }
   // What the caller's graph refers to, and must therefore outlive this lane's own use of it.
   Resources take_captured() { return std::exchange(captured_resources_, {}); }
@@ -62,7 +62,8 @@ class Lane {
   void replay(const std::vector<double> &key, const std::function<void()> &enqueue);
 
   template <class... Values>
-  void launch(const Launch &launch, const Values &...values) {
+  void launch(Launch launch, const Values &...values) {
+    launch.group_size = group_size_;
     const std::array arguments{argument(values)...};
     queue_->launch(launch, arguments);
   }
@@ -93,6 +94,7 @@ class Lane {
   std::unique_ptr<Queue> queue_;
   DeviceLimits limits_;
   int64_t memory_limit_;
+  int group_size_ = 0;
   bool captured_ = false;
   Resources captured_resources_;
   std::array<Scratch, static_cast<size_t>(Slot::count)> scratch_;
