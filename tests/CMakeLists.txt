@@ -16,6 +16,8 @@ function(gpuimg_add_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
+add_subdirectory(cli)
 add_subdirectory(harness)
+add_subdirectory(io)
 add_subdirectory(ocr)
 add_subdirectory(install)

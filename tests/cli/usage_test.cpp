@@ -1,0 +1,110 @@
+#include "cli/shell.hpp"
+
+namespace testing {
+namespace {
+
+void version_and_help_go_to_standard_output(void **) {
+  const Shell shell;
+  assert_true(shell.run("--version").out == std::string("gpuimg ") + gpuimg_version() + "\n");
+  expect_contains(shell.run("--help").out, "denoise");
+  expect_contains(shell.run("denoise --help").out, "--gabor");
+}
+
+void devices_lists_the_cpu(void **) {
+  const Shell shell;
+  assert_true(shell.run("devices").out.starts_with("cpu "));
+  const nlohmann::json list = nlohmann::json::parse(shell.run("devices --json").out);
+  assert_true(list["devices"][0]["id"] == "cpu" && list["unavailable"].is_array());
+}
+
+void wrong_usage_exits_with_2_and_writes_nothing(void **) {
+  const Shell shell;
+  write_pages(shell / "a.png", {random_page(GPUIMG_U8, 16, 16)});
+  const std::vector<std::pair<const char *, const char *>> cases = {
+      {"", "name a command"},
+      {"blur a.png", "'blur' is no command"},
+      {"ocr", "no input"},
+      {"canny a.png", "one input and one output"},
+      {"canny a.png b.png c.png", "one input and one output"},
+      {"canny a.png b.xyz", "b.xyz: the extension"},
+      {"canny a.png b.png --bogus", "--bogus"},
+      {"canny a.png b.png --low 5", "--high"},
+      {"canny a.png b.png --low nan --high 5", "low"},
+      {"canny a.png b.png --aperture 4", "3|5|7|scharr"},
+      {"canny a.png b.png --threads -1", "threads"},
+      {"canny a.png b.png --device toaster", "toaster"},
+      {"canny a.png b.png --memory-limit lots", "--memory-limit"},
+      {"canny a.png b.png --skip-existing", "--out-dir"},
+      {"canny a.png b.png --report b.png", "--report"},
+      {"canny a.png b.png --out-dir ''", "empty"},
+      {"canny a.png --out-dir d --shard 2/2", "--shard"},
+      {"canny a.png --out-dir .", "would replace the input"},
+      {"canny a.png x/a.png --out-dir d --shard 0/2", "both be written to d/a.png"},
+      {"denoise a.png b.png --gabor 1,2,3", "LEVEL,SIGMA_X,SIGMA_Y,DEGREES"},
+      {"denoise a.png b.png --gabor 1,2,3,x", "--gabor"},
+      {"denoise a.png b.png --dirac 1 --psi a.png", "excludes"},
+      {"denoise a.png b.png --relaxation 2.5", "relaxation"},
+      {"denoise a.png b.png --range 5,-5", "range"},
+      {"ocr a.png a.tif --out-dir d", "both be written to d/a.txt"},
+      {"ocr a.png -o b --out-dir d", "excludes"},
+      {"ocr a.png -o b --format doc", "--format"},
+      {"ocr a.png -o b --psm 99", "page mode"},
+      {"ocr a.png -o b -c novalue", "NAME=VALUE"}};
+  for (const auto &[arguments, message] : cases) {
+    assert_true(shell.run(arguments, 2, message).out.empty());
+    assert_int_equal(shell.count(), 1);
+  }
+}
+
+void failures_exit_with_1_and_write_nothing(void **) {
+  const Shell shell;
+  const Page page = random_page(GPUIMG_U8, 16, 16);
+  write_pages(shell / "a.tif", {page, page});
+  shell.run("canny gone.png b.png", 1, "gone.png: cannot be opened");
+  shell.run("canny a.tif b.png", 1, "PNG holds one page");
+  shell.run("canny a.tif b.tif --device cuda:99", 1, "cuda");
+  shell.run("canny a.tif b.tif --report no/r.json", 1, "no/r.json");
+  shell.run("denoise a.tif no/b.tif", 1, "folder does not exist");
+  shell.run("denoise a.tif b.tif --psi gone.tif", 1, "gone.tif");
+  shell.run("ocr a.tif -o b -l klingon", 1, "klingon");
+  assert_int_equal(shell.count(), 1);
+}
+
+void the_report_is_written_on_failure_too(void **) {
+  const Shell shell;
+  shell.run("canny gone.png b.png --report r.json", 1);
+  const nlohmann::json report = shell.json("r.json");
+  assert_true(report["status"] == GPUIMG_ERROR_FILE);
+  expect_contains(report["message"], "gone.png");
+  for (const char *key : {"device", "reason", "compute_ms", "total_ms"}) {
+    assert_true(report.contains(key));
+  }
+  assert_true(nlohmann::json::parse(shell.run("canny gone.png b.png --report /dev/stdout", 1).out)
+                  .contains("message"));
+  shell.run("canny a.png b.png --report r.json --bogus", 2);
+  assert_true(shell.json("r.json")["status"] == GPUIMG_ERROR_ARGUMENT);
+}
+
+void a_forgotten_report_name_does_not_cost_the_input(void **) {
+  const Shell shell;
+  const Page page = random_page(GPUIMG_U8, 16, 16);
+  write_pages(shell / "a.png", {page});
+  shell.run("canny --report a.png b.png", 2, "not a report");
+  assert_true(read_page(shell / "a.png") == page);
+}
+
+}  // namespace
+}  // namespace testing
+
+int main() {
+  using namespace testing;
+  const CMUnitTest tests[] = {
+      cmocka_unit_test(version_and_help_go_to_standard_output),
+      cmocka_unit_test(devices_lists_the_cpu),
+      cmocka_unit_test(wrong_usage_exits_with_2_and_writes_nothing),
+      cmocka_unit_test(failures_exit_with_1_and_write_nothing),
+      cmocka_unit_test(the_report_is_written_on_failure_too),
+      cmocka_unit_test(a_forgotten_report_name_does_not_cost_the_input),
+  };
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
