@@ -3,7 +3,6 @@
 #include <map>
 
 #include "flag_values.hpp"
-#include "library.hpp"
 
 namespace cli {
 namespace {
@@ -39,7 +38,8 @@ void check_no_clash(const Flags &flags, const std::vector<Task> &tasks) {
 
 void check_apart_from_report(const Flags &flags, const std::string &output) {
   if (!flags.report.empty() && place_of(flags.report) == place_of(output)) {
-    wrong_usage("--report names the output " + output + "; give it a file of its own");
+    throw ReportClash(GPUIMG_ERROR_ARGUMENT,
+                      "--report names the output " + output + "; give it a file of its own");
   }
 }
 

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "flags.hpp"
+#include "library.hpp"
 
 namespace cli {
 
@@ -23,6 +24,11 @@ using Renaming = std::function<std::filesystem::path(std::filesystem::path)>;
 
 // For --out-dir, which it creates. Refuses outputs that would replace each other or an input.
 FilePlan plan_folder(const Flags &flags, const Renaming &rename);
+
+// The one failure that must not be written to --report.
+struct ReportClash : Failure {
+  using Failure::Failure;
+};
 
 // Refuses an output that --report would replace.
 void check_apart_from_report(const Flags &flags, const std::string &output);

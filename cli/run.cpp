@@ -143,7 +143,12 @@ int Run::perform(const std::function<void()> &work) {
     if (!flags_.report.empty()) {
       report_.emplace(flags_.report, !flags_.out_dir.empty());
     }
-    work();
+    try {
+      work();
+    } catch (const ReportClash &) {
+      report_.reset();
+      throw;
+    }
   });
   if (fatal) {
     complain(*fatal);

@@ -12,10 +12,13 @@ namespace cli {
 namespace fs = std::filesystem;
 
 TextOutput::TextOutput(const std::string &path) : name_(path) {
+  if (path == "/dev/stdout") {
+    return;  // opened again, it would have a position of its own
+  }
   std::error_code ignored;
   const fs::file_status old = fs::status(path, ignored);
-  // /dev/stdout and /dev/fd/N can lead to a regular file, which the shell holds open.
-  if (path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
+  // /dev/stderr and /dev/fd/N can lead to a regular file, which the shell holds open.
+  if (path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
       (fs::exists(old) && !fs::is_regular_file(old))) {
     file_ = std::fopen(path.c_str(), "a");
     check(file_ != nullptr);
