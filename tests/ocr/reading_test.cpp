@@ -68,7 +68,8 @@ void elements_nest_and_lie_on_the_ink(void ** /*state*/) {
   const gpuimg_element word = call.element(GPUIMG_LEVEL_WORD, 12);
   assert_string_equal(word.text, "Seven");
   assert_true(std::abs(word.left - samples::Page::kMargin) <= 2);
-  assert_true(std::abs(word.top + word.height - samples::Page::kMargin - 5 * samples::Page::kLinePitch) <= 3);
+  constexpr int kBaseline = samples::Page::kMargin + 5 * samples::Page::kLinePitch;
+  assert_true(std::abs(word.top + word.height - kBaseline) <= 3);
   assert_true(word.confidence > 80 && word.confidence <= 100);
   const double sum = word.confidence + call.element(GPUIMG_LEVEL_WORD, 13).confidence +
                      call.element(GPUIMG_LEVEL_WORD, 14).confidence;
@@ -77,7 +78,8 @@ void elements_nest_and_lie_on_the_ink(void ** /*state*/) {
 
 void rule_across_the_page_is_no_word(void ** /*state*/) {
   samples::Page page = page_of(std::string(kOneLine) + "\n\n\n" + kOneLine);
-  std::fill_n(page.pixels.begin() + std::ptrdiff_t{220} * page.width, std::ptrdiff_t{4} * page.width, 0);
+  const std::ptrdiff_t row = page.width;
+  std::fill_n(page.pixels.begin() + 220 * row, 4 * row, 0);
   OcrCall call;
   call.read({page.image()});
   assert_int_equal(call.count(GPUIMG_LEVEL_BLOCK), 2);
