@@ -111,9 +111,9 @@ class WriterOptions(Structure):
 class ContextOptions(Structure):
     _fields_ = (
         ("struct_size", c_size_t),
-        ("device", c_char_p),
+        *_fields(c_char_p, "device cache_dir"),
         ("log", LogCallback),
-        ("user_data", c_void_p),
+        *_fields(c_void_p, "probe user_data"),
         ("memory_limit", c_int64),
         *_fields(c_int32, "threads reserved"),
     )
@@ -130,6 +130,10 @@ class DeviceInfo(Structure):
 
 class UnavailableInfo(Structure):
     _fields_ = (("struct_size", c_size_t), *_fields(c_char_p, "backend why cure"))
+
+
+class TuneOptions(Structure):
+    _fields_ = tuple(_OPTIONS_START)
 
 
 _STATUS = c_int32

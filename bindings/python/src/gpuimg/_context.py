@@ -6,7 +6,7 @@ import ctypes
 from collections.abc import Callable
 
 from . import _abi
-from ._arguments import c_string, integer
+from ._arguments import Path, c_string, integer
 from ._call import call
 from ._errors import ArgumentError
 from ._library import Handle, decoded, lib
@@ -16,6 +16,7 @@ class Context:
     """Pass one as `context=`. It may be used from many threads at once.
 
     device: "auto", "cpu", "cuda:0", ...; None for GPUIMG_DEVICE, or else "auto".
+    cache_dir: for device profiles and compiled kernels; None for GPUIMG_CACHE_DIR, or else the user's cache.
     threads: the most CPU threads to use; 0 for every core.
     memory_limit: bytes of working memory for one call; 0 for what there is.
     log: called, from any thread, with "warning" or "info" and a message.
@@ -25,6 +26,7 @@ class Context:
         self,
         *,
         device: str | None = None,
+        cache_dir: Path | None = None,
         threads: int = 0,
         memory_limit: int = 0,
         log: Callable[[str, str], object] | None = None,
@@ -32,6 +34,7 @@ class Context:
         options = _abi.ContextOptions(
             struct_size=ctypes.sizeof(_abi.ContextOptions),
             device=c_string("device", device),
+            cache_dir=c_string("cache_dir", cache_dir),
             threads=integer("threads", threads),
             memory_limit=integer("memory_limit", memory_limit, bits=64),
         )
