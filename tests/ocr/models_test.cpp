@@ -124,6 +124,8 @@ void overwritten_part_is_refused(void ** /*state*/) {
     }
     expect_damaged(std::string(model).replace(offset_of(model, part), 400, 400, '\0'));
   }
+  constexpr int kInputWidth = 88;  // its place in the network's part
+  expect_damaged(std::string(model).replace(offset_of(model, kNetwork) + kInputWidth, 2, 2, '\x7f'));
   // The end of the network's part says how to run it.
   expect_damaged(std::string(model).replace(offset_of(model, kNetwork + 1) - 64, 64, 64, '\0'));
 }

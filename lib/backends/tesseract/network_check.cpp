@@ -126,8 +126,9 @@ Shape check_layer(NetworkCursor &cursor, int depth) {
   cursor.read<int32_t>();  // the number of weights
   cursor.text();           // the name
   if (layer.type == "Input") {
+    constexpr int64_t kMaxInputSide = 1024;  // every line is scaled or padded to it
     for (int field = 0; field < 5; ++field) {
-      cursor.count(0);
+      cursor.count(0, kMaxInputSide);
     }
   } else if (is_among(layer.type, {"Convolve", "Maxpool", "Reconfig"})) {
     return check_window(cursor, layer);
