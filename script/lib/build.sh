@@ -14,8 +14,8 @@ cuda_architecture() {
   echo "${CUDAARCHS:-$card}"
 }
 
-# build_in FOLDER [CMAKE_OPTION]...: builds for this machine, with CUDA if its toolkit is installed.
-build_in() {
+# configure_in FOLDER [CMAKE_OPTION]...: by default for this machine, with CUDA if its toolkit is installed.
+configure_in() {
   local folder=$1 launcher werror=OFF
   shift
   launcher=$(command -v ccache || true)
@@ -25,7 +25,12 @@ build_in() {
   cmake -S . -B "$folder" -G Ninja --no-warn-unused-cli --log-level=NOTICE \
     -DGPUIMG_WERROR="$werror" -DCMAKE_CUDA_ARCHITECTURES="$(cuda_architecture)" \
     -DCMAKE_{C,CXX,CUDA}_COMPILER_LAUNCHER="$launcher" "$@"
-  cmake --build "$folder" --parallel "$(job_count)"
+}
+
+# build_in FOLDER [CMAKE_OPTION]...
+build_in() {
+  configure_in "$@"
+  cmake --build "$1" --parallel "$(job_count)"
 }
 
 # The build that script/test and script/lint share.
