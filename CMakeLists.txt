@@ -7,6 +7,8 @@ project(gpuimg VERSION ${version} DESCRIPTION "Stripe removal, Canny edges and O
 
 set(GPUIMG_WITH_CUDA AUTO CACHE STRING "Build the CUDA module: AUTO, ON or OFF")
 set_property(CACHE GPUIMG_WITH_CUDA PROPERTY STRINGS AUTO ON OFF)
+set(GPUIMG_WITH_OPENCL AUTO CACHE STRING "Build the OpenCL module: AUTO, ON or OFF")
+set_property(CACHE GPUIMG_WITH_OPENCL PROPERTY STRINGS AUTO ON OFF)
 option(GPUIMG_BUILD_TESTS "Build the tests (needs CMocka)" OFF)
 option(GPUIMG_WERROR "Treat compiler warnings as errors" OFF)
 

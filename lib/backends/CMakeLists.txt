@@ -1,4 +1,5 @@
 add_subdirectory(cpu)
 add_subdirectory(gpu)
 add_subdirectory(cuda)
+add_subdirectory(opencl)
 add_subdirectory(tesseract)

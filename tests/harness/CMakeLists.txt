@@ -11,6 +11,11 @@ add_executable(test_harness
   ../reference/denoise.cpp)
 target_link_libraries(test_harness PRIVATE test_support test_image Threads::Threads ${CMAKE_DL_LIBS})
 add_dependencies(test_harness gpuimg_modules)
+if(TARGET gpuimg_opencl)
+  find_package(OpenCL REQUIRED)
+  target_link_libraries(test_harness PRIVATE OpenCL::OpenCL)
+  target_compile_definitions(test_harness PRIVATE GPUIMG_TEST_OPENCL)
+endif()
 
 function(gpuimg_add_harness_run name)
   add_test(NAME harness_${name} COMMAND ${ARGN})

@@ -2,6 +2,9 @@
 
 #include "gpuimg.h"
 #include "harness/cuda_driver.hpp"
+#ifdef GPUIMG_TEST_OPENCL
+#include "opencl/caller.hpp"
+#endif
 
 namespace harness {
 namespace {
@@ -46,6 +49,11 @@ std::unique_ptr<DeviceMemory> open_device_memory(const std::string &device) {
   if (device.starts_with("cuda:")) {
     return std::make_unique<CudaMemory>(std::stoi(device.substr(device.find(':') + 1)));
   }
+#ifdef GPUIMG_TEST_OPENCL
+  if (device.starts_with("opencl:")) {
+    return std::make_unique<OpenClCaller>(std::stoi(device.substr(device.find(':') + 1)));
+  }
+#endif
   return nullptr;
 }
 

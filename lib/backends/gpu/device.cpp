@@ -67,6 +67,7 @@ class GpuDevice : public Device {
       if (in.memory != Memory::host) {
         driver_->check_view(in, "in");
         driver_->check_view(out, "out");
+        driver_->check_together(in, out);
       }
       const QueueKey key = driver_->queue_key(in, stream);
       auto lane = lanes_->lease(
@@ -75,7 +76,9 @@ class GpuDevice : public Device {
       try {
         lane->begin_call(group_size);
         work(*lane);
-        if (!stream.given && in.memory != Memory::host) {
+        if (stream.given) {
+          lane->queue().submit();
+        } else if (in.memory != Memory::host) {
           lane->queue().wait();
         }
         keep_captured(*lane);

@@ -80,6 +80,8 @@ class Queue {
   // Records what `enqueue` launches, without running it. Null, and `enqueue` not called, if the driver
   // cannot.
   virtual std::unique_ptr<Recording> record(const std::function<void()> & /*enqueue*/) { return nullptr; }
+  // Sees to it that enqueued work starts without anyone waiting for it.
+  virtual void submit() {}
   virtual void wait() = 0;
 
   // Whether the caller is capturing this queue into a graph of its own.
@@ -109,6 +111,8 @@ class Driver {
   virtual void with_device(const std::function<void()> &work) { work(); }
   // Fails unless a view in device memory lies on this device, as far as the driver can tell.
   virtual void check_view(const View &view, const char *name) = 0;
+  // Fails unless `in` may be read while `out` is written. A call that writes nothing passes one object twice.
+  virtual void check_together(const View & /*in*/, const View & /*out*/) {}
   // For a call whose input is `in`: the caller's stream if given; else one that is ordered as users expect.
   virtual QueueKey queue_key(const View &in, const Stream &stream) = 0;
   virtual std::unique_ptr<Queue> create_queue(const View &in, const Stream &stream) = 0;

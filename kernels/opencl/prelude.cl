@@ -1,0 +1,61 @@
+// The words in which kernels/common is written, for OpenCL C 1.1. The host defines HAS_F64 where the device
+// has doubles, REAL_IS_F64 for a solve in them, and NVIDIA for that maker's compiler.
+
+typedef uchar u8;
+typedef char i8;
+typedef ushort u16;
+typedef short i16;
+typedef uint u32;
+typedef int i32;
+typedef long i64;
+
+#ifdef HAS_F64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double wide;
+#else
+typedef float wide;
+#endif
+
+#ifdef REAL_IS_F64
+typedef double real;
+typedef double2 real2;
+#else
+typedef float real;
+typedef float2 real2;
+#endif
+
+#define KERNEL __kernel
+// 1.1 has no `static`, and a plain `inline` function has no body to link when it is not inlined.
+#define FUNCTION __attribute__((always_inline))
+#define GLOBAL __global
+#define LOCAL __local
+#define GROUP_SHARED __local
+#define RESTRICT restrict
+#define UNROLL _Pragma("unroll")
+
+#define GLOBAL_ID ((u32)get_global_id(0))
+#define GROUP_ID ((u32)get_group_id(0))
+#define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
+
+#define REAL2(x, y) ((real2)((real)(x), (real)(y)))
+#define LEADING_ZEROS(bits) clz((u32)(bits))
+#define ROUND_TO_I32(value) convert_int_sat_rte(value)
+#define ROUND_TO_U32(value) convert_uint_sat_rte(value)
+
+#define COMPARE_AND_SWAP(at, expected, value) atomic_cmpxchg(at, expected, value)
+#define ATOMIC_OR(at, bits) atomic_or(at, bits)
+
+#ifdef NVIDIA
+// As in CUDA: every card takes a whole tile's threads, and a volatile access of a word is a relaxed atomic.
+#define TILE_KERNEL __kernel __attribute__((reqd_work_group_size(TILE_UNITS, 1, 1)))
+#define FOR_EACH_IN_GROUP(index, count) for (i32 index = get_local_id(0), once = 1; once; once = 0)
+#define LOAD_SHARED(at) (*(volatile __typeof__(*(at)) *)(at))
+#define STORE_SHARED(at, value) (LOAD_SHARED(at) = (value))
+#else
+#define TILE_KERNEL __kernel
+#define FOR_EACH_IN_GROUP(index, count) \
+  for (i32 index = get_local_id(0); index < (count); index += get_local_size(0))
+// For words that other threads change at the same time. 1.1 has no atomic load or store.
+#define LOAD_SHARED(at) atomic_or(at, 0u)
+#define STORE_SHARED(at, value) atomic_xchg(at, value)
+#endif

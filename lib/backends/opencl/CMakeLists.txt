@@ -1,0 +1,53 @@
+if(NOT GPUIMG_WITH_OPENCL)
+  return()
+endif()
+
+find_package(OpenCL QUIET)
+if(NOT OpenCL_FOUND)
+  gpuimg_skip_module(GPUIMG_WITH_OPENCL "no OpenCL headers and loader (ocl-icd-opencl-dev) were found")
+  return()
+endif()
+find_path(VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT VkFFT DOC "The folder that holds vkFFT.h")
+if(NOT VKFFT_INCLUDE_DIR)
+  gpuimg_skip_module(GPUIMG_WITH_OPENCL "VkFFT (libvkfft-dev, or set VKFFT_INCLUDE_DIR) was not found")
+  return()
+endif()
+pkg_check_modules(CLFFT QUIET IMPORTED_TARGET clFFT)
+
+# Sets `variable` to the text of these files of kernels/, marked so that a build log names them.
+function(gpuimg_read_kernels variable)
+  set(text "")
+  foreach(name opencl/prelude.cl common/parameters.h ${ARGN})
+    set(path ${PROJECT_SOURCE_DIR}/kernels/${name})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    file(READ ${path} contents)
+    string(APPEND text "#line 1 \"${name}\"\n${contents}")
+  endforeach()
+  set(${variable} "${text}" PARENT_SCOPE)
+endfunction()
+
+gpuimg_read_kernels(canny_source common/thinning.cl common/hysteresis.cl)
+gpuimg_read_kernels(denoise_source common/samples.cl common/denoise.cl)
+configure_file(sources.cpp.in sources.cpp @ONLY)
+
+gpuimg_add_module(opencl
+  api.cpp
+  backend.cpp
+  devices.cpp
+  diagnosis.cpp
+  driver.cpp
+  fft.cpp
+  programs.cpp
+  queue.cpp
+  vkfft.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/sources.cpp)
+target_include_directories(gpuimg_opencl SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR})
+target_link_libraries(gpuimg_opencl PRIVATE gpuimg_gpu OpenCL::OpenCL ${CMAKE_DL_LIBS})
+# VkFFT is 30,000 lines that print source text: optimising them takes minutes and gains nothing.
+set_source_files_properties(vkfft.cpp PROPERTIES COMPILE_OPTIONS "-Og;-w")
+
+if(CLFFT_FOUND)
+  target_sources(gpuimg_opencl PRIVATE clfft.cpp)
+  set_source_files_properties(fft.cpp PROPERTIES COMPILE_DEFINITIONS GPUIMG_HAS_CLFFT)
+  target_link_libraries(gpuimg_opencl PRIVATE PkgConfig::CLFFT)
+endif()

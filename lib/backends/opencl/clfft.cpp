@@ -1,0 +1,131 @@
+#include "backends/opencl/fft.hpp"
+
+#include <clFFT.h>
+
+namespace gpuimg::opencl {
+namespace {
+
+// clFFT's plans share kernels and tables, which it does not guard well enough. It is never torn down, since
+// the program may be using it too.
+std::unique_lock<std::mutex> lock_library() {
+  static auto *const mutex = new std::mutex;
+  return std::unique_lock(*mutex);
+}
+
+// Its own codes lie above OpenCL's.
+void check_status(clfftStatus status, const char *action) {
+  check(static_cast<cl_int>(status), action);
+}
+
+bool has_only_small_factors(int64_t size) {
+  for (const int64_t factor : {2, 3, 5, 7, 11, 13}) {
+    while (size % factor == 0) {
+      size /= factor;
+    }
+  }
+  return size == 1;
+}
+
+class Plan {
+ public:
+  Plan() = default;
+  Plan(const Plan &) = delete;
+  Plan &operator=(const Plan &) = delete;
+  ~Plan() {
+    if (handle_ != 0) {
+      const auto lock = lock_library();
+      clfftDestroyPlan(&handle_);
+    }
+  }
+
+  // False if clFFT refuses the shape.
+  bool bake(const gpu::FftShape &shape, clfftDirection direction, cl_context context,
+            cl_command_queue queue) {
+    const auto lock = lock_library();
+    static const clfftStatus started = [] {
+      clfftSetupData setup;
+      clfftInitSetupData(&setup);
+      return clfftSetup(&setup);
+    }();
+    check_status(started, "start clFFT");
+    direction_ = direction;
+    queue_ = queue;
+    const std::array lengths = {static_cast<size_t>(shape.width), static_cast<size_t>(shape.height)};
+    clfftStatus status = clfftCreateDefaultPlan(&handle_, context, CLFFT_2D, lengths.data());
+    if (status == CLFFT_SUCCESS) {
+      describe(shape);
+      status = clfftBakePlan(handle_, 1, &queue_, nullptr, nullptr);
+    }
+    if (status >= CLFFT_BUGCHECK) {
+      return false;
+    }
+    check_status(status, "plan a clFFT transform");
+    return true;
+  }
+
+  void enqueue(void *buffer) {
+    auto *memory = static_cast<cl_mem>(buffer);
+    const auto lock = lock_library();
+    check_status(clfftEnqueueTransform(handle_, direction_, 1, &queue_, 0, nullptr, nullptr, &memory, nullptr,
+                                       nullptr),
+                 "run a clFFT transform");
+  }
+
+ private:
+  struct Side {
+    clfftLayout layout;
+    std::array<size_t, 2> strides;
+  };
+
+  void describe(const gpu::FftShape &shape) const {
+    const auto columns = static_cast<size_t>(shape.width / 2 + 1);
+    const auto rows = static_cast<size_t>(shape.height);
+    Side from{CLFFT_REAL, {1, 2 * columns}};
+    Side to{CLFFT_HERMITIAN_INTERLEAVED, {1, columns}};
+    if (direction_ == CLFFT_BACKWARD) {
+      std::swap(from, to);
+    }
+    for (const clfftStatus status :
+         {clfftSetPlanPrecision(handle_, shape.f64 ? CLFFT_DOUBLE : CLFFT_SINGLE),
+          clfftSetLayout(handle_, from.layout, to.layout), clfftSetResultLocation(handle_, CLFFT_INPLACE),
+          clfftSetPlanInStride(handle_, CLFFT_2D, from.strides.data()),
+          clfftSetPlanOutStride(handle_, CLFFT_2D, to.strides.data()),
+          clfftSetPlanDistance(handle_, from.strides[1] * rows, to.strides[1] * rows),
+          clfftSetPlanBatchSize(handle_, static_cast<size_t>(shape.planes)),
+          clfftSetPlanScale(handle_, direction_, 1)}) {
+      check_status(status, "describe a clFFT transform");
+    }
+  }
+
+  clfftPlanHandle handle_ = 0;
+  clfftDirection direction_ = CLFFT_FORWARD;
+  cl_command_queue queue_ = nullptr;
+};
+
+class ClFft : public gpu::Fft {
+ public:
+  bool plan(const gpu::FftShape &shape, cl_context context, cl_command_queue queue) {
+    return forward_.bake(shape, CLFFT_FORWARD, context, queue) &&
+           inverse_.bake(shape, CLFFT_BACKWARD, context, queue);
+  }
+
+  void forward(void *buffer) override { forward_.enqueue(buffer); }
+  void inverse(void *buffer) override { inverse_.enqueue(buffer); }
+
+ private:
+  Plan forward_;
+  Plan inverse_;
+};
+
+}  // namespace
+
+std::unique_ptr<gpu::Fft> plan_clfft(const gpu::FftShape &shape, const Programs &programs,
+                                     cl_command_queue queue) {
+  if (!has_only_small_factors(shape.width) || !has_only_small_factors(shape.height)) {
+    return nullptr;
+  }
+  auto fft = std::make_unique<ClFft>();
+  return fft->plan(shape, programs.context(), queue) ? std::move(fft) : nullptr;
+}
+
+}  // namespace gpuimg::opencl

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "backends/backend.hpp"
+#include "backends/opencl/api.hpp"
+
+namespace gpuimg::opencl {
+
+// All that is ever asked of the driver about a device.
+struct DeviceFacts {
+  cl_platform_id platform = nullptr;
+  cl_device_id id = nullptr;
+  DeviceInfo info;
+  std::string identity;  // all that a compiled program depends on
+  int64_t max_allocation = 0;
+  size_t max_group_size = 1;  // of a one-dimensional launch
+  bool is_nvidia = false;     // with NVIDIA's own compiler
+  bool has_version_1_2 = false;
+};
+
+struct Inventory {
+  std::vector<DeviceFacts> devices;  // in the loader's order
+  std::vector<Unavailable> failures;
+  std::vector<std::string> platform_names;
+};
+
+// A platform or device that fails is left out, and named among the failures.
+Inventory take_inventory();
+
+}  // namespace gpuimg::opencl

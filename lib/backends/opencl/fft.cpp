@@ -1,0 +1,59 @@
+#include "backends/opencl/fft.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace gpuimg::opencl {
+namespace {
+
+struct Library {
+  std::string name;
+  decltype(plan_vkfft) *plan;
+};
+
+std::vector<Library> libraries_for([[maybe_unused]] const DeviceFacts &device) {
+  std::vector<Library> libraries = {{"vkfft", plan_vkfft}};
+#ifdef GPUIMG_HAS_CLFFT
+  if (device.has_version_1_2) {
+    libraries.push_back({"clfft", plan_clfft});
+  }
+#endif
+  return libraries;
+}
+
+}  // namespace
+
+std::vector<std::string> fft_choices(const DeviceFacts &device) {
+  const char *variable = std::getenv("GPUIMG_OPENCL_FFT");
+  const std::string forced = variable != nullptr ? variable : "";
+  check_argument(forced.empty() || forced == "vkfft" || forced == "clfft", "GPUIMG_OPENCL_FFT is '", forced,
+                 "'; it must be vkfft or clfft");
+  std::vector<std::string> choices;
+  for (const Library &library : libraries_for(device)) {
+    if (forced.empty() || forced == library.name) {
+      choices.push_back(library.name);
+    }
+  }
+  if (choices.empty()) {
+    fail(GPUIMG_ERROR_UNSUPPORTED, "GPUIMG_OPENCL_FFT is clfft, but ",
+         device.has_version_1_2 ? "gpuimg was built without clFFT" : "clFFT needs an OpenCL 1.2 device",
+         "; unset the variable");
+  }
+  return choices;
+}
+
+std::unique_ptr<gpu::Fft> plan_fft(const std::string &choice, const gpu::FftShape &shape,
+                                   const Programs &programs, cl_command_queue queue) {
+  std::vector<Library> libraries = libraries_for(programs.device());
+  std::partition(libraries.begin(), libraries.end(),
+                 [&](const Library &library) { return library.name == choice; });
+  for (const Library &library : libraries) {
+    if (auto fft = library.plan(shape, programs, queue)) {
+      return fft;
+    }
+  }
+  fail(GPUIMG_ERROR_UNSUPPORTED, "no OpenCL FFT library can transform ", shape.width, " x ", shape.height,
+       " on this device; use the reflect boundary, which chooses its own size, or another device");
+}
+
+}  // namespace gpuimg::opencl

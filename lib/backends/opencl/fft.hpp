@@ -1,0 +1,21 @@
+#pragma once
+
+#include "backends/gpu/driver.hpp"
+#include "backends/opencl/programs.hpp"
+
+namespace gpuimg::opencl {
+
+// The libraries that may be chosen for a device, the default first; only one if GPUIMG_OPENCL_FFT names it.
+std::vector<std::string> fft_choices(const DeviceFacts &device);
+
+// By the chosen library, or by the other if that one refuses the shape.
+std::unique_ptr<gpu::Fft> plan_fft(const std::string &choice, const gpu::FftShape &shape,
+                                   const Programs &programs, cl_command_queue queue);
+
+// These two return null for a shape that the library refuses.
+std::unique_ptr<gpu::Fft> plan_vkfft(const gpu::FftShape &shape, const Programs &programs,
+                                     cl_command_queue queue);
+std::unique_ptr<gpu::Fft> plan_clfft(const gpu::FftShape &shape, const Programs &programs,
+                                     cl_command_queue queue);
+
+}  // namespace gpuimg::opencl

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <mutex>
+
+#include "backends/gpu/kernel_list.hpp"
+#include "backends/opencl/devices.hpp"
+
+namespace gpuimg::opencl {
+
+// Builds programs for one device in one cl_context, which it keeps alive. Safe to call from many threads.
+class Programs {
+ public:
+  Programs(OwnedContext context, const DeviceFacts &device, Cache &cache)
+      : context_(std::move(context)), device_(device), cache_(cache) {}
+
+  [[nodiscard]] cl_context context() const { return context_.get(); }
+  [[nodiscard]] const DeviceFacts &device() const { return device_; }
+
+  // Builds the kernel's program on first need.
+  OwnedKernel create_kernel(gpu::Kernel kernel, bool f64);
+  // From the cached binary if the driver takes it, else from source. `what` names the program in messages.
+  [[nodiscard]] OwnedProgram build(const char *what, std::string_view source,
+                                   const std::string &options) const;
+
+ private:
+  struct Slot {
+    std::mutex mutex;
+    OwnedProgram program;
+  };
+
+  [[nodiscard]] OwnedProgram load(const std::string &key, const std::string &options) const;
+  void save(const std::string &key, cl_program program) const;
+
+  OwnedContext context_;
+  const DeviceFacts &device_;
+  Cache &cache_;
+  Slot canny_;
+  std::array<Slot, 2> denoise_;  // by f64
+};
+
+const char *kernel_name(gpu::Kernel kernel);
+
+}  // namespace gpuimg::opencl

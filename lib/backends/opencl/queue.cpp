@@ -1,0 +1,135 @@
+#include "backends/opencl/queue.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "backends/gpu/parameters.hpp"
+#include "backends/opencl/fft.hpp"
+
+namespace gpuimg::opencl {
+namespace {
+
+class Buffer : public gpu::DeviceBuffer {
+ public:
+  explicit Buffer(OwnedBuffer memory) : memory_(std::move(memory)) {}
+  [[nodiscard]] void *handle() const override { return memory_.get(); }
+
+ private:
+  OwnedBuffer memory_;
+};
+
+cl_mem memory_of(const gpu::DeviceBuffer &buffer) {
+  return static_cast<cl_mem>(buffer.handle());
+}
+
+OwnedQueue open_queue(const Programs &programs, cl_command_queue given) {
+  if (given == nullptr) {
+    return create<OwnedQueue>("create a queue", clCreateCommandQueue, programs.context(),
+                              programs.device().id, 0);
+  }
+  check(clRetainCommandQueue(given), "retain the queue");
+  return OwnedQueue(given);
+}
+
+class OpenClQueue : public gpu::Queue {
+ public:
+  OpenClQueue(std::shared_ptr<Programs> programs, cl_command_queue given, std::string fft)
+      : programs_(std::move(programs)), queue_(open_queue(*programs_, given)), fft_(std::move(fft)) {}
+
+  std::unique_ptr<gpu::DeviceBuffer> allocate(int64_t bytes) override {
+    cl_int error = CL_SUCCESS;
+    OwnedBuffer memory(clCreateBuffer(programs_->context(), CL_MEM_READ_WRITE, bytes, nullptr, &error));
+    check(error == CL_OUT_OF_RESOURCES ? CL_MEM_OBJECT_ALLOCATION_FAILURE : error, "allocate memory");
+    return std::make_unique<Buffer>(std::move(memory));
+  }
+
+  void upload(const void *from, const gpu::DeviceBuffer &to, int64_t bytes) override {
+    check(clEnqueueWriteBuffer(queue_.get(), memory_of(to), CL_TRUE, 0, bytes, from, 0, nullptr, nullptr),
+          "copy to the device");
+  }
+
+  void download(const gpu::DeviceBuffer &from, void *to, int64_t bytes) override {
+    check(clEnqueueReadBuffer(queue_.get(), memory_of(from), CL_TRUE, 0, bytes, to, 0, nullptr, nullptr),
+          "copy from the device");
+  }
+
+  // A driver that refuses this memory may still take a copy of it.
+  std::unique_ptr<gpu::DeviceBuffer> share(void *host, int64_t bytes, bool written) override {
+    if (!programs_->device().info.shares_host_memory) {
+      return nullptr;
+    }
+    const cl_mem_flags flags = CL_MEM_USE_HOST_PTR | (written ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY);
+    OwnedBuffer memory(clCreateBuffer(programs_->context(), flags, bytes, host, nullptr));
+    return memory ? std::make_unique<Buffer>(std::move(memory)) : nullptr;
+  }
+
+  // Only mapping obliges the driver to bring the host's memory up to date.
+  void reclaim(const gpu::DeviceBuffer &shared, int64_t bytes) override {
+    cl_int error = CL_SUCCESS;
+    void *mapped = clEnqueueMapBuffer(queue_.get(), memory_of(shared), CL_FALSE, CL_MAP_READ, 0, bytes, 0,
+                                      nullptr, nullptr, &error);
+    check(error, "map the result");
+    check(clEnqueueUnmapMemObject(queue_.get(), memory_of(shared), mapped, 0, nullptr, nullptr),
+          "unmap the result");
+    wait();
+  }
+
+  void launch(const gpu::Launch &launch, std::span<const gpu::Argument> arguments) override {
+    const ReadyKernel &ready = prepare(launch);
+    for (cl_uint i = 0; i < arguments.size(); ++i) {
+      check(clSetKernelArg(ready.kernel.get(), i, arguments[i].size, arguments[i].value), "set an argument");
+    }
+    const bool tiled = launch.tiles > 0;
+    const int64_t group =
+        std::min<int64_t>(tiled ? int{gpu::TILE_UNITS} : launch.group_size, ready.group_limit);
+    const auto local = static_cast<size_t>(group);
+    const auto global = static_cast<size_t>(tiled ? launch.tiles * group : round_up(launch.threads, group));
+    const cl_int error = clEnqueueNDRangeKernel(queue_.get(), ready.kernel.get(), 1, nullptr, &global, &local,
+                                                0, nullptr, nullptr);
+    if (error != CL_SUCCESS) {
+      fail_call(error, join("launch the kernel ", kernel_name(launch.kernel)));
+    }
+  }
+
+  std::unique_ptr<gpu::Fft> plan(const gpu::FftShape &shape) override {
+    return plan_fft(fft_, shape, *programs_, queue_.get());
+  }
+
+  void submit() override { check(clFlush(queue_.get()), "submit its work"); }
+  void wait() override { check(clFinish(queue_.get()), "finish its work"); }
+
+ private:
+  // A cl_kernel holds its arguments, so each queue has its own.
+  struct ReadyKernel {
+    OwnedKernel kernel;
+    int64_t group_limit = 1;
+  };
+
+  const ReadyKernel &prepare(const gpu::Launch &launch) {
+    ReadyKernel &ready = kernels_[{launch.kernel, launch.f64}];
+    if (!ready.kernel) {
+      const DeviceFacts &device = programs_->device();
+      OwnedKernel kernel = programs_->create_kernel(launch.kernel, launch.f64);
+      const auto allowed =
+          query<size_t>(clGetKernelWorkGroupInfo, kernel.get(), device.id, CL_KERNEL_WORK_GROUP_SIZE);
+      const size_t limit = std::bit_floor(std::max<size_t>(std::min(allowed, device.max_group_size), 1));
+      ready = {std::move(kernel), static_cast<int64_t>(limit)};
+    }
+    return ready;
+  }
+
+  std::shared_ptr<Programs> programs_;
+  OwnedQueue queue_;
+  std::string fft_;
+  std::map<std::pair<gpu::Kernel, bool>, ReadyKernel> kernels_;
+};
+
+}  // namespace
+
+std::unique_ptr<gpu::Queue> make_queue(std::shared_ptr<Programs> programs, cl_command_queue given,
+                                       const std::string &fft) {
+  return std::make_unique<OpenClQueue>(std::move(programs), given, fft);
+}
+
+}  // namespace gpuimg::opencl
