@@ -121,7 +121,8 @@ class ClFft : public gpu::Fft {
 
 std::unique_ptr<gpu::Fft> plan_clfft(const gpu::FftShape &shape, const Programs &programs,
                                      cl_command_queue queue) {
-  if (!has_only_small_factors(shape.width) || !has_only_small_factors(shape.height)) {
+  if (may_have_twin_rows(shape) || !has_only_small_factors(shape.width) ||
+      !has_only_small_factors(shape.height)) {
     return nullptr;
   }
   auto fft = std::make_unique<ClFft>();

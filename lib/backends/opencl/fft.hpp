@@ -12,6 +12,12 @@ std::vector<std::string> fft_choices(const DeviceFacts &device);
 std::unique_ptr<gpu::Fft> plan_fft(const std::string &choice, const gpu::FftShape &shape,
                                    const Programs &programs, cl_command_queue queue);
 
+// An image of one row is solved as two equal ones, and the solver amplifies any difference between them. Both
+// libraries would round them differently, by transforming two real rows as one complex row.
+inline bool may_have_twin_rows(const gpu::FftShape &shape) {
+  return shape.height == 2;
+}
+
 // These two return null for a shape that the library refuses.
 std::unique_ptr<gpu::Fft> plan_vkfft(const gpu::FftShape &shape, const Programs &programs,
                                      cl_command_queue queue);

@@ -113,6 +113,7 @@ class VkFft : public gpu::Fft {
     configuration.size[1] = shape.height;
     configuration.numberBatches = shape.planes;
     configuration.performR2C = 1;
+    configuration.disableMergeSequencesR2C = may_have_twin_rows(shape) ? 1 : 0;
     configuration.doublePrecision = shape.f64 ? 1 : 0;
     // Without tables it calls native_sin, whose accuracy is up to the driver; NVIDIA's is good.
     configuration.useLUT = programs_.device().is_nvidia ? 0 : 1;
