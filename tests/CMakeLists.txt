@@ -18,6 +18,7 @@ endfunction()
 
 add_subdirectory(cli)
 add_subdirectory(harness)
+add_subdirectory(opencl)
 add_subdirectory(io)
 add_subdirectory(ocr)
 add_subdirectory(install)

@@ -1,0 +1,37 @@
+// The mock driver with the limits of a small board, all of which it enforces.
+#include "opencl/calls.hpp"
+
+namespace {
+
+using testing::Calls;
+using testing::Job;
+
+void a_stack_larger_than_one_buffer_goes_in_batches(void ** /*state*/) {
+  Calls calls;
+  calls.shape = {300, 200, 20};
+  assert_true(calls.is_right(Job::canny));
+  calls.shape = {64, 48, 100};
+  assert_true(calls.is_right(Job::denoise));
+}
+
+void a_slice_larger_than_one_buffer_is_refused(void ** /*state*/) {
+  Calls calls;
+  calls.shape = {1100, 1000};
+  calls.expect_failure(Job::canny, GPUIMG_ERROR_MEMORY, "at most 1 MiB");
+  calls.expect_failure(Job::denoise, GPUIMG_ERROR_MEMORY, "at most 1 MiB");
+}
+
+void doubles_are_refused(void ** /*state*/) {
+  Calls calls;
+  calls.precision = GPUIMG_F64;
+  calls.expect_failure(Job::denoise, GPUIMG_ERROR_UNSUPPORTED, "no 64-bit floats");
+}
+
+}  // namespace
+
+int main() {
+  const CMUnitTest tests[] = {cmocka_unit_test(a_stack_larger_than_one_buffer_goes_in_batches),
+                              cmocka_unit_test(a_slice_larger_than_one_buffer_is_refused),
+                              cmocka_unit_test(doubles_are_refused)};
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
