@@ -1,0 +1,340 @@
+//! `gpuimg.h` in Rust. The header is the manual; the `gpuimg` crate is the safe way to call it.
+//!
+//! The tests have the C compiler check every declaration against the installed header.
+
+#![allow(non_camel_case_types)]
+
+use std::os::raw::{c_char, c_void};
+
+#[macro_use]
+mod declare;
+#[cfg(test)]
+mod tests;
+
+pub type gpuimg_status = i32;
+
+constants! {
+    GPUIMG_VERSION_MAJOR = 0,
+    GPUIMG_VERSION_MINOR = 1,
+    GPUIMG_VERSION_PATCH = 0,
+
+    GPUIMG_OK = 0,
+    GPUIMG_ERROR_ARGUMENT = 1,
+    GPUIMG_ERROR_UNSUPPORTED = 2,
+    GPUIMG_ERROR_NO_DEVICE = 3,
+    GPUIMG_ERROR_DEVICE = 4,
+    GPUIMG_ERROR_MEMORY = 5,
+    GPUIMG_ERROR_FILE = 6,
+    GPUIMG_ERROR_FORMAT = 7,
+    GPUIMG_ERROR_MODEL = 8,
+    GPUIMG_ERROR_LIMIT = 9,
+    GPUIMG_ERROR_CANCELLED = 10,
+    GPUIMG_ERROR_PARTIAL = 11,
+    GPUIMG_ERROR_INTERNAL = 12,
+
+    GPUIMG_U8 = 1,
+    GPUIMG_U16 = 2,
+    GPUIMG_F32 = 3,
+    GPUIMG_F64 = 4,
+    GPUIMG_I8 = 5,
+    GPUIMG_I16 = 6,
+    GPUIMG_U32 = 7,
+    GPUIMG_I32 = 8,
+
+    GPUIMG_MEMORY_HOST = 0,
+    GPUIMG_MEMORY_CUDA = 1,
+    GPUIMG_MEMORY_OPENCL = 2,
+
+    GPUIMG_APERTURE_SCHARR = -1,
+
+    GPUIMG_FILTER_GABOR = 0,
+    GPUIMG_FILTER_DIRAC = 1,
+
+    GPUIMG_BOUNDARY_REFLECT = 0,
+    GPUIMG_BOUNDARY_PERIODIC = 1,
+
+    GPUIMG_SCALING_DEFAULT = 0,
+    GPUIMG_SCALING_RANGE = 1,
+    GPUIMG_SCALING_MAX = 2,
+    GPUIMG_SCALING_NONE = 3,
+
+    GPUIMG_ENGINE_AUTO = 0,
+    GPUIMG_ENGINE_TESSERACT = 1,
+    GPUIMG_ENGINE_FAST = 2,
+
+    GPUIMG_LEVEL_PAGE = 0,
+    GPUIMG_LEVEL_BLOCK = 1,
+    GPUIMG_LEVEL_PARAGRAPH = 2,
+    GPUIMG_LEVEL_LINE = 3,
+    GPUIMG_LEVEL_WORD = 4,
+
+    GPUIMG_LOG_WARNING = 1,
+    GPUIMG_LOG_INFO = 2,
+}
+
+opaque_types! {
+    gpuimg_context,
+    gpuimg_report,
+    gpuimg_document,
+    gpuimg_reader,
+    gpuimg_writer,
+    gpuimg_device_list,
+}
+
+callbacks! {
+    fn gpuimg_progress_callback(user_data: *mut c_void, done: i64, total: i64) -> i32;
+    fn gpuimg_page_callback(user_data: *mut c_void, page: i64, document: *const gpuimg_document) -> i32;
+    fn gpuimg_log_callback(user_data: *mut c_void, level: i32, message: *const c_char);
+    fn gpuimg_probe_callback(user_data: *mut c_void, backend: *const c_char) -> *const c_char;
+}
+
+structs! {
+    struct gpuimg_image {
+        struct_size: usize,
+        data: *mut c_void,
+        offset: i64,
+        width: i64,
+        height: i64,
+        depth: i64,
+        channel_stride: i64,
+        x_stride: i64,
+        y_stride: i64,
+        z_stride: i64,
+        channels: i32,
+        r#type: i32,
+        memory: i32,
+        has_alpha: i32,
+        x_dpi: f64,
+        y_dpi: f64,
+    }
+
+    struct gpuimg_canny_options {
+        struct_size: usize,
+        device: *const c_char,
+        progress: gpuimg_progress_callback,
+        user_data: *mut c_void,
+        stream: *mut c_void,
+        reserved: *mut c_void,
+        use_stream: i32,
+        has_thresholds: i32,
+        low: f64,
+        high: f64,
+        aperture: i32,
+        l2: i32,
+    }
+
+    struct gpuimg_filter {
+        struct_size: u32,
+        kind: i32,
+        level: f64,
+        sigma_x: f64,
+        sigma_y: f64,
+        degrees: f64,
+    }
+
+    struct gpuimg_denoise_options {
+        struct_size: usize,
+        device: *const c_char,
+        progress: gpuimg_progress_callback,
+        user_data: *mut c_void,
+        stream: *mut c_void,
+        psi: *const gpuimg_image,
+        filters: *const gpuimg_filter,
+        filter_count: usize,
+        use_stream: i32,
+        iterations: i32,
+        boundary: i32,
+        scaling: i32,
+        precision: i32,
+        reserved: i32,
+        beta: f64,
+        relaxation: f64,
+        range_min: f64,
+        range_max: f64,
+        rms: f64,
+    }
+
+    struct gpuimg_ocr_options {
+        struct_size: usize,
+        device: *const c_char,
+        progress: gpuimg_progress_callback,
+        user_data: *mut c_void,
+        on_page: gpuimg_page_callback,
+        language: *const c_char,
+        tessdata_dir: *const c_char,
+        pages: *const c_char,
+        variables: *const *const c_char,
+        variable_count: usize,
+        engine: i32,
+        page_mode: i32,
+        dpi: f64,
+    }
+
+    struct gpuimg_element {
+        struct_size: usize,
+        text: *const c_char,
+        error: *const c_char,
+        source: *const c_char,
+        page: i64,
+        parent: i64,
+        first_child: i64,
+        child_count: i64,
+        left: i64,
+        top: i64,
+        width: i64,
+        height: i64,
+        confidence: f64,
+    }
+
+    struct gpuimg_reader_options {
+        struct_size: u32,
+        grey: i32,
+    }
+
+    struct gpuimg_writer_options {
+        struct_size: u32,
+        jpeg_quality: i32,
+        page_count: i64,
+    }
+
+    struct gpuimg_context_options {
+        struct_size: usize,
+        device: *const c_char,
+        cache_dir: *const c_char,
+        log: gpuimg_log_callback,
+        probe: gpuimg_probe_callback,
+        user_data: *mut c_void,
+        memory_limit: i64,
+        threads: i32,
+        reserved: i32,
+    }
+
+    struct gpuimg_device_info {
+        struct_size: usize,
+        id: *const c_char,
+        name: *const c_char,
+        backend: *const c_char,
+        driver: *const c_char,
+        note: *const c_char,
+        memory_bytes: i64,
+        is_gpu: i32,
+        has_f64: i32,
+    }
+
+    struct gpuimg_unavailable_info {
+        struct_size: usize,
+        backend: *const c_char,
+        why: *const c_char,
+        cure: *const c_char,
+    }
+
+    struct gpuimg_tune_options {
+        struct_size: usize,
+        device: *const c_char,
+        progress: gpuimg_progress_callback,
+        user_data: *mut c_void,
+    }
+}
+
+functions! {
+    fn gpuimg_version() -> *const c_char;
+    fn gpuimg_status_text(status: gpuimg_status) -> *const c_char;
+    fn gpuimg_image_init(
+        image: *mut gpuimg_image, struct_size: usize, data: *mut c_void, r#type: i32, width: i64, height: i64,
+        channels: i32
+    );
+    fn gpuimg_canny_options_init(options: *mut gpuimg_canny_options, struct_size: usize);
+    fn gpuimg_canny(
+        context: *mut gpuimg_context, input: *const gpuimg_image, output: *const gpuimg_image,
+        options: *const gpuimg_canny_options, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_filter_init_gabor(
+        filter: *mut gpuimg_filter, struct_size: usize, level: f64, sigma_x: f64, sigma_y: f64, degrees: f64
+    );
+    fn gpuimg_filter_init_dirac(filter: *mut gpuimg_filter, struct_size: usize, level: f64);
+    fn gpuimg_denoise_options_init(options: *mut gpuimg_denoise_options, struct_size: usize);
+    fn gpuimg_denoise(
+        context: *mut gpuimg_context, input: *const gpuimg_image, output: *const gpuimg_image,
+        options: *const gpuimg_denoise_options, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_ocr_options_init(options: *mut gpuimg_ocr_options, struct_size: usize);
+    fn gpuimg_ocr(
+        context: *mut gpuimg_context, pages: *const gpuimg_image, page_count: usize,
+        options: *const gpuimg_ocr_options, document: *mut *mut gpuimg_document, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_document_text(document: *const gpuimg_document) -> *const c_char;
+    fn gpuimg_document_count(document: *const gpuimg_document, level: i32) -> i64;
+    fn gpuimg_document_element(
+        document: *const gpuimg_document, level: i32, index: i64, element: *mut gpuimg_element,
+        struct_size: usize
+    ) -> gpuimg_status;
+    fn gpuimg_document_destroy(document: *mut gpuimg_document);
+    fn gpuimg_report_create() -> *mut gpuimg_report;
+    fn gpuimg_report_destroy(report: *mut gpuimg_report);
+    fn gpuimg_report_message(report: *const gpuimg_report) -> *const c_char;
+    fn gpuimg_report_device(report: *const gpuimg_report) -> *const c_char;
+    fn gpuimg_report_reason(report: *const gpuimg_report) -> *const c_char;
+    fn gpuimg_report_text(report: *const gpuimg_report, key: *const c_char) -> *const c_char;
+    fn gpuimg_report_number(report: *const gpuimg_report, key: *const c_char, value: *mut f64) -> i32;
+    fn gpuimg_report_warning_count(report: *const gpuimg_report) -> i64;
+    fn gpuimg_report_warning(report: *const gpuimg_report, index: i64) -> *const c_char;
+    fn gpuimg_report_failure_count(report: *const gpuimg_report) -> i64;
+    fn gpuimg_report_failure(report: *const gpuimg_report, index: i64, page: *mut i64) -> *const c_char;
+    fn gpuimg_report_json(report: *mut gpuimg_report) -> *const c_char;
+    fn gpuimg_reader_options_init(options: *mut gpuimg_reader_options, struct_size: usize);
+    fn gpuimg_reader_open(
+        context: *mut gpuimg_context, paths: *const *const c_char, path_count: usize,
+        options: *const gpuimg_reader_options, reader: *mut *mut gpuimg_reader, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_reader_page_count(reader: *const gpuimg_reader) -> i64;
+    fn gpuimg_reader_page_file(reader: *const gpuimg_reader, page: i64) -> i64;
+    fn gpuimg_reader_read(
+        reader: *mut gpuimg_reader, page: i64, image: *mut gpuimg_image, struct_size: usize,
+        report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_reader_close(reader: *mut gpuimg_reader);
+    fn gpuimg_writer_options_init(options: *mut gpuimg_writer_options, struct_size: usize);
+    fn gpuimg_writer_open(
+        context: *mut gpuimg_context, path: *const c_char, options: *const gpuimg_writer_options,
+        writer: *mut *mut gpuimg_writer, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_writer_write(
+        writer: *mut gpuimg_writer, image: *const gpuimg_image, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_writer_finish(writer: *mut gpuimg_writer, report: *mut gpuimg_report) -> gpuimg_status;
+    fn gpuimg_writer_close(writer: *mut gpuimg_writer);
+    fn gpuimg_denoise_file(
+        context: *mut gpuimg_context, reader: *mut gpuimg_reader, writer: *mut gpuimg_writer,
+        options: *const gpuimg_denoise_options, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_canny_file(
+        context: *mut gpuimg_context, reader: *mut gpuimg_reader, writer: *mut gpuimg_writer,
+        options: *const gpuimg_canny_options, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_ocr_file(
+        context: *mut gpuimg_context, reader: *mut gpuimg_reader, options: *const gpuimg_ocr_options,
+        document: *mut *mut gpuimg_document, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_context_options_init(options: *mut gpuimg_context_options, struct_size: usize);
+    fn gpuimg_context_create(
+        options: *const gpuimg_context_options, context: *mut *mut gpuimg_context, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_context_destroy(context: *mut gpuimg_context);
+    fn gpuimg_device_list_create(
+        context: *mut gpuimg_context, list: *mut *mut gpuimg_device_list, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_device_list_count(list: *const gpuimg_device_list) -> i64;
+    fn gpuimg_device_list_get(
+        list: *const gpuimg_device_list, index: i64, info: *mut gpuimg_device_info, struct_size: usize
+    ) -> gpuimg_status;
+    fn gpuimg_device_list_unavailable_count(list: *const gpuimg_device_list) -> i64;
+    fn gpuimg_device_list_unavailable(
+        list: *const gpuimg_device_list, index: i64, info: *mut gpuimg_unavailable_info, struct_size: usize
+    ) -> gpuimg_status;
+    fn gpuimg_device_list_json(list: *const gpuimg_device_list) -> *const c_char;
+    fn gpuimg_device_list_destroy(list: *mut gpuimg_device_list);
+    fn gpuimg_tune_options_init(options: *mut gpuimg_tune_options, struct_size: usize);
+    fn gpuimg_tune(
+        context: *mut gpuimg_context, options: *const gpuimg_tune_options, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+}

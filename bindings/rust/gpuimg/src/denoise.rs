@@ -1,0 +1,190 @@
+//! Stripe removal.
+
+use std::ptr;
+
+use crate::call::{raw_stream, Call, RawCall, Stream};
+use crate::error::fit;
+use crate::{sys, Image, Reader, Report, Result, View, ViewMut, Writer};
+
+/// One pattern of noise. `level` is how much of it to remove; 1 to 100 is usual.
+#[derive(Clone, Copy, Debug)]
+pub struct Filter(sys::gpuimg_filter);
+
+impl Filter {
+    /// An elongated Gaussian, in pixels. Vertical stripes have a small `sigma_x` and a large `sigma_y`.
+    /// `degrees` turns it from the x axis towards the y axis, which points down.
+    pub fn gabor(level: f64, (sigma_x, sigma_y): (f64, f64), degrees: f64) -> Self {
+        Self(initialised!(sys::gpuimg_filter_init_gabor, level, sigma_x, sigma_y, degrees))
+    }
+
+    /// White noise.
+    pub fn dirac(level: f64) -> Self {
+        Self(initialised!(sys::gpuimg_filter_init_dirac, level))
+    }
+}
+
+/// How the image goes on past its edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(i32)]
+pub enum Boundary {
+    /// Mirrored: the default.
+    Reflect = sys::GPUIMG_BOUNDARY_REFLECT,
+    /// Repeated.
+    Periodic = sys::GPUIMG_BOUNDARY_PERIODIC,
+}
+
+/// How samples are scaled for the solver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(i32)]
+pub enum Scaling {
+    /// The range is mapped to 0 to 1: the default with filters.
+    Range = sys::GPUIMG_SCALING_RANGE,
+    /// Samples are divided by the top of the range.
+    Max = sys::GPUIMG_SCALING_MAX,
+    /// Samples are used as they are: the default with a kernel.
+    None = sys::GPUIMG_SCALING_NONE,
+}
+
+/// The precision of the arithmetic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(i32)]
+pub enum Precision {
+    /// Single: the default.
+    F32 = sys::GPUIMG_F32,
+    /// Double.
+    F64 = sys::GPUIMG_F64,
+}
+
+/// Removes stationary noise from each slice and channel (VSNR).
+#[derive(Default)]
+#[must_use]
+pub struct Denoise<'a> {
+    call: Call<'a>,
+    stream: Option<Stream>,
+    filters: Vec<sys::gpuimg_filter>,
+    psi: Option<View<'a>>,
+    iterations: Option<u32>,
+    beta: Option<f64>,
+    relaxation: Option<f64>,
+    boundary: Option<Boundary>,
+    scaling: Option<Scaling>,
+    precision: Option<Precision>,
+    range: (f64, f64),
+    rms: f64,
+}
+
+impl<'a> Denoise<'a> {
+    /// Starts from the defaults. With neither filters nor a kernel, the library picks and reports filters.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    call_methods!();
+    stream_method!();
+
+    /// Adds a pattern of noise.
+    pub fn filter(mut self, filter: Filter) -> Self {
+        self.filters.push(filter.0);
+        self
+    }
+
+    /// Gives the noise as a kernel instead: one channel in host memory.
+    pub fn psi(self, kernel: impl Into<View<'a>>) -> Self {
+        Self { psi: Some(kernel.into()), ..self }
+    }
+
+    /// By default 30.
+    pub fn iterations(self, iterations: u32) -> Self {
+        Self { iterations: Some(iterations), ..self }
+    }
+
+    /// The solver's penalty; by default 10.
+    pub fn beta(self, beta: f64) -> Self {
+        Self { beta: Some(beta), ..self }
+    }
+
+    /// Between 0 and 2; by default 1.8. 1 is the published method.
+    pub fn relaxation(self, relaxation: f64) -> Self {
+        Self { relaxation: Some(relaxation), ..self }
+    }
+
+    /// Sets how the image goes on past its edges.
+    pub fn boundary(self, boundary: Boundary) -> Self {
+        Self { boundary: Some(boundary), ..self }
+    }
+
+    /// Sets how samples are scaled for the solver.
+    pub fn scaling(self, scaling: Scaling) -> Self {
+        Self { scaling: Some(scaling), ..self }
+    }
+
+    /// Sets the precision of the arithmetic.
+    pub fn precision(self, precision: Precision) -> Self {
+        Self { precision: Some(precision), ..self }
+    }
+
+    /// The range that scaling uses; by default measured on the whole input, and reported.
+    pub fn range(self, min: f64, max: f64) -> Self {
+        Self { range: (min, max), ..self }
+    }
+
+    /// Of the scaled input, to weigh the filters; by default measured on the whole input, and reported.
+    pub fn rms(self, rms: f64) -> Self {
+        Self { rms, ..self }
+    }
+
+    /// The denoised form of an image in host memory, in the same type.
+    pub fn run<'i>(&mut self, input: impl Into<View<'i>>) -> Result<(Image, Report)> {
+        let input = input.into();
+        let mut clean = Image::new(input.sample_type(), input.layout())?;
+        let report = self.run_into(input, &mut clean)?;
+        Ok((clean, report))
+    }
+
+    /// Writes to `output`, which has the input's size and channels, and any type.
+    pub fn run_into<'i, 'o>(
+        &mut self,
+        input: impl Into<View<'i>>,
+        output: impl Into<ViewMut<'o>>,
+    ) -> Result<Report> {
+        let (input, output) = (input.into().raw, output.into().0.raw);
+        // SAFETY: the views were checked, and are borrowed until this returns.
+        self.run_with(|raw, options| unsafe {
+            sys::gpuimg_denoise(raw.context, &input, &output, options, raw.report)
+        })
+    }
+
+    /// Replaces an image with its denoised form.
+    pub fn run_in_place<'i>(&mut self, image: impl Into<ViewMut<'i>>) -> Result<Report> {
+        let image = image.into();
+        self.run_into(image.0, image)
+    }
+
+    /// Denoises every page, scaled as one stack, holding only a few in memory. Finish the writer afterwards.
+    pub fn run_file(&mut self, reader: &mut Reader, writer: &mut Writer) -> Result<Report> {
+        // SAFETY: the reader and the writer are open, and nothing else is using them.
+        self.run_with(|raw, options| unsafe {
+            sys::gpuimg_denoise_file(raw.context, reader.pointer(), writer.pointer(), options, raw.report)
+        })
+    }
+
+    fn run_with(
+        &mut self,
+        call: impl FnOnce(&RawCall, &sys::gpuimg_denoise_options) -> i32,
+    ) -> Result<Report> {
+        let mut options: sys::gpuimg_denoise_options = initialised!(sys::gpuimg_denoise_options_init);
+        (options.stream, options.use_stream) = raw_stream(self.stream);
+        options.psi = self.psi.as_ref().map_or(ptr::null(), |kernel| &kernel.raw);
+        (options.filters, options.filter_count) = (self.filters.as_ptr(), self.filters.len());
+        options.iterations =
+            self.iterations.map_or(Ok(options.iterations), |count| fit("iterations", count))?;
+        options.beta = self.beta.unwrap_or(options.beta);
+        options.relaxation = self.relaxation.unwrap_or(options.relaxation);
+        options.boundary = self.boundary.map_or(options.boundary, |boundary| boundary as i32);
+        options.scaling = self.scaling.map_or(options.scaling, |scaling| scaling as i32);
+        options.precision = self.precision.map_or(options.precision, |precision| precision as i32);
+        (options.range_min, options.range_max) = self.range;
+        options.rms = self.rms;
+        self.call.run(|raw| call(&raw, &with_call!(options, raw)))
+    }
+}

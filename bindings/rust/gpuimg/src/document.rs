@@ -1,0 +1,142 @@
+//! The text that OCR found.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::{fmt, mem};
+
+use crate::{sys, text};
+
+/// What an [`Element`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(i32)]
+pub enum Level {
+    /// Holds blocks.
+    Page = sys::GPUIMG_LEVEL_PAGE,
+    /// Holds paragraphs.
+    Block = sys::GPUIMG_LEVEL_BLOCK,
+    /// Holds lines.
+    Paragraph = sys::GPUIMG_LEVEL_PARAGRAPH,
+    /// Holds words.
+    Line = sys::GPUIMG_LEVEL_LINE,
+    /// Holds nothing.
+    Word = sys::GPUIMG_LEVEL_WORD,
+}
+
+impl Level {
+    fn below(self) -> Option<Self> {
+        [Self::Block, Self::Paragraph, Self::Line, Self::Word].into_iter().find(|level| *level > self)
+    }
+}
+
+/// A box in the input's pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rect {
+    /// Its first column.
+    pub left: usize,
+    /// Its first row.
+    pub top: usize,
+    /// Its columns.
+    pub width: usize,
+    /// Its rows.
+    pub height: usize,
+}
+
+/// A page, block, paragraph, line or word.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Element {
+    /// Which of those it is.
+    pub level: Level,
+    /// Only a page's ends with a newline.
+    pub text: String,
+    /// Where it is.
+    pub rect: Rect,
+    /// 0 to 100; above a word, the mean of the words.
+    pub confidence: f64,
+    /// The place of its page in the call's input, from 0.
+    pub page: usize,
+    /// For a page, the file that it came from.
+    pub source: Option<PathBuf>,
+    /// For a page, why it failed.
+    pub error: Option<String>,
+    /// The level below, in reading order.
+    pub children: Vec<Element>,
+}
+
+impl Element {
+    /// `index` must be that of an element of the live `document`.
+    unsafe fn copy_of(document: *const sys::gpuimg_document, level: Level, index: i64) -> Self {
+        let mut raw = sys::gpuimg_element::default();
+        let size = mem::size_of_val(&raw);
+        unsafe { sys::gpuimg_document_element(document, level as i32, index, &mut raw, size) };
+        let children = level.below().map_or_else(Vec::new, |below| {
+            (0..raw.child_count)
+                .map(|i| unsafe { Self::copy_of(document, below, raw.first_child + i) })
+                .collect()
+        });
+        let of_page = |text| unsafe { text::bytes(text) }.filter(|_| level == Level::Page);
+        let [left, top, width, height] =
+            [raw.left, raw.top, raw.width, raw.height].map(|value| value as usize);
+        Self {
+            level,
+            text: unsafe { text::owned(raw.text) },
+            rect: Rect { left, top, width, height },
+            confidence: raw.confidence,
+            page: raw.page as usize,
+            source: of_page(raw.source).map(|path| OsStr::from_bytes(path).into()),
+            error: of_page(raw.error).map(|error| String::from_utf8_lossy(error).into_owned()),
+            children,
+        }
+    }
+
+    /// The elements of a level within this one, in reading order.
+    pub fn elements(&self, level: Level) -> impl Iterator<Item = &Element> {
+        within(std::slice::from_ref(self), level)
+    }
+}
+
+fn within(roots: &[Element], level: Level) -> impl Iterator<Item = &Element> {
+    let mut pending: Vec<_> = roots.iter().rev().collect();
+    std::iter::from_fn(move || loop {
+        let element = pending.pop()?;
+        if element.level == level {
+            return Some(element);
+        }
+        pending.extend(element.children.iter().rev());
+    })
+}
+
+/// The pages that OCR read. It displays as its text.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Document {
+    /// All the text, with a form feed between pages.
+    pub text: String,
+    /// A page that failed is empty, and has an error.
+    pub pages: Vec<Element>,
+}
+
+impl Document {
+    /// `document` must be alive.
+    pub(crate) unsafe fn copy_of(document: *const sys::gpuimg_document) -> Self {
+        unsafe {
+            let count = sys::gpuimg_document_count(document, sys::GPUIMG_LEVEL_PAGE);
+            Self {
+                text: text::owned(sys::gpuimg_document_text(document)),
+                pages: (0..count).map(|index| Element::copy_of(document, Level::Page, index)).collect(),
+            }
+        }
+    }
+
+    /// The elements of a level, in reading order.
+    pub fn elements(&self, level: Level) -> impl Iterator<Item = &Element> {
+        within(&self.pages, level)
+    }
+}
+
+impl fmt::Display for Document {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}

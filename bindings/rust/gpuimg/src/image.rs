@@ -1,0 +1,133 @@
+//! Owned samples.
+
+use std::os::raw::c_void;
+use std::{fmt, mem, ptr, slice};
+
+use crate::{sys, Error, Layout, Result, Sample, SampleType, Status, View, ViewMut};
+
+/// Packed, interleaved samples of any type. `&image` is a [`View`], and `&mut image` a [`ViewMut`].
+#[derive(Clone)]
+pub struct Image {
+    words: Vec<u64>, // aligned for every type of sample
+    count: usize,
+    layout: Layout,
+    sample_type: SampleType,
+}
+
+impl Image {
+    /// An image of zeros. The layout's strides and offset are not used.
+    pub fn new(sample_type: SampleType, layout: Layout) -> Result<Self> {
+        let layout = layout.packed();
+        layout.describe(sample_type)?;
+        let count = layout.sample_count()?;
+        let bytes = count * sample_type.size();
+        let word_count = 1 + (bytes - 1) / mem::size_of::<u64>();
+        // vec! gets its zeros from the system for free, but would abort where this fails.
+        Vec::<u64>::new().try_reserve_exact(word_count).map_err(|_| {
+            Error::new(Status::Memory, format!("there is no memory for an image of {bytes} bytes"))
+        })?;
+        Ok(Self { words: vec![0; word_count], count, layout, sample_type })
+    }
+
+    /// `page` must describe one slice of readable host memory.
+    pub(crate) unsafe fn copy_of(page: &sys::gpuimg_image) -> Result<Self> {
+        let sample_type = SampleType::from_code(page.r#type).ok_or_else(|| {
+            Error::new(
+                Status::Unsupported,
+                format!("sample type {} is unknown; upgrade this crate", page.r#type),
+            )
+        })?;
+        let layout = Layout::new(page.width as usize, page.height as usize).channels(page.channels as usize);
+        let mut image =
+            Self::new(sample_type, layout.alpha(page.has_alpha != 0).dpi(page.x_dpi, page.y_dpi))?;
+        let size = sample_type.size() as i64;
+        let has_packed_rows = page.channel_stride == size && page.x_stride == size * i64::from(page.channels);
+        let (columns, channels, run) = if has_packed_rows {
+            (1, 1, page.x_stride * page.width)
+        } else {
+            (page.width, page.channels, size)
+        };
+        let mut target = image.words.as_mut_ptr().cast::<u8>();
+        for y in 0..page.height {
+            for x in 0..columns {
+                for channel in 0..i64::from(channels) {
+                    let at =
+                        page.offset + y * page.y_stride + x * page.x_stride + channel * page.channel_stride;
+                    // SAFETY: the runs lie within the page, and add up to the image.
+                    unsafe {
+                        ptr::copy_nonoverlapping(
+                            page.data.cast::<u8>().offset(at as isize),
+                            target,
+                            run as usize,
+                        );
+                        target = target.add(run as usize);
+                    }
+                }
+            }
+        }
+        Ok(image)
+    }
+
+    /// The size, alpha and resolution.
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    /// The type of the samples.
+    pub fn sample_type(&self) -> SampleType {
+        self.sample_type
+    }
+
+    /// The samples, if `T` is their type.
+    pub fn samples<T: Sample>(&self) -> Option<&[T]> {
+        // SAFETY: the words hold `count` aligned samples, and any bits are a valid one.
+        (T::TYPE == self.sample_type)
+            .then(|| unsafe { slice::from_raw_parts(self.words.as_ptr().cast(), self.count) })
+    }
+
+    /// The samples, if `T` is their type.
+    pub fn samples_mut<T: Sample>(&mut self) -> Option<&mut [T]> {
+        let data = self.words.as_mut_ptr().cast();
+        // SAFETY: as in `samples`.
+        (T::TYPE == self.sample_type).then(|| unsafe { slice::from_raw_parts_mut(data, self.count) })
+    }
+
+    pub(crate) fn set_slice(&mut self, z: usize, source: &Image) {
+        let size = source.count * source.sample_type.size();
+        // SAFETY: words may be seen as bytes.
+        let (to, from) = unsafe {
+            (
+                slice::from_raw_parts_mut(
+                    self.words.as_mut_ptr().cast::<u8>(),
+                    mem::size_of_val(&*self.words),
+                ),
+                slice::from_raw_parts(source.words.as_ptr().cast::<u8>(), size),
+            )
+        };
+        to[z * size..][..size].copy_from_slice(from);
+    }
+
+    fn view_at(&self, data: *mut c_void) -> View<'_> {
+        View::unchecked(data, sys::GPUIMG_MEMORY_HOST, self.sample_type, self.layout)
+            .expect("`new` checked it")
+    }
+}
+
+impl<'a> From<&'a Image> for View<'a> {
+    fn from(image: &'a Image) -> Self {
+        image.view_at(image.words.as_ptr() as *mut c_void)
+    }
+}
+
+impl<'a> From<&'a mut Image> for ViewMut<'a> {
+    fn from(image: &'a mut Image) -> Self {
+        let data = image.words.as_mut_ptr().cast();
+        Self(image.view_at(data))
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Image").field(&self.sample_type).field(&self.layout).finish()
+    }
+}

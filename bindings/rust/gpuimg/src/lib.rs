@@ -1,0 +1,56 @@
+//! Stripe removal, Canny edges and OCR on the fastest device present.
+//!
+//! ```
+//! use gpuimg::{Canny, Layout, View};
+//!
+//! let pixels: Vec<u8> = (0..64 * 48).map(|i| if i % 64 < 32 { 0 } else { 200 }).collect();
+//! let image = View::new(&pixels, Layout::new(64, 48))?;
+//! let (edges, report) = Canny::new().thresholds(50.0, 150.0).run(image)?;
+//! assert_eq!(edges.samples::<u8>().unwrap()[31], 255);
+//! println!("ran on {}", report.device());
+//! # Ok::<(), gpuimg::Error>(())
+//! ```
+//!
+//! [`Canny`], [`Denoise`] and [`Ocr`] are the three calls. They take a [`View`] of your samples, an
+//! [`Image`], or a [`Reader`] of files.
+
+#![warn(missing_docs, unsafe_op_in_unsafe_fn)]
+
+#[macro_use]
+mod call;
+mod canny;
+mod context;
+mod denoise;
+mod devices;
+mod document;
+mod error;
+mod files;
+mod handle;
+mod image;
+mod layout;
+mod ocr;
+mod report;
+mod sample;
+mod text;
+mod view;
+
+pub use canny::{Aperture, Canny};
+pub use context::{Context, ContextBuilder, LogLevel};
+pub use denoise::{Boundary, Denoise, Filter, Precision, Scaling};
+pub use devices::{devices, Device, Devices, Unavailable};
+pub use document::{Document, Element, Level, Rect};
+pub use error::{Error, Result, Status};
+pub use files::{read, read_grey, write, Reader, ReaderBuilder, Writer, WriterBuilder};
+pub use gpuimg_sys as sys;
+pub use image::Image;
+pub use layout::{Layout, Strides};
+pub use ocr::{Engine, Ocr};
+pub use report::{FailedPage, Report};
+pub use sample::{Sample, SampleType};
+pub use view::{DeviceMemory, View, ViewMut};
+
+/// The version of the library that is loaded, as "MAJOR.MINOR.PATCH".
+pub fn library_version() -> String {
+    // SAFETY: the string is static.
+    unsafe { text::owned(sys::gpuimg_version()) }
+}

@@ -1,0 +1,83 @@
+use std::fs;
+
+use gpuimg::*;
+
+use crate::{assert_fails, bytes, empty_folder, noise};
+
+fn round_trip<T: Sample + PartialEq + std::fmt::Debug>(convert: fn(u8) -> T) -> Result<()> {
+    let path = empty_folder("round_trip").join("stack.tif");
+    let samples: Vec<T> = noise(5 * 3 * 4 * 3).into_iter().map(convert).collect();
+    let layout = Layout::new(5, 3).channels(4).alpha(true).depth(3).dpi(300.0, 150.0);
+    write(&path, View::new(&samples, layout)?)?;
+    let image = read(&path)?;
+    assert_eq!((image.samples(), image.layout()), (Some(&samples[..]), layout));
+    assert_eq!(read_grey(&path)?.layout(), layout.channels(1).alpha(false));
+    Ok(())
+}
+
+#[test]
+fn every_type_comes_back_with_alpha_and_resolution() -> Result<()> {
+    round_trip(u8::from)?;
+    round_trip(|byte| byte as i8)?;
+    round_trip(u16::from)?;
+    round_trip(i16::from)?;
+    round_trip(u32::from)?;
+    round_trip(i32::from)?;
+    round_trip(f32::from)?;
+    round_trip(f64::from)
+}
+
+#[test]
+fn file_calls_equal_the_calls_in_memory() -> Result<()> {
+    let (folder, context) = (empty_folder("file_calls"), Context::builder().device("cpu").build()?);
+    let (source, target, pixels) = (folder.join("in.tif"), folder.join("out.tif"), noise(32 * 24 * 3));
+    let stack = View::new(&pixels, Layout::new(32, 24).depth(3))?;
+    write(&source, stack)?;
+    let mut reader = Reader::builder().context(&context).open([&source])?;
+
+    let (mut canny, mut writer) = (Canny::new().thresholds(200.0, 500.0), Writer::create(&target)?);
+    canny.run_file(&mut reader, &mut writer)?;
+    writer.finish()?;
+    assert_eq!(bytes(&read(&target)?), bytes(&canny.run(stack)?.0));
+
+    let mut denoise = Denoise::new().context(&context).filter(Filter::dirac(1.0));
+    let mut writer = Writer::builder().context(&context).page_count(3).create(&target)?;
+    denoise.run_file(&mut reader, &mut writer)?;
+    writer.finish()?;
+    assert_eq!(bytes(&read(&target)?), bytes(&denoise.run(stack)?.0));
+    Ok(())
+}
+
+#[test]
+fn unlike_pages_are_read_one_by_one() -> Result<()> {
+    let folder = empty_folder("unlike");
+    let paths = [folder.join("a.png"), folder.join("b.png")];
+    write(&paths[0], &Image::new(SampleType::U8, Layout::new(4, 4))?)?;
+    write(&paths[1], &Image::new(SampleType::U16, Layout::new(4, 4))?)?;
+    let mut reader = Reader::builder().open(&paths)?;
+    assert_eq!((reader.page_count(), reader.path_of(1), reader.path_of(2)), (2, Some(&*paths[1]), None));
+    assert!(reader.read(1)?.samples::<u8>().is_none());
+    assert_fails(reader.read_all(), Status::Unsupported, "page 2");
+    assert_fails(reader.read(2), Status::Argument, "page");
+    Ok(())
+}
+
+#[test]
+fn unfinished_writer_leaves_nothing() -> Result<()> {
+    let folder = empty_folder("unfinished");
+    Writer::create(folder.join("a.tif"))?.write(&Image::new(SampleType::U8, Layout::new(4, 4))?)?;
+    assert_eq!(fs::read_dir(folder).unwrap().count(), 0);
+    Ok(())
+}
+
+#[test]
+fn losses_are_warnings_and_bad_files_are_errors() -> Result<()> {
+    let path = empty_folder("bad").join("a.jpg");
+    assert_fails(read(&path), Status::File, "a.jpg");
+    assert_eq!(write(&path, &Image::new(SampleType::U16, Layout::new(4, 4))?)?.warnings().len(), 1);
+    fs::write(&path, "this is not an image").unwrap();
+    assert_fails(read(&path), Status::Format, "a.jpg");
+    assert_fails(read("a\0.png"), Status::Argument, "null character");
+    assert_fails(Writer::builder().jpeg_quality(101).create(&path), Status::Argument, "jpeg_quality");
+    Ok(())
+}

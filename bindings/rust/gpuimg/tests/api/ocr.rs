@@ -1,0 +1,68 @@
+use std::ops::ControlFlow::{Break, Continue};
+use std::path::Path;
+
+use gpuimg::*;
+
+use crate::{assert_fails, empty_folder, PAGE, PAGE_TEXT};
+
+#[test]
+fn document_has_every_level_with_boxes_around_the_ink() -> Result<()> {
+    let mut page = read(PAGE)?;
+    let (document, report) = Ocr::new().run(&page)?;
+    assert_eq!(document.text, PAGE_TEXT);
+    assert!(!report.text("engine").is_empty());
+    assert!(document.elements(Level::Word).map(|word| &word.text).eq(PAGE_TEXT.split_whitespace()));
+    assert!(document.pages[0].elements(Level::Line).map(|line| line.children.len()).eq([4, 4]));
+
+    let stride = page.layout().width;
+    let pixels = page.samples_mut::<u8>().unwrap();
+    for word in document.elements(Level::Word) {
+        assert!(word.confidence > 50.0);
+        let Rect { left, top, width, height } = word.rect;
+        (top..top + height).for_each(|y| pixels[y * stride + left..][..width].fill(255));
+    }
+    assert!(pixels.iter().all(|pixel| *pixel == 255));
+    Ok(())
+}
+
+#[test]
+fn chosen_pages_arrive_in_order_and_need_not_be_kept() -> Result<()> {
+    let (page, mut seen) = (read(PAGE)?, Vec::new());
+    let collect = |document: Document| {
+        seen.push((document.pages[0].page, document.text));
+        Continue(())
+    };
+    let (kept, _) = Ocr::new().pages("1,3").on_page(collect).keep_pages(false).run_pages([&page; 3])?;
+    assert_eq!(seen, [(0, PAGE_TEXT.to_owned()), (2, PAGE_TEXT.to_owned())]);
+    assert!(kept.pages.is_empty());
+    assert_fails(Ocr::new().on_page(|_| Break(())).run(&page), Status::Cancelled, "cancel");
+    Ok(())
+}
+
+#[test]
+fn failed_page_leaves_the_others_in_the_error() -> Result<()> {
+    let mut reader = Reader::builder().open(["absent.png", PAGE])?;
+    let error = Ocr::new().run_file(&mut reader).unwrap_err();
+    assert_eq!(
+        (error.status(), error.failed_pages().len(), error.failed_pages()[0].page),
+        (Status::Partial, 1, 0)
+    );
+    let pages = &error.document().unwrap().pages;
+    assert!(pages[0].error.as_ref().unwrap().contains("absent.png"));
+    assert_eq!((&*pages[1].text, pages[1].source.as_deref()), (PAGE_TEXT, Some(Path::new(PAGE))));
+    Ok(())
+}
+
+#[test]
+fn options_reach_the_library() -> Result<()> {
+    let page = read(PAGE)?;
+    let mut without_q = Ocr::new().engine(Engine::Tesseract).variable("tessedit_char_blacklist", "q");
+    let text = without_q.run(&page)?.0.text;
+    assert!(text.contains("brown") && !text.contains('q'));
+    assert_fails(Ocr::new().language("absent").run(&page), Status::Model, "absent");
+    assert_fails(Ocr::new().tessdata_dir(empty_folder("models")).run(&page), Status::Model, "models");
+    assert_fails(Ocr::new().page_mode(2).run(&page), Status::Argument, "page mode");
+    assert_fails(Ocr::new().dpi(5.0).run(&page), Status::Argument, "dpi");
+    assert_fails(Ocr::new().keep_pages(false).run(&page), Status::Argument, "on_page");
+    Ok(())
+}
