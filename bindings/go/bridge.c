@@ -1,0 +1,72 @@
+#include "bridge.h"
+
+#include "_cgo_export.h"
+
+void bridge_cancel(bridge_watch *watch) {
+  __atomic_store_n(&watch->is_cancelled, 1, __ATOMIC_RELAXED);
+}
+
+static int32_t is_cancelled(const bridge_watch *watch) {
+  return __atomic_load_n(&watch->is_cancelled, __ATOMIC_RELAXED);
+}
+
+int32_t bridge_progress(void *watch, int64_t done, int64_t total) {
+  const bridge_watch *state = watch;
+  return is_cancelled(state) || (state->has_progress && gpuimgGoProgress(state->callbacks, done, total));
+}
+
+int32_t bridge_page(void *watch, int64_t page, const gpuimg_document *document) {
+  const bridge_watch *state = watch;
+  (void)page;
+  return is_cancelled(state) || gpuimgGoPage(state->callbacks, (gpuimg_document *)document);
+}
+
+static void relay_log(void *handle, int32_t level, const char *message) {
+  gpuimgGoLog((uintptr_t)handle, level, (char *)message);
+}
+
+void bridge_set_log(gpuimg_context_options *options, uintptr_t handle) {
+  options->log = relay_log;
+  bridge_store(&options->user_data, handle);
+}
+
+void bridge_store(void **field, uintptr_t address) {
+  *field = (void *)address;
+}
+
+static gpuimg_image with_data(const gpuimg_image *image, void *data) {
+  gpuimg_image whole = *image;
+  if (data != NULL) {
+    whole.data = data;
+  }
+  return whole;
+}
+
+gpuimg_status bridge_canny(gpuimg_context *context, const gpuimg_image *in, void *in_data,
+                           const gpuimg_image *out, void *out_data, const gpuimg_canny_options *options,
+                           gpuimg_report *report) {
+  const gpuimg_image from = with_data(in, in_data);
+  const gpuimg_image to = with_data(out, out_data);
+  return gpuimg_canny(context, &from, &to, options, report);
+}
+
+gpuimg_status bridge_denoise(gpuimg_context *context, const gpuimg_image *in, void *in_data,
+                             const gpuimg_image *out, void *out_data, const gpuimg_denoise_options *options,
+                             gpuimg_report *report) {
+  const gpuimg_image from = with_data(in, in_data);
+  const gpuimg_image to = with_data(out, out_data);
+  return gpuimg_denoise(context, &from, &to, options, report);
+}
+
+gpuimg_status bridge_write(gpuimg_writer *writer, const gpuimg_image *image, void *data,
+                           gpuimg_report *report) {
+  const gpuimg_image whole = with_data(image, data);
+  return gpuimg_writer_write(writer, &whole, report);
+}
+
+gpuimg_status bridge_ocr_image(gpuimg_context *context, const gpuimg_image *image, void *data,
+                               const gpuimg_ocr_options *options, gpuimg_document **document,
+                               gpuimg_report *report) {
+  const gpuimg_image whole = with_data(image, data);
+  return gpuimg_ocr(context, &whole, 1, options, document, report);
+}

@@ -1,0 +1,37 @@
+/* Go may pass C a pointer to its samples, but may not store one in a struct that C reads. These functions
+ * take each such pointer as an argument, and complete the structs on the C stack. */
+#ifndef GPUIMG_GO_BRIDGE_H
+#define GPUIMG_GO_BRIDGE_H
+
+#include <gpuimg.h>
+#include <stdlib.h>
+
+/* A call's user_data, in C memory. Cancellation is read from here, without entering Go. */
+typedef struct bridge_watch {
+  uintptr_t callbacks; /* a cgo.Handle */
+  int32_t has_progress;
+  int32_t is_cancelled;
+} bridge_watch;
+
+void bridge_cancel(bridge_watch *watch);
+int32_t bridge_progress(void *watch, int64_t done, int64_t total);
+int32_t bridge_page(void *watch, int64_t page, const gpuimg_document *document);
+void bridge_set_log(gpuimg_context_options *options, uintptr_t handle);
+
+/* Device addresses and streams travel as integers, which Go's collector leaves alone. */
+void bridge_store(void **field, uintptr_t address);
+
+/* A non-null `*_data` takes the place of its image's data. */
+gpuimg_status bridge_canny(gpuimg_context *context, const gpuimg_image *in, void *in_data,
+                           const gpuimg_image *out, void *out_data, const gpuimg_canny_options *options,
+                           gpuimg_report *report);
+gpuimg_status bridge_denoise(gpuimg_context *context, const gpuimg_image *in, void *in_data,
+                             const gpuimg_image *out, void *out_data, const gpuimg_denoise_options *options,
+                             gpuimg_report *report);
+gpuimg_status bridge_write(gpuimg_writer *writer, const gpuimg_image *image, void *data,
+                           gpuimg_report *report);
+gpuimg_status bridge_ocr_image(gpuimg_context *context, const gpuimg_image *image, void *data,
+                               const gpuimg_ocr_options *options, gpuimg_document **document,
+                               gpuimg_report *report);
+
+#endif

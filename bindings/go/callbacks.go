@@ -1,0 +1,105 @@
+package gpuimg
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"context"
+	"runtime/cgo"
+	"sync"
+	"unsafe"
+)
+
+// A ProgressFunc is told, on any goroutine but never two at once, that done of total units are finished.
+// To stop the call, cancel its context.
+type ProgressFunc func(done, total int64)
+
+// A watcher relays one call's callbacks, and remembers why they stopped it.
+type watcher struct {
+	ctx      context.Context
+	progress ProgressFunc
+	onPage   func(*C.gpuimg_document) error
+
+	mutex    sync.Mutex
+	cause    error
+	panicked bool
+	payload  any
+}
+
+// watch makes the call stop when ctx is done, and gives the options' progress and user_data.
+func (c *call) watch(ctx context.Context, progress ProgressFunc) (C.gpuimg_progress_callback, unsafe.Pointer) {
+	if err := ctx.Err(); err != nil {
+		c.fail(cancelledBy(err, nil))
+	}
+	c.watcher = &watcher{ctx: ctx, progress: progress}
+	handle := cgo.NewHandle(c.watcher)
+	c.atEnd(handle.Delete)
+	state := allocate[C.bridge_watch](c, 1)
+	state.callbacks, state.has_progress = C.uintptr_t(handle), flag(progress != nil)
+	if ctx.Done() != nil {
+		ended := make(chan struct{})
+		go func() {
+			select {
+			case <-ctx.Done():
+				C.bridge_cancel(state)
+				<-ended
+			case <-ended:
+			}
+		}()
+		c.atEnd(func() { ended <- struct{}{} }) // unbuffered, so that state is freed only after its last use
+	} else if progress == nil {
+		return nil, unsafe.Pointer(state)
+	}
+	return C.gpuimg_progress_callback(C.bridge_progress), unsafe.Pointer(state)
+}
+
+// relay runs a callback, and gives non-zero if the call should stop. No panic may unwind through the library.
+func (w *watcher) relay(callback func() error) (stop C.int32_t) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.panicked || w.cause != nil {
+		return 1
+	}
+	defer func() {
+		w.payload = recover()
+		stop = flag(w.panicked || w.cause != nil || w.ctx.Err() != nil)
+	}()
+	w.panicked = true
+	w.cause = callback()
+	w.panicked = false
+	return
+}
+
+// outcome goes on with a callback's panic, or gives what cancelled the call.
+func (w *watcher) outcome(status Status) error {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.panicked {
+		panic(w.payload)
+	}
+	if w.cause == nil && status == ErrCancelled {
+		return w.ctx.Err()
+	}
+	return w.cause
+}
+
+//export gpuimgGoProgress
+func gpuimgGoProgress(handle C.uintptr_t, done, total C.int64_t) C.int32_t {
+	w := cgo.Handle(handle).Value().(*watcher)
+	return w.relay(func() error {
+		w.progress(int64(done), int64(total))
+		return nil
+	})
+}
+
+//export gpuimgGoPage
+func gpuimgGoPage(handle C.uintptr_t, page *C.gpuimg_document) C.int32_t {
+	w := cgo.Handle(handle).Value().(*watcher)
+	return w.relay(func() error { return w.onPage(page) })
+}
+
+//export gpuimgGoLog
+func gpuimgGoLog(handle C.uintptr_t, level C.int32_t, message *C.char) {
+	defer func() { _ = recover() }() // a message belongs to no call that could pass the panic on
+	cgo.Handle(handle).Value().(func(LogLevel, string))(LogLevel(level), C.GoString(message))
+}

@@ -1,0 +1,78 @@
+package gpuimg
+
+// #include "bridge.h"
+import "C"
+
+import "image"
+
+// A Level is what an Element is.
+type Level int
+
+const (
+	LevelPage      Level = C.GPUIMG_LEVEL_PAGE
+	LevelBlock     Level = C.GPUIMG_LEVEL_BLOCK
+	LevelParagraph Level = C.GPUIMG_LEVEL_PARAGRAPH
+	LevelLine      Level = C.GPUIMG_LEVEL_LINE
+	LevelWord      Level = C.GPUIMG_LEVEL_WORD
+)
+
+// A Document is the pages that OCR read.
+type Document struct {
+	Text  string // all of it, with a form feed between pages
+	Pages []*Element
+}
+
+// An Element is a page, block, paragraph, line or word.
+type Element struct {
+	Level      Level
+	Text       string // only a page's ends with a newline
+	Box        image.Rectangle
+	Confidence float64    // 0 to 100; above a word, the mean of the words
+	Page       int        // the place of its page in the call's input, from 0
+	Source     string     // for a page, the file that it came from
+	Failure    string     // for a page, why it failed and is empty
+	Children   []*Element // the level below, in reading order
+}
+
+// Elements lists those of a level, in reading order.
+func (d *Document) Elements(level Level) []*Element { return appendLevel(nil, d.Pages, level) }
+
+// Elements lists those of a level within this one, in reading order.
+func (e *Element) Elements(level Level) []*Element { return appendLevel(nil, []*Element{e}, level) }
+
+func appendLevel(found, elements []*Element, level Level) []*Element {
+	for _, element := range elements {
+		if element.Level == level {
+			found = append(found, element)
+		} else {
+			found = appendLevel(found, element.Children, level)
+		}
+	}
+	return found
+}
+
+func copyDocument(raw *C.gpuimg_document, origin image.Point) *Document {
+	count := C.gpuimg_document_count(raw, C.GPUIMG_LEVEL_PAGE)
+	return &Document{C.GoString(C.gpuimg_document_text(raw)), copyElements(raw, LevelPage, 0, count, origin)}
+}
+
+func copyElements(document *C.gpuimg_document, level Level, first, count C.int64_t, origin image.Point) []*Element {
+	var elements []*Element
+	for index := first; index < first+count; index++ {
+		var raw C.gpuimg_element
+		C.gpuimg_document_element(document, C.int32_t(level), index, &raw, C.sizeof_gpuimg_element)
+		element := &Element{
+			Level:      level,
+			Text:       C.GoString(raw.text),
+			Box:        image.Rect(int(raw.left), int(raw.top), int(raw.left+raw.width), int(raw.top+raw.height)).Add(origin),
+			Confidence: float64(raw.confidence),
+			Page:       int(raw.page),
+			Children:   copyElements(document, level+1, raw.first_child, raw.child_count, origin),
+		}
+		if level == LevelPage {
+			element.Source, element.Failure = C.GoString(raw.source), C.GoString(raw.error)
+		}
+		elements = append(elements, element)
+	}
+	return elements
+}

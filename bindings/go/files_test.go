@@ -1,0 +1,96 @@
+package gpuimg_test
+
+import (
+	"image"
+	"image/png"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"gpuimg"
+)
+
+func written(t *testing.T, write func(*gpuimg.Writer) (*gpuimg.Report, error)) *gpuimg.Reader {
+	path := filepath.Join(t.TempDir(), "pages.tif")
+	writer := must(gpuimg.Create(path, nil))
+	must(write(writer))
+	equal(t, writer.Finish(), nil)
+	reader := must(gpuimg.Open([]string{path}, nil))
+	t.Cleanup(func() { reader.Close() })
+	equal(t, []string{reader.Path(0), reader.Path(reader.PageCount())}, []string{path, ""})
+	return reader
+}
+
+func roundTrip[T gpuimg.Sample](t *testing.T) {
+	array := must(gpuimg.NewArray[T](gpuimg.Layout{Width: 5, Height: 3, Channels: 4, Alpha: true, XDPI: 300, YDPI: 150}))
+	for i, sample := range noise(len(array.Pix)) {
+		array.Pix[i] = T(sample)
+	}
+	equal(t, must(written(t, func(w *gpuimg.Writer) (*gpuimg.Report, error) { return w.Write(array) }).Read(0)), array)
+}
+
+func TestEveryTypeComesBackWithAlphaAndResolution(t *testing.T) {
+	for _, test := range []func(*testing.T){
+		roundTrip[uint8], roundTrip[int8], roundTrip[uint16], roundTrip[int16],
+		roundTrip[uint32], roundTrip[int32], roundTrip[float32], roundTrip[float64],
+	} {
+		test(t)
+	}
+}
+
+func TestGoDecodesWhatTheLibraryWritesAsTheLibraryDoes(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "image.png")
+	for _, img := range noisyImages() {
+		must(gpuimg.WriteFile(path, img, nil))
+		file := must(os.Open(path))
+		decoded := must(png.Decode(file))
+		file.Close()
+		equal(t, decoded, must(gpuimg.ToImage(must(gpuimg.FromImage(img)), 0)))
+		equal(t, must(gpuimg.ReadFile(path, nil)), decoded)
+	}
+	_, isGray := must(gpuimg.ReadFile(path, &gpuimg.ReaderOptions{Gray: true})).(*image.Gray)
+	equal(t, isGray, true)
+}
+
+func TestFileCallsEqualTheCallsInMemory(t *testing.T) {
+	stack, want := noisyStack(32, 24, 3), noisyStack(32, 24, 3)
+	source := written(t, func(w *gpuimg.Writer) (*gpuimg.Report, error) { return w.Write(stack) })
+	lastPage := func(reader *gpuimg.Reader) image.Image { return must(gpuimg.ToImage(must(reader.Read(2)), 0)) }
+
+	canny := &gpuimg.CannyOptions{Low: 200, High: 500}
+	edges := written(t, func(w *gpuimg.Writer) (*gpuimg.Report, error) { return gpuimg.CannyFile(background, w, source, canny) })
+	must(gpuimg.CannyInto(background, want, stack, canny))
+	equal(t, lastPage(edges), must(gpuimg.ToImage(want, 2)))
+
+	denoise := &gpuimg.DenoiseOptions{Filters: vertical, Device: "cpu"}
+	clean := written(t, func(w *gpuimg.Writer) (*gpuimg.Report, error) {
+		return gpuimg.DenoiseFile(background, w, source, denoise)
+	})
+	must(gpuimg.DenoiseInto(background, want, stack, denoise))
+	equal(t, lastPage(clean), must(gpuimg.ToImage(want, 2)))
+
+	fails(t, errorOf(gpuimg.ReadFile(source.Path(0), nil)), gpuimg.ErrUnsupported, "3 pages")
+}
+
+func TestClosedFilesLeaveNothingAndRefuseUse(t *testing.T) {
+	folder := t.TempDir()
+	writer, reader := must(gpuimg.Create(filepath.Join(folder, "a.tif"), nil)), must(gpuimg.Open([]string{pagePath}, nil))
+	must(writer.Write(noisyStack(4, 4, 1)))
+	writer.Close()
+	equal(t, len(must(os.ReadDir(folder))), 0)
+	fails(t, writer.Finish(), gpuimg.ErrArgument, "closed")
+	fails(t, errorOf(gpuimg.CannyFile(background, nil, reader, nil)), gpuimg.ErrArgument, "Writer is nil")
+	reader.Close()
+	reader.Close()
+	fails(t, errorOf(reader.Read(0)), gpuimg.ErrArgument, "closed")
+}
+
+func TestLossesAreWarningsAndBadFilesAreErrors(t *testing.T) {
+	path, deep := filepath.Join(t.TempDir(), "a.jpg"), image.NewGray16(image.Rect(0, 0, 4, 4))
+	fails(t, errorOf(gpuimg.ReadFile(path, nil)), gpuimg.ErrFile, "a.jpg")
+	equal(t, len(must(gpuimg.WriteFile(path, deep, nil)).Warnings), 1)
+	equal(t, os.WriteFile(path, []byte("this is not an image"), 0o600), nil)
+	fails(t, errorOf(gpuimg.ReadFile(path, nil)), gpuimg.ErrFormat, "a.jpg")
+	fails(t, errorOf(gpuimg.WriteFile(path, deep, &gpuimg.WriterOptions{JPEGQuality: 101})), gpuimg.ErrArgument, "101")
+	fails(t, errorOf(gpuimg.Create(path, &gpuimg.WriterOptions{PageCount: -1})), gpuimg.ErrArgument, "-1")
+}

@@ -1,0 +1,3 @@
+module gpuimg
+
+go 1.19

@@ -1,0 +1,121 @@
+package gpuimg
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"image"
+	"runtime"
+	"sync"
+)
+
+// ReaderOptions are the options of Open and ReadFile.
+type ReaderOptions struct {
+	Context *Context
+	Gray    bool // deliver one channel: colour becomes luma, and alpha is dropped
+}
+
+// A Reader is the pages of one or more files, as one sequence. Calls on it take turns.
+type Reader struct {
+	mutex   sync.Mutex
+	handle  *C.gpuimg_reader
+	opening *call    // holds the Context
+	paths   []string // of each page
+}
+
+// Open opens files, whose formats are told by their content. Among several, one that cannot be opened counts as
+// one page, whose reading fails.
+func Open(paths []string, options *ReaderOptions) (*Reader, error) {
+	options = orDefaults(options)
+	c := beginCall(options.Context)
+	var raw C.gpuimg_reader_options
+	C.gpuimg_reader_options_init(&raw, C.sizeof_gpuimg_reader_options)
+	raw.grey = flag(options.Gray)
+	names, count := c.texts("a path", paths)
+	var handle *C.gpuimg_reader
+	_, err := c.run(func(report *C.gpuimg_report) C.gpuimg_status {
+		return C.gpuimg_reader_open(c.context, names, count, &raw, &handle, report)
+	})
+	if err != nil {
+		c.end()
+		return nil, err
+	}
+	r := &Reader{handle: handle, opening: c, paths: make([]string, C.gpuimg_reader_page_count(handle))}
+	for page := range r.paths {
+		r.paths[page] = paths[C.gpuimg_reader_page_file(handle, C.int64_t(page))]
+	}
+	runtime.SetFinalizer(r, (*Reader).Close)
+	return r, nil
+}
+
+// ReadFile reads a file of one page, in the type that ToImage gives.
+func ReadFile(path string, options *ReaderOptions) (image.Image, error) {
+	r, err := Open([]string{path}, options)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	if r.PageCount() > 1 {
+		return nil, errorf(ErrUnsupported, "%s has %d pages; read them with Open", path, r.PageCount())
+	}
+	page, err := r.Read(0)
+	if err != nil {
+		return nil, err
+	}
+	return ToImage(page, 0)
+}
+
+// PageCount is the number of pages in all the files.
+func (r *Reader) PageCount() int { return len(r.paths) }
+
+// Path is the file that holds a page, or "" if there is no such page.
+func (r *Reader) Path(page int) string {
+	if page < 0 || page >= len(r.paths) {
+		return ""
+	}
+	return r.paths[page]
+}
+
+// Read decodes a page, counted from 0, to a packed *Array of the page's own type.
+func (r *Reader) Read(page int) (Samples, error) {
+	c := beginCall(nil)
+	defer c.end()
+	handle := c.reader(r)
+	var view C.gpuimg_image
+	_, err := c.run(func(report *C.gpuimg_report) C.gpuimg_status {
+		return C.gpuimg_reader_read(handle, C.int64_t(page), &view, C.sizeof_gpuimg_image, report)
+	})
+	if err != nil {
+		return nil, err
+	}
+	copier, isKnown := pageCopiers[view._type]
+	if !isKnown {
+		return nil, errorf(ErrUnsupported, "sample type %d is unknown; upgrade this module", view._type)
+	}
+	return copier(&view), nil
+}
+
+// Close frees the Reader, after any call that is using it. Its error is always nil.
+func (r *Reader) Close() error {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.handle != nil {
+		C.gpuimg_reader_close(r.handle)
+		r.handle = nil
+		r.opening.end()
+	}
+	return nil
+}
+
+// reader holds r until the call ends.
+func (c *call) reader(r *Reader) *C.gpuimg_reader {
+	if r == nil {
+		r = new(Reader)
+	}
+	r.mutex.Lock()
+	c.atEnd(r.mutex.Unlock)
+	if r.handle == nil {
+		c.fail(errorf(ErrArgument, "the Reader is nil or closed; make one with Open"))
+	}
+	return r.handle
+}
