@@ -19,6 +19,11 @@ brew "tesseract"
 brew "cmocka"
 brew "python"
 
+# group: bindings
+brew "go"
+brew "python"
+brew "rust"
+
 # group: lint
 brew "llvm"
 brew "python"
