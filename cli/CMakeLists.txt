@@ -13,10 +13,12 @@ add_executable(gpuimg_cli
   interrupt.cpp
   main.cpp
   ocr.cpp
+  probe.cpp
   run.cpp
   run_report.cpp
   text_output.cpp
-  transcript.cpp)
+  transcript.cpp
+  tune.cpp)
 set_target_properties(gpuimg_cli PROPERTIES OUTPUT_NAME gpuimg INSTALL_RPATH ${GPUIMG_PROGRAM_RPATH})
 target_link_libraries(gpuimg_cli PRIVATE gpuimg CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_dependencies(gpuimg_cli gpuimg_modules)

@@ -17,9 +17,13 @@ void Command::add_shared_flags(const char *files_help) {
   app_.add_option("--shard", flags_.shard, "Take every Nth input, starting at the Ith from 0")
       ->type_name("I/N")
       ->needs(out_dir);
+  add_running_flags();
+}
 
+void Command::add_running_flags() {
+  has_closing_line_ = true;
   app_.option_defaults()->group("Running");
-  app_.add_option("--device", flags_.device, "auto (the default), or one that 'gpuimg devices' lists")
+  app_.add_option("--device", flags_.device, "auto (the default), or ids from 'gpuimg devices', with commas")
       ->type_name("D");
   app_.add_option("--threads", flags_.threads, "The most CPU threads to use; by default every core")
       ->type_name("N");
@@ -58,7 +62,7 @@ int Command::execute(const std::vector<std::string> &more_files) {
   if (flags_.files.empty() == takes_files_) {
     return refuse(takes_files_ ? "no input is named" : "this command takes no files");
   }
-  flags_.quiet = flags_.quiet || !takes_files_;
+  flags_.quiet = flags_.quiet || !has_closing_line_;
   catch_interrupts();
   Run run(flags_);
   return run.perform([&] { work(run); });

@@ -26,6 +26,8 @@ class Command {
 
   // The file names, and the flags that denoise, canny and ocr share.
   void add_shared_flags(const char *files_help);
+  // Of those, the ones that are not about files.
+  void add_running_flags();
   // A flag whose value is one of some words.
   void add_choice(const char *name, int32_t &value, const Choices &choices, const char *help);
 
@@ -34,11 +36,13 @@ class Command {
  private:
   Flags flags_;
   bool takes_files_ = false;
+  bool has_closing_line_ = false;
 };
 
 std::unique_ptr<Command> make_canny_command(CLI::App &program);
 std::unique_ptr<Command> make_denoise_command(CLI::App &program);
 std::unique_ptr<Command> make_devices_command(CLI::App &program);
 std::unique_ptr<Command> make_ocr_command(CLI::App &program);
+std::unique_ptr<Command> make_tune_command(CLI::App &program);
 
 }  // namespace cli

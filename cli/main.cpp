@@ -1,6 +1,7 @@
 #include <array>
 
 #include "command.hpp"
+#include "probe.hpp"
 
 namespace cli {
 namespace {
@@ -10,7 +11,8 @@ int run_program(int argc, char **argv) {
   program.set_version_flag("--version", std::string("gpuimg ") + gpuimg_version());
   program.require_subcommand(0, 1);
   const std::array commands = {make_denoise_command(program), make_canny_command(program),
-                               make_ocr_command(program), make_devices_command(program)};
+                               make_ocr_command(program), make_devices_command(program),
+                               make_tune_command(program)};
   // All after "--" is a file. CLI11 would go back to the main program there if a file came before it.
   char **const end = argv + argc;
   char **const mark = std::find(argv, end, std::string_view("--"));
@@ -31,7 +33,7 @@ int run_program(int argc, char **argv) {
   }
   return Run({}).perform([&] {
     wrong_usage((argc > 1 ? "'" + std::string(argv[1]) + "' is no command; use" : "name a command:") +
-                " denoise, canny, ocr or devices (see 'gpuimg --help')");
+                " denoise, canny, ocr, devices or tune (see 'gpuimg --help')");
   });
 }
 
@@ -39,6 +41,9 @@ int run_program(int argc, char **argv) {
 }  // namespace cli
 
 int main(int argc, char **argv) {
+  if (argc == 3 && argv[1] == cli::kProbeArgument) {
+    cli::list_driver_and_exit(argv[2]);
+  }
   try {
     return cli::run_program(argc, argv);
   } catch (const std::exception &error) {

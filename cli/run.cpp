@@ -4,6 +4,7 @@
 
 #include "flag_values.hpp"
 #include "interrupt.hpp"
+#include "probe.hpp"
 
 namespace cli {
 namespace {
@@ -38,6 +39,7 @@ gpuimg_context *Run::context() {
     options.threads = flags_.threads;
     options.memory_limit =
         flags_.memory_limit.empty() ? 0 : parse_size("--memory-limit", flags_.memory_limit);
+    options.probe = probe_driver;
     options.user_data = &console_;
     options.log = [](void *console, int32_t level, const char *message) {
       if (level == GPUIMG_LOG_WARNING) {

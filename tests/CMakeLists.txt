@@ -16,6 +16,7 @@ function(gpuimg_add_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
+add_subdirectory(api)
 add_subdirectory(cli)
 add_subdirectory(harness)
 add_subdirectory(opencl)

@@ -33,8 +33,8 @@ using wide = double;
 #define ROUND_TO_I32(value) __double2int_rn(value)
 #define ROUND_TO_U32(value) __double2uint_rn(value)
 
-// For words that other threads change at the same time.
-#define LOAD_SHARED(at) (*static_cast<volatile u32 *>(at))
-#define STORE_SHARED(at, value) (*static_cast<volatile u32 *>(at) = (value))
+// For words that other threads change at the same time. In shared memory only atomics satisfy racecheck.
+#define LOAD_SHARED(at) (__isShared(at) ? atomicCAS(at, 0, 0) : *static_cast<volatile u32 *>(at))
+#define STORE_SHARED(at, value) atomicExch(at, value)
 #define COMPARE_AND_SWAP(at, expected, value) atomicCAS(at, expected, value)
 #define ATOMIC_OR(at, bits) atomicOr(at, bits)

@@ -1,5 +1,7 @@
 #include "api/boundary.hpp"
 
+#include "runtime/fork_guard.hpp"
+
 namespace gpuimg {
 
 gpuimg_status guarded(gpuimg_report *report, const std::function<void(Report &)> &call) noexcept {
@@ -8,6 +10,7 @@ gpuimg_status guarded(gpuimg_report *report, const std::function<void(Report &)>
   target = Report();
   try {
     try {
+      const ActiveCall active;
       const Stopwatch stopwatch;
       call(target);
       if (target.only_enqueued) {

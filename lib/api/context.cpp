@@ -25,5 +25,7 @@ gpuimg_status gpuimg_context_create(const gpuimg_context_options *options, gpuim
 }
 
 void gpuimg_context_destroy(gpuimg_context *context) {
-  delete context;
+  if (context != nullptr && !context->is_inherited()) {
+    delete context;
+  }
 }

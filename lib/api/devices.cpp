@@ -1,6 +1,5 @@
 #include "api/boundary.hpp"
 #include "api/json_text.hpp"
-#include "runtime/device_list.hpp"
 
 using namespace gpuimg;
 
@@ -33,12 +32,12 @@ std::string to_json(const Listing &listing) {
 
 }  // namespace
 
-gpuimg_status gpuimg_device_list_create(gpuimg_context * /*context*/, gpuimg_device_list **list,
+gpuimg_status gpuimg_device_list_create(gpuimg_context *context, gpuimg_device_list **list,
                                         gpuimg_report *report) {
   return guarded(report, [&](Report &) {
     check_argument(list != nullptr, "list is null; pass the address of a pointer to receive it");
     *list = nullptr;
-    const Listing listing = list_all_backends();
+    const Listing listing = context_of(context).list_all();
     *list = new gpuimg_device_list{listing, to_json(listing)};
   });
 }

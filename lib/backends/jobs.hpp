@@ -51,6 +51,12 @@ struct NoiseSpectrum {
   [[nodiscard]] int64_t columns() const { return x.grid / 2 + 1; }
 };
 
+// Only libgpuimg may call this: a module would count on its own.
+inline uint64_t new_spectrum_id() {
+  static std::atomic<uint64_t> last = 0;
+  return ++last;
+}
+
 // With u0 = (in - offset) / scale and r = b = 0, each step is
 //     s = r - relaxation * D b
 //     p = t / max(1, beta |t|),  t = s + D u0    (components of t that are left out or not finite count as 0)
@@ -69,6 +75,7 @@ struct DenoiseJob {
   double weight = 1;
   double offset = 0;
   double scale = 1;
+  bool patient = false;  // the whole call is so long that searching for faster plans will pay
 };
 
 // The caller's cudaStream_t or cl_command_queue. Without one, a device returns when its work is done.
@@ -89,7 +96,8 @@ class SliceTally {
     writing_ = false;
     progress_.advance(slices);
   }
-  void check_cancelled() { progress_.advance(0); }
+  // Counts one step of a solve on each of `planes`.
+  void step(int64_t planes) { progress_.advance(planes); }
 
   [[nodiscard]] int64_t finished() const { return finished_; }
   [[nodiscard]] bool was_writing() const { return writing_; }

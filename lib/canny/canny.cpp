@@ -12,12 +12,12 @@ void check_input(const View &in, std::string_view name) {
   }
 }
 
-Workload workload_of(const View &in) {
-  const auto pixels = static_cast<double>(in.width * in.height);
+Workload workload_of(const View &in, const CannySettings &settings) {
   return {.operation = Operation::canny,
-          .planes = static_cast<double>(in.depth * in.colour_channels()),
-          .pixels = pixels,
-          .transfer_bytes = pixels * static_cast<double>(in.depth * (in.channels + 1))};
+          .slices = in.depth,
+          .slice_pixels = in.width * in.height * in.colour_channels(),
+          .slice_bytes = in.width * in.height * (in.channels + 1),
+          .variant = 2 * settings.aperture + (settings.l2 ? 1 : 0)};
 }
 
 // One call, whether its frames come at once or in batches.
@@ -27,7 +27,7 @@ class CannyRun {
            Report &report)
       : job_(make_canny_job(settings)),
         stream_(call.stream),
-        placement_(context, workload_of(shape), call, shape, report),
+        placement_(context, workload_of(shape, settings), call, shape, report),
         progress_(call.progress, shape.depth) {
     report.numbers["low"] = settings.low;
     report.numbers["high"] = settings.high;

@@ -31,6 +31,13 @@ class Progress {
     }
   }
 
+  // Reports whatever is left of a total that was only an estimate.
+  void complete() {
+    if (done_ < total_) {
+      advance(total_);
+    }
+  }
+
  private:
   ProgressCallback callback_;
   int64_t total_ = 0;

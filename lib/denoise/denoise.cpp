@@ -7,15 +7,17 @@
 namespace gpuimg {
 namespace {
 
+// About ten seconds of one core. Measuring FFT plans takes one, and gains up to a quarter.
+constexpr double kPatientPixelSteps = 1.5e9;
+
 Workload workload_of(const View &in, SampleType out_type, const DenoiseSettings &settings) {
   const int64_t grid_pixels = make_axis(in.width, settings.periodic).layout.grid *
                               make_axis(in.height, settings.periodic).layout.grid;
-  const auto samples = static_cast<double>(in.width * in.height * in.channels * in.depth);
   return {.operation = Operation::denoise,
-          .planes = static_cast<double>(in.depth * in.colour_channels()),
-          .pixels = static_cast<double>(grid_pixels),
-          .steps = static_cast<double>(settings.iterations),
-          .transfer_bytes = samples * static_cast<double>(sample_size(in.type) + sample_size(out_type)),
+          .slices = in.depth,
+          .slice_pixels = grid_pixels * in.colour_channels(),
+          .slice_bytes = in.width * in.height * in.channels * (sample_size(in.type) + sample_size(out_type)),
+          .steps = settings.iterations - 1,  // the start, b = 0, counts as the first
           .needs_f64 = settings.precision == SampleType::f64 || in.type == SampleType::f64 ||
                        out_type == SampleType::f64};
 }
@@ -29,8 +31,9 @@ class DenoiseRun {
         settings_(settings),
         stream_(call.stream),
         report_(report),
-        placement_(context, workload_of(shape, out_type, settings), call, shape, report),
-        progress_(call.progress, shape.depth) {}
+        workload_(workload_of(shape, out_type, settings)),
+        placement_(context, workload_, call, shape, report),
+        progress_(call.progress, shape.depth * (shape.colour_channels() * workload_.steps + 1)) {}
 
   [[nodiscard]] bool must_measure() const {
     return (settings_.scaling != Scaling::none && !settings_.range) ||
@@ -48,11 +51,13 @@ class DenoiseRun {
     const Axis x = make_axis(in.width, settings_.periodic);
     const Axis y = make_axis(in.height, settings_.periodic);
     check_memory_limit(x.layout.grid * y.layout.grid);
-    DenoiseJob job{.spectrum = noise_spectrum(context_, settings_.noise, x, y),
-                   .precision = settings_.precision,
-                   .steps = settings_.iterations - 1,  // the start, b = 0, counts as the first
-                   .beta = settings_.beta,
-                   .relaxation = settings_.relaxation};
+    DenoiseJob job{
+        .spectrum = noise_spectrum(context_, settings_.noise, x, y),
+        .precision = settings_.precision,
+        .steps = workload_.steps,
+        .beta = settings_.beta,
+        .relaxation = settings_.relaxation,
+        .patient = workload_.pixels() * workload_.steps / context_.workers().count() > kPatientPixelSteps};
     set_scale(job);
     set_weight(job);
     report_.numbers["iterations"] = settings_.iterations;
@@ -61,6 +66,8 @@ class DenoiseRun {
                      device.denoise(job, from, to, stream_, tally);
                    });
   }
+
+  void finish() { progress_.complete(); }
 
  private:
   // The least that any device needs for one plane, checked before the spectrum takes its share.
@@ -98,6 +105,7 @@ class DenoiseRun {
   const DenoiseSettings &settings_;
   Stream stream_;
   Report &report_;
+  Workload workload_;
   Placement placement_;
   Progress progress_;
   Moments moments_;
@@ -130,6 +138,7 @@ void denoise(Context &context, const PageSource &source, PageSink &sink, const D
       sink.write(slices.slice(z), report);
     }
   });
+  run.finish();
 }
 
 }  // namespace gpuimg

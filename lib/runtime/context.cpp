@@ -3,6 +3,9 @@
 #include <cstdlib>
 
 #include "runtime/device_list.hpp"
+#include "runtime/fork_guard.hpp"
+#include "runtime/module_loader.hpp"
+#include "runtime/profile.hpp"
 #include "runtime/thread_pool.hpp"
 
 namespace gpuimg {
@@ -11,7 +14,8 @@ Context::Context(ContextSettings settings)
     : settings_(std::move(settings)),
       workers_(make_thread_pool(settings_.threads)),
       cache_(settings_.cache_dir),
-      host_{workers_.get(), &cache_, settings_.memory_limit} {
+      host_{workers_.get(), &cache_, settings_.memory_limit},
+      fork_generation_(fork_generation()) {
   if (!settings_.device.empty()) {
     parse_device_names(settings_.device);
   }
@@ -37,25 +41,70 @@ void Context::log(int32_t level, const std::string &message) const {
   }
 }
 
+bool Context::is_inherited() const {
+  return fork_generation_ != fork_generation();
+}
+
+const Listing &Context::list(const std::string &backend) {
+  if (settings_.probe == nullptr || backend == "cpu" || backend_is_listed(backend)) {
+    return list_backend(backend);
+  }
+  const std::lock_guard lock(probes_mutex_);
+  const auto [refusal, is_new] = refusals_.try_emplace(backend);
+  if (const char *why = is_new ? settings_.probe(settings_.user_data, backend.c_str()) : nullptr) {
+    refusal->second = {{}, {{backend, why, "update or remove that driver"}}};
+  }
+  return refusal->second ? *refusal->second : list_backend(backend);
+}
+
+Listing Context::list_all() {
+  Listing all;
+  for (const std::string_view name : kBackendNames) {
+    const Listing &listing = list(std::string(name));
+    all.devices.insert(all.devices.end(), listing.devices.begin(), listing.devices.end());
+    all.unavailable.insert(all.unavailable.end(), listing.unavailable.begin(), listing.unavailable.end());
+  }
+  if (const LoadedModule &module = load_module("tesseract"); module.instance == nullptr) {
+    all.unavailable.push_back({"tesseract", module.why, module.cure});
+  }
+  mark_twins(all);
+  return all;
+}
+
+const DeviceInfo &Context::info(const DeviceName &name) {
+  const Listing &listing = list(name.backend);
+  if (listing.devices.empty()) {
+    const Unavailable &problem = listing.unavailable.at(0);
+    fail(GPUIMG_ERROR_NO_DEVICE, name.backend, " is unavailable: ", problem.why, "; ", problem.cure);
+  }
+  if (name.index >= std::ssize(listing.devices)) {
+    fail(GPUIMG_ERROR_NO_DEVICE, "there is no ", name.id(), ": the last ", name.backend, " device is ",
+         listing.devices.back().id, "; `gpuimg devices` lists them");
+  }
+  return listing.devices[name.index];
+}
+
+Backend &Context::backend(const std::string &name) {
+  info({name, 0});
+  return *static_cast<Backend *>(require_module(name));
+}
+
 Device &Context::device(const DeviceName &name) {
+  const DeviceInfo &described = info(name);
   const std::lock_guard lock(devices_mutex_);
   std::unique_ptr<Device> &device = devices_[name];
   if (!device) {
-    require_device(name);
-    Backend &backend = require_backend(name.backend);
-    Tuning tuning;
-    for (const Tunable &tunable : backend.tunables(name.index)) {
-      tuning[tunable.name] = tunable.choices.at(0);
+    Backend &owner = backend(name.backend);
+    const std::vector<Tunable> tunables = owner.tunables(name.index);
+    Tuning wishes;
+    for (const Operation operation : {Operation::canny, Operation::denoise}) {
+      if (!tunables.empty()) {
+        wishes.merge(load_profile(host_, described, operation).value_or(Profile{}).tuning);
+      }
     }
-    device = backend.open(name.index, host_, tuning);
+    device = owner.open(name.index, host_, complete_tuning(tunables, wishes));
   }
   return *device;
-}
-
-bool Context::is_open(const DeviceName &name) {
-  const std::lock_guard lock(devices_mutex_);
-  const auto found = devices_.find(name);
-  return found != devices_.end() && found->second;
 }
 
 }  // namespace gpuimg

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <typeindex>
 
 #include "backends/backend.hpp"
@@ -32,10 +33,23 @@ class Context {
   [[nodiscard]] Workers &workers() const { return *workers_; }
   void log(int32_t level, const std::string &message) const;
 
-  // Opened on first use.
+  [[nodiscard]] std::string cache_folder() const { return cache_.folder().string(); }
+  // A context that a forked child has inherited cannot be destroyed there.
+  [[nodiscard]] bool is_inherited() const;
+
+  // A backend's devices, or why it has none. The first time, this loads its driver.
+  const Listing &list(const std::string &backend);
+  // Every backend's devices, and every module that is missing.
+  Listing list_all();
+  // These fail with the cause and the cure if there is no such backend or device.
+  Backend &backend(const std::string &name);
+  const DeviceInfo &info(const DeviceName &name);
+  // False for a GPU that a fork has taken away.
+  bool is_usable(const DeviceName &name) { return name.is_cpu() || !list(name.backend).devices.empty(); }
+
+  // Opened on first use, with the tuning of its profiles.
   Device &device(const DeviceName &name);
   HostDevice &cpu() { return static_cast<HostDevice &>(device(DeviceName{})); }
-  bool is_open(const DeviceName &name);
 
   // This context's one T, made on first use. It must guard itself against concurrent calls.
   template <class T>
@@ -53,7 +67,10 @@ class Context {
   std::unique_ptr<Workers> workers_;
   DiskCache cache_;
   Host host_;
+  int fork_generation_;
   mutable std::mutex log_mutex_;
+  std::mutex probes_mutex_;
+  std::map<std::string, std::optional<Listing>> refusals_;  // of the backends that were probed
   std::mutex devices_mutex_;
   std::map<DeviceName, std::unique_ptr<Device>> devices_;
   std::mutex states_mutex_;

@@ -3,6 +3,8 @@
 #include <map>
 #include <mutex>
 
+#include "runtime/device_name.hpp"
+#include "runtime/fork_guard.hpp"
 #include "runtime/module_loader.hpp"
 
 namespace gpuimg {
@@ -25,52 +27,55 @@ Listing ask_backend(const std::string &backend) {
   return listing;
 }
 
+struct Registry {
+  struct Entry {
+    Listing listing;
+    int fork_generation;
+  };
+  std::mutex mutex;
+  std::map<std::string, Entry> entries;
+};
+
+Registry &registry() {
+  static auto *const instance = new Registry;
+  return *instance;
+}
+
 }  // namespace
 
 const Listing &list_backend(const std::string &backend) {
-  struct Registry {
-    std::mutex mutex;
-    std::map<std::string, Listing> listings;
-  };
-  static auto *const registry = new Registry;
-  const std::lock_guard lock(registry->mutex);
-  auto found = registry->listings.find(backend);
-  if (found == registry->listings.end()) {
-    found = registry->listings.emplace(backend, ask_backend(backend)).first;
+  const std::lock_guard lock(registry().mutex);
+  auto found = registry().entries.find(backend);
+  if (found == registry().entries.end()) {
+    found =
+        registry().entries.emplace(backend, Registry::Entry{ask_backend(backend), fork_generation()}).first;
   }
-  return found->second;
+  Registry::Entry &entry = found->second;
+  if (entry.fork_generation != fork_generation() && backend != "cpu" && !entry.listing.devices.empty()) {
+    entry.listing = {{},
+                     {{backend, "its driver was loaded before this process was forked",
+                       "start workers with spawn or exec, or use no GPU before the fork"}}};
+  }
+  return entry.listing;
 }
 
-Listing list_all_backends() {
-  Listing all;
-  for (const std::string_view backend : kBackendNames) {
-    const Listing &listing = list_backend(std::string(backend));
-    all.devices.insert(all.devices.end(), listing.devices.begin(), listing.devices.end());
-    all.unavailable.insert(all.unavailable.end(), listing.unavailable.begin(), listing.unavailable.end());
-  }
-  if (const LoadedModule &module = load_module("tesseract"); module.instance == nullptr) {
-    all.unavailable.push_back({"tesseract", module.why, module.cure});
-  }
-  return all;
+bool backend_is_listed(const std::string &backend) {
+  const std::lock_guard lock(registry().mutex);
+  return registry().entries.contains(backend);
 }
 
-Backend &require_backend(const std::string &backend) {
-  const Listing &listing = list_backend(backend);
-  if (listing.devices.empty()) {
-    const Unavailable &problem = listing.unavailable.at(0);
-    fail(GPUIMG_ERROR_NO_DEVICE, backend, " is unavailable: ", problem.why, "; ", problem.cure);
+void mark_twins(Listing &listing) {
+  for (auto device = listing.devices.begin(); device != listing.devices.end(); ++device) {
+    const auto first = std::find_if(listing.devices.begin(), device, [&](const DeviceInfo &other) {
+      return other.hardware == device->hardware;
+    });
+    if (first != device && !device->hardware.empty()) {
+      device->note += join(device->note.empty() ? "" : "; ", "the same device as ", first->id,
+                           first->backend == device->backend
+                               ? ", seen twice: remove one of the .icd files that name its driver"
+                               : ", through another driver: spreading a stack over both gains nothing");
+    }
   }
-  return *static_cast<Backend *>(require_module(backend));
-}
-
-const DeviceInfo &require_device(const DeviceName &name) {
-  require_backend(name.backend);
-  const std::vector<DeviceInfo> &devices = list_backend(name.backend).devices;
-  if (name.index >= std::ssize(devices)) {
-    fail(GPUIMG_ERROR_NO_DEVICE, "there is no ", name.id(), ": the last ", name.backend, " device is ",
-         devices.back().id, "; `gpuimg devices` lists them");
-  }
-  return devices[name.index];
 }
 
 }  // namespace gpuimg

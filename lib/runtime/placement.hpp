@@ -15,12 +15,13 @@ struct CallSettings {
   ProgressCallback progress;
 };
 
-// Where one call runs: chooses the device, runs batches of slices there, and tells the report which and why.
+// Where one call runs: picks the devices, runs batches of slices there, and tells the report which and why.
+// Only "auto" moves on to another device when one fails.
 class Placement {
  public:
   using Task = std::function<void(Device &, const View &in, const View &out, SliceTally &)>;
 
-  // `in` is the input, or its first slice.
+  // `in` is the input, or has its shape.
   Placement(Context &context, const Workload &workload, const CallSettings &call, const View &in,
             Report &report);
 
@@ -30,14 +31,23 @@ class Placement {
   void run(const View &in, const View &out, Progress &progress, const Task &task);
 
  private:
+  void choose();
+  void run_named(const DeviceName &name, const View &in, const View &out, Progress &progress,
+                 const Task &task);
+  void run_spread(const View &in, const View &out, Progress &progress, const Task &task);
+  void run_chosen(const View &in, const View &out, Progress &progress, const Task &task);
+  void observe(const View &in, double ms);
+  void credit(const DeviceName &name, int64_t slices);
   void describe();
 
   Context &context_;
+  Workload workload_;
   Report &report_;
   bool on_host_;
-  bool automatic_ = false;
-  DeviceName device_;
+  std::vector<DeviceName> devices_;
+  bool automatic_;
   std::string reason_;
+  std::vector<std::pair<DeviceName, int64_t>> slices_done_;
 };
 
 }  // namespace gpuimg

@@ -7,6 +7,8 @@
 
 #include <algorithm>
 
+#include "runtime/fork_guard.hpp"
+
 namespace gpuimg {
 namespace {
 
@@ -14,7 +16,8 @@ class ThreadPool : public Workers {
  public:
   explicit ThreadPool(int threads) : threads_(threads), arena_(threads) {}
 
-  [[nodiscard]] int count() const override { return threads_; }
+  // oneTBB's threads do not survive a fork, and it cannot start them again.
+  [[nodiscard]] int count() const override { return fork_generation() == 0 ? threads_ : 1; }
 
   void for_each(int64_t tasks, const std::function<void(int64_t)> &task) override {
     if (serial(tasks)) {
@@ -50,7 +53,7 @@ class ThreadPool : public Workers {
   }
 
  private:
-  [[nodiscard]] bool serial(int64_t tasks) const { return tasks <= 1 || threads_ == 1; }
+  [[nodiscard]] bool serial(int64_t tasks) const { return tasks <= 1 || count() == 1; }
 
   // A waiting thread must not pick up an outer task, which could want a lock or a lease that it holds.
   // And a loop must not be cut short, unseen, because an outer one was cancelled.
@@ -68,7 +71,7 @@ class ThreadPool : public Workers {
 
 std::unique_ptr<Workers> make_thread_pool(int threads) {
   // oneTBB prints a warning when asked for more threads than cores.
-  const int cores = tbb::info::default_concurrency();
+  const int cores = fork_generation() == 0 ? tbb::info::default_concurrency() : 1;
   return std::make_unique<ThreadPool>(threads == 0 ? cores : std::min(threads, cores));
 }
 

@@ -28,7 +28,7 @@ class CpuDevice : public HostDevice {
   }
 
   std::vector<double> power_spectrum(const View &patch, int64_t width, int64_t height) override {
-    return cpu::power_spectrum(patch, width, height, *host_.workers);
+    return cpu::power_spectrum(patch, width, height, host_);
   }
 
  private:

@@ -67,7 +67,9 @@ void Denoiser::run_in(const DenoiseJob &job, const View &in, const View &out, Sl
   const int64_t threads_each =
       std::clamp<int64_t>(pixels / kLeastPixelsPerThread, 1, divide_up(workers.count(), at_once));
 
-  const auto fft = ffts.get({width, height}, [&] { return std::make_shared<GridFft<T>>(width, height); });
+  const auto fft = ffts.get({width, height, job.patient}, [&] {
+    return std::make_shared<GridFft<T>>(width, height, *host_.cache, job.patient);
+  });
   const auto gain_memory = gains_.lease();
   const T *gain = fill_gain<T>(job, *gain_memory, workers);
   std::atomic<int64_t> next = 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "backends/backend.hpp"
 #include "backends/cpu/plane_solver.hpp"
 #include "core/pool.hpp"
@@ -15,7 +17,7 @@ class Denoiser {
 
  private:
   template <class T>
-  using FftCache = RecentCache<std::pair<int64_t, int64_t>, const GridFft<T>>;
+  using FftCache = RecentCache<std::tuple<int64_t, int64_t, bool>, const GridFft<T>>;
 
   template <class T>
   void run_in(const DenoiseJob &job, const View &in, const View &out, SliceTally &tally, FftCache<T> &ffts);

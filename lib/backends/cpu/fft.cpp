@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "backends/cpu/processor.hpp"
 #include "core/buffer.hpp"
 
 namespace gpuimg::cpu {
@@ -23,6 +24,8 @@ struct Fftw<float> {
   static constexpr auto c2r = fftwf_execute_dft_c2r;
   static constexpr auto c2c = fftwf_execute_dft;
   static constexpr auto destroy = fftwf_destroy_plan;
+  static constexpr auto import_wisdom = fftwf_import_wisdom_from_string;
+  static constexpr auto export_wisdom = fftwf_export_wisdom_to_string;
 };
 
 template <>
@@ -36,6 +39,8 @@ struct Fftw<double> {
   static constexpr auto c2r = fftw_execute_dft_c2r;
   static constexpr auto c2c = fftw_execute_dft;
   static constexpr auto destroy = fftw_destroy_plan;
+  static constexpr auto import_wisdom = fftw_import_wisdom_from_string;
+  static constexpr auto export_wisdom = fftw_export_wisdom_to_string;
 };
 
 // Of FFTW's functions only the execution of a plan is thread-safe.
@@ -56,13 +61,37 @@ template <class T>
 using Plan = std::unique_ptr<typename Fftw<T>::Plan, DestroyPlan<T>>;
 
 template <class T, class Planner>
-Plan<T> make_plan(int64_t length, const Planner &planner) {
+Plan<T> make_plan(int64_t length, bool patient, const Planner &planner) {
   const std::lock_guard lock(planner_mutex());
-  Plan<T> plan(planner(static_cast<int>(length), FFTW_ESTIMATE));
+  Plan<T> plan(planner(static_cast<int>(length), patient ? FFTW_MEASURE : FFTW_ESTIMATE));
   if (!plan) {
     fail(GPUIMG_ERROR_DEVICE, "FFTW cannot plan a transform of length ", length);
   }
   return plan;
+}
+
+template <class T>
+std::string wisdom_key() {
+  static const std::string processor = describe_processor().name;
+  return join(processor, '\n', fftw_version, '\n', sizeof(T));
+}
+
+template <class T>
+void load_wisdom(Cache &cache) {
+  if (const std::optional<std::string> wisdom = cache.load("fftw", wisdom_key<T>())) {
+    const std::lock_guard lock(planner_mutex());
+    Fftw<T>::import_wisdom(wisdom->c_str());
+  }
+}
+
+template <class T>
+void save_wisdom(Cache &cache) {
+  load_wisdom<T>(cache);  // what other processes have added meanwhile
+  const std::lock_guard lock(planner_mutex());
+  const std::unique_ptr<char, void (*)(void *)> wisdom(Fftw<T>::export_wisdom(), std::free);
+  if (wisdom) {
+    cache.store("fftw", wisdom_key<T>(), wisdom.get());
+  }
 }
 
 template <class T>
@@ -81,21 +110,26 @@ struct GridFft<T>::Plans {
 };
 
 template <class T>
-GridFft<T>::GridFft(int64_t width, int64_t height) : plans_(std::make_unique<Plans>()) {
+GridFft<T>::GridFft(int64_t width, int64_t height, Cache &cache, bool patient)
+    : plans_(std::make_unique<Plans>()) {
   using F = Fftw<T>;
+  load_wisdom<T>(cache);
   Buffer first;
   Buffer second;
   auto *a = as_fftw(first.reserve<Complex>(std::max(width, height)));
   auto *b = as_fftw(second.reserve<Complex>(std::max(width, height)));
   auto *real = reinterpret_cast<T *>(a);
   plans_->row_forward =
-      make_plan<T>(width, [&](int n, unsigned flags) { return F::plan_r2c(n, real, b, flags); });
+      make_plan<T>(width, patient, [&](int n, unsigned flags) { return F::plan_r2c(n, real, b, flags); });
   plans_->row_inverse =
-      make_plan<T>(width, [&](int n, unsigned flags) { return F::plan_c2r(n, b, real, flags); });
-  plans_->column_forward =
-      make_plan<T>(height, [&](int n, unsigned flags) { return F::plan_c2c(n, a, b, FFTW_FORWARD, flags); });
-  plans_->column_inverse =
-      make_plan<T>(height, [&](int n, unsigned flags) { return F::plan_c2c(n, a, b, FFTW_BACKWARD, flags); });
+      make_plan<T>(width, patient, [&](int n, unsigned flags) { return F::plan_c2r(n, b, real, flags); });
+  plans_->column_forward = make_plan<T>(
+      height, patient, [&](int n, unsigned flags) { return F::plan_c2c(n, a, b, FFTW_FORWARD, flags); });
+  plans_->column_inverse = make_plan<T>(
+      height, patient, [&](int n, unsigned flags) { return F::plan_c2c(n, a, b, FFTW_BACKWARD, flags); });
+  if (patient) {
+    save_wisdom<T>(cache);
+  }
 }
 
 template <class T>
@@ -124,9 +158,10 @@ void GridFft<T>::column_inverse(Complex *in, Complex *out) const {
 template class GridFft<float>;
 template class GridFft<double>;
 
-std::vector<double> power_spectrum(const View &patch, int64_t width, int64_t height, Workers &workers) {
+std::vector<double> power_spectrum(const View &patch, int64_t width, int64_t height, const Host &host) {
+  Workers &workers = *host.workers;
   using Complex = std::complex<double>;
-  const GridFft<double> fft(width, height);
+  const GridFft<double> fft(width, height, *host.cache, false);
   const int64_t columns = width / 2 + 1;
   const int64_t pitch = round_up(columns, Buffer::kAlignment / sizeof(Complex));
   Buffer memory;

@@ -4,8 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/view.hpp"
-#include "core/workers.hpp"
+#include "backends/backend.hpp"
 
 namespace gpuimg::cpu {
 
@@ -16,7 +15,9 @@ class GridFft {
  public:
   using Complex = std::complex<T>;
 
-  GridFft(int64_t width, int64_t height);
+  // Plans come from the saved wisdom, or else from FFTW's estimate. With `patient`, plans that are not
+  // in the wisdom are measured, and saved.
+  GridFft(int64_t width, int64_t height, Cache &cache, bool patient);
   ~GridFft();
 
   void row_forward(T *in, Complex *out) const;
@@ -30,6 +31,6 @@ class GridFft {
 };
 
 // As HostDevice::power_spectrum.
-std::vector<double> power_spectrum(const View &patch, int64_t width, int64_t height, Workers &workers);
+std::vector<double> power_spectrum(const View &patch, int64_t width, int64_t height, const Host &host);
 
 }  // namespace gpuimg::cpu

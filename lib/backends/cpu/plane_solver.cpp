@@ -51,7 +51,7 @@ void PlaneSolver<T>::solve(const View &in, const View &out, SliceTally &tally) {
   b_is_zero_ = true;
   for_bands([&](const Band &rows) { load(in, rows); });
   for (int step = 0; step < job_.steps; ++step) {
-    tally.check_cancelled();
+    tally.step(1);
     for_bands([&](const Band &rows) { read_borders(rows); });
     for_bands([&](const Band &rows) { row_pass(rows); });
     std::atomic<int64_t> next = 0;
@@ -140,18 +140,19 @@ template <class T>
 void PlaneSolver<T>::project(int64_t y, const Band &band, const T *b_below, T *rx, T *ry) const {
   const GridAxis &axis = job_.spectrum->y;
   const int64_t image_row = (y + height_) % height_ - axis.before;
-  project_row(StencilRow<T>{.u0 = row(u0_, y),
-                            .u0_below = row(u0_, y + 1),
-                            .b = band.b,
-                            .b_below = b_below,
-                            .inside = image_row >= 0 && image_row < axis.inside ? inside_ : outside_,
-                            .rx = rx,
-                            .ry = ry,
-                            .qx = band.qx,
-                            .qy = band.qy,
-                            .width = width_,
-                            .beta = static_cast<T>(job_.beta),
-                            .relaxation = static_cast<T>(job_.relaxation)});
+  project_row(
+      StencilRow<T>{.u0 = row(u0_, y),
+                    .u0_below = row(u0_, y + 1),
+                    .b = band.b,
+                    .b_below = b_below,
+                    .inside = image_row >= 0 && image_row < axis.inside ? inside_ : outside_,
+                    .rx = rx,
+                    .ry = ry,
+                    .qx = band.qx,
+                    .qy = band.qy,
+                    .width = width_,
+                    .beta = static_cast<T>(std::min<double>(job_.beta, std::numeric_limits<T>::max())),
+                    .relaxation = static_cast<T>(job_.relaxation)});
 }
 
 // The rows of b on either side of the band, before their owners replace them.

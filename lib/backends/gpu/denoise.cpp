@@ -72,13 +72,14 @@ class Solver {
       key.push_back(size);
     }
     for (int pair = 0; pair < job_.steps / 2; ++pair) {
-      tally_.check_cancelled();
+      tally_.step(int64_t{2} * grid_.planes);
       lane_.replay(key, [&] {
         step(fft, states_[0], states_[1]);
         step(fft, states_[1], states_[0]);
       });
     }
     if (job_.steps % 2 == 1) {
+      tally_.step(grid_.planes);
       step(fft, states_[0], states_[1]);
     }
   }

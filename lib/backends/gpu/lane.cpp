@@ -117,15 +117,15 @@ void Lane::for_batches(const View &in, const View &out, int64_t batch, SliceTall
   }
 }
 
-// Only packed views are shared: a driver may write back the gaps of any other.
+// Only packed views are shared: a driver may write back the gaps of any other. Nor is work in place, where
+// a failure would cost the input.
 bool Lane::run_in_shared_memory(const View &in, const View &out, SliceTally &tally, const Task &task) {
-  if (!in.is_packed() || !out.is_packed()) {
+  if (!in.is_packed() || !out.is_packed() || in.at(0, 0) == out.at(0, 0)) {
     return false;
   }
-  const bool in_place = in.at(0, 0) == out.at(0, 0);
-  const std::shared_ptr<DeviceBuffer> to = queue_->share(out.at(0, 0), packed_bytes(out), true);
-  const std::shared_ptr<DeviceBuffer> from =
-      in_place || !to ? to : queue_->share(in.at(0, 0), packed_bytes(in), false);
+  const std::unique_ptr<DeviceBuffer> to = queue_->share(out.at(0, 0), packed_bytes(out), true);
+  const std::unique_ptr<DeviceBuffer> from =
+      to ? queue_->share(in.at(0, 0), packed_bytes(in), false) : nullptr;
   if (!from) {
     return false;
   }

@@ -1,0 +1,58 @@
+#include "runtime/profile_book.hpp"
+
+#include "runtime/profiler.hpp"
+
+namespace gpuimg {
+
+ProfileBook::Entry ProfileBook::entry(Context &context, const DeviceName &name, Operation operation) {
+  const std::lock_guard lock(entries_mutex_);
+  Entry &entry = entries_[{name, operation}];
+  if (!entry.estimate) {
+    const DeviceInfo &info = context.info(name);
+    if (const std::optional<Profile> saved = load_profile(context.host(), info, operation)) {
+      entry.known = std::make_shared<Profile>(*saved);
+    }
+    entry.estimate = std::make_shared<Profile>(estimated_profile(info, operation, context.workers().count()));
+  }
+  return entry;
+}
+
+std::shared_ptr<const Profile> ProfileBook::best_known(Context &context, const DeviceName &name,
+                                                       Operation operation) {
+  const Entry found = entry(context, name, operation);
+  return found.known && !found.known->timings.empty() ? found.known : found.estimate;
+}
+
+bool ProfileBook::is_timed(Context &context, const DeviceName &name, Operation operation) {
+  const Entry found = entry(context, name, operation);
+  return found.known && !found.known->timings.empty();
+}
+
+void ProfileBook::ensure(Context &context, const DeviceName &name, Operation operation, bool timed) {
+  const auto suffices = [&](const std::shared_ptr<const Profile> &known) {
+    return known && known->library == gpuimg_version() && !(timed && known->timings.empty());
+  };
+  // The CPU is what the others are checked against.
+  if ((name.is_cpu() && !timed) || suffices(entry(context, name, operation).known)) {
+    return;
+  }
+  const std::lock_guard lock(measuring_mutex_);
+  if (const auto known = entry(context, name, operation).known; !suffices(known)) {
+    context.log(GPUIMG_LOG_INFO,
+                join("checking ", name.id(), " before its first ", operation_name(operation)));
+    replace(context, name, operation,
+            first_profile(context, name, operation, timed, known ? std::optional(*known) : std::nullopt));
+  }
+}
+
+bool ProfileBook::replace(Context &context, const DeviceName &name, Operation operation,
+                          const Profile &profile) {
+  entry(context, name, operation);
+  {
+    const std::lock_guard lock(entries_mutex_);
+    entries_[{name, operation}].known = std::make_shared<Profile>(profile);
+  }
+  return save_profile(context.host(), context.info(name), operation, profile);
+}
+
+}  // namespace gpuimg

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "backends/backend.hpp"
+#include "core/image.hpp"
+#include "runtime/profile.hpp"
+
+namespace gpuimg {
+
+// A made-up job on one square image, by which a device is checked and timed.
+class Trial {
+ public:
+  // With `patient`, a device may spend time on plans that it can save.
+  Trial(Operation operation, int64_t side, bool patient = false);
+
+  // Fails unless `device` gives the answer of `reference`. Returns the time of that run on `device`.
+  double check(Device &device, Device &reference);
+  // The best of a few runs. The device must have been checked on this trial.
+  Timing time(Device &device);
+
+ private:
+  double run(Device &device, const View &out, int steps);
+  double best_of_runs(Device &device, int steps);
+
+  Operation operation_;
+  Image in_;
+  Image out_;
+  Image expected_;
+  DenoiseJob denoise_;
+};
+
+}  // namespace gpuimg

@@ -1,0 +1,63 @@
+// Small jobs and contexts for tests that are not about pixels. Include it last, as testing.hpp.
+#pragma once
+
+#include <cmath>
+
+#include "support/test_image.hpp"
+#include "support/testing.hpp"
+
+namespace testing {
+
+using Context = Owned<gpuimg_context, gpuimg_context_destroy>;
+
+template <class Options>
+Options defaults(void (*init)(Options *, size_t)) {
+  Options options;
+  init(&options, sizeof options);
+  return options;
+}
+
+inline Context make_context(const gpuimg_context_options &options) {
+  gpuimg_context *context = nullptr;
+  const Report report;
+  expect_ok(gpuimg_context_create(&options, &context, report), report);
+  return Context(context);
+}
+
+// Seeded noise, room for a result, and the default options.
+struct Job {
+  explicit Job(const Shape &shape = {24, 16}) : input(shape), output(shape) {
+    Random random(1);
+    input.fill([&](const Place &) { return random.real(0, 255); });
+    in = input.image();
+    out = output.image();
+  }
+  Job(const Job &) = delete;
+  Job &operator=(const Job &) = delete;
+
+  gpuimg_status canny(gpuimg_context *context = nullptr) {
+    return gpuimg_canny(context, &in, &out, &edges, report);
+  }
+  gpuimg_status denoise(gpuimg_context *context = nullptr) {
+    return gpuimg_denoise(context, &in, &out, &noise, report);
+  }
+
+  TestImage input;
+  TestImage output;
+  gpuimg_image in{};
+  gpuimg_image out{};
+  gpuimg_canny_options edges = defaults(gpuimg_canny_options_init);
+  gpuimg_denoise_options noise = defaults(gpuimg_denoise_options_init);
+  Report report;
+};
+
+inline double largest_difference(const TestImage &a, const TestImage &b) {
+  double largest = 0;
+  a.for_each([&](const Place &place) {
+    const double difference = std::abs(a.get(place) - b.get(place));
+    largest = difference <= largest || std::isnan(largest) ? largest : difference;
+  });
+  return largest;
+}
+
+}  // namespace testing
