@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -117,4 +119,29 @@ func TestPanicInACallbackReachesTheCaller(t *testing.T) {
 		}()
 	}
 	equal(t, result(gpuimg.OCR(background, page(), nil)).Text, pageText)
+}
+
+func TestFirstUseOfAGPUIsLoggedAndSavedInTheCache(t *testing.T) {
+	onEveryDevice(t, func(t *testing.T, device string) {
+		if device == "cpu" {
+			t.Skip("the CPU needs no check")
+		}
+		folder, heard := t.TempDir(), ""
+		shared := must(gpuimg.NewContext(&gpuimg.ContextOptions{Device: device, CacheDir: folder,
+			Log: func(_ gpuimg.LogLevel, message string) {
+				heard += message
+				panic("ours")
+			}}))
+		defer shared.Close()
+		result(gpuimg.Canny(background, noisyGray(8, 8), &gpuimg.CannyOptions{Context: shared}))
+		equal(t, []bool{strings.Contains(heard, device), len(must(os.ReadDir(folder))) > 0}, []bool{true, true})
+	})
+}
+
+func TestTuningTakesADeviceAndCanBeCancelled(t *testing.T) {
+	fails(t, errorOf(gpuimg.Tune(background, &gpuimg.TuneOptions{Device: "cuda:99"})), gpuimg.ErrNoDevice, "cuda")
+	ctx, cancel := context.WithCancel(background)
+	defer cancel()
+	options := &gpuimg.TuneOptions{Device: "cpu", Progress: func(_, _ int64) { cancel() }}
+	fails(t, errorOf(gpuimg.Tune(ctx, options)), gpuimg.ErrCancelled, "canceled")
 }

@@ -102,3 +102,11 @@ def test_many_threads_get_their_own_results(noise, device):
 
     with ThreadPoolExecutor(10) as pool:
         assert all(map(np.array_equal, pool.map(edges, images), map(edges, images)))
+
+
+def test_tuning_saves_a_profile_in_the_contexts_cache(tmp_path):
+    context = gpuimg.Context(cache_dir=tmp_path)
+    with pytest.raises(gpuimg.CancelledError):
+        gpuimg.tune("cpu", context=context, progress=lambda *_: True)
+    assert "cpu" in gpuimg.tune("cpu", context=context)["summary"]
+    assert any(path.is_file() for path in tmp_path.rglob("*"))

@@ -8,7 +8,7 @@ text = gpuimg.ocr("scan.tif").text
 from ._canny import canny, canny_file
 from ._context import Context
 from ._denoise import Dirac, Gabor, denoise, denoise_file
-from ._devices import Device, Unavailable, devices, unavailable
+from ._devices import Device, Unavailable, devices, tune, unavailable
 from ._document import Block, Box, Document, Line, Page, Paragraph, Word
 from ._errors import (
     ArgumentError,
@@ -74,6 +74,7 @@ __all__ = [
     "library_version",
     "ocr",
     "read",
+    "tune",
     "unavailable",
     "write",
 ]

@@ -173,4 +173,5 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "device_list_unavailable_count": (c_int64, _POINTER),
     "device_list_unavailable": (_STATUS, _POINTER, c_int64, _POINTER, c_size_t),
     "device_list_destroy": (None, _POINTER),
+    "tune": (_STATUS, *[_POINTER] * 3),
 }

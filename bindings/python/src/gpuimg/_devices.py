@@ -1,13 +1,15 @@
-"""The devices that can be used, and the backends that cannot."""
+"""The devices that can be used, the backends that cannot, and the measurements by which "auto" chooses."""
 
 import ctypes
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from . import _abi
-from ._call import call
+from ._arguments import c_string
+from ._call import Progress, Supervisor, call
 from ._context import Context, handle_of
 from ._library import Handle, decoded, lib
+from ._report import Report
 
 
 @dataclass(frozen=True)
@@ -63,3 +65,16 @@ def unavailable(*, context: Context | None = None) -> list[Unavailable]:
         Unavailable(decoded(info.backend), decoded(info.why), decoded(info.cure))
         for info in _entries(context, count, get, _abi.UnavailableInfo())
     ]
+
+
+def tune(
+    device: str | None = None, *, context: Context | None = None, progress: Progress | None = None
+) -> Report:
+    """Checks and measures devices, by default all, and saves the profiles by which "auto" chooses.
+
+    The report's "summary" has a line for each. One that fails is a warning, or an error if it was named.
+    """
+    options = _abi.TuneOptions(ctypes.sizeof(_abi.TuneOptions), c_string("device", device))
+    report = Report()
+    Supervisor(options, progress).call(lib.tune, report, handle_of(context), ctypes.byref(options))
+    return report

@@ -1,7 +1,8 @@
-//! The devices that can be used, and the backends that cannot.
+//! The devices that can be used, the backends that cannot, and the measurements by which "auto" chooses.
 
 use std::mem::size_of;
 
+use crate::call::Call;
 use crate::handle::Handle;
 use crate::text::owned;
 use crate::{context, sys, Context, Report, Result};
@@ -101,5 +102,28 @@ unsafe fn unavailable(list: *const sys::gpuimg_device_list, index: i64) -> Unava
             size_of::<sys::gpuimg_unavailable_info>(),
         );
         Unavailable { backend: owned(info.backend), why: owned(info.why), cure: owned(info.cure) }
+    }
+}
+
+/// Checks and measures devices, by default all, and saves the profiles by which "auto" chooses.
+#[derive(Default)]
+#[must_use]
+pub struct Tune<'a> {
+    call: Call<'a>,
+}
+
+impl<'a> Tune<'a> {
+    /// Starts from the defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    call_methods!();
+
+    /// The report's "summary" has a line for each device. One that fails is a warning, or an error if named.
+    pub fn run(&mut self) -> Result<Report> {
+        let options: sys::gpuimg_tune_options = initialised!(sys::gpuimg_tune_options_init);
+        // SAFETY: the options hold only the call's own pointers.
+        self.call.run(|raw| unsafe { sys::gpuimg_tune(raw.context, &with_call!(options, raw), raw.report) })
     }
 }

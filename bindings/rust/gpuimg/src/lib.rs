@@ -37,7 +37,7 @@ mod view;
 pub use canny::{Aperture, Canny};
 pub use context::{Context, ContextBuilder, LogLevel};
 pub use denoise::{Boundary, Denoise, Filter, Precision, Scaling};
-pub use devices::{devices, Device, Devices, Unavailable};
+pub use devices::{devices, Device, Devices, Tune, Unavailable};
 pub use document::{Document, Element, Level, Rect};
 pub use error::{Error, Result, Status};
 pub use files::{read, read_grey, write, Reader, ReaderBuilder, Writer, WriterBuilder};

@@ -1,8 +1,10 @@
-use std::thread;
+use std::sync::atomic::AtomicBool;
+use std::sync::{mpsc, Mutex};
+use std::{fs, thread};
 
 use gpuimg::*;
 
-use crate::{assert_fails, bytes, noise};
+use crate::{assert_fails, bytes, empty_folder, noise};
 
 #[test]
 fn cpu_is_listed_and_missing_backends_say_why() -> Result<()> {
@@ -59,5 +61,35 @@ fn types_cross_threads_as_the_abi_allows() {
     fn moves<T: Send>() {}
     fn is_shared<T: Send + Sync>() {}
     is_shared::<(Context, Error, Document, Devices, Image, View, ViewMut)>();
-    moves::<(Report, Reader, Writer, Canny, Denoise, Ocr)>();
+    moves::<(Report, Reader, Writer, Canny, Denoise, Ocr, Tune)>();
+}
+
+#[test]
+fn first_use_of_a_gpu_is_logged_and_saved_in_the_contexts_cache() -> Result<()> {
+    let (folder, (sender, messages)) = (empty_folder("cache"), mpsc::channel());
+    let sender = Mutex::new(sender);
+    let log = move |_, message: &str| sender.lock().unwrap().send(message.to_owned()).unwrap();
+    let context = Context::builder().cache_dir(&folder).log(log).build()?;
+    for device in context.devices()?.available.into_iter().filter(|device| device.id != "cpu") {
+        Canny::new()
+            .context(&context)
+            .device(&device.id)
+            .run(&Image::new(SampleType::U8, Layout::new(8, 8))?)?;
+        assert!(messages.try_iter().any(|message| message.contains(&device.id)));
+        assert!(fs::read_dir(&folder).unwrap().count() > 0);
+    }
+    drop(context);
+    messages.try_iter().for_each(drop);
+    assert_eq!(messages.try_recv(), Err(mpsc::TryRecvError::Disconnected));
+    Ok(())
+}
+
+#[test]
+fn tuning_takes_a_device_and_can_be_cancelled() {
+    assert_fails(Tune::new().device("cuda:99").run(), Status::NoDevice, "cuda");
+    assert_fails(
+        Tune::new().device("cpu").cancel_on(&AtomicBool::new(true)).run(),
+        Status::Cancelled,
+        "cancel",
+    );
 }
