@@ -1,0 +1,25 @@
+find_package(Threads REQUIRED)
+
+add_executable(test_runtime_process process_test.cpp)
+target_include_directories(test_runtime_process PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(test_runtime_process PRIVATE PkgConfig::CMOCKA Threads::Threads ${CMAKE_DL_LIBS})
+add_dependencies(test_runtime_process gpuimg gpuimg_modules)
+add_test(NAME runtime_process COMMAND test_runtime_process $<TARGET_FILE:gpuimg>)
+
+if(NOT TARGET gpuimg_opencl)
+  return()
+endif()
+
+foreach(topic choice spread)
+  add_executable(test_runtime_${topic} ${topic}_test.cpp)
+  target_link_libraries(test_runtime_${topic} PRIVATE test_support test_image)
+  add_dependencies(test_runtime_${topic} gpuimg_modules)
+endforeach()
+
+set(mock OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/opencl/vendors/mock)
+set(pocl OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/opencl/vendors/pocl)
+gpuimg_add_opencl_test(choice NEEDS ${POCL_LIBRARY} WITH ${mock} COMMAND test_runtime_choice)
+gpuimg_add_opencl_test(spread NEEDS ${POCL_LIBRARY} WITH ${pocl} "POCL_DEVICES=pthread basic"
+  COMMAND test_runtime_spread)
+gpuimg_add_opencl_test(command NEEDS ${POCL_LIBRARY} WITH ${mock}
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command_test.sh $<TARGET_FILE:gpuimg_cli> $<TARGET_FILE:gpuimg_samples>)
