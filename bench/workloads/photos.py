@@ -103,8 +103,8 @@ def _check_nearly_equal(result: Array, expected: Array) -> str:
 
 
 def _check_has_edges(result: Array, expected: Array) -> str:
-    """NPP has a definition of its own."""
-    if np.unique(result).tolist() != [0, 255]:
+    """NPP has a definition of its own, by which every pixel can be an edge when the low threshold is 0."""
+    if np.unique(result).tolist() not in ([0, 255], [255]):
         raise WrongResultError("the output is not a map of edges")
     return f"own edges: {np.count_nonzero(result) / np.count_nonzero(expected):.0%} as many in the last"
 
