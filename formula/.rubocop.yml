@@ -1,0 +1,14 @@
+# Where Homebrew's style differs from RuboCop's defaults.
+AllCops:
+  NewCops: enable
+  SuggestExtensions: false
+Layout/LineLength:
+  Max: 118
+Layout/SpaceAroundOperators:
+  Enabled: false
+Naming/HeredocDelimiterNaming:
+  Enabled: false
+Style/StringLiterals:
+  EnforcedStyle: double_quotes
+Style/SymbolArray:
+  EnforcedStyle: brackets
