@@ -21,6 +21,13 @@ void a_slice_larger_than_one_buffer_is_refused(void ** /*state*/) {
   calls.expect_failure(Job::denoise, GPUIMG_ERROR_MEMORY, "at most 1 MiB");
 }
 
+// VkFFT 1.2 refuses this width for a real transform, and clFFT the device.
+void an_odd_row_longer_than_local_memory_is_solved(void ** /*state*/) {
+  Calls calls;
+  calls.shape = {2187, 3, 2};
+  assert_true(calls.is_right(Job::denoise));
+}
+
 void doubles_are_refused(void ** /*state*/) {
   Calls calls;
   calls.precision = GPUIMG_F64;
@@ -32,6 +39,7 @@ void doubles_are_refused(void ** /*state*/) {
 int main() {
   const CMUnitTest tests[] = {cmocka_unit_test(a_stack_larger_than_one_buffer_goes_in_batches),
                               cmocka_unit_test(a_slice_larger_than_one_buffer_is_refused),
+                              cmocka_unit_test(an_odd_row_longer_than_local_memory_is_solved),
                               cmocka_unit_test(doubles_are_refused)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

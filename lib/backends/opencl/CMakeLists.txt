@@ -28,11 +28,13 @@ endfunction()
 
 gpuimg_read_kernels(canny_source common/thinning.cl common/hysteresis.cl)
 gpuimg_read_kernels(denoise_source common/samples.cl common/denoise.cl)
+gpuimg_read_kernels(complex_fft_source opencl/complex_fft.cl)
 configure_file(sources.cpp.in sources.cpp @ONLY)
 
 gpuimg_add_module(opencl
   api.cpp
   backend.cpp
+  complex_fft.cpp
   devices.cpp
   diagnosis.cpp
   driver.cpp
@@ -43,7 +45,7 @@ gpuimg_add_module(opencl
   ${CMAKE_CURRENT_BINARY_DIR}/sources.cpp)
 target_include_directories(gpuimg_opencl SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR})
 target_link_libraries(gpuimg_opencl PRIVATE gpuimg_gpu OpenCL::OpenCL ${CMAKE_DL_LIBS})
-# VkFFT is 30,000 lines that print source text: optimising them takes minutes and gains nothing.
+# VkFFT is 30,000 lines that print source text, which is not worth optimising.
 set_source_files_properties(vkfft.cpp PROPERTIES COMPILE_OPTIONS "-Og;-w")
 
 if(CLFFT_FOUND)

@@ -8,7 +8,7 @@ namespace {
 
 struct Library {
   std::string name;
-  decltype(plan_vkfft) *plan;
+  Planner *plan;
 };
 
 std::vector<Library> libraries_for([[maybe_unused]] const DeviceFacts &device) {
@@ -47,6 +47,7 @@ std::unique_ptr<gpu::Fft> plan_fft(const std::string &choice, const gpu::FftShap
   std::vector<Library> libraries = libraries_for(programs.device());
   std::partition(libraries.begin(), libraries.end(),
                  [&](const Library &library) { return library.name == choice; });
+  libraries.push_back({"", plan_through_complex});
   for (const Library &library : libraries) {
     if (auto fft = library.plan(shape, programs, queue)) {
       return fft;

@@ -8,7 +8,7 @@ namespace gpuimg::opencl {
 // The libraries that may be chosen for a device, the default first; only one if GPUIMG_OPENCL_FFT names it.
 std::vector<std::string> fft_choices(const DeviceFacts &device);
 
-// By the chosen library, or by the other if that one refuses the shape.
+// By the chosen library, or by the other if that one refuses the shape, or else through complex numbers.
 std::unique_ptr<gpu::Fft> plan_fft(const std::string &choice, const gpu::FftShape &shape,
                                    const Programs &programs, cl_command_queue queue);
 
@@ -18,10 +18,14 @@ inline bool may_have_twin_rows(const gpu::FftShape &shape) {
   return shape.height == 2;
 }
 
-// These two return null for a shape that the library refuses.
-std::unique_ptr<gpu::Fft> plan_vkfft(const gpu::FftShape &shape, const Programs &programs,
-                                     cl_command_queue queue);
-std::unique_ptr<gpu::Fft> plan_clfft(const gpu::FftShape &shape, const Programs &programs,
-                                     cl_command_queue queue);
+// Returns null for a shape that it refuses.
+using Planner = std::unique_ptr<gpu::Fft>(const gpu::FftShape &shape, const Programs &programs,
+                                          cl_command_queue queue);
+
+Planner plan_vkfft;
+Planner plan_clfft;
+Planner plan_through_complex;
+// Transforms planes of width x height complex numbers, without padding.
+Planner plan_complex_vkfft;
 
 }  // namespace gpuimg::opencl

@@ -19,17 +19,17 @@ struct KernelEntry {
 constexpr std::array kKernels = {GPUIMG_KERNELS(GPUIMG_ENTRY)};
 #undef GPUIMG_ENTRY
 
-std::string kernel_options(const DeviceFacts &device, bool f64) {
-  return join("-cl-std=CL1.1", device.info.has_f64 ? " -DHAS_F64" : "", f64 ? " -DREAL_IS_F64" : "",
-              device.is_nvidia ? " -DNVIDIA" : "");
-}
-
 // Some compilers print their count of warnings, hence -w.
 cl_int build_program(cl_program program, cl_device_id device, const std::string &options) {
   return clBuildProgram(program, 1, &device, ("-w " + options).c_str(), nullptr, nullptr);
 }
 
 }  // namespace
+
+std::string kernel_options(const DeviceFacts &device, bool f64) {
+  return join("-cl-std=CL1.1", device.info.has_f64 ? " -DHAS_F64" : "", f64 ? " -DREAL_IS_F64" : "",
+              device.is_nvidia ? " -DNVIDIA" : "");
+}
 
 const char *kernel_name(gpu::Kernel kernel) {
   return kKernels.at(static_cast<size_t>(kernel)).name;

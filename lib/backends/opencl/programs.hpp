@@ -39,6 +39,8 @@ class Programs {
   std::array<Slot, 2> denoise_;  // by f64
 };
 
+// What the prelude needs to know.
+std::string kernel_options(const DeviceFacts &device, bool f64);
 const char *kernel_name(gpu::Kernel kernel);
 
 }  // namespace gpuimg::opencl

@@ -4,8 +4,9 @@
 
 namespace gpuimg::opencl {
 
-// The prelude and kernels/common, which the build embeds.
+// Files of kernels/, each set after the prelude, which the build embeds.
 extern const std::string_view kCannySource;
 extern const std::string_view kDenoiseSource;
+extern const std::string_view kComplexFftSource;
 
 }  // namespace gpuimg::opencl

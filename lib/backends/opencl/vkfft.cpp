@@ -70,8 +70,12 @@ class ClassicLocale {
 
 class VkFft : public gpu::Fft {
  public:
-  VkFft(const Programs &programs, cl_command_queue queue)
-      : programs_(programs), device_(programs.device().id), context_(programs.context()), queue_(queue) {}
+  VkFft(const Programs &programs, cl_command_queue queue, bool real)
+      : programs_(programs),
+        real_(real),
+        device_(programs.device().id),
+        context_(programs.context()),
+        queue_(queue) {}
   VkFft(const VkFft &) = delete;
   VkFft &operator=(const VkFft &) = delete;
   ~VkFft() override {
@@ -106,13 +110,14 @@ class VkFft : public gpu::Fft {
 
  private:
   VkFFTConfiguration configure(const gpu::FftShape &shape) {
-    bytes_ = 2 * (shape.width / 2 + 1) * shape.height * shape.planes * (shape.f64 ? 8 : 4);
+    bytes_ =
+        2 * (real_ ? shape.width / 2 + 1 : shape.width) * shape.height * shape.planes * (shape.f64 ? 8 : 4);
     VkFFTConfiguration configuration{};
     configuration.FFTdim = 2;
     configuration.size[0] = shape.width;
     configuration.size[1] = shape.height;
     configuration.numberBatches = shape.planes;
-    configuration.performR2C = 1;
+    configuration.performR2C = real_ ? 1 : 0;
     configuration.disableMergeSequencesR2C = may_have_twin_rows(shape) ? 1 : 0;
     configuration.doublePrecision = shape.f64 ? 1 : 0;
     // Without tables it calls native_sin, whose accuracy is up to the driver; NVIDIA's is good.
@@ -134,6 +139,7 @@ class VkFft : public gpu::Fft {
   }
 
   const Programs &programs_;
+  bool real_;
   // VkFFT keeps pointers to these five.
   cl_device_id device_;
   cl_context context_;
@@ -147,10 +153,13 @@ class VkFft : public gpu::Fft {
 // NVIDIA answers 256 for every kernel, but compiles one with a required size so that it fits.
 bool fits_its_group(cl_kernel kernel, Call &call) {
   const DeviceFacts &device = call.programs.device();
+  if (device.is_nvidia) {
+    return true;
+  }
   const auto sides = query<std::array<size_t, 3>>(clGetKernelWorkGroupInfo, kernel, device.id,
                                                   CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
   const auto allowed = query<size_t>(clGetKernelWorkGroupInfo, kernel, device.id, CL_KERNEL_WORK_GROUP_SIZE);
-  if (device.is_nvidia || sides[0] * sides[1] * sides[2] <= allowed) {
+  if (sides[0] * sides[1] * sides[2] <= allowed) {
     return true;
   }
   call.group_limit = std::bit_floor(std::min(allowed, call.group_limit - 1));
@@ -208,7 +217,13 @@ cl_int hooks::enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint d
 
 std::unique_ptr<gpu::Fft> plan_vkfft(const gpu::FftShape &shape, const Programs &programs,
                                      cl_command_queue queue) {
-  auto fft = std::make_unique<VkFft>(programs, queue);
+  auto fft = std::make_unique<VkFft>(programs, queue, true);
+  return fft->plan(shape) ? std::move(fft) : nullptr;
+}
+
+std::unique_ptr<gpu::Fft> plan_complex_vkfft(const gpu::FftShape &shape, const Programs &programs,
+                                             cl_command_queue queue) {
+  auto fft = std::make_unique<VkFft>(programs, queue, false);
   return fft->plan(shape) ? std::move(fft) : nullptr;
 }
 
