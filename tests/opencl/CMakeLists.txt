@@ -19,7 +19,9 @@ function(gpuimg_add_opencl_test name)
   endif()
   add_test(NAME opencl_${name} COMMAND ${test_COMMAND})
   set(caches GPUIMG_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl)
-  set_tests_properties(opencl_${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT "${caches};${test_WITH}")
+  # Else PoCL compiles each kernel once more for every work-group size, which is most of these tests' time.
+  set_tests_properties(opencl_${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
+    ENVIRONMENT "${caches};POCL_WORK_GROUP_SPECIALIZATION=0;${test_WITH}")
 endfunction()
 
 foreach(name buffers faults small_device)
@@ -51,8 +53,26 @@ endif()
 gpuimg_add_opencl_test(harness NEEDS TRUE COMMAND test_harness opencl)
 
 set(brief_harness test_harness opencl --brief)
+gpuimg_add_opencl_test(groups_of_32 NEEDS ${POCL_LIBRARY} WITH ${pocl} POCL_MAX_WORK_GROUP_SIZE=32
+  COMMAND ${brief_harness})
+gpuimg_add_opencl_test(two_devices NEEDS ${POCL_LIBRARY} WITH ${pocl} "POCL_DEVICES=pthread basic"
+  COMMAND ${brief_harness})
+gpuimg_add_opencl_test(clfft NEEDS ${clfft} WITH ${pocl} GPUIMG_OPENCL_FFT=clfft COMMAND ${brief_harness} denoise*)
 gpuimg_add_opencl_test(buffers NEEDS ${POCL_LIBRARY} WITH ${pocl} "POCL_DEVICES=pthread pthread"
   COMMAND test_opencl_buffers)
 gpuimg_add_opencl_test(faults NEEDS ${POCL_LIBRARY} WITH ${mock} COMMAND test_opencl_faults)
 gpuimg_add_opencl_test(small_device NEEDS ${POCL_LIBRARY} WITH ${mock} GPUIMG_MOCK_SMALL=1
   COMMAND test_opencl_small_device)
+gpuimg_add_opencl_test(small_device_harness NEEDS ${POCL_LIBRARY} WITH ${mock} GPUIMG_MOCK_SMALL=1
+  COMMAND ${brief_harness})
+gpuimg_add_opencl_test(listing NEEDS ${POCL_LIBRARY} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/listing_test.sh
+  $<TARGET_FILE:gpuimg_cli> ${POCL_LIBRARY} $<TARGET_FILE:mock_opencl_driver> ${OpenCL_LIBRARY})
+
+# Oclgrind cannot run some intrinsics that LLVM brings in: for restrict where it inlines, and
+# for Canny's shifts where it optimises. Without optimising, it would take many minutes over the FFTs.
+set(checked ${CMAKE_CURRENT_SOURCE_DIR}/under_oclgrind.sh ${OCLGRIND_PROGRAM})
+set(brief_program $<TARGET_FILE:test_harness> opencl --brief)
+gpuimg_add_opencl_test(oclgrind_canny NEEDS ${OCLGRIND_PROGRAM}
+  COMMAND ${checked} "-cl-opt-disable -Dalways_inline=" ${brief_program} canny*host*)
+gpuimg_add_opencl_test(oclgrind_denoise NEEDS ${OCLGRIND_PROGRAM}
+  COMMAND ${checked} -Drestrict= ${brief_program} denoise*stream*)

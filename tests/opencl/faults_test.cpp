@@ -89,10 +89,12 @@ void a_refused_launch_names_the_kernel(void ** /*state*/) {
 }
 
 // Fails each of a call's launches or allocations in turn, until there is none left to fail.
-void fail_at_every_point(Job job, const std::string &fault, gpuimg_status wanted, const std::string &cause) {
+void fail_at_every_point(Job job, const std::string &fault, gpuimg_status wanted, const std::string &cause,
+                         const testing::Shape &shape = {12, 10}) {
   int failures = 0;
   for (;; ++failures) {
     Calls calls;
+    calls.shape = shape;
     testing::TestImage image = calls.input(job);
     setenv(kFault, (fault + ':' + std::to_string(failures)).c_str(), 1);
     const gpuimg_status status = calls.run(job, image.image(), image.image(), "opencl:0");
@@ -116,6 +118,9 @@ void memory_may_run_out_at_any_point(void ** /*state*/) {
   fail_at_every_point(Job::canny, "memory", GPUIMG_ERROR_MEMORY, "out of memory");
   fail_at_every_point(Job::canny, "launch-memory", GPUIMG_ERROR_MEMORY, "out of memory");
   fail_at_every_point(Job::denoise, "memory", GPUIMG_ERROR_MEMORY, "out of memory");
+  // For a large prime, VkFFT allocates and launches while it plans.
+  fail_at_every_point(Job::denoise, "memory", GPUIMG_ERROR_MEMORY, "out of memory", {37, 53});
+  fail_at_every_point(Job::denoise, "launch-memory", GPUIMG_ERROR_MEMORY, "out of memory", {37, 53});
 }
 
 void wrong_pixels_end_with_the_fault(void ** /*state*/) {
@@ -164,8 +169,11 @@ void the_variable_chooses_the_fft_library(void ** /*state*/) {
   const TemporaryFolder cache;
   Calls calls(cache.path().c_str());
   setenv(kFault, "build:VkFFT", 1);
-  assert_true(calls.is_right(Job::denoise));
-  calls.shape = {17, 3};  // which clFFT refuses
+  for (const testing::Shape shape : {testing::Shape{12, 10}, {15, 9, 3}, {2, 3, 2}}) {
+    calls.shape = shape;
+    assert_true(calls.is_right(Job::denoise));
+  }
+  calls.shape = {37, 53};  // which clFFT refuses
   expect_failure_then_recovery(calls, Job::denoise, "build:VkFFT", GPUIMG_ERROR_DEVICE, "an FFT kernel");
 #else
   Calls().expect_failure(Job::denoise, GPUIMG_ERROR_UNSUPPORTED, "without clFFT");
