@@ -94,7 +94,7 @@ KERNEL void measure(GLOBAL const u8 *data, Strided view, i64 rows, u32 threads, 
     if (finite > 0) {
       const wide share = finite / (count + finite);
       const wide gap = origin + sum / finite - mean;
-      deviations += fmax(squares - sum * sum / finite, (wide)0) + gap * gap * count * share;
+      deviations += fmax(squares - sum * sum / finite, (wide)0) + gap * (gap * count * share);
       mean += gap * share;
       count += finite;
     }
