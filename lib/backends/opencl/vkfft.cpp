@@ -166,6 +166,17 @@ bool fits_its_group(cl_kernel kernel, Call &call) {
   return false;
 }
 
+// In place, a thread overwrites what another has read, with only a local fence between them: a race by the
+// specification. NVIDIA's barrier orders global memory anyway.
+std::string with_global_fences(std::string source, const DeviceFacts &device) {
+  constexpr std::string_view kLocal = "(CLK_LOCAL_MEM_FENCE";
+  for (size_t at = 0; !device.is_nvidia && (at = source.find(kLocal, at)) != std::string::npos;) {
+    at += kLocal.size();
+    source.insert(at, " | CLK_GLOBAL_MEM_FENCE");
+  }
+  return source;
+}
+
 }  // namespace
 
 cl_int hooks::get_device_info(cl_device_id device, cl_device_info name, size_t size, void *value,
@@ -182,7 +193,10 @@ cl_int hooks::get_device_info(cl_device_id device, cl_device_info name, size_t s
 cl_program hooks::create_program(cl_context /*context*/, cl_uint /*count*/, const char **texts,
                                  const size_t * /*lengths*/, cl_int *error) {
   OwnedProgram program;
-  *error = Call::guard([&] { program = Call::current->programs.build("an FFT kernel", texts[0], ""); });
+  *error = Call::guard([&] {
+    const Programs &programs = Call::current->programs;
+    program = programs.build("an FFT kernel", with_global_fences(texts[0], programs.device()), "");
+  });
   return program.release();
 }
 
