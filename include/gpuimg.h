@@ -10,7 +10,8 @@
  *   - Every struct starts with struct_size and only grows at its end. Fill it with its initialiser, passing
  *     sizeof. Arrays of structs are stepped by the first element's struct_size.
  *   - Enum values never change and travel as int32_t. Text and paths are UTF-8.
- *   - A context may be used from many threads at once; a report, reader or writer from one at a time.
+ *   - A context may be used from many threads at once; so may a document or a device list. A report,
+ *     reader or writer serves one thread at a time.
  *   - Strings and views that the library returns belong to the object they came from.
  */
 #ifndef GPUIMG_H
@@ -115,6 +116,21 @@ typedef int32_t (*gpuimg_progress_callback)(void *user_data, int64_t done, int64
 
 enum { GPUIMG_APERTURE_SCHARR = -1 };
 
+/* Where an edge crosses one of its pixels. The centre of the top left pixel is (0, 0). */
+typedef struct gpuimg_edge_point {
+  uint32_t struct_size;
+  int32_t reserved;
+  double x;
+  double y;
+  double degrees;  /* of the gradient, towards the brighter side: 0 is right, 90 is down; -180 to 180 */
+  double strength; /* the gradient's Euclidean length */
+} gpuimg_edge_point;
+
+/* Receives each frame in order, with a point for each of its edge pixels, row by row. The points last for the
+ * callback. Returns non-zero to cancel the call. */
+typedef int32_t (*gpuimg_points_callback)(void *user_data, int64_t frame, const gpuimg_edge_point *points,
+                                          size_t count);
+
 /* The options of all three calls begin with these fields:
  *   device    "auto", "cpu", "cuda", "cuda:N", "opencl:N", or a list with commas to spread a stack over;
  *             null for the context's device.
@@ -128,19 +144,29 @@ typedef struct gpuimg_canny_options {
   gpuimg_progress_callback progress;
   void *user_data;
   void *stream;
-  void *reserved; /* null */
+  /* Edges lie, and join, only where this is not 0: one 8-bit plane of a frame's size, in the memory of `in`.
+   */
+  const gpuimg_image *mask;
+  gpuimg_points_callback on_points; /* for images in host memory */
+  void *reserved;                   /* null */
   int32_t use_stream;
-  int32_t has_thresholds; /* implied by a non-zero low or high; without, the library picks and reports them */
-  double low;
+  /* Implied by a non-zero low or high. Without thresholds each frame gets its own, from its gradients; the
+   * report has the first frame's. That waits for a stream, as `quantiles` does. */
+  int32_t has_thresholds;
+  double low; /* on the gradient's length, in the samples' units: a step of 1 gives 4 at aperture 3 */
   double high;
-  int32_t aperture; /* 3 (the default), 5, 7 or GPUIMG_APERTURE_SCHARR */
-  int32_t l2;       /* the gradient's length is Euclidean, rather than |gx| + |gy| */
+  int32_t aperture;  /* 3 (the default), 5, 7 or GPUIMG_APERTURE_SCHARR */
+  int32_t l2;        /* the gradient's length is Euclidean, rather than |gx| + |gy| */
+  int32_t quantiles; /* low and high are from 0 to 1: shares of each frame's gradient lengths */
+  int32_t gradients; /* `in` has two channels, gx and gy; `aperture` is not used, and `sigma` must be 0 */
+  double sigma;      /* of a Gaussian blur before the gradients, in pixels, up to 128; 0 for none */
 } gpuimg_canny_options;
 
 GPUIMG_API void gpuimg_canny_options_init(gpuimg_canny_options *options, size_t struct_size);
 
-/* Finds edges in each frame of `in` (8-bit, any channels; alpha is ignored), exactly as OpenCV's CPU code
- * does. `out` has the same size and one 8-bit channel: 255 on an edge, 0 elsewhere. */
+/* Finds edges in each frame of `in`, of any type and channels; alpha is ignored. `out` has the same size and
+ * one 8-bit channel: 255 on an edge, 0 elsewhere. Every device gives the same edges, and for GPUIMG_U8 pixels
+ * or GPUIMG_I16 gradients without `sigma` they are those of OpenCV's CPU code. */
 GPUIMG_API gpuimg_status gpuimg_canny(gpuimg_context *context, const gpuimg_image *in,
                                       const gpuimg_image *out, const gpuimg_canny_options *options,
                                       gpuimg_report *report);
@@ -177,7 +203,7 @@ typedef struct gpuimg_denoise_options {
   gpuimg_progress_callback progress;
   void *user_data;
   void *stream;
-  /* The noise is given by a kernel or by filters. With neither, the library picks filters and reports them.
+  /* The noise is given by a kernel or by filters. With neither, long stripes along both axes are removed.
    */
   const gpuimg_image *psi; /* the kernel: one channel in host memory, used as given */
   const gpuimg_filter *filters;
@@ -384,6 +410,18 @@ GPUIMG_API void gpuimg_context_options_init(gpuimg_context_options *options, siz
 GPUIMG_API gpuimg_status gpuimg_context_create(const gpuimg_context_options *options,
                                                gpuimg_context **context, gpuimg_report *report);
 GPUIMG_API void gpuimg_context_destroy(gpuimg_context *context);
+
+typedef struct gpuimg_buffer gpuimg_buffer;
+
+/* Host memory that is pinned for a device, which then copies it at the bus's speed; describe it as
+ * GPUIMG_MEMORY_HOST. `device` is as in the calls' options. With "auto" it is the first GPU, which this
+ * wakes; for the CPU the memory is ordinary. The report names the device. A buffer may outlive its context.
+ */
+GPUIMG_API gpuimg_status gpuimg_buffer_create(gpuimg_context *context, const char *device, int64_t bytes,
+                                              gpuimg_buffer **buffer, gpuimg_report *report);
+/* Uninitialised, and aligned to 64 bytes. */
+GPUIMG_API void *gpuimg_buffer_data(const gpuimg_buffer *buffer);
+GPUIMG_API void gpuimg_buffer_destroy(gpuimg_buffer *buffer);
 
 typedef struct gpuimg_device_list gpuimg_device_list;
 
