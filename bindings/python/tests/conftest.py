@@ -26,6 +26,17 @@ def noise():
     return lambda *shape, dtype=np.uint8: random.integers(0, 256, shape).astype(dtype)
 
 
+@pytest.fixture
+def scene():
+    """Seeded discs of many shades, with soft rims and a little noise, as float32 from 0 to 1."""
+    random = np.random.default_rng(3)
+    y, x = np.mgrid[:400, :400]
+    image = np.full(x.shape, 0.5)
+    for centre_x, centre_y, radius, shade in random.uniform((0, 0, 10, 0.1), (400, 400, 60, 0.9), (60, 4)):
+        image += (shade - image) * np.clip(radius - np.hypot(x - centre_x, y - centre_y), 0, 1)
+    return (image + random.normal(0, 0.01, x.shape)).astype(np.float32)
+
+
 @pytest.fixture(scope="session")
 def cv2():
     module = pytest.importorskip("cv2")

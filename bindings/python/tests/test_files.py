@@ -92,6 +92,26 @@ def test_canny_file_reads_colour_as_grey_unless_told(noise, tmp_path, device):
         assert_array_equal(gpuimg.read(target), gpuimg.canny(gpuimg.read(source, grey=not color), 200, 500))
 
 
+def test_canny_file_takes_the_array_calls_options(noise, tmp_path, device):
+    source, target, mask_file = tmp_path / "in.tif", tmp_path / "out.tif", tmp_path / "mask.png"
+    stack, mask = noise(3, 40, 50, dtype=np.float32), noise(40, 50) > 30
+    gpuimg.write(source, stack)
+    gpuimg.write(mask_file, mask * np.uint8(255))
+    options = {"low": 0.5, "high": 0.8, "quantiles": True, "sigma": 1.5, "points": True, "device": device}
+    edges, points = gpuimg.canny(stack, mask=mask, **options)
+    assert edges.any()
+    for form in (mask, mask_file):
+        assert_array_equal(gpuimg.canny_file(source, target, mask=form, **options), points)
+        assert_array_equal(gpuimg.read(target), edges)
+
+
+def test_canny_file_reads_gradients_as_two_channels(noise, tmp_path, device):
+    source, target, pairs = tmp_path / "in.tif", tmp_path / "out.tif", noise(40, 50, 2, dtype=np.int16) - 128
+    gpuimg.write(source, pairs, alpha=False)
+    assert gpuimg.canny_file(source, target, 100, 200, gradients=True, device=device) is None
+    assert_array_equal(gpuimg.read(target), gpuimg.canny(pairs, 100, 200, gradients=True))
+
+
 def test_denoise_file_equals_the_array_call(noise, tmp_path, device):
     stack, path, report = noise(3, 40, 50, dtype=np.float32), tmp_path / "a.tif", gpuimg.Report()
     gpuimg.write(path, stack)

@@ -90,11 +90,13 @@ def framework(request):
     return FRAMEWORKS[request.param]()
 
 
-@pytest.fixture(params=["canny", "denoise"])
+@pytest.fixture(params=["canny", "blurred-canny", "denoise"])
 def operation(request):
     """A call with its options, and a sample type that it takes."""
     if request.param == "canny":
         return (lambda image, **rest: gpuimg.canny(image, 200, 500, **rest)), np.uint8
+    if request.param == "blurred-canny":
+        return (lambda image, **rest: gpuimg.canny(image, 40, 80, sigma=1.5, **rest)), np.uint8
     return (lambda image, **rest: gpuimg.denoise(image, **SOLVE, **rest)), np.float32
 
 
@@ -131,6 +133,24 @@ def test_out_may_be_the_image(noise, framework, operation):
     array = framework.upload(image)
     assert call(array, out=array) is array
     assert_same(framework.download(array), call(image, device="cpu"))
+
+
+@pytest.mark.parametrize("mask_type", [bool, np.uint8])
+def test_a_mask_lies_where_the_image_is(noise, framework, mask_type):
+    image, mask = noise(2, 48, 60, dtype=np.float32), (noise(60, 48) > 30).astype(mask_type)
+    result = gpuimg.canny(framework.upload(image), 200, 500, mask=framework.upload(mask).T)
+    assert_array_equal(framework.download(result), gpuimg.canny(image, 200, 500, mask=mask.T, device="cpu"))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"low": 0.5, "high": 0.9, "quantiles": True, "sigma": 2}, {"gradients": True}],
+    ids=["automatic", "quantiles", "gradients"],
+)
+def test_thresholds_are_picked_where_the_array_is(noise, framework, options):
+    stack = noise(3, 48, 60, 2, dtype=np.int16) - 128
+    result = gpuimg.canny(framework.upload(stack), **options)
+    assert_array_equal(framework.download(result), gpuimg.canny(stack, device="cpu", **options))
 
 
 def test_scaling_is_measured_where_the_array_is(noise, framework):
@@ -173,6 +193,10 @@ def test_card_and_host_memory_are_not_mixed(noise, framework):
     image = noise(8, 8)
     with pytest.raises(gpuimg.ArgumentError, match="kind of memory"):
         gpuimg.canny(framework.upload(image), 1, 2, out=image)
+    with pytest.raises(gpuimg.ArgumentError, match="kind of memory"):
+        gpuimg.canny(framework.upload(image), 1, 2, mask=image)
+    with pytest.raises(gpuimg.Error, match="host"):
+        gpuimg.canny(framework.upload(image), 1, 2, points=True)
     with pytest.raises(gpuimg.UnsupportedError, match="host"):
         gpuimg.ocr(framework.upload(image))
 

@@ -30,6 +30,7 @@ from ._files import Image, Reader, Writer, read, write
 from ._frameworks import OpenCLArray
 from ._library import LibraryNotFoundError, library_version
 from ._ocr import ocr
+from ._pinned import pinned_empty
 from ._report import FailedPage, Report
 
 __all__ = [
@@ -73,6 +74,7 @@ __all__ = [
     "devices",
     "library_version",
     "ocr",
+    "pinned_empty",
     "read",
     "tune",
     "unavailable",

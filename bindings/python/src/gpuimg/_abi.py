@@ -25,6 +25,7 @@ ENGINES = {"auto": 0, "tesseract": 1, "fast": 2}
 LOG_LEVELS = {1: "warning", 2: "info"}
 
 ProgressCallback = CFUNCTYPE(c_int32, c_void_p, c_int64, c_int64)
+PointsCallback = CFUNCTYPE(c_int32, c_void_p, c_int64, c_void_p, c_size_t)
 PageCallback = CFUNCTYPE(c_int32, c_void_p, c_int64, c_void_p)
 LogCallback = CFUNCTYPE(None, c_void_p, c_int32, c_char_p)
 
@@ -50,13 +51,20 @@ class Image(Structure):
     )
 
 
+class EdgePoint(Structure):
+    _fields_ = (("struct_size", c_uint32), ("reserved", c_int32), *_fields(c_double, "x y degrees strength"))
+
+
 class CannyOptions(Structure):
     _fields_ = (
         *_OPTIONS_START,
-        *_fields(c_void_p, "stream reserved"),
+        ("stream", c_void_p),
+        ("mask", c_char_p),  # a packed struct, which a char pointer keeps alive
+        *_fields(c_void_p, "on_points reserved"),
         *_fields(c_int32, "use_stream has_thresholds"),
         *_fields(c_double, "low high"),
-        *_fields(c_int32, "aperture l2"),
+        *_fields(c_int32, "aperture l2 quantiles gradients"),
+        ("sigma", c_double),
     )
 
 
@@ -167,6 +175,9 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "writer_close": (None, _POINTER),
     "context_create": (_STATUS, *[_POINTER] * 3),
     "context_destroy": (None, _POINTER),
+    "buffer_create": (_STATUS, _POINTER, c_char_p, c_int64, _POINTER, _POINTER),
+    "buffer_data": (_POINTER, _POINTER),
+    "buffer_destroy": (None, _POINTER),
     "device_list_create": (_STATUS, *[_POINTER] * 3),
     "device_list_count": (c_int64, _POINTER),
     "device_list_get": (_STATUS, _POINTER, c_int64, _POINTER, c_size_t),

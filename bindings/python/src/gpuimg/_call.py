@@ -10,7 +10,7 @@ import threading
 import warnings
 from collections.abc import Callable
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _abi
 from ._errors import CancelledError, GpuimgWarning, OutOfMemoryError, error_for
@@ -66,6 +66,14 @@ def _levels_to_user() -> int:
     return levels
 
 
+class Callback(NamedTuple):
+    """A function for a field of a call's options. It stops the call if it raises or returns True."""
+
+    field: str
+    prototype: Any
+    function: Callable[..., object]
+
+
 class Supervisor:
     """Makes one call that a callback or a signal may stop.
 
@@ -73,14 +81,18 @@ class Supervisor:
     of its own while the main one waits, and whatever a handler raises there cancels the call.
     """
 
-    def __init__(self, options: ctypes.Structure, progress: Progress | None) -> None:
+    def __init__(
+        self, options: ctypes.Structure, progress: Progress | None, callback: Callback | None = None
+    ) -> None:
         self._stop = ctypes.create_string_buffer(b"0")
         self._raised: BaseException | None = None
         self._callbacks: list[object] = []
         options.user_data = ctypes.addressof(self._stop)
-        options.progress = _READ_FLAG if progress is None else self.callback(_abi.ProgressCallback, progress)
+        options.progress = _READ_FLAG if progress is None else self._relay(_abi.ProgressCallback, progress)
+        if callback is not None:
+            setattr(options, callback.field, self._relay(callback.prototype, callback.function))
 
-    def callback(self, prototype: Any, function: Callable[..., object]) -> int | None:
+    def _relay(self, prototype: Any, function: Callable[..., object]) -> int | None:
         """The address of a C callback that stops the call if `function` raises or returns True."""
 
         def relay(_user_data: int, *arguments: object) -> bool:

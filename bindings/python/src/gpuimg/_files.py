@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from . import _abi
 from ._arguments import Path, c_string, integer
-from ._call import Progress, Supervisor, call
+from ._call import Callback, Progress, Supervisor, call
 from ._context import Context, handle_of
 from ._errors import ArgumentError, UnsupportedError
 from ._library import Handle, lib
@@ -232,6 +232,7 @@ def convert_file(
     options: ctypes.Structure,
     progress: Progress | None,
     report: Report | None,
+    callback: Callback | None = None,
 ) -> None:
     """Calls gpuimg_canny_file or gpuimg_denoise_file. After any error the target is as it was."""
     with (
@@ -240,4 +241,4 @@ def convert_file(
     ):
         arguments = handle_of(context), reader._handle, writer._handle, ctypes.byref(options)
         with writer._lock:
-            Supervisor(options, progress).call(function, report, *arguments)
+            Supervisor(options, progress, callback).call(function, report, *arguments)

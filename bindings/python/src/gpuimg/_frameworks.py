@@ -2,7 +2,7 @@
 
 import ctypes
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -41,6 +41,9 @@ class Framework(Protocol):
     def packed(self, array: Any) -> Any:
         """A copy that the library can read."""
 
+    def booleans_as_bytes(self, array: Any) -> Any:
+        """A uint8 view of booleans; any other array as it is."""
+
     def is_writable(self, array: Any) -> bool: ...
 
 
@@ -65,6 +68,9 @@ class _NumPy:
     def packed(self, array: Any) -> Any:
         return array.astype(array.dtype.newbyteorder("="), order="C")
 
+    def booleans_as_bytes(self, array: Any) -> Any:
+        return array.view(np.uint8) if array.dtype == np.bool_ else array
+
     def is_writable(self, array: Any) -> bool:
         return bool(array.flags.writeable)
 
@@ -88,6 +94,9 @@ class _CuPy:
     def packed(self, array: Any) -> Any:
         with array.device:
             return array.copy(order="C")
+
+    def booleans_as_bytes(self, array: Any) -> Any:
+        return array.view(np.uint8) if array.dtype == np.bool_ else array
 
     def is_writable(self, array: Any) -> bool:
         return True
@@ -121,6 +130,9 @@ class _PyTorch:
     def packed(self, array: Any) -> Any:
         return array.detach().clone(memory_format=self._torch.contiguous_format)
 
+    def booleans_as_bytes(self, array: Any) -> Any:
+        return array.view(self._torch.uint8) if array.dtype == self._torch.bool else array
+
     def is_writable(self, array: Any) -> bool:
         return not array.requires_grad
 
@@ -140,6 +152,9 @@ class _OpenCL:
 
     def packed(self, array: Any) -> Any:
         raise ArgumentError("the OpenCLArray overlaps itself, or is misaligned or byte-swapped; pass a copy")
+
+    def booleans_as_bytes(self, array: Any) -> Any:
+        return replace(array, dtype=np.uint8) if np.dtype(array.dtype) == np.bool_ else array
 
     def is_writable(self, array: Any) -> bool:
         return True

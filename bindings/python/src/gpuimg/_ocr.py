@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from . import _abi
 from ._arguments import Path, c_string, choice, integer, is_path
-from ._call import Progress, Supervisor
+from ._call import Callback, Progress, Supervisor
 from ._context import Context, handle_of
 from ._document import Document, Page, pages_of
 from ._errors import ArgumentError, PartialError
@@ -74,9 +74,10 @@ def ocr(
         page_mode=integer("psm", psm),
         dpi=dpi or 0,
     )
-    supervisor = Supervisor(options, progress)
+    callback = None
     if on_page is not None:
-        options.on_page = supervisor.callback(_abi.PageCallback, lambda _, one: on_page(pages_of(one)[0]))
+        callback = Callback("on_page", _abi.PageCallback, lambda _, one: on_page(pages_of(one)[0]))
+    supervisor = Supervisor(options, progress, callback)
     report = Report() if report is None else report
     document = Handle(lib.document_destroy)
     rest = ctypes.byref(options), document.receiver if keep_pages else None

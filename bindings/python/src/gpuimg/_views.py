@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _abi
 from ._arguments import integer, is_path
-from ._call import Progress, Supervisor, call
+from ._call import Callback, Progress, Supervisor, call
 from ._errors import ArgumentError
 from ._frameworks import NUMPY, Framework, Shape, framework_of
 from ._library import Handle
@@ -114,7 +114,7 @@ def _layout(
     return Layout(image_end, axes, shape, native, math.prod(shape), grey_axes, grey_shape)
 
 
-def _as_numpy(name: str, thing: Any) -> Any:
+def as_numpy(name: str, thing: Any) -> Any:
     if is_path(thing):
         raise TypeError(f"{name} is a path, not an array; use gpuimg.read, or the call that ends in _file")
     if hasattr(thing, "__cuda_array_interface__"):
@@ -137,7 +137,7 @@ class Input:
     ) -> None:
         framework = framework_of(array)
         if framework is None:
-            framework, array = NUMPY, _as_numpy(name, array)
+            framework, array = NUMPY, as_numpy(name, array)
         while True:
             address, shape, strides, dtype, offset = framework.facts(array)
             layout = _layout(name, shape, strides, dtype, offset, framework.memory, axes, alpha, dpi)
@@ -173,6 +173,7 @@ class Input:
         progress: Progress | None,
         report: Report | None,
         is_long: bool,
+        callback: Callback | None = None,
     ) -> None:
         """Calls gpuimg_canny or gpuimg_denoise on this array, in order with its framework's other work."""
         stream = self.framework.stream(self.array)
@@ -180,8 +181,8 @@ class Input:
         if enqueues:
             options.stream = stream
             options.use_stream = 1
-        if progress is None and (enqueues or not is_long):
+        if progress is None and callback is None and (enqueues or not is_long):
             call(function, report, context, self.image, output, ctypes.byref(options))
         else:
             arguments = context, self.image, output, ctypes.byref(options)
-            Supervisor(options, progress).call(function, report, *arguments, in_place=enqueues)
+            Supervisor(options, progress, callback).call(function, report, *arguments, in_place=enqueues)
