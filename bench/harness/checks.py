@@ -18,7 +18,8 @@ def check_equal(result: Array, expected: Array) -> str:
 
 
 def check_close(result: Array, expected: Array) -> str:
-    error = float(np.abs(result - expected).max() / np.ptp(expected))
+    difference = result - expected
+    error = float(np.abs(difference, out=difference).max() / np.ptp(expected))
     if not error <= _TOLERANCE_OF_RANGE:
         raise WrongResultError(f"off by {error:.1e} of the range")
     return f"{error:.0e} of range"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import gpuimg
 
-from workloads import choice, disk, gabor, overhead, photos, startup, volume
+from workloads import choice, disk, gabor, overhead, photos, shapes, startup, volume
 
 from . import hardware, table
 from .ratios import add_ratios
@@ -18,7 +18,7 @@ from .run import PEERS, Run, Settings
 
 WORKLOADS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (disk, gabor, photos, volume, overhead, choice, startup)
+    for module in (disk, gabor, photos, shapes, volume, overhead, choice, startup)
 }
 
 
@@ -46,7 +46,7 @@ def _parser() -> argparse.ArgumentParser:
     add("workloads", nargs="*", metavar="WORKLOAD", help=f"any of {', '.join(WORKLOADS)} (all)")
     add("--data", type=Path, default=os.environ.get("GPUIMG_TEST_DATA"), help="(GPUIMG_TEST_DATA)")
     add("--devices", type=_names, metavar="ID,...", help="such as cpu,cuda:0,auto (every listed device)")
-    add("--threads", type=_counts, metavar="N,...", help="CPU threads (1,2,all for photos; else all)")
+    add("--threads", type=_counts, metavar="N,...", help="CPU threads (all; photos adds 1,2, and shapes 1)")
     add("--without", type=_names, default=[], metavar="PEER,...", help=f"leave out any of {', '.join(PEERS)}")
     add("--seconds", type=float, default=0.06, help="the least time to sample each figure (%(default)s)")
     add("--pages", type=_count, default=527, help="of volume (%(default)s)")

@@ -4,6 +4,7 @@ import functools
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol
 
+import gpuimg
 import numpy as np
 
 from .checks import Array
@@ -47,6 +48,20 @@ class HostMemory:
 
     def wait(self) -> None:
         pass
+
+
+class PinnedMemory(HostMemory):
+    """Host memory that is pinned for a context's device."""
+
+    name = "pinned"
+
+    def __init__(self, context: gpuimg.Context) -> None:
+        self._context = context
+
+    def upload(self, array: Array) -> Any:
+        pinned = gpuimg.pinned_empty(array.shape, array.dtype, context=self._context)
+        np.copyto(pinned, array)
+        return pinned
 
 
 class CudaMemory:

@@ -6,7 +6,8 @@ from .run import OURS, Row, label
 
 
 def _is_rival(ours: Row, peer: Row, rows: list[Row]) -> bool:
-    if peer.who == OURS or (peer.case, peer.memory) != (ours.case, ours.memory):
+    memory = "host" if ours.memory == "pinned" else ours.memory
+    if peer.who == OURS or (peer.case, peer.memory) != (ours.case, memory):
         return False
     if peer.device != "cpu":
         return ours.device != "cpu"

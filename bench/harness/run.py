@@ -41,7 +41,7 @@ class Settings:
 class Row:
     who: str  # OURS, or a peer and its version
     device: str
-    memory: str  # where input and output are: "host", "card" or "files"
+    memory: str  # where input and output are: "host", "pinned", "card" or "files"
     ms: float  # the median, for one frame
     check: str
     case: str = ""

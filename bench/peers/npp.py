@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+from collections.abc import Callable
 from ctypes import c_int, c_int16, c_size_t, c_uint, c_void_p
 from typing import Any
 
@@ -68,12 +69,12 @@ class Canny:
         self._scratch = memory.cupy.cuda.alloc(scratch_bytes.value)
 
         self._function = library.nppiFilterCannyBorder_8u_C1R_Ctx
-        source, target = (c_void_p, c_int, _Pair, _Pair), (c_void_p, c_int, _Pair)
-        method = c_int, c_int, c_int16, c_int16, c_int, c_int
-        self._function.argtypes = *source, *target, *method, c_void_p, _StreamContext
 
-    def __call__(self, frame: Any, low: int, high: int, out: Any) -> None:
-        size = self._size
-        source, target = (frame.data.ptr, size.x, size, self._origin), (out.data.ptr, size.x, size)
-        method = _SOBEL, _MASK_3_BY_3, low, high, _NORM_L1, _BORDER_REPLICATE
-        _check(self._function(*source, *target, *method, self._scratch.ptr, self._context))
+    def prepare(self, frame: Any, low: int, high: int, out: Any) -> Callable[[], None]:
+        """Converts the arguments beforehand, so that the call costs little in Python."""
+        size, function = self._size, self._function
+        source = c_void_p(frame.data.ptr), size.x, size, self._origin
+        target = c_void_p(out.data.ptr), size.x, size
+        method = _SOBEL, _MASK_3_BY_3, c_int16(low), c_int16(high), _NORM_L1, _BORDER_REPLICATE
+        arguments = *source, *target, *method, c_void_p(self._scratch.ptr), self._context
+        return lambda: _check(function(*arguments))

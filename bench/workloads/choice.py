@@ -1,5 +1,6 @@
 """The time of `auto` over that of the best named device, from and to host memory, in one warm process."""
 
+import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ import numpy as np
 
 from harness.checks import Array, check_close, check_equal
 from harness.run import OURS, Row, Run
-from harness.timing import median_ms
+from harness.timing import interleaved_ms, warm_up
 
 _STACK_FRAMES = 16
 _MOST_PIXELS = 8192**2
@@ -54,23 +55,23 @@ def _time_devices(
     run: Run, operation: _Operation, stack: Array, devices: list[str], case: str
 ) -> dict[str, Row]:
     """Each result is checked against the first device's."""
-    rows, expected, out = {}, None, np.empty_like(stack)
+    expected, out = None, np.empty_like(stack)
+    works: dict[str, Callable[[], object]] = {}
+    checks, report = {}, gpuimg.Report()
     for device in devices:
-
-        def step(_: int, device: str = device, report: gpuimg.Report | None = None) -> None:
-            operation.call(stack, axes="zyx", out=out, device=device, report=report)
-
+        work = functools.partial(operation.call, stack, axes="zyx", out=out, device=device)
         with run.attempt(f"{case}, {device}"):
             out.fill(1)
-            step(0)
-            expected = out.copy() if expected is None else expected
-            check = operation.check(out, expected)
-            ms = median_ms(step, run.settings.seconds / 3) / len(stack)
-            if device == "auto":
-                step(0, report=(report := gpuimg.Report()))
-                check = f"{check}, chose {report.device}"
-            rows[device] = Row(OURS, device, "host", ms, check, case, frames=len(stack))
-    return rows
+            warm_up(functools.partial(work, report=report))
+            if expected is None:
+                expected, checks[device] = out.copy(), "unchecked"
+            else:
+                checks[device] = f"{operation.check(out, expected)}, chose {report.device}"
+            works[device] = work
+    return {
+        device: Row(OURS, device, "host", ms / len(stack), checks[device], case, frames=len(stack))
+        for device, ms in interleaved_ms(works, run.settings.seconds / 3).items()
+    }
 
 
 def _sweep(run: Run, operation: _Operation, frames: int) -> None:
