@@ -203,8 +203,7 @@ typedef struct gpuimg_denoise_options {
   gpuimg_progress_callback progress;
   void *user_data;
   void *stream;
-  /* The noise is given by a kernel or by filters. With neither, long stripes along both axes are removed.
-   */
+  /* The noise is given by a kernel or by filters. With neither, stripes along both axes are removed. */
   const gpuimg_image *psi; /* the kernel: one channel in host memory, used as given */
   const gpuimg_filter *filters;
   size_t filter_count;

@@ -1,42 +1,44 @@
 // The parts of a VSNR solve around the transforms, in the terms of DenoiseJob. `real` is the solve's
-// precision. Launches are one-dimensional, so that any work-group size and any shape of image will do; the
-// host keeps every index below 2^32. Plane p of a batch is channel (first + p) % colours of slice (first + p)
+// precision. Plane p of a batch is channel (first + p) % colours of slice (first + p)
 // / colours.
 
 // u0 on the whole grid, and r = b = 0. One thread a grid point.
 KERNEL void load_planes(GLOBAL const u8 *in, Strided from, i32 first, Grid grid, wide offset, wide scale,
                         GLOBAL real *u0, GLOBAL real2 *r, GLOBAL real *b) {
-  const u32 index = GLOBAL_ID;
-  const u32 row = index / grid.width;
-  const i32 x = index % grid.width;
-  const i32 y = row % grid.height;
-  const i32 plane = row / grid.height;
-  if (plane >= grid.planes) {
+  const Pixel at = own_pixel(grid.width, grid.height);
+  if (at.z >= grid.planes) {
     return;
   }
-  const i64 at = sample_offset(
-      from, min(max(x - grid.left, 0), from.width - 1), min(max(y - grid.top, 0), from.height - 1),
-      (first + plane) / from.colour_channels, (first + plane) % from.colour_channels);
-  u0[index] = (real)((read_sample(in + at, from.type) - offset) / scale);
-  r[index] = REAL2(0, 0);
-  b[row * 2 * grid.columns + x] = 0;
+  const i64 source = sample_offset(
+      from, clamp_index(at.x - grid.left, from.width), clamp_index(at.y - grid.top, from.height),
+      (first + at.z) / from.colour_channels, (first + at.z) % from.colour_channels);
+  u0[GLOBAL_ID] = (real)((read_sample(in + source, from.type) - offset) / scale);
+  r[GLOBAL_ID] = REAL2(0, 0);
+  b[((u32)at.z * grid.height + at.y) * 2 * grid.columns + at.x] = 0;
 }
 
 // out = in - scale * b. One thread a pixel.
 KERNEL void store_planes(GLOBAL const u8 *in, Strided from, GLOBAL u8 *out, Strided to, i32 first, Grid grid,
                          wide scale, GLOBAL const real *b) {
-  const u32 row = GLOBAL_ID / from.width;
-  const i32 x = GLOBAL_ID % from.width;
-  const i32 y = row % from.height;
-  const i32 plane = row / from.height;
-  if (plane >= grid.planes) {
+  const Pixel at = own_pixel(from.width, from.height);
+  if (at.z >= grid.planes) {
     return;
   }
-  const i32 z = (first + plane) / from.colour_channels;
-  const i32 channel = (first + plane) % from.colour_channels;
-  const wide noise = b[((u32)plane * grid.height + grid.top + y) * 2 * grid.columns + grid.left + x];
-  const wide sample = read_sample(in + sample_offset(from, x, y, z, channel), from.type);
-  write_sample(out + sample_offset(to, x, y, z, channel), to.type, sample - scale * noise);
+  const i32 z = (first + at.z) / from.colour_channels;
+  const i32 channel = (first + at.z) % from.colour_channels;
+  const wide noise = b[((u32)at.z * grid.height + grid.top + at.y) * 2 * grid.columns + grid.left + at.x];
+  const wide sample = read_sample(in + sample_offset(from, at.x, at.y, z, channel), from.type);
+  write_sample(out + sample_offset(to, at.x, at.y, z, channel), to.type, sample - scale * noise);
+}
+
+// Carries the channel after the colours over. One thread a pixel.
+KERNEL void copy_alpha(GLOBAL const u8 *in, Strided from, GLOBAL u8 *out, Strided to, i32 slices) {
+  const Pixel at = own_pixel(from.width, from.height);
+  if (at.z < slices) {
+    const wide alpha =
+        read_sample(in + sample_offset(from, at.x, at.y, at.z, from.colour_channels), from.type);
+    write_sample(out + sample_offset(to, at.x, at.y, at.z, from.colour_channels), to.type, alpha);
+  }
 }
 
 // G / N. `spectrum` holds P, then |d_x|^2, then |d_y|^2. One thread a frequency.

@@ -35,13 +35,23 @@ enum {
   MOMENT_FIELDS = 5    // count, mean, squared deviations, min, max
 };
 
+enum { MAX_TAPS = 7 };
+
 // A CannyJob's correlation.
 typedef struct {
   i32 radius;
   i32 shift;
-  i32 derivative[7];
-  i32 smoothing[7];
+  i32 derivative[MAX_TAPS];
+  i32 smoothing[MAX_TAPS];
 } Taps;
+
+// columns x rows cells of x_step x y_step pixels, with one sample in each.
+typedef struct {
+  i32 columns;
+  i32 rows;
+  i32 x_step;
+  i32 y_step;
+} Lattice;
 
 // A batch of frames cut into tiles, and a CannyJob's thresholds.
 typedef struct {
@@ -60,7 +70,8 @@ enum {
   TILE_WIDTH = 32 * TILE_WORDS,
   TILE_HEIGHT = 32,
   TILE_UNITS = TILE_WORDS * TILE_HEIGHT,  // words in a tile, and the work-group size that suits it best
-  TILE_NODES = 16 * TILE_UNITS,           // a word holds at most 16 runs
-  TILE_SEAM = TILE_WIDTH + TILE_HEIGHT,   // pixels along a tile's top and left
-  WRITE_PIXELS = 16                       // that one thread writes
+  WORD_NODES = 17,  // a word holds at most 16 runs; one more keeps its neighbours in other memory banks
+  TILE_NODES = WORD_NODES * TILE_UNITS,
+  TILE_SEAM = TILE_WIDTH + TILE_HEIGHT,  // pixels along a tile's top and left
+  WRITE_PIXELS = 16                      // that one thread writes
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include "core/view.hpp"
 
 namespace gpuimg::cpu {
 
@@ -21,5 +21,12 @@ struct Band {
   int64_t begin = 0;
   int64_t end = 0;
 };
+
+// Fills row y of both planes, padding included, from a class a pixel: 0 for no edge, -1 for weak and -2 for
+// strong. `classes` is changed, and has room for whole words. `mask` may be null.
+void store_classes(int8_t *classes, const View *mask, int64_t width, int64_t y, const BitPlanes &planes);
+
+// Writes the band's edges to one frame as 0 and 255.
+void write_edges(const BitPlanes &planes, Band band, const View &out);
 
 }  // namespace gpuimg::cpu

@@ -1,6 +1,6 @@
 // Hysteresis on bit planes. A few vector sweeps down and up a band, each filling whole runs of a word at
 // once, settle most edges at a cost that does not depend on the image. A flood fill over words then follows
-// what still grows, so that any shape ends in time proportional to its length.
+// what still grows. It is serial along an edge, so it has a budget, beyond which run_labels.cpp takes over.
 #include "kernels/cpu/hysteresis.hpp"
 
 #include <array>
@@ -79,8 +79,9 @@ HWY_INLINE uint64_t fill_runs(uint64_t seeds, uint64_t weak) {
   return filled;
 }
 
-// Empties `grown`, spreading each of its words into its eight neighbours within the band.
-void flood(const BitPlanes &planes, Band band, std::vector<int64_t> &grown) {
+// Spreads each word of `grown` into its eight neighbours within the band, at a unit of `budget` each.
+// Returns whether that emptied `grown`.
+bool flood(const BitPlanes &planes, Band band, std::vector<int64_t> &grown, int64_t &budget) {
   const uint64_t *weak = planes.weak;
   uint64_t *edge = planes.edge;
   const int64_t pitch = planes.pitch;
@@ -95,7 +96,7 @@ void flood(const BitPlanes &planes, Band band, std::vector<int64_t> &grown) {
       grown.push_back(word);
     }
   };
-  while (!grown.empty()) {
+  for (; !grown.empty() && budget > 0; --budget) {
     const int64_t word = grown.back();
     grown.pop_back();
     const uint64_t bits = edge[word];
@@ -107,11 +108,12 @@ void flood(const BitPlanes &planes, Band band, std::vector<int64_t> &grown) {
       spread(row + 1, bits >> 63);
     }
   }
+  return grown.empty();
 }
 
 }  // namespace
 
-void grow_in_band(const BitPlanes &planes, Band band, HysteresisScratch &scratch) {
+bool grow_in_band(const BitPlanes &planes, Band band, int64_t budget, HysteresisScratch &scratch) {
   auto *next = scratch.row.reserve<uint64_t>(planes.pitch);
   scratch.grown.clear();
   for (int pair = 1; pair <= kSweepPairs; ++pair) {
@@ -124,33 +126,16 @@ void grow_in_band(const BitPlanes &planes, Band band, HysteresisScratch &scratch
                 pair == kSweepPairs ? &scratch.grown : nullptr);
     }
   }
-  flood(planes, band, scratch.grown);
+  return flood(planes, band, scratch.grown, budget);
 }
 
-void grow_across_seam(const BitPlanes &planes, int64_t seam, int64_t height, HysteresisScratch &scratch) {
+bool grow_across_seam(const BitPlanes &planes, int64_t seam, int64_t height, int64_t &budget,
+                      HysteresisScratch &scratch) {
   auto *next = scratch.row.reserve<uint64_t>(planes.pitch);
   scratch.grown.clear();
   sweep_row(planes, seam, seam - 1, next, &scratch.grown);
   sweep_row(planes, seam - 1, seam, next, &scratch.grown);
-  flood(planes, {0, height}, scratch.grown);
-}
-
-void write_edges(const BitPlanes &planes, Band band, const View &out) {
-  const hn::CappedTag<uint8_t, BitPlanes::kWordBits> d;
-  const auto lanes = static_cast<int64_t>(hn::Lanes(d));
-  const int64_t width = out.width;
-  const int64_t step = out.x_stride;
-  const int64_t vector_width = step == 1 && lanes >= 8 ? width - width % lanes : 0;
-  for (int64_t y = band.begin; y < band.end; ++y) {
-    const auto *bits = reinterpret_cast<const uint8_t *>(planes.edge + y * planes.pitch);
-    auto *row = out.at<uint8_t>(0, y);
-    for (int64_t x = 0; x < vector_width; x += lanes) {
-      hn::StoreU(hn::VecFromMask(d, hn::LoadMaskBits(d, bits + x / 8)), d, row + x);
-    }
-    for (int64_t x = vector_width; x < width; ++x) {
-      row[x * step] = static_cast<uint8_t>(255 * ((bits[x / 8] >> (x % 8)) & 1));
-    }
-  }
+  return flood(planes, {0, height}, scratch.grown, budget);
 }
 
 }  // namespace gpuimg::cpu::HWY_NAMESPACE
@@ -161,18 +146,14 @@ namespace gpuimg::cpu {
 
 HWY_EXPORT(grow_in_band);
 HWY_EXPORT(grow_across_seam);
-HWY_EXPORT(write_edges);
 
-void grow_in_band(const BitPlanes &planes, Band band, HysteresisScratch &scratch) {
-  HWY_DYNAMIC_DISPATCH(grow_in_band)(planes, band, scratch);
+bool grow_in_band(const BitPlanes &planes, Band band, int64_t budget, HysteresisScratch &scratch) {
+  return HWY_DYNAMIC_DISPATCH(grow_in_band)(planes, band, budget, scratch);
 }
 
-void grow_across_seam(const BitPlanes &planes, int64_t seam, int64_t height, HysteresisScratch &scratch) {
-  HWY_DYNAMIC_DISPATCH(grow_across_seam)(planes, seam, height, scratch);
-}
-
-void write_edges(const BitPlanes &planes, Band band, const View &out) {
-  HWY_DYNAMIC_DISPATCH(write_edges)(planes, band, out);
+bool grow_across_seam(const BitPlanes &planes, int64_t seam, int64_t height, int64_t &budget,
+                      HysteresisScratch &scratch) {
+  return HWY_DYNAMIC_DISPATCH(grow_across_seam)(planes, seam, height, budget, scratch);
 }
 
 }  // namespace gpuimg::cpu

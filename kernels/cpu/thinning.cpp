@@ -3,6 +3,7 @@
 // lanes and L2 ones 32-bit. No branch depends on the image, so the time is that of the vector instructions.
 #include "kernels/cpu/thinning.hpp"
 
+#include <array>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
@@ -42,7 +43,7 @@ HWY_INLINE void store_as(hn::Vec<D> value, D d, To *to) {
   }
 }
 
-// M is the type of the magnitude: int16_t for L1, int32_t for L2.
+// M is the type of the magnitude: int16_t for L1, int32_t for L2 and for the caller's gradients.
 template <class M>
 struct GradientRow {
   int16_t *gx;
@@ -51,12 +52,8 @@ struct GradientRow {
 };
 
 template <class D>
-HWY_INLINE hn::Vec<D> magnitude_of(D /*d*/, hn::Vec<D> gx, hn::Vec<D> gy) {
-  if constexpr (sizeof(hn::TFromD<D>) == sizeof(int16_t)) {
-    return hn::Add(hn::Abs(gx), hn::Abs(gy));
-  } else {
-    return hn::Add(hn::Mul(gx, gx), hn::Mul(gy, gy));
-  }
+HWY_INLINE hn::Vec<D> magnitude_of(D /*d*/, bool l2, hn::Vec<D> gx, hn::Vec<D> gy) {
+  return l2 ? hn::Add(hn::Mul(gx, gx), hn::Mul(gy, gy)) : hn::Add(hn::Abs(gx), hn::Abs(gy));
 }
 
 template <class M>
@@ -74,7 +71,7 @@ void sobel3_row(const uint8_t *const *rows, int64_t width, GradientRow<M> out) {
     const auto gy = hn::Add(hn::Sub(falling, rising), hn::Add(along, along));
     store_as(gx, d, out.gx + x);
     store_as(gy, d, out.gy + x);
-    hn::StoreU(magnitude_of(d, gx, gy), d, out.magnitude + x);
+    hn::StoreU(magnitude_of(d, sizeof(M) == sizeof(int32_t), gx, gy), d, out.magnitude + x);
   }
 }
 
@@ -100,26 +97,26 @@ void correlate(const From *const *sources, const int *taps, int count, int shift
 // One gradient component at any aperture: down the columns into `partial`, then along the row.
 void separable_row(const CannyJob &job, const uint8_t *const *rows, const int *vertical,
                    const int *horizontal, int64_t width, int16_t *partial, int16_t *out) {
-  const int count = 2 * job.radius + 1;
-  std::array<const uint8_t *, CannyJob::kMaxTaps> from_left{};
-  std::array<const int16_t *, CannyJob::kMaxTaps> shifted{};
+  const int count = 2 * job.taps.radius + 1;
+  std::array<const uint8_t *, MAX_TAPS> from_left{};
+  std::array<const int16_t *, MAX_TAPS> shifted{};
   for (int k = 0; k < count; ++k) {
-    from_left[k] = rows[k] - job.radius;
+    from_left[k] = rows[k] - job.taps.radius;
     shifted[k] = partial + k;
   }
   correlate<int16_t>(from_left.data(), vertical, count, 0, width + count - 1, partial);
-  if (job.shift > 0) {
-    correlate<int32_t>(shifted.data(), horizontal, count, job.shift, width, out);
+  if (job.taps.shift > 0) {
+    correlate<int32_t>(shifted.data(), horizontal, count, job.taps.shift, width, out);
   } else {
     correlate<int16_t>(shifted.data(), horizontal, count, 0, width, out);
   }
 }
 
 template <class M>
-void fill_magnitudes(int64_t width, GradientRow<M> row) {
+void fill_magnitudes(bool l2, int64_t width, GradientRow<M> row) {
   const Tag<M> d;
   for (int64_t x = 0; x < width; x += static_cast<int64_t>(hn::Lanes(d))) {
-    hn::StoreU(magnitude_of(d, load_as(d, row.gx + x), load_as(d, row.gy + x)), d, row.magnitude + x);
+    hn::StoreU(magnitude_of(d, l2, load_as(d, row.gx + x), load_as(d, row.gy + x)), d, row.magnitude + x);
   }
 }
 
@@ -148,7 +145,7 @@ HWY_INLINE hn::Vec<D> times_tan22(D d, hn::Vec<D> value) {
   }
 }
 
-// Writes 0 for no edge, -1 for a weak pixel and -2 for a strong one.
+// Writes classes as store_classes takes them.
 template <class M>
 void classify_row(const CannyJob &job, const M *up, GradientRow<M> row, const M *down, int64_t width,
                   int8_t *classes) {
@@ -183,33 +180,16 @@ void classify_row(const CannyJob &job, const M *up, GradientRow<M> row, const M 
   }
 }
 
-void pack_row(const int8_t *classes, int64_t words, uint64_t *weak, uint64_t *strong) {
-  for (int64_t word = 0; word < words; ++word) {
-    const Tag<int8_t> d;
-    uint64_t weak_bits = 0;
-    uint64_t strong_bits = 0;
-    for (size_t x = 0; x < BitPlanes::kWordBits; x += hn::Lanes(d)) {
-      const auto value = hn::LoadU(d, classes + word * BitPlanes::kWordBits + x);
-      uint64_t bits = 0;  // filled from its low byte: all supported processors are little-endian
-      hn::StoreMaskBits(d, hn::Lt(value, hn::Zero(d)), reinterpret_cast<uint8_t *>(&bits));
-      weak_bits |= bits << x;
-      hn::StoreMaskBits(d, hn::Eq(value, hn::Set(d, -2)), reinterpret_cast<uint8_t *>(&bits));
-      strong_bits |= bits << x;
-    }
-    weak[word] = weak_bits;
-    strong[word] = strong_bits;
-  }
-}
-
 template <class M>
 class BandThinner {
  public:
   BandThinner(const CannyJob &job, const View &frame, Buffer &scratch)
       : job_(job),
         frame_(frame),
-        taps_(2 * job.radius + 1),
+        taps_(2 * job.taps.radius + 1),
+        pixel_channels_(job.takes_gradients() ? 0 : frame.colour_channels()),
         row_length_(round_up(frame.width, BitPlanes::kWordBits) + 2 * kMargin) {
-    const int64_t pixel_rows = taps_ * frame.colour_channels();
+    const int64_t pixel_rows = taps_ * pixel_channels_;
     const int64_t gradient_bytes = 2 * sizeof(int16_t) + sizeof(M);
     const int64_t bytes = row_length_ * (pixel_rows + std::ssize(gradients_) * gradient_bytes + 3);
     next_ = scratch.reserve(bytes);
@@ -223,7 +203,7 @@ class BandThinner {
   }
 
   void run(Band band, const BitPlanes &planes) {
-    for (int64_t y = band.begin - 1 - job_.radius; y < band.begin - 1 + job_.radius; ++y) {
+    for (int64_t y = band.begin - 1 - job_.taps.radius; y < band.begin - 1 + job_.taps.radius; ++y) {
       fetch_pixels(y);
     }
     find_gradients(band.begin - 1);
@@ -232,14 +212,7 @@ class BandThinner {
       find_gradients(y + 1);
       classify_row(job_, gradient(y - 1).magnitude, gradient(y), gradient(y + 1).magnitude, frame_.width,
                    classes_);
-      std::memset(classes_ + frame_.width, 0, planes.words * BitPlanes::kWordBits - frame_.width);
-      uint64_t *weak = planes.weak + y * planes.pitch;
-      uint64_t *edge = planes.edge + y * planes.pitch;
-      pack_row(classes_, planes.words, weak, edge);
-      for (uint64_t *row : {weak, edge}) {
-        row[-1] = 0;
-        std::fill(row + planes.words, row + planes.pitch - 1, 0);
-      }
+      store_classes(classes_, job_.mask, frame_.width, y, planes);
     }
   }
 
@@ -261,7 +234,7 @@ class BandThinner {
   void fetch_pixels(int64_t y) {
     const int64_t width = frame_.width;
     const int64_t step = frame_.x_stride;
-    for (int64_t channel = 0; channel < frame_.colour_channels(); ++channel) {
+    for (int64_t channel = 0; channel < pixel_channels_; ++channel) {
       const auto *from =
           frame_.at<const uint8_t>(0, std::clamp<int64_t>(y, 0, frame_.height - 1), 0, channel);
       uint8_t *to = pixels(y, channel);
@@ -272,38 +245,51 @@ class BandThinner {
           to[x] = from[x * step];
         }
       }
-      constexpr int kMaxRadius = CannyJob::kMaxTaps / 2;
+      constexpr int kMaxRadius = MAX_TAPS / 2;
       std::memset(to - kMaxRadius, from[0], kMaxRadius);
       std::memset(to + width, from[(width - 1) * step], kMaxRadius);
     }
   }
 
   void channel_gradients(int64_t y, int64_t channel, GradientRow<M> out) {
-    std::array<const uint8_t *, CannyJob::kMaxTaps> rows{};
+    std::array<const uint8_t *, MAX_TAPS> rows{};
     for (int k = 0; k < taps_; ++k) {
-      rows[k] = pixels(y - job_.radius + k, channel);
+      rows[k] = pixels(y - job_.taps.radius + k, channel);
     }
     if (job_.is_sobel3()) {
       sobel3_row(rows.data(), frame_.width, out);
       return;
     }
-    const int *derivative = job_.derivative.data();
-    const int *smoothing = job_.smoothing.data();
+    const int *derivative = job_.taps.derivative;
+    const int *smoothing = job_.taps.smoothing;
     separable_row(job_, rows.data(), smoothing, derivative, frame_.width, partial_, out.gx);
     separable_row(job_, rows.data(), derivative, smoothing, frame_.width, partial_, out.gy);
-    fill_magnitudes(frame_.width, out);
+    fill_magnitudes(job_.l2, frame_.width, out);
+  }
+
+  // -32768 becomes -32767, so that the L2 magnitude fits.
+  void take_gradients(int64_t y, GradientRow<M> out) {
+    for (int64_t x = 0; x < frame_.width; ++x) {
+      out.gx[x] = std::max<int16_t>(*frame_.at<int16_t>(x, y, 0, 0), -INT16_MAX);
+      out.gy[x] = std::max<int16_t>(*frame_.at<int16_t>(x, y, 0, 1), -INT16_MAX);
+    }
+    fill_magnitudes(job_.l2, frame_.width, out);
   }
 
   // The magnitude is zero outside the image.
   void find_gradients(int64_t y) {
-    fetch_pixels(y + job_.radius);
+    fetch_pixels(y + job_.taps.radius);
     const GradientRow<M> row = gradient(y);
     if (y < 0 || y >= frame_.height) {
       std::fill_n(row.magnitude, frame_.width, M{0});
       return;
     }
-    channel_gradients(y, 0, row);
-    for (int64_t channel = 1; channel < frame_.colour_channels(); ++channel) {
+    if (job_.takes_gradients()) {
+      take_gradients(y, row);
+    } else {
+      channel_gradients(y, 0, row);
+    }
+    for (int64_t channel = 1; channel < pixel_channels_; ++channel) {
       channel_gradients(y, channel, gradients_.back());
       keep_steeper(frame_.width, gradients_.back(), row);
     }
@@ -313,6 +299,7 @@ class BandThinner {
   const CannyJob &job_;
   const View &frame_;
   int taps_;
+  int64_t pixel_channels_;
   int64_t row_length_;
   std::byte *next_ = nullptr;
   std::array<GradientRow<M>, 4> gradients_{};  // a ring of three, and one for a further channel
@@ -324,7 +311,7 @@ class BandThinner {
 }  // namespace
 
 void thin_band(const CannyJob &job, const View &frame, Band band, const BitPlanes &planes, Buffer &scratch) {
-  if (job.l2) {
+  if (job.l2 || job.takes_gradients()) {
     BandThinner<int32_t>(job, frame, scratch).run(band, planes);
   } else {
     BandThinner<int16_t>(job, frame, scratch).run(band, planes);

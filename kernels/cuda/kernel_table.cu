@@ -4,12 +4,21 @@
 
 namespace {
 
+// Each file uses those before it.
+// clang-format off
 #include "kernels/common/parameters.h"
-
+#include "kernels/common/pixels.cl"
 #include "kernels/common/samples.cl"
+#include "kernels/common/measure.cl"
+#include "kernels/common/real_rules.h"
+#include "kernels/common/real_gradients.cl"
 #include "kernels/common/thinning.cl"
-
-#include "kernels/common/hysteresis.cl"
+#include "kernels/common/thinning_half.cl"
+#include "kernels/common/gradients.cl"
+#include "kernels/common/union_find.cl"
+#include "kernels/common/tile_labelling.cl"
+#include "kernels/common/tile_joining.cl"
+// clang-format on
 
 namespace single {
 using real = float;

@@ -14,7 +14,7 @@ using i64 = int64_t;
 using wide = double;
 
 #define KERNEL __global__
-#define TILE_KERNEL __global__ __launch_bounds__(TILE_UNITS, 4)
+#define TILE_KERNEL __global__ __launch_bounds__(TILE_UNITS, 5)
 #define FUNCTION __device__ __forceinline__
 #define GLOBAL
 #define LOCAL
@@ -28,6 +28,8 @@ using wide = double;
 // A block always has `count` threads.
 #define FOR_EACH_IN_GROUP(index, count) if (const i32 index = threadIdx.x; true)
 
+#define HAS_HALF_PAIRS
+#define MULTIPLY(a, b) __fmul_rn(a, b)
 #define REAL2(x, y) (real2{x, y})
 #define LEADING_ZEROS(bits) __clz(bits)
 #define ROUND_TO_I32(value) __double2int_rn(value)

@@ -1,5 +1,6 @@
 // The words in which kernels/common is written, for OpenCL C 1.1. The host defines HAS_F64 where the device
-// has doubles, REAL_IS_F64 for a solve in them, and NVIDIA for that maker's compiler.
+// has doubles, REAL_IS_F64 for a solve in them, NVIDIA for that maker's compiler, and HAS_HALF_PAIRS for its
+// cards that are fast at 16-bit floats.
 
 typedef uchar u8;
 typedef char i8;
@@ -44,6 +45,19 @@ typedef float2 real2;
 
 #define COMPARE_AND_SWAP(at, expected, value) atomic_cmpxchg(at, expected, value)
 #define ATOMIC_OR(at, bits) atomic_or(at, bits)
+
+#ifdef NVIDIA
+// Its assembler may fuse a product with a sum unless the product names its rounding.
+FUNCTION float MULTIPLY(float a, float b) {
+  float product;
+  asm("mul.rn.f32 %0, %1, %2;" : "=f"(product) : "f"(a), "f"(b));
+  return product;
+}
+#else
+FUNCTION float MULTIPLY(float a, float b) {
+  return a * b;
+}
+#endif
 
 #ifdef NVIDIA
 // As in CUDA: every card takes a whole tile's threads, and a volatile access of a word is a relaxed atomic.

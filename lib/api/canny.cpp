@@ -9,11 +9,19 @@ using namespace gpuimg;
 namespace {
 
 CannySettings read_settings(const gpuimg_canny_options &options) {
-  CannySettings settings{.aperture = options.aperture, .l2 = options.l2 != 0};
+  CannySettings settings{.aperture = options.aperture,
+                         .l2 = options.l2 != 0,
+                         .quantiles = options.quantiles != 0,
+                         .gradients = options.gradients != 0,
+                         .sigma = options.sigma,
+                         .on_points = options.on_points};
   if (options.has_thresholds != 0 || options.low != 0 || options.high != 0) {
-    settings.low = options.low;
-    settings.high = options.high;
+    settings.thresholds = {options.low, options.high};
   }
+  if (options.mask != nullptr) {
+    settings.mask = read_image(options.mask, "mask");
+  }
+  check_settings(settings);
   return settings;
 }
 
@@ -30,8 +38,10 @@ gpuimg_status gpuimg_canny(gpuimg_context *context, const gpuimg_image *in, cons
     const View from = read_image(in, "in");
     const View to = read_image(out, "out");
     check_output(from, to);
-    canny(context_of(context), from, to, read_settings(given), read_call_settings(given, from.memory),
-          result);
+    const CannySettings settings = read_settings(given);
+    check_argument(!settings.mask || settings.mask->memory != to.memory || !overlap(*settings.mask, to),
+                   "out overlaps the mask");
+    canny(context_of(context), from, to, settings, read_call_settings(given, from.memory), result);
   });
 }
 

@@ -106,17 +106,6 @@ bool interleaved_apart(const View &a, const View &b, int64_t period) {
   return gap >= first.end - first.begin && gap + (second.end - second.begin) <= period;
 }
 
-bool overlap(const View &a, const View &b) {
-  const int64_t shift = base_address(b) - base_address(a);
-  if ((a.memory == Memory::opencl && a.data != b.data) || a.extent().end <= b.extent().begin + shift ||
-      b.extent().end + shift <= a.extent().begin) {
-    return false;
-  }
-  const std::array<Axis, 4> axes = axes_of(a);
-  return std::none_of(axes.begin(), axes.end(),
-                      [&](const Axis &axis) { return interleaved_apart(a, b, std::abs(axis.stride)); });
-}
-
 bool same_samples(const View &a, const View &b) {
   return base_address(a) + a.offset == base_address(b) + b.offset && a.type == b.type &&
          a.channels == b.channels && a.channel_stride == b.channel_stride && a.x_stride == b.x_stride &&
@@ -180,6 +169,17 @@ void write_image(const View &view, gpuimg_image *image, size_t struct_size) {
                            .x_dpi = view.x_dpi,
                            .y_dpi = view.y_dpi};
   write_struct(value, image, struct_size);
+}
+
+bool overlap(const View &a, const View &b) {
+  const int64_t shift = base_address(b) - base_address(a);
+  if ((a.memory == Memory::opencl && a.data != b.data) || a.extent().end <= b.extent().begin + shift ||
+      b.extent().end + shift <= a.extent().begin) {
+    return false;
+  }
+  const std::array<Axis, 4> axes = axes_of(a);
+  return std::none_of(axes.begin(), axes.end(),
+                      [&](const Axis &axis) { return interleaved_apart(a, b, std::abs(axis.stride)); });
 }
 
 void check_output(const View &in, const View &out) {

@@ -12,6 +12,9 @@ View read_host_image(const gpuimg_image *image, const char *name);
 
 void write_image(const View &view, gpuimg_image *image, size_t struct_size);
 
+// Whether two views in one kind of memory may share a byte.
+bool overlap(const View &a, const View &b);
+
 // `out` must have the size of `in`, live in the same kind of memory, and be `in` or apart from it.
 void check_output(const View &in, const View &out);
 

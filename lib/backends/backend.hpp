@@ -69,13 +69,23 @@ class Device {
                        SliceTally &tally) = 0;
   virtual void canny(const CannyJob &job, const View &in, const View &out, const Stream &stream,
                      SliceTally &tally) = 0;
+  // One frame's gradient magnitudes in the float arithmetic, at the lattice's points; -1 outside the mask.
+  // Waits for the stream.
+  virtual std::vector<float> sample_magnitudes(const CannyJob &job, const View &frame, const Lattice &lattice,
+                                               const Stream &stream) = 0;
+
+  // Host memory that this device copies fastest, aligned as a Buffer's. It may outlive the device.
+  virtual std::shared_ptr<void> pin(int64_t bytes) = 0;
 };
 
-// The CPU also lends its FFT to filter design, so that every device solves with the same spectrum.
+// The CPU also lends its FFT to filter design and its gradients to sub-pixel points, so that neither depends
+// on the device.
 class HostDevice : public Device {
  public:
   // |FFT|^2 over the half spectrum of `patch` (packed, f64), zero-padded to width x height.
   virtual std::vector<double> power_spectrum(const View &patch, int64_t width, int64_t height) = 0;
+  // One frame's gradients in the float arithmetic, into packed planes.
+  virtual void gradients(const CannyJob &job, const View &frame, float *gx, float *gy) = 0;
 };
 
 // One for each module and process. Safe to call from many threads.

@@ -1,11 +1,11 @@
 // What the operations hand to a device, with every rule that is the same on all devices already applied.
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <memory>
 #include <vector>
 
+#include "backends/parameters.hpp"
 #include "core/progress.hpp"
 #include "core/view.hpp"
 
@@ -13,20 +13,32 @@ namespace gpuimg {
 
 enum class Operation { denoise, canny };
 
-struct CannyJob {
-  static constexpr int kMaxTaps = 7;
+// A Gaussian for frames of one size. It is immutable, so devices may cache their copy under its `id`.
+struct Blur {
+  uint64_t id = 0;
+  int radius = 0;
+  // The weights at distances 0 to radius; then for each column, and then for each row, one over the sum of
+  // the weights that lie inside the frame there.
+  std::vector<float> table;
+};
 
-  // A separable correlation over 2 * radius + 1 taps; the sum is divided by 2^shift, halves to even.
-  int radius = 1;
-  std::array<int, kMaxTaps> derivative{};
-  std::array<int, kMaxTaps> smoothing{};
-  int shift = 0;
+// docs/canny.md has the arithmetic.
+struct CannyJob {
+  // A separable correlation over 2 * radius + 1 taps. In integers the sum is divided by 2^shift, halves to
+  // even. With no radius, the input's two channels are the gradients.
+  Taps taps{};
   bool l2 = false;
+  bool in_floats = false;
   // On the scale of the magnitude (squared for l2), and never negative.
   int32_t low = 0;
   int32_t high = 0;
+  float real_low = 0;
+  float real_high = 0;
+  std::shared_ptr<const Blur> blur;  // may be null; implies floats and interpolated thinning
+  const View *mask = nullptr;        // in the input's kind of memory
 
-  [[nodiscard]] bool is_sobel3() const { return radius == 1 && smoothing[1] == 2; }
+  [[nodiscard]] bool takes_gradients() const { return taps.radius == 0; }
+  [[nodiscard]] bool is_sobel3() const { return taps.radius == 1 && taps.smoothing[1] == 2; }
 };
 
 // How one axis of an image lies on the periodic grid that is solved. Grid positions outside the image
@@ -51,8 +63,8 @@ struct NoiseSpectrum {
   [[nodiscard]] int64_t columns() const { return x.grid / 2 + 1; }
 };
 
-// Only libgpuimg may call this: a module would count on its own.
-inline uint64_t new_spectrum_id() {
+// For Blur and NoiseSpectrum. Only libgpuimg may call this: a module would count on its own.
+inline uint64_t new_table_id() {
   static std::atomic<uint64_t> last = 0;
   return ++last;
 }

@@ -1,1 +1,1 @@
-target_sources(gpuimg PRIVATE ../api/canny.cpp canny.cpp job.cpp)
+target_sources(gpuimg PRIVATE ../api/canny.cpp canny.cpp edge_points.cpp job.cpp thresholds.cpp)

@@ -103,7 +103,7 @@ void add_filter(NoiseSpectrum &spectrum, const std::vector<double> &power, doubl
 
 std::unique_ptr<NoiseSpectrum> design(Context &context, const NoiseModel &noise, const Axis &x,
                                       const Axis &y) {
-  auto spectrum = std::make_unique<NoiseSpectrum>(NoiseSpectrum{new_spectrum_id(), x.layout, y.layout});
+  auto spectrum = std::make_unique<NoiseSpectrum>(NoiseSpectrum{new_table_id(), x.layout, y.layout});
   spectrum->x_difference_2 = difference_squares(x, spectrum->columns());
   spectrum->y_difference_2 = difference_squares(y, y.layout.grid);
   if (noise.kernel) {

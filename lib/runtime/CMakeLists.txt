@@ -1,4 +1,5 @@
 target_sources(gpuimg PRIVATE
+  ../api/buffer.cpp
   ../api/tune.cpp
   context.cpp
   device_chooser.cpp

@@ -12,7 +12,7 @@ namespace {
 // Loading a GPU driver and waking a card take about this long, so less work than this loads none.
 constexpr double kWorthLoadingMs = 250;
 // With a card already at hand, only this much work pays for loading a second driver.
-constexpr double kWorthSecondDriverMs = 10000;
+constexpr double kWorthSecondDriverMs = 5000;
 constexpr double kBanMs = 60000;
 constexpr size_t kMostHistories = 1024;
 // The first run of a job makes plans and buffers, and the second may still be cold.
@@ -64,10 +64,11 @@ Choice DeviceChooser::choose(Context &context, const Workload &workload, Report 
   }
 }
 
-DeviceChooser::Bid DeviceChooser::bid(Context &context, const Workload &workload, const DeviceName &device) {
+DeviceChooser::Bid DeviceChooser::bid(Context &context, const Workload &workload, const DeviceName &device,
+                                      const Bid *twin) {
   auto &profiles = context.state<ProfileBook>();
   const auto profile = profiles.best_known(context, device, workload.operation);
-  Bid bid{device, profile->predict_ms(workload), profile->startup_ms};
+  Bid bid{device, twin != nullptr ? twin->run_ms : profile->predict_ms(workload), profile->startup_ms};
   bid.measured = profiles.is_timed(context, device, workload.operation);
 
   const std::lock_guard lock(mutex_);
@@ -79,8 +80,8 @@ DeviceChooser::Bid DeviceChooser::bid(Context &context, const Workload &workload
   bid.measured = bid.measured || trusted;
   bid.startup_ms = standing.started ? 0 : bid.startup_ms;
   // Many short jobs start a device once they have lost as much time without it as starting it takes.
-  const bool explore = !trusted && past.calls > kRunsToTrust && bid.startup_ms == 0;
-  bid.rank_ms = bid.run_ms * (explore ? kOptimism : 1) + std::max(bid.startup_ms - standing.forgone_ms, 0.0);
+  bid.hoped_ms = bid.run_ms * (!trusted && past.calls > kRunsToTrust ? kOptimism : 1);
+  bid.rank_ms = bid.hoped_ms + std::max(bid.startup_ms - standing.forgone_ms, 0.0);
   return bid;
 }
 
@@ -102,12 +103,11 @@ std::string DeviceChooser::obstacle(Context &context, const Workload &workload, 
 // The best first.
 std::vector<DeviceChooser::Bid> DeviceChooser::collect_bids(Context &context, const Workload &workload,
                                                             std::string &notes) {
-  std::vector<Bid> bids = {bid(context, workload, DeviceName{})};
+  std::vector<Bid> bids = {bid(context, workload, DeviceName{}, nullptr)};
   const double busy_ms = [&] {
     const std::lock_guard lock(mutex_);
     return busy_ms_;
   }();
-  std::vector<std::string> hardware_in_use;
   for (const std::string_view name : std::span(kBackendNames).subspan(1)) {
     const std::string backend(name);
     const double worth_ms = bids.size() == 1 ? kWorthLoadingMs : kWorthSecondDriverMs;
@@ -123,17 +123,18 @@ std::vector<DeviceChooser::Bid> DeviceChooser::collect_bids(Context &context, co
       const DeviceName device{backend, index};
       const DeviceInfo &info = listing.devices[index];
       const bool timed = context.state<ProfileBook>().is_timed(context, device, workload.operation);
-      const bool twin = !info.hardware.empty() &&
-                        std::count(hardware_in_use.begin(), hardware_in_use.end(), info.hardware) > 0;
-      if (!timed && (twin || !info.is_gpu)) {
-        continue;  // the same hardware by another route competes only once `tune` has timed it
+      if (!timed && !info.is_gpu) {
+        continue;  // the CPU by another route competes only once `tune` has timed it
       }
       if (const std::string why = obstacle(context, workload, device); !why.empty()) {
         notes += "; " + why;
         continue;
       }
-      hardware_in_use.push_back(info.hardware);
-      bids.push_back(bid(context, workload, device));
+      // A card's timings through one driver are the best guess for another.
+      const auto twin = std::find_if(bids.begin(), bids.end(), [&](const Bid &other) {
+        return !info.hardware.empty() && context.info(other.device).hardware == info.hardware;
+      });
+      bids.push_back(bid(context, workload, device, !timed && twin != bids.end() ? &*twin : nullptr));
     }
     std::stable_sort(bids.begin(), bids.end(),
                      [](const Bid &a, const Bid &b) { return a.rank_ms < b.rank_ms; });
@@ -158,7 +159,8 @@ Choice DeviceChooser::settle(const Workload &workload, const std::vector<Bid> &b
 
   const std::lock_guard lock(mutex_);
   for (const Bid &other : bids) {
-    standings_[{other.device, workload.operation}].forgone_ms += std::max(best.run_ms - other.run_ms, 0.0);
+    standings_[{other.device, workload.operation}].forgone_ms +=
+        std::max(best.hoped_ms - other.hoped_ms, 0.0);
   }
   History &past = history(workload);
   const bool settled = past.calls == kCallsToSettle && past.observed[best.device].runs >= kRunsToTrust;

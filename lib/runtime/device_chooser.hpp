@@ -53,12 +53,13 @@ class DeviceChooser {
     DeviceName device;
     double run_ms = 0;
     double startup_ms = 0;
+    double hoped_ms = 0;  // less than run_ms for a device that a recurring job has yet to try
     double rank_ms = 0;
     bool measured = false;
   };
 
   History &history(const Workload &workload);
-  Bid bid(Context &context, const Workload &workload, const DeviceName &device);
+  Bid bid(Context &context, const Workload &workload, const DeviceName &device, const Bid *twin);
   std::string obstacle(Context &context, const Workload &workload, const DeviceName &device);
   std::vector<Bid> collect_bids(Context &context, const Workload &workload, std::string &notes);
   Choice settle(const Workload &workload, const std::vector<Bid> &bids, const std::string &notes);

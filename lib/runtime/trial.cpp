@@ -27,7 +27,7 @@ void paint(const View &image) {
 
 std::shared_ptr<const NoiseSpectrum> stripe_spectrum(int64_t side) {
   const GridAxis axis{side, 0, side};
-  auto spectrum = std::make_shared<NoiseSpectrum>(NoiseSpectrum{new_spectrum_id(), axis, axis});
+  auto spectrum = std::make_shared<NoiseSpectrum>(NoiseSpectrum{new_table_id(), axis, axis});
   for (int64_t k = 0; k < side; ++k) {
     const double turn = static_cast<double>(k) / static_cast<double>(side);
     const double difference_2 = std::pow(2 * std::sin(std::numbers::pi * turn), 2);
@@ -76,8 +76,7 @@ double Trial::run(Device &device, const View &out, int steps) {
   SliceTally tally(progress);
   const Stopwatch stopwatch;
   if (operation_ == Operation::canny) {
-    device.canny({.derivative = {-1, 0, 1}, .smoothing = {1, 2, 1}, .low = 50, .high = 150}, in_.view(), out,
-                 {}, tally);
+    device.canny({.taps = {1, 0, {-1, 0, 1}, {1, 2, 1}}, .low = 50, .high = 150}, in_.view(), out, {}, tally);
   } else {
     denoise_.steps = steps;
     device.denoise(denoise_, in_.view(), out, {}, tally);

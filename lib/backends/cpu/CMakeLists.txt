@@ -10,8 +10,15 @@ gpuimg_add_module(cpu
   measure.cpp
   plane_solver.cpp
   processor.cpp
+  real_gradients.cpp
+  ${kernels}/bit_planes.cpp
   ${kernels}/hysteresis.cpp
+  ${kernels}/real_rows.cpp
+  ${kernels}/run_labels.cpp
   ${kernels}/stencil.cpp
   ${kernels}/thinning.cpp)
 target_link_libraries(gpuimg_cpu PRIVATE PkgConfig::HIGHWAY PkgConfig::FFTW)
 target_compile_options(gpuimg_cpu PRIVATE -fno-math-errno)
+# Canny's floats must round as on the GPUs, so no product may be fused with a sum.
+set_source_files_properties(real_gradients.cpp ${kernels}/real_rows.cpp PROPERTIES
+  COMPILE_OPTIONS "-ffp-contract=off;-fno-trapping-math")

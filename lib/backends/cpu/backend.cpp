@@ -27,6 +27,20 @@ class CpuDevice : public HostDevice {
     edge_finder_.run(job, in, out, tally);
   }
 
+  std::vector<float> sample_magnitudes(const CannyJob &job, const View &frame, const Lattice &lattice,
+                                       const Stream & /*stream*/) override {
+    return edge_finder_.sample_magnitudes(job, frame, lattice);
+  }
+
+  void gradients(const CannyJob &job, const View &frame, float *gx, float *gy) override {
+    edge_finder_.gradients(job, frame, gx, gy);
+  }
+
+  std::shared_ptr<void> pin(int64_t bytes) override {
+    const auto buffer = std::make_shared<Buffer>();
+    return {buffer, buffer->reserve(bytes)};
+  }
+
   std::vector<double> power_spectrum(const View &patch, int64_t width, int64_t height) override {
     return cpu::power_spectrum(patch, width, height, host_);
   }

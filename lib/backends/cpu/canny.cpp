@@ -1,6 +1,7 @@
 #include "backends/cpu/canny.hpp"
 
 #include "core/limits.hpp"
+#include "kernels/cpu/run_labels.hpp"
 #include "kernels/cpu/thinning.hpp"
 
 namespace gpuimg::cpu {
@@ -44,14 +45,62 @@ void EdgeFinder::run_frame(const CannyJob &job, const View &in, const View &out,
   scratch->bands.resize(std::max<size_t>(scratch->bands.size(), bands));
   const BitPlanes planes = lay_out_planes(in, scratch->planes);
   const auto band = [&](int64_t i) { return Band{in.height * i / bands, in.height * (i + 1) / bands}; };
-  host_.workers->for_each(bands, [&](int64_t i) {
-    thin_band(job, in, band(i), planes, scratch->bands[i].rows);
-    grow_in_band(planes, band(i), scratch->bands[i].hysteresis);
+  Workers &workers = *host_.workers;
+  // Labelling a band costs about as much as this many steps of a flood fill.
+  int64_t budget =
+      RunLabels::can_label(planes, in.height) ? in.height * planes.words / bands / 2 : INT64_MAX / 2;
+  std::atomic<bool> settled = true;
+  workers.for_each(bands, [&](int64_t i) {
+    BandScratch &own = scratch->bands[i];
+    if (job.in_floats) {
+      RealGradients(job, in, own.rows).thin(band(i), planes);
+    } else {
+      thin_band(job, in, band(i), planes, own.rows);
+    }
+    if (!grow_in_band(planes, band(i), budget, own.hysteresis)) {
+      settled = false;
+    }
   });
-  for (int64_t i = 1; i < bands; ++i) {
-    grow_across_seam(planes, band(i).begin, in.height, scratch->bands[0].hysteresis);
+  budget *= 2;
+  for (int64_t i = 1; i < bands && settled; ++i) {
+    settled = grow_across_seam(planes, band(i).begin, in.height, budget, scratch->bands[0].hysteresis);
   }
-  host_.workers->for_each(bands, [&](int64_t i) { write_edges(planes, band(i), out); });
+  if (!settled) {
+    const RunLabels labels(planes, in.height, scratch->labels);
+    workers.for_each(bands, [&](int64_t i) { labels.join_in_band(band(i)); });
+    labels.join_across_seams(bands, band);
+    workers.for_each(bands, [&](int64_t i) { labels.settle(band(i)); });
+  }
+  workers.for_each(bands, [&](int64_t i) { write_edges(planes, band(i), out); });
+}
+
+void EdgeFinder::for_row_ranges(const CannyJob &job, const View &frame, int64_t rows,
+                                const std::function<void(RealGradients &, int64_t)> &visit) {
+  const int64_t parts = std::clamp<int64_t>(rows * frame.width / kLeastBandPixels, 1, host_.workers->count());
+  host_.workers->for_ranges(rows, parts, [&](int64_t begin, int64_t end) {
+    const auto scratch = row_scratch_.lease();
+    RealGradients gradients(job, frame, *scratch);
+    for (int64_t row = begin; row < end; ++row) {
+      visit(gradients, row);
+    }
+  });
+}
+
+std::vector<float> EdgeFinder::sample_magnitudes(const CannyJob &job, const View &frame,
+                                                 const Lattice &lattice) {
+  std::vector<float> magnitudes(int64_t{lattice.rows} * lattice.columns);
+  for_row_ranges(job, frame, lattice.rows, [&](RealGradients &gradients, int64_t row) {
+    gradients.sample(lattice, static_cast<i32>(row), &magnitudes[row * lattice.columns]);
+  });
+  return magnitudes;
+}
+
+void EdgeFinder::gradients(const CannyJob &job, const View &frame, float *gx, float *gy) {
+  for_row_ranges(job, frame, frame.height, [&](RealGradients &gradients, int64_t y) {
+    const RealRow row = gradients.row(y);
+    std::copy_n(row.gx, frame.width, gx + y * frame.width);
+    std::copy_n(row.gy, frame.width, gy + y * frame.width);
+  });
 }
 
 }  // namespace gpuimg::cpu

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/backend.hpp"
+#include "backends/cpu/real_gradients.hpp"
 #include "core/pool.hpp"
 #include "kernels/cpu/hysteresis.hpp"
 
@@ -8,9 +9,13 @@ namespace gpuimg::cpu {
 
 class EdgeFinder {
  public:
-  explicit EdgeFinder(const Host &host) : host_(host), scratch_(host.workers->count()) {}
+  explicit EdgeFinder(const Host &host)
+      : host_(host), scratch_(host.workers->count()), row_scratch_(host.workers->count()) {}
 
   void run(const CannyJob &job, const View &in, const View &out, SliceTally &tally);
+  // As in HostDevice.
+  std::vector<float> sample_magnitudes(const CannyJob &job, const View &frame, const Lattice &lattice);
+  void gradients(const CannyJob &job, const View &frame, float *gx, float *gy);
 
  private:
   struct BandScratch {
@@ -19,13 +24,17 @@ class EdgeFinder {
   };
   struct FrameScratch {
     Buffer planes;
+    Buffer labels;
     std::vector<BandScratch> bands;
   };
 
   void run_frame(const CannyJob &job, const View &in, const View &out, int64_t bands);
+  void for_row_ranges(const CannyJob &job, const View &frame, int64_t rows,
+                      const std::function<void(RealGradients &, int64_t)> &visit);
 
   Host host_;
   Pool<FrameScratch> scratch_;
+  Pool<Buffer> row_scratch_;
 };
 
 }  // namespace gpuimg::cpu

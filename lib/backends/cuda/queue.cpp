@@ -5,7 +5,7 @@
 
 #include "backends/cuda/check.hpp"
 #include "backends/cuda/fft.hpp"
-#include "backends/gpu/parameters.hpp"
+#include "backends/parameters.hpp"
 #include "kernels/cuda/kernel_table.hpp"
 
 namespace gpuimg::cuda {
@@ -76,6 +76,12 @@ class CudaQueue : public gpu::Queue {
     wait();
   }
 
+  std::shared_ptr<void> pin(int64_t bytes) override {
+    void *memory = nullptr;
+    check(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable), "pin host memory");
+    return {memory, cudaFreeHost};
+  }
+
   void launch(const gpu::Launch &launch, std::span<const gpu::Argument> arguments) override {
     std::array<void *, kMaxArguments> values{};
     for (size_t i = 0; i < arguments.size(); ++i) {
@@ -84,7 +90,7 @@ class CudaQueue : public gpu::Queue {
     const bool tiled = launch.tiles > 0;
     const auto blocks =
         static_cast<unsigned>(tiled ? launch.tiles : divide_up(launch.threads, launch.group_size));
-    const unsigned threads = tiled ? int{gpu::TILE_UNITS} : launch.group_size;
+    const unsigned threads = tiled ? int{TILE_UNITS} : launch.group_size;
     check(
         cudaLaunchKernel(kernel_entry(launch.kernel, launch.f64), blocks, threads, values.data(), 0, stream_),
         "launch a kernel");

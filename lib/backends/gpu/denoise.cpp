@@ -1,5 +1,5 @@
 #include "backends/gpu/operations.hpp"
-#include "backends/gpu/parameters.hpp"
+#include "backends/parameters.hpp"
 
 namespace gpuimg::gpu {
 namespace {

@@ -9,6 +9,8 @@ namespace gpuimg::gpu {
 namespace {
 
 constexpr size_t kMaxIdleLanes = 8;
+constexpr int64_t kOverlappingLanes = 4;
+constexpr int64_t kOverlappedShareBytes = 2'000'000;
 constexpr const char *kDenoiseGroup = "denoise_group_size";
 constexpr const char *kCannyGroup = "canny_group_size";
 
@@ -51,10 +53,75 @@ class GpuDevice : public Device {
 
   void canny(const CannyJob &job, const View &in, const View &out, const Stream &stream,
              SliceTally &tally) override {
-    on_lane(in, out, stream, canny_group_, [&](Lane &lane) { gpu::canny(lane, job, in, out, tally); });
+    check_precision(in.type);
+    const int64_t round = overlapped_frames(in, out);
+    int64_t first = 0;
+    for (; round > 0 && in.depth - first >= kOverlappingLanes; first += round) {
+      const int64_t count = std::min(round, in.depth - first);
+      overlap_canny(job, in.slices(first, count), out.slices(first, count));
+      tally.finish(count);
+    }
+    if (first < in.depth) {
+      canny_on_lane(job, in.slices(first, in.depth - first), out.slices(first, in.depth - first), stream,
+                    tally);
+    }
+  }
+
+  std::vector<float> sample_magnitudes(const CannyJob &job, const View &frame, const Lattice &lattice,
+                                       const Stream &stream) override {
+    check_precision(frame.type);
+    std::vector<float> magnitudes;
+    on_lane(frame, frame, stream, canny_group_, [&](Lane &lane) {
+      check_mask(job, frame);
+      magnitudes = gpu::sample_magnitudes(lane, job, frame, lattice);
+    });
+    return magnitudes;
+  }
+
+  std::shared_ptr<void> pin(int64_t bytes) override {
+    const View host;
+    std::shared_ptr<void> memory;
+    on_lane(host, host, {}, canny_group_, [&](Lane &lane) { memory = lane.queue().pin(bytes); });
+    return memory;
   }
 
  private:
+  void check_mask(const CannyJob &job, const View &in) {
+    if (job.mask != nullptr && in.memory != Memory::host) {
+      driver_->check_view(*job.mask, "mask");
+    }
+  }
+
+  void canny_on_lane(const CannyJob &job, const View &in, const View &out, const Stream &stream,
+                     SliceTally &tally) {
+    on_lane(in, out, stream, canny_group_, [&](Lane &lane) {
+      check_mask(job, in);
+      gpu::canny(lane, job, in, out, tally);
+    });
+  }
+
+  // How many frames go through overlap_canny between two reports of progress; 0 if they should not.
+  // Work in place does not, because a failure would leave it unknown which frames are lost.
+  [[nodiscard]] int64_t overlapped_frames(const View &in, const View &out) const {
+    const bool pays = in.memory == Memory::host && in.at(0, 0) != out.at(0, 0) && host_.memory_limit == 0 &&
+                      in.slice_bytes() * in.depth >= kOverlappingLanes * kOverlappedShareBytes;
+    return pays ? kOverlappingLanes * divide_up(16 * kOverlappedShareBytes, in.slice_bytes()) : 0;
+  }
+
+  // The copies take longer than the kernels. With a few lanes at once, each direction of the bus stays busy.
+  void overlap_canny(const CannyJob &job, const View &in, const View &out) {
+    const int64_t share = divide_up(kOverlappedShareBytes, in.slice_bytes());
+    std::atomic<int64_t> next = 0;
+    host_.workers->for_each(kOverlappingLanes, [&](int64_t /*lane*/) {
+      Progress unreported;
+      SliceTally tally(unreported);
+      for (int64_t first = next.fetch_add(share); first < in.depth; first = next.fetch_add(share)) {
+        const int64_t count = std::min(share, in.depth - first);
+        canny_on_lane(job, in.slices(first, count), out.slices(first, count), {}, tally);
+      }
+    });
+  }
+
   void check_precision(SampleType type) const {
     if (type == SampleType::f64 && !limits_.has_f64) {
       fail(GPUIMG_ERROR_UNSUPPORTED, "the device has no 64-bit floats; use 32-bit ones or another device");

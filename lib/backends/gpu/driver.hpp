@@ -75,6 +75,9 @@ class Queue {
   // Waits until what kernels wrote to a shared buffer can be read on the host.
   virtual void reclaim(const DeviceBuffer & /*shared*/, int64_t /*bytes*/) {}
 
+  // As Device::pin. It may outlive the queue.
+  virtual std::shared_ptr<void> pin(int64_t bytes) = 0;
+
   virtual void launch(const Launch &launch, std::span<const Argument> arguments) = 0;
   virtual std::unique_ptr<Fft> plan(const FftShape &shape) = 0;
   // Records what `enqueue` launches, without running it. Null, and `enqueue` not called, if the driver

@@ -1,24 +1,35 @@
 #pragma once
 
-// Every kernel of kernels/common, with the operation whose source holds it.
-#define GPUIMG_KERNELS(X)   \
-  X(measure, denoise)       \
-  X(copy_alpha, denoise)    \
-  X(load_planes, denoise)   \
-  X(store_planes, denoise)  \
-  X(fill_gain, denoise)     \
-  X(apply_gain, denoise)    \
-  X(stencil, denoise)       \
-  X(find_gradients, canny)  \
-  X(label_pixels_l1, canny) \
-  X(label_pixels_l2, canny) \
-  X(label_gradients, canny) \
-  X(join_tiles, canny)      \
-  X(write_edges, canny)
+// Every kernel of kernels/common, with the Program that holds it.
+#define GPUIMG_KERNELS(X)            \
+  X(measure, denoise)                \
+  X(copy_alpha, denoise)             \
+  X(load_planes, denoise)            \
+  X(store_planes, denoise)           \
+  X(fill_gain, denoise)              \
+  X(apply_gain, denoise)             \
+  X(stencil, denoise)                \
+  X(find_gradients, canny)           \
+  X(take_gradients, canny)           \
+  X(thin_gradients, canny)           \
+  X(label_pixels_l1, canny)          \
+  X(label_pixels_l2, canny)          \
+  X(label_classes, canny)            \
+  X(join_tiles, canny)               \
+  X(write_edges, canny)              \
+  X(take_samples, real_canny)        \
+  X(blur, real_canny)                \
+  X(find_real_gradients, real_canny) \
+  X(take_real_gradients, real_canny) \
+  X(thin_real_gradients, real_canny) \
+  X(sample_magnitudes, real_canny)
 
 namespace gpuimg::gpu {
 
-#define GPUIMG_KERNEL_ENUMERATOR(name, family) name,
+// Kernels that a driver which compiles at run time builds together.
+enum class Program { denoise, canny, real_canny };
+
+#define GPUIMG_KERNEL_ENUMERATOR(name, program) name,
 enum class Kernel { GPUIMG_KERNELS(GPUIMG_KERNEL_ENUMERATOR) };
 #undef GPUIMG_KERNEL_ENUMERATOR
 

@@ -1,10 +1,18 @@
 #include "backends/gpu/lane.hpp"
 
-#include "backends/gpu/parameters.hpp"
+#include "backends/parameters.hpp"
 #include "core/limits.hpp"
 
 namespace gpuimg::gpu {
 namespace {
+
+template <class T>
+std::unique_ptr<DeviceBuffer> upload_table(Queue &queue, const std::vector<T> &values) {
+  const auto bytes = static_cast<int64_t>(values.size() * sizeof(T));
+  std::unique_ptr<DeviceBuffer> buffer = queue.allocate(bytes);
+  queue.upload(values.data(), *buffer, bytes);
+  return buffer;
+}
 
 template <class T>
 std::unique_ptr<DeviceBuffer> upload_spectrum(Queue &queue, const NoiseSpectrum &spectrum) {
@@ -15,10 +23,7 @@ std::unique_ptr<DeviceBuffer> upload_spectrum(Queue &queue, const NoiseSpectrum 
       values.push_back(static_cast<T>(std::min<double>(value, std::numeric_limits<T>::max())));
     }
   }
-  const auto bytes = static_cast<int64_t>(values.size() * sizeof(T));
-  std::unique_ptr<DeviceBuffer> buffer = queue.allocate(bytes);
-  queue.upload(values.data(), *buffer, bytes);
-  return buffer;
+  return upload_table(queue, values);
 }
 
 int64_t packed_bytes(const View &view) {
@@ -83,7 +88,28 @@ void *Lane::spectrum(const DenoiseJob &job) {
     return job.precision == SampleType::f64 ? upload_spectrum<double>(*queue_, *job.spectrum)
                                             : upload_spectrum<float>(*queue_, *job.spectrum);
   };
-  return use(spectra_.get({job.spectrum->id, job.precision}, upload)).handle();
+  return use(tables_.get({job.spectrum->id, job.precision}, upload)).handle();
+}
+
+void *Lane::blur_table(const Blur &blur) {
+  const auto upload = [&] {
+    check_may_allocate();
+    return upload_table(*queue_, blur.table);
+  };
+  return use(tables_.get({blur.id, SampleType::f32}, upload)).handle();
+}
+
+View Lane::resident(const View &view, Slot slot) {
+  if (view.memory != Memory::host) {
+    return view;
+  }
+  const View copy = view.packed_at(scratch(slot, packed_bytes(view)));
+  if (!view.is_packed()) {
+    copy_samples(view, staging_.reshape(view));
+  }
+  const View &source = view.is_packed() ? view : staging_.view();
+  queue_->upload(source.at(0, 0), *scratch_[static_cast<size_t>(slot)].buffer, packed_bytes(view));
+  return copy;
 }
 
 Fft &Lane::fft(const FftShape &shape) {
@@ -136,14 +162,8 @@ bool Lane::run_in_shared_memory(const View &in, const View &out, SliceTally &tal
 }
 
 void Lane::run_on_host_memory(const View &in, const View &out, SliceTally &tally, const Task &task) {
-  const View from = in.packed_at(scratch(Slot::in, packed_bytes(in)));
   const View to = out.packed_at(scratch(Slot::out, packed_bytes(out)));
-  if (!in.is_packed()) {
-    copy_samples(in, staging_.reshape(in));
-  }
-  const View &source = in.is_packed() ? in : staging_.view();
-  queue_->upload(source.at(0, 0), *scratch_[static_cast<size_t>(Slot::in)].buffer, packed_bytes(in));
-  task(from, to);
+  task(resident(in, Slot::in), to);
 
   if (in.at(0, 0) == out.at(0, 0)) {
     queue_->wait();  // so that a failed kernel shows before the input is overwritten

@@ -29,7 +29,7 @@ class Real {
 };
 
 // Scratch buffers by role. Operations never overlap on a queue, so they share the numbered ones.
-enum class Slot { in, out, first, second, third, fourth, fifth, sixth, count };
+enum class Slot { in, out, mask, first, second, third, fourth, fifth, sixth, count };
 
 // A queue with the scratch memory, plans and recordings that belong to it. One call uses it at a time.
 class Lane {
@@ -57,6 +57,9 @@ class Lane {
   void download(Slot slot, void *to, int64_t bytes);
   // The job's spectrum in its precision: P, then |d_x|^2, then |d_y|^2.
   void *spectrum(const DenoiseJob &job);
+  void *blur_table(const Blur &blur);
+  // A view in device memory as it is; else a packed copy of it in `slot`.
+  View resident(const View &view, Slot slot);
   Fft &fft(const FftShape &shape);
   // Enqueues what `enqueue` does. `key` holds all that those launches depend on, scratch buffers aside.
   void replay(const std::vector<double> &key, const std::function<void()> &enqueue);
@@ -98,7 +101,7 @@ class Lane {
   bool captured_ = false;
   Resources captured_resources_;
   std::array<Scratch, static_cast<size_t>(Slot::count)> scratch_;
-  RecentCache<std::pair<uint64_t, SampleType>, DeviceBuffer> spectra_{2};
+  RecentCache<std::pair<uint64_t, SampleType>, DeviceBuffer> tables_{4};
   RecentCache<FftShape, Fft> ffts_{4};
   RecentCache<std::vector<double>, Recording> recordings_{4};
   Image staging_;

@@ -26,8 +26,10 @@ function(gpuimg_read_kernels variable)
   set(${variable} "${text}" PARENT_SCOPE)
 endfunction()
 
-gpuimg_read_kernels(canny_source common/thinning.cl common/hysteresis.cl)
-gpuimg_read_kernels(denoise_source common/samples.cl common/denoise.cl)
+gpuimg_read_kernels(canny_source common/pixels.cl common/thinning.cl common/thinning_half.cl common/gradients.cl
+  common/union_find.cl common/tile_labelling.cl common/tile_joining.cl)
+gpuimg_read_kernels(real_canny_source common/pixels.cl common/samples.cl common/real_rules.h common/real_gradients.cl)
+gpuimg_read_kernels(denoise_source common/pixels.cl common/samples.cl common/measure.cl common/denoise.cl)
 gpuimg_read_kernels(complex_fft_source opencl/complex_fft.cl)
 configure_file(sources.cpp.in sources.cpp @ONLY)
 

@@ -11,6 +11,7 @@ namespace {
 // From the extensions' specifications; older headers and Apple's lack them.
 constexpr cl_int kNoPlatform = -1001;
 constexpr cl_device_info kPciBusInfo = 0x410F;
+constexpr cl_device_info kNvidiaGeneration = 0x4000;
 constexpr cl_device_info kNvidiaBus = 0x4008;
 constexpr cl_device_info kNvidiaSlot = 0x4009;
 constexpr cl_device_info kNvidiaDomain = 0x400A;
@@ -76,6 +77,9 @@ DeviceFacts describe(cl_platform_id platform, const std::string &platform_name, 
       std::min(query<size_t>(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
                query_list<size_t>(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES).at(0));
   facts.is_nvidia = has_extension(extensions, "cl_nv_compiler_options");
+  cl_uint generation = 0;
+  facts.has_half_pairs =
+      facts.is_nvidia && try_query(device, kNvidiaGeneration, generation) && generation >= 7;
   facts.has_version_1_2 = version >= "OpenCL 1.2";
   facts.identity = join(query_text(clGetPlatformInfo, platform, CL_PLATFORM_VERSION), '\n', facts.info.name,
                         '\n', version, '\n', facts.info.driver);

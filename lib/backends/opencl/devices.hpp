@@ -12,8 +12,9 @@ struct DeviceFacts {
   DeviceInfo info;
   std::string identity;  // all that a compiled program depends on
   int64_t max_allocation = 0;
-  size_t max_group_size = 1;  // of a one-dimensional launch
-  bool is_nvidia = false;     // with NVIDIA's own compiler
+  size_t max_group_size = 1;    // of a one-dimensional launch
+  bool is_nvidia = false;       // with NVIDIA's own compiler
+  bool has_half_pairs = false;  // NVIDIA's, from Volta on
   bool has_version_1_2 = false;
 };
 

@@ -12,10 +12,10 @@ constexpr size_t kLongestLog = 4000;
 
 struct KernelEntry {
   const char *name;
-  Operation operation;
+  gpu::Program program;
 };
 
-#define GPUIMG_ENTRY(name, family) KernelEntry{#name, Operation::family},
+#define GPUIMG_ENTRY(name, program) KernelEntry{#name, gpu::Program::program},
 constexpr std::array kKernels = {GPUIMG_KERNELS(GPUIMG_ENTRY)};
 #undef GPUIMG_ENTRY
 
@@ -28,7 +28,7 @@ cl_int build_program(cl_program program, cl_device_id device, const std::string 
 
 std::string kernel_options(const DeviceFacts &device, bool f64) {
   return join("-cl-std=CL1.1", device.info.has_f64 ? " -DHAS_F64" : "", f64 ? " -DREAL_IS_F64" : "",
-              device.is_nvidia ? " -DNVIDIA" : "");
+              device.is_nvidia ? " -DNVIDIA" : "", device.has_half_pairs ? " -DHAS_HALF_PAIRS" : "");
 }
 
 const char *kernel_name(gpu::Kernel kernel) {
@@ -36,12 +36,14 @@ const char *kernel_name(gpu::Kernel kernel) {
 }
 
 OwnedKernel Programs::create_kernel(gpu::Kernel kernel, bool f64) {
-  const bool is_canny = kKernels.at(static_cast<size_t>(kernel)).operation == Operation::canny;
-  Slot &slot = is_canny ? canny_ : denoise_.at(f64 ? 1 : 0);
+  const gpu::Program program = kKernels.at(static_cast<size_t>(kernel)).program;
+  const auto index = static_cast<size_t>(program);
+  Slot &slot = slots_.at(index).at(f64 ? 1 : 0);
   const std::lock_guard lock(slot.mutex);
   if (!slot.program) {
-    slot.program = is_canny ? build("the Canny kernels", kCannySource, kernel_options(device_, false))
-                            : build("the denoising kernels", kDenoiseSource, kernel_options(device_, f64));
+    const std::array sources = {kDenoiseSource, kCannySource, kRealCannySource};
+    slot.program = build(program == gpu::Program::denoise ? "the denoising kernels" : "the Canny kernels",
+                         sources.at(index), kernel_options(device_, f64));
   }
   return create<OwnedKernel>("create a kernel", clCreateKernel, slot.program.get(), kernel_name(kernel));
 }

@@ -35,8 +35,7 @@ class Programs {
   OwnedContext context_;
   const DeviceFacts &device_;
   Cache &cache_;
-  Slot canny_;
-  std::array<Slot, 2> denoise_;  // by f64
+  std::array<std::array<Slot, 2>, 3> slots_;  // by gpu::Program and f64
 };
 
 // What the prelude needs to know.

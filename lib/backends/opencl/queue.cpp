@@ -4,8 +4,8 @@
 #include <bit>
 #include <map>
 
-#include "backends/gpu/parameters.hpp"
 #include "backends/opencl/fft.hpp"
+#include "backends/parameters.hpp"
 
 namespace gpuimg::opencl {
 namespace {
@@ -17,6 +17,22 @@ class Buffer : public gpu::DeviceBuffer {
 
  private:
   OwnedBuffer memory_;
+};
+
+struct Mapping {
+  Mapping() = default;
+  Mapping(const Mapping &) = delete;
+  Mapping &operator=(const Mapping &) = delete;
+  ~Mapping() {
+    if (memory != nullptr) {
+      clEnqueueUnmapMemObject(queue.get(), buffer.get(), memory, 0, nullptr, nullptr);
+      clFinish(queue.get());
+    }
+  }
+
+  OwnedQueue queue;
+  OwnedBuffer buffer;
+  void *memory = nullptr;
 };
 
 cl_mem memory_of(const gpu::DeviceBuffer &buffer) {
@@ -75,14 +91,26 @@ class OpenClQueue : public gpu::Queue {
     wait();
   }
 
+  // Memory that the driver allocates for the host is what it pins.
+  std::shared_ptr<void> pin(int64_t bytes) override {
+    auto mapping = std::make_shared<Mapping>();
+    mapping->queue = open_queue(*programs_, nullptr);
+    mapping->buffer = create<OwnedBuffer>("pin host memory", clCreateBuffer, programs_->context(),
+                                          CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr);
+    cl_int error = CL_SUCCESS;
+    mapping->memory = clEnqueueMapBuffer(mapping->queue.get(), mapping->buffer.get(), CL_TRUE,
+                                         CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr, &error);
+    check(error, "map pinned memory");
+    return {mapping, mapping->memory};
+  }
+
   void launch(const gpu::Launch &launch, std::span<const gpu::Argument> arguments) override {
     const ReadyKernel &ready = prepare(launch);
     for (cl_uint i = 0; i < arguments.size(); ++i) {
       check(clSetKernelArg(ready.kernel.get(), i, arguments[i].size, arguments[i].value), "set an argument");
     }
     const bool tiled = launch.tiles > 0;
-    const int64_t group =
-        std::min<int64_t>(tiled ? int{gpu::TILE_UNITS} : launch.group_size, ready.group_limit);
+    const int64_t group = std::min<int64_t>(tiled ? int{TILE_UNITS} : launch.group_size, ready.group_limit);
     const auto local = static_cast<size_t>(group);
     const auto global = static_cast<size_t>(tiled ? launch.tiles * group : round_up(launch.threads, group));
     const cl_int error = clEnqueueNDRangeKernel(queue_.get(), ready.kernel.get(), 1, nullptr, &global, &local,

@@ -6,6 +6,7 @@ namespace gpuimg::opencl {
 
 // Files of kernels/, each set after the prelude, which the build embeds.
 extern const std::string_view kCannySource;
+extern const std::string_view kRealCannySource;
 extern const std::string_view kDenoiseSource;
 extern const std::string_view kComplexFftSource;
 

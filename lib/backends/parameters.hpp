@@ -1,8 +1,9 @@
+// The kernels' parameters, as the host sees them.
 #pragma once
 
 #include "core/view.hpp"
 
-namespace gpuimg::gpu {
+namespace gpuimg {
 
 using i32 = int32_t;
 using u32 = uint32_t;
@@ -12,7 +13,7 @@ using i64 = int64_t;
 
 static_assert(int{SAMPLE_U8} == GPUIMG_U8 && int{SAMPLE_F64} == GPUIMG_F64 && int{SAMPLE_I32} == GPUIMG_I32);
 
-// The most threads in a launch, and elements in a buffer: kernels count in 32 bits.
+// The most threads in a GPU launch, and elements in a buffer: kernels count in 32 bits.
 constexpr int64_t kMaxElements = INT32_MAX;
 
 inline Strided strided(const View &view) {
@@ -27,4 +28,4 @@ inline Strided strided(const View &view) {
           static_cast<i32>(view.type)};
 }
 
-}  // namespace gpuimg::gpu
+}  // namespace gpuimg

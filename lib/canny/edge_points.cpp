@@ -1,0 +1,60 @@
+#include "canny/edge_points.hpp"
+
+#include <numbers>
+
+namespace gpuimg {
+
+void EdgeLocator::read_frame(HostDevice &cpu, const CannyJob &job, const View &frame) {
+  width_ = frame.width;
+  height_ = frame.height;
+  gx_.resize(width_ * height_);
+  gy_.resize(width_ * height_);
+  cpu.gradients(job, frame, gx_.data(), gy_.data());
+}
+
+const std::vector<gpuimg_edge_point> &EdgeLocator::locate(const View &edges) {
+  points_.clear();
+  for (int64_t y = 0; y < height_; ++y) {
+    for (int64_t x = 0; x < width_; ++x) {
+      if (*edges.at<uint8_t>(x, y) != 0) {
+        points_.push_back(point_at(x, y));
+      }
+    }
+  }
+  return points_;
+}
+
+gpuimg_edge_point EdgeLocator::point_at(int64_t x, int64_t y) const {
+  const int64_t own = y * width_ + x;
+  const double gx = gx_[own];
+  const double gy = gy_[own];
+  const bool along_x = std::abs(gx) >= std::abs(gy);
+  const int64_t place = along_x ? x : y;
+  const int64_t size = along_x ? width_ : height_;
+  const auto length = [&](int64_t offset) {
+    const int64_t at = own + offset * (along_x ? 1 : width_);
+    return std::sqrt(double{gx_[at]} * gx_[at] + double{gy_[at]} * gy_[at]);
+  };
+  const auto has_both_neighbours = [&](int64_t offset) {
+    return place + offset > 0 && place + offset + 1 < size;
+  };
+
+  double offset = 0;
+  if (has_both_neighbours(0)) {
+    // Thinning looks along the gradient, so on a slanted edge the axis may peak one pixel further on.
+    const int64_t higher = length(1) > length(-1) ? 1 : -1;
+    const int64_t peak = length(higher) > length(0) && has_both_neighbours(higher) ? higher : 0;
+    const double curvature = length(peak - 1) - 2 * length(peak) + length(peak + 1);
+    if (curvature < 0) {
+      offset = std::clamp(static_cast<double>(peak) + (length(peak - 1) - length(peak + 1)) / (2 * curvature),
+                          -1.5, 1.5);
+    }
+  }
+  return {.struct_size = sizeof(gpuimg_edge_point),
+          .x = static_cast<double>(x) + (along_x ? offset : 0),
+          .y = static_cast<double>(y) + (along_x ? 0 : offset),
+          .degrees = std::atan2(gy, gx) * 180 / std::numbers::pi,
+          .strength = length(0)};
+}
+
+}  // namespace gpuimg
