@@ -23,7 +23,7 @@ struct SpectrumCache : RecentCache<SpectrumKey, const NoiseSpectrum> {
 std::vector<double> difference_squares(const Axis &axis, int64_t count) {
   std::vector<double> squares(count);
   for (int64_t k = 0; k < count; ++k) {
-    const double turn = static_cast<double>(k % axis.period) / static_cast<double>(axis.period);
+    const double turn = static_cast<double>(k) / static_cast<double>(axis.layout.grid);
     squares[k] = std::pow(2 * std::sin(std::numbers::pi * turn), 2);
   }
   return squares;
@@ -77,12 +77,13 @@ std::vector<double> kernel_power(Context &context, const Kernel &kernel, const A
 }
 
 // Adds level * P_i / max(P_i |d_a|), the rule of Fehrenbach and Weiss (2014).
-void add_filter(NoiseSpectrum &spectrum, const std::vector<double> &power, double level, Workers &workers) {
+void add_filter(NoiseSpectrum &spectrum, const std::vector<double> &power, double level, const Axis &x,
+                const Axis &y, Workers &workers) {
   const int64_t columns = spectrum.columns();
-  std::vector<double> row_peaks_2(spectrum.y.grid);
-  workers.for_each(spectrum.y.grid, [&](int64_t row) {
+  std::vector<double> row_peaks_2(y.period);
+  workers.for_each(y.period, [&](int64_t row) {
     double peak_2 = 0;
-    for (int64_t column = 0; column < columns; ++column) {
+    for (int64_t column = 0; column <= x.period / 2; ++column) {
       const double value = power[row * columns + column];
       const double steepest_2 = std::max(spectrum.x_difference_2[column], spectrum.y_difference_2[row]);
       peak_2 = std::max(peak_2, value * value * steepest_2);
@@ -115,7 +116,7 @@ std::unique_ptr<NoiseSpectrum> design(Context &context, const NoiseModel &noise,
     const std::vector<double> power =
         filter.dirac ? std::vector<double>(spectrum->power.size(), 1.0)
                      : kernel_power(context, sample_gaussian(filter, x, y, context.workers()), x, y);
-    add_filter(*spectrum, power, filter.level, context.workers());
+    add_filter(*spectrum, power, filter.level, x, y, context.workers());
   }
   return spectrum;
 }

@@ -47,8 +47,13 @@ std::vector<fs::path> search_folders() {
 LoadedModule open_module(const fs::path &file) {
   void *handle = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
   if (handle == nullptr) {
-    return {nullptr, join("its module cannot be loaded: ", dlerror()),
-            "install the library named there or add its folder to the loader's path; else reinstall gpuimg"};
+    const std::string error = dlerror();
+    const bool lacks_loader = error.find("libOpenCL") != std::string::npos;
+    return {nullptr, "its module cannot be loaded: " + error,
+            lacks_loader ? "install an OpenCL ICD loader: apt install ocl-icd-libopencl1, or brew install "
+                           "opencl-icd-loader"
+                         : "install the library named there or add its folder to the loader's path; else "
+                           "reinstall gpuimg"};
   }
   const auto version = reinterpret_cast<int32_t (*)()>(dlsym(handle, "gpuimg_module_version"));
   const auto instance = reinterpret_cast<void *(*)()>(dlsym(handle, "gpuimg_module_instance"));

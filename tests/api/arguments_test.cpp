@@ -112,7 +112,23 @@ void bad_canny_options_are_refused(void ** /*state*/) {
                   {"high threshold is NaN", [](Job &job) { job.edges.high = NAN; }},
                   {"aperture is 4", [](Job &job) { job.edges.aperture = 4; }},
                   {"8-bit", [](Job &job) { job.out.type = GPUIMG_I8; }},
-                  {"signed 8-bit", [](Job &job) { job.in.type = GPUIMG_I8; }, GPUIMG_ERROR_UNSUPPORTED}},
+                  {"sigma is", [](Job &job) { job.edges.sigma = NAN; }},
+                  {"sigma is 129", [](Job &job) { job.edges.sigma = 129; }},
+                  {"need a low and a high",
+                   [](Job &job) {
+                     job.edges.quantiles = 1;
+                     job.edges.low = job.edges.high = 0;
+                   }},
+                  {"from 0 to 1", [](Job &job) { job.edges.quantiles = 1; }},
+                  {"two channels", [](Job &job) { job.edges.gradients = 1; }},
+                  {"overlaps the mask", [](Job &job) { job.edges.mask = &job.out; }},
+                  {"the mask is 23 x 16",
+                   [](Job &job) {
+                     static gpuimg_image mask;
+                     mask = job.in;
+                     mask.width = 23;
+                     job.edges.mask = &mask;
+                   }}},
                  {&Job::canny});
 }
 

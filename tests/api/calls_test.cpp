@@ -8,6 +8,7 @@ using namespace testing;
 void nulls_are_the_defaults(void ** /*state*/) {
   Job job;
   Job plain;
+  job.edges = defaults(gpuimg_canny_options_init);
   expect_ok(job.canny(), job.report);
   assert_int_equal(gpuimg_canny(nullptr, &plain.in, &plain.out, nullptr, nullptr), GPUIMG_OK);
   assert_true(job.output.bytes() == plain.output.bytes());
@@ -30,7 +31,7 @@ void a_report_tells_of_the_last_call_alone(void ** /*state*/) {
   assert_string_equal(gpuimg_report_reason(job.report), "it was asked for");
   assert_true(job.report.number("compute_ms") <= job.report.number("total_ms"));
   for (const char *key :
-       {"\"device\"", "\"reason\"", "\"compute_ms\"", "\"total_ms\"", "\"low\": 50", "\"high\": 150"}) {
+       {"\"device\"", "\"reason\"", "\"compute_ms\"", "\"total_ms\"", "\"low\"", "\"high\""}) {
     expect_contains(gpuimg_report_json(job.report), key);
   }
 }
@@ -46,6 +47,25 @@ void the_reported_range_and_rms_reproduce_a_slice(void ** /*state*/) {
   stack.in.depth = stack.out.depth = 1;
   expect_ok(stack.denoise(), stack.report);
   assert_true(stack.output.bytes() == whole);
+}
+
+void the_reported_thresholds_reproduce_the_first_frame(void ** /*state*/) {
+  for (int variant = 0; variant < 8; ++variant) {
+    Job job({300, 200, 2});
+    job.edges.l2 = variant % 2;
+    job.edges.sigma = variant / 2 % 2 == 1 ? 1.5 : 0;
+    job.edges.quantiles = variant / 4;
+    job.edges.low = 0;
+    job.edges.high = 0.9 * job.edges.quantiles;
+    expect_ok(job.canny(), job.report);
+    const std::vector<std::byte> chosen = job.output.bytes();
+    job.edges.quantiles = 0;
+    job.edges.low = job.report.number("low");
+    job.edges.high = job.report.number("high");
+    job.in.depth = job.out.depth = 1;
+    expect_ok(job.canny(), job.report);
+    assert_true(job.edges.high > 0 && job.output.bytes() == chosen);
+  }
 }
 
 struct Watcher {
@@ -123,6 +143,7 @@ int main() {
   const CMUnitTest tests[] = {cmocka_unit_test(nulls_are_the_defaults),
                               cmocka_unit_test(a_report_tells_of_the_last_call_alone),
                               cmocka_unit_test(the_reported_range_and_rms_reproduce_a_slice),
+                              cmocka_unit_test(the_reported_thresholds_reproduce_the_first_frame),
                               cmocka_unit_test(progress_rises_to_its_total_within_one_image),
                               cmocka_unit_test(a_cancelled_call_stops_and_the_context_goes_on),
                               cmocka_unit_test(a_memory_limit_refuses_only_what_cannot_fit),

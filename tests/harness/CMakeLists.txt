@@ -2,6 +2,7 @@ find_package(Threads REQUIRED)
 
 add_executable(test_harness
   canny_cases.cpp
+  canny_option_cases.cpp
   denoise_cases.cpp
   device_memory.cpp
   main.cpp
@@ -10,6 +11,7 @@ add_executable(test_harness
   ../reference/canny.cpp
   ../reference/denoise.cpp)
 target_link_libraries(test_harness PRIVATE test_support test_image Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_options(test_harness PRIVATE -ffp-contract=off)
 add_dependencies(test_harness gpuimg_modules)
 if(TARGET gpuimg_opencl)
   find_package(OpenCL REQUIRED)

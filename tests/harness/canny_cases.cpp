@@ -2,78 +2,10 @@
 #include <cmath>
 #include <future>
 
-#include "reference/reference.hpp"
-
-#include "harness/target.hpp"
+#include "harness/edges.hpp"
 
 namespace harness {
 namespace {
-
-using testing::Place;
-using testing::Random;
-using testing::Shape;
-using testing::TestImage;
-
-gpuimg_canny_options thresholds(double low, double high) {
-  gpuimg_canny_options options;
-  gpuimg_canny_options_init(&options, sizeof options);
-  options.has_thresholds = 1;
-  options.low = low;
-  options.high = high;
-  return options;
-}
-
-int64_t count_differences(const TestImage &a, const TestImage &b) {
-  int64_t count = 0;
-  a.for_each([&](const Place &place) { count += a.get(place) != b.get(place) ? 1 : 0; });
-  return count;
-}
-
-int64_t count_edges(const TestImage &edges) {
-  int64_t count = 0;
-  edges.for_each([&](const Place &place) { count += edges.get(place) != 0 ? 1 : 0; });
-  return count;
-}
-
-// Returns the number of edge pixels, by which a case shows that it is the one it means to be.
-int64_t expect_reference(const Target &target, TestImage &in, TestImage &out,
-                         const gpuimg_canny_options &options) {
-  const TestImage expected = reference::canny(in, options);
-  target.canny(in, out, options);
-  if (const int64_t wrong = count_differences(expected, out); wrong != 0) {
-    const Shape &shape = in.shape();
-    fail_msg("%d pixels differ in %d x %d x %d with %d channels, aperture %d, l2 %d", static_cast<int>(wrong),
-             static_cast<int>(shape.width), static_cast<int>(shape.height), static_cast<int>(shape.depth),
-             static_cast<int>(shape.channels), options.aperture, options.l2);
-  }
-  return count_edges(out);
-}
-
-int64_t expect_reference(const Target &target, TestImage &in, const gpuimg_canny_options &options) {
-  TestImage out({in.shape().width, in.shape().height, in.shape().depth});
-  return expect_reference(target, in, out, options);
-}
-
-// Waves under noise; or only black and white, which gives the largest gradients; or few levels, for ties.
-void paint(TestImage &image, Random &random) {
-  const int64_t style = random.between(0, 3);
-  const double noise = random.pick({1.0, 6.0, 40.0});
-  const double frequency = random.real(0.02, 0.4);
-  image.fill([&](const Place &place) {
-    const auto x = static_cast<double>(place.x + 7 * place.c) * frequency;
-    const auto y = static_cast<double>(place.y + 5 * place.z) * frequency;
-    const double waves =
-        128 + 90 * std::sin(x + 2 * std::cos(y / 2)) * std::cos(y) + random.real(-noise, noise);
-    return style == 0 ? 255 * std::floor(waves / 128) : style == 1 ? 16 * std::floor(waves / 16) : waves;
-  });
-}
-
-TestImage noise_image(int64_t width, int64_t height, uint32_t seed) {
-  Random random(seed);
-  TestImage image({width, height});
-  image.fill([&](const Place &) { return random.real(0, 255); });
-  return image;
-}
 
 void random_frames_match_the_reference(const Target &target) {
   for (uint32_t seed = 0; seed < (target.brief ? 8 : 150); ++seed) {
@@ -158,6 +90,11 @@ void a_weak_spiral_survives_from_one_strong_end(const Target &target) {
   assert_int_equal(expect_reference(target, in, thresholds(20, 1000)), 0);
 }
 
+int repetitions() {
+  const char *wish = std::getenv("GPUIMG_TEST_REPETITIONS");
+  return wish != nullptr ? std::stoi(wish) : 25;
+}
+
 // Few strong pixels among dense weak ones make the most contended merges.
 void noise_gives_the_same_edges_every_time(const Target &target) {
   TestImage in = target.brief ? noise_image(140, 40, 4) : noise_image(640, 480, 4);
@@ -165,7 +102,7 @@ void noise_gives_the_same_edges_every_time(const Target &target) {
   const TestImage expected = reference::canny(in, options);
   assert_true(count_edges(expected) > 500);
   TestImage out({in.shape().width, in.shape().height});
-  for (int run = 0; run < (target.brief ? 1 : 25); ++run) {
+  for (int run = 0; run < (target.brief ? 1 : repetitions()); ++run) {
     target.canny(in, out, options);
     assert_int_equal(count_differences(expected, out), 0);
   }

@@ -42,7 +42,18 @@ void call(const Target &target, Function function, TestImage &in, TestImage &out
 
 }  // namespace
 
-void Target::canny(TestImage &in, TestImage &out, gpuimg_canny_options options) const {
+void Target::canny(TestImage &in, TestImage &out, gpuimg_canny_options options, TestImage *mask) const {
+  gpuimg_image mask_image{};
+  std::shared_ptr<void> mask_buffer;
+  if (mask != nullptr) {
+    mask_image = mask->image();
+    options.mask = &mask_image;
+  }
+  if (mask != nullptr && memory != nullptr) {
+    mask_buffer = memory->upload(mask->bytes());
+    mask_image.data = mask_buffer.get();
+    mask_image.memory = memory->kind();
+  }
   call(*this, gpuimg_canny, in, out, options);
 }
 

@@ -22,7 +22,8 @@ struct Target {
   bool brief = false;
 
   // Each checks that the call succeeds on this device and writes only `out`, which may be `in`.
-  void canny(testing::TestImage &in, testing::TestImage &out, gpuimg_canny_options options) const;
+  void canny(testing::TestImage &in, testing::TestImage &out, gpuimg_canny_options options,
+             testing::TestImage *mask = nullptr) const;
   void denoise(testing::TestImage &in, testing::TestImage &out, gpuimg_denoise_options options) const;
 };
 
@@ -34,6 +35,7 @@ struct Case {
 #define HARNESS_CASE(group, function) (Case{#group ": " #function, function})
 
 std::vector<Case> canny_cases();
+std::vector<Case> canny_option_cases();
 std::vector<Case> denoise_cases();
 std::vector<Case> stream_cases();
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "reference/reference.hpp"
@@ -6,54 +7,117 @@
 namespace reference {
 namespace {
 
+using testing::Place;
 using testing::TestImage;
 
-struct Gradient {
-  int64_t x = 0;
-  int64_t y = 0;
-  int64_t magnitude = 0;
+struct Taps {
+  std::vector<int> derivative = {-1, 0, 1};
+  std::vector<int> smoothing = {1, 2, 1};
+  double divisor = 1;
 };
 
-class Frame {
- public:
-  Frame(const TestImage &in, int64_t z, const gpuimg_canny_options &options)
-      : width_(in.shape().width),
-        height_(in.shape().height),
-        options_(options),
-        gradients_(width_ * height_) {
-    if (options.aperture == 5) {
-      derivative_ = {-1, -2, 0, 2, 1};
-      smoothing_ = {1, 4, 6, 4, 1};
-    } else if (options.aperture == 7) {
-      derivative_ = {-1, -4, -5, 0, 5, 4, 1};
-      smoothing_ = {1, 6, 15, 20, 15, 6, 1};
-      divisor_ = 16;
-    } else if (options.aperture == GPUIMG_APERTURE_SCHARR) {
-      smoothing_ = {3, 10, 3};
-    }
-    for (int64_t c = 0; c < in.shape().channels - (in.has_alpha ? 1 : 0); ++c) {
-      for (int64_t i = 0; i < width_ * height_; ++i) {
-        const Gradient gradient = correlate(in, {i % width_, i / width_, z, c});
-        if (gradient.magnitude > gradients_[i].magnitude) {
-          gradients_[i] = gradient;
-        }
-      }
+Taps taps_of(const gpuimg_canny_options &options) {
+  switch (options.gradients != 0 ? 3 : options.aperture) {
+    case 5:
+      return {{-1, -2, 0, 2, 1}, {1, 4, 6, 4, 1}};
+    case 7:
+      return {{-1, -4, -5, 0, 5, 4, 1}, {1, 6, 15, 20, 15, 6, 1}, 16};
+    case GPUIMG_APERTURE_SCHARR:
+      return {{-1, 0, 1}, {3, 10, 3}};
+    default:
+      return {};
+  }
+}
+
+// T is int64_t or float: the arithmetic in use.
+template <class T>
+struct Plane {
+  Plane(int64_t columns, int64_t rows, const std::function<T(int64_t, int64_t)> &value)
+      : width(columns), height(rows) {
+    for (int64_t i = 0; i < width * height; ++i) {
+      values.push_back(value(i % width, i / width));
     }
   }
+
+  [[nodiscard]] bool has(int64_t x, int64_t y) const { return x >= 0 && y >= 0 && x < width && y < height; }
+  [[nodiscard]] T or_zero(int64_t x, int64_t y) const { return has(x, y) ? values[y * width + x] : T{}; }
+  [[nodiscard]] T nearest(int64_t x, int64_t y) const {
+    return or_zero(std::clamp<int64_t>(x, 0, width - 1), std::clamp<int64_t>(y, 0, height - 1));
+  }
+
+  int64_t width;
+  int64_t height;
+  std::vector<T> values;
+};
+
+template <class T>
+struct Gradient {
+  T x = 0;
+  T y = 0;
+  T magnitude = 0;
+};
+
+Plane<float> blur(const Plane<float> &in, double sigma, int64_t dx, int64_t dy) {
+  return {in.width, in.height, [&](int64_t x, int64_t y) {
+            const float own = in.or_zero(x, y);
+            float sum = 0;
+            double weights = 1;
+            for (int64_t k = 1; k <= std::lround(4 * sigma); ++k) {
+              const auto weight =
+                  static_cast<float>(std::exp(-std::pow(static_cast<double>(k) / sigma, 2) / 2));
+              for (const int64_t step : {-k, k}) {
+                if (in.has(x + step * dx, y + step * dy)) {
+                  sum += weight * (in.or_zero(x + step * dx, y + step * dy) - own);
+                  weights += weight;
+                }
+              }
+            }
+            return own + static_cast<float>(1 / weights) * sum;
+          }};
+}
+
+template <class T>
+std::array<T, 2> correlate(const Plane<T> &plane, const Taps &taps, int64_t x, int64_t y) {
+  const int64_t radius = std::ssize(taps.smoothing) / 2;
+  const auto smooth = [&](const auto &value) {
+    T sum = 0;
+    for (int64_t k = -radius; k <= radius; ++k) {
+      sum += static_cast<T>(taps.smoothing[radius + k]) * value(k);
+    }
+    return sum;
+  };
+  const auto derive = [&](const auto &value) {
+    T sum = 0;
+    for (int64_t k = radius; k > 0; --k) {
+      sum += static_cast<T>(taps.derivative[radius + k]) * (value(k) - value(-k));
+    }
+    return sum;
+  };
+  return {derive([&](int64_t i) { return smooth([&](int64_t j) { return plane.nearest(x + i, y + j); }); }),
+          smooth([&](int64_t i) { return derive([&](int64_t j) { return plane.nearest(x + i, y + j); }); })};
+}
+
+template <class T>
+class Frame {
+ public:
+  static constexpr bool kInFloats = std::is_same_v<T, float>;
+
+  Frame(const TestImage &in, int64_t z, const gpuimg_canny_options &options, const TestImage *mask)
+      : options_(options), taps_(taps_of(options)), mask_(mask), gradients_(find_gradients(in, z)) {}
 
   void trace(TestImage &out, int64_t z) const {
     const double low = threshold(std::min(options_.low, options_.high));
     const double high = threshold(std::max(options_.low, options_.high));
     std::vector<std::pair<int64_t, int64_t>> reached;
     const auto reach = [&](int64_t x, int64_t y, double above) {
-      if (inside(x, y) && static_cast<double>(at(x, y).magnitude) > above && kept(x, y) &&
+      if (allowed(x, y) && static_cast<double>(gradients_.or_zero(x, y).magnitude) > above && kept(x, y) &&
           out.get({x, y, z}) == 0) {
         out.set({x, y, z}, 255);
         reached.emplace_back(x, y);
       }
     };
-    for (int64_t i = 0; i < width_ * height_; ++i) {
-      reach(i % width_, i / width_, high);
+    for (int64_t i = 0; i < std::ssize(gradients_.values); ++i) {
+      reach(i % gradients_.width, i / gradients_.width, high);
     }
     while (!reached.empty()) {
       const auto [x, y] = reached.back();
@@ -65,69 +129,112 @@ class Frame {
   }
 
  private:
-  [[nodiscard]] bool inside(int64_t x, int64_t y) const {
-    return x >= 0 && y >= 0 && x < width_ && y < height_;
-  }
-  [[nodiscard]] Gradient at(int64_t x, int64_t y) const {
-    return inside(x, y) ? gradients_[y * width_ + x] : Gradient{};
+  [[nodiscard]] bool allowed(int64_t x, int64_t y) const {
+    return gradients_.has(x, y) && (mask_ == nullptr || mask_->get({x, y}) != 0);
   }
 
-  [[nodiscard]] Gradient correlate(const TestImage &in, const testing::Place &place) const {
-    const auto taps = static_cast<int64_t>(smoothing_.size());
-    double x = 0;
-    double y = 0;
-    for (int64_t j = 0; j < taps; ++j) {
-      for (int64_t i = 0; i < taps; ++i) {
-        const double pixel =
-            in.get({std::clamp<int64_t>(place.x + i - taps / 2, 0, width_ - 1),
-                    std::clamp<int64_t>(place.y + j - taps / 2, 0, height_ - 1), place.z, place.c});
-        x += derivative_[i] * smoothing_[j] * pixel;
-        y += smoothing_[i] * derivative_[j] * pixel;
+  [[nodiscard]] Plane<Gradient<T>> find_gradients(const TestImage &in, int64_t z) const {
+    std::vector<Plane<T>> channels;
+    for (int64_t c = 0; c < in.shape().channels - (in.has_alpha ? 1 : 0); ++c) {
+      channels.emplace_back(in.shape().width, in.shape().height, [&](int64_t x, int64_t y) {
+        return static_cast<T>(in.get({x, y, z, c}));
+      });
+      if constexpr (kInFloats) {
+        if (options_.sigma > 0) {
+          channels.back() = blur(blur(channels.back(), options_.sigma, 0, 1), options_.sigma, 1, 0);
+        }
       }
     }
-    const int64_t gx = std::llrint(x / divisor_);
-    const int64_t gy = std::llrint(y / divisor_);
-    return {gx, gy, options_.l2 != 0 ? gx * gx + gy * gy : std::abs(gx) + std::abs(gy)};
+    return {in.shape().width, in.shape().height, [&](int64_t x, int64_t y) {
+              if (options_.gradients != 0) {
+                return finish({channels[0].or_zero(x, y), channels[1].or_zero(x, y)});
+              }
+              Gradient<T> best;
+              for (const Plane<T> &channel : channels) {
+                const Gradient<T> gradient = finish(correlate(channel, taps_, x, y));
+                best = gradient.magnitude > best.magnitude ? gradient : best;
+              }
+              return best;
+            }};
+  }
+
+  [[nodiscard]] Gradient<T> finish(std::array<T, 2> g) const {
+    const bool usable = std::abs(g[0]) <= static_cast<T>(0x1p40) && std::abs(g[1]) <= static_cast<T>(0x1p40);
+    for (T &component : g) {
+      if constexpr (kInFloats) {
+        component = usable && std::abs(component) >= 0x1p-30F ? component : 0;
+      } else {
+        component = std::max<T>(std::llrint(static_cast<double>(component) / taps_.divisor), -32767);
+      }
+    }
+    return {g[0], g[1], options_.l2 != 0 ? g[0] * g[0] + g[1] * g[1] : std::abs(g[0]) + std::abs(g[1])};
   }
 
   [[nodiscard]] double threshold(double value) const {
-    value /= divisor_;
+    if (options_.quantiles != 0) {
+      std::vector<T> magnitudes;
+      for (int64_t i = 0; i < std::ssize(gradients_.values); ++i) {
+        if (allowed(i % gradients_.width, i / gradients_.width)) {
+          magnitudes.push_back(gradients_.values[i].magnitude);
+        }
+      }
+      std::sort(magnitudes.begin(), magnitudes.end());
+      return magnitudes.empty()
+                 ? 0
+                 : static_cast<double>(
+                       magnitudes[static_cast<size_t>(value * static_cast<double>(magnitudes.size() - 1))]);
+    }
+    value /= kInFloats ? 1 : taps_.divisor;
     if (options_.l2 != 0) {
-      value = std::min(value, 32767.0);
+      value = kInFloats ? value : std::min(value, 32767.0);
       value = value > 0 ? value * value : value;
     }
-    return std::floor(value);
+    return kInFloats ? static_cast<float>(value) : std::floor(value);
   }
 
   [[nodiscard]] bool kept(int64_t x, int64_t y) const {
-    const Gradient g = at(x, y);
-    const auto neighbour = [&](int64_t dx, int64_t dy) { return at(x + dx, y + dy).magnitude; };
-    if (32768 * std::abs(g.y) < 13573 * std::abs(g.x)) {
-      return g.magnitude > neighbour(-1, 0) && g.magnitude >= neighbour(1, 0);
-    }
-    if (32768 * std::abs(g.y) > 79109 * std::abs(g.x)) {
-      return g.magnitude > neighbour(0, -1) && g.magnitude >= neighbour(0, 1);
-    }
+    const Gradient<T> g = gradients_.or_zero(x, y);
+    const auto at = [&](int64_t dx, int64_t dy) { return gradients_.or_zero(x + dx, y + dy).magnitude; };
+    const T m = g.magnitude;
+    const T run = std::abs(g.x);
+    const T rise = std::abs(g.y);
     const int64_t side = (g.x < 0) == (g.y < 0) ? 1 : -1;
-    return g.magnitude > neighbour(-side, -1) && g.magnitude > neighbour(side, 1);
+    if (options_.sigma > 0 && run > rise) {
+      return run * (m - at(-1, 0)) > rise * (at(-1, -side) - at(-1, 0)) &&
+             run * (m - at(1, 0)) >= rise * (at(1, side) - at(1, 0));
+    }
+    if (options_.sigma > 0) {
+      return rise * (m - at(0, -1)) > run * (at(-side, -1) - at(0, -1)) &&
+             rise * (m - at(0, 1)) >= run * (at(side, 1) - at(0, 1));
+    }
+    if (32768 * rise < 13573 * run) {
+      return m > at(-1, 0) && m >= at(1, 0);
+    }
+    if (32768 * rise > 79109 * run) {
+      return m > at(0, -1) && m >= at(0, 1);
+    }
+    return m > at(-side, -1) && m > at(side, 1);
   }
 
-  int64_t width_;
-  int64_t height_;
   const gpuimg_canny_options &options_;
-  std::vector<double> derivative_ = {-1, 0, 1};
-  std::vector<double> smoothing_ = {1, 2, 1};
-  double divisor_ = 1;
-  std::vector<Gradient> gradients_;
+  Taps taps_;
+  const TestImage *mask_;
+  Plane<Gradient<T>> gradients_;
 };
 
 }  // namespace
 
-TestImage canny(const TestImage &in, const gpuimg_canny_options &options) {
+TestImage canny(const TestImage &in, const gpuimg_canny_options &options, const TestImage *mask) {
   TestImage out({in.shape().width, in.shape().height, in.shape().depth});
-  out.fill([](const testing::Place &) { return 0; });
+  out.fill([](const Place &) { return 0; });
+  const bool in_integers =
+      options.sigma == 0 && in.shape().type == (options.gradients != 0 ? GPUIMG_I16 : GPUIMG_U8);
   for (int64_t z = 0; z < in.shape().depth; ++z) {
-    Frame(in, z, options).trace(out, z);
+    if (in_integers) {
+      Frame<int64_t>(in, z, options, mask).trace(out, z);
+    } else {
+      Frame<float>(in, z, options, mask).trace(out, z);
+    }
   }
   return out;
 }

@@ -6,7 +6,9 @@
 
 namespace reference {
 
-testing::TestImage canny(const testing::TestImage &in, const gpuimg_canny_options &options);
+// `mask` stands for the options' mask. They must have thresholds.
+testing::TestImage canny(const testing::TestImage &in, const gpuimg_canny_options &options,
+                         const testing::TestImage *mask = nullptr);
 
 // The result is in doubles. `psi` stands for the options' kernel, and may be null.
 testing::TestImage denoise(const testing::TestImage &in, const gpuimg_denoise_options &options,

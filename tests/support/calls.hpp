@@ -29,6 +29,8 @@ struct Job {
   explicit Job(const Shape &shape = {24, 16}) : input(shape), output(shape) {
     Random random(1);
     input.fill([&](const Place &) { return random.real(0, 255); });
+    edges.low = 50;
+    edges.high = 150;
     in = input.image();
     out = output.image();
   }

@@ -15,7 +15,9 @@ class Random {
  public:
   explicit Random(uint32_t seed) : engine_(seed) {}
 
-  int64_t between(int64_t least, int64_t most) { return least + engine_() % (most - least + 1); }
+  int64_t between(int64_t least, int64_t most) {
+    return least + static_cast<int64_t>(engine_()) % (most - least + 1);
+  }
   double real(double least, double most) {
     return least + (most - least) * static_cast<double>(engine_()) * 0x1p-32;
   }
