@@ -30,7 +30,8 @@ class CannyRun {
         call_(call),
         report_(report),
         placement_(context, workload_of(shape, settings), call, shape, report),
-        progress_(call.progress, shape.depth) {}
+        progress_(call.progress, shape.depth),
+        locator_(settings.sigma) {}
 
   // `first` is the number of the first of these frames in the call.
   void process(CannyJob job, const View &in, const View &out, int64_t first) {
