@@ -15,6 +15,11 @@ int32_t bridge_progress(void *watch, int64_t done, int64_t total) {
   return is_cancelled(state) || (state->has_progress && gpuimgGoProgress(state->callbacks, done, total));
 }
 
+int32_t bridge_points(void *watch, int64_t frame, const gpuimg_edge_point *points, size_t count) {
+  const bridge_watch *state = watch;
+  return is_cancelled(state) || gpuimgGoPoints(state->callbacks, frame, (gpuimg_edge_point *)points, count);
+}
+
 int32_t bridge_page(void *watch, int64_t page, const gpuimg_document *document) {
   const bridge_watch *state = watch;
   (void)page;
@@ -42,12 +47,31 @@ static gpuimg_image with_data(const gpuimg_image *image, void *data) {
   return whole;
 }
 
+/* The result points at `mask`, which this fills. */
+static gpuimg_canny_options with_mask(const gpuimg_canny_options *options, gpuimg_image *mask, void *data) {
+  gpuimg_canny_options whole = *options;
+  if (options->mask != NULL) {
+    *mask = with_data(options->mask, data);
+    whole.mask = mask;
+  }
+  return whole;
+}
+
 gpuimg_status bridge_canny(gpuimg_context *context, const gpuimg_image *in, void *in_data,
                            const gpuimg_image *out, void *out_data, const gpuimg_canny_options *options,
-                           gpuimg_report *report) {
+                           void *mask_data, gpuimg_report *report) {
   const gpuimg_image from = with_data(in, in_data);
   const gpuimg_image to = with_data(out, out_data);
-  return gpuimg_canny(context, &from, &to, options, report);
+  gpuimg_image mask;
+  const gpuimg_canny_options whole = with_mask(options, &mask, mask_data);
+  return gpuimg_canny(context, &from, &to, &whole, report);
+}
+
+gpuimg_status bridge_canny_file(gpuimg_context *context, gpuimg_reader *reader, gpuimg_writer *writer,
+                                const gpuimg_canny_options *options, void *mask_data, gpuimg_report *report) {
+  gpuimg_image mask;
+  const gpuimg_canny_options whole = with_mask(options, &mask, mask_data);
+  return gpuimg_canny_file(context, reader, writer, &whole, report);
 }
 
 gpuimg_status bridge_denoise(gpuimg_context *context, const gpuimg_image *in, void *in_data,

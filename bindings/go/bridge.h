@@ -15,6 +15,7 @@ typedef struct bridge_watch {
 
 void bridge_cancel(bridge_watch *watch);
 int32_t bridge_progress(void *watch, int64_t done, int64_t total);
+int32_t bridge_points(void *watch, int64_t frame, const gpuimg_edge_point *points, size_t count);
 int32_t bridge_page(void *watch, int64_t page, const gpuimg_document *document);
 void bridge_set_log(gpuimg_context_options *options, uintptr_t handle);
 
@@ -24,7 +25,9 @@ void bridge_store(void **field, uintptr_t address);
 /* A non-null `*_data` takes the place of its image's data. */
 gpuimg_status bridge_canny(gpuimg_context *context, const gpuimg_image *in, void *in_data,
                            const gpuimg_image *out, void *out_data, const gpuimg_canny_options *options,
-                           gpuimg_report *report);
+                           void *mask_data, gpuimg_report *report);
+gpuimg_status bridge_canny_file(gpuimg_context *context, gpuimg_reader *reader, gpuimg_writer *writer,
+                                const gpuimg_canny_options *options, void *mask_data, gpuimg_report *report);
 gpuimg_status bridge_denoise(gpuimg_context *context, const gpuimg_image *in, void *in_data,
                              const gpuimg_image *out, void *out_data, const gpuimg_denoise_options *options,
                              gpuimg_report *report);

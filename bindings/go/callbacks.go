@@ -18,6 +18,7 @@ type ProgressFunc func(done, total int64)
 type watcher struct {
 	ctx      context.Context
 	progress ProgressFunc
+	onPoints func(frame int, first *C.gpuimg_edge_point, count int) error
 	onPage   func(*C.gpuimg_document) error
 
 	mutex    sync.Mutex
@@ -90,6 +91,12 @@ func gpuimgGoProgress(handle C.uintptr_t, done, total C.int64_t) C.int32_t {
 		w.progress(int64(done), int64(total))
 		return nil
 	})
+}
+
+//export gpuimgGoPoints
+func gpuimgGoPoints(handle C.uintptr_t, frame C.int64_t, first *C.gpuimg_edge_point, count C.size_t) C.int32_t {
+	w := cgo.Handle(handle).Value().(*watcher)
+	return w.relay(func() error { return w.onPoints(int(frame), first, int(count)) })
 }
 
 //export gpuimgGoPage

@@ -1,6 +1,7 @@
 package gpuimg_test
 
 import (
+	"errors"
 	"image"
 	"testing"
 
@@ -27,6 +28,9 @@ func TestEachCannyOptionChangesTheEdges(t *testing.T) {
 		{Low: 300, High: 600, L2: true},
 		{Low: 300, High: 600, Aperture: 5},
 		{Low: 300, High: 600, Aperture: gpuimg.Scharr},
+		{Low: 300, High: 600, Sigma: 0.6},
+		{Low: 0.7, High: 0.9},
+		{Low: 0.7, High: 0.9, Quantiles: true},
 	} {
 		edges := string(result(gpuimg.Canny(background, noisyGray(64, 64), options)).Pix)
 		if earlier, isSeen := seen[edges]; isSeen {
@@ -54,8 +58,70 @@ func TestFlippedStackInPlaceEqualsItsFrames(t *testing.T) {
 	equal(t, must(gpuimg.ToImage(stack, 2)), result(gpuimg.Canny(background, frame, options)))
 }
 
+func TestPickedThresholdsAreReportedAndGiveTheSameEdges(t *testing.T) {
+	edges, report, err := gpuimg.Canny(background, noisyGray(40, 30), nil)
+	low, _ := must(report, err).Number("low")
+	high, _ := report.Number("high")
+	equal(t, result(gpuimg.Canny(background, noisyGray(40, 30), &gpuimg.CannyOptions{Low: low, High: high})), edges)
+}
+
+func TestGray16OfSmallValuesGivesThe8BitEdges(t *testing.T) {
+	narrow, wide := noisyGray(40, 30), image.NewGray16(image.Rect(0, 0, 40, 30))
+	for i, sample := range narrow.Pix {
+		wide.Pix[2*i+1] = sample
+	}
+	options := &gpuimg.CannyOptions{Low: 200, High: 500}
+	equal(t, result(gpuimg.Canny(background, wide, options)), result(gpuimg.Canny(background, narrow, options)))
+}
+
+func TestRidgeOfGradientsIsAnEdgeInsideTheMask(t *testing.T) {
+	plane := func() *gpuimg.Array[uint8] { return must(gpuimg.NewArray[uint8](gpuimg.Layout{Width: 16, Height: 8})) }
+	gradients := must(gpuimg.NewArray[int16](gpuimg.Layout{Width: 16, Height: 8, Channels: 2}))
+	mask, edges, want := plane(), plane(), plane()
+	for y := 0; y < 8; y++ {
+		gradients.Pix[gradients.Index(5, y, 0, 0)] = -300
+	}
+	for y := 0; y < 4; y++ {
+		mask.Pix[16*y+5], want.Pix[16*y+5] = 1, 255
+	}
+	must(gpuimg.CannyInto(background, edges, gradients, &gpuimg.CannyOptions{Low: 50, High: 150, Gradients: true, Mask: mask}))
+	equal(t, edges, want)
+}
+
+func TestPointsLieBetweenPixelsInTheImagesCoordinates(t *testing.T) {
+	step := image.NewGray(image.Rect(10, -20, 12, -12))
+	for i := 2 * 4; i < len(step.Pix); i++ {
+		step.Pix[i] = 50
+	}
+	var points []gpuimg.EdgePoint
+	keep := func(_ int, ofFrame []gpuimg.EdgePoint) error {
+		points = ofFrame
+		return nil
+	}
+	result(gpuimg.Canny(background, step, &gpuimg.CannyOptions{Low: 50, High: 150, OnPoints: keep}))
+	equal(t, points, []gpuimg.EdgePoint{
+		{X: 10, Y: -16.5, Degrees: 90, Strength: 200}, {X: 11, Y: -16.5, Degrees: 90, Strength: 200},
+	})
+}
+
+func TestErrorOfOnPointsCancelsTheCall(t *testing.T) {
+	stack, mine := noisyStack(8, 8, 3), errors.New("mine")
+	var frames []int
+	stopAtSecond := func(frame int, _ []gpuimg.EdgePoint) error {
+		if frames = append(frames, frame); frame == 1 {
+			return mine
+		}
+		return nil
+	}
+	err := errorOf(gpuimg.CannyInto(background, stack, stack, &gpuimg.CannyOptions{OnPoints: stopAtSecond}))
+	equal(t, errors.Is(err, gpuimg.ErrCancelled) && errors.Is(err, mine), true)
+	equal(t, frames, []int{0, 1})
+}
+
 func TestCannyRefusesWhatItCannotTake(t *testing.T) {
-	fails(t, callError(gpuimg.Canny(background, image.NewGray16(image.Rect(0, 0, 8, 8)), nil)), gpuimg.ErrUnsupported, "8-bit")
+	fails(t, callError(gpuimg.Canny(background, noisyGray(8, 8), &gpuimg.CannyOptions{Sigma: -1})), gpuimg.ErrArgument, "sigma")
+	short := &gpuimg.CannyOptions{Mask: &gpuimg.Array[uint8]{Pix: noise(63), Layout: gpuimg.Layout{Width: 8, Height: 8}}}
+	fails(t, callError(gpuimg.Canny(background, noisyGray(8, 8), short)), gpuimg.ErrArgument, "outside")
 	fails(t, errorOf(gpuimg.CannyInto(background, noisyStack(8, 7, 1), noisyStack(8, 8, 1), nil)), gpuimg.ErrArgument, "8 x 7")
 	fails(t, errorOf(gpuimg.CannyInto(background, nil, (*gpuimg.Array[uint8])(nil), nil)), gpuimg.ErrArgument, "nil")
 }

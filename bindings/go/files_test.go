@@ -57,10 +57,17 @@ func TestFileCallsEqualTheCallsInMemory(t *testing.T) {
 	source := written(t, func(w *gpuimg.Writer) (*gpuimg.Report, error) { return w.Write(stack) })
 	lastPage := func(reader *gpuimg.Reader) image.Image { return must(gpuimg.ToImage(must(reader.Read(2)), 0)) }
 
-	canny := &gpuimg.CannyOptions{Low: 200, High: 500}
+	var points [][]gpuimg.EdgePoint
+	canny := &gpuimg.CannyOptions{Sigma: 1, Mask: noisyStack(32, 24, 1), OnPoints: func(_ int, ofFrame []gpuimg.EdgePoint) error {
+		points = append(points, ofFrame)
+		return nil
+	}}
+	copy(canny.Mask.(*gpuimg.Array[uint8]).Pix, make([]uint8, 32*12))
 	edges := written(t, func(w *gpuimg.Writer) (*gpuimg.Report, error) { return gpuimg.CannyFile(background, w, source, canny) })
 	must(gpuimg.CannyInto(background, want, stack, canny))
 	equal(t, lastPage(edges), must(gpuimg.ToImage(want, 2)))
+	equal(t, len(points[0]) > 0, true)
+	equal(t, points[:3], points[3:])
 
 	denoise := &gpuimg.DenoiseOptions{Filters: vertical, Device: "cpu"}
 	clean := written(t, func(w *gpuimg.Writer) (*gpuimg.Report, error) {

@@ -78,11 +78,15 @@ opaque_types! {
     gpuimg_document,
     gpuimg_reader,
     gpuimg_writer,
+    gpuimg_buffer,
     gpuimg_device_list,
 }
 
 callbacks! {
     fn gpuimg_progress_callback(user_data: *mut c_void, done: i64, total: i64) -> i32;
+    fn gpuimg_points_callback(
+        user_data: *mut c_void, frame: i64, points: *const gpuimg_edge_point, count: usize
+    ) -> i32;
     fn gpuimg_page_callback(user_data: *mut c_void, page: i64, document: *const gpuimg_document) -> i32;
     fn gpuimg_log_callback(user_data: *mut c_void, level: i32, message: *const c_char);
     fn gpuimg_probe_callback(user_data: *mut c_void, backend: *const c_char) -> *const c_char;
@@ -108,12 +112,23 @@ structs! {
         y_dpi: f64,
     }
 
+    struct gpuimg_edge_point {
+        struct_size: u32,
+        reserved: i32,
+        x: f64,
+        y: f64,
+        degrees: f64,
+        strength: f64,
+    }
+
     struct gpuimg_canny_options {
         struct_size: usize,
         device: *const c_char,
         progress: gpuimg_progress_callback,
         user_data: *mut c_void,
         stream: *mut c_void,
+        mask: *const gpuimg_image,
+        on_points: gpuimg_points_callback,
         reserved: *mut c_void,
         use_stream: i32,
         has_thresholds: i32,
@@ -121,6 +136,9 @@ structs! {
         high: f64,
         aperture: i32,
         l2: i32,
+        quantiles: i32,
+        gradients: i32,
+        sigma: f64,
     }
 
     struct gpuimg_filter {
@@ -320,6 +338,12 @@ functions! {
         options: *const gpuimg_context_options, context: *mut *mut gpuimg_context, report: *mut gpuimg_report
     ) -> gpuimg_status;
     fn gpuimg_context_destroy(context: *mut gpuimg_context);
+    fn gpuimg_buffer_create(
+        context: *mut gpuimg_context, device: *const c_char, bytes: i64, buffer: *mut *mut gpuimg_buffer,
+        report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_buffer_data(buffer: *const gpuimg_buffer) -> *mut c_void;
+    fn gpuimg_buffer_destroy(buffer: *mut gpuimg_buffer);
     fn gpuimg_device_list_create(
         context: *mut gpuimg_context, list: *mut *mut gpuimg_device_list, report: *mut gpuimg_report
     ) -> gpuimg_status;

@@ -3,7 +3,7 @@
 use gpuimg::{Canny, Denoise, Filter, Ocr};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let path = std::env::args_os().nth(1).ok_or("name an 8-bit image")?;
+    let path = std::env::args_os().nth(1).ok_or("name an image")?;
     let image = gpuimg::read_grey(path)?;
 
     let (edges, report) = Canny::new().thresholds(50.0, 150.0).run(&image)?;

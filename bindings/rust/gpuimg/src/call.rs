@@ -8,9 +8,10 @@ use std::ptr;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::text::Strings;
-use crate::{context, sys, Context, Document, Report, Result};
+use crate::{context, sys, Context, Document, EdgePoint, Report, Result};
 
 type Progress<'a> = Box<dyn FnMut(u64, u64) -> ControlFlow<()> + Send + 'a>;
+type OnPoints<'a> = Box<dyn FnMut(usize, Vec<EdgePoint>) -> ControlFlow<()> + Send + 'a>;
 type OnPage<'a> = Box<dyn FnMut(Document) -> ControlFlow<()> + Send + 'a>;
 
 #[derive(Default)]
@@ -18,6 +19,7 @@ pub(crate) struct Call<'a> {
     pub context: Option<&'a Context>,
     pub device: Option<String>,
     pub progress: Option<Progress<'a>>,
+    pub on_points: Option<OnPoints<'a>>,
     pub on_page: Option<OnPage<'a>>,
     pub cancel: Option<&'a AtomicBool>,
     panic: Option<Box<dyn Any + Send>>,
@@ -29,6 +31,7 @@ pub(crate) struct RawCall {
     pub report: *mut sys::gpuimg_report,
     pub device: *const c_char,
     pub progress: sys::gpuimg_progress_callback,
+    pub on_points: sys::gpuimg_points_callback,
     pub on_page: sys::gpuimg_page_callback,
     pub user_data: *mut c_void,
 }
@@ -43,6 +46,7 @@ impl Call<'_> {
             report: ptr::null_mut(),
             device: strings.add_or_null("device", &self.device)?,
             progress: if is_watched { Some(relay_progress) } else { None },
+            on_points: if self.on_points.is_some() { Some(relay_points) } else { None },
             on_page: if self.on_page.is_some() { Some(relay_page) } else { None },
             user_data: (self as *mut Self).cast(),
         };
@@ -71,10 +75,22 @@ impl Call<'_> {
     }
 }
 
-// SAFETY, for both: user_data is the Call that waits in `run`, and the ABI makes one callback at a time.
+// SAFETY, for all three: user_data is the Call that waits in `run`, and the ABI makes one callback at a time.
 unsafe extern "C" fn relay_progress(user_data: *mut c_void, done: i64, total: i64) -> i32 {
     let call = unsafe { &mut *user_data.cast::<Call>() };
     call.relay(|call| Some(call.progress.as_mut()?(done as u64, total as u64)))
+}
+
+unsafe extern "C" fn relay_points(
+    user_data: *mut c_void,
+    frame: i64,
+    points: *const sys::gpuimg_edge_point,
+    count: usize,
+) -> i32 {
+    let call = unsafe { &mut *user_data.cast::<Call>() };
+    call.relay(|call| {
+        Some(call.on_points.as_mut()?(frame as usize, unsafe { EdgePoint::copies_of(points, count) }))
+    })
 }
 
 unsafe extern "C" fn relay_page(user_data: *mut c_void, _: i64, page: *const sys::gpuimg_document) -> i32 {

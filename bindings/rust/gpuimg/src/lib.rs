@@ -18,6 +18,7 @@
 
 #[macro_use]
 mod call;
+mod buffer;
 mod canny;
 mod context;
 mod denoise;
@@ -29,11 +30,13 @@ mod handle;
 mod image;
 mod layout;
 mod ocr;
+mod point;
 mod report;
 mod sample;
 mod text;
 mod view;
 
+pub use buffer::{Buffer, BufferBuilder};
 pub use canny::{Aperture, Canny};
 pub use context::{Context, ContextBuilder, LogLevel};
 pub use denoise::{Boundary, Denoise, Filter, Precision, Scaling};
@@ -45,6 +48,7 @@ pub use gpuimg_sys as sys;
 pub use image::Image;
 pub use layout::{Layout, Strides};
 pub use ocr::{Engine, Ocr};
+pub use point::EdgePoint;
 pub use report::{FailedPage, Report};
 pub use sample::{Sample, SampleType};
 pub use view::{DeviceMemory, View, ViewMut};

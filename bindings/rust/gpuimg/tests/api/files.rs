@@ -35,10 +35,19 @@ fn file_calls_equal_the_calls_in_memory() -> Result<()> {
     write(&source, stack)?;
     let mut reader = Reader::builder().context(&context).open([&source])?;
 
-    let (mut canny, mut writer) = (Canny::new().thresholds(200.0, 500.0), Writer::create(&target)?);
+    let (mask, mut points): (Vec<_>, _) = (pixels.iter().map(|pixel| pixel / 32).collect(), Vec::new());
+    let canny = Canny::new().sigma(1.0).mask(View::new(&mask, Layout::new(32, 24))?);
+    let mut canny = canny.on_points(|frame, of_frame| {
+        points.push((frame, of_frame));
+        std::ops::ControlFlow::Continue(())
+    });
+    let mut writer = Writer::create(&target)?;
     canny.run_file(&mut reader, &mut writer)?;
     writer.finish()?;
     assert_eq!(bytes(&read(&target)?), bytes(&canny.run(stack)?.0));
+    drop(canny);
+    assert!(!points[0].1.is_empty());
+    assert_eq!(points[..3], points[3..]);
 
     let mut denoise = Denoise::new().context(&context).filter(Filter::dirac(1.0));
     let mut writer = Writer::builder().context(&context).page_count(3).create(&target)?;

@@ -60,7 +60,7 @@ fn threads_share_a_context() -> Result<()> {
 fn types_cross_threads_as_the_abi_allows() {
     fn moves<T: Send>() {}
     fn is_shared<T: Send + Sync>() {}
-    is_shared::<(Context, Error, Document, Devices, Image, View, ViewMut)>();
+    is_shared::<(Context, Error, Document, Devices, Image, View, ViewMut, Buffer<u8>)>();
     moves::<(Report, Reader, Writer, Canny, Denoise, Ocr, Tune)>();
 }
 

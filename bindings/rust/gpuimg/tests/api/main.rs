@@ -1,5 +1,6 @@
 //! The crate as a user sees it; one program, so that it is linked once.
 
+mod buffers;
 mod callbacks;
 mod canny;
 mod denoise;
