@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import gpuimg
 
 CENTRE_X, CENTRE_Y, RADIUS = 63.3, 60.8, 41.6
+MOST_OFFSET = 1.5  # without a blur: an edge may cross the next pixel, and lies within half a pixel of that
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +55,7 @@ def test_each_edge_pixel_of_each_frame_has_its_point(noise, device):
     assert_array_equal(edges, gpuimg.canny(stack, 200, 500))
     frame, y, x = np.nonzero(edges)
     assert_array_equal(points["frame"], frame)
-    assert_allclose([points["x"], points["y"]], [x, y], rtol=0, atol=1)
+    assert_allclose([points["x"], points["y"]], [x, y], rtol=0, atol=MOST_OFFSET)
     assert [index for index, _ in seen] == [0, 1, 2]
     for index, of_frame in seen:
         assert_array_equal(of_frame, points[frame == index])
