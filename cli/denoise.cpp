@@ -77,17 +77,6 @@ class DenoiseCommand : public Command {
     options.range_max = range[1];
   }
 
-  // The samples belong to the reader that is returned.
-  Reader read_kernel(Run &run, gpuimg_image &kernel) const {
-    Reader reader = open_reader(run.context(), {psi_}, false);
-    if (gpuimg_reader_page_count(reader.get()) != 1) {
-      wrong_usage(psi_ + " has several pages; --psi takes a single image");
-    }
-    const Report report;
-    report.check(gpuimg_reader_read(reader.get(), 0, &kernel, sizeof kernel, report));
-    return reader;
-  }
-
   void work(Run &run) override {
     gpuimg_denoise_options options = options_;
     parse_range(options);
@@ -95,7 +84,8 @@ class DenoiseCommand : public Command {
     options.filters = filters.data();
     options.filter_count = filters.size();
     gpuimg_image kernel{};
-    const Reader kernel_owner = psi_.empty() ? Reader() : read_kernel(run, kernel);
+    const Reader kernel_owner =
+        psi_.empty() ? Reader() : read_single_image(run.context(), "--psi", psi_, false, kernel);
     options.psi = kernel_owner ? &kernel : nullptr;
     options.progress = Run::on_progress;
     options.user_data = &run;

@@ -56,8 +56,7 @@ class DevicesCommand : public Command {
     gpuimg_device_list *created = nullptr;
     report.check(gpuimg_device_list_create(run.context(), &created, report));
     const Owned<gpuimg_device_list, gpuimg_device_list_destroy> list(created);
-    TextOutput().write(json_ ? gpuimg_device_list_json(list.get()) + std::string("\n")
-                             : table_of(list.get()));
+    Output().write(json_ ? gpuimg_device_list_json(list.get()) + std::string("\n") : table_of(list.get()));
   }
 
   bool json_ = false;

@@ -1,5 +1,7 @@
 #include "file_plan.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <map>
 
 #include "flag_values.hpp"
@@ -37,10 +39,33 @@ void check_no_clash(const Flags &flags, const std::vector<Task> &tasks) {
 }  // namespace
 
 void check_apart_from_report(const Flags &flags, const std::string &output) {
-  if (!flags.report.empty() && place_of(flags.report) == place_of(output)) {
+  if (!flags.report.empty() && place_of(flags.report) == place_of(output_path(output))) {
     throw ReportClash(GPUIMG_ERROR_ARGUMENT,
                       "--report names the output " + output + "; give it a file of its own");
   }
+}
+
+void check_second_output(const Flags &flags, const std::string &flag, const std::string &name,
+                         const std::string &other_input) {
+  check_apart_from_report(flags, name);
+  const std::string &input = flags.files.front();
+  for (const std::string &other :
+       {input == "-" ? "/dev/stdin" : input, output_path(flags.files.back()), other_input}) {
+    if (!other.empty() && place_of(other) == place_of(output_path(name))) {
+      wrong_usage(std::string(flag).append(" would replace ").append(other) + "; give it a file of its own");
+    }
+  }
+}
+
+std::string output_path(const std::string &name) {
+  return name == "-" ? "/dev/stdout" : name;
+}
+
+std::string lower_extension(const fs::path &path) {
+  std::string extension = path.extension().string();
+  std::transform(extension.begin(), extension.end(), extension.begin(),
+                 [](unsigned char c) { return std::tolower(c); });
+  return extension;
 }
 
 FilePlan plan_folder(const Flags &flags, const Renaming &rename) {
@@ -48,7 +73,7 @@ FilePlan plan_folder(const Flags &flags, const Renaming &rename) {
   std::vector<Task> all;
   all.reserve(flags.files.size());
   for (const std::string &input : flags.files) {
-    all.push_back({input, (flags.out_dir / rename(fs::path(input).filename())).string()});
+    all.push_back({input, (flags.out_dir / rename(input).filename()).string()});
   }
   check_no_clash(flags, all);
 

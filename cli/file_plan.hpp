@@ -19,7 +19,7 @@ struct FilePlan {
   size_t skipped = 0;  // because their output exists
 };
 
-// The output's file name for an input's.
+// Changes an input's file name to its output's.
 using Renaming = std::function<std::filesystem::path(std::filesystem::path)>;
 
 // For --out-dir, which it creates. Refuses outputs that would replace each other or an input.
@@ -32,5 +32,15 @@ struct ReportClash : Failure {
 
 // Refuses an output that --report would replace.
 void check_apart_from_report(const Flags &flags, const std::string &output);
+
+// Refuses the file of `flag` beside IN OUT if it would replace either, the report, or `other_input`.
+void check_second_output(const Flags &flags, const std::string &flag, const std::string &name,
+                         const std::string &other_input);
+
+// "-" is standard output.
+std::string output_path(const std::string &name);
+
+// Such as ".tif".
+std::string lower_extension(const std::filesystem::path &path);
 
 }  // namespace cli

@@ -1,28 +1,31 @@
 #include "image_batch.hpp"
 
-#include <algorithm>
-#include <cctype>
-
 #include "interrupt.hpp"
+#include "video.hpp"
+#include "y4m.hpp"
 
 namespace cli {
 namespace {
 
 // The input's own name wherever its extension will do.
-std::filesystem::path output_name(std::filesystem::path name, bool jpeg_becomes_png) {
-  std::string extension = name.extension().string();
-  std::transform(extension.begin(), extension.end(), extension.begin(),
-                 [](unsigned char c) { return std::tolower(c); });
-  if (extension == ".jpg" || extension == ".jpeg") {
-    return jpeg_becomes_png ? name.replace_extension(".png") : name;
+std::filesystem::path output_name(std::filesystem::path name, const ImageOperation &operation) {
+  if (operation.apply_to_video && name == "-") {
+    wrong_usage("standard input has no name to give its output in --out-dir; name IN and OUT instead");
   }
-  return extension == ".tif" || extension == ".tiff" || extension == ".png" ? name : name.concat(".tif");
+  const std::string extension = lower_extension(name);
+  if (extension == ".jpg" || extension == ".jpeg") {
+    return operation.jpeg_becomes_png ? name.replace_extension(".png") : name;
+  }
+  if (extension == ".tif" || extension == ".tiff" || extension == ".png" ||
+      (operation.apply_to_video && has_video_extension(name))) {
+    return name;
+  }
+  return name.concat(operation.apply_to_video && is_y4m_file(name) ? ".y4m" : ".tif");
 }
 
 FilePlan plan_files(const Flags &flags, const ImageOperation &operation) {
   if (!flags.out_dir.empty()) {
-    return plan_folder(flags,
-                       [&](const auto &name) { return output_name(name, operation.jpeg_becomes_png); });
+    return plan_folder(flags, [&](const auto &name) { return output_name(name, operation); });
   }
   if (flags.files.size() != 2) {
     wrong_usage("name one input and one output, or any number of inputs and --out-dir DIR");
@@ -53,7 +56,16 @@ void run_on_images(Run &run, const ImageOperation &operation) {
   const FilePlan plan = plan_files(run.flags(), operation);
   run.plan(plan);
   for (const Task &task : plan.tasks) {
-    run.attempt(task, [&](const Report &report) { convert(context, task, operation, report); });
+    run.attempt(task, [&](const Report &report) {
+      if (operation.apply_to_video && is_video_task(task)) {
+        operation.apply_to_video(task, report);
+      } else {
+        convert(context, task, operation, report);
+      }
+      if (operation.after_writing) {
+        operation.after_writing();
+      }
+    });
   }
 }
 

@@ -1,6 +1,9 @@
 #include "interrupt.hpp"
 
-#include <atomic>
+#include <poll.h>
+#include <pthread.h>
+
+#include <cerrno>
 #include <csignal>
 #include <ctime>
 
@@ -10,6 +13,10 @@ namespace cli {
 namespace {
 
 std::atomic<uint32_t> first_signal_ms{0};  // 0 before any
+thread_local const std::atomic<bool> *thread_is_abandoned = nullptr;
+
+// Ends a blocked system call. Nothing else here uses it, and by default it is ignored.
+constexpr int kWakingSignal = SIGURG;
 
 // `timeout` and some shells deliver one signal twice, so a repeat must come later to count.
 void on_signal(int number) {
@@ -37,6 +44,9 @@ void catch_interrupts() {
       sigaction(number, &action, nullptr);
     }
   }
+  struct sigaction waking {};
+  waking.sa_handler = [](int) {};
+  sigaction(kWakingSignal, &waking, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 }
@@ -46,9 +56,49 @@ bool interrupted() {
 }
 
 void stop_if_interrupted() {
-  if (interrupted()) {
+  if (interrupted() || (thread_is_abandoned != nullptr && *thread_is_abandoned)) {
     throw Failure(GPUIMG_ERROR_CANCELLED, "interrupted; no unfinished file was kept");
   }
+}
+
+bool may_try_again(int descriptor, short events) {
+  if (errno == EAGAIN) {
+    pollfd wanted{descriptor, events, 0};
+    poll(&wanted, 1, static_cast<int>(kInterruptPoll.count()));
+  } else if (errno != EINTR) {
+    return false;
+  }
+  stop_if_interrupted();
+  return true;
+}
+
+IoThread::IoThread(std::function<void()> work) {
+  std::packaged_task<void()> task([this, work = std::move(work)] {
+    thread_is_abandoned = &is_abandoned_;
+    sigset_t waking;
+    sigemptyset(&waking);
+    sigaddset(&waking, kWakingSignal);
+    pthread_sigmask(SIG_UNBLOCK, &waking, nullptr);
+    work();
+  });
+  outcome_ = task.get_future();
+  thread_ = std::thread(std::move(task));
+}
+
+// The first wait lets a write that is under way finish. A signal may come just before a call, so it repeats.
+IoThread::~IoThread() {
+  is_abandoned_ = true;
+  while (outcome_.wait_for(kInterruptPoll) != std::future_status::ready) {
+    pthread_kill(thread_.native_handle(), kWakingSignal);
+  }
+  thread_.join();
+}
+
+void IoThread::finish() {
+  while (outcome_.wait_for(kInterruptPoll) != std::future_status::ready) {
+    stop_if_interrupted();
+  }
+  outcome_.get();
 }
 
 }  // namespace cli

@@ -75,4 +75,16 @@ inline Reader open_reader(gpuimg_context *context, const std::vector<std::string
   return Reader(reader);
 }
 
+// The image that a flag names. Its samples belong to the reader that is returned.
+inline Reader read_single_image(gpuimg_context *context, const std::string &flag, const std::string &path,
+                                bool grey, gpuimg_image &image) {
+  Reader reader = open_reader(context, {path}, grey);
+  if (gpuimg_reader_page_count(reader.get()) != 1) {
+    wrong_usage(path + " has several pages; " + flag + " takes a single image");
+  }
+  const Report report;
+  report.check(gpuimg_reader_read(reader.get(), 0, &image, sizeof image, report));
+  return reader;
+}
+
 }  // namespace cli

@@ -72,7 +72,10 @@ void Run::attempt(const Task &task, const std::function<void(const Report &)> &c
   const Report report;
   std::optional<Failure> failure = failure_of([&] { call(report); });
   ++attempted_;
-  take_note(report, task, failure ? &*failure : nullptr);
+  take_note(report, !failure);
+  if (report_) {
+    report_->add(report, task, failure ? &*failure : nullptr);
+  }
   if (!failure) {
     ++successes_;
     return;
@@ -86,16 +89,21 @@ void Run::attempt(const Task &task, const std::function<void(const Report &)> &c
   complain({failure->status(), lacks_name ? task.input + ": " + message : message});
 }
 
-void Run::take_note(const Report &report, const Task &task, const Failure *failure) {
+void Run::take_note(const Report &report, bool succeeded) {
   for (int64_t i = 0; i < gpuimg_report_warning_count(report); ++i) {
     console_.warn(gpuimg_report_warning(report, i));
   }
-  if (const std::string device = gpuimg_report_device(report); failure == nullptr) {
+  if (const std::string device = gpuimg_report_device(report); succeeded && !device.empty()) {
     const std::string name = gpuimg_report_text(report, "device_name");
     devices_.insert(name.empty() ? device : device + " (" + name + ")");
   }
+}
+
+void Run::note_frames(const Report &report, int64_t count) {
+  take_note(report, true);
+  frames_ += static_cast<size_t>(count);
   if (report_) {
-    report_->add(report, task, failure);
+    report_->add_frames(report, count);
   }
 }
 
@@ -122,7 +130,9 @@ std::optional<Failure> Run::outcome() const {
 
 // "12 files (3 more skipped) on cpu (Apple M2) in 1.2 s, with 1 error; chose --low 20 --high 60"
 std::string Run::closing_line() const {
-  std::string line = flags_.out_dir.empty() ? "done" : count_of(task_count_, "file");
+  std::string line = !flags_.out_dir.empty() ? count_of(task_count_, "file")
+                     : frames_ > 0           ? count_of(frames_, "frame")
+                                             : "done";
   if (skipped_ > 0) {
     line += " (" + std::to_string(skipped_) + " more skipped)";
   }

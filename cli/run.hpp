@@ -26,6 +26,8 @@ class Run {
   // Runs the call for one task, or for all if `task` is empty. A failure is told, and costs only this call
   // unless no other could succeed.
   void attempt(const Task &task, const std::function<void(const Report &)> &call);
+  // During an attempt that takes many calls of the library: one of them has done so many frames of video.
+  void note_frames(const Report &report, int64_t count);
   // Tells of a failure that the run survives.
   void complain(const Failure &failure);
   // What the library chose in the user's stead, for the closing line.
@@ -35,7 +37,7 @@ class Run {
   static int32_t on_progress(void *run, int64_t done, int64_t total);
 
  private:
-  void take_note(const Report &report, const Task &task, const Failure *failure);
+  void take_note(const Report &report, bool succeeded);
   [[nodiscard]] std::optional<Failure> outcome() const;
   [[nodiscard]] std::string closing_line() const;
 
@@ -47,6 +49,7 @@ class Run {
   size_t skipped_ = 0;
   size_t attempted_ = 0;
   double call_share_ = 1;  // of the whole run, for the call under way
+  size_t frames_ = 0;
   size_t successes_ = 0;
   std::vector<Failure> failures_;
   std::set<std::string> devices_;

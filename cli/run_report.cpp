@@ -2,6 +2,7 @@
 
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 namespace cli {
 namespace {
@@ -53,6 +54,12 @@ RunReport::RunReport(const std::string &path, bool is_batch) : lists_files_(is_b
 void RunReport::add(const Report &report, const Task &task, const Failure *failure) {
   Json call = Json::parse(gpuimg_report_json(report));
   set_outcome(call, failure);
+  if (const Video video = std::exchange(video_, {}); video.frames > 0) {
+    call.update(Json(video.placement));
+    call["compute_ms"] = video.compute_ms;
+    call["warnings"] = video.warnings;
+    call["frames"] = video.frames;
+  }
   if (task.input.empty()) {
     lists_files_ = false;
   } else {
@@ -60,6 +67,19 @@ void RunReport::add(const Report &report, const Task &task, const Failure *failu
     call["output"] = task.output;
   }
   calls_.push_back(to_text(call));
+}
+
+void RunReport::add_frames(const Report &report, int64_t count) {
+  double ms = 0;
+  gpuimg_report_number(report, "compute_ms", &ms);
+  video_.compute_ms += ms;
+  video_.frames += count;
+  for (const char *key : {"device", "device_name", "reason"}) {
+    video_.placement[key] = gpuimg_report_text(report, key);
+  }
+  for (int64_t i = 0; i < gpuimg_report_warning_count(report); ++i) {
+    video_.warnings.insert(gpuimg_report_warning(report, i));
+  }
 }
 
 void RunReport::write(const std::optional<Failure> &outcome, double total_ms) {

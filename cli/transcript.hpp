@@ -25,8 +25,8 @@ class Transcript {
   Run &run_;
   const gpuimg_reader *reader_;
   std::vector<std::string> outputs_;
-  int64_t index_ = -1;                // of the output that pages go to
-  std::optional<TextOutput> output_;  // none after a failure to write
+  int64_t index_ = -1;            // of the output that pages go to
+  std::optional<Output> output_;  // none after a failure to write
   int64_t pages_ = 0;
   bool any_was_read_ = false;
   std::exception_ptr stop_cause_;

@@ -20,7 +20,7 @@ class TuneCommand : public Command {
     run.attempt({}, [&](const Report &report) {
       report.check(gpuimg_tune(run.context(), &options, report));
       run.console().hide_progress();
-      TextOutput().write(gpuimg_report_text(report, "summary"));
+      Output().write(gpuimg_report_text(report, "summary"));
     });
   }
 };

@@ -1,7 +1,7 @@
 find_package(nlohmann_json 3.9 REQUIRED)
 pkg_check_modules(LEPTONICA REQUIRED IMPORTED_TARGET lept)
 
-foreach(topic images ocr usage)
+foreach(topic images ocr usage video)
   gpuimg_add_test(cli_${topic} ${topic}_test.cpp)
   target_compile_definitions(test_cli_${topic} PRIVATE GPUIMG_COMMAND="$<TARGET_FILE:gpuimg_cli>")
   target_link_libraries(test_cli_${topic} PRIVATE nlohmann_json::nlohmann_json)

@@ -1,16 +1,7 @@
-#include "cli/shell.hpp"
+#include "cli/edges.hpp"
 
 namespace testing {
 namespace {
-
-Page library_edges(const Page &page, const gpuimg_canny_options &options) {
-  Page edges{GPUIMG_U8, page.width, page.height, 1, Bytes(page.width * page.height)};
-  const gpuimg_image in = page.image();
-  const gpuimg_image out = edges.image();
-  const Report report;
-  expect_ok(gpuimg_canny(nullptr, &in, &out, &options, report), report);
-  return edges;
-}
 
 // As a share of the range of `wanted`.
 double largest_error(const Page &page, const Page &wanted) {
@@ -40,9 +31,7 @@ Page striped_page() {
 void canny_flags_reach_the_library(void **) {
   const Shell shell;
   write_pages(shell / "a.png", {random_page(GPUIMG_U8, 50, 40, 3)});
-  gpuimg_canny_options options;
-  gpuimg_canny_options_init(&options, sizeof options);
-  options.has_thresholds = 1;
+  gpuimg_canny_options options = thresholds(0, 0);
   const Outcome outcome = shell.run("canny a.png b.png --low 0 --high 0 --device cpu", 0, "on cpu");
   assert_int_equal(std::count(outcome.err.begin(), outcome.err.end(), '\n'), 1);
   assert_true(read_page(shell / "b.png") == library_edges(read_page(shell / "a.png", true), options));
@@ -54,6 +43,61 @@ void canny_flags_reach_the_library(void **) {
   assert_true(shell.run("canny a.png b.tif --low 1500 --high 2500 --aperture scharr --l2 --color --quiet")
                   .err.empty());
   assert_true(read_page(shell / "b.tif") == library_edges(read_page(shell / "a.png"), options));
+}
+
+void blur_quantiles_mask_and_points_reach_the_library(void **) {
+  const Shell shell;
+  const std::vector<Page> pages = random_frames(2, GPUIMG_U16, 50, 40);
+  const Page mask = random_mask(50, 40);
+  write_pages(shell / "a.tif", pages);
+  write_pages(shell / "m.png", {mask});
+  const gpuimg_image view = mask.image();
+  gpuimg_canny_options options = thresholds(0.4, 0.7);
+  options.quantiles = 1;
+  options.sigma = 1.5;
+  options.mask = &view;
+  const std::string command = "canny a.tif b.tif --low 0.4 --high 0.7 --quantiles --sigma 1.5 --mask m.png";
+  shell.run(command + " --points p.csv", 0, "chose thresholds for each frame");
+  assert_true(read_page(open_reader({shell / "b.tif"}), 1) == library_edges(pages[1], options));
+  assert_true(parse_points(read_file(shell / "p.csv")) == library_points(pages, options));
+  assert_true(shell.run(command + " --points -").out == read_file(shell / "p.csv"));
+
+  shell.run("canny a.tif c.png --points q.csv", 1, "PNG holds one page");
+  shell.run("canny a.tif c.tif --points no/q.csv", 1, "no/q.csv");
+  shell.run("canny a.tif c.tif --mask a.tif", 2, "--mask takes a single image");
+  shell.run("canny a.tif c.tif --mask m.png --points m.png", 2, "--points would replace m.png");
+  write_pages(shell / "m.png", {random_mask(40, 50)});
+  shell.run("canny a.tif c.tif --mask m.png --points q.csv", 2, "mask");
+  assert_int_equal(shell.count(), 4);
+}
+
+void two_channels_are_taken_as_gradients(void **) {
+  const Shell shell;
+  const Page gradients = random_page(GPUIMG_I16, 50, 40, 2);
+  write_pages(shell / "a.tif", {gradients});
+  gpuimg_canny_options options = thresholds(20000, 50000);
+  options.gradients = 1;
+  shell.run("canny a.tif b.png --gradients --low 20000 --high 50000");
+  assert_true(read_page(shell / "b.png") == library_edges(gradients, options));
+  shell.run("canny b.png c.png --gradients", 2, "channel");
+}
+
+void chosen_thresholds_are_printed_exactly(void **) {
+  const Shell shell;
+  write_pages(shell / "bytes.tif", {random_page(GPUIMG_U8, 50, 40)});
+  write_pages(shell / "floats.tif", {striped_page()});
+  for (const std::string input :
+       {"bytes.tif --l2", "bytes.tif --aperture 7", "floats.tif --sigma 1.3 --l2"}) {
+    for (const char *choice : {"", " --quantiles --low 0.55 --high 0.9"}) {
+      const std::string command = "canny " + input;
+      const std::string line = shell.run(command + " b.tif --report r.json" + choice, 0, "; chose --low").err;
+      shell.run(command + " c.tif --report s.json" + line.substr(line.rfind("chose") + 5));
+      assert_true(read_page(shell / "b.tif") == read_page(shell / "c.tif"));
+      for (const char *key : {"low", "high"}) {
+        assert_true(shell.json("r.json")[key] == shell.json("s.json")[key]);
+      }
+    }
+  }
 }
 
 void denoise_flags_reach_the_library(void **) {
@@ -191,6 +235,9 @@ int main() {
   using namespace testing;
   const CMUnitTest tests[] = {
       cmocka_unit_test(canny_flags_reach_the_library),
+      cmocka_unit_test(blur_quantiles_mask_and_points_reach_the_library),
+      cmocka_unit_test(two_channels_are_taken_as_gradients),
+      cmocka_unit_test(chosen_thresholds_are_printed_exactly),
       cmocka_unit_test(denoise_flags_reach_the_library),
       cmocka_unit_test(the_settings_that_were_chosen_repeat_the_run),
       cmocka_unit_test(reference_cases_match_on_every_device),

@@ -1,18 +1,21 @@
-#include "text_output.hpp"
+#include "output.hpp"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <utility>
 
+#include "interrupt.hpp"
 #include "library.hpp"
 
 namespace cli {
 
 namespace fs = std::filesystem;
 
-TextOutput::TextOutput(const std::string &path) : name_(path) {
+Output::Output(const std::string &path) : name_(path) {
   if (path == "/dev/stdout") {
+    name_ = "standard output";
     return;  // opened again, it would have a position of its own
   }
   std::error_code ignored;
@@ -29,7 +32,7 @@ TextOutput::TextOutput(const std::string &path) : name_(path) {
   int serial = 0;
   do {
     temporary_ = target_.parent_path() /
-                 (".gpuimg-" + std::to_string(getpid()) + "-text" + std::to_string(serial++) + ".tmp");
+                 (".gpuimg-" + std::to_string(getpid()) + "-out" + std::to_string(serial++) + ".tmp");
     file_ = std::fopen(temporary_.c_str(), "wx");
   } while (file_ == nullptr && errno == EEXIST);
   check(file_ != nullptr);
@@ -38,7 +41,7 @@ TextOutput::TextOutput(const std::string &path) : name_(path) {
   }
 }
 
-TextOutput::~TextOutput() {
+Output::~Output() {
   if (file_ != nullptr && file_ != stdout) {
     std::fclose(file_);
   }
@@ -47,19 +50,31 @@ TextOutput::~TextOutput() {
   }
 }
 
-void TextOutput::check(bool succeeded) const {
+void Output::check(bool succeeded) const {
   if (!succeeded) {
-    const std::string cause =
-        errno == ENOENT ? "its folder does not exist" : std::generic_category().message(errno);
+    const std::string cause = errno == ENOENT  ? "its folder does not exist"
+                              : errno == EPIPE ? "the program that reads it has closed the pipe"
+                                               : std::generic_category().message(errno);
     throw Failure(GPUIMG_ERROR_FILE, name_ + ": cannot be written: " + cause);
   }
 }
 
-void TextOutput::write(std::string_view text) {
-  check(std::fwrite(text.data(), 1, text.size(), file_) == text.size() && std::fflush(file_) == 0);
+// Not through the stream's buffer, whose rest would block the exit after an interrupt.
+void Output::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor(), bytes.data(), bytes.size());
+    if (count < 0) {
+      check(may_try_again(descriptor(), POLLOUT));
+      continue;
+    }
+    bytes.remove_prefix(static_cast<size_t>(count));
+    if (!bytes.empty()) {
+      stop_if_interrupted();
+    }
+  }
 }
 
-void TextOutput::commit() {
+void Output::commit() {
   if (!temporary_.empty()) {
     check(std::fclose(std::exchange(file_, nullptr)) == 0 &&
           std::rename(temporary_.c_str(), target_.c_str()) == 0);
