@@ -49,23 +49,25 @@ FUNCTION u32 bits_to_bytes(u32 bits) {
   return (((bits & 15u) * 0x00204081u) & 0x01010101u) * 255u;
 }
 
-// Launch 3. One thread for WRITE_PIXELS pixels.
-KERNEL void write_edges(GLOBAL const uint2 *RESTRICT words, Tiling tiling, GLOBAL u32 *parents,
+// Launch 3. One thread for WRITE_PIXELS pixels, tile after tile, so that threads share their roots' cache
+// lines.
+KERNEL void write_edges(GLOBAL const uint2 *RESTRICT words, Tiling tiling, GLOBAL const u32 *RESTRICT parents,
                         GLOBAL u8 *out, Strided view) {
-  const u32 across = (tiling.width + WRITE_PIXELS - 1) / WRITE_PIXELS;
-  const u32 row = GLOBAL_ID / across;
-  const i32 x = GLOBAL_ID % across * WRITE_PIXELS;
-  const i32 y = row % tiling.height;
-  const u32 frame = row / tiling.height;
-  if (frame >= (u32)tiling.frames) {
+  const u32 index = GLOBAL_ID / (32 / WRITE_PIXELS);
+  const u32 tile = index / TILE_UNITS;
+  const u32 tile_row = tile / tiling.tiles_across;
+  const u32 frame = tile_row / tiling.tiles_down;
+  const i32 x =
+      tile % tiling.tiles_across * TILE_WIDTH + GLOBAL_ID % (TILE_WIDTH / WRITE_PIXELS) * WRITE_PIXELS;
+  const i32 y = tile_row % tiling.tiles_down * TILE_HEIGHT + index % TILE_UNITS / TILE_WORDS;
+  if (frame >= (u32)tiling.frames || x >= tiling.width || y >= tiling.height) {
     return;
   }
-  const u32 index = word_index(tiling, frame, x, y);
   const uint2 word = words[index];
   u32 edges = word.x;
   for (u32 rest = word.y & (((1u << WRITE_PIXELS) - 1) << (x & 31)); rest != 0;) {
     const u32 run = lowest_run(rest);
-    edges |= find_global_root(parents, global_node(index, word.y, lowest_bit(run))) == 0 ? run : 0;
+    edges |= settled_global_root(parents, global_node(index, word.y, lowest_bit(run))) == 0 ? run : 0;
     rest ^= run;
   }
   edges >>= x & 31;

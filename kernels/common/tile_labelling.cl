@@ -6,6 +6,7 @@ typedef struct {
   u32 open[TILE_UNITS];  // bit k: the component whose root is run k of this word touches the tile's border
   u32 contacts[TILE_UNITS];  // with the row above that planting has not used
   u32 parents[1 + TILE_NODES];
+  u16 planted[1 + TILE_NODES];
 } Tile;
 
 FUNCTION u32 tile_word(LOCAL const u32 *plane, i32 column, i32 row) {
@@ -44,11 +45,30 @@ FUNCTION void plant_runs(LOCAL Tile *tile, i32 unit) {
       parent = node_at_contact(tile, unit - TILE_WORDS, above, lowest_bit(own_contacts));
       contacts ^= own_contacts & (0u - own_contacts);
     }
-    tile->parents[node] = parent;
+    tile->planted[node] = (u16)parent;
     rest ^= run;
   }
   tile->contacts[unit] = contacts;
   tile->open[unit] = 0;
+}
+
+// Each run's parent becomes the top of its planted chain. One loop takes both the next link and the next run,
+// so that a thread with a long chain does not hold up the others at every run.
+FUNCTION void flatten_chains(LOCAL Tile *tile, i32 unit) {
+  const u32 here = tile->weak[unit];
+  u32 starts = here & ~(here << 1);
+  u32 node = 1 + unit * WORD_NODES + (lowest_bit(starts) >> 1);
+  u32 at = node;
+  while (starts != 0) {
+    const u32 next = tile->planted[at];
+    const bool arrived = next == at || next == 0;
+    if (arrived) {
+      tile->parents[node] = next;
+      starts &= starts - 1;
+      node = 1 + unit * WORD_NODES + (lowest_bit(starts) >> 1);
+    }
+    at = arrived ? node : next;
+  }
 }
 
 FUNCTION void join_runs(LOCAL Tile *tile, i32 unit) {
@@ -75,7 +95,7 @@ FUNCTION void mark_open_components(LOCAL Tile *tile, i32 unit) {
   const u32 weak = tile->weak[unit];
   u32 border = weak & (row == 0 || row == TILE_HEIGHT - 1 ? ~(weak << 1) : sides);
   for (; border != 0; border &= border - 1) {
-    const u32 root = find_local_root(tile->parents, node_at(unit, weak, lowest_bit(border)));
+    const u32 root = settled_local_root(tile->parents, node_at(unit, weak, lowest_bit(border)));
     if (root != 0) {
       ATOMIC_OR(tile->open + (root - 1) / WORD_NODES, 1u << ((root - 1) % WORD_NODES));
     }
@@ -90,7 +110,7 @@ FUNCTION uint2 settle_runs(LOCAL Tile *tile, i32 unit, u32 first_node, GLOBAL u3
   for (u32 rest = tile->weak[unit]; rest != 0;) {
     const u32 run = lowest_run(rest);
     const u32 node = node_at(unit, run, 31);
-    const u32 root = find_local_root(tile->parents, node);
+    const u32 root = settled_local_root(tile->parents, node);
     if (root == 0) {
       word.x |= run;
     } else if (((tile->open[(root - 1) / WORD_NODES] >> ((root - 1) % WORD_NODES)) & 1) != 0) {
@@ -156,6 +176,10 @@ FUNCTION void label_tile(LOCAL Tile *tile, GLOBAL const u8 *RESTRICT in, Strided
   BARRIER;
   FOR_EACH_IN_GROUP(unit, TILE_UNITS) {
     plant_runs(tile, unit);
+  }
+  BARRIER;
+  FOR_EACH_IN_GROUP(unit, TILE_UNITS) {
+    flatten_chains(tile, unit);
   }
   BARRIER;
   FOR_EACH_IN_GROUP(unit, TILE_UNITS) {

@@ -52,8 +52,8 @@ class Frames {
                                    : Kernel::label_pixels_l1;
     lane_.launch({.kernel = label, .tiles = tiles}, source.data, strided(source), tiling_, words, parents);
     launch(Kernel::join_tiles, tiles * TILE_SEAM, words, tiling_, parents);
-    launch(Kernel::write_edges, divide_up(in_.width, WRITE_PIXELS) * in_.height * in_.depth, words, tiling_,
-           parents, out.data, strided(out));
+    launch(Kernel::write_edges, tiles * TILE_HEIGHT * (TILE_WIDTH / WRITE_PIXELS), words, tiling_, parents,
+           out.data, strided(out));
   }
 
   std::vector<float> sample_magnitudes(const Lattice &lattice) {

@@ -60,14 +60,17 @@ class OpenClQueue : public gpu::Queue {
     return std::make_unique<Buffer>(std::move(memory));
   }
 
+  // A blocking copy would keep NVIDIA's driver from starting those of other queues.
   void upload(const void *from, const gpu::DeviceBuffer &to, int64_t bytes) override {
-    check(clEnqueueWriteBuffer(queue_.get(), memory_of(to), CL_TRUE, 0, bytes, from, 0, nullptr, nullptr),
+    check(clEnqueueWriteBuffer(queue_.get(), memory_of(to), CL_FALSE, 0, bytes, from, 0, nullptr, nullptr),
           "copy to the device");
+    wait();
   }
 
   void download(const gpu::DeviceBuffer &from, void *to, int64_t bytes) override {
-    check(clEnqueueReadBuffer(queue_.get(), memory_of(from), CL_TRUE, 0, bytes, to, 0, nullptr, nullptr),
+    check(clEnqueueReadBuffer(queue_.get(), memory_of(from), CL_FALSE, 0, bytes, to, 0, nullptr, nullptr),
           "copy from the device");
+    wait();
   }
 
   // A driver that refuses this memory may still take a copy of it.
