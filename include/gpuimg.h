@@ -116,7 +116,7 @@ typedef int32_t (*gpuimg_progress_callback)(void *user_data, int64_t done, int64
 
 enum { GPUIMG_APERTURE_SCHARR = -1 };
 
-/* Where an edge crosses one of its pixels. The centre of the top left pixel is (0, 0). */
+/* Where the edge really lies, within 2 pixels of an edge pixel. The top left pixel's centre is (0, 0). */
 typedef struct gpuimg_edge_point {
   uint32_t struct_size;
   int32_t reserved;

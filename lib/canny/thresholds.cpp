@@ -71,9 +71,11 @@ Thresholds measure_thresholds(Device &reader, const CannyJob &job, const CannySe
   if (const auto &shares = settings.thresholds) {
     return {lengths.quantile(shares->low), lengths.quantile(shares->high)};
   }
-  // Noise alone hardly ever reaches four times its median. The cap leaves a drawing its edges.
-  const double high =
-      std::min(std::max(lengths.quantile(0.9), 4 * lengths.quantile(0.5)), 0.875 * lengths.quantile(1));
+  // Noise alone hardly ever reaches four times its median, and an eighth of the steepest gradients clears the
+  // faint steps in flat video. The cap leaves a drawing its edges.
+  const double clear =
+      std::max({lengths.quantile(0.9), 4 * lengths.quantile(0.5), lengths.quantile(0.999) / 8});
+  const double high = std::min(clear, 0.875 * lengths.quantile(1));
   return {high / 2, high};
 }
 

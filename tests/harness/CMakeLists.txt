@@ -1,4 +1,5 @@
 find_package(Threads REQUIRED)
+pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
 
 add_executable(test_harness
   canny_cases.cpp
@@ -10,7 +11,7 @@ add_executable(test_harness
   target.cpp
   ../reference/canny.cpp
   ../reference/denoise.cpp)
-target_link_libraries(test_harness PRIVATE test_support test_image Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(test_harness PRIVATE test_support test_image PkgConfig::HIGHWAY Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(test_harness PRIVATE -ffp-contract=off)
 add_dependencies(test_harness gpuimg_modules)
 if(TARGET gpuimg_opencl)
@@ -25,4 +26,7 @@ function(gpuimg_add_harness_run name)
 endfunction()
 
 gpuimg_add_harness_run(cpu test_harness cpu)
+foreach(steps 1 2 3 4)
+  gpuimg_add_harness_run(cpu_vectors_older_by_${steps} test_harness cpu --older-vectors ${steps} "*host memory*")
+endforeach()
 gpuimg_add_harness_run(cuda test_harness cuda)

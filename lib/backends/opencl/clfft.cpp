@@ -1,6 +1,7 @@
 #include "backends/opencl/fft.hpp"
 
 #include <clFFT.h>
+#include <unistd.h>
 
 namespace gpuimg::opencl {
 namespace {
@@ -45,7 +46,17 @@ class Plan {
     static const clfftStatus started = [] {
       clfftSetupData setup;
       clfftInitSetupData(&setup);
-      return clfftSetup(&setup);
+      const clfftStatus status = clfftSetup(&setup);
+      // Else clFFT complains on standard output at exit. Registered this late, it runs before any driver's
+      // own handlers; a forked child must not call the driver at all.
+      static const pid_t owner = getpid();
+      std::atexit([] {
+        if (getpid() == owner) {
+          const auto exiting = lock_library();
+          clfftTeardown();
+        }
+      });
+      return status;
     }();
     check_status(started, "start clFFT");
     direction_ = direction;
