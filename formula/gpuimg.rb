@@ -104,7 +104,7 @@ class Gpuimg < Formula
 
     nvcc = CudaToolkitRequirement.nvcc.realpath
     toolkit = nvcc.parent.parent
-    ENV.append_path "HOMEBREW_LIBRARY_PATHS", toolkit/"lib64"
+    %w[HOMEBREW_LIBRARY_PATHS HOMEBREW_RPATH_PATHS].each { |paths| ENV.append_path paths, toolkit/"lib64" }
     ["-DGPUIMG_WITH_CUDA=ON", "-DCUDAToolkit_ROOT=#{toolkit}", "-DCMAKE_CUDA_COMPILER=#{nvcc}",
      "-DCMAKE_CUDA_HOST_COMPILER=#{DevelopmentTools.locate(ENV.cxx)}"]
   end

@@ -7,7 +7,7 @@ set -euo pipefail
 gpuimg=$1/gpuimg
 lib=$2
 shift 2
-modules=" $* "
+modules=" ${*:-} "
 program=$(cd "$(dirname "$0")" && pwd)/three_calls.c
 work=$(mktemp -d "${TMPDIR:-/tmp}/gpuimg-check-XXXXXX")
 trap 'rm -rf "$work"' EXIT
