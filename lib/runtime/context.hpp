@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 #include <typeindex>
+#include <unordered_map>
 
 #include "backends/backend.hpp"
 #include "runtime/device_name.hpp"
@@ -74,7 +75,8 @@ class Context {
   std::mutex devices_mutex_;
   std::map<DeviceName, std::unique_ptr<Device>> devices_;
   std::mutex states_mutex_;
-  std::map<std::type_index, std::shared_ptr<void>> states_;
+  // Not ordered: on 32-bit Arm, libstdc++ orders types with internal linkage inconsistently with the others.
+  std::unordered_map<std::type_index, std::shared_ptr<void>> states_;
 };
 
 }  // namespace gpuimg
