@@ -101,5 +101,8 @@ def measure(run: Run) -> None:
                 run.rows.append(row)
                 cap = rate + _MARGIN
         for device, threads in run.targets():
+            if device not in ("cpu", "auto"):
+                run.missing[f"OCR on {device}"] = "Tesseract runs only on the CPU"
+                continue
             with run.attempt(label(device, threads)):
                 run.rows.append(_time_gpuimg(run, pages, device, threads, Path(folder, "volume"), cap))

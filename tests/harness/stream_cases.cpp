@@ -66,7 +66,10 @@ void *capture(const Target &target, const std::function<void()> &enqueue) {
 
 void a_captured_graph_outlives_later_and_larger_calls(const Target &target) {
   require_cuda_stream(target);
-  const auto canny = on_stream(target, gpuimg_canny_options_init);
+  auto canny = on_stream(target, gpuimg_canny_options_init);
+  canny.sigma = 1;
+  canny.low = 20;
+  canny.high = 60;
   auto denoise = on_stream(target, gpuimg_denoise_options_init);
   denoise.iterations = 6;
   denoise.range_max = 255;
@@ -97,7 +100,10 @@ void what_would_wait_or_allocate_is_refused_during_capture(const Target &target)
   Resident images(target, 333);
   auto options = on_stream(target, gpuimg_denoise_options_init);
   const testing::Report report;
+  const auto automatic = on_stream(target, gpuimg_canny_options_init);
   void *graph = capture(target, [&] {
+    testing::expect_error(gpuimg_canny(target.context, &images.in, &images.out, &automatic, report), report,
+                          GPUIMG_ERROR_UNSUPPORTED, "give plain ones");
     testing::expect_error(gpuimg_denoise(target.context, &images.in, &images.out, &options, report), report,
                           GPUIMG_ERROR_UNSUPPORTED, "range and rms");
     options.range_max = 255;

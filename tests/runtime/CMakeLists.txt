@@ -21,5 +21,6 @@ set(pocl OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/opencl/vendors/pocl)
 gpuimg_add_opencl_test(choice NEEDS ${POCL_LIBRARY} WITH ${mock} COMMAND test_runtime_choice)
 gpuimg_add_opencl_test(spread NEEDS ${POCL_LIBRARY} WITH ${pocl} "POCL_DEVICES=pthread basic"
   COMMAND test_runtime_spread)
+add_custom_target(test_runtime_samples ALL DEPENDS gpuimg_samples)
 gpuimg_add_opencl_test(command NEEDS ${POCL_LIBRARY} WITH ${mock}
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command_test.sh $<TARGET_FILE:gpuimg_cli> $<TARGET_FILE:gpuimg_samples>)
