@@ -21,6 +21,15 @@ BitPlanes lay_out_planes(const View &frame, Buffer &memory) {
   return planes;
 }
 
+// The steps that a flood fill may take before labelling is the better bet. Photographs seldom need them all.
+// More threads make labelling cheaper, but not in proportion, since it has barriers and a serial part.
+int64_t flood_budget(const BitPlanes &planes, int64_t height, int64_t bands) {
+  if (!RunLabels::can_label(planes, height)) {
+    return INT64_MAX / 2;
+  }
+  return static_cast<int64_t>(static_cast<double>(height * planes.words) / (2 * std::sqrt(bands)));
+}
+
 }  // namespace
 
 void EdgeFinder::run(const CannyJob &job, const View &in, const View &out, SliceTally &tally) {
@@ -46,9 +55,7 @@ void EdgeFinder::run_frame(const CannyJob &job, const View &in, const View &out,
   const BitPlanes planes = lay_out_planes(in, scratch->planes);
   const auto band = [&](int64_t i) { return Band{in.height * i / bands, in.height * (i + 1) / bands}; };
   Workers &workers = *host_.workers;
-  // Labelling a band costs about as much as this many steps of a flood fill.
-  int64_t budget =
-      RunLabels::can_label(planes, in.height) ? in.height * planes.words / bands / 2 : INT64_MAX / 2;
+  int64_t budget = flood_budget(planes, in.height, bands);
   std::atomic<bool> settled = true;
   workers.for_each(bands, [&](int64_t i) {
     BandScratch &own = scratch->bands[i];
