@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <sstream>
 
 namespace gpuimg::tess {
 namespace {
@@ -28,30 +29,73 @@ TextElement element_at(const ResultIterator &place, PageIteratorLevel level) {
   place.BoundingBox(level, &left, &top, &right, &bottom);
   TextElement element;
   element.box = {left, top, right - left, bottom - top};
-  element.text = adopt(place.GetUTF8Text(level));
-  element.text.erase(element.text.find_last_not_of('\n') + 1);
   if (level == tesseract::RIL_WORD) {
+    element.text = adopt(place.GetUTF8Text(level));
     element.confidence = place.Confidence(level);
   }
   return element;
 }
 
+// Most of the iterator's answers cost a walk from the top of the page, so it is asked as little as can be.
 void add_word(TextElement &page, const ResultIterator &place) {
+  const bool begins_line = place.IsAtBeginningOf(tesseract::RIL_TEXTLINE);
   TextElement *parent = &page;
   for (const PageIteratorLevel level : kLevels) {
-    if (parent->children.empty() || level == tesseract::RIL_WORD || place.IsAtBeginningOf(level)) {
+    if (parent->children.empty() || level == tesseract::RIL_WORD ||
+        (begins_line && place.IsAtBeginningOf(level))) {
       parent->children.push_back(element_at(place, level));
     }
     parent = &parent->children.back();
   }
 }
 
-// Tesseract gives pictures and rules a blank word each.
+void join_children(TextElement &element, const char *separator) {
+  for (const TextElement &child : element.children) {
+    element.text.append(&child == element.children.data() ? "" : separator).append(child.text);
+  }
+}
+
+bool is_blank(const std::string &text) {
+  return text.find_first_not_of(" \n") == std::string::npos;
+}
+
+// Tesseract gives pictures and rules a blank word each. So far only words have text.
 void drop_blanks(TextElement &element) {
-  std::erase_if(element.children, [](const TextElement &child) {
-    return child.text.find_first_not_of(" \n") == std::string::npos;
-  });
   std::for_each(element.children.begin(), element.children.end(), drop_blanks);
+  std::erase_if(element.children,
+                [](const TextElement &child) { return child.children.empty() && is_blank(child.text); });
+}
+
+// A line's text is its line of the page's, which has Tesseract's spacing and direction marks. Should the two
+// ever not pair up, it is its words.
+void share_out_text(TextElement &page) {
+  std::vector<std::string> texts;
+  std::istringstream stream(page.text);
+  for (std::string text; std::getline(stream, text);) {
+    if (!is_blank(text)) {
+      texts.push_back(text);
+    }
+  }
+  size_t lines = 0;
+  for (const TextElement &block : page.children) {
+    for (const TextElement &paragraph : block.children) {
+      lines += paragraph.children.size();
+    }
+  }
+  auto next = texts.begin();
+  for (TextElement &block : page.children) {
+    for (TextElement &paragraph : block.children) {
+      for (TextElement &line : paragraph.children) {
+        if (lines == texts.size()) {
+          line.text = std::move(*next++);
+        } else {
+          join_children(line, " ");
+        }
+      }
+      join_children(paragraph, "\n");
+    }
+    join_children(block, "\n\n");
+  }
 }
 
 // Returns the number of words.
@@ -85,6 +129,7 @@ TextElement collect_page(Api &api) {
     page.text = adopt(api.GetUTF8Text());
   }
   drop_blanks(page);
+  share_out_text(page);
   average_confidences(page);
   return page;
 }
