@@ -26,7 +26,7 @@ constexpr int kSweepPairs = 2;
 template <int kDistance = 1>
 HWY_INLINE Bits fill_down(Bits seeds, Bits runs) {
   seeds = hn::Or(seeds, hn::And(hn::ShiftRight<kDistance>(seeds), runs));
-  if constexpr (2 * kDistance < BitPlanes::kWordBits) {
+  if constexpr (kDistance < BitPlanes::kWordBits / 2) {
     return fill_down<2 * kDistance>(seeds, hn::And(runs, hn::ShiftRight<kDistance>(runs)));
   } else {
     return seeds;

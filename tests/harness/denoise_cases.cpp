@@ -188,7 +188,7 @@ void nan_and_infinite_pixels_stay_and_the_rest_is_denoised(const Target &target)
     paint(image, random, 0, 1);
     image.set({2, 3}, NAN);
     image.set({5, 7}, INFINITY);
-    image.set({0, 5}, -INFINITY);
+    image.set({0, 5}, -HUGE_VAL);
     const double before = image.get({3, 3});
     Problem problem(3);
     problem.options.boundary = boundary;

@@ -21,7 +21,7 @@ void call(const Target &target, Function function, TestImage &in, TestImage &out
     from.memory = to.memory = target.memory->kind();
   }
   options.device = target.device.c_str();
-  if (target.own_stream) {
+  if (target.memory != nullptr && target.own_stream) {
     options.stream = target.memory->stream();
     options.use_stream = 1;
   }
