@@ -60,7 +60,7 @@ type DenoiseOptions struct {
 	Progress ProgressFunc
 	Stream   *Stream
 
-	// The noise is given by filters, or by a kernel of one channel. With neither, the library picks filters.
+	// The noise is given by filters, or by a kernel of one channel. With neither, stripes along both axes go.
 	Filters []Filter
 	Psi     Samples
 

@@ -74,7 +74,7 @@ pub struct Denoise<'a> {
 }
 
 impl<'a> Denoise<'a> {
-    /// Starts from the defaults. With neither filters nor a kernel, the library picks and reports filters.
+    /// Starts from the defaults. With neither filters nor a kernel, stripes along both axes go.
     pub fn new() -> Self {
         Self::default()
     }
