@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
+#include "core/bitmap.hpp"
 #include "core/image.hpp"
 #include "core/report.hpp"
 
@@ -14,6 +16,8 @@ class PageSource {
   [[nodiscard]] virtual int64_t count() const = 0;
   // Safe to call from many threads at once. Its errors name the page.
   [[nodiscard]] virtual Image read(int64_t page) const = 0;
+  // The same pixels for an eighth of the memory, if the page is stored as black and white; else read() it.
+  [[nodiscard]] virtual std::optional<Bitmap> read_bitmap(int64_t /*page*/) const { return std::nullopt; }
   // The file that holds the page.
   [[nodiscard]] virtual std::string path(int64_t page) const = 0;
   // For messages: "scan.tif, page 12", or the path alone for a file of one page.

@@ -14,6 +14,17 @@ struct Box {
   int64_t height = 0;
 };
 
+// How a line is set. The heights are measured across the line, in pixels.
+struct LineShape {
+  double start_x = 0;  // the baseline's ends, in reading order, in the pixels of the page as it was given
+  double start_y = 0;
+  double end_x = 0;
+  double end_y = 0;
+  double x_height = 0;
+  double ascent = 0;   // above the x-height
+  double descent = 0;  // below the baseline
+};
+
 // What any OCR engine makes of a page: the page's children are blocks, then come paragraphs, lines and words,
 // each in reading order. Only a page may lack words.
 struct TextElement {
@@ -21,6 +32,7 @@ struct TextElement {
   Box box;
   double confidence = 0;  // 0 to 100; above a word, the mean of the words
   std::vector<TextElement> children;
+  LineShape shape;  // of a line
 };
 
 }  // namespace gpuimg
