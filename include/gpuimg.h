@@ -239,6 +239,36 @@ enum { GPUIMG_ENGINE_AUTO = 0, GPUIMG_ENGINE_TESSERACT = 1, GPUIMG_ENGINE_FAST =
  * Neither it nor the progress callback may itself read text with this library. */
 typedef int32_t (*gpuimg_page_callback)(void *user_data, int64_t page, const gpuimg_document *document);
 
+enum {
+  GPUIMG_OUTPUT_TEXT = 0, /* the first four are laid out as Tesseract 5's */
+  GPUIMG_OUTPUT_HOCR = 1,
+  GPUIMG_OUTPUT_TSV = 2,
+  GPUIMG_OUTPUT_ALTO = 3,
+  GPUIMG_OUTPUT_PDF = 4,           /* the pages as they came, with invisible text on the words */
+  GPUIMG_OUTPUT_TEXT_ONLY_PDF = 5, /* the invisible text alone, to be laid on the pages by another program */
+  GPUIMG_OUTPUT_PREVIEW = 6 /* an image file of the pages, with lines, order and doubtful words drawn */
+};
+
+/* Takes the next bytes of an output. Returns non-zero to cancel the call. */
+typedef int32_t (*gpuimg_write_callback)(void *user_data, const void *bytes, size_t count);
+
+/* Something to write while pages are read. Give either `path` or `write`; a preview needs a path, whose
+ * extension names its format. A file appears whole, or not at all if none of its pages could be read.
+ * An output that fails costs the others nothing: the report lists it as a failure of its first page. */
+typedef struct gpuimg_ocr_output {
+  size_t struct_size;
+  const char *path;
+  gpuimg_write_callback write;
+  void *user_data;
+  int64_t first_page; /* it takes only these pages of the call's input, from 0 */
+  int64_t page_count; /* 0 for all from first_page on */
+  int32_t format;     /* GPUIMG_OUTPUT_... */
+  int32_t reserved;   /* 0 */
+} gpuimg_ocr_output;
+
+GPUIMG_API void gpuimg_ocr_output_init(gpuimg_ocr_output *output, size_t struct_size, int32_t format,
+                                       const char *path);
+
 typedef struct gpuimg_ocr_options {
   size_t struct_size;
   const char *device;
@@ -253,17 +283,24 @@ typedef struct gpuimg_ocr_options {
   int32_t engine;    /* GPUIMG_ENGINE_... */
   int32_t page_mode; /* as Tesseract's --psm, but not 0 or 2, which read no text; 3 */
   double dpi;        /* 70 to 2400 overrides the pages' own resolution; 0 keeps it */
+  const gpuimg_ocr_output *outputs;
+  size_t output_count;
 } gpuimg_ocr_options;
 
 GPUIMG_API void gpuimg_ocr_options_init(gpuimg_ocr_options *options, size_t struct_size);
 
 /* Reads the text of `pages`, which are in host memory; each slice of an image is a page. *document is set on
- * GPUIMG_OK and GPUIMG_ERROR_PARTIAL, and is null otherwise. `document` may be null when on_page is given:
- * then no page is kept. Pages are grey or RGB, of any type; alpha is laid on white. If every page fails, the
- * status is the first one's. */
+ * GPUIMG_OK and GPUIMG_ERROR_PARTIAL, and is null otherwise. `document` may be null when on_page or an output
+ * is given: then no page is kept. Pages are grey or RGB, of any type; alpha is laid on white. If every page
+ * fails, the status is the first one's. */
 GPUIMG_API gpuimg_status gpuimg_ocr(gpuimg_context *context, const gpuimg_image *pages, size_t page_count,
                                     const gpuimg_ocr_options *options, gpuimg_document **document,
                                     gpuimg_report *report);
+
+/* Looks for languages where the option `tessdata_dir` would. The report's text "languages" has their names in
+ * order, joined by '+', and "tessdata_dir" has the folder. */
+GPUIMG_API gpuimg_status gpuimg_ocr_languages(gpuimg_context *context, const char *tessdata_dir,
+                                              gpuimg_report *report);
 
 enum {
   GPUIMG_LEVEL_PAGE = 0,
@@ -289,10 +326,24 @@ typedef struct gpuimg_element {
   int64_t width;
   int64_t height;
   double confidence; /* 0 to 100; above a word, the mean of the words */
+  double x_dpi;      /* of its page; 0 when unknown */
+  double y_dpi;
+  /* The rest is 0 except for a line, and in the input's pixels. The baseline runs from start to end the way
+   * that left to right runs on the upright page, so it shows how the page is turned and skewed. */
+  double start_x;
+  double start_y;
+  double end_x;
+  double end_y;
+  double x_height;
+  double ascent;  /* above the x-height */
+  double descent; /* below the baseline */
 } gpuimg_element;
 
 /* All the text, with a form feed between pages. */
 GPUIMG_API const char *gpuimg_document_text(const gpuimg_document *document);
+/* Sets *text to the document as GPUIMG_OUTPUT_TEXT, _HOCR, _TSV or _ALTO. */
+GPUIMG_API gpuimg_status gpuimg_document_format(const gpuimg_document *document, int32_t format,
+                                                const char **text, gpuimg_report *report);
 GPUIMG_API int64_t gpuimg_document_count(const gpuimg_document *document, int32_t level);
 GPUIMG_API gpuimg_status gpuimg_document_element(const gpuimg_document *document, int32_t level,
                                                  int64_t index, gpuimg_element *element, size_t struct_size);

@@ -13,6 +13,8 @@ struct PageOrigin {
   int64_t number = 0;  // the place in the call's input, from 0
   std::string path;    // empty for a page from memory
   std::string error;   // empty unless the page failed
+  double x_dpi = 0;    // 0 when unknown
+  double y_dpi = 0;
 };
 
 // Pages of text, with each level numbered through the whole document.
