@@ -36,6 +36,7 @@ extern "C" {
 
 typedef struct gpuimg_context gpuimg_context;
 typedef struct gpuimg_report gpuimg_report;
+typedef struct gpuimg_writer gpuimg_writer;
 
 /* The version of the library that is loaded, as "MAJOR.MINOR.PATCH". */
 GPUIMG_API const char *gpuimg_version(void);
@@ -173,29 +174,61 @@ GPUIMG_API gpuimg_status gpuimg_canny(gpuimg_context *context, const gpuimg_imag
 
 /* ---- Stripe removal ---------------------------------------------------------------------------------- */
 
-enum { GPUIMG_FILTER_GABOR = 0, GPUIMG_FILTER_DIRAC = 1 };
+enum { GPUIMG_FILTER_GABOR = 0, GPUIMG_FILTER_DIRAC = 1, GPUIMG_FILTER_GABOR3 = 2 };
 
-/* One pattern of noise. Gabor is an elongated Gaussian; Dirac is white noise, and has only a level. */
+/* One pattern of noise. Gabor is an elongated Gaussian within one slice, and Gabor3 one that extends through
+ * the slices of a volume. Dirac is white noise, and has only a level. */
 typedef struct gpuimg_filter {
   uint32_t struct_size;
   int32_t kind;
   double level;   /* how much of this pattern to remove; 1 to 100 is usual */
   double sigma_x; /* in pixels. Vertical stripes have a small sigma_x and a large sigma_y. */
   double sigma_y;
-  double degrees; /* turns the pattern from the x axis towards the y axis, which points down */
+  double degrees;       /* turns the pattern from the x axis towards the y axis, which points down */
+  double frequency;     /* Gabor only: multiplies it by cos(frequency * x / sigma_x + phase); 0 */
+  double phase_degrees; /* 0 */
+  double sigma_z;       /* Gabor3 only, as are the next two */
+  double x_degrees;     /* about the x axis, from y towards z; applied last */
+  double y_degrees;     /* about the y axis, from z towards x; applied after `degrees` */
 } gpuimg_filter;
 
 GPUIMG_API void gpuimg_filter_init_gabor(gpuimg_filter *filter, size_t struct_size, double level,
                                          double sigma_x, double sigma_y, double degrees);
+/* z_degrees is the field `degrees`. */
+GPUIMG_API void gpuimg_filter_init_gabor3(gpuimg_filter *filter, size_t struct_size, double level,
+                                          double sigma_x, double sigma_y, double sigma_z, double x_degrees,
+                                          double y_degrees, double z_degrees);
 GPUIMG_API void gpuimg_filter_init_dirac(gpuimg_filter *filter, size_t struct_size, double level);
 
 enum { GPUIMG_BOUNDARY_REFLECT = 0, GPUIMG_BOUNDARY_PERIODIC = 1 };
 enum {
-  GPUIMG_SCALING_DEFAULT = 0, /* RANGE for filters, NONE for a kernel */
+  GPUIMG_SCALING_DEFAULT = 0, /* NONE for psi, else RANGE */
   GPUIMG_SCALING_RANGE = 1,   /* solve with [range_min, range_max] mapped to [0, 1] */
   GPUIMG_SCALING_MAX = 2,     /* solve with the samples divided by range_max */
   GPUIMG_SCALING_NONE = 3
 };
+enum {
+  GPUIMG_NOISE_DEFAULT = 0, /* estimated along with automatic filters; else ADDITIVE */
+  GPUIMG_NOISE_ADDITIVE = 1,
+  GPUIMG_NOISE_MULTIPLICATIVE = 2 /* solve on the logarithm, as --log does */
+};
+
+/* Where an image lies in a larger one, the whole. The solve is periodic, so an overlap that passes an edge of
+ * the whole goes on at the opposite edge: x, y and z may be negative. */
+typedef struct gpuimg_block {
+  uint32_t struct_size;
+  int32_t reserved; /* 0 */
+  int64_t x;        /* of the first pixel */
+  int64_t y;
+  int64_t z;
+  int64_t whole_width;
+  int64_t whole_height;
+  int64_t whole_depth;
+} gpuimg_block;
+
+/* Starts at (0, 0, 0). */
+GPUIMG_API void gpuimg_block_init(gpuimg_block *block, size_t struct_size, int64_t whole_width,
+                                  int64_t whole_height, int64_t whole_depth);
 
 typedef struct gpuimg_denoise_options {
   size_t struct_size;
@@ -203,30 +236,62 @@ typedef struct gpuimg_denoise_options {
   gpuimg_progress_callback progress;
   void *user_data;
   void *stream;
-  /* The noise is given by a kernel or by filters. With neither, stripes along both axes are removed. */
+  /* The noise is given by one of psi, filters and noise_sample. With none, filters are estimated from the
+   * input and reported; if it has no stripes, there are none and the image stays as it is. */
   const gpuimg_image *psi; /* the kernel: one channel in host memory, used as given */
   const gpuimg_filter *filters;
   size_t filter_count;
+  const gpuimg_image *noise_sample; /* the noise alone, in the input's units: one channel in host memory */
+  /* `in`, in host memory, is a part of a whole and includes the overlap that gpuimg_denoise_estimate reports,
+   * which is to be cut from `out`. Needs the whole's noise, range and rms. Not for files. */
+  const gpuimg_block *block;
+  /* For files and images in host memory. The caller finishes these writers. */
+  gpuimg_writer *noise; /* gets each slice of in - out, as GPUIMG_F32 */
+  gpuimg_writer
+      *preview; /* gets one 8-bit picture: the middle slice before, after, its noise, its spectrum */
   int32_t use_stream;
-  int32_t iterations; /* 30 */
+  int32_t iterations; /* 30; with a tolerance, the most */
   int32_t boundary;   /* GPUIMG_BOUNDARY_... */
   int32_t scaling;    /* GPUIMG_SCALING_... */
   int32_t precision;  /* of the arithmetic: GPUIMG_F32 (the default) or GPUIMG_F64 */
-  int32_t reserved;   /* 0 */
-  double beta;        /* 10 */
-  double relaxation;  /* 1.8; between 0 and 2. 1 is the published method. */
-  double range_min;   /* both 0: measured on the whole input, and reported */
+  int32_t noise_kind; /* GPUIMG_NOISE_... */
+  int32_t volume;   /* solve all slices together, in 3-D. Implied by Gabor3 and by a psi of several slices. */
+  int32_t reserved; /* 0 */
+  double beta;      /* 10 */
+  double relaxation; /* 1.8; between 0 and 2. 1 is the published method. */
+  double range_min;  /* of the samples. Both 0: measured on the whole input, and reported */
   double range_max;
   double rms; /* of the scaled input; weighs the filters. 0: measured on the whole input, and reported */
+  double tolerance; /* each slice stops once an iteration changes it by less than this; 0 for never */
+  double spacing_x; /* the size of a volume's voxels, in any one unit. All 0: the file's, or else cubes */
+  double spacing_y;
+  double spacing_z;
 } gpuimg_denoise_options;
 
 GPUIMG_API void gpuimg_denoise_options_init(gpuimg_denoise_options *options, size_t struct_size);
 
 /* Removes stationary noise from each slice and channel of `in` (VSNR). `out` has the same size and channels,
- * and any type; integers are rounded and saturated. Alpha, NaN and infinite samples stay as they were. */
+ * and any type; integers are rounded and saturated. Alpha, NaN and infinite samples stay as they were.
+ * What is in host memory and too large for the device or the memory limit is solved in overlapping blocks. */
 GPUIMG_API gpuimg_status gpuimg_denoise(gpuimg_context *context, const gpuimg_image *in,
                                         const gpuimg_image *out, const gpuimg_denoise_options *options,
                                         gpuimg_report *report);
+
+/* Fills `part`, which is packed host memory, with the samples from pixel (x, y, z) on. Returns non-zero to
+ * cancel the call. */
+typedef int32_t (*gpuimg_read_callback)(void *user_data, int64_t x, int64_t y, int64_t z,
+                                        const gpuimg_image *part);
+
+/* Measures and estimates what gpuimg_denoise would, and solves nothing. The report has the filters and the
+ * numbers "range_min", "range_max", "rms", "samples" (how many were measured), "log" (0 or 1), "log_offset",
+ * and "overlap_x", "overlap_y" and "overlap_z": the pixels that a block needs on each side, or the whole
+ * size for an axis that must not be cut.
+ * With `read`, which gets the options' user_data, `in` gives only the shape and type, and its data may be
+ * null. If the options give the range and rms, only a few parts are read. */
+GPUIMG_API gpuimg_status gpuimg_denoise_estimate(gpuimg_context *context, const gpuimg_image *in,
+                                                 gpuimg_read_callback read,
+                                                 const gpuimg_denoise_options *options,
+                                                 gpuimg_report *report);
 
 /* ---- Text -------------------------------------------------------------------------------------------- */
 
@@ -373,12 +438,16 @@ GPUIMG_API const char *gpuimg_report_warning(const gpuimg_report *report, int64_
 GPUIMG_API int64_t gpuimg_report_failure_count(const gpuimg_report *report);
 GPUIMG_API const char *gpuimg_report_failure(const gpuimg_report *report, int64_t index, int64_t *page);
 
+/* The filters that denoising used, given or estimated. The text "filters" has them as flags. */
+GPUIMG_API int64_t gpuimg_report_filter_count(const gpuimg_report *report);
+GPUIMG_API gpuimg_status gpuimg_report_filter(const gpuimg_report *report, int64_t index,
+                                              gpuimg_filter *filter, size_t struct_size);
+
 GPUIMG_API const char *gpuimg_report_json(gpuimg_report *report);
 
 /* ---- Files ------------------------------------------------------------------------------------------- */
 
 typedef struct gpuimg_reader gpuimg_reader;
-typedef struct gpuimg_writer gpuimg_writer;
 
 typedef struct gpuimg_reader_options {
   uint32_t struct_size;

@@ -22,6 +22,7 @@ struct Report {
   std::map<std::string, double, std::less<>> numbers;
   std::vector<std::string> warnings;
   std::vector<FailedPage> failed_pages;
+  std::vector<gpuimg_filter> filters;
   bool only_enqueued = false;  // on the caller's stream, so that host timings would mislead
 
   void warn_once(const std::string &warning) {
