@@ -448,41 +448,84 @@ GPUIMG_API const char *gpuimg_report_json(gpuimg_report *report);
 /* ---- Files ------------------------------------------------------------------------------------------- */
 
 typedef struct gpuimg_reader gpuimg_reader;
+typedef struct gpuimg_file_list gpuimg_file_list;
 
 typedef struct gpuimg_reader_options {
   uint32_t struct_size;
   int32_t grey; /* deliver one channel: colour becomes luma, and alpha is dropped */
+  /* A text file stands for the files that it names, one a line. Leave this 0 for other people's files: a list
+   * can name any file that the program may read. */
+  int32_t follow_lists;
+  int32_t reserved; /* 0 */
 } gpuimg_reader_options;
 
 GPUIMG_API void gpuimg_reader_options_init(gpuimg_reader_options *options, size_t struct_size);
 
-/* Opens the pages of one or more files as one sequence. Formats are told by content. Among several files,
- * one that cannot be opened counts as one page, whose reading fails with the cause. */
+/* Opens the pages of one or more files as one sequence. Formats are told by content. A folder stands for its
+ * images, in natural order; "-" is standard input, which like any pipe is read to its end. Among several
+ * files, one that cannot be opened counts as one page, whose reading fails with the cause. */
 GPUIMG_API gpuimg_status gpuimg_reader_open(gpuimg_context *context, const char *const *paths,
                                             size_t path_count, const gpuimg_reader_options *options,
                                             gpuimg_reader **reader, gpuimg_report *report);
 GPUIMG_API int64_t gpuimg_reader_page_count(const gpuimg_reader *reader);
-/* The index in `paths` of the file that holds a page; -1 if there is no such page. */
+/* The index in `paths` of the file, folder or list that holds a page; -1 if there is no such page. */
 GPUIMG_API int64_t gpuimg_reader_page_file(const gpuimg_reader *reader, int64_t page);
+/* The file that holds a page, also within a folder or a list; null if there is no such page. */
+GPUIMG_API const char *gpuimg_reader_page_path(const gpuimg_reader *reader, int64_t page);
 /* Decodes a page (from 0) and describes it in *image. The samples may be changed, and last until the next
  * read or the close. */
 GPUIMG_API gpuimg_status gpuimg_reader_read(gpuimg_reader *reader, int64_t page, gpuimg_image *image,
                                             size_t struct_size, gpuimg_report *report);
 GPUIMG_API void gpuimg_reader_close(gpuimg_reader *reader);
 
+/* How a reader's pages make up a stack, by the file's ImageJ, OME or MRC metadata. Slice z of channel c at
+ * time t is page c * channel_step + z * slice_step + t * frame_step. Without metadata every page is a slice.
+ */
+typedef struct gpuimg_stack_info {
+  uint32_t struct_size;
+  int32_t has_unit; /* the spacings are in micrometres; else only their ratios mean something */
+  int64_t channels; /* those that are pages of their own. These three multiply to the page count. */
+  int64_t slices;
+  int64_t frames;
+  int64_t channel_step;
+  int64_t slice_step;
+  int64_t frame_step;
+  double x_spacing; /* from one voxel to the next; 0 when unknown */
+  double y_spacing;
+  double z_spacing;
+} gpuimg_stack_info;
+
+GPUIMG_API gpuimg_status gpuimg_reader_stack_info(const gpuimg_reader *reader, gpuimg_stack_info *info,
+                                                  size_t struct_size);
+
+/* The files that a reader would open for the same arguments, in its order: folders and lists are replaced by
+ * what they hold. A pipe is listed as it was named, and is not read. */
+GPUIMG_API gpuimg_status gpuimg_file_list_create(gpuimg_context *context, const char *const *paths,
+                                                 size_t path_count, const gpuimg_reader_options *options,
+                                                 gpuimg_file_list **list, gpuimg_report *report);
+GPUIMG_API int64_t gpuimg_file_list_count(const gpuimg_file_list *list);
+GPUIMG_API const char *gpuimg_file_list_path(const gpuimg_file_list *list, int64_t index); /* or null */
+GPUIMG_API void gpuimg_file_list_destroy(gpuimg_file_list *list);
+
 typedef struct gpuimg_writer_options {
   uint32_t struct_size;
   int32_t jpeg_quality; /* 1 to 100; 95 */
-  int64_t page_count;   /* how many pages will come, if known: a TIFF over 4 GB must start as BigTIFF */
+  int64_t page_count;   /* how many pages will come, if known: a format that cannot hold them is refused */
 } gpuimg_writer_options;
 
 GPUIMG_API void gpuimg_writer_options_init(gpuimg_writer_options *options, size_t struct_size);
 
 /* Starts a file in the format of the path's extension. It appears, whole, at gpuimg_writer_finish; closing
- * without that leaves the path as it was. */
+ * without that leaves the path as it was. A folder, or a path that ends with "/", gets a file for each page.
+ */
 GPUIMG_API gpuimg_status gpuimg_writer_open(gpuimg_context *context, const char *path,
                                             const gpuimg_writer_options *options, gpuimg_writer **writer,
                                             gpuimg_report *report);
+/* Before the first page: the pages to come are made from the reader's, one for one, and keep its axes, voxel
+ * spacing and ImageJ, OME or MRC metadata, and in a folder its files' names. The _file calls do this
+ * themselves. */
+GPUIMG_API gpuimg_status gpuimg_writer_copy_metadata(gpuimg_writer *writer, const gpuimg_reader *reader,
+                                                     gpuimg_report *report);
 /* Adds each slice of `image`, which is in host memory, as a page. */
 GPUIMG_API gpuimg_status gpuimg_writer_write(gpuimg_writer *writer, const gpuimg_image *image,
                                              gpuimg_report *report);
@@ -520,7 +563,11 @@ typedef struct gpuimg_context_options {
   void *user_data;      /* for both callbacks */
   int64_t memory_limit; /* bytes of working memory for one call, on host or device; 0 for what there is */
   int32_t threads;      /* the most CPU threads to use; 0 for every core */
-  int32_t reserved;     /* 0 */
+  /* What a file may ask for; beyond these is GPUIMG_ERROR_LIMIT. 0 stands for the value given here. */
+  int32_t nesting_limit;   /* how deep a PDF's objects may lie within each other; 100 */
+  int64_t pixel_limit;     /* of one page; 2^32 */
+  int64_t page_limit;      /* of one reader; 1,000,000 */
+  double child_time_limit; /* seconds that another program may take to render one PDF page; 120 */
 } gpuimg_context_options;
 
 GPUIMG_API void gpuimg_context_options_init(gpuimg_context_options *options, size_t struct_size);

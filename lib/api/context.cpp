@@ -2,6 +2,26 @@
 
 using namespace gpuimg;
 
+namespace {
+
+template <class T>
+void take_limit(const char *name, T given, T &limit) {
+  check_argument(given >= 0, name, " is ", given, "; use 0 for the default");
+  limit = given > 0 ? given : limit;
+}
+
+Limits limits_of(const gpuimg_context_options &given) {
+  check_argument(given.memory_limit >= 0, "memory_limit is ", given.memory_limit, "; use 0 for none");
+  Limits limits{.memory = given.memory_limit};
+  take_limit("pixel_limit", given.pixel_limit, limits.pixels);
+  take_limit("page_limit", given.page_limit, limits.pages);
+  take_limit<int64_t>("nesting_limit", given.nesting_limit, limits.nesting);
+  take_limit("child_time_limit", given.child_time_limit, limits.child_seconds);
+  return limits;
+}
+
+}  // namespace
+
 void gpuimg_context_options_init(gpuimg_context_options *options, size_t struct_size) {
   write_struct({}, options, struct_size);
 }
@@ -13,10 +33,9 @@ gpuimg_status gpuimg_context_create(const gpuimg_context_options *options, gpuim
     *context = nullptr;
     const gpuimg_context_options given = read_options(options, gpuimg_context_options_init);
     check_argument(given.threads >= 0, "threads is ", given.threads, "; use 0 for every core");
-    check_argument(given.memory_limit >= 0, "memory_limit is ", given.memory_limit, "; use 0 for none");
     *context = new gpuimg_context(ContextSettings{.device = text_or_empty(given.device),
                                                   .threads = given.threads,
-                                                  .memory_limit = given.memory_limit,
+                                                  .limits = limits_of(given),
                                                   .log = given.log,
                                                   .probe = given.probe,
                                                   .user_data = given.user_data,

@@ -4,6 +4,29 @@
 
 namespace gpuimg {
 
+// What a file may ask of a context. The values here are the defaults.
+struct Limits {
+  int64_t pixels = int64_t{1} << 32;  // of one page
+  int64_t pages = 1'000'000;          // of one reader
+  int64_t memory = 0;                 // bytes; 0 for none
+  int64_t nesting = 100;              // of a PDF's objects
+  double child_seconds = 120;         // to render one page
+
+  void check_pixels(int64_t width, int64_t height) const {
+    if (height > 0 && width > pixels / height) {
+      fail(GPUIMG_ERROR_LIMIT, "the page has ", width, " x ", height, " pixels, but the pixel limit is ",
+           pixels, "; raise the limit if the file is sound");
+    }
+  }
+
+  void check_pages(int64_t count) const {
+    if (count > pages) {
+      fail(GPUIMG_ERROR_LIMIT, "there are more pages than the page limit of ", pages,
+           "; raise the limit, or split the job");
+    }
+  }
+};
+
 inline std::string mebibytes(int64_t bytes) {
   return join(divide_up(bytes, int64_t{1} << 20), " MiB");
 }

@@ -47,16 +47,31 @@ void FileSink::encode(const View &page, Report &report) {
 }
 
 void FileSink::write(const View &page, Report &report) {
-  expect(1);
+  expect(page.depth);
   try {
-    naming(path_, [&] { encode(page, report); });
-    ++written_;
+    for (int64_t z = 0; z < page.depth; ++z) {
+      naming(path_, [&] { encode(page.slice(z), report); });
+      ++written_;
+    }
   } catch (...) {
     // A file that lacks a page must never appear.
     encoder_.reset();
     file_.reset();
     failure_ = current_failure();
     throw;
+  }
+}
+
+void FileSink::write_rows(const View &rows, int64_t page_height, Report &report) {
+  if (gathered_rows_ == 0) {
+    View page = rows;
+    page.height = page_height;
+    gathered_.reshape(page);
+  }
+  copy_samples(rows, rows_of(gathered_.view(), gathered_rows_, rows));
+  gathered_rows_ = (gathered_rows_ + rows.height) % page_height;
+  if (gathered_rows_ == 0) {
+    write(gathered_.view(), report);
   }
 }
 

@@ -12,6 +12,7 @@ class FileSink : public PageSink {
 
   void expect(int64_t page_count) override;
   void write(const View &page, Report &report) override;
+  void write_rows(const View &rows, int64_t page_height, Report &report) override;
   void finish();
 
  private:
@@ -24,6 +25,8 @@ class FileSink : public PageSink {
   std::unique_ptr<OutputFile> file_;  // null once finished or failed
   std::unique_ptr<Encoder> encoder_;  // made for the first page
   Image packed_;
+  Image gathered_;
+  int64_t gathered_rows_ = 0;
   int64_t written_ = 0;
   Failure failure_;
 };

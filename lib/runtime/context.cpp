@@ -14,7 +14,7 @@ Context::Context(ContextSettings settings)
     : settings_(std::move(settings)),
       workers_(make_thread_pool(settings_.threads)),
       cache_(settings_.cache_dir),
-      host_{workers_.get(), &cache_, settings_.memory_limit},
+      host_{workers_.get(), &cache_, settings_.limits.memory},
       fork_generation_(fork_generation()) {
   if (!settings_.device.empty()) {
     parse_device_names(settings_.device);

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "backends/backend.hpp"
+#include "core/limits.hpp"
 #include "runtime/device_name.hpp"
 #include "runtime/disk_cache.hpp"
 
@@ -16,7 +17,7 @@ namespace gpuimg {
 struct ContextSettings {
   std::string device;  // empty for GPUIMG_DEVICE, or else auto
   int threads = 0;
-  int64_t memory_limit = 0;
+  Limits limits;
   gpuimg_log_callback log = nullptr;
   gpuimg_probe_callback probe = nullptr;
   void *user_data = nullptr;
@@ -31,6 +32,7 @@ class Context {
   // The devices that a call asks for by its own `device` (may be empty) or by default; none for auto.
   [[nodiscard]] std::vector<DeviceName> requested_devices(const std::string &device) const;
   [[nodiscard]] const Host &host() const { return host_; }
+  [[nodiscard]] const Limits &limits() const { return settings_.limits; }
   [[nodiscard]] Workers &workers() const { return *workers_; }
   void log(int32_t level, const std::string &message) const;
 
