@@ -24,6 +24,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/include/gpuimg.h TYPE INCLUDE)
 # Each folder adds its own sources, and its extern "C" functions from api/.
 add_subdirectory(io)
 add_subdirectory(runtime)
+add_subdirectory(layout)
 add_subdirectory(ocr)
 add_subdirectory(canny)
 add_subdirectory(denoise)

@@ -1,0 +1,2 @@
+target_sources(gpuimg PRIVATE
+  preview.cpp)

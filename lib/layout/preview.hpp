@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/page_layout.hpp"
+
+namespace gpuimg {
+
+// The page in 8-bit RGB, with what was read drawn on it: baselines in green, blocks in blue, numbered and
+// joined in reading order, and doubtful words tinted red.
+Image draw_preview(const Scan &page, const TextElement &text);
+
+}  // namespace gpuimg
