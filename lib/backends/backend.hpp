@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "backends/jobs.hpp"
+#include "backends/lines.hpp"
 #include "backends/module.hpp"
 #include "core/cache.hpp"
 #include "core/moments.hpp"
@@ -73,6 +74,10 @@ class Device {
   // Waits for the stream.
   virtual std::vector<float> sample_magnitudes(const CannyJob &job, const View &frame, const Lattice &lattice,
                                                const Stream &stream) = 0;
+  // Fills in the batch's steps. Returns the milliseconds that computing took, copies aside.
+  virtual double read_lines(const LineBatch & /*batch*/, Step * /*steps*/) {
+    fail(GPUIMG_ERROR_UNSUPPORTED, "it cannot read text; use another device");
+  }
 
   // Host memory that this device copies fastest, aligned as a Buffer's. It may outlive the device.
   virtual std::shared_ptr<void> pin(int64_t bytes) = 0;

@@ -11,7 +11,7 @@
 
 namespace gpuimg {
 
-enum class Operation { denoise, canny };
+enum class Operation { denoise, canny, ocr };
 
 // A Gaussian for frames of one size. It is immutable, so devices may cache their copy under its `id`.
 struct Blur {

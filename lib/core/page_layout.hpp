@@ -34,6 +34,7 @@ struct TextLine {
   float descent = 0;  // below the baseline
   // The boxes of the line's connected pieces of ink, by their left edges. Word boxes are made of them.
   std::vector<Box> marks;
+  bool continues_line = false;  // the next piece of the line before it, read on its own
   bool starts_block = false;
   bool starts_paragraph = false;
 };

@@ -23,7 +23,7 @@ struct Workload {
 };
 
 inline const char *operation_name(Operation operation) {
-  return operation == Operation::canny ? "canny" : "denoise";
+  return operation == Operation::canny ? "canny" : operation == Operation::denoise ? "denoise" : "ocr";
 }
 
 }  // namespace gpuimg
