@@ -31,16 +31,6 @@ KERNEL void store_planes(GLOBAL const u8 *in, Strided from, GLOBAL u8 *out, Stri
   write_sample(out + sample_offset(to, at.x, at.y, z, channel), to.type, sample - scale * noise);
 }
 
-// Carries the channel after the colours over. One thread a pixel.
-KERNEL void copy_alpha(GLOBAL const u8 *in, Strided from, GLOBAL u8 *out, Strided to, i32 slices) {
-  const Pixel at = own_pixel(from.width, from.height);
-  if (at.z < slices) {
-    const wide alpha =
-        read_sample(in + sample_offset(from, at.x, at.y, at.z, from.colour_channels), from.type);
-    write_sample(out + sample_offset(to, at.x, at.y, at.z, from.colour_channels), to.type, alpha);
-  }
-}
-
 // G / N. `spectrum` holds P, then |d_x|^2, then |d_y|^2. One thread a frequency.
 KERNEL void fill_gain(GLOBAL const real *spectrum, Grid grid, real strength, real largest_power,
                       GLOBAL real *gain) {

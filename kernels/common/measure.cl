@@ -1,6 +1,7 @@
 // Moments of the finite samples. MEASURE_LANES threads share a row, and each takes every so many rows; the
 // host merges their results. Sums are taken about a row's first sample, so that an offset does not cancel.
-KERNEL void measure(GLOBAL const u8 *data, Strided view, i64 rows, u32 threads, GLOBAL wide *results) {
+KERNEL void measure(GLOBAL const u8 *data, Strided view, wide shift, wide lowest, i32 is_log, i64 rows,
+                    u32 threads, GLOBAL wide *results) {
   const u32 thread = GLOBAL_ID;
   if (thread >= threads) {
     return;
@@ -19,7 +20,8 @@ KERNEL void measure(GLOBAL const u8 *data, Strided view, i64 rows, u32 threads, 
     wide sum = 0;
     wide squares = 0;
     for (i32 x = thread % MEASURE_LANES; x < view.width; x += MEASURE_LANES) {
-      const wide sample = read_sample(data + start + x * view.x_stride, view.type);
+      const wide sample =
+          on_curve(read_sample(data + start + x * view.x_stride, view.type), shift, lowest, is_log);
       if (isfinite(sample)) {
         origin = finite == 0 ? sample : origin;
         finite += 1;
@@ -43,4 +45,14 @@ KERNEL void measure(GLOBAL const u8 *data, Strided view, i64 rows, u32 threads, 
   result[2] = deviations;
   result[3] = least;
   result[4] = most;
+}
+
+// One thread a pixel.
+KERNEL void copy_channel(GLOBAL const u8 *in, Strided from, GLOBAL u8 *out, Strided to, i32 channel,
+                         i32 slices) {
+  const Pixel at = own_pixel(from.width, from.height);
+  if (at.z < slices) {
+    const wide sample = read_sample(in + sample_offset(from, at.x, at.y, at.z, channel), from.type);
+    write_sample(out + sample_offset(to, at.x, at.y, at.z, channel), to.type, sample);
+  }
 }

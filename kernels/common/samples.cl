@@ -54,3 +54,8 @@ FUNCTION void write_sample(GLOBAL u8 *at, i32 type, wide value) {
       *(GLOBAL i32 *)at = whole;
   }
 }
+
+// As SampleCurve.
+FUNCTION wide on_curve(wide sample, wide shift, wide least, i32 is_log) {
+  return is_log && isfinite(sample) ? log(fmax(sample + shift, least)) : sample;
+}

@@ -17,40 +17,78 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-template <class T>
-void project(const StencilRow<T> row) {
+// s and t of one component.
+template <class D, class T, class V>
+HWY_INLINE void differences(D d, const StencilAxis<T> &axis, int64_t x, V u0, V b, T relaxation, V &s, V &t) {
+  s = hn::NegMulAdd(hn::Set(d, relaxation * axis.weight), hn::Sub(hn::LoadU(d, axis.b_next + x), b),
+                    hn::Load(d, axis.r + x));
+  t = hn::MulAdd(hn::Set(d, axis.weight), hn::Sub(hn::LoadU(d, axis.u0_next + x), u0), s);
+  t = hn::IfThenElseZero(hn::IsFinite(t), t);
+}
+
+template <class D, class T, class V>
+HWY_INLINE void update(D d, const StencilAxis<T> &axis, int64_t x, V s, V p, T relaxation) {
+  const V step = hn::Sub(p, s);
+  hn::Store(hn::MulAdd(hn::Set(d, relaxation), step, s), d, axis.r + x);
+  hn::Store(hn::Mul(hn::Set(d, axis.weight), hn::Add(p, step)), d, axis.q + x);
+}
+
+template <bool kVolume, class T>
+void project_axes(const StencilRow<T> row) {
   const hn::CappedTag<T, 64 / sizeof(T)> d;
-  const auto relaxation = hn::Set(d, row.relaxation);
-  const auto beta = hn::Set(d, row.beta);
+  using V = hn::Vec<decltype(d)>;
   for (int64_t x = 0; x < row.width; x += static_cast<int64_t>(hn::Lanes(d))) {
-    const auto b = hn::Load(d, row.b + x);
-    const auto sx =
-        hn::NegMulAdd(relaxation, hn::Sub(hn::LoadU(d, row.b + x + 1), b), hn::Load(d, row.rx + x));
-    const auto sy =
-        hn::NegMulAdd(relaxation, hn::Sub(hn::Load(d, row.b_below + x), b), hn::Load(d, row.ry + x));
-    const auto u0 = hn::Load(d, row.u0 + x);
-    auto tx = hn::Add(sx, hn::Sub(hn::LoadU(d, row.u0 + x + 1), u0));
-    auto ty = hn::Add(sy, hn::Sub(hn::Load(d, row.u0_below + x), u0));
-    tx = hn::IfThenElseZero(hn::IsFinite(tx), tx);
-    ty = hn::IfThenElseZero(hn::IsFinite(ty), ty);
-    const auto length = hn::Sqrt(hn::MulAdd(tx, tx, hn::Mul(ty, ty)));
-    const auto shrink = hn::Div(hn::Load(d, row.inside + x), hn::Max(hn::Set(d, 1), hn::Mul(beta, length)));
-    const auto px = hn::Mul(tx, shrink);
-    const auto py = hn::Mul(ty, shrink);
-    const auto step_x = hn::Sub(px, sx);
-    const auto step_y = hn::Sub(py, sy);
-    hn::Store(hn::MulAdd(relaxation, step_x, sx), d, row.rx + x);
-    hn::Store(hn::MulAdd(relaxation, step_y, sy), d, row.ry + x);
-    hn::Store(hn::Add(px, step_x), d, row.qx + x);
-    hn::Store(hn::Add(py, step_y), d, row.qy + x);
+    const V u0 = hn::Load(d, row.u0 + x);
+    const V b = hn::Load(d, row.b + x);
+    V sx, sy, sz, tx, ty, tz;
+    differences(d, row.axes[0], x, u0, b, row.relaxation, sx, tx);
+    differences(d, row.axes[1], x, u0, b, row.relaxation, sy, ty);
+    V length_2 = hn::MulAdd(tx, tx, hn::Mul(ty, ty));
+    if constexpr (kVolume) {
+      differences(d, row.axes[2], x, u0, b, row.relaxation, sz, tz);
+      length_2 = hn::MulAdd(tz, tz, length_2);
+    }
+    const V excess = hn::Max(hn::Set(d, 1), hn::Mul(hn::Set(d, row.beta), hn::Sqrt(length_2)));
+    const V shrink = hn::Div(hn::Load(d, row.inside + x), excess);
+    update(d, row.axes[0], x, sx, hn::Mul(tx, shrink), row.relaxation);
+    update(d, row.axes[1], x, sy, hn::Mul(ty, shrink), row.relaxation);
+    if constexpr (kVolume) {
+      update(d, row.axes[2], x, sz, hn::Mul(tz, shrink), row.relaxation);
+    }
   }
 }
 
-// These two loops are plain enough for the compiler to vectorise for each target.
 template <class T>
-void divergence(const T *qx, const T *qy, const T *qy_above, int64_t width, T *HWY_RESTRICT out) {
+void project(const StencilRow<T> &row) {
+  if (row.axes[2].r != nullptr) {
+    project_axes<true>(row);
+  } else {
+    project_axes<false>(row);
+  }
+}
+
+// These loops are plain enough for the compiler to vectorise for each target.
+template <class T>
+void divergence(const T *qx, const T *q, const T *q_before, int64_t width, T *HWY_RESTRICT out) {
   for (int64_t x = 0; x < width; ++x) {
-    out[x] = (qx[x - 1] - qx[x]) + (qy_above[x] - qy[x]);
+    out[x] = ((qx[x - 1] - qx[x]) - q[x]) + q_before[x];
+  }
+}
+
+template <class T>
+void add(const T *q, const T *q_before, int64_t width, T *HWY_RESTRICT out) {
+  for (int64_t x = 0; x < width; ++x) {
+    out[x] = (out[x] - q[x]) + q_before[x];
+  }
+}
+
+template <class T>
+void blend(const T *in, const T *mirror, const T *weights, int64_t begin, int64_t end, T *HWY_RESTRICT out) {
+  for (int64_t i = 2 * begin; i < 2 * end; i += 2) {
+    const T real = in[i] - mirror[-i];
+    const T imaginary = in[i + 1] + mirror[1 - i];
+    out[i] = (weights[i] * real - weights[i + 1] * imaginary) + mirror[-i];
+    out[i + 1] = (weights[i] * imaginary + weights[i + 1] * real) - mirror[1 - i];
   }
 }
 
@@ -72,27 +110,62 @@ void project_f64(const StencilRow<double> &row) {
 #if HWY_HAVE_FLOAT64
   project(row);
 #else  // 32-bit Arm has no vectors of doubles
-  const auto finite_or_zero = [](double value) { return std::isfinite(value) ? value : 0; };
+  const int axes = row.axes[2].r != nullptr ? 3 : 2;
   for (int64_t x = 0; x < row.width; ++x) {
-    const double sx = row.rx[x] - row.relaxation * (row.b[x + 1] - row.b[x]);
-    const double sy = row.ry[x] - row.relaxation * (row.b_below[x] - row.b[x]);
-    const double tx = finite_or_zero(sx + (row.u0[x + 1] - row.u0[x]));
-    const double ty = finite_or_zero(sy + (row.u0_below[x] - row.u0[x]));
-    const double shrink = row.inside[x] / std::max(1.0, row.beta * std::sqrt(tx * tx + ty * ty));
-    row.rx[x] = sx + row.relaxation * (tx * shrink - sx);
-    row.ry[x] = sy + row.relaxation * (ty * shrink - sy);
-    row.qx[x] = 2 * tx * shrink - sx;
-    row.qy[x] = 2 * ty * shrink - sy;
+    std::array<double, 3> s{};
+    std::array<double, 3> t{};
+    for (int a = 0; a < axes; ++a) {
+      const StencilAxis<double> &axis = row.axes[a];
+      s[a] = axis.r[x] - row.relaxation * axis.weight * (axis.b_next[x] - row.b[x]);
+      t[a] = s[a] + axis.weight * (axis.u0_next[x] - row.u0[x]);
+      t[a] = std::isfinite(t[a]) ? t[a] : 0;
+    }
+    const double length = std::sqrt(t[0] * t[0] + t[1] * t[1] + t[2] * t[2]);
+    const double shrink = row.inside[x] / std::max(1.0, row.beta * length);
+    for (int a = 0; a < axes; ++a) {
+      row.axes[a].r[x] = s[a] + row.relaxation * (t[a] * shrink - s[a]);
+      row.axes[a].q[x] = row.axes[a].weight * (2 * t[a] * shrink - s[a]);
+    }
   }
 #endif
 }
 
-void divergence_f32(const float *qx, const float *qy, const float *qy_above, int64_t width, float *out) {
-  divergence(qx, qy, qy_above, width, out);
+void divergence_f32(const float *qx, const float *q, const float *q_before, int64_t width, float *out) {
+  divergence(qx, q, q_before, width, out);
 }
 
-void divergence_f64(const double *qx, const double *qy, const double *qy_above, int64_t width, double *out) {
-  divergence(qx, qy, qy_above, width, out);
+void divergence_f64(const double *qx, const double *q, const double *q_before, int64_t width, double *out) {
+  divergence(qx, q, q_before, width, out);
+}
+
+void add_f32(const float *q, const float *q_before, int64_t width, float *out) {
+  add(q, q_before, width, out);
+}
+
+void add_f64(const double *q, const double *q_before, int64_t width, double *out) {
+  add(q, q_before, width, out);
+}
+
+void blend_f32(const float *in, const float *mirror, const float *weights, int64_t count, float *out) {
+  int64_t i = 0;
+#if HWY_TARGET != HWY_SCALAR
+  const hn::ScalableTag<float> d;
+  const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+  const auto conjugate = hn::OddEven(hn::Set(d, -1), hn::Set(d, 1));
+  for (; i + lanes <= 2 * count; i += lanes) {
+    const auto c = hn::Mul(conjugate, hn::Reverse2(d, hn::Reverse(d, hn::LoadU(d, mirror + 2 - lanes - i))));
+    const auto gap = hn::Sub(hn::LoadU(d, in + i), c);
+    const auto weight = hn::LoadU(d, weights + i);
+    const auto turned = hn::Mul(conjugate, hn::Reverse2(d, gap));
+    hn::StoreU(hn::NegMulAdd(hn::DupOdd(weight), turned, hn::MulAdd(hn::DupEven(weight), gap, c)), d,
+               out + i);
+  }
+#endif
+  blend(in, mirror, weights, i / 2, count, out);
+}
+
+void blend_f64(const double *in, const double *mirror, const double *weights, int64_t count, double *out) {
+  blend(in, mirror, weights, 0, count, out);
 }
 
 void gain_f32(const float *gain, int64_t count, float *values) {
@@ -117,6 +190,10 @@ HWY_EXPORT(project_f32);
 HWY_EXPORT(project_f64);
 HWY_EXPORT(divergence_f32);
 HWY_EXPORT(divergence_f64);
+HWY_EXPORT(add_f32);
+HWY_EXPORT(add_f64);
+HWY_EXPORT(blend_f32);
+HWY_EXPORT(blend_f64);
 HWY_EXPORT(gain_f32);
 HWY_EXPORT(gain_f64);
 HWY_EXPORT(target_name);
@@ -129,12 +206,30 @@ void project_row(const StencilRow<double> &row) {
   HWY_DYNAMIC_DISPATCH(project_f64)(row);
 }
 
-void divergence_row(const float *qx, const float *qy, const float *qy_above, int64_t width, float *out) {
-  HWY_DYNAMIC_DISPATCH(divergence_f32)(qx, qy, qy_above, width, out);
+void divergence_row(const float *qx, const float *q, const float *q_before, int64_t width, float *out) {
+  HWY_DYNAMIC_DISPATCH(divergence_f32)(qx, q, q_before, width, out);
 }
 
-void divergence_row(const double *qx, const double *qy, const double *qy_above, int64_t width, double *out) {
-  HWY_DYNAMIC_DISPATCH(divergence_f64)(qx, qy, qy_above, width, out);
+void divergence_row(const double *qx, const double *q, const double *q_before, int64_t width, double *out) {
+  HWY_DYNAMIC_DISPATCH(divergence_f64)(qx, q, q_before, width, out);
+}
+
+void add_difference(const float *q, const float *q_before, int64_t width, float *out) {
+  HWY_DYNAMIC_DISPATCH(add_f32)(q, q_before, width, out);
+}
+
+void add_difference(const double *q, const double *q_before, int64_t width, double *out) {
+  HWY_DYNAMIC_DISPATCH(add_f64)(q, q_before, width, out);
+}
+
+void blend_with_mirror(const float *in, const float *mirror, const float *weights, int64_t count,
+                       float *out) {
+  HWY_DYNAMIC_DISPATCH(blend_f32)(in, mirror, weights, count, out);
+}
+
+void blend_with_mirror(const double *in, const double *mirror, const double *weights, int64_t count,
+                       double *out) {
+  HWY_DYNAMIC_DISPATCH(blend_f64)(in, mirror, weights, count, out);
 }
 
 void apply_gain(const float *gain, int64_t count, float *values) {

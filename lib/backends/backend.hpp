@@ -64,8 +64,12 @@ class Device {
  public:
   virtual ~Device() = default;
 
-  // Of the finite samples, alpha aside. Waits for the stream.
-  virtual Moments measure(const View &in, const Stream &stream) = 0;
+  // Of the finite values that the curve gives, alpha aside. Waits for the stream.
+  virtual Moments measure(const View &in, const SampleCurve &curve, const Stream &stream) = 0;
+  // Copies a view in this device's memory to a host view of its shape and type. Waits for the stream.
+  virtual void download(const View &from, const View &to, const Stream &stream) = 0;
+  // The most grid points that one solve may have, given the device's memory and the memory limit.
+  virtual int64_t largest_grid(const SolveKind &kind) = 0;
   virtual void denoise(const DenoiseJob &job, const View &in, const View &out, const Stream &stream,
                        SliceTally &tally) = 0;
   virtual void canny(const CannyJob &job, const View &in, const View &out, const Stream &stream,
@@ -87,8 +91,10 @@ class Device {
 // on the device.
 class HostDevice : public Device {
  public:
-  // |FFT|^2 over the half spectrum of `patch` (packed, f64), zero-padded to width x height.
-  virtual std::vector<double> power_spectrum(const View &patch, int64_t width, int64_t height) = 0;
+  // |FFT|^2 over the half spectrum of `patch` (packed, f64), zero-padded to the given size. The same patch
+  // gives the same bits.
+  virtual std::vector<double> power_spectrum(const View &patch, int64_t width, int64_t height,
+                                             int64_t depth) = 0;
   // One frame's gradients in the float arithmetic, into packed planes.
   virtual void gradients(const CannyJob &job, const View &frame, float *gx, float *gy) = 0;
 };

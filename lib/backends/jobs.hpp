@@ -1,6 +1,7 @@
 // What the operations hand to a device, with every rule that is the same on all devices already applied.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <memory>
 #include <vector>
@@ -56,11 +57,15 @@ struct NoiseSpectrum {
   uint64_t id = 0;
   GridAxis x;
   GridAxis y;
-  std::vector<double> power;           // P over the half spectrum: y.grid rows of columns()
-  std::vector<double> x_difference_2;  // |d_x|^2 for each column
-  std::vector<double> y_difference_2;  // |d_y|^2 for each row
+  GridAxis z = {1, 0, 1};                     // a grid of 1 solves each slice in 2-D
+  std::array<double, 3> spacing = {1, 1, 1};  // h along x, y and z; D divides by it
+  std::vector<double> power;           // P over the half spectrum: z.grid planes of y.grid rows of columns()
+  std::vector<double> x_difference_2;  // |d_x|^2 = (2 sin(pi k / n) / h)^2 for each column
+  std::vector<double> y_difference_2;  // for each row
+  std::vector<double> z_difference_2 = {0};  // for each plane
 
   [[nodiscard]] int64_t columns() const { return x.grid / 2 + 1; }
+  [[nodiscard]] bool is_volume() const { return z.grid > 1; }
 };
 
 // For Blur and NoiseSpectrum. Only libgpuimg may call this: a module would count on its own.
@@ -69,15 +74,45 @@ inline uint64_t new_table_id() {
   return ++last;
 }
 
-// With u0 = (in - offset) / scale and r = b = 0, each step is
+// What is measured and solved in place of a finite sample: itself, or log(max(sample + shift, floor)).
+struct SampleCurve {
+  bool log = false;
+  double shift = 0;
+  double floor = 0;  // with 0, samples at or below -shift are left out, as those that are not finite are
+
+  [[nodiscard]] double operator()(double sample) const {
+    return log && std::isfinite(sample) ? std::log(std::max(sample + shift, floor)) : sample;
+  }
+  // The sample whose value on the curve is less by `noise`.
+  [[nodiscard]] double lessen(double sample, double noise) const {
+    if (!log) {
+      return sample - noise;
+    }
+    return std::isfinite(sample) && sample + shift > 0 ? sample + (sample + shift) * std::expm1(-noise)
+                                                       : sample;
+  }
+};
+
+// What the memory of a solve depends on, besides the size of its grid.
+struct SolveKind {
+  SampleType precision = SampleType::f32;
+  bool volume = false;
+  bool has_tolerance = false;
+  int64_t pixel_bytes = 0;  // of all channels of `in` and `out` together, if they are in host memory
+};
+
+// With u0 = (curve(in) - offset) / scale and r = b = 0, each step is
 //     s = r - relaxation * D b
 //     p = t / max(1, beta |t|),  t = s + D u0    (components of t that are left out or not finite count as 0)
 //     r = s + relaxation * (p - s)
 //     b = IFFT(G FFT(D^T (2p - s))),  G = 1 / (1 / (beta * weight * P) + |d|^2), and 0 where |d| = 0
-// and out = in - scale * b.
+// and out = curve.lessen(in, scale * b).
+// Each channel of each slice is one solve. With the spectrum of a volume, each channel of all of `in` is.
 struct DenoiseJob {
   // Caps beta * weight * P, so that G stays finite in float; G is 1 / |d|^2 long before.
   static constexpr double kLargestPower = 1e30;
+  // Steps between two tests of the tolerance. Over-relaxed steps swing to and fro, which a pair evens out.
+  static constexpr int kStepsPerTest = 2;
 
   std::shared_ptr<const NoiseSpectrum> spectrum;
   SampleType precision = SampleType::f32;
@@ -87,7 +122,20 @@ struct DenoiseJob {
   double weight = 1;
   double offset = 0;
   double scale = 1;
+  SampleCurve curve;
+  // If positive, a solve stops early once b has moved by no more than this for each step since the last
+  // test, as the root of the mean square over the image's pixels. The device then waits for the stream.
+  double tolerance = 0;
   bool patient = false;  // the whole call is so long that searching for faster plans will pay
+
+  [[nodiscard]] SolveKind kind() const { return {precision, spectrum->is_volume(), tolerance > 0}; }
+  [[nodiscard]] bool tests_after(int step) const {
+    return tolerance > 0 && step % kStepsPerTest == 0 && step < steps;
+  }
+  // `squares` sums the squared changes of b since the last test.
+  [[nodiscard]] bool has_settled(double squares, int64_t pixels) const {
+    return std::sqrt(squares / static_cast<double>(pixels)) <= kStepsPerTest * tolerance;
+  }
 };
 
 // The caller's cudaStream_t or cl_command_queue. Without one, a device returns when its work is done.
@@ -110,13 +158,20 @@ class SliceTally {
   }
   // Counts one step of a solve on each of `planes`.
   void step(int64_t planes) { progress_.advance(planes); }
+  // Notes that a solve has ended after `steps`.
+  void stop_after(int steps) {
+    for (int most = most_steps_; most < steps && !most_steps_.compare_exchange_weak(most, steps);) {
+    }
+  }
 
+  [[nodiscard]] int most_steps() const { return most_steps_; }
   [[nodiscard]] int64_t finished() const { return finished_; }
   [[nodiscard]] bool was_writing() const { return writing_; }
 
  private:
   Progress &progress_;
   std::atomic<int64_t> finished_ = 0;
+  std::atomic<int> most_steps_ = 0;
   std::atomic<bool> writing_ = false;
 };
 

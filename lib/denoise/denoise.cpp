@@ -43,7 +43,7 @@ class DenoiseRun {
   void measure(const View &in) {
     progress_.advance(0);
     const Stopwatch stopwatch;
-    moments_.merge(placement_.reader().measure(in, stream_));
+    moments_.merge(placement_.reader().measure(in, {}, stream_));
     report_.numbers["compute_ms"] += stopwatch.ms();
   }
 

@@ -4,6 +4,7 @@ namespace gpuimg {
 namespace {
 
 constexpr int64_t kLeastPad = 64;
+constexpr int64_t kGridMultiple = 16;  // which the GPUs' own transforms need
 
 bool has_only_small_factors(int64_t size) {
   for (const int64_t factor : {2, 3, 5, 7}) {
@@ -24,9 +25,9 @@ Axis make_axis(int64_t pixels, bool periodic) {
   }
   // The pad is left out of the total variation, so of the mirrored pixels only the first, which repeats
   // the edge, is ever read.
-  int64_t grid = round_up(pixels + kLeastPad, 2);
+  int64_t grid = round_up(pixels + kLeastPad, kGridMultiple);
   while (!has_only_small_factors(grid)) {
-    grid += 2;
+    grid += kGridMultiple;
   }
   return {{grid, (grid - pixels) / 2, pixels}, grid};
 }

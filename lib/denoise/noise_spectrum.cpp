@@ -73,7 +73,7 @@ std::vector<double> kernel_power(Context &context, const Kernel &kernel, const A
                  kernel.height, " pixels, more than the ", x.period, " x ", y.period, " that are solved");
   const View patch =
       View::packed(const_cast<double *>(kernel.samples.data()), SampleType::f64, kernel.width, kernel.height);
-  return context.cpu().power_spectrum(patch, x.layout.grid, y.layout.grid);
+  return context.cpu().power_spectrum(patch, x.layout.grid, y.layout.grid, 1);
 }
 
 // Adds level * P_i / max(P_i |d_a|), the rule of Fehrenbach and Weiss (2014).

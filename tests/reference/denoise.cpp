@@ -67,7 +67,7 @@ struct Axis {
       }
       return size == 1;
     };
-    while (reflect && (n % 2 != 0 || !smooth(n))) {
+    while (reflect && (n % 16 != 0 || !smooth(n))) {
       ++n;
     }
     before = (n - pixels) / 2;

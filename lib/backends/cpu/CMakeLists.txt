@@ -7,10 +7,13 @@ gpuimg_add_module(cpu
   canny.cpp
   denoise.cpp
   fft.cpp
+  grid_solver.cpp
+  grid_spectrum.cpp
   measure.cpp
-  plane_solver.cpp
+  power_spectrum.cpp
   processor.cpp
   real_gradients.cpp
+  row_transform.cpp
   ${kernels}/bit_planes.cpp
   ${kernels}/hysteresis.cpp
   ${kernels}/real_rows.cpp

@@ -2,8 +2,8 @@
 
 #include "backends/cpu/canny.hpp"
 #include "backends/cpu/denoise.hpp"
-#include "backends/cpu/fft.hpp"
 #include "backends/cpu/measure.hpp"
+#include "backends/cpu/power_spectrum.hpp"
 #include "backends/cpu/processor.hpp"
 
 namespace gpuimg::cpu {
@@ -11,11 +11,17 @@ namespace {
 
 class CpuDevice : public HostDevice {
  public:
-  explicit CpuDevice(const Host &host) : host_(host), denoiser_(host), edge_finder_(host) {}
+  explicit CpuDevice(const Host &host) : host_(host), denoiser_(host), analyser_(host), edge_finder_(host) {}
 
-  Moments measure(const View &in, const Stream & /*stream*/) override {
-    return cpu::measure(in, *host_.workers);
+  Moments measure(const View &in, const SampleCurve &curve, const Stream & /*stream*/) override {
+    return cpu::measure(in, curve, *host_.workers);
   }
+
+  void download(const View &from, const View &to, const Stream & /*stream*/) override {
+    copy_samples(from, to);
+  }
+
+  int64_t largest_grid(const SolveKind &kind) override { return denoiser_.largest_grid(kind); }
 
   void denoise(const DenoiseJob &job, const View &in, const View &out, const Stream & /*stream*/,
                SliceTally &tally) override {
@@ -41,13 +47,15 @@ class CpuDevice : public HostDevice {
     return {buffer, buffer->reserve(bytes)};
   }
 
-  std::vector<double> power_spectrum(const View &patch, int64_t width, int64_t height) override {
-    return cpu::power_spectrum(patch, width, height, host_);
+  std::vector<double> power_spectrum(const View &patch, int64_t width, int64_t height,
+                                     int64_t depth) override {
+    return analyser_.power(patch, width, height, depth);
   }
 
  private:
   Host host_;
   Denoiser denoiser_;
+  SpectrumAnalyser analyser_;
   EdgeFinder edge_finder_;
 };
 

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <tuple>
+#include <utility>
 
-#include "backends/backend.hpp"
-#include "backends/cpu/plane_solver.hpp"
+#include "backends/cpu/grid_solver.hpp"
 #include "core/pool.hpp"
 #include "core/recent_cache.hpp"
 
@@ -13,18 +12,26 @@ class Denoiser {
  public:
   explicit Denoiser(const Host &host) : host_(host), gains_(1), scratch_(host.workers->count()) {}
 
+  [[nodiscard]] int64_t largest_grid(const SolveKind &kind) const;
   void run(const DenoiseJob &job, const View &in, const View &out, SliceTally &tally);
 
  private:
   template <class T>
-  using FftCache = RecentCache<std::tuple<int64_t, int64_t, bool>, const GridFft<T>>;
+  struct Transforms {
+    RecentCache<std::pair<int64_t, Planning>, const RowTransform<T>> rows{8};
+    RecentCache<std::pair<int64_t, Planning>, const ComplexFft<T>> columns{8};
+  };
 
   template <class T>
-  void run_in(const DenoiseJob &job, const View &in, const View &out, SliceTally &tally, FftCache<T> &ffts);
+  GridPlan<T> plan(const DenoiseJob &job, Transforms<T> &transforms, Buffer &gain);
+  template <class T>
+  void run_in(const DenoiseJob &job, const View &in, const View &out, SliceTally &tally,
+              Transforms<T> &transforms);
 
   Host host_;
-  FftCache<float> float_ffts_{8};
-  FftCache<double> double_ffts_{8};
+  Transforms<float> float_transforms_;
+  Transforms<double> double_transforms_;
+  RecentCache<uint64_t, const NoiseEnvelope> envelopes_{4};
   Pool<Buffer> gains_;
   Pool<SolverScratch> scratch_;
 };

@@ -60,16 +60,6 @@ struct DestroyPlan {
 template <class T>
 using Plan = std::unique_ptr<typename Fftw<T>::Plan, DestroyPlan<T>>;
 
-template <class T, class Planner>
-Plan<T> make_plan(int64_t length, bool patient, const Planner &planner) {
-  const std::lock_guard lock(planner_mutex());
-  Plan<T> plan(planner(static_cast<int>(length), patient ? FFTW_MEASURE : FFTW_ESTIMATE));
-  if (!plan) {
-    fail(GPUIMG_ERROR_DEVICE, "FFTW cannot plan a transform of length ", length);
-  }
-  return plan;
-}
-
 template <class T>
 std::string wisdom_key() {
   static const std::string processor = describe_processor().name;
@@ -99,99 +89,98 @@ typename Fftw<T>::Complex *as_fftw(std::complex<T> *values) {
   return reinterpret_cast<typename Fftw<T>::Complex *>(values);
 }
 
+// Calls plan(length, in, out, flags), with arrays that FFTW may overwrite.
+template <class T, class Planner>
+Plan<T> make_plan(int64_t length, Cache &cache, Planning planning, const Planner &plan) {
+  if (planning != Planning::reproducible) {
+    load_wisdom<T>(cache);
+  }
+  Buffer in;
+  Buffer out;
+  auto *from = as_fftw(in.reserve<std::complex<T>>(length));
+  auto *to = as_fftw(out.reserve<std::complex<T>>(length));
+  // Wisdom serves only the plans that were asked for with the same flags, and no others have this one.
+  const unsigned flags = planning == Planning::patient ? FFTW_MEASURE
+                         : planning == Planning::quick ? FFTW_ESTIMATE
+                                                       : FFTW_ESTIMATE | FFTW_CONSERVE_MEMORY;
+  std::unique_lock lock(planner_mutex());
+  auto *made = plan(static_cast<int>(length), from, to, flags);
+  lock.unlock();
+  Plan<T> owned(made);
+  if (!owned) {
+    fail(GPUIMG_ERROR_DEVICE, "FFTW cannot plan a transform of length ", length);
+  }
+  if (planning == Planning::patient) {
+    save_wisdom<T>(cache);
+  }
+  return owned;
+}
+
 }  // namespace
 
 template <class T>
-struct GridFft<T>::Plans {
-  Plan<T> row_forward;
-  Plan<T> row_inverse;
-  Plan<T> column_forward;
-  Plan<T> column_inverse;
+struct RealFft<T>::Plans {
+  Plan<T> forward;
+  Plan<T> inverse;
 };
 
 template <class T>
-GridFft<T>::GridFft(int64_t width, int64_t height, Cache &cache, bool patient)
+RealFft<T>::RealFft(int64_t length, Cache &cache, Planning planning) : plans_(std::make_unique<Plans>()) {
+  plans_->forward = make_plan<T>(length, cache, planning, [](int n, auto *in, auto *out, unsigned flags) {
+    return Fftw<T>::plan_r2c(n, *in, out, flags);
+  });
+  plans_->inverse = make_plan<T>(length, cache, planning, [](int n, auto *in, auto *out, unsigned flags) {
+    return Fftw<T>::plan_c2r(n, in, *out, flags);
+  });
+}
+
+template <class T>
+RealFft<T>::~RealFft() = default;
+
+template <class T>
+void RealFft<T>::forward(T *in, std::complex<T> *out) const {
+  Fftw<T>::r2c(plans_->forward.get(), in, as_fftw(out));
+}
+
+template <class T>
+void RealFft<T>::inverse(std::complex<T> *in, T *out) const {
+  Fftw<T>::c2r(plans_->inverse.get(), as_fftw(in), out);
+}
+
+template <class T>
+struct ComplexFft<T>::Plans {
+  Plan<T> forward;
+  Plan<T> inverse;
+};
+
+template <class T>
+ComplexFft<T>::ComplexFft(int64_t length, Cache &cache, Planning planning)
     : plans_(std::make_unique<Plans>()) {
-  using F = Fftw<T>;
-  load_wisdom<T>(cache);
-  Buffer first;
-  Buffer second;
-  auto *a = as_fftw(first.reserve<Complex>(std::max(width, height)));
-  auto *b = as_fftw(second.reserve<Complex>(std::max(width, height)));
-  auto *real = reinterpret_cast<T *>(a);
-  plans_->row_forward =
-      make_plan<T>(width, patient, [&](int n, unsigned flags) { return F::plan_r2c(n, real, b, flags); });
-  plans_->row_inverse =
-      make_plan<T>(width, patient, [&](int n, unsigned flags) { return F::plan_c2r(n, b, real, flags); });
-  plans_->column_forward = make_plan<T>(
-      height, patient, [&](int n, unsigned flags) { return F::plan_c2c(n, a, b, FFTW_FORWARD, flags); });
-  plans_->column_inverse = make_plan<T>(
-      height, patient, [&](int n, unsigned flags) { return F::plan_c2c(n, a, b, FFTW_BACKWARD, flags); });
-  if (patient) {
-    save_wisdom<T>(cache);
-  }
+  const auto towards = [&](int sign) {
+    return make_plan<T>(length, cache, planning, [&](int n, auto *in, auto *out, unsigned flags) {
+      return Fftw<T>::plan_c2c(n, in, out, sign, flags);
+    });
+  };
+  plans_->forward = towards(FFTW_FORWARD);
+  plans_->inverse = towards(FFTW_BACKWARD);
 }
 
 template <class T>
-GridFft<T>::~GridFft() = default;
+ComplexFft<T>::~ComplexFft() = default;
 
 template <class T>
-void GridFft<T>::row_forward(T *in, Complex *out) const {
-  Fftw<T>::r2c(plans_->row_forward.get(), in, as_fftw(out));
-}
-
-template <class T>
-void GridFft<T>::row_inverse(Complex *in, T *out) const {
-  Fftw<T>::c2r(plans_->row_inverse.get(), as_fftw(in), out);
+void ComplexFft<T>::forward(std::complex<T> *in, std::complex<T> *out) const {
+  Fftw<T>::c2c(plans_->forward.get(), as_fftw(in), as_fftw(out));
 }
 
 template <class T>
-void GridFft<T>::column_forward(Complex *in, Complex *out) const {
-  Fftw<T>::c2c(plans_->column_forward.get(), as_fftw(in), as_fftw(out));
+void ComplexFft<T>::inverse(std::complex<T> *in, std::complex<T> *out) const {
+  Fftw<T>::c2c(plans_->inverse.get(), as_fftw(in), as_fftw(out));
 }
 
-template <class T>
-void GridFft<T>::column_inverse(Complex *in, Complex *out) const {
-  Fftw<T>::c2c(plans_->column_inverse.get(), as_fftw(in), as_fftw(out));
-}
-
-template class GridFft<float>;
-template class GridFft<double>;
-
-std::vector<double> power_spectrum(const View &patch, int64_t width, int64_t height, const Host &host) {
-  Workers &workers = *host.workers;
-  using Complex = std::complex<double>;
-  const GridFft<double> fft(width, height, *host.cache, false);
-  const int64_t columns = width / 2 + 1;
-  const int64_t pitch = round_up(columns, Buffer::kAlignment / sizeof(Complex));
-  Buffer memory;
-  auto *rows = memory.reserve<Complex>(pitch * patch.height);
-  workers.for_ranges(patch.height, workers.count(), [&](int64_t begin, int64_t end) {
-    Buffer scratch;
-    auto *padded = scratch.reserve<double>(width);
-    for (int64_t y = begin; y < end; ++y) {
-      std::fill(std::copy_n(patch.at<double>(0, y), patch.width, padded), padded + width, 0.0);
-      fft.row_forward(padded, rows + y * pitch);
-    }
-  });
-  std::vector<double> power(columns * height);
-  workers.for_ranges(columns, workers.count(), [&](int64_t begin, int64_t end) {
-    Buffer first;
-    Buffer second;
-    auto *padded = first.reserve<Complex>(height);
-    auto *spectrum = second.reserve<Complex>(height);
-    for (int64_t column = begin; column < end; ++column) {
-      for (int64_t y = 0; y < height; ++y) {
-        padded[y] = y < patch.height ? rows[y * pitch + column] : 0;
-      }
-      fft.column_forward(padded, spectrum);
-      for (int64_t y = 0; y < height; ++y) {
-        const Complex value = spectrum[y];
-        power[y * columns + column] = value.real() * value.real() + value.imag() * value.imag();
-      }
-    }
-  });
-  return power;
-}
+template class RealFft<float>;
+template class RealFft<double>;
+template class ComplexFft<float>;
+template class ComplexFft<double>;
 
 }  // namespace gpuimg::cpu

@@ -2,35 +2,44 @@
 
 #include <complex>
 #include <memory>
-#include <vector>
 
 #include "backends/backend.hpp"
 
 namespace gpuimg::cpu {
 
-// FFTW's one-dimensional transforms for the rows and columns of a grid; T is float or double. They are
+// Where FFTW's plans come from: its estimate alone, which always gives the same bits; the saved wisdom, or
+// else the estimate; or the wisdom, or else a measurement, which is then saved.
+enum class Planning { reproducible, quick, patient };
+
+// FFTW's transforms of one length, between reals and the half spectrum; T is float or double. They are
 // unnormalised and out of place, take arrays aligned as a Buffer's, and may run on many threads at once.
 template <class T>
-class GridFft {
+class RealFft {
  public:
-  using Complex = std::complex<T>;
+  RealFft(int64_t length, Cache &cache, Planning planning);
+  ~RealFft();
 
-  // Plans come from the saved wisdom, or else from FFTW's estimate. With `patient`, plans that are not
-  // in the wisdom are measured, and saved.
-  GridFft(int64_t width, int64_t height, Cache &cache, bool patient);
-  ~GridFft();
-
-  void row_forward(T *in, Complex *out) const;
-  void row_inverse(Complex *in, T *out) const;  // overwrites `in`
-  void column_forward(Complex *in, Complex *out) const;
-  void column_inverse(Complex *in, Complex *out) const;
+  void forward(T *in, std::complex<T> *out) const;
+  void inverse(std::complex<T> *in, T *out) const;  // overwrites `in`
 
  private:
   struct Plans;
   std::unique_ptr<Plans> plans_;
 };
 
-// As HostDevice::power_spectrum.
-std::vector<double> power_spectrum(const View &patch, int64_t width, int64_t height, const Host &host);
+// The same between complex numbers. Neither direction changes `in`.
+template <class T>
+class ComplexFft {
+ public:
+  ComplexFft(int64_t length, Cache &cache, Planning planning);
+  ~ComplexFft();
+
+  void forward(std::complex<T> *in, std::complex<T> *out) const;
+  void inverse(std::complex<T> *in, std::complex<T> *out) const;
+
+ private:
+  struct Plans;
+  std::unique_ptr<Plans> plans_;
+};
 
 }  // namespace gpuimg::cpu

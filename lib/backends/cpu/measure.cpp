@@ -41,7 +41,7 @@ Moments measure_row(const T *row, int64_t step, int64_t width) {
 
 }  // namespace
 
-Moments measure(const View &in, Workers &workers) {
+Moments measure(const View &in, const SampleCurve &curve, Workers &workers) {
   const int64_t rows = in.height * in.depth;
   const int64_t rows_per_task = divide_up(kSamplesPerTask, in.width * in.channels);
   std::vector<Moments> parts(divide_up(rows, rows_per_task));
@@ -49,10 +49,15 @@ Moments measure(const View &in, Workers &workers) {
     using T = decltype(zero);
     const int64_t step = in.x_stride / static_cast<int64_t>(sizeof(T));
     workers.for_each(std::ssize(parts), [&](int64_t part) {
+      std::vector<double> curved(curve.log ? in.width : 0);
       for (int64_t row = part * rows_per_task; row < std::min((part + 1) * rows_per_task, rows); ++row) {
         for (int64_t channel = 0; channel < in.colour_channels(); ++channel) {
-          parts[part].merge(
-              measure_row(in.at<T>(0, row % in.height, row / in.height, channel), step, in.width));
+          const T *samples = in.at<T>(0, row % in.height, row / in.height, channel);
+          for (int64_t x = 0; x < std::ssize(curved); ++x) {
+            curved[x] = curve(samples[x * step]);
+          }
+          parts[part].merge(curve.log ? measure_row(curved.data(), 1, in.width)
+                                      : measure_row(samples, step, in.width));
         }
       }
     });

@@ -1,12 +1,10 @@
 #pragma once
 
-#include "core/moments.hpp"
-#include "core/view.hpp"
-#include "core/workers.hpp"
+#include "backends/backend.hpp"
 
 namespace gpuimg::cpu {
 
-// The result does not depend on the number of threads.
-Moments measure(const View &in, Workers &workers);
+// As Device::measure. The result does not depend on the number of threads.
+Moments measure(const View &in, const SampleCurve &curve, Workers &workers);
 
 }  // namespace gpuimg::cpu

@@ -55,6 +55,7 @@ class CudaDriver : public gpu::Driver {
     size_t free = 0;
     size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "start the card");
+    limits_.memory = static_cast<int64_t>(free);
     limits_.max_allocation = static_cast<int64_t>(total);
   }
 

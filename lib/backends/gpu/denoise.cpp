@@ -46,9 +46,9 @@ class Solver {
       launch(Kernel::store_planes, grid_.planes * in.width * in.height, in.data, strided(in), out.data,
              strided(out), static_cast<i32>(first), grid_, wide(job_.scale), states_[job_.steps % 2].b);
     }
+    tally_.stop_after(job_.steps);
     if (in.has_alpha) {
-      launch(Kernel::copy_alpha, in.width * in.height * in.depth, in.data, strided(in), out.data,
-             strided(out), static_cast<i32>(in.depth));
+      copy_channel(lane_, in, out, in.channels - 1);
     }
   }
 
@@ -104,6 +104,17 @@ class Solver {
 };
 
 }  // namespace
+
+int64_t largest_grid(const SolveKind &kind, const DeviceLimits &limits, int64_t memory_limit) {
+  constexpr int64_t kPlanesOfVolume = 13;
+  const int64_t size = sample_size(kind.precision);
+  const int64_t planes = (kind.volume ? kPlanesOfVolume : kPlanesOfMemory) + (kind.has_tolerance ? 1 : 0);
+  const int64_t memory = std::min(limits.memory / 8 * 7, memory_limit > 0 ? memory_limit : limits.memory);
+  const int64_t elements =
+      std::min({memory / (planes * size + kind.pixel_bytes),
+                limits.max_allocation / std::max(3 * size, kind.pixel_bytes), kMaxElements / 3});
+  return elements / 17 * 16;  // the rows that are transformed have two more reals
+}
 
 void denoise(Lane &lane, const DenoiseJob &job, const View &in, const View &out, SliceTally &tally) {
   const int64_t colours = in.colour_channels();

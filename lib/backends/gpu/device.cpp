@@ -36,11 +36,20 @@ class GpuDevice : public Device {
     }
   }
 
-  Moments measure(const View &in, const Stream &stream) override {
+  Moments measure(const View &in, const SampleCurve &curve, const Stream &stream) override {
     check_precision(in.type);
     Moments moments;
-    on_lane(in, in, stream, denoise_group_, [&](Lane &lane) { moments = gpu::measure(lane, in); });
+    on_lane(in, in, stream, denoise_group_, [&](Lane &lane) { moments = gpu::measure(lane, in, curve); });
     return moments;
+  }
+
+  void download(const View &from, const View &to, const Stream &stream) override {
+    check_precision(from.type);
+    on_lane(from, from, stream, denoise_group_, [&](Lane &lane) { gpu::download(lane, from, to); });
+  }
+
+  int64_t largest_grid(const SolveKind &kind) override {
+    return gpu::largest_grid(kind, limits_, host_.memory_limit);
   }
 
   void denoise(const DenoiseJob &job, const View &in, const View &out, const Stream &stream,

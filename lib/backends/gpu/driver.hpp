@@ -100,6 +100,7 @@ struct QueueKey {
 };
 
 struct DeviceLimits {
+  int64_t memory = 0;  // bytes that were free when the device was opened, as far as the driver tells
   int64_t max_allocation = 0;
   bool has_f64 = true;  // then the kernels' `wide` is double
 };

@@ -3,7 +3,7 @@
 // Every kernel of kernels/common, with the Program that holds it.
 #define GPUIMG_KERNELS(X)            \
   X(measure, denoise)                \
-  X(copy_alpha, denoise)             \
+  X(copy_channel, denoise)           \
   X(load_planes, denoise)            \
   X(store_planes, denoise)           \
   X(fill_gain, denoise)              \

@@ -82,6 +82,14 @@ void Lane::download(Slot slot, void *to, int64_t bytes) {
   queue_->download(*scratch_[static_cast<size_t>(slot)].buffer, to, bytes);
 }
 
+void Lane::download(Slot slot, const View &to) {
+  const View &target = to.is_packed() ? to : staging_.reshape(to);
+  download(slot, target.at(0, 0), packed_bytes(to));
+  if (!to.is_packed()) {
+    copy_samples(target, to);
+  }
+}
+
 void *Lane::spectrum(const DenoiseJob &job) {
   const auto upload = [&] {
     check_may_allocate();
@@ -168,12 +176,8 @@ void Lane::run_on_host_memory(const View &in, const View &out, SliceTally &tally
   if (in.at(0, 0) == out.at(0, 0)) {
     queue_->wait();  // so that a failed kernel shows before the input is overwritten
   }
-  const View &target = out.is_packed() ? out : staging_.reshape(out);
   tally.begin_writing();
-  download(Slot::out, target.at(0, 0), packed_bytes(out));
-  if (!out.is_packed()) {
-    copy_samples(target, out);
-  }
+  download(Slot::out, out);
 }
 
 int64_t transfer_bytes(const View &in, const View &out) {

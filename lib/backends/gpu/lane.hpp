@@ -42,6 +42,8 @@ class Lane {
   [[nodiscard]] QueueKey key() const { return key_; }
   [[nodiscard]] Queue &queue() const { return *queue_; }
   [[nodiscard]] const DeviceLimits &limits() const { return limits_; }
+  // For a kernel's `wide` parameters.
+  [[nodiscard]] Real wide(double value) const { return {value, limits_.has_f64}; }
 
   void begin_call(int group_size);
   [[nodiscard]] bool is_captured() const { return captured_; }
@@ -55,6 +57,8 @@ class Lane {
   // A buffer of at least `bytes`, with undefined contents.
   void *scratch(Slot slot, int64_t bytes);
   void download(Slot slot, void *to, int64_t bytes);
+  // Packed samples, into a host view of any strides.
+  void download(Slot slot, const View &to);
   // The job's spectrum in its precision: P, then |d_x|^2, then |d_y|^2.
   void *spectrum(const DenoiseJob &job);
   void *blur_table(const Blur &blur);

@@ -5,9 +5,14 @@
 namespace gpuimg::gpu {
 
 // As in Device. On device memory, denoise and canny only enqueue.
-Moments measure(Lane &lane, const View &in);
+Moments measure(Lane &lane, const View &in, const SampleCurve &curve);
+void download(Lane &lane, const View &from, const View &to);
+int64_t largest_grid(const SolveKind &kind, const DeviceLimits &limits, int64_t memory_limit);
 void denoise(Lane &lane, const DenoiseJob &job, const View &in, const View &out, SliceTally &tally);
 void canny(Lane &lane, const CannyJob &job, const View &in, const View &out, SliceTally &tally);
+
+// Between views in device memory of one shape, and of any types.
+void copy_channel(Lane &lane, const View &from, const View &to, int64_t channel);
 
 std::vector<float> sample_magnitudes(Lane &lane, const CannyJob &job, const View &frame,
                                      const Lattice &lattice);

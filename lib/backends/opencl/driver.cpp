@@ -65,7 +65,9 @@ class OpenClDriver : public gpu::Driver {
       : device_(device), cache_(cache), fft_(std::move(fft)) {}
 
   [[nodiscard]] gpu::DeviceLimits limits() const override {
-    return {.max_allocation = device_.max_allocation, .has_f64 = device_.info.has_f64};
+    return {.memory = device_.info.memory_bytes,
+            .max_allocation = device_.max_allocation,
+            .has_f64 = device_.info.has_f64};
   }
 
   void check_view(const View &view, const char *name) override {

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "backends/cpu/fft.hpp"
+#include "core/recent_cache.hpp"
+
+namespace gpuimg::cpu {
+
+class SpectrumAnalyser {
+ public:
+  explicit SpectrumAnalyser(const Host &host) : host_(host) {}
+
+  // As HostDevice::power_spectrum.
+  std::vector<double> power(const View &patch, int64_t width, int64_t height, int64_t depth);
+
+ private:
+  template <class Fft>
+  std::shared_ptr<const Fft> plan(RecentCache<int64_t, const Fft> &plans, int64_t length);
+
+  Host host_;
+  RecentCache<int64_t, const RealFft<double>> real_ffts_{8};
+  RecentCache<int64_t, const ComplexFft<double>> complex_ffts_{8};
+};
+
+}  // namespace gpuimg::cpu
