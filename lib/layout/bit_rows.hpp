@@ -1,0 +1,54 @@
+// Work on the rows of a Bitmap, a word at a time.
+#pragma once
+
+#include <bit>
+
+#include "core/bitmap.hpp"
+#include "layout/rect.hpp"
+
+namespace gpuimg::layout {
+
+inline Rect bounds_of(const Bitmap &page) {
+  return {0, 0, static_cast<int>(page.width), static_cast<int>(page.height)};
+}
+
+// Writes the begin and the end of each black run of row y, and returns how many numbers that made. `edges`
+// has room for width + 1.
+inline int find_runs(const Bitmap &page, int y, int *edges) {
+  const uint64_t *row = page.row(y);
+  const auto words = static_cast<int>(page.row_words());
+  int count = 0;
+  uint64_t carry = 0;
+  for (int i = 0; i < words; ++i) {
+    for (uint64_t changes = row[i] ^ (row[i] << 1 | carry); changes != 0; changes &= changes - 1) {
+      edges[count++] = 64 * i + std::countr_zero(changes);
+    }
+    carry = row[i] >> 63;
+  }
+  if (carry != 0) {
+    edges[count++] = 64 * words;
+  }
+  return count;
+}
+
+// Calls visit(word, mask) for the words of a row that hold pixels [left, right).
+template <class Word, class Visit>
+void for_each_word(Word *row, int left, int right, const Visit &visit) {
+  constexpr uint64_t kAll = ~uint64_t{0};
+  for (int x = left; x < right; x = (x | 63) + 1) {
+    const int past_end = std::max((x | 63) + 1 - right, 0);
+    visit(row[x / 64], (kAll << (x % 64)) & (kAll >> past_end));
+  }
+}
+
+inline double count_black(const Bitmap &page, const Rect &window) {
+  const Rect inside = window.within(bounds_of(page));
+  int64_t count = 0;
+  for (int y = inside.top; y < inside.bottom; ++y) {
+    for_each_word(page.row(y), inside.left, inside.right,
+                  [&](uint64_t word, uint64_t mask) { count += std::popcount(word & mask); });
+  }
+  return static_cast<double>(count);
+}
+
+}  // namespace gpuimg::layout

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "core/bitmap.hpp"
+#include "layout/rect.hpp"
+
+namespace gpuimg::layout {
+
+// Nothing lower than this many pixels can be read as a letter.
+constexpr int kLeastLetterHeight = 5;
+
+// Black pixels that touch by a side or a corner.
+struct Blob {
+  Rect box;
+  int64_t pixels = 0;
+  int64_t runs = 0;
+
+  [[nodiscard]] double fill() const { return static_cast<double>(pixels) / box.area(); }
+  [[nodiscard]] double stroke_width() const {
+    return static_cast<double>(pixels) / static_cast<double>(runs);
+  }
+  // Whether many rows cross it twice, as they do most letters, whichever way up, but no dot, dash or rule.
+  [[nodiscard]] bool has_strokes() const {
+    return 4 * runs >= 5 * int64_t{box.height()} && std::min(box.width(), box.height()) >= kLeastLetterHeight;
+  }
+};
+
+std::vector<Blob> find_blobs(const Bitmap &page);
+
+// The median height of the blobs that have strokes, or 0. It is a first guess at the text's size.
+double typical_height(const std::vector<Blob> &blobs);
+
+}  // namespace gpuimg::layout

@@ -1,0 +1,131 @@
+// A letter's nearest neighbour is nearly always the next one in its word, which gives the direction roughly.
+// The slope at which the letters' centres pile up most sharply then gives it exactly.
+#include "layout/direction.hpp"
+
+#include <cmath>
+
+#include "layout/rect_grid.hpp"
+
+namespace gpuimg::layout {
+namespace {
+
+constexpr size_t kLeastLetters = 10;
+constexpr size_t kVoters = 300;
+constexpr size_t kMostPoints = 1000;
+// Chinese, whose characters have parts both beside and above each other, agrees less than this.
+constexpr double kClearAgreement = 0.3;
+
+struct Vector {
+  double x = 0;
+  double y = 0;
+
+  [[nodiscard]] double length() const { return std::sqrt(x * x + y * y); }
+};
+
+// The mean over letters of the unit vector at twice the angle to the nearest neighbour.
+Vector vote(const std::vector<Rect> &letters, double size) {
+  const RectGrid grid(letters, [](const Rect &letter) { return letter; });
+  Vector sum;
+  double votes = 0;
+  for (size_t i = 0; i < letters.size(); i += 1 + letters.size() / kVoters) {
+    const Rect &letter = letters[i];
+    Vector nearest;
+    double least_gap = size;
+    grid.for_each(letter.grown(0.6 * size, 0.6 * size), [&](int index) {
+      const Rect &other = letters[index];
+      const Vector step{other.centre_x() - letter.centre_x(), other.centre_y() - letter.centre_y()};
+      const double gap = -std::min(letter.x_overlap(other), letter.y_overlap(other));
+      if (gap < least_gap && step.length() > size / 2) {
+        least_gap = gap;
+        nearest = step;
+      }
+    });
+    if (const double square = nearest.x * nearest.x + nearest.y * nearest.y; square > 0) {
+      sum.x += (nearest.x * nearest.x - nearest.y * nearest.y) / square;
+      sum.y += 2 * nearest.x * nearest.y / square;
+      ++votes;
+    }
+  }
+  return votes < kLeastLetters ? Vector{} : Vector{sum.x / votes, sum.y / votes};
+}
+
+class Projection {
+ public:
+  Projection(const std::vector<Rect> &letters, double size, bool sideways) {
+    // A stretch of a long page has whole lines, where an even sample would have a letter or two of each.
+    const size_t stride = std::min<size_t>(1 + letters.size() / kMostPoints, 4);
+    const size_t count = std::min(letters.size(), stride * kMostPoints);
+    const size_t first = (letters.size() - count) / 2;
+    const Rect &origin = letters[first + count / 2];
+    for (size_t i = first; i < first + count; i += stride) {
+      const Vector point{(letters[i].centre_x() - origin.centre_x()) * kBinsPerSize / size,
+                         (letters[i].centre_y() - origin.centre_y()) * kBinsPerSize / size};
+      points_.push_back(sideways ? Vector{point.y, -point.x} : point);
+      reach_ = std::max(reach_, 2 * (std::abs(point.x) + std::abs(point.y)) + 2);
+    }
+    bins_.resize(static_cast<size_t>(2 * reach_) + 2);
+  }
+
+  // Tries `steps` to either side of `middle`. Of equals, the one nearest to it wins.
+  double best_slope(double middle, double step, int steps) {
+    double best = middle;
+    int64_t best_sharpness = sharpness(middle);
+    for (int i = 1; i <= steps; ++i) {
+      for (const double slope : {middle - i * step, middle + i * step}) {
+        if (const int64_t found = sharpness(slope); found > best_sharpness) {
+          best_sharpness = found;
+          best = slope;
+        }
+      }
+    }
+    return best;
+  }
+
+  // The number of pairs of letters at about the same level.
+  int64_t sharpness(double slope) {
+    std::fill(bins_.begin(), bins_.end(), 0);
+    int64_t pairs = 0;
+    for (const Vector &point : points_) {
+      int *bin = &bins_[static_cast<int64_t>(point.y - slope * point.x + reach_)];
+      pairs += bin[-1] + 2 * bin[0]++ + bin[1];
+    }
+    return pairs;
+  }
+
+ private:
+  static constexpr double kBinsPerSize = 4;
+
+  std::vector<Vector> points_;
+  double reach_ = 0;
+  std::vector<int> bins_;
+};
+
+}  // namespace
+
+Direction find_direction(const std::vector<Blob> &blobs, bool may_be_sideways) {
+  const double size = typical_height(blobs);
+  std::vector<Rect> letters;
+  for (const Blob &blob : blobs) {
+    const int side = std::max(blob.box.width(), blob.box.height());
+    if (side >= 0.7 * size && side <= 4 * size) {
+      letters.push_back(blob.box);
+    }
+  }
+  if (letters.size() < kLeastLetters) {
+    return {};
+  }
+  const Vector doubled = vote(letters, size);
+  const bool is_clear = doubled.length() >= kClearAgreement && (may_be_sideways || doubled.x > 0);
+  const bool sideways = is_clear && doubled.x < 0;
+  // tan(a / 2) = sin a / (1 + cos a)
+  const double rough =
+      is_clear ? (sideways ? -doubled.y : doubled.y) / (doubled.length() + std::abs(doubled.x)) : 0;
+  Projection projection(letters, size, sideways);
+  const int steps = is_clear && std::abs(rough) < 0.05 ? 8 : 25;
+  const double slope = projection.best_slope(projection.best_slope(rough, 0.01, steps), 0.002, 4);
+  // Some slope is the best even for noise.
+  const int least_percent = is_clear ? 103 : 130;
+  return {sideways, 100 * projection.sharpness(slope) > least_percent * projection.sharpness(0) ? slope : 0};
+}
+
+}  // namespace gpuimg::layout

@@ -1,0 +1,134 @@
+#include "layout/layout.hpp"
+
+#include "layout/bit_rows.hpp"
+#include "layout/direction.hpp"
+#include "layout/line_shapes.hpp"
+#include "layout/paragraphs.hpp"
+#include "layout/reading_order.hpp"
+#include "layout/sheet.hpp"
+
+namespace gpuimg::layout {
+namespace {
+
+constexpr int32_t kOneColumn = 4;
+constexpr int32_t kOneBlock = 6;
+constexpr int32_t kOneLine = 7;
+constexpr int32_t kRawLine = 13;
+
+// Up to this slope, lines are sheared level as they are cut out; it makes their letters lean by 3 degrees.
+constexpr double kSteepestShear = 0.05;
+
+struct Text {
+  std::vector<Row> rows;
+  LineShapes shapes;
+  std::string doubt;
+};
+
+std::string doubt_about(const std::vector<Row> &rows) {
+  int64_t letters = 0;
+  int64_t letters_in_tables = 0;
+  int64_t table_rows = 0;
+  for (const Row &row : rows) {
+    letters += row.letters;
+    if (row.cells >= 3 && row.letters >= 2 * row.cells && 2 * row.aligned >= row.letters - row.cells) {
+      letters_in_tables += row.letters;
+      ++table_rows;
+    }
+  }
+  return table_rows >= 5 && 2 * letters_in_tables > letters ? "it is mostly a table" : "";
+}
+
+Text find_text(const Sheet &sheet, double slope, int32_t page_mode) {
+  const bool has_columns = page_mode < kOneColumn;
+  const Fragments fragments = find_fragments(sheet.blobs(), slope);
+  const Pictures pictures(fragments, sheet.ink());
+  Links links = link_fragments(fragments);
+  pictures.trim(links);
+  if (has_columns) {
+    cut_at_gutters(fragments, links);
+  }
+  Text text{gather_rows(fragments, links, pictures)};
+  sort_for_reading(text.rows, fragments.size, has_columns);
+  text.shapes = shape_lines(text.rows, fragments.warp);
+  text.doubt = has_columns ? doubt_about(text.rows) : "";
+  return text;
+}
+
+// Latin text has about three times as many ascenders as descenders. Other scripts may have as many of each.
+bool seems_upside_down(const LineShapes &shapes) {
+  return shapes.descenders > 20 + 2 * shapes.ascenders;
+}
+
+// Redraws a large initial as a capital at the start of its line, so that it is read with its word.
+void set_initial_in_line(const Rect &initial, TextLine &line, Sheet &sheet) {
+  const int height = std::clamp(static_cast<int>(line.x_height + line.ascent), 1, initial.height());
+  const auto width =
+      static_cast<int>(std::max<int64_t>(int64_t{initial.width()} * height / initial.height(), 1));
+  const int right = static_cast<int>(line.marks.front().left - std::lround(0.15 * line.x_height));
+  const auto bottom = static_cast<int>(std::lround(baseline_at(line, right)));
+  const Rect capital{right - width, bottom - height, right, bottom};
+  if (capital.within(bounds_of(sheet.ink())).area() == capital.area()) {
+    sheet.shrink(initial, capital);
+    extend_to(line, capital.left - (line.marks.front().left - line.left));
+    line.marks.insert(line.marks.begin(), {initial.left, initial.top, initial.width(), initial.height()});
+  }
+}
+
+PageLayout analyse_blocks(Sheet sheet, int32_t page_mode, bool find_turns) {
+  Direction direction = find_direction(sheet.blobs(), find_turns);
+  sheet.turn(direction.sideways ? 1 : 0);
+  if (std::abs(direction.slope) > kSteepestShear && sheet.level(direction.slope)) {
+    direction = find_direction(sheet.blobs(), false);
+  }
+  Text text = find_text(sheet, direction.slope, page_mode);
+  if (find_turns && seems_upside_down(text.shapes)) {
+    sheet.turn(2);
+    text = find_text(sheet, direction.slope, page_mode);
+  }
+  std::vector<TextLine> &lines = text.shapes.lines;
+  mark_paragraphs(text.rows, page_mode == kOneBlock, lines);
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (const std::optional<Rect> &initial = text.rows[i].initial) {
+      set_initial_in_line(*initial, lines[i], sheet);
+    }
+  }
+  PageLayout layout = std::move(sheet).finish();
+  layout.lines = std::move(lines);
+  layout.doubt = std::move(text.doubt);
+  return layout;
+}
+
+PageLayout analyse_line(Sheet sheet, bool is_raw) {
+  const Rect all = bounds_of(sheet.ink());
+  std::vector<TextLine> lines = shape_lines(as_one_row(sheet.blobs()), Warp(0)).lines;
+  for (TextLine &line : lines) {
+    line.starts_block = true;
+    line.starts_paragraph = true;
+    if (is_raw) {
+      line.above = std::clamp(line.baseline[TextLine::kKnots / 2], 0.0F, static_cast<float>(all.bottom));
+      line.below = static_cast<float>(all.bottom) - line.above;
+      line.baseline.fill(line.above);
+      line.left = 0;
+      line.width = all.right;
+    }
+  }
+  PageLayout layout = std::move(sheet).finish();
+  layout.lines = std::move(lines);
+  return layout;
+}
+
+}  // namespace
+}  // namespace gpuimg::layout
+
+namespace gpuimg {
+
+PageLayout analyse_page(const Scan &page, int32_t page_mode, int quarter_turns) {
+  layout::Sheet sheet(page);
+  sheet.turn(std::max(quarter_turns, 0));
+  if (page_mode >= layout::kOneLine) {
+    return layout::analyse_line(std::move(sheet), page_mode == layout::kRawLine);
+  }
+  return layout::analyse_blocks(std::move(sheet), page_mode, quarter_turns == kFindTurns);
+}
+
+}  // namespace gpuimg

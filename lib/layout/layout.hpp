@@ -1,0 +1,14 @@
+// Finds a page's lines of text, in reading order. docs/layout.md describes the steps.
+#pragma once
+
+#include "core/page_layout.hpp"
+
+namespace gpuimg {
+
+constexpr int kFindTurns = -1;
+
+// `page_mode` is Tesseract's 3, 4, 6, 7, 8, 10 or 13. The page is first turned anticlockwise `quarter_turns`
+// times. Left to find that out, the analysis is sure of the lines' axis but only guesses which side is up.
+PageLayout analyse_page(const Scan &page, int32_t page_mode, int quarter_turns = kFindTurns);
+
+}  // namespace gpuimg

@@ -1,0 +1,201 @@
+#include "layout/line_shapes.hpp"
+
+#include <span>
+
+#include "layout/baseline.hpp"
+#include "layout/quantile.hpp"
+
+namespace gpuimg::layout {
+namespace {
+
+constexpr int kLastKnot = TextLine::kKnots - 1;
+
+// From the baseline, in pixels; 0 for what the row does not show.
+struct Heights {
+  double x_height = 0;
+  double capital = 0;  // or ascender; the only height if all letters have the same
+  double descent = 0;
+  double highest = 0;
+  double lowest = 0;
+};
+
+// What the page's rows have in common.
+struct Proportions {
+  double x_height = 0;
+  double capital = 1.45;  // in x-heights
+  double descent = 0.42;
+};
+
+// Joins marks that stand above each other, as the parts of a broken letter or a Chinese character do, and
+// leaves out punctuation.
+std::vector<Rect> letters_of(const Row &row) {
+  std::vector<Rect> letters;
+  letters.reserve(row.marks.size());
+  for (const Rect &mark : row.marks) {
+    if (!letters.empty() &&
+        2 * letters.back().x_overlap(mark) > std::min(letters.back().width(), mark.width())) {
+      letters.back().include(mark);
+    } else {
+      letters.push_back(mark);
+    }
+  }
+  std::erase_if(letters, [&](const Rect &letter) { return letter.height() < 0.6 * row.height; });
+  return letters.empty() ? row.marks : letters;
+}
+
+struct Cluster {
+  double value = 0;
+  std::ptrdiff_t count = 0;
+};
+
+// The most values within a tenth of each other, among the sorted ones in [from, to).
+Cluster densest(const std::vector<double> &values, double from, double to) {
+  Cluster best;
+  const auto stop = std::lower_bound(values.begin(), values.end(), to);
+  auto end = std::lower_bound(values.begin(), stop, from);
+  for (auto begin = end; begin != stop; ++begin) {
+    while (end != stop && *end <= 1.1 * *begin + 0.5) {
+      ++end;
+    }
+    if (end - begin > best.count) {
+      best = {begin[(end - begin) / 2], end - begin};
+    }
+  }
+  return best;
+}
+
+Heights measure(const Row &row, const std::vector<Rect> &letters, const Baseline &baseline,
+                LineShapes &shapes) {
+  Heights heights;
+  for (const Rect &mark : row.marks) {
+    const double y = baseline.y(mark.centre_x());
+    heights.highest = std::max(heights.highest, y - mark.top);
+    heights.lowest = std::max(heights.lowest, mark.bottom - y);
+  }
+  std::vector<double> tops;
+  std::vector<double> descents;
+  tops.reserve(letters.size());
+  for (const Rect &letter : letters) {
+    const double y = baseline.y(letter.centre_x());
+    tops.push_back(std::max(y - letter.top, 1.0));
+    if (letter.bottom - y > 0.2 * row.height) {
+      descents.push_back(letter.bottom - y);
+    }
+  }
+  std::sort(tops.begin(), tops.end());
+  const Cluster most = densest(tops, 0, HUGE_VAL);
+  const Cluster lower = densest(tops, 0.55 * most.value, 0.83 * most.value);
+  const Cluster higher = densest(tops, 1.2 * most.value, 1.85 * most.value);
+  heights.capital = most.value;
+  if (4 * lower.count >= most.count && lower.count >= higher.count) {
+    heights.x_height = lower.value;
+  } else if (12 * higher.count >= most.count) {
+    heights.x_height = most.value;
+    heights.capital = higher.value;
+  }
+  heights.descent = median(descents);
+  if (heights.x_height > 0) {
+    shapes.ascenders += tops.end() - std::lower_bound(tops.begin(), tops.end(), 1.2 * heights.x_height);
+    shapes.descenders += std::ssize(descents);
+  }
+  return heights;
+}
+
+Proportions proportions_of(const std::vector<Row> &rows, const std::vector<Heights> &all) {
+  std::vector<std::pair<double, double>> x_heights;
+  std::vector<std::pair<double, double>> capitals;
+  std::vector<std::pair<double, double>> descents;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (const Heights &heights = all[i]; heights.x_height > 0 && rows[i].letters >= 8) {
+      x_heights.emplace_back(heights.x_height, rows[i].letters);
+      capitals.emplace_back(heights.capital / heights.x_height, rows[i].letters);
+      if (heights.descent > 0) {
+        descents.emplace_back(heights.descent / heights.x_height, rows[i].letters);
+      }
+    }
+  }
+  Proportions page{weighted_median(x_heights)};
+  page.capital = capitals.empty() ? page.capital : weighted_median(capitals);
+  page.descent = descents.empty() ? page.descent : weighted_median(descents);
+  return page;
+}
+
+Heights complete(Heights heights, const Proportions &page) {
+  if (heights.x_height == 0 && std::abs(heights.capital - page.x_height) < 0.1 * page.x_height) {
+    heights.x_height = heights.capital;
+    heights.capital *= page.capital;
+  } else if (heights.x_height == 0) {
+    heights.x_height = heights.capital / page.capital;
+  }
+  if (heights.descent == 0) {
+    heights.descent = page.descent * heights.x_height;
+  }
+  return heights;
+}
+
+TextLine line_of(const Row &row, const Baseline &baseline, const Heights &heights) {
+  TextLine line;
+  Rect ink = row.marks.front();
+  line.marks.reserve(row.marks.size());
+  for (const Rect &mark : row.marks) {
+    ink.include(mark);
+    line.marks.push_back({mark.left, mark.top, mark.width(), mark.height()});
+  }
+  const double x_height = heights.x_height;
+  const auto side = static_cast<int>(std::ceil(0.2 * x_height));
+  line.left = ink.left - side;
+  line.width = ink.width() + 2 * side;
+  for (int i = 0; i <= kLastKnot; ++i) {
+    const double x = static_cast<double>(line.left) + static_cast<double>(line.width) * i / kLastKnot;
+    line.baseline[i] = static_cast<float>(baseline.y(x));
+  }
+  const double above = std::clamp(heights.highest, heights.capital, heights.capital + 0.4 * x_height);
+  const double below = std::clamp(heights.lowest, heights.descent, heights.descent + 0.2 * x_height);
+  line.above = static_cast<float>(above + 0.2 * x_height);
+  line.below = static_cast<float>(below + 0.2 * x_height);
+  line.x_height = static_cast<float>(x_height);
+  line.ascent = static_cast<float>(heights.capital - x_height);
+  line.descent = static_cast<float>(heights.descent);
+  return line;
+}
+
+}  // namespace
+
+LineShapes shape_lines(const std::vector<Row> &rows, const Warp &warp) {
+  LineShapes shapes;
+  std::vector<Baseline> baselines;
+  std::vector<Heights> heights;
+  for (const Row &row : rows) {
+    const std::vector<Rect> letters = letters_of(row);
+    Rect ends = letters.front();
+    ends.include(letters.back());
+    baselines.push_back(fit_baseline(letters, row.height, warp.slope_in(ends)));
+    heights.push_back(measure(row, letters, baselines.back(), shapes));
+  }
+  const Proportions page = proportions_of(rows, heights);
+  shapes.lines.reserve(rows.size());
+  for (size_t i = 0; i < rows.size(); ++i) {
+    shapes.lines.push_back(line_of(rows[i], baselines[i], complete(heights[i], page)));
+  }
+  return shapes;
+}
+
+double baseline_at(const TextLine &line, double x) {
+  const double place = (x - static_cast<double>(line.left)) * kLastKnot / static_cast<double>(line.width);
+  const int knot = static_cast<int>(std::clamp(place, 0.0, kLastKnot - 1.0));
+  return line.baseline[knot] + (place - knot) * (line.baseline[knot + 1] - line.baseline[knot]);
+}
+
+void extend_to(TextLine &line, int64_t left) {
+  const int64_t width = line.left + line.width - left;
+  std::array<float, TextLine::kKnots> baseline{};
+  for (int i = 0; i <= kLastKnot; ++i) {
+    baseline[i] = static_cast<float>(
+        baseline_at(line, static_cast<double>(left) + static_cast<double>(width) * i / kLastKnot));
+  }
+  line.left = left;
+  line.width = width;
+  line.baseline = baseline;
+}
+
+}  // namespace gpuimg::layout

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "layout/fragments.hpp"
+
+namespace gpuimg::layout {
+
+// Which fragments follow each other in a line: for each, the one before and after it, or -1.
+struct Links {
+  std::vector<int> before;
+  std::vector<int> after;
+
+  void cut_before(int fragment) {
+    if (before[fragment] >= 0) {
+      after[before[fragment]] = -1;
+      before[fragment] = -1;
+    }
+  }
+};
+
+// Links neighbours at the same level however far apart, unless they are plainly not of one line or a picture
+// or a rule parts them.
+Links link_fragments(const Fragments &page);
+
+// Cuts the links that cross the white between two columns.
+void cut_at_gutters(const Fragments &page, Links &links);
+
+}  // namespace gpuimg::layout

@@ -1,0 +1,149 @@
+#include "layout/pictures.hpp"
+
+#include <optional>
+
+#include "layout/bit_rows.hpp"
+#include "layout/rect_grid.hpp"
+
+namespace gpuimg::layout {
+namespace {
+
+// In letter heights.
+constexpr double kSmallestPicture = 5;
+constexpr double kDetached = 1.5;
+constexpr double kLongLine = 14;
+
+struct Tally {
+  int letters = 0;
+  int pairs = 0;  // of neighbours within fragments
+  int aligned = 0;
+  int stroked = 0;
+  int in_words = 0;
+  double heights = 0;
+
+  void add(const Fragment &fragment) {
+    letters += fragment.letters;
+    pairs += fragment.letters - 1;
+    aligned += fragment.aligned;
+    stroked += fragment.stroked;
+    in_words += fragment.is_word() ? fragment.letters : 0;
+    heights += fragment.letters * fragment.height;
+  }
+  [[nodiscard]] bool is_tidy() const { return aligned >= 0.55 * letters && 3 * stroked >= letters; }
+};
+
+template <class Visit>
+void for_each_fragment(const Links &links, int first, int last, const Visit &visit) {
+  for (int i = first; i != links.after[last]; i = links.after[i]) {
+    visit(i);
+  }
+}
+
+}  // namespace
+
+// A large blob is a picture, and not a frame or a scanner's border, if little in its box looks like words. So
+// is a page with hardly any.
+Pictures::Pictures(const Fragments &page, const Bitmap &ink) : page_(page), ink_(ink) {
+  Tally all;
+  for (const Fragment &fragment : page.text) {
+    all.add(fragment);
+  }
+  is_inside_.assign(page.text.size(), all.letters > 200 && all.in_words < 0.2 * all.letters);
+  std::optional<RectGrid> grid;
+  double budget = 8 * bounds_of(ink).area();  // nested frames would otherwise cost the square of their number
+  for (const int piece : page.large) {
+    const Rect &box = page.pieces[piece].box;
+    if (std::min(box.width(), box.height()) < kSmallestPicture * page.size || box.area() > budget) {
+      continue;
+    }
+    budget -= box.area();
+    if (!grid) {
+      grid.emplace(page.text, [](const Fragment &fragment) { return fragment.box; });
+    }
+    Tally inside;
+    grid->for_each(box, [&](int i) { inside.add(page.text[i]); });
+    if (inside.in_words < 0.6 * inside.letters &&
+        (inside.letters > 12 || page.pieces[piece].blob->fill() > 0.15)) {
+      grid->for_each(box, [&](int i) { is_inside_[i] = true; });
+    }
+  }
+}
+
+// Text has white around it. The less a line looks like text in itself, the more of that is asked.
+bool Pictures::is_text(const Links &links, int first, int last) const {
+  Tally tally;
+  int inside = 0;
+  for_each_fragment(links, first, last, [&](int i) {
+    tally.add(page_.text[i]);
+    inside += is_inside_[i] ? page_.text[i].letters : 0;
+  });
+  const double height = tally.heights / tally.letters;
+  const bool is_long = page_.text[last].box.right - page_.text[first].box.left > kLongLine * height;
+  if (2 * inside > tally.letters) {
+    return tally.is_tidy() && tally.letters >= 8 && ink_around(links, first, last) < 0.25;
+  }
+  if (tally.is_tidy() && is_long) {
+    return true;
+  }
+  if ((tally.pairs >= 20 && 20 * tally.stroked < tally.letters) ||
+      (height > 2.2 * page_.size &&
+       (tally.aligned < std::max(0.4 * tally.pairs, height / page_.size / 8) || tally.stroked == 0))) {
+    return false;
+  }
+  return ink_around(links, first, last) < (tally.is_tidy() ? 0.7 : 0.45);
+}
+
+bool Pictures::is_lone_letter(const Piece &piece) const {
+  const Blob &blob = *piece.blob;
+  const int height = blob.box.height();
+  const Rect around = blob.box.grown(height / 3.0, height / 3.0);
+  return height < kLongLine * page_.size && blob.box.width() < 1.4 * height &&
+         5 * blob.box.width() > height && blob.fill() > 0.15 && blob.runs < 3 * int64_t{height} &&
+         around.within(bounds_of(ink_)).area() == around.area() &&
+         count_black(ink_, around) < 1.1 * static_cast<double>(blob.pixels);
+}
+
+// The share of black just above and below the letters, over the share among them.
+double Pictures::ink_around(const Links &links, int first, int last) const {
+  double around = 0;
+  double among = 0;
+  for_each_fragment(links, first, last, [&](int i) {
+    Rect box = page_.pieces[page_.text[i].first].blob->box;
+    for (int piece = page_.text[i].first; piece >= 0; piece = page_.pieces[piece].next) {
+      box.include(page_.pieces[piece].blob->box);
+    }
+    const double black = count_black(ink_, box);
+    const auto depth = static_cast<int>(page_.text[i].height / 2);
+    among += black / box.height();
+    around += (count_black(ink_, {box.left, box.top - depth, box.right, box.top}) +
+               count_black(ink_, {box.left, box.bottom, box.right, box.bottom + depth})) /
+              (2 * depth);
+  });
+  return around / among;
+}
+
+void Pictures::trim(Links &links) const {
+  const std::vector<Fragment> &text = page_.text;
+  const auto is_detached = [&](int i) {
+    const int before = links.before[i];
+    return before < 0 ||
+           text[i].box.left - text[before].box.right >
+               kDetached * std::max(text[i].height, text[before].height) ||
+           is_inside_[i] != is_inside_[before];
+  };
+  for (int first = 0; first < std::ssize(text); ++first) {
+    if (!is_detached(first)) {
+      continue;
+    }
+    int last = first;
+    while (links.after[last] >= 0 && !is_detached(links.after[last])) {
+      last = links.after[last];
+    }
+    const bool is_at_end = (links.before[first] < 0) != (links.after[last] < 0);
+    if (is_at_end && !is_text(links, first, last)) {
+      links.cut_before(links.before[first] < 0 ? links.after[last] : first);
+    }
+  }
+}
+
+}  // namespace gpuimg::layout

@@ -1,0 +1,255 @@
+#include "layout/rows.hpp"
+
+#include <tuple>
+
+#include "layout/quantile.hpp"
+#include "layout/rect_grid.hpp"
+
+namespace gpuimg::layout {
+namespace {
+
+// In letter heights.
+constexpr double kCellGap = 3;
+constexpr double kReachPastEnd = 8;
+constexpr double kPunctuationGap = 1.2;
+constexpr double kLongestDash = 8;
+constexpr double kTallestInitial = 14;
+
+// A fragment with the space after it: where a row takes up further marks.
+struct Span {
+  Rect reach;
+  const Fragment *fragment = nullptr;
+  int row = 0;
+};
+
+void sort_marks(Row &row) {
+  std::sort(row.marks.begin(), row.marks.end(), [](const Rect &a, const Rect &b) {
+    return std::tie(a.left, a.top, a.right, a.bottom) < std::tie(b.left, b.top, b.right, b.bottom);
+  });
+}
+
+class RowGatherer {
+ public:
+  RowGatherer(const Fragments &page, const Links &links, const Pictures &pictures)
+      : page_(page), links_(links), pictures_(pictures), small_(page.small), large_(page.large) {}
+
+  std::vector<Row> run() && {
+    for (int i = 0; i < std::ssize(page_.text); ++i) {
+      if (links_.before[i] < 0) {
+        start_row(i);
+      }
+    }
+    const RectGrid grid(spans_, [](const Span &span) { return span.reach; });
+    dissolve_strays(grid);
+    for (const int piece : large_) {
+      share_out(page_.pieces[piece], grid);
+    }
+    // Outwards from each row, so that a run of dots or quotes is followed to its end.
+    std::sort(small_.begin(), small_.end());
+    std::erase_if(small_, [&](int piece) { return attach(page_.pieces[piece], grid); });
+    std::for_each(small_.rbegin(), small_.rend(), [&](int piece) { attach(page_.pieces[piece], grid); });
+    std::erase_if(rows_, [](const Row &row) { return row.letters == 0; });
+    std::for_each(rows_.begin(), rows_.end(), sort_marks);
+    return std::move(rows_);
+  }
+
+ private:
+  template <class Visit>
+  void for_each_piece(int first_fragment, const Visit &visit) const {
+    for (int i = first_fragment; i >= 0; i = links_.after[i]) {
+      for (int piece = page_.text[i].first; piece >= 0; piece = page_.pieces[piece].next) {
+        visit(piece);
+      }
+    }
+  }
+
+  void start_row(int first) {
+    Row row{page_.text[first].box};
+    int last = first;
+    for (int i = first; i >= 0; i = links_.after[i]) {
+      last = i;
+      const Fragment &fragment = page_.text[i];
+      row.cells += fragment.box.left - row.box.right >= kCellGap * fragment.height ? 1 : 0;
+      row.box.include(fragment.box);
+      row.letters += fragment.letters;
+      row.aligned += fragment.aligned;
+      const double share = static_cast<double>(fragment.letters) / row.letters;
+      row.height += share * (fragment.height - row.height);
+      row.middle += share * (fragment.head.towards(fragment.tail, 0.5).middle() - row.middle);
+    }
+    if (!pictures_.is_text(links_, first, last)) {
+      for_each_piece(first,
+                     [&](int piece) { (row.height > 2 * page_.size ? large_ : small_).push_back(piece); });
+      return;
+    }
+    row.marks.reserve(row.letters + row.letters / 2);
+    for_each_piece(first, [&](int piece) { row.marks.push_back(page_.pieces[piece].blob->box); });
+    add_spans(first, row);
+    rows_.push_back(std::move(row));
+    firsts_.push_back(first);
+  }
+
+  void add_spans(int first, const Row &row) {
+    const auto past_end = static_cast<int>(kReachPastEnd * row.height);
+    for (int i = first; i >= 0; i = links_.after[i]) {
+      const Fragment &fragment = page_.text[i];
+      Rect reach = fragment.box.grown(0, 0.8 * row.height);
+      reach.left -= i == first ? past_end : 0;
+      reach.right = std::max(
+          reach.right, links_.after[i] < 0 ? reach.right + past_end : page_.text[links_.after[i]].box.left);
+      spans_.push_back({reach, &fragment, static_cast<int>(rows_.size())});
+    }
+  }
+
+  // The span, of a row with more than `letters` letters, that a mark in `box` is best placed in.
+  [[nodiscard]] const Span *span_for(const Rect &box, int letters, const RectGrid &grid) const {
+    const Span *best = nullptr;
+    double least_offset = HUGE_VAL;
+    grid.for_each(box, [&](int i) {
+      const Row &row = rows_[spans_[i].row];
+      const double offset =
+          (box.centre_y() - spans_[i].fragment->band_at(box.centre_x()).middle()) / row.height;
+      // Accents stand farther above a line than anything hangs below it.
+      const double distance = std::abs(offset + 0.1);
+      if (row.letters > letters && distance < 1.05 && distance < least_offset &&
+          box.height() < 2.2 * row.height && -row.box.x_overlap(box) <= kPunctuationGap * row.height) {
+        least_offset = distance;
+        best = &spans_[i];
+      }
+    });
+    return best;
+  }
+
+  // Quotes, superscripts and the halves of broken letters can make little rows within a real one.
+  void dissolve_strays(const RectGrid &grid) {
+    for (size_t i = 0; i < rows_.size(); ++i) {
+      Row &row = rows_[i];
+      int placed = 0;
+      int pieces = 0;
+      if (row.letters < 4 * row.cells) {
+        for_each_piece(firsts_[i], [&](int piece) {
+          ++pieces;
+          placed += span_for(page_.pieces[piece].box, 2 * row.letters, grid) != nullptr ? 1 : 0;
+        });
+      }
+      if (2 * placed > pieces) {
+        row.letters = 0;
+        for_each_piece(firsts_[i], [&](int piece) { small_.push_back(piece); });
+      }
+    }
+  }
+
+  bool attach(const Piece &piece, const RectGrid &grid) {
+    if (static_cast<double>(piece.blob->pixels) < 0.25 * page_.stroke_width * page_.stroke_width) {
+      return true;
+    }
+    const Span *span = span_for(piece.box, 0, grid);
+    if (span == nullptr || piece.box.width() > kLongestDash * rows_[span->row].height) {
+      return false;
+    }
+    rows_[span->row].box.include(piece.box);
+    rows_[span->row].marks.push_back(piece.blob->box);
+    return true;
+  }
+
+  // The spans, one a row and from the top down, whose lines run into a large piece.
+  [[nodiscard]] std::vector<const Span *> spans_beside(const Rect &box, const RectGrid &grid) const {
+    std::vector<const Span *> found;
+    grid.for_each(box, [&](int i) {
+      const Span &span = spans_[i];
+      const Row &row = rows_[span.row];
+      const Band band = span.fragment->band_at(box.centre_x());
+      if (row.letters > 0 && -row.box.x_overlap(box) <= 2 * row.height &&
+          band.overlap(band_of(box)) >= band.height() / 2 &&
+          std::none_of(found.begin(), found.end(),
+                       [&](const Span *other) { return other->row == span.row; })) {
+        found.push_back(&span);
+      }
+    });
+    std::stable_sort(found.begin(), found.end(), [&](const Span *a, const Span *b) {
+      return rows_[a->row].middle < rows_[b->row].middle;
+    });
+    return found;
+  }
+
+  [[nodiscard]] bool is_initial(const Piece &piece, const Row &row) const {
+    const Rect &box = piece.box;
+    return row.letters >= 8 && row.box.left >= box.right - row.height / 2 && box.height() > 2 * row.height &&
+           box.height() < kTallestInitial * row.height && box.width() < 1.6 * box.height() &&
+           6 * box.width() > box.height() && piece.blob->stroke_width() > 1.4 * page_.stroke_width &&
+           (box.top > row.middle - 2 * row.height || box.bottom < row.middle + row.height);
+  }
+
+  // A large piece is an initial, or letters that touch across lines, or a chapter's number, or no text.
+  void share_out(const Piece &piece, const RectGrid &grid) {
+    const Rect &box = piece.box;
+    if (box.height() > 3 * kTallestInitial * page_.size) {
+      return;
+    }
+    const std::vector<const Span *> spans = spans_beside(box, grid);
+    if (spans.empty() && pictures_.is_lone_letter(piece)) {
+      rows_.push_back({box, box.centre_y(), static_cast<double>(box.height()), 1, 0, 1, {piece.blob->box}});
+    }
+    if (!spans.empty() && is_initial(piece, rows_[spans.front()->row])) {
+      rows_[spans.front()->row].initial = piece.blob->box;
+      return;
+    }
+    for (const Span *span : spans) {
+      Row &row = rows_[span->row];
+      if (box.height() <= (2 * static_cast<double>(std::min<size_t>(spans.size(), 3)) + 0.5) * row.height &&
+          box.height() < 12 * box.width() && -row.box.x_overlap(box) <= kPunctuationGap * row.height) {
+        const Band band = span->fragment->band_at(box.centre_x());
+        const Rect part = box.within({box.left, static_cast<int>(band.top - 0.3 * row.height), box.right,
+                                      static_cast<int>(band.bottom + 0.3 * row.height)});
+        const Rect &whole = piece.blob->box;
+        row.box.include(part);
+        row.marks.push_back(
+            {whole.left, whole.top + part.top - box.top, whole.right, whole.top + part.bottom - box.top});
+      }
+    }
+  }
+
+  const Fragments &page_;
+  const Links &links_;
+  const Pictures &pictures_;
+  std::vector<int> small_;
+  std::vector<int> large_;
+  std::vector<Row> rows_;    // those without letters have been given up
+  std::vector<int> firsts_;  // each row's first fragment
+  std::vector<Span> spans_;
+};
+
+}  // namespace
+
+std::vector<Row> gather_rows(const Fragments &page, const Links &links, const Pictures &pictures) {
+  return RowGatherer(page, links, pictures).run();
+}
+
+std::vector<Row> as_one_row(const std::vector<Blob> &blobs) {
+  std::vector<std::pair<double, double>> heights;
+  for (const Blob &blob : blobs) {
+    if (std::max(blob.box.width(), blob.box.height()) >= kLeastLetterHeight) {
+      heights.emplace_back(blob.box.height(), blob.box.height());
+    }
+  }
+  if (heights.empty()) {
+    return {};
+  }
+  Row row{.height = weighted_median(std::move(heights))};
+  for (const Blob &blob : blobs) {
+    if (blob.box.height() >= row.height / 2) {
+      row.box = row.letters++ == 0 ? blob.box : row.box;
+      row.box.include(blob.box);
+    }
+  }
+  const Rect reach = row.box.grown(2 * row.height, 0.6 * row.height);
+  for (const Blob &blob : blobs) {
+    if (blob.box.meets(reach) && static_cast<double>(blob.pixels) >= row.height * row.height / 200) {
+      row.marks.push_back(blob.box);
+    }
+  }
+  sort_marks(row);
+  return row.marks.empty() ? std::vector<Row>() : std::vector{std::move(row)};
+}
+
+}  // namespace gpuimg::layout

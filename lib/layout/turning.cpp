@@ -1,0 +1,177 @@
+#include "layout/turning.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "layout/bit_rows.hpp"
+#include "layout/scan.hpp"
+
+namespace gpuimg::layout {
+namespace {
+
+// A turn about the centres of both pages.
+Turn turn_by(const View &shape, double cosine, double sine) {
+  const auto width = static_cast<double>(shape.width);
+  const auto height = static_cast<double>(shape.height);
+  const double new_width = std::ceil(width * std::abs(cosine) + height * std::abs(sine));
+  const double new_height = std::ceil(width * std::abs(sine) + height * std::abs(cosine));
+  Affine to_old{cosine, -sine, 0, sine, cosine, 0};
+  to_old.x0 = (width - to_old.x(new_width, new_height)) / 2;
+  to_old.y0 = (height - to_old.y(new_width, new_height)) / 2;
+  return {static_cast<int64_t>(new_width), static_cast<int64_t>(new_height), to_old};
+}
+
+// A quarter turn in whole pixels: new (x, y) was (x0 + cosine x - sine y, y0 + sine x + cosine y).
+struct PixelTurn {
+  int64_t cosine;
+  int64_t sine;
+  int64_t x0;
+  int64_t y0;
+
+  explicit PixelTurn(const Affine &to_old)
+      : cosine(std::llround(to_old.xx)),
+        sine(std::llround(to_old.yx)),
+        x0(static_cast<int64_t>(to_old.x(0.5, 0.5))),
+        y0(static_cast<int64_t>(to_old.y(0.5, 0.5))) {}
+};
+
+Image blank_image(const Turn &turn) {
+  return Image(View::packed(nullptr, SampleType::u8, turn.width, turn.height));
+}
+
+// A page's greys. Held by value, its fields stay in registers while bytes are written.
+struct BitReader {
+  const uint64_t *words;
+  int64_t pitch;
+
+  int operator()(int64_t x, int64_t y) const {
+    return static_cast<int>((~words[y * pitch + (x >> 6)] >> (x & 63)) & 1) * kWhite;
+  }
+};
+
+struct ByteReader {
+  const uint8_t *bytes;
+  int64_t pitch;
+
+  int operator()(int64_t x, int64_t y) const { return bytes[y * pitch + x]; }
+};
+
+constexpr int kFractionBits = 24;
+
+// Fills [out, end) from (x, y) on, in fixed point.
+template <class Reader>
+void sample_along(Reader grey, int64_t x, int64_t y, int64_t x_step, int64_t y_step, uint8_t *out,
+                  const uint8_t *end) {
+  for (; out != end; ++out, x += x_step, y += y_step) {
+    const int64_t left = x >> kFractionBits;
+    const int64_t top = y >> kFractionBits;
+    const auto across = static_cast<int>(x >> (kFractionBits - 8) & 255);
+    const auto down = static_cast<int>(y >> (kFractionBits - 8) & 255);
+    const int upper = grey(left, top) * (256 - across) + grey(left + 1, top) * across;
+    const int lower = grey(left, top + 1) * (256 - across) + grey(left + 1, top + 1) * across;
+    *out = static_cast<uint8_t>((upper * (256 - down) + lower * down) >> 16);
+  }
+}
+
+bool is_blank(const Bitmap &page, const Rect &area) {
+  uint64_t black = 0;
+  for (int y = area.top; y < area.bottom; ++y) {
+    for_each_word(page.row(y), area.left, area.right,
+                  [&](uint64_t word, uint64_t mask) { black |= word & mask; });
+  }
+  return black == 0;
+}
+
+// Tile by tile. Where there is no ink, one sample serves for the whole tile.
+template <class Reader>
+void resample(Reader grey, const Bitmap &ink, const Affine &to_old, const View &out) {
+  constexpr int kTile = 16;
+  const Rect page = bounds_of(ink);
+  const auto clamped = [grey, page](int64_t x, int64_t y) {
+    return grey(std::clamp<int64_t>(x, 0, page.right - 1), std::clamp<int64_t>(y, 0, page.bottom - 1));
+  };
+  const auto fixed = [](double value) { return static_cast<int64_t>(value * (1 << kFractionBits)); };
+  const double reach = kTile / 2.0 * (std::abs(to_old.xx) + std::abs(to_old.xy)) + 3;
+  for (int top = 0; top < out.height; top += kTile) {
+    for (int left = 0; left < out.width; left += kTile) {
+      const auto centre_x = static_cast<int>(to_old.x(left + kTile / 2.0, top + kTile / 2.0));
+      const auto centre_y = static_cast<int>(to_old.y(left + kTile / 2.0, top + kTile / 2.0));
+      const Rect source = Rect{centre_x, centre_y, centre_x, centre_y}.grown(reach, reach);
+      const bool is_paper = !source.meets(page) || is_blank(ink, source.within(page));
+      const bool is_inside = source.within(page).area() == source.area();
+      for (int row = top; row < std::min<int64_t>(top + kTile, out.height); ++row) {
+        auto *begin = out.at<uint8_t>(left, row);
+        uint8_t *end = begin + std::min<int64_t>(kTile, out.width - left);
+        const int64_t x = fixed(to_old.x(left + 0.5, row + 0.5) - 0.5);
+        const int64_t y = fixed(to_old.y(left + 0.5, row + 0.5) - 0.5);
+        if (is_paper) {
+          std::fill(begin, end, clamped(centre_x, centre_y));
+        } else if (is_inside) {
+          sample_along(grey, x, y, fixed(to_old.xx), fixed(to_old.yx), begin, end);
+        } else {
+          sample_along(clamped, x, y, fixed(to_old.xx), fixed(to_old.yx), begin, end);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Turn quarter_turn(const View &shape, int quarter_turns) {
+  constexpr std::array<double, 4> kSines{0, 1, 0, -1};
+  return turn_by(shape, kSines[(quarter_turns + 1) % 4], kSines[quarter_turns % 4]);
+}
+
+Turn levelling_turn(const View &shape, double slope) {
+  const double cosine = 1 / std::sqrt(1 + slope * slope);
+  return turn_by(shape, cosine, slope * cosine);
+}
+
+Bitmap turned(const Bitmap &page, const Turn &turn) {
+  const PixelTurn by(turn.to_old);
+  Bitmap out = Bitmap::white(turn.width, turn.height);
+  for (int64_t row = 0; row < page.height; ++row) {
+    for (int64_t i = 0; i < page.row_words(); ++i) {
+      for (uint64_t word = page.row(row)[i]; word != 0; word &= word - 1) {
+        const int64_t across = 64 * i + std::countr_zero(word) - by.x0;
+        const int64_t down = row - by.y0;
+        const int64_t x = by.cosine * across + by.sine * down;
+        out.row(by.cosine * down - by.sine * across)[x / 64] |= uint64_t{1} << (x % 64);
+      }
+    }
+  }
+  return out;
+}
+
+Image turned(const Image &page, const Turn &turn) {
+  constexpr int64_t kStrip = 64;  // so that the columns being read stay in the cache
+  const PixelTurn by(turn.to_old);
+  const View &in = page.view();
+  const int64_t step = by.cosine + by.sine * in.y_stride;
+  Image out = blank_image(turn);
+  for (int64_t left = 0; left < turn.width; left += kStrip) {
+    const int64_t count = std::min(kStrip, turn.width - left);
+    for (int64_t y = 0; y < turn.height; ++y) {
+      const auto *from =
+          in.at<uint8_t>(by.x0 + by.cosine * left - by.sine * y, by.y0 + by.sine * left + by.cosine * y);
+      auto *to = out.view().at<uint8_t>(left, y);
+      for (int64_t x = 0; x < count; ++x) {
+        to[x] = from[x * step];
+      }
+    }
+  }
+  return out;
+}
+
+Image resampled(const Scan &page, const Bitmap &ink, const Turn &turn) {
+  Image out = blank_image(turn);
+  if (const auto *grey = std::get_if<Image>(&page)) {
+    resample(ByteReader{grey->view().at<uint8_t>(0, 0), grey->view().y_stride}, ink, turn.to_old, out.view());
+  } else {
+    resample(BitReader{ink.row(0), ink.row_words()}, ink, turn.to_old, out.view());
+  }
+  return out;
+}
+
+}  // namespace gpuimg::layout

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/page_layout.hpp"
+
+namespace gpuimg::layout {
+
+// The size of a turned page, and where its points were before.
+struct Turn {
+  int64_t width = 0;
+  int64_t height = 0;
+  Affine to_old;
+};
+
+// Anticlockwise.
+Turn quarter_turn(const View &shape, int quarter_turns);
+// Makes level a line that falls by `slope` to the right.
+Turn levelling_turn(const View &shape, double slope);
+
+// For quarter turns, which move whole pixels.
+Bitmap turned(const Bitmap &page, const Turn &turn);
+Image turned(const Image &page, const Turn &turn);
+
+// For any turn: bilinear, with the page's edge repeated beyond it. `ink` is the page in black and white.
+Image resampled(const Scan &page, const Bitmap &ink, const Turn &turn);
+
+}  // namespace gpuimg::layout
