@@ -2,7 +2,7 @@ find_package(TBB REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 # Linked into the library and into each module.
-add_library(gpuimg_core STATIC core/error.cpp core/view.cpp)
+add_library(gpuimg_core STATIC core/error.cpp core/text_tree.cpp core/view.cpp)
 target_include_directories(gpuimg_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 add_library(gpuimg SHARED
@@ -25,6 +25,8 @@ install(FILES ${PROJECT_SOURCE_DIR}/include/gpuimg.h TYPE INCLUDE)
 add_subdirectory(io)
 add_subdirectory(runtime)
 add_subdirectory(layout)
+add_subdirectory(traineddata)
+add_subdirectory(recognition)
 add_subdirectory(ocr)
 add_subdirectory(canny)
 add_subdirectory(denoise)

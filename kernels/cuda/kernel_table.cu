@@ -51,5 +51,8 @@ const void *double_entry(gpuimg::gpu::Kernel kernel) {
 }  // namespace
 
 const void *gpuimg::cuda::kernel_entry(gpu::Kernel kernel, bool f64) {
+  if (const void *entry = line_kernel_entry(kernel)) {
+    return entry;
+  }
   return f64 ? double_entry(kernel) : single_entry(kernel);
 }

@@ -24,6 +24,8 @@ using wide = double;
 
 #define GLOBAL_ID (blockIdx.x * blockDim.x + threadIdx.x)
 #define GROUP_ID blockIdx.x
+#define LOCAL_ID threadIdx.x
+#define GROUP_SIZE blockDim.x
 #define BARRIER __syncthreads()
 // A block always has `count` threads.
 #define FOR_EACH_IN_GROUP(index, count) if (const i32 index = threadIdx.x; true)
@@ -31,6 +33,9 @@ using wide = double;
 #define HAS_HALF_PAIRS
 #define MULTIPLY(a, b) __fmul_rn(a, b)
 #define REAL2(x, y) (real2{x, y})
+#define INT4(x, y, z, w) (int4{x, y, z, w})
+// sum plus the dot product of two words of four signed bytes.
+#define DOT4(a, b, sum) __dp4a(a, b, sum)
 #define LEADING_ZEROS(bits) __clz(bits)
 #define ROUND_TO_I32(value) __double2int_rn(value)
 #define ROUND_TO_U32(value) __double2uint_rn(value)
@@ -40,3 +45,4 @@ using wide = double;
 #define STORE_SHARED(at, value) atomicExch(at, value)
 #define COMPARE_AND_SWAP(at, expected, value) atomicCAS(at, expected, value)
 #define ATOMIC_OR(at, bits) atomicOr(at, bits)
+#define ATOMIC_INCREMENT(at) atomicAdd(at, 1)

@@ -1,6 +1,6 @@
 // The words in which kernels/common is written, for OpenCL C 1.1. The host defines HAS_F64 where the device
 // has doubles, REAL_IS_F64 for a solve in them, NVIDIA for that maker's compiler, and HAS_HALF_PAIRS for its
-// cards that are fast at 16-bit floats.
+// cards that are fast at 16-bit floats, which all have int8 dot products too.
 
 typedef uchar u8;
 typedef char i8;
@@ -36,15 +36,30 @@ typedef float2 real2;
 
 #define GLOBAL_ID ((u32)get_global_id(0))
 #define GROUP_ID ((u32)get_group_id(0))
+#define LOCAL_ID ((i32)get_local_id(0))
+#define GROUP_SIZE ((i32)get_local_size(0))
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 
 #define REAL2(x, y) ((real2)((real)(x), (real)(y)))
+#define INT4(x, y, z, w) ((int4)(x, y, z, w))
 #define LEADING_ZEROS(bits) clz((u32)(bits))
 #define ROUND_TO_I32(value) convert_int_sat_rte(value)
 #define ROUND_TO_U32(value) convert_uint_sat_rte(value)
 
 #define COMPARE_AND_SWAP(at, expected, value) atomic_cmpxchg(at, expected, value)
 #define ATOMIC_OR(at, bits) atomic_or(at, bits)
+#define ATOMIC_INCREMENT(at) atomic_inc(at)
+
+// sum plus the dot product of two words of four signed bytes.
+FUNCTION i32 DOT4(i32 a, i32 b, i32 sum) {
+#ifdef HAS_HALF_PAIRS
+  asm("dp4a.s32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+  return sum;
+#else
+  const int4 products = convert_int4(as_char4(a)) * convert_int4(as_char4(b));
+  return sum + products.x + products.y + products.z + products.w;
+#endif
+}
 
 #ifdef NVIDIA
 // Its assembler may fuse a product with a sum unless the product names its rounding.

@@ -79,9 +79,7 @@ class Device {
   virtual std::vector<float> sample_magnitudes(const CannyJob &job, const View &frame, const Lattice &lattice,
                                                const Stream &stream) = 0;
   // Fills in the batch's steps. Returns the milliseconds that computing took, copies aside.
-  virtual double read_lines(const LineBatch & /*batch*/, Step * /*steps*/) {
-    fail(GPUIMG_ERROR_UNSUPPORTED, "it cannot read text; use another device");
-  }
+  virtual double read_lines(const LineBatch &batch, Step *steps) = 0;
 
   // Host memory that this device copies fastest, aligned as a Buffer's. It may outlive the device.
   virtual std::shared_ptr<void> pin(int64_t bytes) = 0;

@@ -1,6 +1,7 @@
 // Where a page's lines are: what any page analysis hands to the recogniser.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -37,6 +38,14 @@ struct TextLine {
   bool continues_line = false;  // the next piece of the line before it, read on its own
   bool starts_block = false;
   bool starts_paragraph = false;
+
+  // Beyond the strip's ends the outer pieces go on straight.
+  [[nodiscard]] float baseline_at(double x) const {
+    const double place = (x - static_cast<double>(left)) / static_cast<double>(width) * (kKnots - 1);
+    const auto knot = static_cast<size_t>(std::clamp(place, 0.0, kKnots - 2.0));
+    const auto share = static_cast<float>(place - static_cast<double>(knot));
+    return baseline[knot] + share * (baseline[knot + 1] - baseline[knot]);
+  }
 };
 
 // (x, y) becomes (xx x + xy y + x0, yx x + yy y + y0).

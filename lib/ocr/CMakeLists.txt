@@ -1,8 +1,10 @@
 target_sources(gpuimg PRIVATE
   document.cpp
   engines.cpp
+  fast_page.cpp
   ocr.cpp
   page_image.cpp
   page_range.cpp
+  pipeline.cpp
   ../api/document.cpp
   ../api/ocr.cpp)

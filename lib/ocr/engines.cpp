@@ -18,6 +18,10 @@ struct StartedEngine {
   std::unique_ptr<TextEngine> engine;
 };
 
+TextBackend &tesseract() {
+  return *static_cast<TextBackend *>(require_module("tesseract"));
+}
+
 }  // namespace
 
 class Engines::Store {
@@ -36,27 +40,48 @@ class Engines::Store {
   std::optional<Pool<StartedEngine>> pool_;
 };
 
-Engines::Engines(Context &context, TextSettings settings)
-    : store_(context.state<Store>().sized_for(context.workers().count())), settings_(std::move(settings)) {
-  auto &backend = *static_cast<TextBackend *>(require_module("tesseract"));
-  // Absolute, so that a change of directory cannot give one key two meanings.
-  settings_.folder =
-      std::filesystem::absolute(settings_.folder.empty() ? backend.default_folder() : settings_.folder);
-  model_ = store_.models().get(settings_, [&] { return backend.prepare(settings_); });
+// Absolute, so that a change of directory cannot give one key two meanings.
+std::string language_folder(const std::string &folder) {
+  const char *variable = std::getenv("TESSDATA_PREFIX");
+  const std::string named = folder.empty() && variable != nullptr ? variable : folder;
+  return std::filesystem::absolute(named.empty() ? tesseract().default_folder() : named);
 }
 
-TextElement Engines::read(const View &page, const std::function<void()> &poll) const {
+Engines::Engines(Context &context, TextSettings settings)
+    : store_(context.state<Store>().sized_for(context.workers().count())), settings_(std::move(settings)) {}
+
+const TextModel &Engines::model() {
+  const std::lock_guard lock(mutex_);
+  if (!model_) {
+    model_ = store_.models().get(settings_, [&] { return tesseract().prepare(settings_); });
+  }
+  return *model_;
+}
+
+void Engines::with_engine(const std::function<void(TextEngine &)> &work) {
   auto lease = store_.pool().lease(
       [&](const StartedEngine &idle) { return idle.settings == settings_; },
       [&] {
-        return std::make_unique<StartedEngine>(StartedEngine{settings_, model_->start_engine()});
+        return std::make_unique<StartedEngine>(StartedEngine{settings_, model().start_engine()});
       });
   try {
-    return lease->engine->read(page, poll);
+    work(*lease->engine);
   } catch (...) {
     lease.discard();
     throw;
   }
+}
+
+TextElement Engines::read(const View &page, const std::function<void()> &poll) {
+  TextElement text;
+  with_engine([&](TextEngine &engine) { text = engine.read(page, poll); });
+  return text;
+}
+
+PageLayout Engines::find_lines(const View &page) {
+  PageLayout layout;
+  with_engine([&](TextEngine &engine) { layout = engine.find_lines(page); });
+  return layout;
 }
 
 }  // namespace gpuimg

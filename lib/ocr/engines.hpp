@@ -5,22 +5,30 @@
 
 namespace gpuimg {
 
-// One call's access to the Tesseract engines that a context keeps.
+// The absolute folder of languages that an option names; an empty one stands for the default.
+std::string language_folder(const std::string &folder);
+
+// One call's access to the Tesseract engines that a context keeps. Tesseract is loaded on first need. Safe to
+// use from many threads.
 class Engines {
  public:
-  // Checks the settings. Their folder may be relative, or empty for the default.
   Engines(Context &context, TextSettings settings);
 
-  [[nodiscard]] const TextModel &model() const { return *model_; }
+  // Checks the settings.
+  const TextModel &model();
 
-  // Reads with an idle engine of these settings, or else starts one on this thread.
-  TextElement read(const View &page, const std::function<void()> &poll) const;
+  // These use an idle engine of these settings, or else start one on this thread.
+  TextElement read(const View &page, const std::function<void()> &poll);
+  PageLayout find_lines(const View &page);
 
  private:
   class Store;
 
+  void with_engine(const std::function<void(TextEngine &)> &work);
+
   Store &store_;
   TextSettings settings_;
+  std::mutex mutex_;
   std::shared_ptr<const TextModel> model_;
 };
 

@@ -16,4 +16,5 @@ target_sources(gpuimg PRIVATE
   spread.cpp
   thread_pool.cpp
   trial.cpp
+  trial_lines.cpp
   tune.cpp)

@@ -76,7 +76,7 @@ void Placement::run(const View &in, const View &out, Progress &progress, const T
     observe(in, stopwatch.ms());
     credit(devices_[0], in.depth);
   }
-  describe();
+  describe("slice");
 }
 
 void Placement::run_named(const DeviceName &name, const View &in, const View &out, Progress &progress,
@@ -125,6 +125,50 @@ void Placement::run_chosen(const View &in, const View &out, Progress &progress, 
   }
 }
 
+std::vector<const DeviceInfo *> Placement::open_devices() {
+  std::vector<const DeviceInfo *> infos;
+  for (size_t device = 0; device < devices_.size(); ++device) {
+    run_share(device, 0, [](Device &) {});
+    infos.push_back(&context_.info(devices_[device]));
+  }
+  return infos;
+}
+
+void Placement::run_share(size_t device, int64_t units, const std::function<void(Device &)> &task) {
+  for (;;) {
+    std::unique_lock lock(shares_mutex_);
+    const DeviceName name = devices_[device];
+    lock.unlock();
+    try {
+      task(context_.device(name));
+    } catch (...) {
+      const Failure failure = current_failure();
+      if (!automatic_ || name.is_cpu() || !is_fault_of_device(failure.status)) {
+        rethrow_naming(name);
+      }
+      lock.lock();
+      if (devices_[0] == name) {
+        context_.state<DeviceChooser>().bar(context_, workload_, name, failure, report_);
+        choose();
+      }
+      continue;
+    }
+    lock.lock();
+    credit(name, units);
+    return;
+  }
+}
+
+void Placement::finish_shares(double ms, const std::string &unit) {
+  if (devices_.size() == 1) {
+    context_.state<DeviceChooser>().observe(workload_, devices_[0], ms);
+  }
+  if (slices_done_.empty()) {
+    slices_done_.emplace_back(devices_[0], 0);
+  }
+  describe(unit);
+}
+
 void Placement::observe(const View &in, double ms) {
   report_.numbers["compute_ms"] += ms;
   if (on_host_ && in.depth == workload_.slices) {
@@ -142,7 +186,7 @@ void Placement::credit(const DeviceName &name, int64_t slices) {
   }
 }
 
-void Placement::describe() {
+void Placement::describe(const std::string &unit) {
   std::string ids;
   std::string names;
   std::string shares;
@@ -151,7 +195,7 @@ void Placement::describe() {
     names.append(names.empty() ? "" : ", ").append(context_.info(name).name);
     if (slices_done_.size() > 1 || devices_.size() > 1) {
       shares +=
-          join(shares.empty() ? "; " : ", ", name.id(), " did ", slices, slices == 1 ? " slice" : " slices");
+          join(shares.empty() ? "; " : ", ", name.id(), " did ", slices, ' ', unit, slices == 1 ? "" : "s");
     }
   }
   report_.texts["device"] = std::move(ids);

@@ -30,6 +30,12 @@ class Placement {
 
   void run(const View &in, const View &out, Progress &progress, const Task &task);
 
+  // For a caller that deals out the work itself: opens the devices, which run_share knows by their places.
+  std::vector<const DeviceInfo *> open_devices();
+  // May be called from many threads. A task that fails on the choice of "auto" is run again on the next.
+  void run_share(size_t device, int64_t units, const std::function<void(Device &)> &task);
+  void finish_shares(double ms, const std::string &unit);
+
  private:
   void choose();
   void run_named(const DeviceName &name, const View &in, const View &out, Progress &progress,
@@ -38,7 +44,7 @@ class Placement {
   void run_chosen(const View &in, const View &out, Progress &progress, const Task &task);
   void observe(const View &in, double ms);
   void credit(const DeviceName &name, int64_t slices);
-  void describe();
+  void describe(const std::string &unit);
 
   Context &context_;
   Workload workload_;
@@ -48,6 +54,7 @@ class Placement {
   bool automatic_;
   std::string reason_;
   std::vector<std::pair<DeviceName, int64_t>> slices_done_;
+  std::mutex shares_mutex_;
 };
 
 }  // namespace gpuimg

@@ -57,11 +57,15 @@ struct Estimate {
 // Of a middling desktop core, card and integrated GPU.
 Estimate estimate_for(const DeviceInfo &device, Operation operation, int threads) {
   const bool canny = operation == Operation::canny;
+  const double cores = std::pow(threads, 0.85);
+  const double compiling_ms = device.backend == "opencl" ? 700 : 0;
+  if (operation == Operation::ocr) {
+    return device.is_gpu ? Estimate{300 + compiling_ms, {2, device.shares_host_memory ? 10 : 0.5}, {}}
+                         : Estimate{0, {1, 30 / cores}, {}};
+  }
   if (!device.is_gpu) {
-    const double cores = std::pow(threads, 0.85);
     return canny ? Estimate{0, {0.005, 0.8 / cores}, {}} : Estimate{0, {0.02, 8 / cores}, {0.005, 8 / cores}};
   }
-  const double compiling_ms = device.backend == "opencl" ? 700 : 0;
   if (device.shares_host_memory) {
     return canny ? Estimate{300 + compiling_ms, {0.1, 0.5}, {}}
                  : Estimate{400 + compiling_ms, {0.2, 1}, {0.1, 1}};
@@ -73,6 +77,9 @@ Estimate estimate_for(const DeviceInfo &device, Operation operation, int threads
 }  // namespace
 
 double Profile::predict_ms(const Workload &workload) const {
+  if (workload.operation == Operation::ocr) {
+    return interpolate(timings, &Timing::call_ms, workload.pixels());
+  }
   const double timed_bytes_a_pixel = workload.operation == Operation::canny ? 2 : 2 * sizeof(float);
   const double bytes = static_cast<double>(workload.slices) * static_cast<double>(workload.slice_bytes);
   const double steps = workload.steps * (workload.needs_f64 ? 2.0 : 1.0);

@@ -7,7 +7,7 @@
 
 namespace gpuimg {
 
-// A call on one image in host memory: 8-bit for Canny, float for denoising.
+// A call on one image in host memory: 8-bit for Canny, float for denoising, cut into lines for OCR.
 struct Timing {
   double pixels = 0;
   double call_ms = 0;  // transfers included, steps not

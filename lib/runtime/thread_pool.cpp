@@ -4,8 +4,10 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "runtime/fork_guard.hpp"
 
@@ -50,6 +52,34 @@ class ThreadPool : public Workers {
                         tbb::make_filter<int64_t, Delivery>(tbb::filter_mode::parallel, task) &
                         tbb::make_filter<Delivery, void>(tbb::filter_mode::serial_in_order, deliver);
     in_arena([&](tbb::task_group_context &group) { tbb::parallel_pipeline(window, stages, group); });
+  }
+
+  void schedule(const std::function<Job()> &next) override {
+    if (count() == 1) {
+      while (const Job job = next()) {
+        job()();
+      }
+      return;
+    }
+    in_arena([&](tbb::task_group_context &context) {
+      tbb::task_group group(context);
+      std::mutex mutex;
+      int running = 0;
+      const std::function<void(const Delivery &)> after = [&](const Delivery &delivery) {
+        const std::lock_guard lock(mutex);
+        delivery();
+        for (Job job; running < threads_ && (job = next()); ++running) {
+          group.run([&, job = std::move(job)] {
+            const Delivery result = job();
+            after([&] {
+              --running;
+              result();
+            });
+          });
+        }
+      };
+      group.run_and_wait([&] { after([] {}); });
+    });
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "core/report.hpp"
+#include "runtime/trial_lines.hpp"
 
 namespace gpuimg {
 namespace {
@@ -57,11 +58,17 @@ int64_t count_differences(const View &a, const View &b, double tolerance) {
 
 Trial::Trial(Operation operation, int64_t side, bool patient)
     : operation_(operation),
-      in_(View::packed(nullptr, operation == Operation::canny ? SampleType::u8 : SampleType::f32, side,
-                       side)),
-      out_(in_.view()),
-      expected_(in_.view()) {
+      in_(View::packed(nullptr, operation == Operation::denoise ? SampleType::f32 : SampleType::u8, side,
+                       side)) {
   paint(in_.view());
+  View result = in_.view();
+  if (operation == Operation::ocr) {
+    lines_ = trial_lines(in_.view());
+    result = View::packed(nullptr, SampleType::i32, kTrialSteps * sizeof(Step) / sizeof(i32),
+                          std::ssize(lines_.strips));
+  }
+  out_.reshape(result);
+  expected_.reshape(result);
   if (operation == Operation::denoise) {
     denoise_ = {.spectrum = stripe_spectrum(side),
                 .beta = 10,
@@ -77,6 +84,8 @@ double Trial::run(Device &device, const View &out, int steps) {
   const Stopwatch stopwatch;
   if (operation_ == Operation::canny) {
     device.canny({.taps = {1, 0, {-1, 0, 1}, {1, 2, 1}}, .low = 50, .high = 150}, in_.view(), out, {}, tally);
+  } else if (operation_ == Operation::ocr) {
+    device.read_lines(lines_, out.at<Step>(0, 0));
   } else {
     denoise_.steps = steps;
     device.denoise(denoise_, in_.view(), out, {}, tally);
@@ -92,8 +101,8 @@ double Trial::check(Device &device, Device &reference) {
     run(reference, expected_.view(), kCheckedSteps);
     const int64_t wrong = count_differences(out, expected_.view(), 1e-4 * kRange);
     if (wrong > 0) {
-      fail(GPUIMG_ERROR_DEVICE, "it gave wrong pixels in a check of ", operation_name(operation_), " (",
-           wrong, " of ", out.width * out.height,
+      fail(GPUIMG_ERROR_DEVICE, "it gave wrong ", operation_ == Operation::ocr ? "values" : "pixels",
+           " in a check of ", operation_name(operation_), " (", wrong, " of ", out.width * out.height,
            " differ from the CPU's); update its driver, or use another device");
     }
   }

@@ -26,6 +26,7 @@ class Trial {
   Image out_;
   Image expected_;
   DenoiseJob denoise_;
+  LineBatch lines_;
 };
 
 }  // namespace gpuimg

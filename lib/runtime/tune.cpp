@@ -9,7 +9,7 @@
 namespace gpuimg {
 namespace {
 
-constexpr std::array kOperations = {Operation::canny, Operation::denoise};
+constexpr std::array kOperations = {Operation::canny, Operation::denoise, Operation::ocr};
 using Profiles = std::array<Profile, kOperations.size()>;
 
 std::vector<DeviceName> all_devices(Context &context) {
@@ -25,9 +25,11 @@ std::string summary_line(const DeviceInfo &device, const Profiles &profiles) {
   constexpr int64_t kGrid = int64_t{2160} * 2160;
   const Workload frame{Operation::canny, 1, kFrame, 2 * kFrame};
   const Workload slice{Operation::denoise, 1, kGrid, int64_t{8} * 2048 * 2048, 29};
+  const Workload page{Operation::ocr, 1, int64_t{36} * 36000};
   std::string line =
       join(device.id, " (", device.name, "): canny ", duration_text(profiles[0].predict_ms(frame)),
-           " a 1080p frame, denoise ", duration_text(profiles[1].predict_ms(slice)), " a 2048^2 slice");
+           " a 1080p frame, denoise ", duration_text(profiles[1].predict_ms(slice)),
+           " a 2048^2 slice, ocr network ", duration_text(profiles[2].predict_ms(page)), " a page");
   if (profiles[0].startup_ms > 0) {
     line += ", start-up " + duration_text(profiles[0].startup_ms);
   }

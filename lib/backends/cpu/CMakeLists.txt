@@ -9,6 +9,7 @@ gpuimg_add_module(cpu
   fft.cpp
   grid_solver.cpp
   grid_spectrum.cpp
+  lines.cpp
   measure.cpp
   power_spectrum.cpp
   processor.cpp
@@ -16,12 +17,15 @@ gpuimg_add_module(cpu
   row_transform.cpp
   ${kernels}/bit_planes.cpp
   ${kernels}/hysteresis.cpp
+  ${kernels}/int8_products.cpp
+  ${kernels}/network.cpp
   ${kernels}/real_rows.cpp
   ${kernels}/run_labels.cpp
   ${kernels}/stencil.cpp
+  ${kernels}/strips.cpp
   ${kernels}/thinning.cpp)
 target_link_libraries(gpuimg_cpu PRIVATE PkgConfig::HIGHWAY PkgConfig::FFTW)
 target_compile_options(gpuimg_cpu PRIVATE -fno-math-errno)
-# Canny's floats must round as on the GPUs, so no product may be fused with a sum.
-set_source_files_properties(real_gradients.cpp ${kernels}/real_rows.cpp PROPERTIES
+# Canny's and OCR's floats must round as on the GPUs, so no product may be fused with a sum.
+set_source_files_properties(real_gradients.cpp ${kernels}/network.cpp ${kernels}/real_rows.cpp PROPERTIES
   COMPILE_OPTIONS "-ffp-contract=off;-fno-trapping-math")

@@ -2,6 +2,7 @@
 
 #include "backends/cpu/canny.hpp"
 #include "backends/cpu/denoise.hpp"
+#include "backends/cpu/lines.hpp"
 #include "backends/cpu/measure.hpp"
 #include "backends/cpu/power_spectrum.hpp"
 #include "backends/cpu/processor.hpp"
@@ -11,7 +12,8 @@ namespace {
 
 class CpuDevice : public HostDevice {
  public:
-  explicit CpuDevice(const Host &host) : host_(host), denoiser_(host), analyser_(host), edge_finder_(host) {}
+  explicit CpuDevice(const Host &host)
+      : host_(host), denoiser_(host), analyser_(host), edge_finder_(host), line_reader_(host) {}
 
   Moments measure(const View &in, const SampleCurve &curve, const Stream & /*stream*/) override {
     return cpu::measure(in, curve, *host_.workers);
@@ -42,6 +44,8 @@ class CpuDevice : public HostDevice {
     edge_finder_.gradients(job, frame, gx, gy);
   }
 
+  double read_lines(const LineBatch &batch, Step *steps) override { return line_reader_.read(batch, steps); }
+
   std::shared_ptr<void> pin(int64_t bytes) override {
     const auto buffer = std::make_shared<Buffer>();
     return {buffer, buffer->reserve(bytes)};
@@ -57,6 +61,7 @@ class CpuDevice : public HostDevice {
   Denoiser denoiser_;
   SpectrumAnalyser analyser_;
   EdgeFinder edge_finder_;
+  LineReader line_reader_;
 };
 
 class CpuBackend : public Backend {

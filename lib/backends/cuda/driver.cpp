@@ -57,6 +57,11 @@ class CudaDriver : public gpu::Driver {
     check(cudaMemGetInfo(&free, &total), "start the card");
     limits_.memory = static_cast<int64_t>(free);
     limits_.max_allocation = static_cast<int64_t>(total);
+    int local_bytes = 0;
+    check(cudaDeviceGetAttribute(&local_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, index_),
+          "describe the card");
+    limits_.local_bytes = local_bytes;
+    limits_.has_tensor_cores = true;
   }
 
   [[nodiscard]] gpu::DeviceLimits limits() const override { return limits_; }

@@ -1,6 +1,7 @@
 #include "backends/cuda/queue.hpp"
 
 #include <array>
+#include <set>
 #include <utility>
 
 #include "backends/cuda/check.hpp"
@@ -28,6 +29,19 @@ OwnedStream create_stream() {
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
   return OwnedStream(stream);
+}
+
+// Always the most, since other threads launch the same kernel with other needs.
+void allow_all_shared_memory(const void *entry) {
+  int device = 0;
+  int most = 0;
+  cudaFuncAttributes attributes{};
+  check(cudaGetDevice(&device), "name the card");
+  check(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device), "describe the card");
+  check(cudaFuncGetAttributes(&attributes, entry), "load a kernel");
+  check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             most - static_cast<int>(attributes.sharedSizeBytes)),
+        "allow a kernel its shared memory");
 }
 
 class Allocation : public gpu::DeviceBuffer {
@@ -66,8 +80,10 @@ class CudaQueue : public gpu::Queue {
     return std::make_unique<Allocation>(bytes);
   }
 
-  void upload(const void *from, const gpu::DeviceBuffer &to, int64_t bytes) override {
-    check(cudaMemcpyAsync(to.handle(), from, bytes, cudaMemcpyHostToDevice, stream_), "copy to the card");
+  void upload(const void *from, const gpu::DeviceBuffer &to, int64_t offset, int64_t bytes) override {
+    check(cudaMemcpyAsync(static_cast<std::byte *>(to.handle()) + offset, from, bytes, cudaMemcpyHostToDevice,
+                          stream_),
+          "copy to the card");
     wait();
   }
 
@@ -90,10 +106,13 @@ class CudaQueue : public gpu::Queue {
     const bool tiled = launch.tiles > 0;
     const auto blocks =
         static_cast<unsigned>(tiled ? launch.tiles : divide_up(launch.threads, launch.group_size));
-    const unsigned threads = tiled ? int{TILE_UNITS} : launch.group_size;
-    check(
-        cudaLaunchKernel(kernel_entry(launch.kernel, launch.f64), blocks, threads, values.data(), 0, stream_),
-        "launch a kernel");
+    const unsigned threads = tiled ? launch.tile_threads : launch.group_size;
+    const void *entry = kernel_entry(launch.kernel, launch.f64);
+    if (launch.local_bytes > 0 && widened_.insert(entry).second) {
+      allow_all_shared_memory(entry);
+    }
+    check(cudaLaunchKernel(entry, blocks, threads, values.data(), launch.local_bytes, stream_),
+          "launch a kernel");
   }
 
   std::unique_ptr<gpu::Fft> plan(const gpu::FftShape &shape) override { return plan_fft(shape, stream_); }
@@ -129,6 +148,7 @@ class CudaQueue : public gpu::Queue {
  private:
   OwnedStream own_stream_;
   cudaStream_t stream_;
+  std::set<const void *> widened_;
 };
 
 }  // namespace

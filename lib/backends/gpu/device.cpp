@@ -87,6 +87,13 @@ class GpuDevice : public Device {
     return magnitudes;
   }
 
+  double read_lines(const LineBatch &batch, Step *steps) override {
+    const View host;
+    double ms = 0;
+    on_lane(host, host, {}, TILE_UNITS, [&](Lane &lane) { ms = gpu::read_lines(lane, batch, steps); });
+    return ms;
+  }
+
   std::shared_ptr<void> pin(int64_t bytes) override {
     const View host;
     std::shared_ptr<void> memory;

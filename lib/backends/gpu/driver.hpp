@@ -53,10 +53,12 @@ struct Argument {
 
 struct Launch {
   Kernel kernel;
-  bool f64 = false;     // the precision of `real`
-  int64_t threads = 0;  // at least this many, in work-groups of any size; or else
-  int64_t tiles = 0;    // exactly this many work-groups, of at most TILE_UNITS threads
-  int group_size = 0;   // wished for `threads`; the kernel's own limit comes first
+  bool f64 = false;               // the precision of `real`
+  int64_t threads = 0;            // at least this many, in work-groups of any size; or else
+  int64_t tiles = 0;              // exactly this many work-groups, of tile_threads each
+  int group_size = 0;             // wished for `threads`; the kernel's own limit comes first
+  int tile_threads = TILE_UNITS;  // OpenCL may give fewer
+  int64_t local_bytes = 0;        // CUDA's dynamic shared memory, or the size of OpenCL's last argument
 };
 
 // Work runs in the order in which it was enqueued. Used by one thread at a time.
@@ -66,7 +68,7 @@ class Queue {
 
   virtual std::unique_ptr<DeviceBuffer> allocate(int64_t bytes) = 0;
   // These two return once the host memory is the caller's again.
-  virtual void upload(const void *from, const DeviceBuffer &to, int64_t bytes) = 0;
+  virtual void upload(const void *from, const DeviceBuffer &to, int64_t offset, int64_t bytes) = 0;
   virtual void download(const DeviceBuffer &from, void *to, int64_t bytes) = 0;
   // A buffer that is the host memory itself, if the device shares that memory; else null.
   virtual std::unique_ptr<DeviceBuffer> share(void * /*host*/, int64_t /*bytes*/, bool /*written*/) {
@@ -102,7 +104,9 @@ struct QueueKey {
 struct DeviceLimits {
   int64_t memory = 0;  // bytes that were free when the device was opened, as far as the driver tells
   int64_t max_allocation = 0;
-  bool has_f64 = true;  // then the kernels' `wide` is double
+  bool has_f64 = true;      // then the kernels' `wide` is double
+  int64_t local_bytes = 0;  // the most that a work-group can have
+  bool has_tensor_cores = false;
 };
 
 // One device. Safe to call from many threads.

@@ -24,13 +24,20 @@
   X(thin_real_gradients, real_canny) \
   X(sample_magnitudes, real_canny)
 
+// Those that read lines of text. CUDA and OpenCL each have a run_lstm of their own.
+#define GPUIMG_LINE_KERNELS(X) \
+  X(scale_strips, ocr)         \
+  X(find_features, ocr)        \
+  X(run_lstm, ocr)             \
+  X(pick_labels, ocr)
+
 namespace gpuimg::gpu {
 
 // Kernels that a driver which compiles at run time builds together.
-enum class Program { denoise, canny, real_canny };
+enum class Program { denoise, canny, real_canny, ocr };
 
 #define GPUIMG_KERNEL_ENUMERATOR(name, program) name,
-enum class Kernel { GPUIMG_KERNELS(GPUIMG_KERNEL_ENUMERATOR) };
+enum class Kernel { GPUIMG_KERNELS(GPUIMG_KERNEL_ENUMERATOR) GPUIMG_LINE_KERNELS(GPUIMG_KERNEL_ENUMERATOR) };
 #undef GPUIMG_KERNEL_ENUMERATOR
 
 }  // namespace gpuimg::gpu

@@ -10,7 +10,7 @@ template <class T>
 std::unique_ptr<DeviceBuffer> upload_table(Queue &queue, const std::vector<T> &values) {
   const auto bytes = static_cast<int64_t>(values.size() * sizeof(T));
   std::unique_ptr<DeviceBuffer> buffer = queue.allocate(bytes);
-  queue.upload(values.data(), *buffer, bytes);
+  queue.upload(values.data(), *buffer, 0, bytes);
   return buffer;
 }
 
@@ -78,6 +78,10 @@ void *Lane::scratch(Slot slot, int64_t bytes) {
   return use(scratch.buffer).handle();
 }
 
+void Lane::upload(const void *from, Slot slot, int64_t offset, int64_t bytes) {
+  queue_->upload(from, *scratch_[static_cast<size_t>(slot)].buffer, offset, bytes);
+}
+
 void Lane::download(Slot slot, void *to, int64_t bytes) {
   queue_->download(*scratch_[static_cast<size_t>(slot)].buffer, to, bytes);
 }
@@ -107,6 +111,10 @@ void *Lane::blur_table(const Blur &blur) {
   return use(tables_.get({blur.id, SampleType::f32}, upload)).handle();
 }
 
+void *Lane::table(uint64_t id, const std::function<std::vector<int32_t>()> &make) {
+  return tables_.get({id, SampleType::i32}, [&] { return upload_table(*queue_, make()); })->handle();
+}
+
 View Lane::resident(const View &view, Slot slot) {
   if (view.memory != Memory::host) {
     return view;
@@ -116,7 +124,7 @@ View Lane::resident(const View &view, Slot slot) {
     copy_samples(view, staging_.reshape(view));
   }
   const View &source = view.is_packed() ? view : staging_.view();
-  queue_->upload(source.at(0, 0), *scratch_[static_cast<size_t>(slot)].buffer, packed_bytes(view));
+  queue_->upload(source.at(0, 0), *scratch_[static_cast<size_t>(slot)].buffer, 0, packed_bytes(view));
   return copy;
 }
 

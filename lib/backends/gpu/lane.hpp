@@ -56,12 +56,15 @@ class Lane {
 
   // A buffer of at least `bytes`, with undefined contents.
   void *scratch(Slot slot, int64_t bytes);
+  void upload(const void *from, Slot slot, int64_t offset, int64_t bytes);
   void download(Slot slot, void *to, int64_t bytes);
   // Packed samples, into a host view of any strides.
   void download(Slot slot, const View &to);
   // The job's spectrum in its precision: P, then |d_x|^2, then |d_y|^2.
   void *spectrum(const DenoiseJob &job);
   void *blur_table(const Blur &blur);
+  // The words that `make` gives, kept under `id`.
+  void *table(uint64_t id, const std::function<std::vector<int32_t>()> &make);
   // A view in device memory as it is; else a packed copy of it in `slot`.
   View resident(const View &view, Slot slot);
   Fft &fft(const FftShape &shape);

@@ -17,4 +17,6 @@ void copy_channel(Lane &lane, const View &from, const View &to, int64_t channel)
 std::vector<float> sample_magnitudes(Lane &lane, const CannyJob &job, const View &frame,
                                      const Lattice &lattice);
 
+double read_lines(Lane &lane, const LineBatch &batch, Step *steps);
+
 }  // namespace gpuimg::gpu

@@ -67,7 +67,8 @@ class OpenClDriver : public gpu::Driver {
   [[nodiscard]] gpu::DeviceLimits limits() const override {
     return {.memory = device_.info.memory_bytes,
             .max_allocation = device_.max_allocation,
-            .has_f64 = device_.info.has_f64};
+            .has_f64 = device_.info.has_f64,
+            .local_bytes = device_.local_bytes};
   }
 
   void check_view(const View &view, const char *name) override {

@@ -61,9 +61,10 @@ class OpenClQueue : public gpu::Queue {
   }
 
   // A blocking copy would keep NVIDIA's driver from starting those of other queues.
-  void upload(const void *from, const gpu::DeviceBuffer &to, int64_t bytes) override {
-    check(clEnqueueWriteBuffer(queue_.get(), memory_of(to), CL_FALSE, 0, bytes, from, 0, nullptr, nullptr),
-          "copy to the device");
+  void upload(const void *from, const gpu::DeviceBuffer &to, int64_t offset, int64_t bytes) override {
+    check(
+        clEnqueueWriteBuffer(queue_.get(), memory_of(to), CL_FALSE, offset, bytes, from, 0, nullptr, nullptr),
+        "copy to the device");
     wait();
   }
 
@@ -112,8 +113,13 @@ class OpenClQueue : public gpu::Queue {
     for (cl_uint i = 0; i < arguments.size(); ++i) {
       check(clSetKernelArg(ready.kernel.get(), i, arguments[i].size, arguments[i].value), "set an argument");
     }
+    if (launch.local_bytes > 0) {
+      check(clSetKernelArg(ready.kernel.get(), arguments.size(), launch.local_bytes, nullptr),
+            "set an argument");
+    }
     const bool tiled = launch.tiles > 0;
-    const int64_t group = std::min<int64_t>(tiled ? int{TILE_UNITS} : launch.group_size, ready.group_limit);
+    const int64_t group =
+        std::min<int64_t>(tiled ? launch.tile_threads : launch.group_size, ready.group_limit);
     const auto local = static_cast<size_t>(group);
     const auto global = static_cast<size_t>(tiled ? launch.tiles * group : round_up(launch.threads, group));
     const cl_int error = clEnqueueNDRangeKernel(queue_.get(), ready.kernel.get(), 1, nullptr, &global, &local,

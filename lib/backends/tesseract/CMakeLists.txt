@@ -6,9 +6,8 @@ gpuimg_add_module(tesseract
   engine.cpp
   global_variables.cpp
   language_files.cpp
-  network_check.cpp
+  page_lines.cpp
   page_pix.cpp
   page_text.cpp
-  traineddata_check.cpp
   variables.cpp)
-target_link_libraries(gpuimg_tesseract PRIVATE PkgConfig::TESSERACT Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(gpuimg_tesseract PRIVATE gpuimg_traineddata PkgConfig::TESSERACT Threads::Threads ${CMAKE_DL_LIBS})

@@ -59,10 +59,6 @@ class Model : public TextModel {
 class TesseractBackend : public TextBackend {
  public:
   std::string default_folder() override {
-    const char *variable = std::getenv("TESSDATA_PREFIX");
-    if (variable != nullptr && *variable != '\0') {
-      return variable;
-    }
     std::call_once(folder_asked_, [&] {
       const GlobalVariables::Turn turn(globals(), Variables());
       own_folder_ = ask_for_default_folder();

@@ -5,6 +5,7 @@
 #include <exception>
 
 #include "backends/tesseract/language_files.hpp"
+#include "backends/tesseract/page_lines.hpp"
 #include "backends/tesseract/page_pix.hpp"
 #include "backends/tesseract/page_text.hpp"
 #include "backends/tesseract/serial_openmp.hpp"
@@ -31,6 +32,13 @@ struct Poller {
   }
 };
 
+void check_size(const View &page) {
+  if (page.width > INT16_MAX || page.height > INT16_MAX) {
+    fail(GPUIMG_ERROR_LIMIT, "it is ", page.width, " x ", page.height,
+         " pixels, but Tesseract reads at most ", INT16_MAX, " a side; cut it or scale it down");
+  }
+}
+
 }  // namespace
 
 Engine::Engine(const TextSettings &settings, GlobalVariables &globals, Variables changes)
@@ -43,10 +51,7 @@ Engine::Engine(const TextSettings &settings, GlobalVariables &globals, Variables
 }
 
 TextElement Engine::read(const View &page, const std::function<void()> &poll) {
-  if (page.width > INT16_MAX || page.height > INT16_MAX) {
-    fail(GPUIMG_ERROR_LIMIT, "it is ", page.width, " x ", page.height,
-         " pixels, but Tesseract reads at most ", INT16_MAX, " a side; cut it or scale it down");
-  }
+  check_size(page);
   const GlobalVariables::Turn turn(globals_, changes_);
   const SerialOpenMp serial;
   poll();
@@ -57,6 +62,16 @@ TextElement Engine::read(const View &page, const std::function<void()> &poll) {
   api_.Clear();
   api_.ClearAdaptiveClassifier();  // the legacy recogniser learns shapes and words from each page
   return text;
+}
+
+PageLayout Engine::find_lines(const View &page) {
+  check_size(page);
+  const GlobalVariables::Turn turn(globals_, changes_);
+  const SerialOpenMp serial;
+  api_.SetImage(to_pix(page).get());
+  PageLayout layout = analyse_layout(api_);
+  api_.Clear();
+  return layout;
 }
 
 void Engine::recognise(const std::function<void()> &poll) {

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
-#include <set>
 
-#include "backends/tesseract/traineddata_check.hpp"
 #include "core/error.hpp"
+#include "traineddata/language_file.hpp"
+#include "traineddata/language_folder.hpp"
 
 #if TESSERACT_MAJOR_VERSION < 5
 #include <tesseract/genericvector.h>
@@ -17,8 +16,6 @@ namespace gpuimg::tess {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char *kExtension = ".traineddata";
 
 // Version 4 has containers of its own in its interface.
 #if TESSERACT_MAJOR_VERSION < 5
@@ -48,15 +45,9 @@ void hand_over(std::vector<char> &bytes, FileBytes &target) {
 }
 #endif
 
-std::vector<char> read_checked(const fs::path &file) {
-  std::error_code error;
-  const uintmax_t size = fs::file_size(file, error);
-  std::vector<char> bytes(error || size > INT32_MAX ? 0 : size);
-  std::ifstream stream(file, std::ios::binary);
-  if (error || !stream.read(bytes.data(), std::ssize(bytes))) {
-    fail(GPUIMG_ERROR_MODEL, file.string(), " cannot be read; check its permissions");
-  }
-  check_traineddata(bytes, file.string());
+std::vector<char> read_checked(const std::string &path) {
+  std::vector<char> bytes = traineddata::read_bytes(path);
+  traineddata::parse_language_file(bytes, path);
   return bytes;
 }
 
@@ -71,39 +62,8 @@ bool read_for_tesseract(FileName name, FileBytes *target) {
   }
 }
 
-std::string languages_in(const fs::path &folder) {
-  std::set<std::string> names;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    if (entry->path().extension() == kExtension) {
-      names.insert(entry->path().stem().string());
-    }
-  }
-  if (error) {
-    return "which cannot be listed (" + error.message() + ")";
-  }
-  std::string list;
-  for (const std::string &name : names) {
-    list += (list.empty() ? "" : ", ") + name;
-  }
-  return "which has " + (list.empty() ? "no languages" : list);
-}
-
-// Debian's name for a language's package.
-std::string package_of(std::string language) {
-  std::replace(language.begin(), language.end(), '_', '-');
-  return "tesseract-ocr-" + language;
-}
-
 void check_language(const std::string &folder, const std::string &language) {
-  const fs::path file = folder + "/" + language + kExtension;
-  std::error_code ignored;
-  if (!fs::exists(file, ignored)) {
-    fail(GPUIMG_ERROR_MODEL, "the language '", language, "' is not in ", folder, ", ", languages_in(folder),
-         "; install it (apt install ", package_of(language), ", or brew install tesseract-lang), or name a ",
-         "folder that holds ", language, kExtension, " with --tessdata-dir or TESSDATA_PREFIX");
-  }
-  read_checked(file);
+  read_checked(traineddata::find_language(folder, language));
 }
 
 }  // namespace

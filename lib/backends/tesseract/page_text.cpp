@@ -7,6 +7,9 @@
 #include <memory>
 #include <sstream>
 
+#include "backends/tesseract/page_lines.hpp"
+#include "core/text_tree.hpp"
+
 namespace gpuimg::tess {
 namespace {
 
@@ -22,13 +25,11 @@ std::string adopt(const char *text) {
 }
 
 TextElement element_at(const ResultIterator &place, PageIteratorLevel level) {
-  int left = 0;
-  int top = 0;
-  int right = 0;
-  int bottom = 0;
-  place.BoundingBox(level, &left, &top, &right, &bottom);
   TextElement element;
-  element.box = {left, top, right - left, bottom - top};
+  element.box = box_at(place, level);
+  if (level == tesseract::RIL_TEXTLINE) {
+    element.shape = shape_at(place, level);
+  }
   if (level == tesseract::RIL_WORD) {
     element.text = adopt(place.GetUTF8Text(level));
     element.confidence = place.Confidence(level);
@@ -46,12 +47,6 @@ void add_word(TextElement &page, const ResultIterator &place) {
       parent->children.push_back(element_at(place, level));
     }
     parent = &parent->children.back();
-  }
-}
-
-void join_children(TextElement &element, const char *separator) {
-  for (const TextElement &child : element.children) {
-    element.text.append(&child == element.children.data() ? "" : separator).append(child.text);
   }
 }
 
@@ -96,22 +91,6 @@ void share_out_text(TextElement &page) {
     }
     join_children(block, "\n\n");
   }
-}
-
-// Returns the number of words.
-double average_confidences(TextElement &element) {
-  if (element.children.empty()) {
-    return 1;
-  }
-  double words = 0;
-  double sum = 0;
-  for (TextElement &child : element.children) {
-    const double count = average_confidences(child);
-    words += count;
-    sum += count * child.confidence;
-  }
-  element.confidence = sum / words;
-  return words;
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 
 #include "core/error.hpp"
 
-namespace gpuimg::tess {
+namespace gpuimg::traineddata {
 
 constexpr int64_t kMaxCount = 65535;  // of anything in a network: Tesseract's own bound on a matrix's side
 
@@ -17,6 +17,18 @@ inline void require(bool holds, const char *fault) {
   if (!holds) {
     fail(GPUIMG_ERROR_MODEL, fault);
   }
+}
+
+template <class T>
+T little_endian(const char *at) {
+  std::array<char, sizeof(T)> bytes{};
+  std::memcpy(bytes.data(), at, sizeof(T));
+  if constexpr (std::endian::native == std::endian::big) {
+    std::reverse(bytes.begin(), bytes.end());
+  }
+  T value{};
+  std::memcpy(&value, bytes.data(), sizeof value);
+  return value;
 }
 
 // Little-endian values, read in order.
@@ -33,14 +45,7 @@ class Cursor {
 
   template <class T>
   T read() {
-    std::array<char, sizeof(T)> bytes{};
-    std::memcpy(bytes.data(), take(sizeof(T)).data(), sizeof(T));
-    if constexpr (std::endian::native == std::endian::big) {
-      std::reverse(bytes.begin(), bytes.end());
-    }
-    T value{};
-    std::memcpy(&value, bytes.data(), sizeof value);
-    return value;
+    return little_endian<T>(take(sizeof(T)).data());
   }
 
   int64_t count(int64_t least, int64_t most = kMaxCount) {
@@ -60,4 +65,4 @@ class Cursor {
   std::span<const char> rest_;
 };
 
-}  // namespace gpuimg::tess
+}  // namespace gpuimg::traineddata

@@ -1,0 +1,16 @@
+// kernels/common/line_rules.h as C++.
+#pragma once
+
+#include "backends/lines.hpp"
+
+namespace gpuimg::cpu {
+
+#define FUNCTION inline __attribute__((always_inline))
+#define GLOBAL
+#define LOCAL
+#include "kernels/common/line_rules.h"
+#undef FUNCTION
+#undef GLOBAL
+#undef LOCAL
+
+}  // namespace gpuimg::cpu

@@ -1,0 +1,60 @@
+// What the pipeline asks of an engine.
+#pragma once
+
+#include <functional>
+
+#include "backends/lines.hpp"
+#include "core/pages.hpp"
+#include "ocr/engines.hpp"
+#include "ocr/memory_budget.hpp"
+
+namespace gpuimg {
+
+// What the pages of one call share.
+struct PageTools {
+  const PageSource &source;
+  double dpi;  // 0 for the pages' own
+  Engines &tesseract;
+  MemoryBudget &budget;
+  std::function<void()> poll;  // throws if the call is to stop
+};
+
+struct WantedLine {
+  Strip strip{};
+  std::shared_ptr<const Step> steps;  // what the network made of it
+};
+
+// One page on its way to text. It is used by one thread at a time.
+class PageWork {
+ public:
+  virtual ~PageWork() = default;
+
+  // Decodes the page, and sets `shape`. Its errors name the page.
+  virtual void load(int64_t page) = 0;
+  // Goes on until it has the text, or wants lines read. Then it is called again with their steps.
+  virtual void advance() = 0;
+
+  View shape;                      // the page's size and resolution, without samples
+  std::vector<WantedLine> wanted;  // empty once the text is there
+  PagePixels pixels;               // that the wanted lines are cut from
+  int64_t held_bytes = 0;          // while it waits for them
+  TextElement text;
+  bool used_tesseract_layout = false;
+  bool used_tesseract = false;  // for its text
+
+ protected:
+  void set_shape(const View &page, double dpi) {
+    shape = page.packed_at(nullptr);
+    shape.x_dpi = dpi != 0 ? dpi : shape.x_dpi;
+    shape.y_dpi = dpi != 0 ? dpi : shape.y_dpi;
+  }
+
+  // `page` with the resolution that counts.
+  [[nodiscard]] View with_resolution(View page) const {
+    page.x_dpi = shape.x_dpi;
+    page.y_dpi = shape.y_dpi;
+    return page;
+  }
+};
+
+}  // namespace gpuimg

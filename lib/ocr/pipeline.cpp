@@ -1,0 +1,355 @@
+#include "ocr/pipeline.hpp"
+
+#include "ocr/line_queue.hpp"
+#include "runtime/placement.hpp"
+#include "runtime/trial_lines.hpp"
+
+namespace gpuimg {
+namespace {
+
+using Job = Workers::Job;
+using Delivery = Workers::Delivery;
+using Lines = LineQueue::Lines;
+
+constexpr int64_t kUnbounded = INT64_MAX;
+// What pages may hold while they wait: enough for analysis to go on while a GPU wakes.
+constexpr int64_t kWindowBytes = int64_t{192} << 20;
+// What a page that has its text is taken to hold. One slow page thus need not idle the other threads.
+constexpr int64_t kTextBytes = int64_t{64} << 10;
+// The CPU sorts this many lines at a time, so that those of a group are about equally long.
+constexpr int64_t kSortedLines = int64_t{4} * LineBatch::kCpuGroup;
+constexpr int64_t kCardSteps = int64_t{1} << 20;
+constexpr int64_t kIntegratedSteps = int64_t{1} << 17;
+// One batch is copied while another is computed.
+constexpr int kBatchesOnAGpu = 2;
+
+struct Page {
+  PageOrigin origin;
+  TextElement text;
+  gpuimg_status status = GPUIMG_OK;
+  std::unique_ptr<PageWork> work;
+  int64_t held_bytes = 0;
+  int64_t unread_lines = 0;
+  bool is_finished = false;
+};
+
+struct Batch {
+  size_t device = 0;
+  Lines lines;
+};
+
+// The methods that give jobs, and what those return, run one at a time. A job touches only its own pages or
+// lines.
+class Pipeline {
+ public:
+  Pipeline(Context &context, const Book &book, Callbacks &callbacks, Report &report)
+      : context_(context),
+        book_(book),
+        callbacks_(callbacks),
+        report_(report),
+        threads_(context.workers().count()),
+        memory_limit_(context.host().memory_limit),
+        window_(memory_limit_ == 0 ? kWindowBytes : std::min(kWindowBytes, memory_limit_ / 2)),
+        is_placed_(book.network == nullptr) {}
+
+  gpuimg_status run() {
+    const Stopwatch stopwatch;
+    context_.workers().schedule([&]() -> Job {
+      // Later stages come first, since they free memory.
+      for (const auto stage : {&Pipeline::place, &Pipeline::deliver, &Pipeline::feed_gpu, &Pipeline::resume,
+                               &Pipeline::feed_cpu, &Pipeline::start}) {
+        if (Job job = (this->*stage)()) {
+          return stopping_on_failure(std::move(job));
+        }
+      }
+      return {};
+    });
+    if (placement_) {
+      placement_->finish_shares(stopwatch.ms(), "line");
+      report_.numbers["network_ms"] = network_ms_;
+      report_.numbers["lines"] = static_cast<double>(lines_read_);
+      report_.numbers["steps"] = static_cast<double>(steps_read_);
+      report_.numbers["tesseract_layouts"] = static_cast<double>(tesseract_layouts_);
+      report_.numbers["tesseract_pages"] = static_cast<double>(tesseract_pages_);
+    }
+    report_.numbers["compute_ms"] = stopwatch.ms();
+    report_.numbers["pages"] = static_cast<double>(book_.pages.size());
+    return first_status_;
+  }
+
+ private:
+  Job stopping_on_failure(Job job) {
+    return [this, job = std::move(job)] {
+      try {
+        callbacks_.poll();
+        return job();
+      } catch (...) {
+        callbacks_.stop();
+      }
+    };
+  }
+
+  Page &page_at(int64_t index) { return pages_[index - first_]; }
+
+  Job place() {
+    if (is_placed_ || std::exchange(is_placing_, true)) {
+      return {};
+    }
+    return [this]() -> Delivery {
+      const Workload workload = line_workload(*book_.network, std::ssize(book_.pages), book_.steps_a_page);
+      placement_.emplace(context_, workload, CallSettings{book_.device}, View{}, report_);
+      return [this, devices = placement_->open_devices()] {
+        devices_ = devices;
+        batches_running_.resize(devices.size());
+        is_placed_ = true;
+      };
+    };
+  }
+
+  Job deliver() {
+    if (!is_placed_ || is_delivering_ || pages_.empty() || !pages_.front().is_finished) {
+      return {};
+    }
+    is_delivering_ = true;
+    return [this, &page = pages_.front()]() -> Delivery {
+      callbacks_.deliver(page.origin, std::exchange(page.text, {}));
+      return [this, &page] {
+        if (page.status != GPUIMG_OK) {
+          first_status_ = report_.failed_pages.empty() ? page.status : first_status_;
+          report_.failed_pages.push_back({page.origin.number, page.origin.error});
+        }
+        held_bytes_ -= page.held_bytes;
+        pages_.pop_front();
+        ++first_;
+        is_delivering_ = false;
+      };
+    };
+  }
+
+  // Pages of any size may keep every thread busy, unless the caller has set a limit.
+  [[nodiscard]] bool can_start() const {
+    const int64_t under_way = std::ssize(pages_);
+    const int64_t always = memory_limit_ == 0 ? 2 * threads_ : 1;
+    return first_ + under_way < std::ssize(book_.pages) && (under_way < always || held_bytes_ < window_);
+  }
+
+  Job start() {
+    if (!can_start()) {
+      return {};
+    }
+    const int64_t index = first_ + std::ssize(pages_);
+    // Until its size is known, it counts as the last one.
+    hold(pages_.emplace_back(), last_held_bytes_);
+    return advance(index);
+  }
+
+  Job resume() {
+    if (resumable_.empty()) {
+      return {};
+    }
+    const int64_t index = resumable_.front();
+    resumable_.pop_front();
+    return advance(index);
+  }
+
+  Job advance(int64_t index) {
+    ++pages_advancing_;
+    return [this, index, &page = page_at(index)]() -> Delivery {
+      work_on(page, book_.pages[index]);
+      bool used_layout = false;
+      bool used_all = false;
+      if (page.status != GPUIMG_OK || page.work->wanted.empty()) {
+        const std::unique_ptr<PageWork> work = std::move(page.work);
+        page.text = std::move(work->text);
+        page.text.box = {0, 0, work->shape.width, work->shape.height};
+        page.origin.x_dpi = work->shape.x_dpi;
+        page.origin.y_dpi = work->shape.y_dpi;
+        used_all = work->used_tesseract;
+        used_layout = work->used_tesseract_layout && !used_all;
+      }
+      return [=, this, &page] {
+        --pages_advancing_;
+        tesseract_layouts_ += used_layout ? 1 : 0;
+        tesseract_pages_ += used_all ? 1 : 0;
+        page.is_finished = page.work == nullptr;
+        hold(page, kTextBytes + (page.is_finished ? 0 : page.work->held_bytes));
+        if (!page.is_finished) {
+          last_held_bytes_ = page.held_bytes;
+          page.unread_lines = std::ssize(page.work->wanted);
+          queue_.add(index, *page.work);
+        }
+      };
+    };
+  }
+
+  void work_on(Page &page, int64_t number) const {
+    bool is_loaded = page.work != nullptr;
+    if (!is_loaded) {
+      page.work = book_.make_work();
+      page.origin = {number, book_.source.path(number)};
+    }
+    try {
+      if (!is_loaded) {
+        page.work->load(number);
+        is_loaded = true;
+      }
+      if (page.status == GPUIMG_OK) {
+        page.work->advance();
+      }
+    } catch (...) {
+      const Failure failure = current_failure();
+      callbacks_.poll();
+      if (failure.status == GPUIMG_ERROR_CANCELLED || failure.status == GPUIMG_ERROR_MODEL) {
+        throw;
+      }
+      page.status = failure.status;
+      page.origin.error = (is_loaded ? book_.source.describe(number) + ": " : "") + failure.message;
+    }
+  }
+
+  void hold(Page &page, int64_t bytes) { held_bytes_ += bytes - std::exchange(page.held_bytes, bytes); }
+
+  // Lines wait for company as long as more can come.
+  [[nodiscard]] bool has_batch(const LineQueue::Size &full, bool waits_for_pages) const {
+    const bool more_can_come =
+        can_start() || (waits_for_pages && pages_advancing_ + std::ssize(resumable_) > 0);
+    return queue_.size().lines > 0 && (queue_.size().reaches(full) || !more_can_come);
+  }
+
+  Job feed_gpu() {
+    for (size_t device = 0; device < devices_.size(); ++device) {
+      if (devices_[device]->backend == "cpu" || batches_running_[device] == kBatchesOnAGpu) {
+        continue;
+      }
+      const bool is_card = devices_[device]->is_gpu && !devices_[device]->shares_host_memory;
+      const LineQueue::Size full{kUnbounded, is_card ? kCardSteps : kIntegratedSteps, window_ / 4};
+      // Beside other devices, a GPU that waited for a full batch might never get one.
+      if (has_batch({devices_.size() > 1 ? kSortedLines : full.lines, full.steps, full.page_bytes},
+                    batches_running_[device] > 0)) {
+        return read({device, queue_.take(full)});
+      }
+    }
+    return {};
+  }
+
+  Job feed_cpu() {
+    const auto cpu = std::find_if(devices_.begin(), devices_.end(),
+                                  [](const DeviceInfo *device) { return device->backend == "cpu"; });
+    const LineQueue::Size full{kSortedLines, kCardSteps, window_ / 4};
+    if (sealed_.empty() && cpu != devices_.end() && has_batch(full, false)) {
+      constexpr int64_t kSmallestGroup = 6;
+      const Lines lines = queue_.take(full);
+      const int64_t count = std::ssize(lines);
+      // The last lines are spread over the threads.
+      const int64_t size = can_start()
+                               ? LineBatch::kCpuGroup
+                               : std::clamp<int64_t>(round_up(divide_up(count, threads_), kSmallestGroup),
+                                                     kSmallestGroup, LineBatch::kCpuGroup);
+      for (int64_t first = 0; first < count; first += size) {
+        sealed_.push_back({static_cast<size_t>(cpu - devices_.begin()),
+                           {lines.begin() + first, lines.begin() + std::min(first + size, count)}});
+      }
+    }
+    if (sealed_.empty()) {
+      return {};
+    }
+    Job job = read(std::move(sealed_.front()));
+    sealed_.pop_front();
+    return job;
+  }
+
+  Job read(Batch batch) {
+    ++batches_running_[batch.device];
+    return [this, batch = std::move(batch)]() -> Delivery {
+      std::map<int64_t, Failure> failures;
+      const double ms = read_lines(batch.device, batch.lines, failures);
+      return [this, batch, failures, ms] {
+        --batches_running_[batch.device];
+        network_ms_ += ms;
+        for (const auto &[index, failure] : failures) {
+          Page &page = page_at(index);
+          page.status = failure.status;
+          page.origin.error = join(book_.source.describe(page.origin.number), ": ", failure.message);
+        }
+        for (const LineQueue::Entry &entry : batch.lines) {
+          ++lines_read_;
+          steps_read_ += entry.line->strip.steps;
+          if (--page_at(entry.page).unread_lines == 0) {
+            resumable_.push_back(entry.page);
+          }
+        }
+      };
+    };
+  }
+
+  // Lines that do not fit on the device are split by their pages; a page that does not fit alone fails.
+  double read_lines(size_t device, const Lines &lines, std::map<int64_t, Failure> &failures) {
+    try {
+      const LineBatch batch = LineQueue::batch_of(lines, book_.network);
+      const auto memory = std::make_shared<Buffer>();
+      auto *steps = memory->reserve<Step>(batch.steps());
+      double ms = 0;
+      placement_->run_share(device, std::ssize(lines),
+                            [&](Device &reader) { ms = reader.read_lines(batch, steps); });
+      for (size_t i = 0; i < lines.size(); ++i) {
+        lines[i].line->steps = {memory, steps + batch.strips[i].first_step};
+      }
+      return ms;
+    } catch (...) {
+      const Failure failure = current_failure();
+      if (failure.status != GPUIMG_ERROR_MEMORY && failure.status != GPUIMG_ERROR_LIMIT) {
+        throw;
+      }
+      const auto [least, most] = std::minmax_element(
+          lines.begin(), lines.end(), [](const auto &a, const auto &b) { return a.page < b.page; });
+      if (least->page == most->page) {
+        failures[least->page] = failure;
+        return 0;
+      }
+      std::array<Lines, 2> halves;
+      for (const LineQueue::Entry &entry : lines) {
+        halves.at(entry.page <= (least->page + most->page) / 2 ? 0 : 1).push_back(entry);
+      }
+      return read_lines(device, halves[0], failures) + read_lines(device, halves[1], failures);
+    }
+  }
+
+  Context &context_;
+  const Book &book_;
+  Callbacks &callbacks_;
+  Report &report_;
+  int64_t threads_;
+  int64_t memory_limit_;
+  int64_t window_;
+
+  std::deque<Page> pages_;  // started, and not yet delivered
+  int64_t first_ = 0;       // the place of the first of them in the call
+  int64_t held_bytes_ = 0;
+  int64_t last_held_bytes_ = kTextBytes;
+  int64_t pages_advancing_ = 0;
+  std::deque<int64_t> resumable_;
+  bool is_delivering_ = false;
+
+  bool is_placed_;
+  bool is_placing_ = false;
+  std::optional<Placement> placement_;
+  std::vector<const DeviceInfo *> devices_;
+  std::vector<int> batches_running_;
+  LineQueue queue_;
+  std::deque<Batch> sealed_;  // for the CPU
+
+  gpuimg_status first_status_ = GPUIMG_OK;
+  double network_ms_ = 0;
+  int64_t lines_read_ = 0;
+  int64_t steps_read_ = 0;
+  int64_t tesseract_layouts_ = 0;
+  int64_t tesseract_pages_ = 0;
+};
+
+}  // namespace
+
+gpuimg_status run_pipeline(Context &context, const Book &book, Callbacks &callbacks, Report &report) {
+  return Pipeline(context, book, callbacks, report).run();
+}
+
+}  // namespace gpuimg

@@ -1,0 +1,82 @@
+#include "recognition/lexicon.hpp"
+
+namespace gpuimg {
+namespace {
+
+using Edge = traineddata::Dictionary::Edge;
+
+constexpr int32_t kPattern = 0;   // the letter for "a word or number" among the marks, and for "a digit"
+constexpr int32_t kNowhere = -1;  // the node after a word that nothing can follow
+
+int32_t node_after(const Edge &edge) {
+  return edge.next == 0 ? kNowhere : static_cast<int32_t>(edge.next);
+}
+
+}  // namespace
+
+Lexicon::Graph::Graph(const traineddata::Dictionary &dictionary, size_t letters)
+    : dictionary_(dictionary), root_(letters) {
+  bool ended = dictionary.empty();
+  for (int64_t index = 0; !ended; ++index) {
+    const Edge edge = dictionary.edge(index);
+    root_[edge.letter] = root_[edge.letter].value_or(Arrival{node_after(edge), edge.ends_word});
+    ended = edge.ends_node;
+  }
+}
+
+std::optional<Lexicon::Graph::Arrival> Lexicon::Graph::follow(int32_t node, int32_t letter) const {
+  if (node == 0) {
+    return root_[letter];
+  }
+  bool ended = node == kNowhere;
+  for (int64_t index = node; !ended; ++index) {
+    const Edge edge = dictionary_.edge(index);
+    if (edge.letter == letter) {
+      return Arrival{node_after(edge), edge.ends_word};
+    }
+    ended = edge.ends_node;
+  }
+  return std::nullopt;
+}
+
+Lexicon::Lexicon(const traineddata::LanguageFile &file)
+    : characters_(file.characters),
+      marks_(file.punctuation, characters_.size()),
+      words_(file.words, characters_.size()),
+      numbers_(file.numbers, characters_.size()),
+      marks_hold_words_(marks_.follow(0, kPattern).has_value()) {}
+
+void Lexicon::add_body(Place place, Part part, int32_t character, Places &places) const {
+  const auto arrival =
+      part == Part::word
+          ? words_.follow(place.node, character)
+          : numbers_.follow(place.node, characters_[character].is_digit ? kPattern : character);
+  if (arrival) {
+    places.all.at(places.count++) = {arrival->node, place.marks_node, part, arrival->can_end,
+                                     place.marks_can_end};
+  }
+}
+
+Lexicon::Places Lexicon::follow(const Place &place, int32_t character) const {
+  Places places;
+  if (place.part == Part::leading_marks) {
+    const bool is_bare = place.marks_node == 0 && !marks_hold_words_;
+    if (const auto slot =
+            is_bare ? Graph::Arrival{kNowhere, true} : marks_.follow(place.marks_node, kPattern)) {
+      const Place start{.marks_node = slot->node, .marks_can_end = slot->can_end};
+      add_body(start, Part::word, character, places);
+      add_body(start, Part::number, character, places);
+    }
+  } else if (place.part != Part::trailing_marks) {
+    add_body(place, place.part, character, places);
+  }
+  if (place.part == Part::leading_marks || place.body_can_end) {
+    if (const auto mark = marks_.follow(place.marks_node, character)) {
+      const Part part = place.part == Part::leading_marks ? Part::leading_marks : Part::trailing_marks;
+      places.all.at(places.count++) = {0, mark->node, part, place.body_can_end, mark->can_end};
+    }
+  }
+  return places;
+}
+
+}  // namespace gpuimg

@@ -1,0 +1,341 @@
+#include "recognition/search.hpp"
+
+#include <functional>
+#include <utility>
+
+namespace gpuimg {
+namespace {
+
+// Tesseract's costs, in nats.
+constexpr float kStepCost = 0.085F;
+constexpr float kUnknownWordFactor = 2.25F;
+constexpr float kLeastProbability = 0.028F;  // of a step on a known word
+constexpr double kConfidenceLostANat = 35;
+
+constexpr float kDroppedCharacterCost = 5;
+constexpr size_t kBeamWidth = 12;
+constexpr int32_t kNone = Alphabet::kNone;
+
+struct Offer {
+  int32_t label = 0;
+  float probability = 0;
+  float cost = 0;
+  float cost_with_blank = 0;  // where the step may as well count as blank
+};
+
+// What a step offers.
+struct Offers {
+  Offers(const Step &step, int32_t blank_label) {
+    constexpr float kPerLogit = 1.0F / float{LOGIT_ONE};
+    constexpr int32_t kNegligibleGap = 16 * LOGIT_ONE;
+    const int32_t blank_logit = step.blank_and_rest >> 16;
+    const int32_t top = std::max(blank_logit, step.best[0] >> 16);
+    float total = static_cast<float>(step.blank_and_rest & 0xFFFF) / float{WEIGHT_ONE};
+    const auto weigh = [&](int32_t label, int32_t logit) {
+      const int32_t gap = std::min(top - logit, kNegligibleGap);
+      const float weight = gap == 0                ? 1
+                           : gap == kNegligibleGap ? 0x1p-16F
+                                                   : std::exp2(-kPerLogit * static_cast<float>(gap));
+      total += weight;
+      return Offer{label, weight};
+    };
+    blank = weigh(blank_label, blank_logit);
+    for (size_t i = 0; i < BEST_LABELS; ++i) {
+      labels[i] = weigh(65535 - (step.best[i] & 0xFFFF), step.best[i] >> 16);
+    }
+    blank.probability /= total;
+    for (Offer &offer : labels) {
+      offer.probability /= total;
+    }
+  }
+
+  // Sets the costs of what is at least this likely. Returns how many labels are.
+  size_t price(float least) {
+    blank.cost = blank.probability < least ? 0 : kStepCost - std::log(blank.probability);
+    size_t count = 0;
+    for (; count < BEST_LABELS && labels[count].probability >= least; ++count) {
+      labels[count].cost = kStepCost - std::log(labels[count].probability);
+      labels[count].cost_with_blank = kStepCost - std::log(labels[count].probability + blank.probability);
+    }
+    return count;
+  }
+
+  std::array<Offer, BEST_LABELS> labels;
+  Offer blank;
+};
+
+// A run of one label may borrow the blank's probability at either end, but not where it is one step long.
+enum class Duty : uint8_t { none, repeat, change };
+
+// All that the rest of a path depends on.
+struct State {
+  Lexicon::Place place;
+  int32_t prefix = Alphabet::kRoot;
+  int32_t label = 0;
+  Duty duty = Duty::none;
+  bool is_known = false;     // so far, the word is in the lexicon
+  bool wants_break = false;  // a known word has just ended, without a space, on a character that takes spaces
+
+  bool operator==(const State &) const = default;
+};
+
+struct Path {
+  State state;
+  float cost = 0;
+  float worst = 0;  // step since the last character
+  int32_t last = kNone;
+
+  void pay(float step_cost, bool known) {
+    const float paid = known ? step_cost : step_cost * kUnknownWordFactor;
+    cost += paid;
+    worst = std::max(worst, paid);
+  }
+
+  // Whatever comes next, such a path can go on.
+  [[nodiscard]] bool is_safe() const { return !state.is_known && state.duty != Duty::repeat; }
+};
+
+// A character on some path.
+struct Link {
+  int32_t previous = kNone;
+  int32_t character = 0;
+  int32_t step = 0;
+  float worst_before = 0;  // step since the previous character, that one's own included
+  bool starts_word = false;
+};
+
+class Search {
+ public:
+  explicit Search(const Language &language)
+      : alphabet_(language.alphabet()), lexicon_(language.lexicon()), blank_(language.network()->blank) {
+    paths_ = {{.state = {.label = blank_}}, {.state = {.label = blank_, .is_known = true}}};
+  }
+
+  LineReading run(std::span<const Step> steps) {
+    double sureness = 0;
+    int64_t inked = 0;
+    links_.reserve(steps.size());
+    for (const Step &step : steps) {
+      Offers offers(step, blank_);
+      if (offers.labels[0].probability > offers.blank.probability) {
+        sureness += offers.labels[0].probability;
+        ++inked;
+      }
+      take_step(offers);
+      ++time_;
+    }
+    return {words_of(best_path()), inked > 0 ? sureness / static_cast<double>(inked) : 0};
+  }
+
+ private:
+  void take_step(Offers &offers) {
+    next_.clear();
+    extend_all(offers, kLeastProbability);
+    if (std::none_of(next_.begin(), next_.end(), std::mem_fn(&Path::is_safe))) {
+      // Nothing likely fits, so a character that was begun may have to be given up.
+      for (size_t i = 0, count = paths_.size(); i < count; ++i) {
+        if (Path path = paths_[i]; std::exchange(path.state.prefix, Alphabet::kRoot) != Alphabet::kRoot) {
+          path.cost += kDroppedCharacterCost;
+          paths_.push_back(path);
+        }
+      }
+      extend_all(offers, 0);
+    }
+    prune();
+    paths_.swap(next_);
+  }
+
+  void extend_all(Offers &offers, float least) {
+    const size_t count = offers.price(least);
+    // Borrowing from an unlikely blank gains next to nothing.
+    const bool has_blank = offers.blank.probability >= least;
+    for (const Path &path : paths_) {
+      if (has_blank && path.state.duty != Duty::repeat) {
+        go_on(path, blank_, Duty::none, offers.blank.cost);
+      }
+      for (const Offer &offer : std::span(offers.labels).first(count)) {
+        if (offer.label == path.state.label) {
+          repeat(path, offer, has_blank);
+        } else if (path.state.duty != Duty::repeat) {
+          enter(path, offer.label, Duty::none, offer.cost);
+          if (has_blank) {
+            enter(path, offer.label, Duty::repeat, offer.cost_with_blank);
+          }
+        }
+      }
+    }
+  }
+
+  void go_on(Path path, int32_t label, Duty duty, float cost) {
+    path.state.label = label;
+    path.state.duty = duty;
+    path.pay(cost, path.state.is_known);
+    keep(path);
+  }
+
+  void repeat(const Path &path, const Offer &offer, bool has_blank) {
+    if (path.state.duty != Duty::change) {
+      go_on(path, offer.label, Duty::none, offer.cost);
+    }
+    if (path.state.duty == Duty::none && has_blank) {
+      go_on(path, offer.label, Duty::change, offer.cost_with_blank);
+    }
+  }
+
+  void enter(Path path, int32_t label, Duty duty, float cost) {
+    path.state.prefix = alphabet_.extend(path.state.prefix, label);
+    if (path.state.prefix == kNone) {
+      return;
+    }
+    const Alphabet::Prefix &prefix = alphabet_.prefix(path.state.prefix);
+    if (prefix.can_go_on) {
+      go_on(path, label, duty, cost);
+    }
+    if (prefix.character == kNone) {
+      return;
+    }
+    const State before = std::exchange(path.state, {.label = label, .duty = duty});
+    const bool starts_word =
+        before.is_known ? before.place == Lexicon::Place() : is_unspaced_break(path, prefix.character);
+    links_.push_back({path.last, prefix.character, time_, std::exchange(path.worst, 0.0F), starts_word});
+    path.last = static_cast<int32_t>(links_.size() - 1);
+    if (before.is_known) {
+      add_to_known_word(path, before, prefix.character, cost);
+    } else {
+      add_to_unknown_word(path, prefix.character, cost);
+    }
+  }
+
+  // Outside the lexicon, each character of an unspaced script is a word.
+  [[nodiscard]] bool is_unspaced_break(const Path &path, int32_t character) const {
+    return alphabet_.has_unspaced() &&
+           (alphabet_.is_unspaced(character) ||
+            (path.last != kNone && alphabet_.is_unspaced(links_[path.last].character)));
+  }
+
+  void add_to_unknown_word(const Path &path, int32_t character, float cost) {
+    Path unknown = path;
+    unknown.pay(cost, false);
+    keep(unknown);
+    if (character == Alphabet::kSpace || alphabet_.is_unspaced(character)) {
+      Path known = path;
+      known.state.is_known = true;
+      known.pay(cost, character == Alphabet::kSpace);
+      keep(known);
+    }
+  }
+
+  void add_to_known_word(Path path, const State &before, int32_t character, float cost) {
+    path.pay(cost, true);
+    const auto end_word = [&](bool wants_break) {
+      Path after = path;
+      keep(after);
+      after.state.is_known = true;
+      after.state.wants_break = wants_break;
+      keep(after);
+    };
+    if (character == Alphabet::kSpace) {
+      if (can_end(before)) {
+        end_word(false);
+      }
+      return;
+    }
+    if (before.wants_break && !alphabet_.is_unspaced(character)) {
+      return;
+    }
+    const Lexicon::Places places = lexicon_.follow(before.place, character);
+    for (const Lexicon::Place &place : places.found()) {
+      Path known = path;
+      known.state.is_known = true;
+      known.state.place = place;
+      keep(known);
+      if (alphabet_.has_unspaced() && place.can_end()) {
+        end_word(!alphabet_.is_unspaced(character));
+      }
+    }
+  }
+
+  static bool can_end(const State &state) {
+    return !state.is_known || state.place.can_end() || state.place == Lexicon::Place();
+  }
+
+  void keep(const Path &path) {
+    for (Path &rival : next_) {
+      if (rival.state == path.state) {
+        if (path.cost < rival.cost) {
+          rival = path;
+        }
+        return;
+      }
+    }
+    next_.push_back(path);
+  }
+
+  void prune() {
+    if (next_.size() <= kBeamWidth) {
+      return;
+    }
+    std::stable_sort(next_.begin(), next_.end(),
+                     [](const Path &a, const Path &b) { return a.cost < b.cost; });
+    const auto safe = std::find_if(next_.begin(), next_.end(), std::mem_fn(&Path::is_safe));
+    if (safe - next_.begin() >= int64_t{kBeamWidth}) {
+      next_[kBeamWidth - 1] = *safe;
+    }
+    next_.resize(kBeamWidth);
+  }
+
+  [[nodiscard]] const Path &best_path() const {
+    const auto rank = [](const Path &path) {
+      const bool is_whole = can_end(path.state) && path.state.duty != Duty::repeat;
+      return std::pair(!is_whole,
+                       path.cost + (path.state.prefix == Alphabet::kRoot ? 0 : kDroppedCharacterCost));
+    };
+    return *std::min_element(paths_.begin(), paths_.end(),
+                             [&](const Path &a, const Path &b) { return rank(a) < rank(b); });
+  }
+
+  // A word is as sure as its worst step, those of the space after it included.
+  [[nodiscard]] std::vector<Word> words_of(const Path &path) const {
+    std::vector<std::pair<const Link *, float>> backwards;  // each with its own worst step
+    float worst = path.worst;
+    for (int32_t at = path.last; at != kNone; at = links_[at].previous) {
+      backwards.emplace_back(&links_[at], std::exchange(worst, links_[at].worst_before));
+    }
+    std::vector<Word> words;
+    std::optional<double> space;  // its confidence, if one came last
+    for (auto entry = backwards.rbegin(); entry != backwards.rend(); ++entry) {
+      const Link &link = *entry->first;
+      const double confidence = std::max(100 - kConfidenceLostANat * entry->second, 0.0);
+      if (link.character == Alphabet::kSpace) {
+        space = confidence;
+      } else {
+        if (words.empty() || space || link.starts_word) {
+          words.push_back({.first_step = link.step, .confidence = 100, .follows_space = space.has_value()});
+        }
+        words.back().text += alphabet_.character(link.character).text;
+        words.back().last_step = link.step;
+        space.reset();
+      }
+      if (!words.empty()) {
+        words.back().confidence = std::min(words.back().confidence, confidence);
+      }
+    }
+    return words;
+  }
+
+  const Alphabet &alphabet_;
+  const Lexicon &lexicon_;
+  int32_t blank_;
+  int32_t time_ = 0;
+  std::vector<Path> paths_;
+  std::vector<Path> next_;
+  std::vector<Link> links_;
+};
+
+}  // namespace
+
+LineReading search_line(const Language &language, std::span<const Step> steps) {
+  return Search(language).run(steps);
+}
+
+}  // namespace gpuimg

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "backends/lines.hpp"
+#include "core/page_layout.hpp"
+
+namespace gpuimg {
+
+// The most pixels a side of a page that lines are cut from: positions have 8 bits of fraction.
+constexpr int64_t kMaxScanSide = int64_t{1} << 20;
+
+PagePixels pixels_of(const Scan &scan);
+
+// The line for a network of this height. Its page and first step are left to the batch.
+Strip strip_of(const TextLine &line, int height, bool inverted);
+
+// Where a step of the strip begins on the page.
+double x_of_step(const Strip &strip, double step);
+
+}  // namespace gpuimg
