@@ -31,7 +31,7 @@ void text_is_printed_in_order_with_form_feeds(void **) {
   write_inputs(shell);
   const std::string text = shell.run("ocr b.png a.tif --report r.json", 0, "on cpu").out;
   assert_true(text == line(66) + "\f" + line(22) + "\f" + line(33));
-  assert_true(shell.json("r.json")["engine"] == "tesseract");
+  assert_true(shell.json("r.json")["engine"] == "fast");
 }
 
 void flags_reach_the_engine_and_text_reaches_base_txt(void **) {

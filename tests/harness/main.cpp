@@ -3,11 +3,11 @@
 //     test_harness BACKEND [--brief] [--older-vectors STEPS] [PATTERN]
 //
 // PATTERN selects tests by name, with * and ?. STEPS is how many of the processor's best instruction sets to
-// hide from the CPU module, which shares Highway's library with this program.
-#include <hwy/targets.h>
-
+// hide from the CPU module.
 #include <cstdio>
 #include <list>
+
+#include "support/older_vectors.hpp"
 
 #include "harness/target.hpp"
 
@@ -66,15 +66,6 @@ class Targets {
   std::vector<testing::Owned<gpuimg_context, gpuimg_context_destroy>> contexts_;
 };
 
-bool hide_best_vectors(int steps) {
-  const std::vector<int64_t> best_first = hwy::SupportedAndGeneratedTargets();
-  if (steps >= std::ssize(best_first)) {
-    return false;
-  }
-  hwy::DisableTargets(best_first[steps] - 1);  // a better target is a lower bit
-  return true;
-}
-
 int run_all(const std::vector<Target> &targets) {
   std::list<Test> tests;
   std::vector<CMUnitTest> table;
@@ -99,7 +90,7 @@ int main(int argc, char **argv) {
     if (std::string(argv[i]) == "--brief") {
       brief = true;
     } else if (std::string(argv[i]) == "--older-vectors" && i + 1 < argc) {
-      if (!hide_best_vectors(std::atoi(argv[++i]))) {
+      if (!testing::hide_best_vectors(std::atoi(argv[++i]))) {
         std::puts("skipped: the processor has no older instruction set");
         return testing::kExitSkipped;
       }

@@ -84,10 +84,19 @@ void bad_numbers_are_refused(void ** /*state*/) {
   expect_bad_option(&gpuimg_ocr_options::engine, 3, "engine is 3");
 }
 
-void what_tesseract_cannot_do_is_unsupported(void ** /*state*/) {
-  expect_bad_option(&gpuimg_ocr_options::engine, GPUIMG_ENGINE_FAST, "no fast", GPUIMG_ERROR_UNSUPPORTED);
-  expect_bad_option(&gpuimg_ocr_options::device, "cuda", "Tesseract runs only on the CPU",
-                    GPUIMG_ERROR_UNSUPPORTED);
+void what_the_named_engine_cannot_do_is_unsupported(void ** /*state*/) {
+  expect_refusal(
+      [](OcrCall &call, gpuimg_image &) {
+        call.options.engine = GPUIMG_ENGINE_FAST;
+        call.options.page_mode = 11;
+      },
+      GPUIMG_ERROR_UNSUPPORTED, "only Tesseract has the page mode 11");
+  expect_refusal(
+      [](OcrCall &call, gpuimg_image &) {
+        call.options.engine = GPUIMG_ENGINE_TESSERACT;
+        call.options.device = "cuda";
+      },
+      GPUIMG_ERROR_UNSUPPORTED, "Tesseract runs only on the CPU");
 }
 
 void bad_variables_are_refused(void ** /*state*/) {
@@ -133,7 +142,7 @@ int main() {
       cmocka_unit_test(bad_image_is_named_by_its_place),
       cmocka_unit_test(bad_page_ranges_are_refused),
       cmocka_unit_test(bad_numbers_are_refused),
-      cmocka_unit_test(what_tesseract_cannot_do_is_unsupported),
+      cmocka_unit_test(what_the_named_engine_cannot_do_is_unsupported),
       cmocka_unit_test(bad_variables_are_refused),
       cmocka_unit_test(variables_that_write_files_or_open_windows_are_refused),
       cmocka_unit_test(document_getters_survive_bad_arguments),

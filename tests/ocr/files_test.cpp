@@ -5,22 +5,6 @@ using namespace testing;
 
 namespace {
 
-gpuimg_status run_on_files(OcrCall &call, const std::vector<std::string> &files) {
-  std::vector<const char *> paths;
-  paths.reserve(files.size());
-  for (const std::string &file : files) {
-    paths.push_back(file.c_str());
-  }
-  gpuimg_reader *reader = nullptr;
-  expect_ok(gpuimg_reader_open(call.context, paths.data(), paths.size(), nullptr, &reader, call.report),
-            call.report);
-  gpuimg_document *document = nullptr;
-  const gpuimg_status status = gpuimg_ocr_file(call.context, reader, &call.options, &document, call.report);
-  call.document.reset(document);
-  gpuimg_reader_close(reader);
-  return status;
-}
-
 void save(const gpuimg_image &image, const std::string &path) {
   const Report report;
   gpuimg_writer *writer = nullptr;
@@ -61,7 +45,7 @@ void own_page_reads_as_with_the_command(void ** /*state*/) {
   const TemporaryFolder folder;
   save(page_of("Tide tables, 1911\n\n\nHigh water came at 4:05 and\nagain at 16:40 (see p. 12).\n").image(),
        folder / "page.jpg");
-  OcrCall call;
+  OcrCall call(GPUIMG_ENGINE_TESSERACT);
   expect_ok(run_on_files(call, {folder / "page.jpg"}), call.report);
   expect_contains(call.text(), "High water");
   expect_text(call.text(), text_by_the_command(folder / "page.jpg"));
@@ -73,7 +57,7 @@ void bilevel_grey_and_colour_scans_read_as_with_the_command(void ** /*state*/) {
                                           data_path("pages/fra_cat035.jpg")};
   skip_without_the_command();
   const auto context = make_context(1);
-  OcrCall call;
+  OcrCall call(GPUIMG_ENGINE_TESSERACT);
   call.context = context.get();
   expect_ok(run_on_files(call, files), call.report);
   for (int64_t page = 0; page < std::ssize(files); ++page) {
@@ -84,7 +68,7 @@ void bilevel_grey_and_colour_scans_read_as_with_the_command(void ** /*state*/) {
 void dpi_option_acts_as_the_commands(void ** /*state*/) {
   const std::string file = data_path("awkward/wrong_dpi.png");
   skip_without_the_command();
-  OcrCall call;
+  OcrCall call(GPUIMG_ENGINE_TESSERACT);
   expect_ok(run_on_files(call, {file}), call.report);
   const std::string as_tagged = call.text();
   expect_text(as_tagged, text_by_the_command(file));

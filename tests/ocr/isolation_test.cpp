@@ -17,7 +17,7 @@ constexpr const char *kHideAllText = "textord_min_xheight=500";
 
 std::string read_with(const std::vector<const char *> &variables) {
   static samples::Page page = page_of(kOneLine);
-  OcrCall call;
+  OcrCall call(GPUIMG_ENGINE_TESSERACT);
   call.variables = variables;
   return call.run({page.image()}) == GPUIMG_OK ? call.text() : call.report.message();
 }
@@ -31,7 +31,7 @@ void one_thread_means_no_openmp_threads(void ** /*state*/) {
   const auto count_threads = [&] { return std::distance(std::filesystem::directory_iterator(tasks), {}); };
   const auto before = count_threads();
   const auto context = make_context(1);
-  OcrCall call;
+  OcrCall call(GPUIMG_ENGINE_TESSERACT);
   call.context = context.get();
   call.read({page_of(kOneLine).image()});
   assert_int_equal(count_threads(), before);
@@ -82,7 +82,7 @@ void nothing_is_printed(void ** /*state*/) {
   odd_resolution.y_dpi = 5;
   gpuimg_image sliver = page.image();
   sliver.height = 1;
-  OcrCall call;
+  OcrCall call(GPUIMG_ENGINE_TESSERACT);
   gpuimg_status status = GPUIMG_ERROR_INTERNAL;
   expect_text(printed_by([&] { status = call.run({odd_resolution, sliver, page_of("").image()}); }), "");
   expect_ok(status, call.report);

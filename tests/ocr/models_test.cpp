@@ -42,20 +42,62 @@ int64_t offset_of(const std::string &model, int part) {
   return offset;
 }
 
-// For a model that has no configuration of its own.
-std::string with_config(std::string model, const std::string &config) {
-  assert_true(offset_of(model, kConfig) == -1);
-  const int parts = static_cast<uint8_t>(model[0]);
-  for (int part = 0; part < parts; ++part) {
-    int64_t offset = offset_of(model, part);
-    if (part == kConfig) {
-      offset = static_cast<int64_t>(table_entry(parts));
-    } else if (offset != -1) {
-      offset += std::ssize(config);
-    }
+// `start` is where the part is, or is to be.
+std::string with_part(std::string model, int changed, int64_t start, int64_t size, const std::string &bytes) {
+  for (int part = 0; part < static_cast<uint8_t>(model[0]); ++part) {
+    int64_t offset = part == changed ? start : offset_of(model, part);
+    offset += part > changed && offset != -1 ? std::ssize(bytes) - size : 0;
     std::memcpy(&model[table_entry(part)], &offset, sizeof offset);
   }
-  return model.insert(table_entry(parts), config);
+  return model.replace(start, size, bytes);
+}
+
+// For a model that has no configuration of its own.
+std::string with_config(const std::string &model, const std::string &config) {
+  assert_true(offset_of(model, kConfig) == -1);
+  return with_part(model, kConfig, static_cast<int64_t>(table_entry(static_cast<uint8_t>(model[0]))), 0,
+                   config);
+}
+
+template <class T>
+T value_at(const std::string &bytes, size_t at) {
+  T value{};
+  if (at + sizeof value <= bytes.size()) {
+    std::memcpy(&value, &bytes[at], sizeof value);
+  }
+  return value;
+}
+
+// An int8 model's weights as doubles. A matrix is known by its mode byte, and by its count of scales being
+// that of its rows.
+std::string as_float(const std::string &model) {
+  constexpr size_t kHead = 10;  // mode, rows, columns, filler
+  const int64_t start = offset_of(model, kNetwork);
+  const std::string from = model.substr(start, offset_of(model, kNetwork + 1) - start);
+  std::string to;
+  int matrices = 0;
+  for (size_t at = 0; at < from.size();) {
+    const size_t rows = value_at<uint32_t>(from, at + 1);
+    const size_t columns = value_at<uint32_t>(from, at + 5);
+    const size_t scales = at + kHead + rows * columns + sizeof(uint32_t);
+    if ((from[at] & 0xFB) != 0x81 || rows == 0 || std::max(rows, columns) > 1000 ||
+        value_at<uint32_t>(from, scales - sizeof(uint32_t)) != rows) {
+      to += from[at++];
+      continue;
+    }
+    to.append("\x80").append(from, at + 1, 8).append(sizeof(double), '\0');
+    for (size_t i = 0; i < rows * columns; ++i) {
+      const double weight = value_at<int8_t>(from, at + kHead + i) *
+                            value_at<double>(from, scales + i / columns * sizeof(double));
+      to.append(reinterpret_cast<const char *>(&weight), sizeof weight);
+    }
+    at = scales + rows * sizeof(double);
+    ++matrices;
+  }
+  assert_int_equal(matrices, 18);
+  constexpr size_t kFlagsFromEnd = 28;
+  to[to.size() - kFlagsFromEnd] &= ~1;
+  return with_part(model, kNetwork, start, std::ssize(from), to);
 }
 
 // A call that finds `model` as the language "own", in a folder of its own.
@@ -71,9 +113,12 @@ struct OwnModelCall : OcrCall {
 
 void expect_damaged(const std::string &model) {
   OwnModelCall call(model);
-  gpuimg_status status = GPUIMG_OK;
-  expect_text(printed_by([&] { status = call.run({one_line()}); }), "");
-  expect_error(status, call.report, GPUIMG_ERROR_MODEL, "own.traineddata is damaged");
+  for (const int32_t engine : kEngines) {
+    call.options.engine = engine;
+    gpuimg_status status = GPUIMG_OK;
+    expect_text(printed_by([&] { status = call.run({one_line()}); }), "");
+    expect_error(status, call.report, GPUIMG_ERROR_MODEL, "own.traineddata is damaged");
+  }
 }
 
 void missing_language_names_the_folder_its_languages_and_the_cure(void ** /*state*/) {
@@ -132,11 +177,41 @@ void overwritten_part_is_refused(void ** /*state*/) {
 
 void process_wide_variable_of_a_language_stays_with_it(void ** /*state*/) {
   OwnModelCall call(with_config(english(), "textord_min_xheight 500\n"));
+  call.options.engine = GPUIMG_ENGINE_TESSERACT;
   expect_text(call.read({one_line()}), "");
-  expect_text(OcrCall().read({one_line()}), kOneLine);
+  expect_text(OcrCall(GPUIMG_ENGINE_TESSERACT).read({one_line()}), kOneLine);
   expect_text(call.read({one_line()}), "");
   call.variables = {"textord_min_xheight=10"};
   expect_text(call.read({one_line(), one_line()}), std::string(kOneLine) + "\f" + kOneLine);
+}
+
+void float_model_is_read_by_both_engines(void ** /*state*/) {
+  OwnModelCall call(as_float(english()));
+  for (const int32_t engine : kEngines) {
+    call.options.engine = engine;
+    expect_text(call.read({one_line()}), kOneLine);
+  }
+}
+
+void what_only_tesseract_can_do_goes_to_it_with_the_reason(void ** /*state*/) {
+  const auto expect_handed_over = [](OcrCall &call, const char *reason) {
+    call.read({one_line()});
+    expect_text(call.report.text("engine"), "tesseract");
+    expect_contains(call.report.text("engine_reason"), reason);
+    call.options.engine = GPUIMG_ENGINE_FAST;
+    expect_error(call.run({one_line()}), call.report, GPUIMG_ERROR_UNSUPPORTED, reason);
+  };
+  std::string model = english();
+  OwnModelCall with_setting(with_config(model, "tessedit_char_blacklist q\n"));
+  expect_handed_over(with_setting, "sets the variable tessedit_char_blacklist");
+  OwnModelCall other_network(model.replace(model.find("RTLReversed"), 3, "TTB"));
+  expect_handed_over(other_network, "a network of another shape");
+  OcrCall with_variable;
+  with_variable.variables = {"tessedit_char_blacklist=q"};
+  expect_handed_over(with_variable, "the variable tessedit_char_blacklist");
+  OcrCall two_languages;
+  two_languages.options.language = "eng+eng";
+  expect_handed_over(two_languages, "several languages");
 }
 
 }  // namespace
@@ -149,6 +224,8 @@ int main() {
       cmocka_unit_test(file_that_is_no_whole_model_is_refused),
       cmocka_unit_test(overwritten_part_is_refused),
       cmocka_unit_test(process_wide_variable_of_a_language_stays_with_it),
+      cmocka_unit_test(float_model_is_read_by_both_engines),
+      cmocka_unit_test(what_only_tesseract_can_do_goes_to_it_with_the_reason),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

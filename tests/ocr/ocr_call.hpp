@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <fstream>
 #include <functional>
 #include <iterator>
@@ -65,8 +66,9 @@ struct OcrCall {
   Report report;
   Owned<gpuimg_document, gpuimg_document_destroy> document;
 
-  OcrCall() {
+  explicit OcrCall(int32_t engine = GPUIMG_ENGINE_AUTO) {
     gpuimg_ocr_options_init(&options, sizeof options);
+    options.engine = engine;
     options.device = "auto";  // whatever GPUIMG_DEVICE says
   }
 
@@ -95,6 +97,24 @@ struct OcrCall {
     return found;
   }
 };
+
+constexpr std::array<int32_t, 2> kEngines = {GPUIMG_ENGINE_FAST, GPUIMG_ENGINE_TESSERACT};
+
+inline gpuimg_status run_on_files(OcrCall &call, const std::vector<std::string> &files) {
+  std::vector<const char *> paths;
+  paths.reserve(files.size());
+  for (const std::string &file : files) {
+    paths.push_back(file.c_str());
+  }
+  gpuimg_reader *reader = nullptr;
+  expect_ok(gpuimg_reader_open(call.context, paths.data(), paths.size(), nullptr, &reader, call.report),
+            call.report);
+  gpuimg_document *document = nullptr;
+  const gpuimg_status status = gpuimg_ocr_file(call.context, reader, &call.options, &document, call.report);
+  call.document.reset(document);
+  gpuimg_reader_close(reader);
+  return status;
+}
 
 inline void expect_text(const std::string &text, const std::string &wanted) {
   assert_string_equal(text.c_str(), wanted.c_str());

@@ -30,9 +30,9 @@ struct Book {
   }
 };
 
-// Too wide for Tesseract.
+// Too wide for either engine.
 gpuimg_image unreadable_page() {
-  static std::vector<uint8_t> row(40000, 255);
+  static std::vector<uint8_t> row(2000000, 255);
   gpuimg_image image;
   gpuimg_image_init(&image, sizeof image, row.data(), GPUIMG_U8, std::ssize(row), 1, 1);
   return image;
@@ -104,11 +104,11 @@ void bad_page_costs_only_that_page(void ** /*state*/) {
   expect_error(call.run({page.image(), unreadable_page(), page.image()}), call.report, GPUIMG_ERROR_PARTIAL,
                "1 of 3 pages failed");
   expect_text(call.text(), std::string(kOneLine) + "\f\f" + kOneLine);
-  expect_contains(call.element(GPUIMG_LEVEL_PAGE, 1).error, "page 2: it is 40000 x 1");
+  expect_contains(call.element(GPUIMG_LEVEL_PAGE, 1).error, "page 2: it is 2000000 x 1");
   assert_null(call.element(GPUIMG_LEVEL_PAGE, 2).error);
   int64_t failed = 0;
   assert_int_equal(gpuimg_report_failure_count(call.report), 1);
-  expect_contains(gpuimg_report_failure(call.report, 0, &failed), "at most 32767");
+  expect_contains(gpuimg_report_failure(call.report, 0, &failed), "at most 1048576");
   assert_int_equal(failed, 1);
 }
 
@@ -129,7 +129,7 @@ void page_callback_cancels_and_is_not_called_again(void ** /*state*/) {
 
 void progress_callback_cancels_inside_a_page(void ** /*state*/) {
   samples::Page page = page_of(kOneLine);
-  OcrCall call;
+  OcrCall call(GPUIMG_ENGINE_TESSERACT);
   Listener heard(call);
   heard.stop_at_progress_call = 2;  // the first comes before any page
   expect_error(call.run({page.image()}), call.report, GPUIMG_ERROR_CANCELLED, "progress callback");
@@ -139,13 +139,15 @@ void progress_callback_cancels_inside_a_page(void ** /*state*/) {
 }
 
 void memory_limit_slows_a_call_until_one_page_exceeds_it(void ** /*state*/) {
-  const auto room_for_one = make_context(0, 60 << 20);
-  OcrCall call;
-  call.context = room_for_one.get();
-  expect_text(call.read({Book(2).image()}), line_on(0) + "\f" + line_on(1));
-  const auto no_room = make_context(0, 1 << 20);
-  call.context = no_room.get();
-  expect_error(call.run({Book(2).image()}), call.report, GPUIMG_ERROR_LIMIT, "memory limit is 1 MiB");
+  for (const int32_t engine : kEngines) {
+    const auto room_for_one = make_context(0, engine == GPUIMG_ENGINE_FAST ? 2 << 20 : 60 << 20);
+    OcrCall call(engine);
+    call.context = room_for_one.get();
+    expect_text(call.read({Book(2).image()}), line_on(0) + "\f" + line_on(1));
+    const auto no_room = make_context(0, 1 << 18);
+    call.context = no_room.get();
+    expect_error(call.run({Book(2).image()}), call.report, GPUIMG_ERROR_LIMIT, "memory limit is");
+  }
 }
 
 }  // namespace

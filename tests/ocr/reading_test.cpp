@@ -9,6 +9,10 @@ using namespace testing;
 
 namespace {
 
+int32_t engine_of(void **state) {
+  return *static_cast<const int32_t *>(*state);
+}
+
 void text_is_read_with_every_default(void ** /*state*/) {
   samples::Page page = page_of(kOneLine);
   const gpuimg_image image = page.image();
@@ -20,7 +24,7 @@ void text_is_read_with_every_default(void ** /*state*/) {
 }
 
 void report_names_engine_device_and_time(void ** /*state*/) {
-  OcrCall call;
+  OcrCall call(GPUIMG_ENGINE_TESSERACT);
   call.read({page_of(kOneLine).image()});
   expect_text(call.report.text("engine"), "tesseract");
   expect_text(call.report.text("device"), "cpu");
@@ -49,10 +53,10 @@ void expect_children_inside(const OcrCall &call, int32_t level) {
   assert_int_equal(next_child, call.count(level + 1));
 }
 
-void elements_nest_and_lie_on_the_ink(void ** /*state*/) {
+void elements_nest_and_lie_on_the_ink(void **state) {
   samples::Page page =
       page_of("The harbour was quiet before dawn\nand the boats had not returned.\n\n\n\nSeven came home.\n");
-  OcrCall call;
+  OcrCall call(engine_of(state));
   call.read({page.image(), page.image()});
   assert_int_equal(call.count(GPUIMG_LEVEL_PARAGRAPH), 4);
   assert_int_equal(call.count(GPUIMG_LEVEL_LINE), 6);
@@ -76,22 +80,22 @@ void elements_nest_and_lie_on_the_ink(void ** /*state*/) {
   assert_true(std::abs(call.element(GPUIMG_LEVEL_LINE, 2).confidence - sum / 3) < 1e-9);
 }
 
-void rule_across_the_page_is_no_word(void ** /*state*/) {
+void rule_across_the_page_is_no_word(void **state) {
   samples::Page page = page_of(std::string(kOneLine) + "\n\n\n" + kOneLine);
   const std::ptrdiff_t row = page.width;
   std::fill_n(page.pixels.begin() + 220 * row, 4 * row, 0);
-  OcrCall call;
+  OcrCall call(engine_of(state));
   call.read({page.image()});
   assert_int_equal(call.count(GPUIMG_LEVEL_BLOCK), 2);
   assert_int_equal(call.count(GPUIMG_LEVEL_WORD), 10);
 }
 
-void blank_and_tiny_pages_have_no_words(void ** /*state*/) {
+void blank_and_tiny_pages_have_no_words(void **state) {
   samples::Page page = page_of("\n\n");
   gpuimg_image dot = page.image();
   dot.width = 1;
   dot.height = 1;
-  OcrCall call;
+  OcrCall call(engine_of(state));
   expect_text(call.read({page.image(), dot}), "\f");
   assert_int_equal(call.count(GPUIMG_LEVEL_PAGE), 2);
   assert_int_equal(call.count(GPUIMG_LEVEL_BLOCK), 0);
@@ -111,7 +115,9 @@ void expect_readable(int32_t type, const std::vector<T> &ink, const std::vector<
   gpuimg_image_init(&image, sizeof image, pixels.data(), type, page.width, page.height,
                     static_cast<int32_t>(ink.size()));
   image.has_alpha = alpha ? 1 : 0;
-  expect_text(OcrCall().read({image}), kOneLine);
+  for (const int32_t engine : kEngines) {
+    expect_text(OcrCall(engine).read({image}), kOneLine);
+  }
 }
 
 void every_sample_type_is_read_whatever_its_range(void ** /*state*/) {
@@ -153,9 +159,9 @@ void column_major_bottom_up_pixels_are_read(void ** /*state*/) {
   expect_text(OcrCall().read({image}), kOneLine);
 }
 
-void page_mode_reaches_the_engine(void ** /*state*/) {
+void page_mode_reaches_the_engine(void **state) {
   samples::Page page = page_of(std::string(kOneLine) + kOneLine);
-  OcrCall call;
+  OcrCall call(engine_of(state));
   call.read({page.image()});
   assert_int_equal(call.count(GPUIMG_LEVEL_LINE), 2);
   call.options.page_mode = 13;  // the whole image is one line
@@ -165,17 +171,23 @@ void page_mode_reaches_the_engine(void ** /*state*/) {
 
 }  // namespace
 
+#define ON_BOTH_ENGINES(test)                                     \
+  {#test " (fast)", test, nullptr, nullptr, &engines.front()}, {  \
+#test " (tesseract)", test, nullptr, nullptr, &engines.back() \
+  }
+
 int main() {
+  auto engines = kEngines;
   const CMUnitTest tests[] = {
       cmocka_unit_test(text_is_read_with_every_default),
       cmocka_unit_test(report_names_engine_device_and_time),
-      cmocka_unit_test(elements_nest_and_lie_on_the_ink),
-      cmocka_unit_test(rule_across_the_page_is_no_word),
-      cmocka_unit_test(blank_and_tiny_pages_have_no_words),
+      ON_BOTH_ENGINES(elements_nest_and_lie_on_the_ink),
+      ON_BOTH_ENGINES(rule_across_the_page_is_no_word),
+      ON_BOTH_ENGINES(blank_and_tiny_pages_have_no_words),
       cmocka_unit_test(every_sample_type_is_read_whatever_its_range),
       cmocka_unit_test(transparent_pixels_are_white),
       cmocka_unit_test(column_major_bottom_up_pixels_are_read),
-      cmocka_unit_test(page_mode_reaches_the_engine),
+      ON_BOTH_ENGINES(page_mode_reaches_the_engine),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -51,10 +51,13 @@ endif()
 
 # On whatever devices the machine has.
 gpuimg_add_opencl_test(harness NEEDS TRUE COMMAND test_harness opencl)
+gpuimg_add_opencl_test(lines NEEDS TRUE COMMAND test_lines opencl)
 
 set(brief_harness test_harness opencl --brief)
 gpuimg_add_opencl_test(groups_of_32 NEEDS ${POCL_LIBRARY} WITH ${pocl} POCL_MAX_WORK_GROUP_SIZE=32
   COMMAND ${brief_harness})
+gpuimg_add_opencl_test(lines_in_groups_of_32 NEEDS ${POCL_LIBRARY} WITH ${pocl} POCL_MAX_WORK_GROUP_SIZE=32
+  COMMAND test_lines opencl)
 gpuimg_add_opencl_test(two_devices NEEDS ${POCL_LIBRARY} WITH ${pocl} "POCL_DEVICES=pthread basic"
   COMMAND ${brief_harness})
 gpuimg_add_opencl_test(clfft NEEDS ${clfft} WITH ${pocl} GPUIMG_OPENCL_FFT=clfft COMMAND ${brief_harness} denoise*)
@@ -76,3 +79,5 @@ gpuimg_add_opencl_test(oclgrind_canny NEEDS ${OCLGRIND_PROGRAM}
   COMMAND ${checked} "-cl-opt-disable -Dalways_inline=" ${brief_program} canny*host*)
 gpuimg_add_opencl_test(oclgrind_denoise NEEDS ${OCLGRIND_PROGRAM}
   COMMAND ${checked} -Drestrict= ${brief_program} denoise*stream*)
+gpuimg_add_opencl_test(oclgrind_lines NEEDS ${OCLGRIND_PROGRAM}
+  COMMAND ${checked} "-cl-opt-disable -Dalways_inline=" $<TARGET_FILE:test_lines> opencl --brief)

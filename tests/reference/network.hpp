@@ -1,0 +1,11 @@
+#pragma once
+
+#include "backends/lines.hpp"
+
+namespace reference {
+
+// One strip's steps as docs/recognition.md states them. It shares only types and constants with the library.
+std::vector<gpuimg::Step> read_line(const gpuimg::Network &network, const gpuimg::PagePixels &page,
+                                    const gpuimg::Strip &strip);
+
+}  // namespace reference
