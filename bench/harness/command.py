@@ -10,7 +10,19 @@ from pathlib import Path
 
 import gpuimg
 
-from workloads import choice, disk, gabor, overhead, photos, shapes, startup, volume
+from workloads import (
+    choice,
+    disk,
+    gabor,
+    network,
+    overhead,
+    photos,
+    searchable,
+    shapes,
+    shelf,
+    startup,
+    volume,
+)
 
 from . import hardware, table
 from .ratios import add_ratios
@@ -18,7 +30,7 @@ from .run import PEERS, Run, Settings
 
 WORKLOADS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (disk, gabor, photos, shapes, volume, overhead, choice, startup)
+    for module in (disk, gabor, photos, shapes, network, volume, searchable, shelf, overhead, choice, startup)
 }
 
 
@@ -49,10 +61,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--threads", type=_counts, metavar="N,...", help="CPU threads (all; photos adds 1,2, and shapes 1)")
     add("--without", type=_names, default=[], metavar="PEER,...", help=f"leave out any of {', '.join(PEERS)}")
     add("--seconds", type=float, default=0.06, help="the least time to sample each figure (%(default)s)")
-    add("--pages", type=_count, default=527, help="of volume (%(default)s)")
-    add("--engine", default="auto", help="of volume: auto, fast or tesseract (%(default)s)")
+    add("--pages", type=_count, default=527, help="of volume, searchable and shelf (%(default)s)")
+    add("--engine", default="auto", help="of OCR: auto, fast or tesseract (%(default)s)")
     add("--sides", type=_counts, default=[64 << i for i in range(8)], metavar="N,...", help="of choice")
-    add("--command", default="gpuimg", help="the program that volume and startup run (%(default)s)")
+    add("--command", default="gpuimg", help="the gpuimg program to time (%(default)s)")
     add("--json", type=Path, metavar="FILE", help="write the JSON here, rather than after the tables")
     return parser
 

@@ -4,6 +4,7 @@ import contextlib
 import importlib
 import shutil
 import subprocess
+import sys
 import traceback
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from typing import Any
 from .hardware import cores
 
 OURS = "gpuimg"
-PEERS = ("pyvsnr-numpy", "pyvsnr-cupy", "opencv", "opencv-umat", "npp", "tesseract")
+PEERS = ("pyvsnr-numpy", "pyvsnr-cupy", "opencv", "opencv-umat", "npp", "tesseract", "cudnn")
 
 
 class MissingError(Exception):
@@ -126,3 +127,18 @@ def execute(*command: object, environment: dict[str, str] | None = None) -> str:
     if done.returncode != 0:
         raise RuntimeError(f"{words[0]} ended with {done.returncode}: {done.stderr.strip()[-400:]}")
     return done.stdout
+
+
+def peak_memory(*command: object) -> int:
+    """Runs a program, and gives its greatest resident size in bytes.
+
+    A small Python starts it, because a child begins with its parent's peak.
+    """
+    starter = (
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    return int(execute(sys.executable, "-S", "-c", starter, *command)) * (
+        1 if sys.platform == "darwin" else 1024
+    )
