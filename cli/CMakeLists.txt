@@ -2,6 +2,13 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Threads REQUIRED)
 
+# What both programs need.
+add_library(gpuimg_cli_shared STATIC
+  interrupt.cpp
+  output.cpp
+  probe.cpp)
+target_link_libraries(gpuimg_cli_shared PUBLIC gpuimg Threads::Threads)
+
 add_executable(gpuimg_cli
   canny.cpp
   command.cpp
@@ -11,11 +18,8 @@ add_executable(gpuimg_cli
   file_plan.cpp
   flag_values.cpp
   image_batch.cpp
-  interrupt.cpp
   main.cpp
   ocr.cpp
-  output.cpp
-  probe.cpp
   run.cpp
   run_report.cpp
   transcript.cpp
@@ -23,6 +27,16 @@ add_executable(gpuimg_cli
   video.cpp
   y4m.cpp)
 set_target_properties(gpuimg_cli PROPERTIES OUTPUT_NAME gpuimg INSTALL_RPATH ${GPUIMG_PROGRAM_RPATH})
-target_link_libraries(gpuimg_cli PRIVATE gpuimg CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(gpuimg_cli PRIVATE gpuimg_cli_shared CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_dependencies(gpuimg_cli gpuimg_modules)
 install(TARGETS gpuimg_cli)
+
+add_executable(gpuimg_tesseract_cli
+  tesseract/arguments.cpp
+  tesseract/attitude.cpp
+  tesseract/boxes.cpp
+  tesseract/main.cpp)
+set_target_properties(gpuimg_tesseract_cli PROPERTIES OUTPUT_NAME gpuimg-tesseract INSTALL_RPATH ${GPUIMG_PROGRAM_RPATH})
+target_link_libraries(gpuimg_tesseract_cli PRIVATE gpuimg_cli_shared)
+add_dependencies(gpuimg_tesseract_cli gpuimg_modules)
+install(TARGETS gpuimg_tesseract_cli)

@@ -56,6 +56,16 @@ class Report {
   Owned<gpuimg_report, gpuimg_report_destroy> report_{gpuimg_report_create()};
 };
 
+inline const char *text_or_null(const std::string &text) {
+  return text.empty() ? nullptr : text.c_str();
+}
+
+inline gpuimg_element element_of(const gpuimg_document *document, int32_t level, int64_t index) {
+  gpuimg_element element{};
+  gpuimg_document_element(document, level, index, &element, sizeof element);
+  return element;
+}
+
 inline std::vector<const char *> c_strings(const std::vector<std::string> &texts) {
   std::vector<const char *> pointers;
   pointers.reserve(texts.size());

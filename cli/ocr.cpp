@@ -1,19 +1,24 @@
+#include <unistd.h>
+
 #include "command.hpp"
+#include "ocr_formats.hpp"
 #include "transcript.hpp"
 
 namespace cli {
 namespace {
 
-const char *text_or_null(const std::string &text) {
-  return text.empty() ? nullptr : text.c_str();
-}
-
 class OcrCommand : public Command {
  public:
   explicit OcrCommand(CLI::App &program) : Command(program, "ocr", "Read the text of scanned pages") {
     gpuimg_ocr_options_init(&options_, sizeof options_);
-    CLI::Option *base = app_.add_option("-o", base_, "Write all text to BASE.txt, not to standard output");
-    app_.add_option("--format", format_, "The kind of output")->type_name("")->check(CLI::IsMember({"txt"}));
+    CLI::Option *base =
+        app_.add_option("-o", base_, "Write BASE.txt, BASE.pdf and so on, not to standard output");
+    app_.add_option("--format", format_names_, "Any of txt, hocr, tsv, alto and pdf; by default txt")
+        ->type_name("NAME,...")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    CLI::Option *preview = app_.add_option(
+        "--preview", preview_, "Draw the lines, their order and doubtful words into an image file");
     app_.add_option("-l", language_, "Tesseract's language, such as deu+fra; by default eng")
         ->type_name("LANG");
     app_.add_option("--psm", options_.page_mode, "Tesseract's page segmentation mode")
@@ -30,14 +35,15 @@ class OcrCommand : public Command {
         "--engine", options_.engine,
         {{"auto", GPUIMG_ENGINE_AUTO}, {"fast", GPUIMG_ENGINE_FAST}, {"tesseract", GPUIMG_ENGINE_TESSERACT}},
         "By default auto");
-    add_shared_flags("The inputs");
+    add_shared_flags("Images, PDFs, folders, lists of files, or - for standard input");
     base->type_name("BASE")->excludes("--out-dir");
+    preview->type_name("FILE")->excludes("--out-dir");
   }
 
  private:
   // One reader for all `inputs`, so that pages of different files are read at the same time.
   void read(Run &run, const Task &task, const std::vector<std::string> &inputs,
-            const std::vector<std::string> &outputs) const {
+            const std::vector<Destination> &destinations) const {
     gpuimg_context *context = run.context();
     std::vector<const char *> variables = c_strings(variables_);
     gpuimg_ocr_options options = options_;
@@ -48,46 +54,110 @@ class OcrCommand : public Command {
     options.variable_count = variables.size();
     run.attempt(task, [&](const Report &report) {
       const Reader reader = open_reader(context, inputs, false);
-      Transcript transcript(run, reader.get(), outputs);
+      Transcript transcript(run, reader.get(), destinations);
       transcript.attach(options);
       transcript.finish(gpuimg_ocr_file(context, reader.get(), &options, nullptr, report), report);
     });
   }
 
+  [[nodiscard]] std::set<const OcrFormat *> formats() const {
+    std::set<const OcrFormat *> chosen;
+    for (const std::string &name : format_names_) {
+      if (find_ocr_format(name) == nullptr) {
+        wrong_usage("--format is '" + name +
+                    "'; it takes txt, hocr, tsv, alto or pdf, or several with commas");
+      }
+      chosen.insert(find_ocr_format(name));
+    }
+    return chosen;
+  }
+
+  // An input is a task as long as any of its outputs is wanted.
+  FilePlan plan_outputs(Run &run, std::map<std::string, std::vector<Destination>> &wanted) const {
+    FilePlan whole;
+    for (const OcrFormat *format : formats()) {
+      const FilePlan plan = plan_folder(
+          run.flags(), [&](std::filesystem::path name) { return name.replace_extension(format->extension); });
+      for (const Task &task : plan.tasks) {
+        if (!wanted.contains(task.input)) {
+          whole.tasks.push_back(task);
+        }
+        wanted[task.input].push_back({format->value, task.output});
+      }
+      whole.skipped = plan.skipped + plan.tasks.size() - whole.tasks.size();
+    }
+    return whole;
+  }
+
   void read_into_folder(Run &run) const {
-    const FilePlan plan =
-        plan_folder(run.flags(), [&](std::filesystem::path name) { return name.replace_extension(format_); });
+    std::map<std::string, std::vector<Destination>> wanted;
+    const FilePlan plan = plan_outputs(run, wanted);
     run.plan(plan);
     std::vector<std::string> inputs;
-    std::vector<std::string> outputs;
+    std::vector<Destination> destinations;
     for (const Task &task : plan.tasks) {
-      if (pages_.empty()) {
-        inputs.push_back(task.input);
-        outputs.push_back(task.output);
-      } else {
-        read(run, task, {task.input}, {task.output});  // a reader of its own makes pages count from its start
+      if (!pages_.empty()) {
+        read(run, task, {task.input},
+             wanted[task.input]);  // a reader of its own makes pages count from its start
+        continue;
       }
+      for (const Destination &destination : wanted[task.input]) {
+        destinations.push_back({destination.format, destination.path, std::ssize(inputs)});
+      }
+      inputs.push_back(task.input);
     }
     if (!inputs.empty()) {
-      read(run, {}, inputs, outputs);
+      read(run, {}, inputs, destinations);
+    }
+  }
+
+  void read_as_one(Run &run) const {
+    const bool prints = base_.empty() || base_ == "-";
+    std::vector<Destination> destinations;
+    for (const OcrFormat *format : formats()) {
+      destinations.push_back({format->value, prints ? "" : base_ + format->extension});
+    }
+    if (prints && destinations.size() > 1) {
+      wrong_usage("several formats cannot share standard output; give -o BASE or --out-dir DIR");
+    }
+    if (prints && destinations[0].format == GPUIMG_OUTPUT_PDF && isatty(STDOUT_FILENO) != 0) {
+      wrong_usage("a PDF is not for a terminal; give -o BASE, or redirect standard output");
+    }
+    if (!preview_.empty()) {
+      destinations.push_back({GPUIMG_OUTPUT_PREVIEW, preview_});
+    }
+    for (const Destination &destination : destinations) {
+      if (!destination.path.empty()) {
+        check_apart_from_report(run.flags(), destination.path);
+        check_spares_inputs(run.flags(), destination);
+      }
+    }
+    read(run, {}, run.flags().files, destinations);
+  }
+
+  // Only a PDF keeps what the input held.
+  static void check_spares_inputs(const Flags &flags, const Destination &destination) {
+    for (const std::string &input : flags.files) {
+      std::error_code ignored;
+      if (destination.format != GPUIMG_OUTPUT_PDF &&
+          std::filesystem::equivalent(input, destination.path, ignored)) {
+        wrong_usage("an output would replace the input " + input + "; give it a name of its own");
+      }
     }
   }
 
   void work(Run &run) override {
-    if (!run.flags().out_dir.empty()) {
-      read_into_folder(run);
-    } else if (base_.empty()) {
-      read(run, {}, run.flags().files, {});
+    if (run.flags().out_dir.empty()) {
+      read_as_one(run);
     } else {
-      const std::string output = base_ + "." + format_;
-      check_apart_from_report(run.flags(), output);
-      read(run, {}, run.flags().files, {output});
+      read_into_folder(run);
     }
   }
 
   gpuimg_ocr_options options_{};
   std::string base_;
-  std::string format_ = "txt";
+  std::vector<std::string> format_names_ = {"txt"};
+  std::string preview_;
   std::string language_;
   std::string pages_;
   std::string tessdata_dir_;

@@ -1,92 +1,82 @@
 #include "transcript.hpp"
 
+#include <algorithm>
+
 namespace cli {
 
-Transcript::Transcript(Run &run, const gpuimg_reader *reader, std::vector<std::string> outputs)
-    : run_(run), reader_(reader), outputs_(std::move(outputs)) {
-  if (is_shared()) {
-    open(0);
+Transcript::Transcript(Run &run, const gpuimg_reader *reader, std::vector<Destination> destinations)
+    : run_(run), destinations_(std::move(destinations)) {
+  std::vector<int64_t> inputs(gpuimg_reader_page_count(reader));  // of each page
+  for (int64_t page = 0; page < std::ssize(inputs); ++page) {
+    inputs[page] = gpuimg_reader_page_file(reader, page);
+  }
+  for (const Destination &destination : destinations_) {
+    gpuimg_ocr_output &output = outputs_.emplace_back();
+    gpuimg_ocr_output_init(&output, sizeof output, destination.format, destination.path.c_str());
+    if (destination.input != Destination::kAllInputs) {
+      const auto [first, end] = std::equal_range(inputs.begin(), inputs.end(), destination.input);
+      output.first_page = first - inputs.begin();
+      output.page_count = end - first;
+    }
+    if (destination.path.empty()) {
+      output.user_data = this;
+      output.write = [](void *user_data, const void *bytes, size_t count) {
+        auto &self = *static_cast<Transcript *>(user_data);
+        return self.attempt([&] { self.print({static_cast<const char *>(bytes), count}); });
+      };
+    }
   }
 }
 
 void Transcript::attach(gpuimg_ocr_options &options) {
+  options.outputs = outputs_.data();
+  options.output_count = outputs_.size();
   options.user_data = this;
   options.progress = [](void *self, int64_t done, int64_t total) {
     return Run::on_progress(&static_cast<Transcript *>(self)->run_, done, total);
   };
-  options.on_page = [](void *user_data, int64_t page, const gpuimg_document *document) -> int32_t {
-    auto &self = *static_cast<Transcript *>(user_data);
-    try {
-      self.receive(page, document);
-      return 0;
-    } catch (...) {
-      self.stop_cause_ = std::current_exception();
-      return 1;
-    }
-  };
-}
-
-void Transcript::open(int64_t index) {
-  index_ = index;
-  pages_ = 0;
-  any_was_read_ = false;
-  if (outputs_.empty()) {
-    output_.emplace();
-  } else {
-    output_.emplace(outputs_[index]);
+  // A page callback would make the library read also the pages that a PDF leaves alone.
+  if (std::any_of(outputs_.begin(), outputs_.end(),
+                  [](const gpuimg_ocr_output &output) { return output.format != GPUIMG_OUTPUT_PDF; })) {
+    options.on_page = [](void *user_data, int64_t /*page*/, const gpuimg_document *document) {
+      auto &self = *static_cast<Transcript *>(user_data);
+      return self.attempt([&] { self.note_page(document); });
+    };
   }
 }
 
-void Transcript::receive(int64_t page, const gpuimg_document *document) {
-  gpuimg_element element{};
-  gpuimg_document_element(document, GPUIMG_LEVEL_PAGE, 0, &element, sizeof element);
-  if (element.error != nullptr) {
-    run_.complain({GPUIMG_ERROR_PARTIAL, element.error});
-  }
-  const int64_t file = gpuimg_reader_page_file(reader_, page);
+int32_t Transcript::attempt(const std::function<void()> &work) {
   try {
-    if (!is_shared() && file != index_) {
-      open(file);
-    }
-    any_was_read_ = any_was_read_ || element.error == nullptr;
-    append(document, !is_shared() && gpuimg_reader_page_file(reader_, page + 1) != file);
-  } catch (const Failure &failure) {
-    if (is_shared()) {
-      throw;
-    }
-    output_.reset();
-    run_.complain(failure);
+    work();
+    return 0;
+  } catch (...) {
+    stop_cause_ = std::current_exception();
+    return 1;
   }
 }
 
-void Transcript::append(const gpuimg_document *document, bool is_last) {
-  if (!output_) {
-    return;
+void Transcript::note_page(const gpuimg_document *document) {
+  const gpuimg_element page = element_of(document, GPUIMG_LEVEL_PAGE, 0);
+  if (page.error != nullptr) {
+    run_.complain({GPUIMG_ERROR_PARTIAL, page.error});
+    ++failures_told_;
   }
-  if (outputs_.empty()) {
-    run_.console().hide_progress();
-  }
-  if (pages_++ > 0) {
-    output_->write("\f");
-  }
-  output_->write(gpuimg_document_text(document));
-  if (is_last) {
-    if (any_was_read_) {
-      output_->commit();
-    }
-    output_.reset();
-  }
+}
+
+void Transcript::print(std::string_view bytes) {
+  run_.console().hide_progress();
+  standard_output_.write(bytes);
 }
 
 void Transcript::finish(gpuimg_status status, const Report &report) {
+  // The report lists pages first, and then outputs.
+  for (int64_t i = failures_told_; i < gpuimg_report_failure_count(report); ++i) {
+    run_.complain({GPUIMG_ERROR_PARTIAL, gpuimg_report_failure(report, i, nullptr)});
+  }
   if (stop_cause_) {
     std::rethrow_exception(stop_cause_);
   }
-  // The failed pages have been told as they came.
   report.check(status == GPUIMG_ERROR_PARTIAL ? gpuimg_status{GPUIMG_OK} : status);
-  if (output_) {
-    output_->commit();
-  }
 }
 
 }  // namespace cli

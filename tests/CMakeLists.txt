@@ -18,6 +18,7 @@ endfunction()
 
 add_subdirectory(api)
 add_subdirectory(cli)
+add_subdirectory(documents)
 add_subdirectory(formula)
 add_subdirectory(harness)
 add_subdirectory(lines)

@@ -1,6 +1,7 @@
 #include "api/document.hpp"
 
 #include "api/boundary.hpp"
+#include "documents/text_format.hpp"
 
 using namespace gpuimg;
 
@@ -10,10 +11,33 @@ const char *text_or_null(const std::string &text) {
   return text.empty() ? nullptr : text.c_str();
 }
 
+std::string format_document(const Document &document, int32_t kind) {
+  const std::unique_ptr<TextFormat> format = make_text_format(kind, document.language());
+  std::string text;
+  for (const Document::Entry &page : document.entries(GPUIMG_LEVEL_PAGE)) {
+    text += format->add(*page.origin, *page.element, page.origin->number);
+  }
+  return text + format->ending();
+}
+
 }  // namespace
 
 const char *gpuimg_document_text(const gpuimg_document *document) {
   return document != nullptr ? document->text().c_str() : "";
+}
+
+gpuimg_status gpuimg_document_format(const gpuimg_document *document, int32_t format, const char **text,
+                                     gpuimg_report *report) {
+  return guarded(report, [&](Report &) {
+    check_argument(text != nullptr, "text is null");
+    *text = nullptr;
+    check_argument(document != nullptr, "document is null");
+    const std::lock_guard lock(document->mutex);
+    if (!document->formatted.contains(format)) {
+      document->formatted.emplace(format, format_document(*document, format));
+    }
+    *text = document->formatted.at(format).c_str();
+  });
 }
 
 int64_t gpuimg_document_count(const gpuimg_document *document, int32_t level) {
@@ -27,20 +51,30 @@ gpuimg_status gpuimg_document_element(const gpuimg_document *document, int32_t l
     return GPUIMG_ERROR_ARGUMENT;
   }
   const Document::Entry &entry = document->entries(level)[index];
-  const PageOrigin &origin = document->origin(entry);
+  const PageOrigin &origin = *entry.origin;
+  const TextElement &found = *entry.element;
   write_struct({.struct_size = 0,
-                .text = entry.text.c_str(),
+                .text = found.text.c_str(),
                 .error = text_or_null(origin.error),
                 .source = text_or_null(origin.path),
                 .page = origin.number,
                 .parent = entry.parent,
                 .first_child = entry.first_child,
-                .child_count = entry.child_count,
-                .left = entry.box.left,
-                .top = entry.box.top,
-                .width = entry.box.width,
-                .height = entry.box.height,
-                .confidence = entry.confidence},
+                .child_count = std::ssize(found.children),
+                .left = found.box.left,
+                .top = found.box.top,
+                .width = found.box.width,
+                .height = found.box.height,
+                .confidence = found.confidence,
+                .x_dpi = origin.x_dpi,
+                .y_dpi = origin.y_dpi,
+                .start_x = found.shape.start_x,
+                .start_y = found.shape.start_y,
+                .end_x = found.shape.end_x,
+                .end_y = found.shape.end_y,
+                .x_height = found.shape.x_height,
+                .ascent = found.shape.ascent,
+                .descent = found.shape.descent},
                element, struct_size);
   return GPUIMG_OK;
 }

@@ -1,11 +1,16 @@
 #include "ocr/ocr.hpp"
 
+#include <set>
+
 #include "api/boundary.hpp"
 #include "api/document.hpp"
 #include "api/files.hpp"
 #include "api/image.hpp"
+#include "documents/outputs.hpp"
+#include "io/file_source.hpp"
 #include "ocr/memory_pages.hpp"
 #include "ocr/page_image.hpp"
+#include "ocr/page_range.hpp"
 
 using namespace gpuimg;
 
@@ -54,29 +59,76 @@ OcrRequest read_request(const gpuimg_ocr_options &options) {
           .progress = {options.progress, options.user_data}};
 }
 
-void hand_to_callback(const gpuimg_ocr_options &options, const PageOrigin &origin, const TextElement &page) {
-  gpuimg_document single;
+OutputRequest read_output(const gpuimg_ocr_output &output, const std::string &name, int64_t page_count) {
+  check_argument(output.format >= GPUIMG_OUTPUT_TEXT && output.format <= GPUIMG_OUTPUT_PREVIEW, name,
+                 " has the format ", output.format, ", which is no GPUIMG_OUTPUT_ value");
+  const std::string path = text_or_empty(output.path);
+  check_argument(path.empty() != (output.write == nullptr), name, " needs either a path or a write callback");
+  check_argument(output.format != GPUIMG_OUTPUT_PREVIEW || !path.empty(), name,
+                 " is a preview, which needs a path");
+  check_argument(output.first_page >= 0 && output.first_page < page_count && output.page_count >= 0 &&
+                     output.page_count <= page_count - output.first_page,
+                 name, " has first_page ", output.first_page, " and page_count ", output.page_count,
+                 ", but the pages are 0 to ", page_count - 1);
+  return {.format = output.format,
+          .path = path,
+          .write = output.write,
+          .user_data = output.user_data,
+          .first_page = output.first_page,
+          .end_page = output.page_count == 0 ? page_count : output.first_page + output.page_count};
+}
+
+std::vector<OutputRequest> read_outputs(const gpuimg_ocr_options &options, int64_t page_count) {
+  std::vector<OutputRequest> requests;
+  std::set<std::string> paths;
+  for (const gpuimg_ocr_output &output : read_array(options.outputs, options.output_count, "outputs")) {
+    requests.push_back(read_output(output, join("outputs[", requests.size(), "]"), page_count));
+    const std::string &path = requests.back().path;
+    check_argument(path.empty() || paths.insert(path).second, "two outputs would both be written to ", path,
+                   "; give each a file of its own");
+  }
+  return requests;
+}
+
+void hand_to_callback(const gpuimg_ocr_options &options, const std::string &language,
+                      const PageOrigin &origin, const TextElement &page) {
+  gpuimg_document single(language);
   single.add_page(origin, page);
   if (options.on_page(options.user_data, origin.number, &single) != 0) {
     fail(GPUIMG_ERROR_CANCELLED, "cancelled by the page callback");
   }
 }
 
-void read_document(gpuimg_context *context, const PageSource &source, const gpuimg_ocr_options *given,
+void read_document(Context &context, const PageSource &source, const gpuimg_ocr_options *given,
                    gpuimg_document **document, Report &report) {
   const gpuimg_ocr_options options = read_options(given, gpuimg_ocr_options_init);
-  check_argument(document != nullptr || options.on_page != nullptr,
-                 "document is null; pass the address of a pointer to receive it, or set on_page");
-  auto whole = std::make_unique<gpuimg_document>();
+  const bool only_outputs = document == nullptr && options.on_page == nullptr;
+  check_argument(!only_outputs || options.output_count > 0,
+                 "document is null; pass the address of a pointer to receive it, or set on_page or outputs");
+  const OcrRequest request = read_request(options);
+  const std::string &language = request.settings.language;
+  const std::vector<OutputRequest> wanted = read_outputs(options, source.count());
+  const auto *files = dynamic_cast<const FileSource *>(&source);
+  Outputs outputs({source, files, context.workers(), language}, wanted,
+                  select_pages(request.pages.value_or("1-"), source.count()), only_outputs);
+  auto whole = std::make_unique<gpuimg_document>(language);
   const PageReceiver receive = [&](const PageOrigin &origin, const TextElement &page) {
     if (options.on_page != nullptr) {
-      hand_to_callback(options, origin, page);
+      hand_to_callback(options, language, origin, page);
     }
     if (document != nullptr) {
       whole->add_page(origin, page);
     }
+    outputs.add(origin, page);
   };
-  read_text(context_of(context), source, read_request(options), receive, report);
+  try {
+    read_text(context, source, request, receive, report);
+    outputs.flush();
+  } catch (...) {
+    outputs.tell(report);
+    throw;
+  }
+  outputs.tell(report);
   if (document != nullptr) {
     *document = whole.release();
   }
@@ -104,6 +156,10 @@ void clear(gpuimg_document **document) {
 
 }  // namespace
 
+void gpuimg_ocr_output_init(gpuimg_ocr_output *output, size_t struct_size, int32_t format, const char *path) {
+  write_struct({.path = path, .format = format}, output, struct_size);
+}
+
 void gpuimg_ocr_options_init(gpuimg_ocr_options *options, size_t struct_size) {
   gpuimg_ocr_options defaults{};
   defaults.page_mode = kDefaultPageMode;
@@ -115,7 +171,7 @@ gpuimg_status gpuimg_ocr(gpuimg_context *context, const gpuimg_image *pages, siz
                          gpuimg_report *report) {
   clear(document);
   return guarded(report, [&](Report &result) {
-    read_document(context, read_pages(pages, page_count), options, document, result);
+    read_document(context_of(context), read_pages(pages, page_count), options, document, result);
   });
 }
 
@@ -123,6 +179,7 @@ gpuimg_status gpuimg_ocr_file(gpuimg_context *context, gpuimg_reader *reader,
                               const gpuimg_ocr_options *options, gpuimg_document **document,
                               gpuimg_report *report) {
   clear(document);
-  return guarded(
-      report, [&](Report &result) { read_document(context, source_of(reader), options, document, result); });
+  return guarded(report, [&](Report &result) {
+    read_document(context_of(context), source_of(reader), options, document, result);
+  });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <list>
 #include <string>
 #include <vector>
 
@@ -23,26 +24,28 @@ class Document {
   static constexpr int kLevels = GPUIMG_LEVEL_WORD + 1;
 
   struct Entry {
-    std::string text;
-    Box box;
-    double confidence = 0;
-    int64_t page = 0;  // in this document
+    const TextElement *element = nullptr;
+    const PageOrigin *origin = nullptr;
     int64_t parent = -1;
     int64_t first_child = 0;
-    int64_t child_count = 0;
   };
+
+  explicit Document(std::string language) : language_(std::move(language)) {}
+  Document(const Document &) = delete;
+  Document &operator=(const Document &) = delete;
 
   void add_page(const PageOrigin &origin, const TextElement &page);
 
+  [[nodiscard]] const std::string &language() const { return language_; }
   [[nodiscard]] const std::string &text() const { return text_; }
   [[nodiscard]] const std::vector<Entry> &entries(int level) const { return levels_.at(level); }
-  [[nodiscard]] const PageOrigin &origin(const Entry &entry) const { return origins_.at(entry.page); }
 
  private:
   void add_element(const TextElement &element, int level, int64_t parent);
 
+  std::string language_;
   std::string text_;
-  std::vector<PageOrigin> origins_;
+  std::list<std::pair<PageOrigin, TextElement>> pages_;  // which the entries point into
   std::array<std::vector<Entry>, kLevels> levels_;
 };
 

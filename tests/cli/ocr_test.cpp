@@ -64,6 +64,28 @@ void an_output_that_cannot_be_written_costs_only_itself(void **) {
   assert_true(read_file(shell / "d/b.txt") == line(66));
 }
 
+void each_format_is_written_unless_it_exists_or_is_another_shards(void **) {
+  const Shell shell;
+  write_inputs(shell);
+  shell.run("ocr a.tif b.png --out-dir d --format txt,alto --shard 1/2");
+  assert_true(shell.count("d") == 2 && shell.has("d/b.txt") && shell.has("d/b.xml"));
+  write_file(shell / "d/a.txt", "old");
+  shell.run("ocr a.tif b.png --out-dir d --format txt,alto --skip-existing", 0, "1 file (1 more skipped)");
+  assert_true(read_file(shell / "d/a.txt") == "old");
+  expect_contains(read_file(shell / "d/a.xml"), "CONTENT=\"33\"");
+}
+
+void outputs_that_would_clash_or_lose_an_input_are_refused(void **) {
+  const Shell shell;
+  write_inputs(shell);
+  write_file(shell / "list.txt", "b.png\n");
+  shell.run("ocr b.png --format txt,tsv", 2, "cannot share standard output");
+  shell.run("ocr b.png --format doc", 2, "'doc'");
+  shell.run("ocr b.png --preview ./b.png", 2, "would replace the input b.png");
+  shell.run("ocr list.txt -o list", 2, "would replace the input list.txt");
+  assert_int_equal(shell.count(), 3);
+}
+
 void pages_count_within_each_input_of_a_folder(void **) {
   const Shell shell;
   write_inputs(shell);
@@ -103,6 +125,8 @@ int main() {
       cmocka_unit_test(flags_reach_the_engine_and_text_reaches_base_txt),
       cmocka_unit_test(each_input_gets_its_own_text_and_a_bad_one_none),
       cmocka_unit_test(an_output_that_cannot_be_written_costs_only_itself),
+      cmocka_unit_test(each_format_is_written_unless_it_exists_or_is_another_shards),
+      cmocka_unit_test(outputs_that_would_clash_or_lose_an_input_are_refused),
       cmocka_unit_test(pages_count_within_each_input_of_a_folder),
       cmocka_unit_test(a_failed_page_keeps_its_place),
       cmocka_unit_test(a_closed_output_is_an_error),

@@ -1,0 +1,84 @@
+#include "documents/page_writer.hpp"
+
+#include "documents/byte_sink.hpp"
+#include "documents/text_format.hpp"
+#include "io/colour.hpp"
+#include "io/file_sink.hpp"
+#include "layout/preview.hpp"
+#include "ocr/page_image.hpp"
+
+namespace gpuimg {
+namespace {
+
+class TextWriter : public PageWriter {
+ public:
+  TextWriter(const OutputRequest &request, const std::string &language)
+      : first_page_(request.first_page),
+        format_(make_text_format(request.format, language)),
+        sink_(request) {}
+
+  [[nodiscard]] bool is_slow() const override { return false; }
+
+  Workers::Delivery prepare(const PageOrigin &origin, const TextElement &page) override {
+    return [&] { sink_.write(format_->add(origin, page, origin.number - first_page_)); };
+  }
+
+  void finish() override {
+    sink_.write(format_->ending());
+    sink_.commit();
+  }
+
+ private:
+  int64_t first_page_;
+  std::unique_ptr<TextFormat> format_;
+  ByteSink sink_;
+};
+
+class PreviewWriter : public PageWriter {
+ public:
+  PreviewWriter(const std::string &path, const Reading &reading, int64_t page_count, Report &report)
+      : source_(reading.source), report_(report), sink_(path, {.jpeg_quality = 90}) {
+    sink_.expect(page_count);
+  }
+
+  Workers::Delivery prepare(const PageOrigin &origin, const TextElement &page) override {
+    if (!origin.error.empty()) {
+      return [] {};
+    }
+    return [this, drawn = std::make_shared<Image>(draw_preview(scan_of(origin.number), page))] {
+      sink_.write(drawn->view(), report_);
+    };
+  }
+
+  void finish() override { sink_.finish(); }
+
+ private:
+  [[nodiscard]] Scan scan_of(int64_t page) const {
+    if (std::optional<Bitmap> bitmap = source_.read_bitmap(page)) {
+      return std::move(*bitmap);
+    }
+    Image image = to_8_bit_on_white(source_.read_luma(page));
+    return image.view().channels > 1 ? to_grey(image.view()) : std::move(image);
+  }
+
+  const PageSource &source_;
+  Report &report_;
+  FileSink sink_;
+};
+
+}  // namespace
+
+std::unique_ptr<PageWriter> make_page_writer(const OutputRequest &request, const Reading &reading,
+                                             int64_t page_count, Report &report) {
+  switch (request.format) {
+    case GPUIMG_OUTPUT_PDF:
+    case GPUIMG_OUTPUT_TEXT_ONLY_PDF:
+      fail(GPUIMG_ERROR_UNSUPPORTED, "PDF cannot be written");
+    case GPUIMG_OUTPUT_PREVIEW:
+      return std::make_unique<PreviewWriter>(request.path, reading, page_count, report);
+    default:
+      return std::make_unique<TextWriter>(request, reading.language);
+  }
+}
+
+}  // namespace gpuimg

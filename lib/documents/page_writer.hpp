@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/pages.hpp"
+#include "core/workers.hpp"
+#include "ocr/document.hpp"
+
+namespace gpuimg {
+
+class FileSource;
+
+// A gpuimg_ocr_output that has been checked.
+struct OutputRequest {
+  int32_t format = GPUIMG_OUTPUT_TEXT;
+  std::string path;  // empty for `write`
+  gpuimg_write_callback write = nullptr;
+  void *user_data = nullptr;
+  int64_t first_page = 0;
+  int64_t end_page = 0;
+};
+
+// The call that outputs are written for.
+struct Reading {
+  const PageSource &source;
+  const FileSource *files;  // the same; null for pages in memory
+  Workers &workers;
+  std::string language;
+};
+
+// One output. Its errors name it.
+class PageWriter {
+ public:
+  virtual ~PageWriter() = default;
+
+  // Whether prepare() is worth running for several pages at once.
+  [[nodiscard]] virtual bool is_slow() const { return true; }
+  // Safe to call from many threads. What it returns writes the page, and is run in the pages' order while the
+  // arguments still last.
+  virtual Workers::Delivery prepare(const PageOrigin &origin, const TextElement &page) = 0;
+  // Makes the file appear.
+  virtual void finish() = 0;
+};
+
+// `page_count` pages will come. Warnings go to `report`, from deliveries and finish() only.
+std::unique_ptr<PageWriter> make_page_writer(const OutputRequest &request, const Reading &reading,
+                                             int64_t page_count, Report &report);
+
+}  // namespace gpuimg
