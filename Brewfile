@@ -11,9 +11,11 @@ brew "libpng"
 brew "libtiff"
 brew "ninja"
 brew "nlohmann-json"
+brew "openjpeg"
 brew "pkgconf"
 brew "tbb"
 brew "tesseract"
+brew "webp"
 
 # group: test
 brew "cmocka"

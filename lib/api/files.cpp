@@ -2,8 +2,8 @@
 
 #include "api/boundary.hpp"
 #include "api/image.hpp"
-#include "io/file_sink.hpp"
 #include "io/file_source.hpp"
+#include "io/folder_sink.hpp"
 
 struct gpuimg_reader {
   gpuimg::FileSource source;
@@ -11,10 +11,39 @@ struct gpuimg_reader {
 };
 
 struct gpuimg_writer {
-  gpuimg::FileSink sink;
+  std::unique_ptr<gpuimg::OutputSink> sink;
+};
+
+struct gpuimg_file_list {
+  std::vector<gpuimg::ListedFile> files;
 };
 
 namespace gpuimg {
+namespace {
+
+gpuimg_reader_options read_reader_options(const gpuimg_reader_options *options) {
+  const auto given =
+      read_options(options, gpuimg_reader_options_init, offsetof(gpuimg_reader_options, follow_lists));
+  check_argument(given.reserved == 0, "reserved is ", given.reserved, "; it must be 0");
+  return given;
+}
+
+std::vector<ListedFile> list_paths(Context &context, const char *const *paths, size_t path_count,
+                                   const gpuimg_reader_options &options, bool read_pipes) {
+  check_argument(paths != nullptr && path_count > 0, "paths is null or empty; name at least one file");
+  std::vector<std::string> names;
+  for (size_t i = 0; i < path_count; ++i) {
+    check_argument(paths[i] != nullptr, "paths[", i, "] is null");
+    names.emplace_back(paths[i]);
+  }
+  return list_files(names, {options.follow_lists != 0, read_pipes, context.limits()}, context.workers());
+}
+
+bool has_page(const gpuimg_reader *reader, int64_t page) {
+  return page >= 0 && page < gpuimg_reader_page_count(reader);
+}
+
+}  // namespace
 
 const PageSource &source_of(const gpuimg_reader *reader) {
   check_argument(reader != nullptr, "reader is null");
@@ -23,7 +52,7 @@ const PageSource &source_of(const gpuimg_reader *reader) {
 
 PageSink &sink_of(gpuimg_writer *writer) {
   check_argument(writer != nullptr, "writer is null");
-  return writer->sink;
+  return *writer->sink;
 }
 
 }  // namespace gpuimg
@@ -42,14 +71,11 @@ gpuimg_status gpuimg_reader_open(gpuimg_context *context, const char *const *pat
   return guarded(report, [&](Report &) {
     check_argument(reader != nullptr, "reader is null");
     *reader = nullptr;
-    check_argument(paths != nullptr && path_count > 0, "paths is null or empty; name at least one file");
-    const gpuimg_reader_options given = gpuimg::read_options(options, gpuimg_reader_options_init);
-    std::vector<std::string> names;
-    for (size_t i = 0; i < path_count; ++i) {
-      check_argument(paths[i] != nullptr, "paths[", i, "] is null");
-      names.emplace_back(paths[i]);
-    }
-    *reader = new gpuimg_reader{{names, given.grey != 0, gpuimg::context_of(context).workers()}, {}};
+    const gpuimg_reader_options given = gpuimg::read_reader_options(options);
+    gpuimg::Context &owner = gpuimg::context_of(context);
+    *reader = new gpuimg_reader{{gpuimg::list_paths(owner, paths, path_count, given, true), given.grey != 0,
+                                 owner.limits(), owner.workers()},
+                                {}};
   });
 }
 
@@ -58,7 +84,11 @@ int64_t gpuimg_reader_page_count(const gpuimg_reader *reader) {
 }
 
 int64_t gpuimg_reader_page_file(const gpuimg_reader *reader, int64_t page) {
-  return page >= 0 && page < gpuimg_reader_page_count(reader) ? reader->source.file_index(page) : -1;
+  return gpuimg::has_page(reader, page) ? reader->source.listed(page).argument : -1;
+}
+
+const char *gpuimg_reader_page_path(const gpuimg_reader *reader, int64_t page) {
+  return gpuimg::has_page(reader, page) ? reader->source.listed(page).path.c_str() : nullptr;
 }
 
 gpuimg_status gpuimg_reader_read(gpuimg_reader *reader, int64_t page, gpuimg_image *image, size_t struct_size,
@@ -78,11 +108,54 @@ void gpuimg_reader_close(gpuimg_reader *reader) {
   delete reader;
 }
 
+gpuimg_status gpuimg_reader_stack_info(const gpuimg_reader *reader, gpuimg_stack_info *info,
+                                       size_t struct_size) {
+  return guarded(nullptr, [&](Report &) {
+    check_argument(info != nullptr && struct_size >= sizeof(gpuimg_stack_info), "info is null or too short");
+    const gpuimg::StackInfo stack = gpuimg::source_of(reader).stack();
+    gpuimg::write_struct({.has_unit = stack.has_unit ? 1 : 0,
+                          .channels = stack.channels,
+                          .slices = stack.slices,
+                          .frames = stack.frames,
+                          .channel_step = stack.channel_step,
+                          .slice_step = stack.slice_step,
+                          .frame_step = stack.frame_step,
+                          .x_spacing = stack.x_spacing,
+                          .y_spacing = stack.y_spacing,
+                          .z_spacing = stack.z_spacing},
+                         info, struct_size);
+  });
+}
+
+gpuimg_status gpuimg_file_list_create(gpuimg_context *context, const char *const *paths, size_t path_count,
+                                      const gpuimg_reader_options *options, gpuimg_file_list **list,
+                                      gpuimg_report *report) {
+  return guarded(report, [&](Report &) {
+    check_argument(list != nullptr, "list is null");
+    *list = nullptr;
+    auto files = gpuimg::list_paths(gpuimg::context_of(context), paths, path_count,
+                                    gpuimg::read_reader_options(options), false);
+    *list = new gpuimg_file_list{std::move(files)};
+  });
+}
+
+int64_t gpuimg_file_list_count(const gpuimg_file_list *list) {
+  return list != nullptr ? std::ssize(list->files) : 0;
+}
+
+const char *gpuimg_file_list_path(const gpuimg_file_list *list, int64_t index) {
+  return index >= 0 && index < gpuimg_file_list_count(list) ? list->files[index].path.c_str() : nullptr;
+}
+
+void gpuimg_file_list_destroy(gpuimg_file_list *list) {
+  delete list;
+}
+
 void gpuimg_writer_options_init(gpuimg_writer_options *options, size_t struct_size) {
   gpuimg::write_struct({.jpeg_quality = 95}, options, struct_size);
 }
 
-gpuimg_status gpuimg_writer_open(gpuimg_context * /*context*/, const char *path,
+gpuimg_status gpuimg_writer_open(gpuimg_context *context, const char *path,
                                  const gpuimg_writer_options *options, gpuimg_writer **writer,
                                  gpuimg_report *report) {
   return guarded(report, [&](Report &) {
@@ -93,27 +166,31 @@ gpuimg_status gpuimg_writer_open(gpuimg_context * /*context*/, const char *path,
     check_argument(given.jpeg_quality >= 1 && given.jpeg_quality <= 100, "jpeg_quality is ",
                    given.jpeg_quality, "; it must be from 1 to 100");
     check_argument(given.page_count >= 0, "page_count is ", given.page_count, "; use 0 if unknown");
-    std::unique_ptr<gpuimg_writer> opened(new gpuimg_writer{{path, {.jpeg_quality = given.jpeg_quality}}});
-    opened->sink.expect(given.page_count);
-    *writer = opened.release();
+    const gpuimg::EncoderSettings settings{.jpeg_quality = given.jpeg_quality};
+    gpuimg::Workers &workers = gpuimg::context_of(context).workers();
+    auto sink = gpuimg::names_folder(path) ? gpuimg::make_folder_sink(path, settings, workers)
+                                           : std::make_unique<gpuimg::FileSink>(path, settings, workers);
+    sink->expect(given.page_count);
+    *writer = new gpuimg_writer{std::move(sink)};
   });
+}
+
+gpuimg_status gpuimg_writer_copy_metadata(gpuimg_writer *writer, const gpuimg_reader *reader,
+                                          gpuimg_report *report) {
+  return guarded(report, [&](Report &) { gpuimg::sink_of(writer).inherit(gpuimg::source_of(reader)); });
 }
 
 gpuimg_status gpuimg_writer_write(gpuimg_writer *writer, const gpuimg_image *image, gpuimg_report *report) {
   return guarded(report, [&](Report &target) {
     gpuimg::PageSink &sink = gpuimg::sink_of(writer);
-    const gpuimg::View view = gpuimg::read_host_image(image, "image");
-    sink.expect(view.depth);
-    for (int64_t z = 0; z < view.depth; ++z) {
-      sink.write(view.slice(z), target);
-    }
+    sink.write(gpuimg::read_host_image(image, "image"), target);
   });
 }
 
 gpuimg_status gpuimg_writer_finish(gpuimg_writer *writer, gpuimg_report *report) {
   return guarded(report, [&](Report &) {
     check_argument(writer != nullptr, "writer is null");
-    writer->sink.finish();
+    writer->sink->finish();
   });
 }
 

@@ -101,7 +101,7 @@ void canny(Context &context, const View &in, const View &out, const CannySetting
 
 void canny(Context &context, const PageSource &source, PageSink &sink, const CannySettings &settings,
            const CallSettings &call, Report &report) {
-  sink.expect(source.count());
+  sink.inherit(source);
   PageBatches batches(context, source);
   CannyRun run(context, batches.shape(), settings, call, report);
   Image edges;
@@ -110,9 +110,7 @@ void canny(Context &context, const PageSource &source, PageSink &sink, const Can
     shape.type = SampleType::u8;
     const View &out = edges.reshape(shape);
     run.process(make_canny_job(context, settings, frames, source.describe(first)), frames, out, first);
-    for (int64_t z = 0; z < out.depth; ++z) {
-      sink.write(out.slice(z), report);
-    }
+    sink.write(out, report);
   });
 }
 

@@ -37,7 +37,7 @@ class TextWriter : public PageWriter {
 class PreviewWriter : public PageWriter {
  public:
   PreviewWriter(const std::string &path, const Reading &reading, int64_t page_count, Report &report)
-      : source_(reading.source), report_(report), sink_(path, {.jpeg_quality = 90}) {
+      : source_(reading.source), report_(report), sink_(path, {.jpeg_quality = 90}, reading.workers) {
     sink_.expect(page_count);
   }
 

@@ -9,6 +9,11 @@ namespace gpuimg {
 template <class T>
 constexpr double kFullScale = std::is_floating_point_v<T> ? 1.0 : std::numeric_limits<T>::max();
 
+// A level from 0 to `top`, as one from 0 to 255.
+constexpr uint8_t spread(int64_t level, int64_t top) {
+  return static_cast<uint8_t>((std::min(level, top) * 255 + top / 2) / top);
+}
+
 // Luma of the first three channels, or else the first channel. Alpha is dropped.
 Image to_grey(const View &page);
 

@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <cstdint>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -27,6 +29,20 @@ class Descriptor {
  private:
   int value_;
 };
+
+// False, with errno set, on failure.
+inline bool write_fully(const Descriptor &file, int64_t offset, const void *bytes, int64_t count) {
+  constexpr int64_t kLargestWrite = 1 << 30;
+  for (int64_t done = 0; done < count;) {
+    const ssize_t put = ::pwrite(file.get(), static_cast<const char *>(bytes) + done,
+                                 std::min(count - done, kLargestWrite), offset + done);
+    if (put < 0 && errno != EINTR) {
+      return false;
+    }
+    done += std::max<ssize_t>(put, 0);
+  }
+  return true;
+}
 
 inline std::string errno_text() {
   return std::generic_category().message(errno);

@@ -3,89 +3,163 @@
 #include "io/narrowing.hpp"
 
 namespace gpuimg {
+namespace {
 
-FileSink::FileSink(const std::string &path, const EncoderSettings &settings)
-    : path_(path),
-      format_(*naming(path, [&] { return &format_by_extension(path); })),
-      settings_(settings),
-      file_(naming(path, [&] { return std::make_unique<OutputFile>(path); })) {}
+// "640 x 480, 16-bit, 3 channels"
+std::string format_text(const View &page) {
+  return join(page.width, " x ", page.height, ", ", sample_name(page.type),
+              page.channels > 1 ? join(", ", page.channels, " channels") : "");
+}
 
-void FileSink::check_usable() const {
+}  // namespace
+
+void OutputSink::check_usable() const {
   if (failure_.status != GPUIMG_OK) {
     fail(failure_.status, failure_.message);
   }
-  check_argument(file_ != nullptr, path_, ": the writer is already finished");
+  check_argument(!is_finished_, path_, ": the writer is already finished");
 }
+
+void OutputSink::check_nothing_written() const {
+  check_usable();
+  check_argument(written_ == 0 && next_row_ == 0, path_, ": metadata must be copied before the first page");
+}
+
+void OutputSink::attempt(const std::function<void()> &step) {
+  try {
+    step();
+  } catch (...) {
+    failure_ = current_failure();
+    discard();
+    throw;
+  }
+}
+
+void OutputSink::write(const View &pages, Report &report) {
+  expect(pages.depth);
+  check_argument(next_row_ == 0, path_, ": the page before lacks some rows");
+  attempt([&] { put(pages, report); });
+  written_ += pages.depth;
+}
+
+void OutputSink::write_rows(const View &rows, int64_t page_height, Report &report) {
+  expect(1);
+  if (next_row_ == 0) {
+    begun_ = rows;
+    begun_.height = page_height;
+    begun_ = begun_.packed_at(nullptr);
+  }
+  check_argument(rows.depth == 1 && page_height == begun_.height && has_rows(begun_, next_row_, rows), path_,
+                 ": the rows do not continue the page");
+  attempt([&] { put_rows(rows, next_row_, begun_, report); });
+  next_row_ = (next_row_ + rows.height) % page_height;
+  written_ += next_row_ == 0 ? 1 : 0;
+}
+
+void OutputSink::finish() {
+  check_usable();
+  check_argument(next_row_ == 0, path_, ": the last page lacks some rows");
+  check_argument(written_ > 0, path_, ": no page has been written");
+  attempt([&] { commit(); });
+  is_finished_ = true;
+}
+
+FileSink::FileSink(const std::string &path, const EncoderSettings &settings, Workers &workers,
+                   const std::string &place)
+    : OutputSink(path),
+      format_(*naming(path, [&] { return &format_by_extension(path); })),
+      settings_(settings),
+      workers_(workers),
+      file_(naming(path, [&] { return std::make_unique<OutputFile>(place.empty() ? path : place); })) {}
 
 void FileSink::expect(int64_t page_count) {
   check_usable();
-  const int64_t total = written_ + page_count;
-  if (total > 1 && !format_.capacity.many_pages) {
-    fail(GPUIMG_ERROR_UNSUPPORTED, path_, ": ", format_.name, " holds one page, not ", total,
-         "; write a .tif file");
+  if (page_count > 1 - written() && !format_.capacity.many_pages) {
+    fail(GPUIMG_ERROR_UNSUPPORTED, path(), ": ", format_.name, " holds one page, not ",
+         static_cast<uint64_t>(page_count) + written(), "; write a .tif file, or name a folder");
   }
-  settings_.page_count = std::max(settings_.page_count, total);
 }
 
-void FileSink::encode(const View &page, Report &report) {
+void FileSink::inherit(const PageSource &source) {
+  const StackInfo stack = source.stack();
+  inherit(stack.carried ? *stack.carried : FileMetadata::plain(source.count()));
+}
+
+void FileSink::inherit(FileMetadata metadata) {
+  check_nothing_written();
+  expect(metadata.page_count());
+  inherited_ = std::move(metadata);
+}
+
+void FileSink::note(const View &pages) {
+  if (pages_.count() > 0 && !format_.capacity.mixed_pages && !pages.same_slice_format(pages_.shape_of(0))) {
+    fail(GPUIMG_ERROR_UNSUPPORTED, "all pages of ", format_.name, " must be alike, but page ",
+         pages_.count() + 1, " is ", format_text(pages), " and the first is ",
+         format_text(pages_.shape_of(0)), "; write a .tif file");
+  }
+  pages_.add(pages);
+}
+
+void FileSink::encode(const View &samples, Report &report) {
   if (!encoder_) {
-    encoder_ = format_.make_encoder(*file_, settings_);
+    encoder_ = format_.make_encoder({*file_, path(), settings_, inherited_, workers_});
   }
-  if (!page.is_packed()) {
-    copy_samples(page, packed_.reshape(page));
-  }
-  const View &packed = page.is_packed() ? page : packed_.view();
-  if (fits(packed, format_.capacity)) {
-    encoder_->encode(packed);
-    return;
-  }
-  const Narrowed narrowed = narrow(packed, format_);
-  encoder_->encode(narrowed.image.view());
-  for (const std::string &loss : narrowed.losses) {
-    report.warn_once(join(path_, ": ", loss));
-  }
-}
-
-void FileSink::write(const View &page, Report &report) {
-  expect(page.depth);
-  try {
-    for (int64_t z = 0; z < page.depth; ++z) {
-      naming(path_, [&] { encode(page.slice(z), report); });
-      ++written_;
+  // A packed stack goes as a whole, and any other slice by slice.
+  const int64_t step = samples.is_packed() ? samples.depth : 1;
+  for (int64_t z = 0; z < samples.depth; z += step) {
+    View part = samples.slices(z, step);
+    if (!part.is_packed()) {
+      copy_samples(part, packed_.reshape(part));
+      part = packed_.view();
     }
-  } catch (...) {
-    // A file that lacks a page must never appear.
+    Narrowed narrowed;
+    if (!fits(part, format_.capacity)) {
+      narrowed = narrow(part, format_);
+      part = narrowed.image.view();
+    }
+    for (const Losses &losses : {encoder_->encode(part), narrowed.losses}) {
+      for (const std::string &loss : losses) {
+        report.warn_once(join(path(), ": ", loss));
+      }
+    }
+  }
+}
+
+void FileSink::put(const View &pages, Report &report) {
+  naming(path(), [&] {
+    note(pages);
+    encode(pages, report);
+  });
+}
+
+void FileSink::put_rows(const View &rows, int64_t first_row, const View &page, Report &report) {
+  naming(path(), [&] {
+    if (first_row == 0) {
+      note(page);
+    }
+    if (format_.capacity.many_pages) {
+      encode(rows, report);
+      return;
+    }
+    const View &gathered = first_row == 0 ? packed_.reshape(page) : packed_.view();
+    copy_samples(rows, rows_of(gathered, first_row, rows));
+    if (first_row + rows.height == page.height) {
+      encode(gathered, report);
+    }
+  });
+}
+
+void FileSink::commit() {
+  naming(path(), [&] {
+    encoder_->finish(pages_, inherited_.fitted_to(pages_));
     encoder_.reset();
-    file_.reset();
-    failure_ = current_failure();
-    throw;
-  }
+    file_->commit();
+  });
 }
 
-void FileSink::write_rows(const View &rows, int64_t page_height, Report &report) {
-  if (gathered_rows_ == 0) {
-    View page = rows;
-    page.height = page_height;
-    gathered_.reshape(page);
-  }
-  copy_samples(rows, rows_of(gathered_.view(), gathered_rows_, rows));
-  gathered_rows_ = (gathered_rows_ + rows.height) % page_height;
-  if (gathered_rows_ == 0) {
-    write(gathered_.view(), report);
-  }
-}
-
-void FileSink::finish() {
-  check_usable();
-  check_argument(written_ > 0, path_, ": no page has been written");
+void FileSink::discard() {
   encoder_.reset();
-  const std::unique_ptr<OutputFile> file = std::move(file_);
-  try {
-    naming(path_, [&] { file->commit(); });
-  } catch (...) {
-    failure_ = current_failure();
-    throw;
-  }
+  file_.reset();
 }
 
 }  // namespace gpuimg

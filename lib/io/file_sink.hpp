@@ -5,30 +5,65 @@
 
 namespace gpuimg {
 
-// Pages on their way into one file, which appears at finish().
-class FileSink : public PageSink {
+// Pages on their way to a place where they appear at finish(), or never.
+class OutputSink : public PageSink {
  public:
-  FileSink(const std::string &path, const EncoderSettings &settings);
-
-  void expect(int64_t page_count) override;
-  void write(const View &page, Report &report) override;
-  void write_rows(const View &rows, int64_t page_height, Report &report) override;
+  void write(const View &pages, Report &report) final;
+  void write_rows(const View &rows, int64_t page_height, Report &report) final;
   void finish();
 
- private:
+ protected:
+  explicit OutputSink(std::string path) : path_(std::move(path)) {}
+
   void check_usable() const;
-  void encode(const View &page, Report &report);
+  void check_nothing_written() const;
+  [[nodiscard]] const std::string &path() const { return path_; }
+  // Whole pages.
+  [[nodiscard]] int64_t written() const { return written_; }
+
+ private:
+  virtual void put(const View &pages, Report &report) = 0;
+  // `first_row` counts in `page`, which has no samples.
+  virtual void put_rows(const View &rows, int64_t first_row, const View &page, Report &report) = 0;
+  virtual void commit() = 0;
+  virtual void discard() = 0;
+  // Any failure is final: an output that lacks a page must never appear.
+  void attempt(const std::function<void()> &step);
 
   std::string path_;
+  int64_t written_ = 0;
+  View begun_;  // the page that is coming in rows
+  int64_t next_row_ = 0;
+  bool is_finished_ = false;
+  Failure failure_;
+};
+
+class FileSink : public OutputSink {
+ public:
+  // Messages name `path`. The file goes there too, unless `place` is given.
+  FileSink(const std::string &path, const EncoderSettings &settings, Workers &workers,
+           const std::string &place = {});
+
+  void expect(int64_t page_count) override;
+  void inherit(const PageSource &source) override;
+  void inherit(FileMetadata metadata);
+
+ private:
+  void put(const View &pages, Report &report) override;
+  void put_rows(const View &rows, int64_t first_row, const View &page, Report &report) override;
+  void commit() override;
+  void discard() override;
+  void note(const View &pages);
+  void encode(const View &samples, Report &report);
+
   const Format &format_;
   EncoderSettings settings_;
-  std::unique_ptr<OutputFile> file_;  // null once finished or failed
+  Workers &workers_;
+  FileMetadata inherited_;
+  std::unique_ptr<OutputFile> file_;
   std::unique_ptr<Encoder> encoder_;  // made for the first page
+  PageRuns pages_;
   Image packed_;
-  Image gathered_;
-  int64_t gathered_rows_ = 0;
-  int64_t written_ = 0;
-  Failure failure_;
 };
 
 }  // namespace gpuimg

@@ -1,67 +1,151 @@
 #include "io/file_source.hpp"
 
+#include <atomic>
+#include <filesystem>
+
 #include "io/colour.hpp"
 
 namespace gpuimg {
 
-FileSource::FileSource(const std::vector<std::string> &paths, bool grey, Workers &workers)
-    : files_(paths.size()), grey_(grey) {
-  if (paths.size() == 1) {
-    files_[0] = open(paths[0]);
-    if (!files_[0].decoder) {
-      fail(files_[0].failure.status, paths[0], ": ", files_[0].failure.message);
-    }
-  } else {
-    workers.for_each(std::ssize(paths), [&](int64_t index) { files_[index] = open(paths[index]); });
+FileSource::FileSource(std::vector<ListedFile> files, bool grey, const Limits &limits, Workers &workers)
+    : files_(files.size()), grey_(grey), limits_(limits) {
+  const auto pages_of = [](const Entry &entry) { return entry.decoder ? entry.decoder->page_count() : 1; };
+  std::atomic<int64_t> total{0};
+  workers.for_each(std::ssize(files), [&](int64_t index) {
+    Entry &entry = files_[index];
+    entry.listed = std::move(files[index]);
+    examine(entry);
+    naming(entry.listed.path, [&] { limits.check_pages(total += pages_of(entry)); });
+  });
+  if (const ListedFile &first = files_[0].listed; files_.size() == 1 && !files_[0].decoder) {
+    fail(first.failure.status, first.path, ": ", first.failure.message);
   }
-  for (const Entry &file : files_) {
-    first_pages_.push_back(first_pages_.back() + (file.decoder ? file.decoder->page_count() : 1));
+  for (const Entry &entry : files_) {
+    first_pages_.push_back(first_pages_.back() + pages_of(entry));
   }
 }
 
-FileSource::Entry FileSource::open(const std::string &path) {
-  Entry entry{.path = path};
+void FileSource::examine(Entry &entry) const {
+  ListedFile &listed = entry.listed;
+  if (listed.failure.status != GPUIMG_OK) {
+    return;
+  }
   try {
-    const InputFile file(path);
-    entry.absolute_path = std::filesystem::absolute(path).string();
+    const InputFile file = listed.piped ? *listed.piped : InputFile(listed.path, limits_);
+    entry.absolute_path = listed.piped ? "" : std::filesystem::absolute(listed.path).string();
     entry.version = file.version();
     entry.decoder = format_by_content(file).make_decoder(file);
   } catch (...) {
-    entry.failure = current_failure();
+    listed.failure = current_failure();
   }
-  return entry;
 }
 
-int64_t FileSource::file_index(int64_t page) const {
-  check_argument(page >= 0 && page < count(), "there is no page ", page, "; the pages are 0 to ",
-                 count() - 1);
-  return std::upper_bound(first_pages_.begin(), first_pages_.end(), page) - first_pages_.begin() - 1;
+FileSource::Place FileSource::locate(int64_t page) const {
+  if (page < 0 || page >= count()) {
+    fail(GPUIMG_ERROR_ARGUMENT, "there is no page ", page, "; the pages are 0 to ", count() - 1);
+  }
+  const int64_t file =
+      std::upper_bound(first_pages_.begin(), first_pages_.end(), page) - first_pages_.begin() - 1;
+  return {file, page - first_pages_[file], files_[file].decoder.get()};
 }
 
-Image FileSource::read(int64_t page) const {
-  const int64_t index = file_index(page);
-  const Entry &entry = files_[index];
+InputFile FileSource::open(int64_t page) const {
+  const Entry &entry = files_[locate(page).file];
+  if (!entry.decoder) {
+    fail(entry.listed.failure.status, entry.listed.failure.message);
+  }
+  InputFile file = entry.listed.piped ? *entry.listed.piped : InputFile(entry.absolute_path, limits_);
+  if (file.version() != entry.version) {
+    fail(GPUIMG_ERROR_FILE, "the file has changed since it was opened; open it again");
+  }
+  return file;
+}
+
+template <class Call>
+auto FileSource::with_page(int64_t page, const Call &call) const {
+  const Place place = locate(page);
   return naming(describe(page), [&] {
-    if (!entry.decoder) {
-      fail(entry.failure.status, entry.failure.message);
-    }
-    const InputFile file(entry.absolute_path);
-    if (file.version() != entry.version) {
-      fail(GPUIMG_ERROR_FILE, "the file has changed since it was opened; open it again");
-    }
-    Image image = entry.decoder->decode(file, page - first_pages_[index], grey_);
+    const InputFile file = open(page);
+    return call(*place.decoder, file, place.page);
+  });
+}
+
+Image FileSource::decode(int64_t page, bool luma) const {
+  return with_page(page, [&](const Decoder &decoder, const InputFile &file, int64_t number) {
+    Image image = decoder.decode(file, number, luma);
     return grey_ && image.view().channels > 1 ? to_grey(image.view()) : std::move(image);
   });
 }
 
-std::string FileSource::path(int64_t page) const {
-  return files_[file_index(page)].path;
+View FileSource::shape(int64_t page) const {
+  return with_page(page, [&](const Decoder &decoder, const InputFile &file, int64_t number) {
+    const View stored = decoder.shape(file, number);
+    return (grey_ ? stored.channel(0) : stored).packed_at(nullptr);
+  });
+}
+
+std::shared_ptr<const Image> FileSource::decode_once(int64_t page) const {
+  const std::lock_guard lock(banded_mutex_);
+  if (!banded_ || banded_page_ != page) {
+    banded_.reset();  // first, so that two pages are not held
+    banded_ = std::make_shared<const Image>(read(page));
+    banded_page_ = page;
+  }
+  return banded_;
+}
+
+void FileSource::read_into(int64_t page, int64_t first_row, const View &rows) const {
+  bool is_band = false;
+  const bool is_done = with_page(page, [&](const Decoder &decoder, const InputFile &file, int64_t number) {
+    if (decoder.decode_rows(file, number, first_row, rows)) {
+      return true;
+    }
+    is_band = first_row > 0 || rows.height < decoder.shape(file, number).height;
+    return false;
+  });
+  if (!is_done) {
+    const auto whole = is_band ? decode_once(page) : std::make_shared<const Image>(read(page));
+    naming(describe(page), [&] { copy_samples(rows_of(whole->view(), first_row, rows), rows); });
+  }
+}
+
+std::optional<Bitmap> FileSource::read_bitmap(int64_t page) const {
+  return with_page(page, std::mem_fn(&Decoder::decode_bitmap));
+}
+
+std::optional<StoredImage> FileSource::read_stored(int64_t page) const {
+  return with_page(page, std::mem_fn(&Decoder::stored));
+}
+
+FileMetadata FileSource::metadata(int64_t page) const {
+  const Place place = locate(page);
+  try {
+    const InputFile file = open(page);
+    return place.decoder->metadata(file);
+  } catch (const std::system_error &) {
+    // Reading the page will tell what is wrong with it.
+    return FileMetadata::plain(first_pages_[place.file + 1] - first_pages_[place.file]);
+  }
+}
+
+// The first file speaks for all.
+StackInfo FileSource::stack() const {
+  FileMetadata all = metadata(0);
+  if (files_.size() > 1) {
+    const auto is_uneven = [&](int64_t first, int64_t next) { return next - first != first_pages_[1]; };
+    const bool are_even =
+        std::adjacent_find(first_pages_.begin(), first_pages_.end(), is_uneven) == first_pages_.end();
+    all = are_even ? all.repeated(std::ssize(files_)) : all.as_slices(count());
+  }
+  StackInfo info = all.stack;
+  info.carried = std::make_shared<const FileMetadata>(std::move(all));
+  return info;
 }
 
 std::string FileSource::describe(int64_t page) const {
-  const int64_t index = file_index(page);
-  const bool alone = first_pages_[index + 1] - first_pages_[index] == 1;
-  return alone ? files_[index].path : join(files_[index].path, ", page ", page - first_pages_[index] + 1);
+  const Place place = locate(page);
+  const bool alone = first_pages_[place.file + 1] - first_pages_[place.file] == 1;
+  return alone ? path(page) : join(path(page), ", page ", place.page + 1);
 }
 
 }  // namespace gpuimg

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <mutex>
+
 #include "core/pages.hpp"
-#include "core/workers.hpp"
+#include "io/file_list.hpp"
 #include "io/format.hpp"
 
 namespace gpuimg {
@@ -9,28 +11,56 @@ namespace gpuimg {
 // The pages of a list of files. Each read opens its file anew, so any number of files can be listed.
 class FileSource : public PageSource {
  public:
-  FileSource(const std::vector<std::string> &paths, bool grey, Workers &workers);
+  struct Place {
+    int64_t file = 0;                  // numbers all files, those in folders and lists too
+    int64_t page = 0;                  // within the file
+    const Decoder *decoder = nullptr;  // null if the file could not be opened
+  };
+
+  FileSource(std::vector<ListedFile> files, bool grey, const Limits &limits, Workers &workers);
 
   [[nodiscard]] int64_t count() const override { return first_pages_.back(); }
-  [[nodiscard]] Image read(int64_t page) const override;
-  [[nodiscard]] std::string path(int64_t page) const override;
+  [[nodiscard]] Image read(int64_t page) const override { return decode(page, grey_); }
+  [[nodiscard]] View shape(int64_t page) const override;
+  void read_into(int64_t page, int64_t first_row, const View &rows) const override;
+  [[nodiscard]] Image read_luma(int64_t page) const override { return decode(page, true); }
+  [[nodiscard]] std::optional<Bitmap> read_bitmap(int64_t page) const override;
+  [[nodiscard]] std::optional<StoredImage> read_stored(int64_t page) const override;
+  [[nodiscard]] StackInfo stack() const override;
+  [[nodiscard]] std::string path(int64_t page) const override { return listed(page).path; }
   [[nodiscard]] std::string describe(int64_t page) const override;
-  [[nodiscard]] int64_t file_index(int64_t page) const;
+
+  [[nodiscard]] Place locate(int64_t page) const;
+  // These three are of the file that holds the page.
+  [[nodiscard]] const ListedFile &listed(int64_t page) const { return files_[locate(page).file].listed; }
+  [[nodiscard]] InputFile open(int64_t page) const;
+  [[nodiscard]] FileMetadata metadata(int64_t page) const;
+  // The first page of each file, and then the count.
+  [[nodiscard]] const std::vector<int64_t> &first_pages() const { return first_pages_; }
 
  private:
   struct Entry {
-    std::string path;
+    ListedFile listed;          // its failure says why there is no decoder
     std::string absolute_path;  // in case the program changes folder
     InputFile::Version version;
     std::unique_ptr<Decoder> decoder;
-    Failure failure;  // why there is no decoder
   };
 
-  static Entry open(const std::string &path);
+  void examine(Entry &entry) const;
+  // Gives `call` the page's decoder, file and number in the file. Errors name the page.
+  template <class Call>
+  auto with_page(int64_t page, const Call &call) const;
+  [[nodiscard]] Image decode(int64_t page, bool luma) const;
+  [[nodiscard]] std::shared_ptr<const Image> decode_once(int64_t page) const;
 
   std::vector<Entry> files_;
-  std::vector<int64_t> first_pages_{0};  // of each file, and then the count
+  std::vector<int64_t> first_pages_{0};
   bool grey_;
+  Limits limits_;
+  // A page that is asked for in bands, but can only be decoded whole.
+  mutable std::mutex banded_mutex_;
+  mutable int64_t banded_page_ = -1;
+  mutable std::shared_ptr<const Image> banded_;
 };
 
 }  // namespace gpuimg

@@ -1,17 +1,18 @@
 #include "io/format.hpp"
 
-#include <array>
+#include "io/header_text.hpp"
 
 namespace gpuimg {
 namespace {
 
-const std::array<Format, 3> &formats() {
+const std::vector<Format> &formats() {
   using namespace std::string_view_literals;
-  static const std::array<Format, 3> table = {{
+  constexpr Capacity kStack = {.many_pages = true, .any_samples = true};
+  static const std::vector<Format> table = {
       {"TIFF",
        {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv},
-       {".tif", ".tiff"},
-       {.many_pages = true, .any_samples = true, .sixteen_bits = true, .alpha = true},
+       {".tif", ".tiff", ".btf", ".tf8"},
+       {.many_pages = true, .mixed_pages = true, .any_samples = true},
        make_tiff_decoder,
        make_tiff_encoder},
       {"PNG",
@@ -21,39 +22,62 @@ const std::array<Format, 3> &formats() {
        make_png_decoder,
        make_png_encoder},
       {"JPEG", {"\xff\xd8\xff"}, {".jpg", ".jpeg"}, {}, make_jpeg_decoder, make_jpeg_encoder},
-  }};
+      {"JPEG 2000",
+       {"\0\0\0\x0cjP  "sv, "\xff\x4f\xff\x51"},
+       {".jp2", ".j2k", ".jpx"},
+       {},
+       make_jpeg2000_decoder},
+      {"WebP", {}, {".webp"}, {}, make_webp_decoder, nullptr, is_webp},
+      {"BMP", {}, {".bmp"}, {}, make_bmp_decoder, nullptr, is_bmp},
+      {"PNM", {}, {".pbm", ".pgm", ".ppm", ".pnm", ".pam"}, {}, make_pnm_decoder, nullptr, is_pnm},
+      {"NumPy", {"\x93NUMPY"}, {".npy"}, kStack, make_npy_decoder, make_npy_encoder},
+      {"MRC", {}, {".mrc", ".mrcs"}, kStack, make_mrc_decoder, make_mrc_encoder, is_mrc},
+  };
   return table;
 }
 
 }  // namespace
 
-const Format &format_by_content(const InputFile &file) {
-  std::array<char, 8> bytes{};
-  const std::string_view head(bytes.data(), file.read_at(0, bytes.data(), bytes.size()));
+const Format *find_format_by_content(std::string_view head) {
   for (const Format &format : formats()) {
-    for (const std::string_view signature : format.signatures) {
-      if (head.starts_with(signature)) {
-        return format;
-      }
+    const auto starts_it = [&](std::string_view signature) { return head.starts_with(signature); };
+    if (std::any_of(format.signatures.begin(), format.signatures.end(), starts_it) ||
+        (format.recognises != nullptr && format.recognises(head))) {
+      return &format;
     }
   }
+  return nullptr;
+}
+
+const Format *find_format_by_extension(const std::string &path) {
+  const std::string lower = lower_case(path);
+  for (const Format &format : formats()) {
+    const auto ends_it = [&](std::string_view extension) { return lower.ends_with(extension); };
+    if (std::any_of(format.extensions.begin(), format.extensions.end(), ends_it)) {
+      return &format;
+    }
+  }
+  return nullptr;
+}
+
+const Format &format_by_content(const InputFile &file) {
+  if (const Format *format = find_format_by_content(file.read_some(0, kHeadBytes))) {
+    return *format;
+  }
+  std::string names;
+  for (const Format &format : formats()) {
+    names.append(names.empty() ? "" : &format == &formats().back() ? " or " : ", ").append(format.name);
+  }
   fail(GPUIMG_ERROR_FORMAT,
-       head.empty() ? "the file is empty" : "is not a TIFF, PNG or JPEG file; convert it to one of these");
+       file.size() == 0 ? "the file is empty" : "is not a " + names + " file; convert it to one of these");
 }
 
 const Format &format_by_extension(const std::string &path) {
-  std::string lower = path;
-  for (char &letter : lower) {
-    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  }
-  for (const Format &format : formats()) {
-    for (const std::string_view extension : format.extensions) {
-      if (lower.ends_with(extension)) {
-        return format;
-      }
-    }
-  }
-  fail(GPUIMG_ERROR_ARGUMENT, "the extension names no format that can be written; use .tif, .png or .jpg");
+  const Format *format = find_format_by_extension(path);
+  check_argument(format != nullptr && format->make_encoder != nullptr,
+                 "the extension names no format that can be written; use .tif, .png, .jpg, .npy or .mrc, or "
+                 "end a folder's name with /");
+  return *format;
 }
 
 }  // namespace gpuimg

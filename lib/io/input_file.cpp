@@ -3,15 +3,30 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "core/view.hpp"
+#include <cstring>
 
 namespace gpuimg {
+namespace {
 
 // Without O_NONBLOCK, opening a pipe waits for a writer.
-InputFile::InputFile(const std::string &path)
-    : descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+std::shared_ptr<const Descriptor> open_for_reading(const std::string &path) {
+  auto descriptor = std::make_shared<Descriptor>();
+  descriptor->reset(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  if (descriptor->get() < 0) {
+    fail(GPUIMG_ERROR_FILE, "cannot be opened: ", errno_text());
+  }
+  return descriptor;
+}
+
+}  // namespace
+
+InputFile::InputFile(const std::string &path, const Limits &limits)
+    : InputFile(open_for_reading(path), limits) {}
+
+InputFile::InputFile(std::shared_ptr<const Descriptor> descriptor, const Limits &limits)
+    : descriptor_(std::move(descriptor)), limits_(limits) {
   struct stat status {};
-  if (descriptor_.get() < 0 || ::fstat(descriptor_.get(), &status) != 0) {
+  if (::fstat(descriptor_->get(), &status) != 0) {
     fail(GPUIMG_ERROR_FILE, "cannot be opened: ", errno_text());
   }
   if (!S_ISREG(status.st_mode)) {
@@ -27,11 +42,24 @@ InputFile::InputFile(const std::string &path)
   version_ = {status.st_size, static_cast<int64_t>(modified.tv_sec * kSecond + modified.tv_nsec)};
 }
 
+InputFile::InputFile(std::vector<uint8_t> bytes, const Limits &limits)
+    : bytes_(std::make_shared<const std::vector<uint8_t>>(std::move(bytes))),
+      version_{std::ssize(*bytes_)},
+      limits_(limits) {}
+
 int64_t InputFile::read_at(int64_t offset, void *target, int64_t count) const {
+  if (offset < 0 || offset >= size() || count <= 0) {
+    return 0;
+  }
+  count = std::min(count, size() - offset);
+  if (bytes_) {
+    std::memcpy(target, bytes_->data() + offset, count);
+    return count;
+  }
   constexpr int64_t kLargestRead = 1 << 30;
   int64_t done = 0;
-  while (done < count && offset < size() - done) {
-    const ssize_t got = ::pread(descriptor_.get(), static_cast<char *>(target) + done,
+  while (done < count) {
+    const ssize_t got = ::pread(descriptor(), static_cast<char *>(target) + done,
                                 std::min(count - done, kLargestRead), offset + done);
     if (got == 0) {
       break;
@@ -44,10 +72,23 @@ int64_t InputFile::read_at(int64_t offset, void *target, int64_t count) const {
   return done;
 }
 
+std::string InputFile::read_some(int64_t offset, int64_t count) const {
+  std::string bytes(std::clamp<int64_t>(count, 0, size()), '\0');
+  bytes.resize(read_at(offset, bytes.data(), std::ssize(bytes)));
+  return bytes;
+}
+
 std::vector<uint8_t> InputFile::read_all() const {
+  check_memory(size());
   std::vector<uint8_t> bytes(size());
   bytes.resize(read_at(0, bytes.data(), std::ssize(bytes)));
   return bytes;
+}
+
+void InputFile::read_samples(int64_t offset, void *target, int64_t count) const {
+  if (read_at(offset, target, count) < count) {
+    fail(GPUIMG_ERROR_FORMAT, "the file ends inside the page's data; it is cut short or damaged");
+  }
 }
 
 void InputFile::check_claim(double bytes, double best_ratio, int64_t width, int64_t height) const {
@@ -56,6 +97,19 @@ void InputFile::check_claim(double bytes, double best_ratio, int64_t width, int6
       bytes > std::min(best_ratio * static_cast<double>(size()), kLargestPage)) {
     fail(GPUIMG_ERROR_FORMAT, "the header claims ", width, " x ", height, " pixels, which ", size(),
          " bytes cannot hold; the file is cut short or damaged");
+  }
+  limits_.check_pixels(width, height);
+}
+
+void InputFile::check_memory(int64_t bytes) const {
+  // A small limit is meant for the work, which can be cut into blocks; most codecs cannot do that.
+  constexpr int64_t kAlwaysAllowed = int64_t{128} << 20;
+  if (limits_.memory > 0 && bytes > std::max(limits_.memory, kAlwaysAllowed)) {
+    fail(GPUIMG_ERROR_LIMIT, "decoding the page needs ", mebibytes(bytes), ", but the memory limit is ",
+         mebibytes(limits_.memory), "; raise the limit");
+  }
+  if (static_cast<uint64_t>(bytes) > static_cast<uint64_t>(PTRDIFF_MAX)) {
+    throw std::bad_alloc();
   }
 }
 

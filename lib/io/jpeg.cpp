@@ -42,6 +42,14 @@ void on_decoder_message(j_common_ptr codec, int level) {
   }
 }
 
+// A scan of a few bytes costs a pass over the whole image. Encoders write about ten.
+void on_progress(j_common_ptr codec) {
+  constexpr int kMostScans = 500;
+  if (reinterpret_cast<j_decompress_ptr>(codec)->input_scan_number > kMostScans) {
+    static_cast<ErrorTrap *>(codec->client_data)->spring("it has hundreds of scans");
+  }
+}
+
 class JpegReading {
  public:
   explicit JpegReading(const InputFile &file) : file_(file), bytes_(file.read_all()) {
@@ -54,37 +62,66 @@ class JpegReading {
   JpegReading &operator=(const JpegReading &) = delete;
   ~JpegReading() { jpeg_destroy_decompress(&codec_); }
 
+  View upright_shape() {
+    start(false);
+    View page = shape();
+    page.channels = codec_.out_color_space == JCS_CMYK ? 3 : page.channels;
+    return upright_view(page, orientation_);
+  }
+
   Image decode(bool grey) {
-    trap_.run([&] { read_header(); });
-    file_.check_claim(static_cast<double>(codec_.image_width) * codec_.image_height,
-                      codec_.arith_code != 0 ? kBestArithmeticRatio : kBestHuffmanRatio, codec_.image_width,
-                      codec_.image_height);
-    const int turn = orientation();
-    if (grey && codec_.jpeg_color_space == JCS_YCbCr) {
-      codec_.out_color_space = JCS_GRAYSCALE;
-    }
-    trap_.run([&] { jpeg_start_decompress(&codec_); });
-    Image image(shape());
+    start(grey);
+    Image image = allocate_page(file_, shape());
     trap_.run([&] { read_rows(image.view()); });
     if (codec_.out_color_space == JCS_CMYK) {
       image = cmyk_to_rgb(image.view(), true);
     }
-    return make_upright(std::move(image), turn);
+    return make_upright(std::move(image), orientation_);
+  }
+
+  // PDF readers lack arithmetic coding.
+  std::optional<StoredImage> stored() {
+    start(false);
+    const View page = shape();
+    if (codec_.arith_code != 0 || page.channels == 2 || page.channels > 4) {
+      return std::nullopt;
+    }
+    return StoredImage{.bytes = std::move(bytes_),
+                       .width = page.width,
+                       .height = page.height,
+                       .channels = page.channels,
+                       .inverted = page.channels == 4,
+                       .orientation = is_upright(orientation_) ? 1 : orientation_,
+                       .x_dpi = page.x_dpi,
+                       .y_dpi = page.y_dpi};
   }
 
  private:
+  void start(bool grey) {
+    trap_.run([&] { read_header(); });
+    file_.check_claim(static_cast<double>(codec_.image_width) * codec_.image_height,
+                      codec_.arith_code != 0 ? kBestArithmeticRatio : kBestHuffmanRatio, codec_.image_width,
+                      codec_.image_height);
+    orientation_ = orientation();
+    if (grey && codec_.jpeg_color_space == JCS_YCbCr) {
+      codec_.out_color_space = JCS_GRAYSCALE;
+    }
+    trap_.run([&] { jpeg_calc_output_dimensions(&codec_); });
+  }
+
   void read_header() {
     jpeg_create_decompress(&codec_);
+    codec_.progress = &progress_;
     jpeg_mem_src(&codec_, bytes_.data(), bytes_.size());
     jpeg_save_markers(&codec_, JPEG_APP0 + 1, UINT16_MAX);
     jpeg_read_header(&codec_, TRUE);
   }
 
   [[nodiscard]] int orientation() const {
-    constexpr std::array<uint8_t, 6> kExif = {'E', 'x', 'i', 'f', 0, 0};
     for (jpeg_saved_marker_ptr marker = codec_.marker_list; marker != nullptr; marker = marker->next) {
-      if (marker->data_length >= kExif.size() && std::equal(kExif.begin(), kExif.end(), marker->data)) {
-        return exif_orientation(std::span(marker->data, marker->data_length).subspan(kExif.size()));
+      const std::string_view data(reinterpret_cast<const char *>(marker->data), marker->data_length);
+      if (data.starts_with("Exif")) {
+        return exif_orientation(data);
       }
     }
     return 1;
@@ -102,6 +139,7 @@ class JpegReading {
   }
 
   void read_rows(const View &page) {
+    jpeg_start_decompress(&codec_);
     while (codec_.output_scanline < codec_.output_height) {
       auto *row = page.at<JSAMPLE>(0, codec_.output_scanline);
       jpeg_read_scanlines(&codec_, &row, 1);
@@ -113,13 +151,23 @@ class JpegReading {
   std::vector<uint8_t> bytes_;
   ErrorTrap trap_{GPUIMG_ERROR_FORMAT, "the JPEG data is damaged or of an unknown kind: "};
   jpeg_error_mgr errors_{};
+  jpeg_progress_mgr progress_{on_progress};
   jpeg_decompress_struct codec_{};
+  int orientation_ = 1;
 };
 
 class JpegDecoder : public Decoder {
  public:
   [[nodiscard]] Image decode(const InputFile &file, int64_t /*page*/, bool grey) const override {
     return JpegReading(file).decode(grey);
+  }
+
+  [[nodiscard]] View shape(const InputFile &file, int64_t /*page*/) const override {
+    return JpegReading(file).upright_shape();
+  }
+
+  [[nodiscard]] std::optional<StoredImage> stored(const InputFile &file, int64_t /*page*/) const override {
+    return JpegReading(file).stored();
   }
 };
 
@@ -143,7 +191,7 @@ class JpegEncoder : public Encoder, jpeg_destination_mgr {
   JpegEncoder &operator=(const JpegEncoder &) = delete;
   ~JpegEncoder() override { jpeg_destroy_compress(&codec_); }
 
-  void encode(const View &page) override {
+  Losses encode(const View &page) override {
     if (std::max(page.width, page.height) > JPEG_MAX_DIMENSION) {
       fail(GPUIMG_ERROR_UNSUPPORTED, "JPEG holds at most ", JPEG_MAX_DIMENSION, " pixels a side, not ",
            page.width, " x ", page.height, "; write a .png or .tif file");
@@ -156,6 +204,7 @@ class JpegEncoder : public Encoder, jpeg_destination_mgr {
       }
       jpeg_finish_compress(&codec_);
     });
+    return {};
   }
 
  private:
@@ -200,8 +249,8 @@ std::unique_ptr<Decoder> make_jpeg_decoder(const InputFile & /*file*/) {
   return std::make_unique<JpegDecoder>();
 }
 
-std::unique_ptr<Encoder> make_jpeg_encoder(OutputFile &file, const EncoderSettings &settings) {
-  return std::make_unique<JpegEncoder>(file, settings.jpeg_quality);
+std::unique_ptr<Encoder> make_jpeg_encoder(const EncoderTarget &target) {
+  return std::make_unique<JpegEncoder>(target.file, target.settings.jpeg_quality);
 }
 
 }  // namespace gpuimg

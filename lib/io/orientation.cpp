@@ -2,35 +2,29 @@
 
 #include <utility>
 
+#include "io/tiff_directory.hpp"
+
 namespace gpuimg {
 
-int exif_orientation(std::span<const uint8_t> exif) {
-  constexpr uint32_t kOrientationTag = 274;
-  constexpr uint32_t kShortType = 3;
-  constexpr uint64_t kEntryBytes = 12;
-  // Reads 0 beyond the end.
-  const auto number = [exif](uint64_t offset, int bytes) {
-    uint32_t value = 0;
-    for (int i = 0; i < bytes && offset + bytes <= exif.size(); ++i) {
-      value = value << 8 | exif[offset + (exif[0] == 'M' ? i : bytes - 1 - i)];
-    }
-    return value;
-  };
-  const uint64_t directory = number(4, 4);
-  for (uint32_t i = 0; i < number(directory, 2); ++i) {
-    const uint64_t entry = directory + 2 + i * kEntryBytes;
-    if (number(entry, 2) == kOrientationTag) {
-      return static_cast<int>(number(entry + 8, number(entry + 2, 2) == kShortType ? 2 : 4));
-    }
+int exif_orientation(std::string_view exif) {
+  constexpr uint16_t kOrientationTag = 274;
+  constexpr std::string_view kPreface("Exif\0\0", 6);
+  exif.remove_prefix(exif.starts_with(kPreface) ? kPreface.size() : 0);
+  if (exif.empty()) {
+    return 1;
   }
-  return 1;
+  const InputFile block(std::vector<uint8_t>(exif.begin(), exif.end()), {});
+  try {
+    return to_sample<int16_t>(TiffDirectory(block).number(kOrientationTag, 1));
+  } catch (const std::system_error &) {
+    return 1;  // damage here does not bear on the pixels
+  }
 }
 
-Image make_upright(Image stored, int orientation) {
-  if (orientation < 2 || orientation > 8) {
-    return stored;
+View upright_view(View view, int orientation) {
+  if (is_upright(orientation)) {
+    return view;
   }
-  View view = stored.view();
   if (orientation >= 5) {
     std::swap(view.width, view.height);
     std::swap(view.x_stride, view.y_stride);
@@ -45,8 +39,25 @@ Image make_upright(Image stored, int orientation) {
     view.offset += (view.height - 1) * view.y_stride;
     view.y_stride = -view.y_stride;
   }
+  return view;
+}
+
+Image make_upright(Image stored, int orientation) {
+  if (is_upright(orientation)) {
+    return stored;
+  }
+  // In narrow columns, so that a quarter turn finds the stored rows still in cache.
+  constexpr int64_t kColumnWidth = 128;
+  const View view = upright_view(stored.view(), orientation);
   Image upright(view);
-  copy_samples(view, upright.view());
+  for (int64_t x = 0; x < view.width; x += kColumnWidth) {
+    const auto column = [&](View part) {
+      part.offset += x * part.x_stride;
+      part.width = std::min(kColumnWidth, part.width - x);
+      return part;
+    };
+    copy_samples(column(view), column(upright.view()));
+  }
   return upright;
 }
 

@@ -1,15 +1,21 @@
 #pragma once
 
-#include <span>
+#include <string_view>
 
 #include "core/image.hpp"
 
 namespace gpuimg {
 
-// The Orientation tag of an Exif block, which starts with its byte order mark; 1 (upright) if it has none.
-int exif_orientation(std::span<const uint8_t> exif);
+// The Orientation tag of an Exif block, with or without its "Exif" preface; 1 (upright) if it has none.
+int exif_orientation(std::string_view exif);
 
-// Turns a stored page as TIFF's and Exif's Orientation, 1 to 8, says.
+// TIFF's and Exif's Orientation is 1 to 8. Other values count as upright.
+constexpr bool is_upright(int orientation) {
+  return orientation < 2 || orientation > 8;
+}
+
+// The same samples, seen as the orientation says.
+View upright_view(View stored, int orientation);
 Image make_upright(Image stored, int orientation);
 
 }  // namespace gpuimg

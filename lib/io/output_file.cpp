@@ -3,11 +3,12 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include <algorithm>
 #include <atomic>
 #include <cstdio>
+#include <filesystem>
 
 #include "core/error.hpp"
+#include "io/parallel_write.hpp"
 
 namespace gpuimg {
 namespace {
@@ -16,6 +17,12 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void fail_to_write(const std::string &cause) {
   fail(GPUIMG_ERROR_FILE, "cannot be written: ", cause);
+}
+
+void check_written(bool succeeded) {
+  if (!succeeded) {
+    fail_to_write(errno == ENOENT ? "its folder does not exist" : errno_text());
+  }
 }
 
 // Absolute, in case the program changes folder, and past links, which a rename would replace.
@@ -33,26 +40,28 @@ fs::path resolve(const std::string &path) {
   fail_to_write(error ? error.message() : "its links form a loop");
 }
 
+// Leads to an open file, even one without a name.
+std::string path_of(const Descriptor &file) {
+  return join("/proc/self/fd/", file.get());
+}
+
 }  // namespace
 
-OutputFile::OutputFile(const std::string &path) : target_(resolve(path)) {
+std::string temporary_name() {
+  static std::atomic<uint32_t> serial{0};
+  return join(".gpuimg-", ::getpid(), "-", serial++, ".tmp");
+}
+
+OutputFile::OutputFile(const std::string &path)
+    : target_(resolve(path).string()), folder_(fs::path(target_).parent_path().string()) {
   struct stat old {};
   const bool exists = ::stat(target_.c_str(), &old) == 0;
-  if (exists ? ::access(target_.c_str(), W_OK) != 0 : errno != ENOENT) {
-    fail_to_write(errno_text());
-  }
+  check_written(exists ? ::access(target_.c_str(), W_OK) == 0 : errno == ENOENT);
   if (exists && !S_ISREG(old.st_mode)) {
     fail_to_write("it is a folder, a pipe or a device; name a file");
   }
-  static std::atomic<uint32_t> serial{0};
   const mode_t mode = exists ? old.st_mode & 0777 : 0666;
-  do {
-    temporary_ = target_.parent_path() / join(".gpuimg-", ::getpid(), "-", serial++, ".tmp");
-    descriptor_.reset(::open(temporary_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode));
-  } while (descriptor_.get() < 0 && errno == EEXIST);
-  if (descriptor_.get() < 0) {
-    fail_to_write(errno == ENOENT ? "its folder does not exist" : errno_text());
-  }
+  create(mode);
   if (exists) {
     // Each may be refused, to a user who is not the owner or by a file system without owners.
     std::ignore = ::fchown(descriptor_.get(), static_cast<uid_t>(-1), old.st_gid);
@@ -67,31 +76,53 @@ OutputFile::~OutputFile() {
   }
 }
 
-void OutputFile::write_at(int64_t offset, const void *bytes, int64_t count) {
-  constexpr int64_t kLargestWrite = 1 << 30;
-  for (int64_t done = 0; done < count;) {
-    const ssize_t put = ::pwrite(descriptor_.get(), static_cast<const char *>(bytes) + done,
-                                 std::min(count - done, kLargestWrite), offset + done);
-    if (put < 0 && errno != EINTR) {
-      fail_to_write(errno_text());
+bool OutputFile::take_hidden_path(const std::function<bool(const char *)> &take) {
+  std::string path;
+  do {
+    path = folder_ + "/" + temporary_name();
+    if (take(path.c_str())) {
+      temporary_ = std::move(path);
+      return true;
     }
-    done += std::max<ssize_t>(put, 0);
+  } while (errno == EEXIST);
+  return false;
+}
+
+// A file without a name goes with a process that is killed.
+void OutputFile::create(mode_t mode) {
+#ifdef O_TMPFILE
+  descriptor_.reset(::open(folder_.c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, mode));
+  if (descriptor_.get() >= 0 && ::access(path_of(descriptor_).c_str(), F_OK) == 0) {
+    return;
   }
+  descriptor_.reset();
+#endif
+  check_written(take_hidden_path([&](const char *path) {
+    descriptor_.reset(::open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+    return descriptor_.get() >= 0;
+  }));
+}
+
+void OutputFile::write_at(int64_t offset, const void *bytes, int64_t count) {
+  check_written(write_fully(descriptor_, offset, bytes, count));
   size_ = std::max(size_, offset + count);
 }
 
-int64_t OutputFile::read_at(int64_t offset, void *target, int64_t count) const {
-  const ssize_t got = ::pread(descriptor_.get(), target, count, offset);
-  if (got < 0) {
-    fail_to_write(errno_text());
-  }
-  return got;
+void OutputFile::append(const void *bytes, int64_t count, Workers &workers) {
+  check_written(write_in_parallel(descriptor_, size_, bytes, count, workers));
+  size_ += count;
 }
 
 void OutputFile::commit() {
-  if (!descriptor_.reset() || std::rename(temporary_.c_str(), target_.c_str()) != 0) {
-    fail_to_write(errno_text());
+  // Else a crash of the system could leave the name without the bytes. Some file systems cannot do it.
+  check_written(::fsync(descriptor_.get()) == 0 || errno == EINVAL || errno == ENOTSUP);
+  if (temporary_.empty()) {
+    const std::string nameless = path_of(descriptor_);
+    check_written(take_hidden_path([&](const char *path) {
+      return ::linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+    }));
   }
+  check_written(descriptor_.reset() && std::rename(temporary_.c_str(), target_.c_str()) == 0);
   temporary_.clear();
 }
 

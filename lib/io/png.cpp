@@ -1,17 +1,16 @@
 #include <png.h>
 #include <zlib.h>
 
-#include <bit>
-#include <cstring>
-
+#include "io/bilevel.hpp"
+#include "io/byte_order.hpp"
 #include "io/error_trap.hpp"
 #include "io/format.hpp"
 #include "io/orientation.hpp"
+#include "io/resolution.hpp"
 
 namespace gpuimg {
 namespace {
 
-constexpr double kMetresPerInch = 0.0254;
 constexpr double kBestDeflateRatio = 1032;
 constexpr size_t kChunkBytes = 1 << 16;
 
@@ -22,18 +21,8 @@ constexpr size_t kChunkBytes = 1 << 16;
 // libpng warns only of chunks that do not bear on the pixels.
 void on_warning(png_structp /*png*/, const char * /*message*/) {}
 
-png_uint_32 to_pixels_per_metre(double dpi) {
-  return to_sample<int32_t>(dpi / kMetresPerInch);
-}
-
-// 300 dpi is stored as 11811 a metre, which must not come back as 299.9994.
-double to_dpi(png_uint_32 pixels_per_metre) {
-  const double dpi = pixels_per_metre * kMetresPerInch;
-  return to_pixels_per_metre(std::round(dpi)) == pixels_per_metre ? std::round(dpi) : dpi;
-}
-
 void use_native_byte_order(png_structp png) {
-  if constexpr (std::endian::native == std::endian::little) {
+  if constexpr (!kHostIsBigEndian) {
     png_set_swap(png);
   }
 }
@@ -45,16 +34,34 @@ class PngReading {
   PngReading &operator=(const PngReading &) = delete;
   ~PngReading() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-  Image decode() {
-    trap_.run([&] { read_header(); });
-    const int64_t width = png_get_image_width(png_, info_);
-    const int64_t height = png_get_image_height(png_, info_);
-    file_.check_claim(static_cast<double>(png_get_rowbytes(png_, info_)) * static_cast<double>(height),
-                      kBestDeflateRatio, width, height);
+  View upright_shape() {
+    start();
     trap_.run([&] { choose_transforms(); });
-    Image image(shape());
+    return upright_view(shape(), orientation());
+  }
+
+  Image decode() {
+    start();
+    trap_.run([&] { choose_transforms(); });
+    Image image = allocate_page(file_, shape());
     trap_.run([&] { read_rows(image.view()); });
     return make_upright(std::move(image), orientation());
+  }
+
+  // Of a 1-bit grey file that is not interlaced.
+  std::optional<Bitmap> decode_bitmap() {
+    start();
+    if (png_get_valid(png_, info_, PNG_INFO_tRNS) != 0 || !is_upright(orientation())) {
+      return std::nullopt;
+    }
+    const View page = shape();
+    file_.check_memory(bitmap_bytes(page));
+    Bitmap bitmap = bitmap_by_rows(page, [&](int64_t /*y*/, uint64_t *row) {
+      trap_.run([&] { png_read_row(png_, reinterpret_cast<png_bytep>(row), nullptr); });
+      adopt_stored_row(row, page.width, false);
+    });
+    trap_.run([&] { png_read_end(png_, info_); });
+    return bitmap;
   }
 
  private:
@@ -67,6 +74,13 @@ class PngReading {
     self.position_ += count;
   }
 
+  void start() {
+    trap_.run([&] { read_header(); });
+    const int64_t height = png_get_image_height(png_, info_);
+    file_.check_claim(static_cast<double>(png_get_rowbytes(png_, info_)) * static_cast<double>(height),
+                      kBestDeflateRatio, png_get_image_width(png_, info_), height);
+  }
+
   void read_header() {
     png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, &trap_, on_error, on_warning);
     info_ = png_create_info_struct(png_);
@@ -75,6 +89,10 @@ class PngReading {
     }
     png_set_read_fn(png_, this, on_read);
     png_set_user_limits(png_, kMaxSide, kMaxSide);
+    // Texts and profiles are compressed, and could take long to no end.
+    png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+    png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_AS_DEFAULT, reinterpret_cast<png_const_bytep>("pHYs"),
+                                1);
     png_read_info(png_, info_);
   }
 
@@ -90,8 +108,8 @@ class PngReading {
                              png_get_image_width(png_, info_), png_get_image_height(png_, info_),
                              png_get_channels(png_, info_));
     view.has_alpha = (png_get_color_type(png_, info_) & PNG_COLOR_MASK_ALPHA) != 0;
-    view.x_dpi = to_dpi(png_get_x_pixels_per_meter(png_, info_));
-    view.y_dpi = to_dpi(png_get_y_pixels_per_meter(png_, info_));
+    view.x_dpi = dpi_from_pixels_per_metre(png_get_x_pixels_per_meter(png_, info_));
+    view.y_dpi = dpi_from_pixels_per_metre(png_get_y_pixels_per_meter(png_, info_));
     return view;
   }
 
@@ -104,13 +122,17 @@ class PngReading {
     png_read_end(png_, info_);
   }
 
+  // The chunk may come after the pixels, where libpng finds it too late to tell the shape.
   [[nodiscard]] int orientation() const {
-    png_uint_32 size = 0;
-    png_bytep exif = nullptr;
-#ifdef PNG_eXIf_SUPPORTED
-    png_get_eXIf_1(png_, info_, &size, &exif);
-#endif
-    return exif_orientation({exif, size});
+    const std::string_view bytes = as_text(bytes_);
+    for (uint64_t chunk = 8; chunk + 8 <= bytes.size();) {
+      const uint64_t size = number_at(bytes, chunk, 4, true);
+      if (bytes.substr(chunk + 4, 4) == "eXIf") {
+        return exif_orientation(bytes.substr(chunk + 8, size));
+      }
+      chunk += 12 + size;
+    }
+    return 1;
   }
 
   const InputFile &file_;
@@ -127,6 +149,16 @@ class PngDecoder : public Decoder {
   [[nodiscard]] Image decode(const InputFile &file, int64_t /*page*/, bool /*grey*/) const override {
     return PngReading(file).decode();
   }
+
+  [[nodiscard]] View shape(const InputFile &file, int64_t /*page*/) const override {
+    return PngReading(file).upright_shape();
+  }
+
+  [[nodiscard]] std::optional<Bitmap> decode_bitmap(const InputFile &file, int64_t /*page*/) const override {
+    constexpr std::string_view kPlainBilevel("\1\0\0\0\0",
+                                             5);  // the header from the depth to the interlacing
+    return file.read_some(24, 5) == kPlainBilevel ? PngReading(file).decode_bitmap() : std::nullopt;
+  }
 };
 
 class PngEncoder : public Encoder {
@@ -136,7 +168,7 @@ class PngEncoder : public Encoder {
   PngEncoder &operator=(const PngEncoder &) = delete;
   ~PngEncoder() override { png_destroy_write_struct(&png_, &info_); }
 
-  void encode(const View &page) override {
+  Losses encode(const View &page) override {
     trap_.run([&] {
       start();
       write_header(page);
@@ -146,6 +178,7 @@ class PngEncoder : public Encoder {
       }
       png_write_end(png_, nullptr);
     });
+    return {};
   }
 
  private:
@@ -175,7 +208,7 @@ class PngEncoder : public Encoder {
     png_set_IHDR(png_, info_, page.width, page.height, page.type == SampleType::u16 ? 16 : 8, colour_type,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
     if (page.x_dpi > 0 && page.y_dpi > 0) {
-      png_set_pHYs(png_, info_, to_pixels_per_metre(page.x_dpi), to_pixels_per_metre(page.y_dpi),
+      png_set_pHYs(png_, info_, pixels_per_metre(page.x_dpi), pixels_per_metre(page.y_dpi),
                    PNG_RESOLUTION_METER);
     }
     png_write_info(png_, info_);
@@ -193,8 +226,8 @@ std::unique_ptr<Decoder> make_png_decoder(const InputFile & /*file*/) {
   return std::make_unique<PngDecoder>();
 }
 
-std::unique_ptr<Encoder> make_png_encoder(OutputFile &file, const EncoderSettings & /*settings*/) {
-  return std::make_unique<PngEncoder>(file);
+std::unique_ptr<Encoder> make_png_encoder(const EncoderTarget &target) {
+  return std::make_unique<PngEncoder>(target.file);
 }
 
 }  // namespace gpuimg

@@ -41,8 +41,7 @@ struct TiffHandle::Callbacks {
   static tmsize_t read(thandle_t handle, void *target, tmsize_t count) {
     TiffHandle &self = of(handle);
     const tmsize_t got = transfer(self, [&] {
-      return self.input_ != nullptr ? self.input_->read_at(self.position_ + self.shift_, target, count)
-                                    : self.output_->read_at(self.position_, target, count);
+      return self.input_ != nullptr ? self.input_->read_at(self.position_ + self.shift_, target, count) : 0;
     });
     self.read_past_end_ |= got < count;
     return got;
@@ -51,7 +50,8 @@ struct TiffHandle::Callbacks {
   static tmsize_t write(thandle_t handle, void *bytes, tmsize_t count) {
     TiffHandle &self = of(handle);
     return transfer(self, [&] {
-      self.output_->write_at(self.position_, bytes, count);
+      self.output_->resize(std::max<size_t>(self.output_->size(), self.position_ + count));
+      std::copy_n(static_cast<const uint8_t *>(bytes), count, self.output_->data() + self.position_);
       return count;
     });
   }
@@ -151,8 +151,8 @@ TiffHandle::TiffHandle(const InputFile &file, const char *mode) : input_(&file) 
   open(mode);
 }
 
-TiffHandle::TiffHandle(OutputFile &file, const char *mode) : output_(&file) {
-  open(mode);
+TiffHandle::TiffHandle(std::vector<uint8_t> &bytes) : output_(&bytes) {
+  open("w");
 }
 
 TiffHandle::~TiffHandle() {
@@ -172,6 +172,12 @@ void TiffHandle::begin_decoding() {
   decoding_ = true;
   read_past_end_ = false;
   message_[0] = '\0';
+}
+
+void TiffHandle::read_block(uint32_t block, int64_t offset, void *target, int64_t count) const {
+  const auto start =
+      static_cast<int64_t>(std::min<uint64_t>(TIFFGetStrileOffset(tiff_, block), input_->size()));
+  input_->read_samples(start + shift_ + offset, target, count);
 }
 
 void TiffHandle::check(bool succeeded) const {

@@ -6,7 +6,6 @@
 #include <exception>
 
 #include "io/input_file.hpp"
-#include "io/output_file.hpp"
 
 namespace gpuimg {
 
@@ -15,7 +14,8 @@ class TiffHandle {
  public:
   // `mode` is that of TIFFOpen.
   TiffHandle(const InputFile &file, const char *mode);
-  TiffHandle(OutputFile &file, const char *mode);
+  // Writes a new file into `bytes`.
+  explicit TiffHandle(std::vector<uint8_t> &bytes);
   TiffHandle(const TiffHandle &) = delete;
   TiffHandle &operator=(const TiffHandle &) = delete;
   ~TiffHandle();
@@ -29,6 +29,10 @@ class TiffHandle {
   // Moves all further reads by `bytes`, to reach pages that are stored behind the one described.
   void shift_reads(int64_t bytes) { shift_ = bytes; }
 
+  [[nodiscard]] const InputFile &input() const { return *input_; }
+  // Bytes of a strip or a tile as they are stored, from `offset` within it.
+  void read_block(uint32_t block, int64_t offset, void *target, int64_t count) const;
+
   template <class T>
   [[nodiscard]] T field(uint32_t tag, T absent) const {
     TIFFGetField(tiff_, tag, &absent);
@@ -41,7 +45,7 @@ class TiffHandle {
   void open(const char *mode);
 
   const InputFile *input_ = nullptr;
-  OutputFile *output_ = nullptr;
+  std::vector<uint8_t> *output_ = nullptr;
   TIFF *tiff_ = nullptr;
   int64_t position_ = 0;
   int64_t shift_ = 0;

@@ -1,218 +1,74 @@
-// Finds a TIFF file's pages, and turns their samples into grey or RGB.
-#include <charconv>
-#include <numeric>
+// Finds a TIFF file's pages and metadata, and the shortest way to read each page.
+#include <unordered_set>
 
-#include "io/colour.hpp"
+#include "io/bilevel.hpp"
 #include "io/format.hpp"
+#include "io/header_text.hpp"
+#include "io/imagej.hpp"
+#include "io/ome.hpp"
 #include "io/orientation.hpp"
-#include "io/tiff_samples.hpp"
+#include "io/tiff_colours.hpp"
 
 namespace gpuimg {
 namespace {
 
-void read_resolution(const TiffHandle &tiff, View &shape) {
-  const int unit = tiff.field<uint16_t>(TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
-  const double per_inch = unit == RESUNIT_INCH ? 1 : unit == RESUNIT_CENTIMETER ? 2.54 : 0;
-  const float x = tiff.field(TIFFTAG_XRESOLUTION, 0.0F);
-  const float y = tiff.field(TIFFTAG_YRESOLUTION, x);
-  if (std::isfinite(x) && std::isfinite(y) && x > 0 && y > 0) {
-    shape.x_dpi = x * per_inch;
-    shape.y_dpi = y * per_inch;
-  }
+int64_t whole_number(const TiffDirectory &directory, uint16_t tag, int absent) {
+  return to_sample<uint32_t>(directory.number(tag, absent));
 }
 
-int last_extra_sample(const TiffHandle &tiff) {
-  uint16_t count = 0;
-  uint16_t *kinds = nullptr;
-  TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
-  return count > 0 ? kinds[count - 1] : EXTRASAMPLE_UNSPECIFIED;
-}
-
-// Spreads samples of under 8 bits over 0 to 255.
-LevelTable full_range_levels(int bits, bool inverted = false) {
-  LevelTable levels{};
-  const int top = (1 << std::min(bits, 8)) - 1;
-  for (int value = 0; value <= top; ++value) {
-    levels[inverted ? top - value : value] = (value * 255 + top / 2) / top;
+// Those before the page's own, in the array's shape as tifffile notes it.
+std::vector<int64_t> described_axes(const TiffDirectory &first, std::string_view description) {
+  std::vector<int64_t> axes = leading_counts(text_after(description, R"("shape": [)"));
+  int64_t samples =
+      product_of({whole_number(first, TIFFTAG_IMAGEWIDTH, 0), whole_number(first, TIFFTAG_IMAGELENGTH, 0),
+                  whole_number(first, TIFFTAG_SAMPLESPERPIXEL, 1)});
+  for (; samples > 1 && !axes.empty() && axes.back() > 0 && samples % axes.back() == 0; axes.pop_back()) {
+    samples /= axes.back();
   }
-  return levels;
-}
-
-// Floats have no greatest value to count down from, and stay as they are.
-Image read_min_is_white(TiffHandle &tiff, const TiffLayout &layout) {
-  if (layout.bits < 8 && !layout.shape.has_alpha) {
-    return read_tiff_samples(tiff, layout, full_range_levels(layout.bits, true));
-  }
-  Image image = read_tiff_samples(tiff, layout, full_range_levels(layout.bits));
-  const View &page = image.view();
-  visit_sample_type(page.type, [&](auto zero) {
-    using T = decltype(zero);
-    if constexpr (std::is_integral_v<T>) {
-      const auto all_bits = static_cast<T>((int64_t{1} << std::max(layout.bits, 8)) - 1);
-      T *pixel = page.at<T>(0, 0);
-      for (int64_t i = 0; i < page.width * page.height; ++i, pixel += page.channels) {
-        for (int64_t c = 0; c < page.colour_channels(); ++c) {
-          pixel[c] ^= all_bits;
-        }
-      }
-    }
-  });
-  return image;
-}
-
-// Gives 8-bit RGB, or grey if the palette has only greys.
-Image read_palette(TiffHandle &tiff, const TiffLayout &layout) {
-  std::array<uint16_t *, 3> maps{};
-  if (layout.shape.channels != 1 ||
-      (layout.shape.type != SampleType::u8 && layout.shape.type != SampleType::u16)) {
-    fail(GPUIMG_ERROR_UNSUPPORTED,
-         "a palette with alpha or with such samples cannot be read; convert it to RGB");
-  }
-  tiff.check(TIFFGetField(tiff, TIFFTAG_COLORMAP, maps.data(), &maps[1], &maps[2]) != 0);
-  bool is_grey = true;
-  int shift = 0;  // some writers store 8-bit entries
-  for (int i = 0; i < 1 << layout.bits; ++i) {
-    is_grey = is_grey && maps[0][i] == maps[1][i] && maps[0][i] == maps[2][i];
-    shift = (maps[0][i] | maps[1][i] | maps[2][i]) > UINT8_MAX ? 8 : shift;
-  }
-  LevelTable unchanged{};
-  std::iota(unchanged.begin(), unchanged.end(), 0);
-  const Image indices = read_tiff_samples(tiff, layout, unchanged);
-
-  View shape = layout.shape;
-  shape.type = SampleType::u8;
-  shape.channels = is_grey ? 1 : 3;
-  Image image(shape);
-  const auto look_up = [&](const auto *index) {
-    auto *out = image.view().at<uint8_t>(0, 0);
-    for (int64_t i = 0; i < shape.width * shape.height; ++i) {
-      for (int64_t c = 0; c < shape.channels; ++c) {
-        *out++ = maps[c][index[i]] >> shift;
-      }
-    }
-  };
-  layout.bits <= 8 ? look_up(indices.view().at<uint8_t>(0, 0)) : look_up(indices.view().at<uint16_t>(0, 0));
-  return image;
-}
-
-// libtiff's RGBA interface knows subsampling, the coefficient tags and old-style JPEG.
-Image read_ycbcr(TiffHandle &tiff, const TiffLayout &layout, int orientation) {
-  std::array<char, 1024> why{};
-  if (layout.shape.channels != 3 || layout.bits != 8 || TIFFRGBAImageOK(tiff, why.data()) == 0) {
-    fail(GPUIMG_ERROR_UNSUPPORTED, "this kind of YCbCr cannot be read; convert it to RGB");
-  }
-  const int64_t pixels = layout.shape.width * layout.shape.height;
-  Buffer buffer;
-  auto *rgba = buffer.reserve<uint32_t>(pixels);
-  tiff.begin_decoding();
-  // Asking for the stored orientation leaves the rows as they are.
-  tiff.check(TIFFReadRGBAImageOriented(tiff, layout.shape.width, layout.shape.height, rgba, orientation, 1) !=
-             0);
-  Image image(layout.shape);
-  auto *out = image.view().at<uint8_t>(0, 0);
-  for (int64_t i = 0; i < pixels; ++i) {
-    *out++ = TIFFGetR(rgba[i]);
-    *out++ = TIFFGetG(rgba[i]);
-    *out++ = TIFFGetB(rgba[i]);
-  }
-  return image;
-}
-
-Image read_colours(TiffHandle &tiff, const TiffLayout &layout, int orientation) {
-  const int photometric = tiff.field<uint16_t>(
-      TIFFTAG_PHOTOMETRIC, layout.bits == 1 ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK);
-  const auto read_plain = [&] { return read_tiff_samples(tiff, layout, full_range_levels(layout.bits)); };
-  switch (photometric) {
-    case PHOTOMETRIC_MINISBLACK:
-    case PHOTOMETRIC_RGB:
-      return read_plain();
-    case PHOTOMETRIC_MINISWHITE:
-      return read_min_is_white(tiff, layout);
-    case PHOTOMETRIC_PALETTE:
-      return read_palette(tiff, layout);
-    case PHOTOMETRIC_YCBCR:
-      if (tiff.field<uint16_t>(TIFFTAG_COMPRESSION, 0) == COMPRESSION_JPEG && !layout.is_planar) {
-        tiff.check(TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB) != 0);
-        return read_plain();
-      }
-      return layout.shape.channels == 1 ? read_plain() : read_ycbcr(tiff, layout, orientation);
-    case PHOTOMETRIC_SEPARATED:
-      if (tiff.field<uint16_t>(TIFFTAG_INKSET, INKSET_CMYK) == INKSET_CMYK &&
-          layout.shape.colour_channels() == 4 && (layout.bits <= 8 || layout.bits >= 16)) {
-        return cmyk_to_rgb(read_plain().view(), false);
-      }
-      break;
-    default:
-      break;
-  }
-  fail(GPUIMG_ERROR_UNSUPPORTED, "the colour space (photometric interpretation ", photometric,
-       ") cannot be read; convert the file to grey or RGB");
-}
-
-Image read_page(TiffHandle &tiff, const InputFile &file) {
-  TiffLayout layout = read_tiff_layout(tiff, file);
-  read_resolution(tiff, layout.shape);
-  const int extra = layout.shape.channels > 1 ? last_extra_sample(tiff) : EXTRASAMPLE_UNSPECIFIED;
-  layout.shape.has_alpha = extra != EXTRASAMPLE_UNSPECIFIED;
-  const int orientation = tiff.field<uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
-  Image image = read_colours(tiff, layout, orientation);
-  if (extra == EXTRASAMPLE_ASSOCALPHA) {
-    unpremultiply(image.view());
-  }
-  return make_upright(std::move(image), orientation);
-}
-
-// The product of the numbers that follow `key`, between commas; 0 without the key.
-double product_after(std::string_view text, std::string_view key) {
-  const size_t place = text.find(key);
-  if (place == std::string_view::npos) {
-    return 0;
-  }
-  double product = 1;
-  const char *const end = text.data() + text.size();
-  for (const char *next = text.data() + place + key.size();; next += 2) {
-    uint32_t factor = 0;
-    next = std::from_chars(next, end, factor).ptr;
-    product *= factor;
-    if (!std::string_view(next, end - next).starts_with(", ")) {
-      return product;
-    }
-  }
+  return samples == 1 ? axes : std::vector<int64_t>();
 }
 
 // ImageJ, for stacks over 4 GB, and tifffile, on request, give tags to the first slice alone. The others lie
 // right behind it, and only the description tells of them.
-double described_slice_count(const TiffHandle &tiff) {
-  const std::string_view description = tiff.field<const char *>(TIFFTAG_IMAGEDESCRIPTION, "");
-  if (TIFFLastDirectory(tiff) == 0 ||
-      tiff.field<uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) != COMPRESSION_NONE) {
+int64_t described_slice_count(const TiffDirectory &first) {
+  if (!first.is_last() || whole_number(first, TIFFTAG_COMPRESSION, COMPRESSION_NONE) != COMPRESSION_NONE) {
     return 1;
   }
-  if (description.starts_with("ImageJ=")) {
-    return product_after(description, "\nimages=");
+  const std::string description = first.text(TIFFTAG_IMAGEDESCRIPTION);
+  if (is_imagej(description)) {
+    return leading_count(imagej_value(description, "images"));
   }
-  if (description.find(R"("truncated": true)") != std::string_view::npos) {
-    return product_after(description, R"("shape": [)") / tiff.field<uint32_t>(TIFFTAG_IMAGEWIDTH, 1) /
-           tiff.field<uint32_t>(TIFFTAG_IMAGELENGTH, 1) / tiff.field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
-  }
-  return 1;
+  const bool is_truncated = description.find(R"("truncated": true)") != std::string::npos;
+  return is_truncated ? product_of(described_axes(first, description)) : 1;
 }
+
+// libtiff, turned to one page.
+struct OpenPage {
+  OpenPage(const InputFile &file, uint64_t directory, int64_t shift) : tiff(file, "rmch") {
+    tiff.check(TIFFSetSubDirectory(tiff, directory) != 0);
+    tiff.shift_reads(shift);
+    layout = read_tiff_layout(tiff, file);
+  }
+
+  [[nodiscard]] bool is_bilevel() const {
+    return layout.bits == 1 && layout.shape.channels == 1 && !layout.is_tiled &&
+           (layout.photometric == PHOTOMETRIC_MINISWHITE || layout.photometric == PHOTOMETRIC_MINISBLACK);
+  }
+
+  TiffHandle tiff;
+  TiffLayout layout;
+};
 
 class TiffDecoder : public Decoder {
  public:
   explicit TiffDecoder(const InputFile &file) {
-    const TiffHandle tiff(file, "rmcO");
-    const uint64_t first = TIFFCurrentDirOffset(tiff);
-    if (const double slices = described_slice_count(tiff); slices >= 2) {
-      count_hidden_slices(tiff, file, to_sample<int32_t>(slices));
-    }
-    try {
-      list_pages(tiff);
-    } catch (...) {
-      lost_tail_ = current_failure();
-    }
+    const TiffDirectory first(file);
+    list_pages(file, first);
     if (directories_.empty() && lost_tail_.status == GPUIMG_OK) {
-      directories_.push_back(first);
+      directories_.push_back(first.offset());
+    }
+    if (const int64_t slices = described_slice_count(first); slices > 1) {
+      count_hidden_slices(file, slices);
     }
   }
 
@@ -221,37 +77,110 @@ class TiffDecoder : public Decoder {
     return std::ssize(directories_) + hidden_slices_ + (lost_tail_.status != GPUIMG_OK ? 1 : 0);
   }
 
-  [[nodiscard]] Image decode(const InputFile &file, int64_t page, bool /*grey*/) const override {
-    if (page >= std::ssize(directories_) + hidden_slices_) {
-      fail(lost_tail_.status, lost_tail_.message, "; any later pages are lost");
+  [[nodiscard]] Image decode(const InputFile &file, int64_t number, bool /*grey*/) const override {
+    OpenPage page = open(file, number);
+    file.check_memory(tiff_colour_shape(page.tiff, page.layout).slice_bytes());
+    return make_upright(read_tiff_colours(page.tiff, page.layout), page.layout.orientation);
+  }
+
+  [[nodiscard]] View shape(const InputFile &file, int64_t number) const override {
+    const OpenPage page = open(file, number);
+    return upright_view(tiff_colour_shape(page.tiff, page.layout), page.layout.orientation);
+  }
+
+  [[nodiscard]] bool decode_rows(const InputFile &file, int64_t number, int64_t first_row,
+                                 const View &rows) const override {
+    OpenPage page = open(file, number);
+    return is_upright(page.layout.orientation) && has_rows(page.layout.shape, first_row, rows) &&
+           read_tiff_colour_rows(page.tiff, page.layout, first_row, rows);
+  }
+
+  [[nodiscard]] std::optional<Bitmap> decode_bitmap(const InputFile &file, int64_t number) const override {
+    OpenPage page = open(file, number);
+    if (!page.is_bilevel() || !is_upright(page.layout.orientation)) {
+      return std::nullopt;
     }
-    TiffHandle tiff(file, "rmch");
-    tiff.check(TIFFSetSubDirectory(tiff, directories_[hidden_slices_ > 0 ? 0 : page]) != 0);
-    tiff.shift_reads(page * slice_bytes_);
-    return read_page(tiff, file);
+    file.check_memory(bitmap_bytes(page.layout.shape));
+    return read_tiff_bitmap(page.tiff, page.layout);
+  }
+
+  [[nodiscard]] std::optional<StoredImage> stored(const InputFile &file, int64_t number) const override {
+    const OpenPage page = open(file, number);
+    const TiffLayout &layout = page.layout;
+    if (!page.is_bilevel() || layout.compression != COMPRESSION_CCITTFAX4 ||
+        layout.block_height < layout.shape.height) {
+      return std::nullopt;
+    }
+    return StoredImage{.codec = StoredImage::Codec::group4,
+                       .bytes = read_stored_strip(page.tiff, 0),
+                       .width = layout.shape.width,
+                       .height = layout.shape.height,
+                       .inverted = layout.photometric == PHOTOMETRIC_MINISBLACK,
+                       .orientation = is_upright(layout.orientation) ? 1 : layout.orientation,
+                       .x_dpi = layout.shape.x_dpi,
+                       .y_dpi = layout.shape.y_dpi};
+  }
+
+  [[nodiscard]] FileMetadata metadata(const InputFile &file) const override {
+    const TiffDirectory first(file);
+    std::string description = first.text(TIFFTAG_IMAGEDESCRIPTION);
+    FileMetadata metadata = FileMetadata::plain(page_count());
+    if (is_imagej(description)) {
+      metadata.shape = shape(file, 0);
+      read_imagej(first, std::move(description), metadata);
+    } else if (is_ome(description)) {
+      metadata.shape = shape(file, 0);
+      read_ome(std::move(description), metadata);
+    } else if (const auto axes = described_axes(first, description); product_of(axes) == page_count()) {
+      metadata = FileMetadata::of_array(axes);
+    }
+    return metadata;
   }
 
  private:
-  void list_pages(const TiffHandle &tiff) {
-    while (true) {
-      if ((tiff.field<uint32_t>(TIFFTAG_SUBFILETYPE, 0) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) {
-        directories_.push_back(TIFFCurrentDirOffset(tiff));
-      }
-      if (TIFFLastDirectory(tiff) != 0) {
-        return;
-      }
-      tiff.check(TIFFReadDirectory(tiff) != 0);
+  [[nodiscard]] OpenPage open(const InputFile &file, int64_t page) const {
+    if (page >= std::ssize(directories_) + hidden_slices_) {
+      fail(lost_tail_.status, lost_tail_.message, "; any later pages are lost");
     }
+    return {file, directories_[hidden_slices_ > 0 ? 0 : page], page * slice_bytes_};
+  }
+
+  void list_pages(const InputFile &file, TiffDirectory directory) {
+    std::unordered_set<uint64_t> seen;
+    int64_t room = file.size();  // directories that overlap could take quadratic time
+    try {
+      for (;; directory.advance()) {
+        room -= directory.stored_bytes();
+        if (!seen.insert(directory.offset()).second || room < 0) {
+          fail(GPUIMG_ERROR_FORMAT, "the TIFF data is damaged: the chain of pages runs in a loop");
+        }
+        if ((whole_number(directory, TIFFTAG_SUBFILETYPE, 0) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) ==
+                0 &&
+            whole_number(directory, TIFFTAG_OSUBFILETYPE, 0) != OFILETYPE_REDUCEDIMAGE) {
+          directories_.push_back(directory.offset());
+        }
+        if (directory.is_last() || std::ssize(seen) / kDirectoriesPerPage > file.limits().pages ||
+            std::ssize(directories_) > file.limits().pages) {
+          break;
+        }
+      }
+    } catch (const std::system_error &) {
+      lost_tail_ = current_failure();
+    }
+    file.limits().check_pages(std::max(std::ssize(directories_), std::ssize(seen) / kDirectoriesPerPage));
   }
 
   // A page that was cut out of a stack may keep the stack's description, but has no room for a second slice.
-  void count_hidden_slices(const TiffHandle &tiff, const InputFile &file, int64_t claimed) {
-    const TiffLayout layout = read_tiff_layout(tiff, file);
-    slice_bytes_ =
+  void count_hidden_slices(const InputFile &file, int64_t claimed) {
+    const TiffLayout layout = open(file, 0).layout;
+    const int64_t bytes =
         divide_up(layout.shape.width * layout.shape.channels * layout.bits, 8) * layout.shape.height;
-    const int64_t room = file.size() / slice_bytes_;
+    const int64_t room = file.size() / bytes;
     hidden_slices_ = room > 1 ? std::min(claimed - 1, room) : 0;
+    slice_bytes_ = bytes;
   }
+
+  static constexpr int kDirectoriesPerPage = 16;  // at most, with thumbnails and masks
 
   std::vector<uint64_t> directories_;
   int64_t hidden_slices_ = 0;

@@ -2,6 +2,10 @@
 
 #include <cstring>
 
+#include "io/bilevel.hpp"
+#include "io/byte_order.hpp"
+#include "io/half_float.hpp"
+
 namespace gpuimg {
 namespace {
 
@@ -45,15 +49,33 @@ double best_ratio(int compression, int64_t width) {
   }
 }
 
-float half_to_float(uint16_t half) {
-  const int exponent = half >> 10 & 31;
-  const int fraction = half & 1023;
-  float magnitude = fraction == 0 ? HUGE_VALF : NAN;
-  if (exponent < 31) {
-    magnitude =
-        std::ldexp(static_cast<float>(fraction + (exponent > 0 ? 1024 : 0)), std::max(exponent, 1) - 25);
+void read_resolution(const TiffHandle &tiff, View &shape) {
+  const int unit = tiff.field<uint16_t>(TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
+  const double per_inch = unit == RESUNIT_INCH ? 1 : unit == RESUNIT_CENTIMETER ? 2.54 : 0;
+  const float x = tiff.field(TIFFTAG_XRESOLUTION, 0.0F);
+  const float y = tiff.field(TIFFTAG_YRESOLUTION, x);
+  if (std::isfinite(x) && std::isfinite(y) && x > 0 && y > 0) {
+    shape.x_dpi = x * per_inch;
+    shape.y_dpi = y * per_inch;
   }
-  return half >> 15 != 0 ? -magnitude : magnitude;
+}
+
+int last_extra_sample(const TiffHandle &tiff) {
+  uint16_t count = 0;
+  uint16_t *kinds = nullptr;
+  TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+  return count > 0 ? kinds[count - 1] : EXTRASAMPLE_UNSPECIFIED;
+}
+
+bool has_reversed_bits(const TiffHandle &tiff) {
+  return tiff.field<uint16_t>(TIFFTAG_FILLORDER, FILLORDER_MSB2LSB) != FILLORDER_MSB2LSB;
+}
+
+// libtiff would read an uncompressed block from wherever its offset points, even if it has no bytes.
+void check_has_data(const TiffHandle &tiff, uint32_t block) {
+  if (TIFFGetStrileByteCount(tiff, block) == 0 || TIFFGetStrileOffset(tiff, block) == 0) {
+    fail(GPUIMG_ERROR_FORMAT, "part of the page has no data; the file is unfinished or damaged");
+  }
 }
 
 // Widens rows of stored samples to whole bytes, or half floats to floats.
@@ -125,22 +147,50 @@ class BlockReader {
         stored_row_bytes_(divide_up(
             layout.block_width * (layout.is_planar ? 1 : layout.shape.channels) * layout.bits, 8)) {}
 
-  // Fills the part of `plane` that the strip or tile at (x, y) covers.
-  void read(uint32_t block, const View &plane, int64_t x, int64_t y) {
-    View part = plane;
-    part.offset += x * plane.x_stride + y * plane.y_stride;
-    part.width = std::min(layout_.block_width, plane.width - x);
-    part.height = std::min(layout_.block_height, plane.height - y);
-    if (!layout_.is_tiled && part.has_packed_rows() && unpacker_.is_plain_copy()) {
-      decode(block, part.at(0, 0), part.height);
+  // Whether some rows of a block can be had without the others.
+  [[nodiscard]] bool can_skip_rows() const {
+    return layout_.compression == COMPRESSION_NONE && !has_reversed_bits(tiff_);
+  }
+
+  void read_band(int64_t first_row, const View &rows) {
+    const int64_t height = layout_.block_height;
+    const int64_t across = divide_up(rows.width, layout_.block_width);
+    const int64_t down = divide_up(layout_.shape.height, height);
+    const int64_t end = first_row + rows.height;
+    tiff_.begin_decoding();
+    for (int64_t plane = 0; plane < (layout_.is_planar ? rows.channels : 1); ++plane) {
+      for (int64_t y = first_row; y < end; y += height - y % height) {
+        for (int64_t column = 0; column < across; ++column) {
+          View part = layout_.is_planar ? rows.channel(plane) : rows;
+          const int64_t x = column * layout_.block_width;
+          part.offset += x * part.x_stride + (y - first_row) * part.y_stride;
+          part.width = std::min(layout_.block_width, rows.width - x);
+          part.height = std::min(height - y % height, end - y);
+          read((plane * down + y / height) * across + column, y, part);
+        }
+      }
+    }
+  }
+
+ private:
+  // Fills `part`, which starts at row `y` of the page and lies within the strip or tile.
+  void read(uint32_t block, int64_t y, const View &part) {
+    const int64_t above = y % layout_.block_height;
+    const int64_t block_rows = layout_.is_tiled
+                                   ? layout_.block_height
+                                   : std::min(layout_.block_height, layout_.shape.height - y + above);
+    const int64_t skipped = can_skip_rows() ? above : 0;
+    const int64_t rows = can_skip_rows() ? part.height : block_rows;
+    if (!layout_.is_tiled && rows == part.height && part.is_packed() && unpacker_.is_plain_copy()) {
+      decode(block, skipped, rows, part.at(0, 0));
       return;
     }
-    const int64_t rows = layout_.is_tiled ? layout_.block_height : part.height;
+    tiff_.input().check_memory(stored_row_bytes_ * rows);
     auto *stored = stored_.reserve<uint8_t>(stored_row_bytes_ * rows);
-    decode(block, stored, rows);
+    decode(block, skipped, rows, stored);
     const View &target = part.has_packed_rows() ? part : unpacked_.reshape(part);
     for (int64_t row = 0; row < part.height; ++row) {
-      unpacker_.unpack(stored + row * stored_row_bytes_, target.at<uint8_t>(0, row),
+      unpacker_.unpack(stored + (above - skipped + row) * stored_row_bytes_, target.at<uint8_t>(0, row),
                        part.width * part.channels);
     }
     if (!part.has_packed_rows()) {
@@ -148,15 +198,18 @@ class BlockReader {
     }
   }
 
- private:
-  void decode(uint32_t block, void *target, int64_t rows) {
+  void decode(uint32_t block, int64_t skipped, int64_t rows, void *target) {
     const auto bytes = static_cast<tmsize_t>(stored_row_bytes_ * rows);
-    // libtiff would read an uncompressed block from wherever its offset points, even if it has no bytes.
-    if (TIFFGetStrileByteCount(tiff_, block) == 0 || TIFFGetStrileOffset(tiff_, block) == 0) {
-      fail(GPUIMG_ERROR_FORMAT, "part of the page has no data; the file is unfinished or damaged");
+    check_has_data(tiff_, block);
+    if (!can_skip_rows()) {
+      tiff_.check((layout_.is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff_, block, target,
+                                                                                  bytes) == bytes);
+      return;
     }
-    tiff_.check((layout_.is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff_, block, target,
-                                                                                bytes) == bytes);
+    tiff_.read_block(block, skipped * stored_row_bytes_, target, bytes);
+    if (TIFFIsByteSwapped(tiff_) != 0 && layout_.bits % 8 == 0) {
+      swap_bytes(target, bytes, layout_.bits / 8);
+    }
   }
 
   TiffHandle &tiff_;
@@ -177,6 +230,7 @@ TiffLayout read_tiff_layout(const TiffHandle &tiff, const InputFile &file) {
   }
   TiffLayout layout;
   View &shape = layout.shape;
+  layout.compression = compression;
   layout.bits = tiff.field<uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
   shape.type = sample_type_of(tiff.field<uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT), layout.bits);
   shape.width = tiff.field<uint32_t>(TIFFTAG_IMAGEWIDTH, 0);
@@ -197,24 +251,56 @@ TiffLayout read_tiff_layout(const TiffHandle &tiff, const InputFile &file) {
     file.check_claim(pixel_bytes * static_cast<double>(width) * static_cast<double>(height),
                      best_ratio(compression, width), width, height);
   }
+  layout.photometric = tiff.field<uint16_t>(
+      TIFFTAG_PHOTOMETRIC, layout.bits == 1 ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK);
+  layout.orientation = tiff.field<uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+  const int extra = shape.channels > 1 ? last_extra_sample(tiff) : EXTRASAMPLE_UNSPECIFIED;
+  layout.is_premultiplied = extra == EXTRASAMPLE_ASSOCALPHA;
+  shape.has_alpha = extra != EXTRASAMPLE_UNSPECIFIED;
+  read_resolution(tiff, shape);
   shape = shape.packed_at(nullptr);
   return layout;
 }
 
 Image read_tiff_samples(TiffHandle &tiff, const TiffLayout &layout, const LevelTable &levels) {
   Image image(layout.shape);
-  const View &page = image.view();
-  BlockReader reader(tiff, layout, levels);
-  tiff.begin_decoding();
-  uint32_t block = 0;
-  for (int64_t plane = 0; plane < (layout.is_planar ? page.channels : 1); ++plane) {
-    for (int64_t y = 0; y < page.height; y += layout.block_height) {
-      for (int64_t x = 0; x < page.width; x += layout.block_width) {
-        reader.read(block++, layout.is_planar ? page.channel(plane) : page, x, y);
-      }
-    }
-  }
+  BlockReader(tiff, layout, levels).read_band(0, image.view());
   return image;
+}
+
+bool read_tiff_rows(TiffHandle &tiff, const TiffLayout &layout, const LevelTable &levels, int64_t first_row,
+                    const View &rows) {
+  BlockReader reader(tiff, layout, levels);
+  if (!reader.can_skip_rows() && layout.block_height >= layout.shape.height &&
+      rows.height < layout.shape.height) {
+    return false;
+  }
+  reader.read_band(first_row, rows);
+  return true;
+}
+
+Bitmap read_tiff_bitmap(TiffHandle &tiff, const TiffLayout &layout) {
+  tiff.begin_decoding();
+  return bitmap_by_rows(layout.shape, [&](int64_t y, uint64_t *row) {
+    if (y % layout.block_height == 0) {
+      check_has_data(tiff, y / layout.block_height);
+    }
+    tiff.check(TIFFReadScanline(tiff, row, y, 0) > 0);
+    adopt_stored_row(row, layout.shape.width, layout.photometric == PHOTOMETRIC_MINISWHITE);
+  });
+}
+
+std::vector<uint8_t> read_stored_strip(const TiffHandle &tiff, uint32_t strip) {
+  check_has_data(tiff, strip);
+  const auto size =
+      static_cast<int64_t>(std::min<uint64_t>(TIFFGetStrileByteCount(tiff, strip), tiff.input().size()));
+  tiff.input().check_memory(size);
+  std::vector<uint8_t> bytes(size);
+  tiff.read_block(strip, 0, bytes.data(), size);
+  if (has_reversed_bits(tiff)) {
+    TIFFReverseBits(bytes.data(), static_cast<tmsize_t>(size));
+  }
+  return bytes;
 }
 
 }  // namespace gpuimg

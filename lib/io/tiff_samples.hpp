@@ -1,6 +1,7 @@
 // The samples of a TIFF page, whatever strips, tiles, planes and bit packing they are stored in.
 #pragma once
 
+#include "core/bitmap.hpp"
 #include "core/image.hpp"
 #include "io/tiff_handle.hpp"
 
@@ -9,6 +10,10 @@ namespace gpuimg {
 struct TiffLayout {
   View shape;  // of the unpacked samples
   int bits = 0;
+  int compression = COMPRESSION_NONE;
+  int photometric = PHOTOMETRIC_MINISBLACK;
+  int orientation = ORIENTATION_TOPLEFT;
+  bool is_premultiplied = false;
   bool is_planar = false;
   bool is_tiled = false;
   int64_t block_width = 0;  // of a strip or a tile
@@ -23,5 +28,14 @@ using LevelTable = std::array<uint8_t, 256>;
 
 // Interleaved. `levels` applies only to samples of under 8 bits.
 Image read_tiff_samples(TiffHandle &tiff, const TiffLayout &layout, const LevelTable &levels);
+// The same for a band of the page. False if the page is one compressed block, which is better decoded once.
+bool read_tiff_rows(TiffHandle &tiff, const TiffLayout &layout, const LevelTable &levels, int64_t first_row,
+                    const View &rows);
+
+// Of a black and white page in strips.
+Bitmap read_tiff_bitmap(TiffHandle &tiff, const TiffLayout &layout);
+
+// Still compressed, and with each byte's highest bit first.
+std::vector<uint8_t> read_stored_strip(const TiffHandle &tiff, uint32_t strip);
 
 }  // namespace gpuimg

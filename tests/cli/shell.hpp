@@ -60,18 +60,32 @@ class Shell {
     return outcome;
   }
 
-  // Presses Ctrl-C once the command has begun a file, and so is ready for it.
-  [[nodiscard]] Outcome interrupt(const std::string &arguments) const {
+  // Presses Ctrl-C, or sends another signal, once the command has begun a file.
+  [[nodiscard]] Outcome interrupt(const std::string &arguments, int signal = SIGINT) const {
     const int64_t before = count();
     const pid_t child = start(arguments);
-    for (int tries = 0; count() == before && tries < 60'000; ++tries) {
+    for (int tries = 0; count() == before && !has_nameless_file(child) && tries < 60'000; ++tries) {
       usleep(1000);
     }
-    kill(child, SIGINT);
+    kill(child, signal);
     return wait_for(child);
   }
 
  private:
+  // Linux shows one as "FOLDER/#INODE (deleted)".
+  [[nodiscard]] bool has_nameless_file(pid_t child) const {
+    namespace fs = std::filesystem;
+    const std::string start = fs::canonical(folder_.path()) / "#";
+    std::error_code error;
+    for (fs::directory_iterator link("/proc/" + std::to_string(child) + "/fd", error), end;
+         !error && link != end; link.increment(error)) {
+      if (fs::read_symlink(*link, error).string().starts_with(start)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   TemporaryFolder folder_;
   TemporaryFolder streams_;
 };

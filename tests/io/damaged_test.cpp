@@ -1,4 +1,3 @@
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "io/tiff_bytes.hpp"
@@ -8,7 +7,7 @@
 namespace testing {
 namespace {
 
-constexpr std::array kNames = {"a.tif", "a.png", "a.jpg"};
+constexpr std::array kNames = {"a.tif", "a.png", "a.jpg", "a.npy", "a.mrc"};
 
 // Collects what is written to standard error, until is_empty() is called.
 class CapturedErrors {
@@ -68,8 +67,8 @@ void the_pages_before_a_cut_are_still_read(void **) {
   const TemporaryFolder folder;
   const Report report;
   Page page = random_page(GPUIMG_U8, 100, 100);
-  write_pages(folder / "a.tif", {page, page, page, page});
-  write_file(folder / "a.tif", read_file(folder / "a.tif").substr(0, 25000));
+  const TiffPage stored{{{kWidth, {100}}, {kHeight, {100}}}, {page.bytes}};
+  write_file(folder / "a.tif", TiffBytes({stored, stored, stored, stored}).text().substr(0, 25000));
   const Reader reader = open_reader({folder / "a.tif"});
   assert_int_equal(gpuimg_reader_page_count(reader.get()), 3);
   assert_true(read_page(reader, 1) == page);
@@ -127,11 +126,10 @@ void what_is_no_image_file_is_named_with_the_cause(void **) {
   const TemporaryFolder folder;
   const Report report;
   write_file(folder / "text", "not an image");
-  assert_int_equal(mkfifo((folder / "pipe").c_str(), 0600), 0);
   expect_error(try_read_all(folder / "text", report), report, GPUIMG_ERROR_FORMAT, "text: is not a TIFF");
   expect_error(try_read_all(folder / "gone", report), report, GPUIMG_ERROR_FILE, "gone: cannot be opened");
-  expect_error(try_read_all(folder / "pipe", report), report, GPUIMG_ERROR_FILE, "pipe: is a pipe");
-  expect_error(try_read_all(folder.path(), report), report, GPUIMG_ERROR_FILE, "is a folder");
+  expect_error(try_read_all("/dev/null", report), report, GPUIMG_ERROR_FILE, "a device");
+  expect_error(try_read_all(folder.path(), report), report, GPUIMG_ERROR_FILE, "holds no images");
 }
 
 void a_bad_file_among_several_is_one_failing_page(void **) {

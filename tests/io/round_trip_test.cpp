@@ -56,14 +56,13 @@ void jpeg_keeps_a_smooth_image_and_its_resolution(void **) {
   }
 }
 
-void tiff_is_big_only_when_the_announced_pages_need_it(void **) {
+void a_small_tiff_is_big_only_if_its_extension_says_so(void **) {
   const TemporaryFolder folder;
-  const Page page = random_page(GPUIMG_U8, 1024, 1024);
-  for (const int64_t announced : {4000, 4096}) {
-    write_pages(folder / "a.tif", {page, page}, announced);
-    assert_int_equal(read_file(folder / "a.tif").substr(2, 2).find('+') != std::string::npos,
-                     announced == 4096);
-    assert_true(read_page(open_reader({folder / "a.tif"}), 1) == page);
+  const Page page = with_alpha_and_dpi(random_page(GPUIMG_U8, 1025, 1025, 3), false);
+  for (const std::string name : {"a.tif", "a.btf"}) {
+    write_pages(folder / name, {page, page});
+    assert_int_equal(read_file(folder / name).substr(2, 2).find('+') != std::string::npos, name == "a.btf");
+    assert_true(read_page(open_reader({folder / name}), 1) == page);
   }
 }
 
@@ -147,7 +146,7 @@ int main() {
       cmocka_unit_test(tiff_keeps_every_type_channel_count_and_size),
       cmocka_unit_test(png_keeps_8_and_16_bits_alpha_and_resolution),
       cmocka_unit_test(jpeg_keeps_a_smooth_image_and_its_resolution),
-      cmocka_unit_test(tiff_is_big_only_when_the_announced_pages_need_it),
+      cmocka_unit_test(a_small_tiff_is_big_only_if_its_extension_says_so),
       cmocka_unit_test(a_strided_stack_is_written_slice_by_slice),
       cmocka_unit_test(format_is_told_by_content),
       cmocka_unit_test(grey_has_opencvs_weights_and_no_alpha),

@@ -1,0 +1,173 @@
+#include "io/file_list.hpp"
+
+#include <atomic>
+#include <filesystem>
+
+#include "io/format.hpp"
+#include "io/list_text.hpp"
+#include "io/natural_order.hpp"
+#include "io/pipe_input.hpp"
+
+namespace gpuimg {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::file_type type_of(const fs::path &path) {
+  std::error_code ignored;
+  return fs::status(path, ignored).type();
+}
+
+class Lister {
+ public:
+  explicit Lister(const ListSettings &settings) : settings_(settings) {}
+
+  // Nothing for a pipe.
+  std::vector<ListedFile> list_unless_pipe(const std::string &name) {
+    const fs::file_type type = name == "-" ? fs::file_type::fifo : type_of(name);
+    if (type == fs::file_type::fifo) {
+      return {};
+    }
+    if (type == fs::file_type::directory) {
+      return list_folder(name);
+    }
+    if (type != fs::file_type::regular || !settings_.follow_lists ||
+        find_format_by_extension(name) != nullptr) {
+      return {{name}};
+    }
+    return or_failure(name, [&] { return list_or_itself({name}, InputFile(name, settings_.limits)); });
+  }
+
+  std::vector<ListedFile> list_pipe(const std::string &name) {
+    if (!settings_.read_pipes) {
+      return {{name}};
+    }
+    const std::string shown = name == "-" ? "standard input" : name;
+    return or_failure(shown, [&] {
+      const InputFile copy = read_pipe(name, settings_.limits, [&](std::string_view head) {
+        return find_format_by_content(head) != nullptr || is_list(head, shown);
+      });
+      return list_or_itself({.path = shown, .piped = copy}, copy);
+    });
+  }
+
+ private:
+  // What goes wrong with one name costs only that name.
+  template <class Call>
+  static std::vector<ListedFile> or_failure(const std::string &name, const Call &call) {
+    try {
+      return call();
+    } catch (...) {
+      const Failure failure = current_failure();
+      if (failure.status != GPUIMG_ERROR_FILE) {
+        fail(failure.status, name, ": ", failure.message);
+      }
+      return {{.path = name, .failure = failure}};
+    }
+  }
+
+  void count_file() { settings_.limits.check_pages(++count_); }
+
+  // A file with an image's extension counts whatever it holds: a damaged slice must not go unnoticed.
+  [[nodiscard]] bool is_image(const fs::directory_entry &entry) const {
+    std::error_code ignored;
+    const std::string path = entry.path().string();
+    if (entry.path().filename().string().starts_with('.') || entry.is_directory(ignored)) {
+      return false;
+    }
+    return find_format_by_extension(path) != nullptr ||
+           (entry.is_regular_file(ignored) && ::access(path.c_str(), R_OK) == 0 &&
+            find_format_by_content(InputFile(path, settings_.limits).read_some(0, kHeadBytes)) != nullptr);
+  }
+
+  std::vector<ListedFile> list_folder(const std::string &folder) {
+    return or_failure(folder, [&] {
+      std::vector<std::pair<std::string, std::string>> keyed;
+      std::error_code error;
+      for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+        if (is_image(*entry)) {
+          count_file();
+          keyed.emplace_back(natural_key(entry->path().filename().string()), entry->path().string());
+        }
+      }
+      if (error || keyed.empty()) {
+        fail(GPUIMG_ERROR_FILE, error
+                                    ? "the folder cannot be read: " + error.message()
+                                    : "the folder holds no images; those in folders within it do not count");
+      }
+      std::sort(keyed.begin(), keyed.end());
+      std::vector<ListedFile> files;
+      files.reserve(keyed.size());
+      for (auto &[key, path] : keyed) {
+        files.push_back({std::move(path)});
+      }
+      return files;
+    });
+  }
+
+  // A relative name counts from the current folder, as with Tesseract, or else from the list's.
+  static std::string find_listed(const std::string &line, const std::string &list) {
+    const fs::path beside = fs::path(list).parent_path() / line;
+    std::error_code ignored;
+    return !fs::exists(line, ignored) && fs::exists(beside, ignored) ? beside.string() : line;
+  }
+
+  // Other text, such as an error page saved by a download, is better refused as a whole.
+  [[nodiscard]] bool is_list(std::string_view head, const std::string &list) const {
+    if (!settings_.follow_lists || find_format_by_content(head) != nullptr || !is_plain_text(head)) {
+      return false;
+    }
+    const std::vector<std::string> lines = list_lines(head, kHeadBytes);
+    return std::any_of(lines.begin(), lines.end(), [&](const std::string &line) {
+      std::error_code ignored;
+      return find_format_by_extension(line) != nullptr || fs::exists(find_listed(line, list), ignored);
+    });
+  }
+
+  std::vector<ListedFile> list_or_itself(const ListedFile &itself, const InputFile &file) {
+    if (!is_list(file.read_some(0, kHeadBytes), itself.path)) {
+      return {itself};
+    }
+    const int64_t most = std::min(settings_.limits.pages, file.size()) + 1;
+    const std::vector<std::string> lines = list_lines(as_text(file.read_all()), most);
+    settings_.limits.check_pages(std::ssize(lines));
+    std::vector<ListedFile> files;
+    for (const std::string &line : lines) {
+      const std::string path = find_listed(line, itself.path);
+      if (type_of(path) == fs::file_type::directory) {
+        const std::vector<ListedFile> inside = list_folder(path);
+        files.insert(files.end(), inside.begin(), inside.end());
+      } else {
+        count_file();
+        files.push_back({path == "-" ? "./-" : path});
+      }
+    }
+    return files;
+  }
+
+  const ListSettings &settings_;
+  std::atomic<int64_t> count_{0};  // in folders and lists
+};
+
+}  // namespace
+
+std::vector<ListedFile> list_files(const std::vector<std::string> &names, const ListSettings &settings,
+                                   Workers &workers) {
+  check_argument(std::count(names.begin(), names.end(), "-") <= 1,
+                 "standard input can be read only once; name '-' only once");
+  Lister lister(settings);
+  std::vector<std::vector<ListedFile>> listed(names.size());
+  workers.for_each(std::ssize(names), [&](int64_t i) { listed[i] = lister.list_unless_pipe(names[i]); });
+  std::vector<ListedFile> files;
+  for (int64_t i = 0; i < std::ssize(names); ++i) {
+    // Pipes are read on the caller's thread, where its signals arrive.
+    for (ListedFile &file : listed[i].empty() ? lister.list_pipe(names[i]) : std::move(listed[i])) {
+      file.argument = i;
+      files.push_back(std::move(file));
+    }
+  }
+  settings.limits.check_pages(std::ssize(files));
+  return files;
+}
+
+}  // namespace gpuimg

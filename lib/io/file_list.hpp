@@ -1,0 +1,28 @@
+// From the names that a user gives to the files that they stand for.
+#pragma once
+
+#include <optional>
+
+#include "core/workers.hpp"
+#include "io/input_file.hpp"
+
+namespace gpuimg {
+
+struct ListedFile {
+  std::string path;
+  int64_t argument = 0;            // which of the given names it came from
+  std::optional<InputFile> piped;  // what a pipe held
+  Failure failure;                 // of a folder, list or pipe that gave no files
+};
+
+struct ListSettings {
+  bool follow_lists = false;
+  bool read_pipes = false;
+  Limits limits;
+};
+
+// Replaces folders by their images, in natural order, and lists by what they name.
+std::vector<ListedFile> list_files(const std::vector<std::string> &names, const ListSettings &settings,
+                                   Workers &workers);
+
+}  // namespace gpuimg

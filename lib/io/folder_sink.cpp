@@ -1,0 +1,205 @@
+#include "io/folder_sink.hpp"
+
+#include <filesystem>
+#include <map>
+
+#include "io/file_source.hpp"
+#include "io/header_text.hpp"
+
+namespace gpuimg {
+namespace {
+
+namespace fs = std::filesystem;
+
+void check_written(const std::string &path, const std::error_code &error) {
+  if (error) {
+    fail(GPUIMG_ERROR_FILE, path, ": cannot be written: ",
+         error == std::errc::no_such_file_or_directory ? "its folder does not exist" : error.message());
+  }
+}
+
+// The input's own name, if its format can be written and loses nothing.
+std::string output_name(const std::string &input) {
+  fs::path name = fs::path(input).filename();
+  const Format *format = find_format_by_extension(input);
+  if (format != nullptr && format->make_encoder == make_jpeg_encoder) {
+    return name.replace_extension(".png").string();
+  }
+  return name.string() + (format != nullptr && format->make_encoder != nullptr ? "" : ".tif");
+}
+
+class FolderSink : public OutputSink {
+ public:
+  FolderSink(const std::string &path, const EncoderSettings &settings, Workers &workers)
+      : OutputSink(path), settings_(settings), workers_(workers) {
+    std::error_code error;
+    target_ = fs::absolute(path.substr(0, path.find_last_not_of('/') + 1) + "/", error).parent_path();
+    check_written(path, error);
+    is_new_ = !fs::exists(target_, error);
+    // Inside an existing folder, which may be a file system of its own.
+    do {
+      hidden_ = (is_new_ ? target_.parent_path() : target_) / temporary_name();
+    } while (!fs::create_directory(hidden_, error) && !error);
+    check_written(path, error);
+  }
+  FolderSink(const FolderSink &) = delete;
+  FolderSink &operator=(const FolderSink &) = delete;
+  ~FolderSink() override { FolderSink::discard(); }
+
+  void expect(int64_t page_count) override {
+    check_usable();
+    check_argument(files_.empty() || page_count <= files_.back().end - written(), path(),
+                   ": there are more pages than in the reader whose metadata was copied");
+  }
+
+  void inherit(const PageSource &source) override {
+    check_nothing_written();
+    files_.clear();
+    const auto *files = dynamic_cast<const FileSource *>(&source);
+    if (files != nullptr && files->first_pages().size() > 2) {
+      mirror(*files);
+      return;
+    }
+    const StackInfo stack = source.stack();
+    of_each_slice_ = stack.carried ? stack.carried->as_slices(1) : FileMetadata();
+    prefix_ =
+        files != nullptr && !files->listed(0).piped ? fs::path(files->path(0)).stem().string() + "_" : "";
+    prefix_.erase(0, prefix_.find_first_not_of('.'));
+    digits_ = std::max(digits_, static_cast<int>(join(source.count() - 1).size()));
+  }
+
+ private:
+  struct File {
+    std::string name;
+    int64_t end = 0;  // the page after its last
+    FileMetadata metadata;
+  };
+
+  // The pages of one call that go to one file.
+  struct Part {
+    File file;
+    View pages;
+    std::unique_ptr<FileSink> sink;
+    Report report;
+  };
+
+  void mirror(const FileSource &source) {
+    const std::vector<int64_t> &first_pages = source.first_pages();
+    std::vector<File> files(first_pages.size() - 1);
+    workers_.for_each(std::ssize(files), [&](int64_t i) {
+      files[i] = {output_name(source.path(first_pages[i])), first_pages[i + 1],
+                  source.metadata(first_pages[i])};
+    });
+    std::map<std::string, int64_t> takers;
+    for (size_t i = 0; i < files.size(); ++i) {
+      if (const auto [earlier, is_new] = takers.emplace(files[i].name, first_pages[i]); !is_new) {
+        fail(GPUIMG_ERROR_ARGUMENT, source.path(earlier->second), " and ", source.path(first_pages[i]),
+             " would both be written to ", shown(files[i].name), "; rename one");
+      }
+    }
+    files_ = std::move(files);
+  }
+
+  [[nodiscard]] std::string shown(const std::string &name) const {
+    return (fs::path(path()) / name).string();
+  }
+
+  [[nodiscard]] File file_of(int64_t page) const {
+    if (files_.empty()) {
+      return {join(prefix_, std::setfill('0'), std::setw(digits_), page, ".tif"), page + 1, of_each_slice_};
+    }
+    return *std::partition_point(files_.begin(), files_.end(),
+                                 [&](const File &file) { return file.end <= page; });
+  }
+
+  void open_unless_open(const File &file, std::unique_ptr<FileSink> &sink) const {
+    if (!sink) {
+      sink =
+          std::make_unique<FileSink>(shown(file.name), settings_, workers_, (hidden_ / file.name).string());
+      sink->inherit(file.metadata);
+    }
+  }
+
+  void put(const View &pages, Report &report) override {
+    const int64_t end = written() + pages.depth;
+    std::vector<Part> parts;
+    for (int64_t page = written(); page < end; page = parts.back().file.end) {
+      File file = file_of(page);
+      const View share = pages.slices(page - written(), std::min(file.end, end) - page);
+      parts.push_back({std::move(file), share, std::exchange(open_, nullptr), {}});
+    }
+    workers_.for_each(std::ssize(parts), [&](int64_t i) {
+      Part &part = parts[i];
+      open_unless_open(part.file, part.sink);
+      part.sink->write(part.pages, part.report);
+      if (part.file.end <= end) {
+        std::exchange(part.sink, nullptr)->finish();
+      }
+    });
+    open_ = std::move(parts.back().sink);
+    for (const Part &part : parts) {
+      report.warnings.insert(report.warnings.end(), part.report.warnings.begin(), part.report.warnings.end());
+    }
+  }
+
+  void put_rows(const View &rows, int64_t first_row, const View &page, Report &report) override {
+    const File file = file_of(written());
+    open_unless_open(file, open_);
+    open_->write_rows(rows, page.height, report);
+    if (first_row + rows.height == page.height && written() + 1 == file.end) {
+      std::exchange(open_, nullptr)->finish();
+    }
+  }
+
+  void commit() override {
+    if (open_) {
+      std::exchange(open_, nullptr)->finish();
+    }
+    std::error_code error;
+    if (is_new_) {
+      fs::rename(hidden_, target_, error);
+      if (!error) {
+        return;
+      }
+    }
+    for (int64_t page = 0; page < written();) {
+      const File file = file_of(page);
+      fs::rename(hidden_ / file.name, target_ / file.name, error);
+      check_written(shown(file.name), error);
+      page = file.end;
+    }
+    discard();
+  }
+
+  void discard() override {
+    open_.reset();
+    std::error_code ignored;
+    fs::remove_all(hidden_, ignored);
+  }
+
+  EncoderSettings settings_;
+  Workers &workers_;
+  fs::path target_;
+  fs::path hidden_;
+  bool is_new_ = false;
+  std::vector<File> files_;  // none if each page gets a numbered file
+  std::string prefix_;
+  int digits_ = 4;
+  FileMetadata of_each_slice_;
+  std::unique_ptr<FileSink> open_;  // a file that lacks pages or rows
+};
+
+}  // namespace
+
+bool names_folder(const std::string &path) {
+  std::error_code ignored;
+  return path.ends_with('/') ||
+         (find_format_by_extension(path) == nullptr && fs::is_directory(path, ignored));
+}
+
+std::unique_ptr<OutputSink> make_folder_sink(const std::string &path, const EncoderSettings &settings,
+                                             Workers &workers) {
+  return std::make_unique<FolderSink>(path, settings, workers);
+}
+
+}  // namespace gpuimg
