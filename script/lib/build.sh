@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # How the scripts build gpuimg. Source it from the repository's root.
 
+# What ccache asks for before it serves files that use a precompiled header.
+export CCACHE_SLOPPINESS=${CCACHE_SLOPPINESS:-pch_defines,time_macros}
+
 # CMAKE_BUILD_PARALLEL_LEVEL, or else the cores that this process may use.
 job_count() {
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}"
@@ -16,11 +19,11 @@ cuda_architecture() {
 
 # configure_in FOLDER [CMAKE_OPTION]...: by default for this machine, with CUDA if its toolkit is installed.
 configure_in() {
-  local folder=$1 launcher werror=OFF
+  local folder=$1 launcher='' werror=ON
   shift
-  launcher=$(command -v ccache || true)
-  if [[ -n ${CI:-} ]]; then
-    werror=ON
+  if [[ -z ${CI:-} ]]; then
+    launcher=$(command -v ccache || true)
+    werror=OFF
   fi
   cmake -S . -B "$folder" -G Ninja --no-warn-unused-cli --log-level=NOTICE \
     -DGPUIMG_WERROR="$werror" -DCMAKE_CUDA_ARCHITECTURES="$(cuda_architecture)" \
@@ -33,7 +36,9 @@ build_in() {
   cmake --build "$1" --parallel "$(job_count)"
 }
 
-# The build that script/test and script/lint share.
+# The build that script/test and script/lint share. Whoever runs both at once makes it first, and says so.
 build_with_tests() {
-  build_in build-test -DGPUIMG_BUILD_TESTS=ON
+  if [[ -z ${GPUIMG_TESTS_ARE_BUILT:-} ]]; then
+    build_in build-test -DGPUIMG_BUILD_TESTS=ON -DGPUIMG_QUICK_BUILD=ON
+  fi
 }
