@@ -16,8 +16,9 @@ from peers.error_rate import percent_wrong
 _HEIGHT, _WIDTH = 36, 1200
 _STEPS = _WIDTH // 3
 _DISTINCT = 72
-_LINES_ON_A_CORE, _LINES_ON_A_GPU = 1080, 16848
+_LINES_ON_A_CORE, _LINES_ON_A_GPU = 720, 16848
 _RAW_LINE = 13
+_UNCOMPRESSED = 1
 _MARGIN = 1.0  # percent of characters in which we may differ from the truth more than Tesseract does
 
 
@@ -37,7 +38,8 @@ def _write_lines(run: Run, folder: Path) -> tuple[list[Array], list[str]]:
     prose = " ".join(path.read_text("utf-8") for path in run.files("books/*.gt.txt")[:20])
     words = [word for word in reversed(prose.split()) if word.isascii()]
     images, truths = zip(*(_set_line(words) for _ in range(_DISTINCT)), strict=True)
-    module("cv2").imwritemulti(str(folder / "lines.tif"), images)
+    cv2 = module("cv2")
+    cv2.imwritemulti(str(folder / "lines.tif"), images, [cv2.IMWRITE_TIFF_COMPRESSION, _UNCOMPRESSED])
     return list(images), list(truths)
 
 

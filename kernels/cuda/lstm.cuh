@@ -5,8 +5,8 @@
 // activations and by reading the weights from shared memory, about equally.
 
 constexpr int kWarp = 32;
+static_assert(TENSOR_SEQUENCES == 16, "a thread moves 16 bytes, so a block moves a byte a thread of each");
 constexpr int kHalves = TENSOR_SEQUENCES / 8;  // one product takes eight sequences
-constexpr int kTilesAWarp = MAX_CELLS / TENSOR_CELLS / 32;
 
 // sums += a b for 16 x 32 weights and 32 x 8 values.
 FUNCTION void multiply_tile(int4 &sums, int4 a, int2 b) {
@@ -52,17 +52,32 @@ FUNCTION GateSums sum_gates(LstmLayer layer, const int4 *weights, const char *va
   return sums;
 }
 
-// The copies end at the next wait_for_inputs().
-FUNCTION void fetch_inputs(LstmLayer layer, const Sequence *sequences, int time, const char *inputs,
-                           char *vectors) {
-  const int i = threadIdx.x % TENSOR_SEQUENCES;
-  for (int at = threadIdx.x / TENSOR_SEQUENCES * 16; at < layer.inputs;
-       at += blockDim.x / TENSOR_SEQUENCES * 16) {
-    if (const int place = input_place(layer, sequences[i], time); place >= 0) {
-      __pipeline_memcpy_async(vectors + i * layer.row_stride + at, inputs + place * layer.inputs + at, 16);
-    }
+// A thread's part in moving vectors between global and shared memory: 16 bytes at a time, of one sequence.
+struct Carrier {
+  Sequence sequence;
+  int index;  // of the sequence, among all
+  int row;    // where its vector begins in a copy
+  int at;     // in the vector
+
+  __device__ Carrier(LstmLayer layer, const Strip *strips, unsigned thread)
+      : index(blockIdx.x * TENSOR_SEQUENCES + thread % TENSOR_SEQUENCES),
+        row(thread % TENSOR_SEQUENCES * layer.row_stride),
+        at(thread / TENSOR_SEQUENCES * 16) {
+    sequence = sequence_at(layer, strips, index);
   }
-  __pipeline_commit();
+};
+
+// The copies end at the next wait_for_inputs().
+FUNCTION void fetch_inputs(LstmLayer layer, const Carrier &carrier, int time, const char *inputs,
+                           char *vectors) {
+  if (carrier.at < layer.inputs && time < carrier.sequence.length) {
+    const char *input = inputs + input_place(layer, carrier.sequence, time) * layer.inputs;
+#pragma unroll 1
+    for (int at = carrier.at; at < layer.inputs; at += blockDim.x) {
+      __pipeline_memcpy_async(vectors + carrier.row + at, input + at, 16);
+    }
+    __pipeline_commit();
+  }
 }
 
 FUNCTION void wait_for_inputs() {
@@ -70,17 +85,57 @@ FUNCTION void wait_for_inputs() {
   __syncthreads();
 }
 
-// By the last threads, since the first ones fetch.
-FUNCTION void store_outputs(LstmLayer layer, const Sequence *sequences, int time, const char *vectors,
+FUNCTION void store_outputs(LstmLayer layer, const Carrier &carrier, int time, const char *vectors,
                             char *outputs) {
-  const unsigned thread = blockDim.x - 1 - threadIdx.x;
-  const int i = thread % TENSOR_SEQUENCES;
-  if (const int at = thread / TENSOR_SEQUENCES * 16; at < layer.cells) {
-    if (const int place = output_place(layer, sequences[i], blockIdx.x * TENSOR_SEQUENCES + i, time);
-        place >= 0) {
+  // By the last threads, since the first ones fetch.
+  if (const int at = blockDim.x - 16 - carrier.at; at < layer.cells) {
+    if (const int place = output_place(layer, carrier.sequence, carrier.index, time); place >= 0) {
       *reinterpret_cast<int4 *>(outputs + place * layer.cells + at) =
-          *reinterpret_cast<const int4 *>(vectors + i * layer.row_stride + layer.inputs + at);
+          *reinterpret_cast<const int4 *>(vectors + carrier.row + layer.inputs + at);
     }
+  }
+}
+
+template <int kTiles>
+FUNCTION void run_steps(LstmLayer layer, const int4 *table, const int4 *resident, const Carrier &carrier,
+                        int longest, const char *inputs, char *vectors, char *outputs) {
+  const int lane = threadIdx.x % kWarp;
+  const int cell_quads = layer.depth / 4;
+  const int first_cell = threadIdx.x / kWarp * TENSOR_CELLS;
+  const int tile_step = blockDim.x / kWarp * TENSOR_CELLS;
+  int4 bias[kTiles];
+  float4 scales[kTiles];
+  UNROLL for (int tile = 0; tile < kTiles; ++tile) {
+    const int4 *own = table + layer.cells * cell_quads + first_cell + tile * tile_step + lane / 4;
+    bias[tile] = *own;
+    scales[tile] = *reinterpret_cast<const float4 *>(own + layer.cells);
+  }
+  const int read_at = lane / 4 * layer.row_stride + lane % 4 * 8;
+  const int write_at = lane % 4 * 2 * layer.row_stride + layer.inputs + first_cell + lane / 4;
+  const int copy_bytes = TENSOR_SEQUENCES * layer.row_stride;
+  float states[kTiles][kHalves][2] = {};
+  for (int time = 0, copy = 0; time < longest; ++time) {
+    const char *values = vectors + copy + read_at;
+    copy = copy_bytes - copy;
+    char *next = vectors + copy;
+    fetch_inputs(layer, carrier, time + 1, inputs, next);
+    UNROLL for (int tile = 0; tile < kTiles; ++tile) {
+      const int cell = first_cell + tile * tile_step;
+      const int offset = cell * cell_quads + lane;
+      const GateSums sums = cell < layer.resident_cells
+                                ? sum_gates(layer, resident + offset, values, bias[tile])
+                                : sum_gates(layer, table + offset, values, bias[tile]);
+      UNROLL for (int half = 0; half < kHalves; ++half) {
+        const int4 first = sums.pairs[half][0];
+        const int4 second = sums.pairs[half][1];
+        char *output = next + write_at + 8 * half * layer.row_stride + tile * tile_step;
+        output[0] = update_cell({first.x, first.z, second.x, second.z}, scales[tile], &states[tile][half][0]);
+        output[layer.row_stride] =
+            update_cell({first.y, first.w, second.y, second.w}, scales[tile], &states[tile][half][1]);
+      }
+    }
+    wait_for_inputs();
+    store_outputs(layer, carrier, time, next, outputs);
   }
 }
 
@@ -90,51 +145,20 @@ __global__ __launch_bounds__(1024) void run_lstm(LstmLayer layer, const int4 *__
                                                  const char *__restrict__ inputs,
                                                  char *__restrict__ outputs) {
   extern __shared__ int4 lstm_memory[];
-  __shared__ Sequence sequences[TENSOR_SEQUENCES];
   const int4 *table = tables + place;
-  const int cell_quads = layer.depth / 4;
-  const int resident_quads = layer.resident_cells * cell_quads;
-  const int copy_bytes = TENSOR_SEQUENCES * layer.row_stride;
-  for (int index = threadIdx.x; index < resident_quads + 2 * copy_bytes / 16; index += blockDim.x) {
+  const int resident_quads = layer.resident_cells * layer.depth / 4;
+  for (int index = threadIdx.x; index < resident_quads + 2 * layer.row_stride; index += blockDim.x) {
     lstm_memory[index] = index < resident_quads ? table[index] : int4{};
   }
-  if (threadIdx.x < TENSOR_SEQUENCES) {
-    sequences[threadIdx.x] = sequence_at(layer, strips, blockIdx.x * TENSOR_SEQUENCES + threadIdx.x);
-  }
+  const Carrier carrier(layer, strips, threadIdx.x);
+  const int longest = sequence_at(layer, strips, blockIdx.x * TENSOR_SEQUENCES).length;
   __syncthreads();
   char *vectors = reinterpret_cast<char *>(lstm_memory + resident_quads);
-  fetch_inputs(layer, sequences, 0, inputs, vectors);
+  fetch_inputs(layer, carrier, 0, inputs, vectors);
   wait_for_inputs();
-
-  const int lane = threadIdx.x % kWarp;
-  const int4 *bias = table + layer.cells * cell_quads + lane / 4;
-  const auto *scales = reinterpret_cast<const float4 *>(bias + layer.cells);
-  float states[kTilesAWarp][kHalves][2] = {};
-  const int longest = sequences[0].length;
-  for (int time = 0; time < longest; ++time) {
-    const char *values = vectors + (time & 1) * copy_bytes + lane / 4 * layer.row_stride + lane % 4 * 8;
-    char *next = vectors + (~time & 1) * copy_bytes;
-    fetch_inputs(layer, sequences, time + 1, inputs, next);
-    UNROLL for (int tile = 0; tile < kTilesAWarp; ++tile) {
-      const int cell = (tile * blockDim.x + threadIdx.x) / kWarp * TENSOR_CELLS;
-      if (cell >= layer.cells) {
-        break;
-      }
-      const int offset = cell * cell_quads + lane;
-      const GateSums sums = cell < layer.resident_cells
-                                ? sum_gates(layer, lstm_memory + offset, values, bias[cell])
-                                : sum_gates(layer, table + offset, values, bias[cell]);
-      const float4 scale = scales[cell];
-      UNROLL for (int half = 0; half < kHalves; ++half) {
-        const int4 first = sums.pairs[half][0];
-        const int4 second = sums.pairs[half][1];
-        char *output = next + (8 * half + lane % 4 * 2) * layer.row_stride + layer.inputs + cell + lane / 4;
-        output[0] = update_cell({first.x, first.z, second.x, second.z}, scale, &states[tile][half][0]);
-        output[layer.row_stride] =
-            update_cell({first.y, first.w, second.y, second.w}, scale, &states[tile][half][1]);
-      }
-    }
-    wait_for_inputs();
-    store_outputs(layer, sequences, time, next, outputs);
+  if (blockDim.x / kWarp * TENSOR_CELLS == layer.cells) {
+    run_steps<1>(layer, table, lstm_memory, carrier, longest, inputs, vectors, outputs);
+  } else {
+    run_steps<2>(layer, table, lstm_memory, carrier, longest, inputs, vectors, outputs);
   }
 }

@@ -11,13 +11,14 @@ using Job = Workers::Job;
 using Delivery = Workers::Delivery;
 using Lines = LineQueue::Lines;
 
-constexpr int64_t kUnbounded = INT64_MAX;
 // What pages may hold while they wait: enough for analysis to go on while a GPU wakes.
 constexpr int64_t kWindowBytes = int64_t{192} << 20;
 // What a page that has its text is taken to hold. One slow page thus need not idle the other threads.
 constexpr int64_t kTextBytes = int64_t{64} << 10;
 // The CPU sorts this many lines at a time, so that those of a group are about equally long.
 constexpr int64_t kSortedLines = int64_t{4} * LineBatch::kCpuGroup;
+// About as many as a large card works on at once.
+constexpr int64_t kCardLines = 2048;
 constexpr int64_t kCardSteps = int64_t{1} << 20;
 constexpr int64_t kIntegratedSteps = int64_t{1} << 17;
 // One batch is copied while another is computed.
@@ -172,7 +173,7 @@ class Pipeline {
         tesseract_layouts_ += used_layout ? 1 : 0;
         tesseract_pages_ += used_all ? 1 : 0;
         page.is_finished = page.work == nullptr;
-        hold(page, kTextBytes + (page.is_finished ? 0 : page.work->held_bytes));
+        hold(page, std::max(kTextBytes, page.is_finished ? 0 : page.work->held_bytes));
         if (!page.is_finished) {
           last_held_bytes_ = page.held_bytes;
           page.unread_lines = std::ssize(page.work->wanted);
@@ -222,7 +223,8 @@ class Pipeline {
         continue;
       }
       const bool is_card = devices_[device]->is_gpu && !devices_[device]->shares_host_memory;
-      const LineQueue::Size full{kUnbounded, is_card ? kCardSteps : kIntegratedSteps, window_ / 4};
+      const LineQueue::Size full{kCardLines, is_card ? kCardSteps : kIntegratedSteps,
+                                 window_ / kBatchesOnAGpu};
       // Beside other devices, a GPU that waited for a full batch might never get one.
       if (has_batch({devices_.size() > 1 ? kSortedLines : full.lines, full.steps, full.page_bytes},
                     batches_running_[device] > 0)) {
