@@ -4,7 +4,7 @@
 
 namespace gpuimg {
 
-gpuimg_status guarded(gpuimg_report *report, const std::function<void(Report &)> &call) noexcept {
+gpuimg_status run_guarded(gpuimg_report *report, const std::function<void(Report &)> &call) noexcept {
   Report unwanted;
   Report &target = report != nullptr ? report->report : unwanted;
   target = Report();

@@ -21,8 +21,13 @@ struct gpuimg_report {
 
 namespace gpuimg {
 
+gpuimg_status run_guarded(gpuimg_report *report, const std::function<void(Report &)> &call) noexcept;
+
 // Clears the caller's report, runs `call`, and turns any exception into a status and a message.
-gpuimg_status guarded(gpuimg_report *report, const std::function<void(Report &)> &call) noexcept;
+template <class Call>
+gpuimg_status guarded(gpuimg_report *report, const Call &call) noexcept {
+  return run_guarded(report, std::cref(call));  // a copy would allocate, outside the guard
+}
 
 // The caller's context, or the process-wide default for null.
 Context &context_of(gpuimg_context *context);
@@ -45,23 +50,22 @@ void write_struct(T value, T *target, size_t size) noexcept {
 // Refuses a struct that is too short to be any version of its type, or that uses fields which we lack.
 void check_struct_size(const void *given, size_t size, size_t first_size, size_t our_size, const char *name);
 
-// A caller's struct in our layout; fields that it lacks are zero. `first_size` is the size that the type had
-// in its first version: when a struct grows, pass the offset of the first added field.
+// A caller's struct in our layout; fields that it lacks are as in `value`. `first_size` is the least that
+// makes sense: when a struct grows, pass the offset of the first added field.
 template <class T>
-T read_struct(const T *given, const char *name, size_t first_size = sizeof(T)) {
+T read_struct(const T *given, const char *name, size_t first_size = sizeof(T), T value = {}) {
   check_argument(given != nullptr, name, " is null");
   check_struct_size(given, given->struct_size, first_size, sizeof(T), name);
-  T value{};
   std::memcpy(&value, given, std::min<size_t>(given->struct_size, sizeof value));
   return value;
 }
 
-// As read_struct, with the initialiser's defaults for null.
+// Options may end after any field. The rest, or all of null, are the initialiser's defaults.
 template <class T>
-T read_options(const T *given, void (*init)(T *, size_t), size_t first_size = sizeof(T)) {
+T read_options(const T *given, void (*init)(T *, size_t), size_t first_size = sizeof(T::struct_size)) {
   T defaults;
   init(&defaults, sizeof defaults);
-  return given != nullptr ? read_struct(given, "options", first_size) : defaults;
+  return given != nullptr ? read_struct(given, "options", first_size, defaults) : defaults;
 }
 
 // A caller's array, stepped by its first element's struct_size.

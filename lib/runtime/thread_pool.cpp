@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 #include "runtime/fork_guard.hpp"
 
@@ -65,8 +66,12 @@ class ThreadPool : public Workers {
       tbb::task_group group(context);
       std::mutex mutex;
       int running = 0;
+      bool has_thrown = false;  // and may have left the caller's state half changed
       const std::function<void(const Delivery &)> after = [&](const Delivery &delivery) {
         const std::lock_guard lock(mutex);
+        if (std::exchange(has_thrown, true)) {
+          return;
+        }
         delivery();
         for (Job job; running < threads_ && (job = next()); ++running) {
           group.run([&, job = std::move(job)] {
@@ -77,6 +82,7 @@ class ThreadPool : public Workers {
             });
           });
         }
+        has_thrown = false;
       };
       group.run_and_wait([&] { after([] {}); });
     });

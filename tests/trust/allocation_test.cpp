@@ -1,0 +1,115 @@
+// Each allocation of a call fails in turn. Those that C libraries make with malloc are out of its reach.
+#include <atomic>
+#include <cstring>
+#include <new>
+
+#include "trust/mixed_calls.hpp"
+
+namespace {
+
+std::atomic<int64_t> allocations_left = -1;  // before one fails; negative for none
+std::atomic<int64_t> live_blocks = 0;
+
+void *allocate(size_t bytes, size_t alignment) {
+  void *block = nullptr;
+  if (allocations_left-- == 0 || posix_memalign(&block, alignment, bytes) != 0) {
+    throw std::bad_alloc();
+  }
+  ++live_blocks;
+  return block;
+}
+
+void release(void *block) noexcept {
+  live_blocks -= block != nullptr ? 1 : 0;
+  std::free(block);
+}
+
+}  // namespace
+
+// The standard library's other forms call these.
+void *operator new(size_t bytes) {
+  return allocate(bytes, alignof(std::max_align_t));
+}
+void *operator new(size_t bytes, std::align_val_t alignment) {
+  return allocate(bytes, std::max(static_cast<size_t>(alignment), alignof(std::max_align_t)));
+}
+void operator delete(void *block) noexcept {
+  release(block);
+}
+void operator delete(void *block, size_t /*bytes*/) noexcept {
+  release(block);
+}
+void operator delete(void *block, std::align_val_t /*alignment*/) noexcept {
+  release(block);
+}
+
+using namespace testing;
+
+namespace {
+
+// Whether the call reached that allocation.
+bool run_with_failure_at(int64_t allocation, CheckedJob &job, gpuimg_context *context) {
+  allocations_left = allocation;
+  const gpuimg_status status = job.run(context);
+  const bool has_failed = allocations_left.exchange(-1) < 0;
+  if (status == GPUIMG_OK ? !job.is_right() : status != GPUIMG_ERROR_MEMORY) {
+    fail_msg("allocation %d: %s: %s", static_cast<int>(allocation), gpuimg_status_text(status),
+             job.report().message().c_str());
+  }
+  expect_ok(job.run(context), job.report());
+  assert_true(job.is_right());
+  return has_failed;
+}
+
+// On a new context each time, with `stride` between the allocations tried, and then on a used one.
+void expect_survival(Call call, int64_t stride) {
+  const TemporaryFolder cache;
+  for (const int threads : {1, 2}) {
+    const Context used = context_on("cpu", threads, cache);
+    CheckedJob job(call, {90, 70, 3}, used.get());
+    const auto blocks_after = [&](int64_t allocation, bool &has_failed) {
+      has_failed = run_with_failure_at(allocation, job, context_on("cpu", threads, cache).get());
+      job.report() = Report();  // it keeps the room of a long message
+      return live_blocks.load();
+    };
+    bool has_failed = true;
+    const int64_t usual = blocks_after(INT32_MAX, has_failed);
+    int64_t allocation = 0;
+    for (has_failed = true; has_failed; allocation += stride) {
+      // Other threads may be a moment late in freeing.
+      const int64_t blocks = blocks_after(allocation, has_failed);
+      if (threads == 1 && blocks > usual) {
+        fail_msg("allocation %d leaks %d blocks", static_cast<int>(allocation),
+                 static_cast<int>(blocks - usual));
+      }
+    }
+    assert_true(allocation > 20);
+    for (allocation = 0; run_with_failure_at(allocation, job, used.get());) {
+      ++allocation;
+    }
+  }
+}
+
+void canny_survives_any_failed_allocation(void ** /*state*/) {
+  expect_survival(Call::canny, 1);
+}
+
+void denoise_survives_any_failed_allocation(void ** /*state*/) {
+  expect_survival(Call::denoise, 1);
+}
+
+// A new context reads the language again, which takes long.
+void ocr_survives_any_failed_allocation(void ** /*state*/) {
+  expect_survival(Call::ocr, std::getenv("GPUIMG_TEST_REPETITIONS") != nullptr ? 1 : 23);
+}
+
+}  // namespace
+
+int main() {
+  const CMUnitTest tests[] = {
+      cmocka_unit_test(canny_survives_any_failed_allocation),
+      cmocka_unit_test(denoise_survives_any_failed_allocation),
+      cmocka_unit_test(ocr_survives_any_failed_allocation),
+  };
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
