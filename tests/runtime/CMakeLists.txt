@@ -15,6 +15,8 @@ foreach(topic choice spread)
   target_link_libraries(test_runtime_${topic} PRIVATE test_support test_image)
   add_dependencies(test_runtime_${topic} gpuimg_modules)
 endforeach()
+target_compile_definitions(test_runtime_choice PRIVATE
+  PROFILE_VERSION_1="${CMAKE_CURRENT_SOURCE_DIR}/profile_version_1.json")
 
 set(mock OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/opencl/vendors/mock)
 set(pocl OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/opencl/vendors/pocl)

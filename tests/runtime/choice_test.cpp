@@ -119,6 +119,17 @@ void a_profile_from_another_release_is_used_but_checked_again(void ** /*state*/)
   expect_contains(job.report.text("reason"), "77 ms on opencl:0");
 }
 
+// The file must never change: users have such profiles.
+void a_version_1_profile_opens_whole(void ** /*state*/) {
+  const Machine machine;
+  machine.claim("cpu", "canny", kSlow);
+  std::ifstream file(PROFILE_VERSION_1);
+  machine.store("opencl:0", "canny", {std::istreambuf_iterator<char>(file), {}});
+  Job job({30, 20});
+  expect_canny_on("opencl:0", machine.context(), job);
+  expect_contains(job.report.text("reason"), "22 ms after a start-up of 310 ms on opencl:0");
+}
+
 // The memory limit makes batches of one frame, and a frame takes three launches.
 void the_cpu_takes_over_a_stack_in_place_where_the_gpu_failed(void ** /*state*/) {
   Machine machine;
@@ -155,6 +166,7 @@ int main() {
       cmocka_unit_test(a_first_large_job_checks_and_times_the_gpu),
       cmocka_unit_test_teardown(a_faulty_gpu_is_passed_over_and_gets_no_profile, clear_fault),
       cmocka_unit_test_teardown(a_profile_from_another_release_is_used_but_checked_again, clear_fault),
+      cmocka_unit_test_teardown(a_version_1_profile_opens_whole, clear_fault),
       cmocka_unit_test_teardown(the_cpu_takes_over_a_stack_in_place_where_the_gpu_failed, clear_fault),
       cmocka_unit_test_teardown(without_profiles_a_large_job_tries_an_evident_gpu, clear_fault)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);

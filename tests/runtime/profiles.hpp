@@ -39,6 +39,10 @@ class Machine {
                               R"(", "tuning": {}, "startup_ms": )" + std::to_string(startup_ms) +
                               R"(, "timings": [{"pixels": 1e9, "step_ms": 0, "call_ms": )" +
                               std::to_string(call_ms) + "}]}";
+    store(id, operation, value);
+  }
+
+  void store(const std::string &id, const std::string &operation, const std::string &value) const {
     std::filesystem::create_directories(folder_ / "profiles");
     std::ofstream(path(id, operation))
         << "gpuimg-cache 1 " << fnv1a(key(id, operation)) << ' ' << fnv1a(value) << '\n'
