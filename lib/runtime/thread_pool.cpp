@@ -74,7 +74,7 @@ class ThreadPool : public Workers {
         }
         delivery();
         for (Job job; running < threads_ && (job = next()); ++running) {
-          group.run([&, job = std::move(job)] {
+          group.run([&, job = std::exchange(job, nullptr)] {
             const Delivery result = job();
             after([&] {
               --running;
