@@ -17,7 +17,19 @@ void Command::add_shared_flags(const char *files_help) {
   app_.add_option("--shard", flags_.shard, "Take every Nth input, starting at the Ith from 0")
       ->type_name("I/N")
       ->needs(out_dir);
+  add_limit_flags();
   add_running_flags();
+}
+
+void Command::add_limit_flags() {
+  app_.option_defaults()->group("Limits on files");
+  app_.add_option("--pixel-limit", flags_.pixel_limit, "The most pixels of one page; by default 4294967296")
+      ->type_name("N");
+  app_.add_option("--page-limit", flags_.page_limit, "The most pages; by default 1000000")->type_name("N");
+  app_.add_option("--nesting-limit", flags_.nesting_limit, "How deep a PDF's objects may lie; by default 100")
+      ->type_name("N");
+  app_.add_option("--child-time-limit", flags_.child_time_limit, "To render one PDF page; by default 120")
+      ->type_name("SECONDS");
 }
 
 void Command::add_running_flags() {
@@ -65,7 +77,12 @@ int Command::execute(const std::vector<std::string> &more_files) {
   flags_.quiet = flags_.quiet || !has_closing_line_;
   catch_interrupts();
   Run run(flags_);
-  return run.perform([&] { work(run); });
+  return run.perform([&] {
+    if (!flags_.out_dir.empty()) {
+      run.expand_files();
+    }
+    work(run);
+  });
 }
 
 int Command::refuse(const std::string &message) {

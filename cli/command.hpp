@@ -34,6 +34,8 @@ class Command {
   CLI::App &app_;
 
  private:
+  void add_limit_flags();
+
   Flags flags_;
   bool takes_files_ = false;
   bool has_closing_line_ = false;

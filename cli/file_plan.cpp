@@ -73,6 +73,9 @@ FilePlan plan_folder(const Flags &flags, const Renaming &rename) {
   std::vector<Task> all;
   all.reserve(flags.files.size());
   for (const std::string &input : flags.files) {
+    if (input == "-") {
+      wrong_usage("standard input has no name to give its output in --out-dir; name the output instead");
+    }
     all.push_back({input, (flags.out_dir / rename(input).filename()).string()});
   }
   check_no_clash(flags, all);

@@ -15,6 +15,10 @@ struct Flags {
   std::string device;
   int32_t threads = 0;
   std::string memory_limit;
+  int64_t pixel_limit = 0;  // these four are 0 for the library's default
+  int64_t page_limit = 0;
+  int32_t nesting_limit = 0;
+  double child_time_limit = 0;
   std::string report;
   bool quiet = false;
 };

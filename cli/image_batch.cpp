@@ -9,14 +9,12 @@ namespace {
 
 // The input's own name wherever its extension will do.
 std::filesystem::path output_name(std::filesystem::path name, const ImageOperation &operation) {
-  if (operation.apply_to_video && name == "-") {
-    wrong_usage("standard input has no name to give its output in --out-dir; name IN and OUT instead");
-  }
+  static const std::set<std::string> kLossless = {".tif", ".tiff", ".btf", ".tf8", ".png", ".npy", ".mrc", ".mrcs"};
   const std::string extension = lower_extension(name);
   if (extension == ".jpg" || extension == ".jpeg") {
     return operation.jpeg_becomes_png ? name.replace_extension(".png") : name;
   }
-  if (extension == ".tif" || extension == ".tiff" || extension == ".png" ||
+  if (kLossless.contains(extension) ||
       (operation.apply_to_video && has_video_extension(name))) {
     return name;
   }

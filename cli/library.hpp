@@ -75,26 +75,4 @@ inline std::vector<const char *> c_strings(const std::vector<std::string> &texts
   return pointers;
 }
 
-inline Reader open_reader(gpuimg_context *context, const std::vector<std::string> &paths, bool grey) {
-  gpuimg_reader_options options;
-  gpuimg_reader_options_init(&options, sizeof options);
-  options.grey = grey ? 1 : 0;
-  const Report report;
-  gpuimg_reader *reader = nullptr;
-  report.check(gpuimg_reader_open(context, c_strings(paths).data(), paths.size(), &options, &reader, report));
-  return Reader(reader);
-}
-
-// The image that a flag names. Its samples belong to the reader that is returned.
-inline Reader read_single_image(gpuimg_context *context, const std::string &flag, const std::string &path,
-                                bool grey, gpuimg_image &image) {
-  Reader reader = open_reader(context, {path}, grey);
-  if (gpuimg_reader_page_count(reader.get()) != 1) {
-    wrong_usage(path + " has several pages; " + flag + " takes a single image");
-  }
-  const Report report;
-  report.check(gpuimg_reader_read(reader.get(), 0, &image, sizeof image, report));
-  return reader;
-}
-
 }  // namespace cli

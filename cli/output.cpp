@@ -76,6 +76,8 @@ void Output::write(std::string_view bytes) {
 
 void Output::commit() {
   if (!temporary_.empty()) {
+    // Else a crash of the system could leave the name without the bytes. Some file systems cannot do it.
+    check(fsync(descriptor()) == 0 || errno == EINVAL || errno == ENOTSUP);
     check(std::fclose(std::exchange(file_, nullptr)) == 0 &&
           std::rename(temporary_.c_str(), target_.c_str()) == 0);
     temporary_.clear();

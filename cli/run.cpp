@@ -39,6 +39,10 @@ gpuimg_context *Run::context() {
     options.threads = flags_.threads;
     options.memory_limit =
         flags_.memory_limit.empty() ? 0 : parse_size("--memory-limit", flags_.memory_limit);
+    options.pixel_limit = flags_.pixel_limit;
+    options.page_limit = flags_.page_limit;
+    options.nesting_limit = flags_.nesting_limit;
+    options.child_time_limit = flags_.child_time_limit;
     options.probe = probe_driver;
     options.user_data = &console_;
     options.log = [](void *console, int32_t level, const char *message) {

@@ -5,6 +5,7 @@
 
 #include "console.hpp"
 #include "flags.hpp"
+#include "inputs.hpp"
 #include "run_report.hpp"
 
 namespace cli {
@@ -21,6 +22,8 @@ class Run {
   Console &console() { return console_; }
   gpuimg_context *context();
 
+  // Replaces the folders and lists among the flags' files by what they hold.
+  void expand_files() { flags_.files = list_files(context(), flags_.files); }
   // Announces the tasks, so that progress and the closing line can count them.
   void plan(const FilePlan &plan);
   // Runs the call for one task, or for all if `task` is empty. A failure is told, and costs only this call

@@ -245,7 +245,7 @@ bool has_video_extension(const std::filesystem::path &path) {
 }
 
 bool is_video_task(const Task &task) {
-  return task.input == "-" || names_video_output(task.output) || is_y4m_file(task.input);
+  return names_video_output(task.output) || is_y4m_file(task.input);
 }
 
 int64_t convert_video(Run &run, const Task &task, const FrameCall &call, const Report &report) {
@@ -265,6 +265,10 @@ int64_t convert_video(Run &run, const Task &task, const FrameCall &call, const R
     widen_if_pipe(output->descriptor());
     format = input->read_header();
   }).finish();
+  if (const int64_t limit = run.flags().pixel_limit; limit > 0 && format.pixels() > limit) {
+    throw Failure(GPUIMG_ERROR_LIMIT, task.input + ": a frame has " + std::to_string(format.pixels()) +
+                                          " pixels, but the pixel limit is " + std::to_string(limit));
+  }
   const int64_t frames = Pipeline(run, *input, format, *output).run(call, report);
   stop_if_interrupted();
   output->commit();

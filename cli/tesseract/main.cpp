@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <list>
 
+#include "../inputs.hpp"
 #include "../interrupt.hpp"
 #include "../library.hpp"
 #include "../output.hpp"
