@@ -9,13 +9,13 @@ namespace {
 
 // The input's own name wherever its extension will do.
 std::filesystem::path output_name(std::filesystem::path name, const ImageOperation &operation) {
-  static const std::set<std::string> kLossless = {".tif", ".tiff", ".btf", ".tf8", ".png", ".npy", ".mrc", ".mrcs"};
+  static const std::set<std::string> kLossless = {".tif", ".tiff", ".btf", ".tf8",
+                                                  ".png", ".npy",  ".mrc", ".mrcs"};
   const std::string extension = lower_extension(name);
   if (extension == ".jpg" || extension == ".jpeg") {
     return operation.jpeg_becomes_png ? name.replace_extension(".png") : name;
   }
-  if (kLossless.contains(extension) ||
-      (operation.apply_to_video && has_video_extension(name))) {
+  if (kLossless.contains(extension) || (operation.apply_to_video && has_video_extension(name))) {
     return name;
   }
   return name.concat(operation.apply_to_video && is_y4m_file(name) ? ".y4m" : ".tif");

@@ -23,7 +23,8 @@ inline Reader open_reader(gpuimg_context *context, const std::vector<std::string
   const auto open = [&] {
     const Report report;
     gpuimg_reader *opened = nullptr;
-    report.check(gpuimg_reader_open(context, c_strings(paths).data(), paths.size(), &options, &opened, report));
+    report.check(
+        gpuimg_reader_open(context, c_strings(paths).data(), paths.size(), &options, &opened, report));
     reader.reset(opened);
   };
   const bool may_block = std::any_of(paths.begin(), paths.end(), [](const std::string &path) {
@@ -38,7 +39,8 @@ inline std::vector<std::string> list_files(gpuimg_context *context, const std::v
   const gpuimg_reader_options options = reader_options(false);
   const Report report;
   gpuimg_file_list *made = nullptr;
-  report.check(gpuimg_file_list_create(context, c_strings(paths).data(), paths.size(), &options, &made, report));
+  report.check(
+      gpuimg_file_list_create(context, c_strings(paths).data(), paths.size(), &options, &made, report));
   const Owned<gpuimg_file_list, gpuimg_file_list_destroy> list(made);
   std::vector<std::string> files(gpuimg_file_list_count(made));
   for (int64_t i = 0; i < std::ssize(files); ++i) {

@@ -14,6 +14,7 @@ target_sources(gpuimg PRIVATE
   folder_sink.cpp
   format.cpp
   group4.cpp
+  group4_rows.cpp
   imagej.cpp
   input_file.cpp
   jpeg.cpp

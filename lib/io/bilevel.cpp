@@ -38,9 +38,10 @@ void adopt_stored_row(uint64_t *row, int64_t width, bool set_is_black) {
 
 Bitmap bitmap_from_rows(const uint8_t *rows, int64_t row_bytes, int64_t width, int64_t height,
                         bool set_is_black) {
-  return bitmap_by_rows({.width = width, .height = height}, [&](int64_t y, uint64_t *row) {
+  return *bitmap_by_rows({.width = width, .height = height}, [&](int64_t y, uint64_t *row) {
     std::memcpy(row, rows + y * row_bytes, divide_up(width, 8));
     adopt_stored_row(row, width, set_is_black);
+    return true;
   });
 }
 

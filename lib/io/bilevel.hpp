@@ -1,6 +1,8 @@
 // Between bitmaps, and the rows of bits that files hold: there, the first pixel is a byte's highest bit.
 #pragma once
 
+#include <optional>
+
 #include "core/bitmap.hpp"
 #include "core/image.hpp"
 
@@ -18,15 +20,17 @@ std::vector<uint8_t> stored_rows(const Bitmap &bitmap);
 // 8-bit: 0 and 255.
 Image to_image(const Bitmap &bitmap);
 
-// Makes a bitmap of rows that `read_row` fills, which come as zeros. Memory is touched only as they come, so
-// a file that lies about its size fails cheaply.
+// Makes a bitmap of rows that `read_row` fills, which come as zeros; nothing once that returns false. Memory
+// is touched only as they come, so a file that lies about its size fails cheaply.
 template <class ReadRow>
-Bitmap bitmap_by_rows(const View &shape, const ReadRow &read_row) {
+std::optional<Bitmap> bitmap_by_rows(const View &shape, const ReadRow &read_row) {
   Bitmap bitmap{shape.width, shape.height, shape.x_dpi, shape.y_dpi, {}};
   bitmap.words.reserve(bitmap.row_words() * shape.height);
   for (int64_t y = 0; y < shape.height; ++y) {
     bitmap.words.resize(bitmap.row_words() * (y + 1));
-    read_row(y, bitmap.row(y));
+    if (!read_row(y, bitmap.row(y))) {
+      return std::nullopt;
+    }
   }
   return bitmap;
 }

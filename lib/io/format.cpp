@@ -65,7 +65,8 @@ const Format &format_by_content(const InputFile &file) {
     return *format;
   }
   if (file.read_some(0, 9) == "YUV4MPEG2") {
-    fail(GPUIMG_ERROR_FORMAT, "is Y4M video, not an image; video is written as Y4M, and only by 'gpuimg canny'");
+    fail(GPUIMG_ERROR_FORMAT,
+         "is Y4M video, not an image; video is written as Y4M, and only by 'gpuimg canny'");
   }
   std::string names;
   for (const Format &format : formats()) {

@@ -1,4 +1,5 @@
-// libtiff has the codec, but only for TIFF files; so each stream is wrapped in one.
+// libtiff has the encoder, and the decoder of unusual streams, but only for TIFF files; so each is wrapped in
+// one.
 #include "io/group4.hpp"
 
 #include "io/bilevel.hpp"

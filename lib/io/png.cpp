@@ -56,9 +56,10 @@ class PngReading {
     }
     const View page = shape();
     file_.check_memory(bitmap_bytes(page));
-    Bitmap bitmap = bitmap_by_rows(page, [&](int64_t /*y*/, uint64_t *row) {
+    std::optional<Bitmap> bitmap = bitmap_by_rows(page, [&](int64_t /*y*/, uint64_t *row) {
       trap_.run([&] { png_read_row(png_, reinterpret_cast<png_bytep>(row), nullptr); });
       adopt_stored_row(row, page.width, false);
+      return true;
     });
     trap_.run([&] { png_read_end(png_, info_); });
     return bitmap;

@@ -80,7 +80,9 @@ class TiffDecoder : public Decoder {
   [[nodiscard]] Image decode(const InputFile &file, int64_t number, bool /*grey*/) const override {
     OpenPage page = open(file, number);
     file.check_memory(tiff_colour_shape(page.tiff, page.layout).slice_bytes());
-    return make_upright(read_tiff_colours(page.tiff, page.layout), page.layout.orientation);
+    return make_upright(page.is_bilevel() ? to_image(read_tiff_bitmap(page.tiff, page.layout))
+                                          : read_tiff_colours(page.tiff, page.layout),
+                        page.layout.orientation);
   }
 
   [[nodiscard]] View shape(const InputFile &file, int64_t number) const override {

@@ -4,6 +4,7 @@
 
 #include "io/bilevel.hpp"
 #include "io/byte_order.hpp"
+#include "io/group4_rows.hpp"
 #include "io/half_float.hpp"
 
 namespace gpuimg {
@@ -220,6 +221,23 @@ class BlockReader {
   Image unpacked_;
 };
 
+// Nothing if the data is unusual or damaged.
+std::optional<Bitmap> read_group4(const TiffHandle &tiff, const TiffLayout &layout) {
+  Group4Rows decoder(layout.shape.width, layout.photometric == PHOTOMETRIC_MINISBLACK);
+  int64_t room = tiff.input().size();  // strips that overlap could take quadratic time
+  return bitmap_by_rows(layout.shape, [&](int64_t y, uint64_t *row) {
+    if (y % layout.block_height == 0) {
+      const auto strip = static_cast<uint32_t>(y / layout.block_height);
+      if (TIFFGetStrileByteCount(tiff, strip) > static_cast<uint64_t>(room)) {
+        return false;
+      }
+      room -= static_cast<int64_t>(TIFFGetStrileByteCount(tiff, strip));
+      decoder.start(read_stored_strip(tiff, strip));
+    }
+    return decoder.read(row);
+  });
+}
+
 }  // namespace
 
 TiffLayout read_tiff_layout(const TiffHandle &tiff, const InputFile &file) {
@@ -280,13 +298,19 @@ bool read_tiff_rows(TiffHandle &tiff, const TiffLayout &layout, const LevelTable
 }
 
 Bitmap read_tiff_bitmap(TiffHandle &tiff, const TiffLayout &layout) {
+  if (layout.compression == COMPRESSION_CCITTFAX4 && layout.shape.width <= Group4Rows::kWidest) {
+    if (std::optional<Bitmap> bitmap = read_group4(tiff, layout)) {
+      return std::move(*bitmap);
+    }
+  }
   tiff.begin_decoding();
-  return bitmap_by_rows(layout.shape, [&](int64_t y, uint64_t *row) {
+  return *bitmap_by_rows(layout.shape, [&](int64_t y, uint64_t *row) {
     if (y % layout.block_height == 0) {
       check_has_data(tiff, y / layout.block_height);
     }
     tiff.check(TIFFReadScanline(tiff, row, y, 0) > 0);
     adopt_stored_row(row, layout.shape.width, layout.photometric == PHOTOMETRIC_MINISWHITE);
+    return true;
   });
 }
 
