@@ -46,11 +46,15 @@ class Gpuimg < Formula
   depends_on "libpng"
   depends_on "libtiff"
   depends_on "openjpeg"
+  depends_on "poppler"
+  depends_on "qpdf"
   depends_on "tbb"
   depends_on "tesseract"
   depends_on "tesseract-lang" if build.with? "all-languages"
   depends_on "webp"
   depends_on CudaToolkitRequirement if build.with? "cuda"
+
+  uses_from_macos "zlib"
 
   # `brew upgrade` reads this file before it recalls the options, so what only the build needs is unconditional.
   on_linux do

@@ -168,8 +168,7 @@ gpuimg_status gpuimg_writer_open(gpuimg_context *context, const char *path,
     check_argument(given.page_count >= 0, "page_count is ", given.page_count, "; use 0 if unknown");
     const gpuimg::EncoderSettings settings{.jpeg_quality = given.jpeg_quality};
     gpuimg::Workers &workers = gpuimg::context_of(context).workers();
-    auto sink = gpuimg::names_folder(path) ? gpuimg::make_folder_sink(path, settings, workers)
-                                           : std::make_unique<gpuimg::FileSink>(path, settings, workers);
+    auto sink = gpuimg::make_sink(path, settings, workers);
     sink->expect(given.page_count);
     *writer = new gpuimg_writer{std::move(sink)};
   });

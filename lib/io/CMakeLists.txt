@@ -7,6 +7,7 @@ target_sources(gpuimg PRIVATE
   ../api/files.cpp
   bilevel.cpp
   bmp.cpp
+  child_process.cpp
   colour.cpp
   file_list.cpp
   file_sink.cpp
@@ -28,6 +29,9 @@ target_sources(gpuimg PRIVATE
   orientation.cpp
   output_file.cpp
   parallel_write.cpp
+  pdf.cpp
+  pdf_image.cpp
+  pdf_raster.cpp
   pipe_input.cpp
   png.cpp
   pnm.cpp

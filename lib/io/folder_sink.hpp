@@ -12,4 +12,10 @@ bool names_folder(const std::string &path);
 std::unique_ptr<OutputSink> make_folder_sink(const std::string &path, const EncoderSettings &settings,
                                              Workers &workers);
 
+inline std::unique_ptr<OutputSink> make_sink(const std::string &path, const EncoderSettings &settings,
+                                             Workers &workers) {
+  return names_folder(path) ? make_folder_sink(path, settings, workers)
+                            : std::make_unique<FileSink>(path, settings, workers);
+}
+
 }  // namespace gpuimg

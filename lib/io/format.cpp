@@ -32,6 +32,7 @@ const std::vector<Format> &formats() {
       {"PNM", {}, {".pbm", ".pgm", ".ppm", ".pnm", ".pam"}, {}, make_pnm_decoder, nullptr, is_pnm},
       {"NumPy", {"\x93NUMPY"}, {".npy"}, kStack, make_npy_decoder, make_npy_encoder},
       {"MRC", {}, {".mrc", ".mrcs"}, kStack, make_mrc_decoder, make_mrc_encoder, is_mrc},
+      {"PDF", {}, {".pdf"}, {}, make_pdf_decoder, nullptr, is_pdf},
   };
   return table;
 }

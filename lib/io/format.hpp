@@ -120,6 +120,7 @@ std::unique_ptr<Decoder> make_jpeg_decoder(const InputFile &file);
 std::unique_ptr<Decoder> make_jpeg2000_decoder(const InputFile &file);
 std::unique_ptr<Decoder> make_mrc_decoder(const InputFile &file);
 std::unique_ptr<Decoder> make_npy_decoder(const InputFile &file);
+std::unique_ptr<Decoder> make_pdf_decoder(const InputFile &file);
 std::unique_ptr<Decoder> make_png_decoder(const InputFile &file);
 std::unique_ptr<Decoder> make_pnm_decoder(const InputFile &file);
 std::unique_ptr<Decoder> make_tiff_decoder(const InputFile &file);
@@ -131,6 +132,7 @@ std::unique_ptr<Encoder> make_png_encoder(const EncoderTarget &target);
 std::unique_ptr<Encoder> make_tiff_encoder(const EncoderTarget &target);
 bool is_bmp(std::string_view head);
 bool is_mrc(std::string_view head);
+bool is_pdf(std::string_view head);
 bool is_pnm(std::string_view head);
 bool is_webp(std::string_view head);
 

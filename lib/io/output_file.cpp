@@ -105,6 +105,13 @@ void OutputFile::create(mode_t mode) {
 
 void OutputFile::write_at(int64_t offset, const void *bytes, int64_t count) {
   check_written(write_fully(descriptor_, offset, bytes, count));
+#ifdef __linux__
+  // Keeps the disk busy meanwhile, so that commit() finds little left.
+  constexpr int64_t kStride = int64_t{8} << 20;
+  if (const int64_t end = (offset + count) / kStride * kStride; end > size_) {
+    ::sync_file_range(descriptor_.get(), 0, end, SYNC_FILE_RANGE_WRITE);
+  }
+#endif
   size_ = std::max(size_, offset + count);
 }
 

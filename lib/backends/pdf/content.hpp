@@ -1,0 +1,15 @@
+#pragma once
+
+#include "backends/pdf/image.hpp"
+
+namespace gpuimg::pdf {
+
+struct ExaminedPage {
+  PdfPage page;
+  std::optional<ImageStream> image;  // behind the page's
+};
+
+// Follows a page's operators far enough to tell whether it has text, and whether it is just a scan.
+ExaminedPage examine_page(const Page &page, const Limits &limits);
+
+}  // namespace gpuimg::pdf

@@ -1,0 +1,139 @@
+#include "backends/pdf/objects.hpp"
+
+#include <qpdf/Pipeline.hh>
+#include <qpdf/QPDFExc.hh>
+
+namespace gpuimg::pdf {
+namespace {
+
+class Collector : public Pipeline {
+ public:
+  using Byte = std::conditional_t<(QPDF_MAJOR_VERSION < 11), unsigned char, const unsigned char>;
+
+  Collector(std::vector<uint8_t> &bytes, int64_t most)
+      : Pipeline("stream", nullptr), bytes_(bytes), most_(most) {}
+
+  void write(Byte *data, size_t count) override {
+    const int64_t taken = std::min(static_cast<int64_t>(count), most_ - std::ssize(bytes_));
+    try {
+      bytes_.insert(bytes_.end(), data, data + taken);
+    } catch (const std::bad_alloc &) {
+      lacked_memory_ = true;
+      throw;
+    }
+    if (taken < static_cast<int64_t>(count)) {
+      throw std::runtime_error("the stream is too long");
+    }
+  }
+
+  void finish() override {}
+
+  // qpdf takes any exception for damage.
+  [[nodiscard]] bool lacked_memory() const { return lacked_memory_; }
+
+ private:
+  std::vector<uint8_t> &bytes_;
+  int64_t most_;
+  bool lacked_memory_ = false;
+};
+
+}  // namespace
+
+Object entry(Object owner, const std::string &key) {
+  Object dictionary = owner.isStream() ? owner.getDict() : owner;
+  return dictionary.isDictionary() && dictionary.hasKey(key) ? dictionary.getKey(key) : Object::newNull();
+}
+
+std::vector<Object> items(Object object) {
+  if (object.isArray()) {
+    return object.getArrayAsVector();
+  }
+  return object.isNull() ? std::vector<Object>() : std::vector<Object>{object};
+}
+
+std::string name_of(Object object) {
+  return object.isName() ? object.getName() : "";
+}
+
+bool is_true(Object object) {
+  return object.isBool() && object.getBoolValue();
+}
+
+int64_t integer_of(Object object, int64_t otherwise) {
+  return object.isInteger() ? object.getIntValue() : otherwise;
+}
+
+// qpdf's own conversion goes by the program's locale.
+double number_of(Object object) {
+  if (!object.isReal()) {
+    return static_cast<double>(integer_of(object, 0));
+  }
+  std::istringstream text(object.getRealValue());
+  text.imbue(std::locale::classic());
+  double value = 0;
+  return text >> value ? value : 0;
+}
+
+std::vector<double> numbers_of(const std::vector<Object> &objects) {
+  std::vector<double> numbers(objects.size());
+  std::transform(objects.begin(), objects.end(), numbers.begin(), number_of);
+  return numbers;
+}
+
+std::optional<PdfRectangle> rectangle_of(const Object &array) {
+  const std::vector<double> ends = numbers_of(items(array));
+  if (ends.size() != 4) {
+    return std::nullopt;
+  }
+  return PdfRectangle{std::min(ends[0], ends[2]), std::min(ends[1], ends[3]), std::max(ends[0], ends[2]),
+                      std::max(ends[1], ends[3])};
+}
+
+StreamData read_stream(Object stream, bool unpack, int64_t most) {
+  constexpr int64_t kMostTrusted = int64_t{4} << 20;
+  StreamData data;
+  data.bytes.reserve(std::clamp<int64_t>(integer_of(entry(stream, "/Length"), 0), 0, kMostTrusted));
+  Collector collector(data.bytes, most);
+  try {
+    bool was_unpacked = false;
+    data.is_whole = stream.isStream() &&
+                    stream.pipeStreamData(&collector, &was_unpacked, 0,
+                                          unpack ? qpdf_dl_specialized : qpdf_dl_none, true) &&
+                    was_unpacked == unpack;
+  } catch (const std::runtime_error &) {
+    data.is_whole = false;
+  }
+  if (collector.lacked_memory()) {
+    throw std::bad_alloc();
+  }
+  return data;
+}
+
+void check_nesting(int64_t depth, const Limits &limits) {
+  if (depth > limits.nesting) {
+    fail(GPUIMG_ERROR_LIMIT, "the PDF's objects lie deeper within each other than the nesting limit of ",
+         limits.nesting, "; raise the limit if the file is sound");
+  }
+}
+
+void rethrow_with_status() {
+  std::string cause;
+  try {
+    throw;
+  } catch (const QPDFExc &error) {
+    if (error.getErrorCode() == qpdf_e_password) {
+      fail(GPUIMG_ERROR_UNSUPPORTED,
+           "the PDF needs a password; make a copy without one: qpdf --decrypt --password=PASSWORD IN OUT");
+    }
+    cause = error.getMessageDetail();
+  } catch (const std::system_error &) {
+    throw;
+  } catch (const std::bad_alloc &) {
+    throw;
+  } catch (const std::exception &error) {
+    cause = error.what();
+  }
+  fail(GPUIMG_ERROR_FORMAT, "the PDF is damaged or cut short: ", cause);
+}
+
+}  // namespace gpuimg::pdf

@@ -1,0 +1,16 @@
+// What writing a PDF needs to know of the PDFs that are read.
+#pragma once
+
+#include "backends/pdf_file.hpp"
+
+namespace gpuimg {
+
+class FileSource;
+
+bool is_pdf_page(const FileSource &files, int64_t page);
+
+// These two are for such a page, and their errors name it.
+std::shared_ptr<PdfFile> open_pdf(const FileSource &files, int64_t page);
+PdfPage describe_pdf_page(const FileSource &files, int64_t page);
+
+}  // namespace gpuimg

@@ -1,0 +1,18 @@
+// The pixels of a PDF page that has an `image`, as they are stored.
+#pragma once
+
+#include "backends/pdf_file.hpp"
+#include "core/bitmap.hpp"
+#include "core/image.hpp"
+#include "io/input_file.hpp"
+
+namespace gpuimg {
+
+bool is_bilevel(const PdfImage &image);
+
+// `grey` is as for Decoder::decode.
+Image decode_pdf_image(PdfFile &pdf, int64_t page, const InputFile &file, bool grey);
+// For a bilevel one.
+Bitmap decode_pdf_bitmap(PdfFile &pdf, int64_t page, const InputFile &file);
+
+}  // namespace gpuimg
