@@ -7,7 +7,7 @@
 #include "api/files.hpp"
 #include "api/image.hpp"
 #include "documents/outputs.hpp"
-#include "io/file_source.hpp"
+#include "documents/pages_without_text.hpp"
 #include "ocr/memory_pages.hpp"
 #include "ocr/page_image.hpp"
 #include "ocr/page_range.hpp"
@@ -121,10 +121,16 @@ void read_document(Context &context, const PageSource &source, const gpuimg_ocr_
     }
     outputs.add(origin, page);
   };
+  const auto is_pdf = [](const OutputRequest &output) { return output.format == GPUIMG_OUTPUT_PDF; };
   try {
-    read_text(context, source, request, receive, report);
+    if (files != nullptr && only_outputs && std::all_of(wanted.begin(), wanted.end(), is_pdf)) {
+      read_text(context, PagesWithoutText(*files), request, receive, report);
+    } else {
+      read_text(context, source, request, receive, report);
+    }
     outputs.flush();
   } catch (...) {
+    outputs.commit();
     outputs.tell(report);
     throw;
   }

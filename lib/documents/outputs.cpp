@@ -8,6 +8,8 @@ namespace {
 constexpr int64_t kBatchPerThread = 2;
 // Each may hold an open file.
 constexpr int64_t kLargestBatch = 64;
+// Pages that come slowly do not wait for company.
+constexpr double kPatienceMs = 250;
 
 }  // namespace
 
@@ -62,6 +64,9 @@ void Outputs::attempt(Output &output, const std::function<void()> &work) {
 void Outputs::close_if_done(Output &output) {
   if (output.writer && output.pages_left == 0 && output.any_was_read) {
     attempt(output, [&] { output.writer->finish(); });
+    if (!output.has_failed) {
+      finished_.push_back({&output, std::move(output.writer)});
+    }
   }
   if (output.pages_left == 0 || output.has_failed) {
     output.writer.reset();
@@ -82,7 +87,8 @@ void Outputs::add(const PageOrigin &origin, const TextElement &page) {
       close_if_done(*output);
     }
   }
-  if (std::ssize(waiting_) >= std::min(kBatchPerThread * reading_.workers.count(), kLargestBatch)) {
+  const int64_t batch = std::min(kBatchPerThread * reading_.workers.count(), kLargestBatch);
+  if (std::ssize(waiting_) + std::ssize(finished_) >= batch || since_flush_.ms() >= kPatienceMs) {
     flush();
   }
   std::erase_if(open_, [](const Output *output) { return output->pages_left == 0 || output->has_failed; });
@@ -103,6 +109,24 @@ void Outputs::flush() {
   });
   for (const Waiting &waiting : batch) {
     close_if_done(*waiting.output);
+  }
+  commit();
+  since_flush_ = {};
+}
+
+void Outputs::commit() {
+  std::vector<Finished> batch = std::exchange(finished_, {});
+  reading_.workers.for_each(std::ssize(batch), [&](int64_t index) {
+    try {
+      batch[index].writer->commit();
+    } catch (...) {
+      batch[index].failure = std::current_exception();
+    }
+  });
+  for (const Finished &finished : batch) {
+    if (finished.failure) {
+      attempt(*finished.output, [&] { std::rethrow_exception(finished.failure); });
+    }
   }
 }
 

@@ -15,6 +15,8 @@ class Outputs {
   void add(const PageOrigin &origin, const TextElement &page);
   // Writes the pages that wait for a batch to fill.
   void flush();
+  // Makes the files appear that have all their pages.
+  void commit();
   // Adds the warnings, and the outputs that failed.
   void tell(Report &report) const;
 
@@ -33,17 +35,25 @@ class Outputs {
     std::shared_ptr<const std::pair<PageOrigin, TextElement>> page;
   };
 
+  struct Finished {
+    Output *output;
+    std::unique_ptr<PageWriter> writer;
+    std::exception_ptr failure;
+  };
+
   void open_up_to(int64_t page);
   void attempt(Output &output, const std::function<void()> &work);
   void close_if_done(Output &output);
 
   Reading reading_;
   bool is_sole_purpose_;
+  Report notes_;
   std::vector<Output> outputs_;  // by their first pages
   size_t opened_ = 0;
   std::vector<Output *> open_;
   std::vector<Waiting> waiting_;
-  Report notes_;
+  std::vector<Finished> finished_;
+  Stopwatch since_flush_;
 };
 
 }  // namespace gpuimg

@@ -1,9 +1,10 @@
 #include "documents/page_writer.hpp"
 
 #include "documents/byte_sink.hpp"
+#include "documents/searchable_pdf.hpp"
 #include "documents/text_format.hpp"
 #include "io/colour.hpp"
-#include "io/file_sink.hpp"
+#include "io/folder_sink.hpp"
 #include "layout/preview.hpp"
 #include "ocr/page_image.hpp"
 
@@ -23,10 +24,8 @@ class TextWriter : public PageWriter {
     return [&] { sink_.write(format_->add(origin, page, origin.number - first_page_)); };
   }
 
-  void finish() override {
-    sink_.write(format_->ending());
-    sink_.commit();
-  }
+  void finish() override { sink_.write(format_->ending()); }
+  void commit() override { sink_.commit(); }
 
  private:
   int64_t first_page_;
@@ -37,8 +36,10 @@ class TextWriter : public PageWriter {
 class PreviewWriter : public PageWriter {
  public:
   PreviewWriter(const std::string &path, const Reading &reading, int64_t page_count, Report &report)
-      : source_(reading.source), report_(report), sink_(path, {.jpeg_quality = 90}, reading.workers) {
-    sink_.expect(page_count);
+      : source_(reading.source),
+        report_(report),
+        sink_(make_sink(path, {.jpeg_quality = 90}, reading.workers)) {
+    sink_->expect(page_count);
   }
 
   Workers::Delivery prepare(const PageOrigin &origin, const TextElement &page) override {
@@ -46,11 +47,12 @@ class PreviewWriter : public PageWriter {
       return [] {};
     }
     return [this, drawn = std::make_shared<Image>(draw_preview(scan_of(origin.number), page))] {
-      sink_.write(drawn->view(), report_);
+      sink_->write(drawn->view(), report_);
     };
   }
 
-  void finish() override { sink_.finish(); }
+  void finish() override {}
+  void commit() override { sink_->finish(); }
 
  private:
   [[nodiscard]] Scan scan_of(int64_t page) const {
@@ -63,7 +65,7 @@ class PreviewWriter : public PageWriter {
 
   const PageSource &source_;
   Report &report_;
-  FileSink sink_;
+  std::unique_ptr<OutputSink> sink_;
 };
 
 }  // namespace
@@ -73,7 +75,7 @@ std::unique_ptr<PageWriter> make_page_writer(const OutputRequest &request, const
   switch (request.format) {
     case GPUIMG_OUTPUT_PDF:
     case GPUIMG_OUTPUT_TEXT_ONLY_PDF:
-      fail(GPUIMG_ERROR_UNSUPPORTED, "PDF cannot be written");
+      return make_searchable_pdf(request, reading, report);
     case GPUIMG_OUTPUT_PREVIEW:
       return std::make_unique<PreviewWriter>(request.path, reading, page_count, report);
     default:

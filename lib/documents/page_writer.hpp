@@ -36,8 +36,10 @@ class PageWriter {
   // Safe to call from many threads. What it returns writes the page, and is run in the pages' order while the
   // arguments still last.
   virtual Workers::Delivery prepare(const PageOrigin &origin, const TextElement &page) = 0;
-  // Makes the file appear.
+  // Writes what follows the last page.
   virtual void finish() = 0;
+  // Then makes the file appear. It waits for the disk, and may run beside other writers' commits.
+  virtual void commit() = 0;
 };
 
 // `page_count` pages will come. Warnings go to `report`, from deliveries and finish() only.

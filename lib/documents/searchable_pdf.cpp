@@ -1,0 +1,246 @@
+#include "documents/searchable_pdf.hpp"
+
+#include "documents/append.hpp"
+#include "documents/blank_font.hpp"
+#include "documents/embedded_image.hpp"
+#include "documents/text_layer.hpp"
+#include "io/file_source.hpp"
+#include "io/pdf.hpp"
+#include "io/pdf_raster.hpp"
+
+namespace gpuimg {
+namespace {
+
+constexpr double kAssumedDpi = 300;
+constexpr double kLongestSide = 14400;  // of a PDF page, in points
+constexpr PdfRectangle kA4 = {0, 0, 595, 842};
+
+// A page of our own making.
+struct Sheet {
+  PdfRectangle box = kA4;
+  int quarter_turns = 0;
+  std::optional<EmbeddedImage> image;
+  std::vector<uint8_t> content;
+};
+
+PdfRectangle paper_for(const View &page) {
+  const auto side = [](int64_t pixels, double dpi) {
+    return static_cast<double>(pixels) * kPointsPerInch / (dpi > 0 ? dpi : kAssumedDpi);
+  };
+  const double width = side(page.width, page.x_dpi);
+  const double height = side(page.height, page.y_dpi);
+  const double scale = std::min(kLongestSide / std::max(width, height), 1.0);
+  return {0, 0, width * scale, height * scale};
+}
+
+// From an upright page of `width` by `height`, counted from its top left corner.
+Affine onto(const PdfRectangle &paper, int64_t width, int64_t height) {
+  return {.xx = paper.right / static_cast<double>(width),
+          .yy = -paper.top / static_cast<double>(height),
+          .y0 = paper.top};
+}
+
+class SearchablePdf : public PageWriter {
+ public:
+  SearchablePdf(const OutputRequest &request, const Reading &reading, Report &report)
+      : request_(request),
+        reading_(reading),
+        report_(report),
+        has_images_(request.format == GPUIMG_OUTPUT_PDF),
+        objects_(request),
+        tree_(objects_.reserve()),
+        font_(add_blank_font(objects_)),
+        next_page_(request.first_page) {}
+
+  Workers::Delivery prepare(const PageOrigin &origin, const TextElement &page) override {
+    const int64_t number = origin.number;
+    if (has_images_ && is_from_pdf(number)) {
+      const std::optional<PdfPage> original = origin.error.empty() ? pdf_page(number) : std::nullopt;
+      const bool has_text = original && original->has_text;
+      std::vector<uint8_t> layer;
+      if (original && !has_text && !page.children.empty()) {
+        layer = deflate_bytes(text_layer(page, raster_of(*original).to_paper));
+      }
+      return [this, number, has_text, layer = std::move(layer)] {
+        copy_unread_pages(number);
+        copy_page(number, layer);
+        pages_with_text_ += has_text ? 1 : 0;
+      };
+    }
+    return [this, number, sheet = std::make_shared<Sheet>(make_sheet(origin, page))] {
+      copy_unread_pages(number);
+      add_sheet(*sheet, number);
+    };
+  }
+
+  void finish() override {
+    copy_unread_pages(request_.end_page);
+    end_copy();
+    if (pages_with_text_ > 0) {
+      warn(join(pages_with_text_, " of its pages had text already, and got no more"));
+    }
+    objects_.put(tree_, join("<</Type/Pages/Count ", page_count_, "/Kids[", kids_, "]>>"));
+    if (!heritage_) {
+      const int64_t info = objects_.add(join("<</Producer(gpuimg ", gpuimg_version(), ")>>"));
+      heritage_ = {.trailer_entries = join("/Info ", info, " 0 R")};
+    }
+    const int64_t catalog =
+        objects_.add(join("<</Type/Catalog/Pages ", tree_, " 0 R", heritage_->catalog_entries, ">>"));
+    objects_.finish(join("/Root ", catalog, " 0 R", heritage_->trailer_entries));
+  }
+
+  void commit() override { objects_.commit(); }
+
+ private:
+  [[nodiscard]] bool is_from_pdf(int64_t page) const {
+    return reading_.files != nullptr && is_pdf_page(*reading_.files, page);
+  }
+
+  [[nodiscard]] std::optional<PdfPage> pdf_page(int64_t page) const {
+    return is_from_pdf(page) ? std::optional(describe_pdf_page(*reading_.files, page)) : std::nullopt;
+  }
+
+  void warn(const std::string &warning) {
+    report_.warnings.push_back(join(request_.path.empty() ? "the PDF" : request_.path, ": ", warning));
+  }
+
+  // A page that failed keeps its place, and its pixels if they can be had.
+  [[nodiscard]] Sheet make_sheet(const PageOrigin &origin, const TextElement &page) const {
+    try {
+      return has_images_ ? sheet_with_image(origin, page) : sheet_of_text(origin, page);
+    } catch (...) {
+      if (origin.error.empty()) {
+        throw;
+      }
+      return {.content = deflate_bytes("")};
+    }
+  }
+
+  [[nodiscard]] Sheet sheet_with_image(const PageOrigin &origin, const TextElement &page) const {
+    EmbeddedImage image = embed_image(reading_.source, origin.number, origin.error.empty());
+    View upright = image.upright;
+    upright.x_dpi = origin.x_dpi > 0 ? origin.x_dpi : upright.x_dpi;
+    upright.y_dpi = origin.y_dpi > 0 ? origin.y_dpi : upright.y_dpi;
+    const PdfRectangle box = paper_for(upright);
+    const Affine placement = onto(box, 1, 1) * upright_square(image.orientation) * kFlippedSquare;
+    const std::string content = join(text_layer(page, onto(box, upright.width, upright.height)), "q ",
+                                     transform_operator(placement), "/Scan Do Q\n");
+    return {.box = box, .image = std::move(image), .content = deflate_bytes(content)};
+  }
+
+  [[nodiscard]] Sheet sheet_of_text(const PageOrigin &origin, const TextElement &page) const {
+    if (const std::optional<PdfPage> original = pdf_page(origin.number)) {
+      return {.box = original->box,
+              .quarter_turns = original->quarter_turns,
+              .content = deflate_bytes(text_layer(page, raster_of(*original).to_paper))};
+    }
+    const View shape = origin.error.empty() ? View{.width = page.box.width,
+                                                   .height = page.box.height,
+                                                   .x_dpi = origin.x_dpi,
+                                                   .y_dpi = origin.y_dpi}
+                                            : reading_.source.shape(origin.number);
+    const PdfRectangle box = paper_for(shape);
+    return {.box = box, .content = deflate_bytes(text_layer(page, onto(box, shape.width, shape.height)))};
+  }
+
+  int64_t add_image(const EmbeddedImage &image, int64_t page) {
+    if (image.has_lost_depth) {
+      warn(join("PDF cannot hold the samples of ", reading_.source.describe(page), ", so they became 8-bit"));
+    }
+    const std::string mask =
+        image.opacity
+            ? join("/SMask ", objects_.add_stream(image.opacity->entries, image.opacity->data), " 0 R")
+            : "";
+    return objects_.add_stream(image.colour.entries + mask, image.colour.data);
+  }
+
+  void add_sheet(const Sheet &sheet, int64_t page) {
+    const std::string image =
+        sheet.image ? join("/XObject<</Scan ", add_image(*sheet.image, page), " 0 R>>") : "";
+    const int64_t content = objects_.add_stream(kDeflated, sheet.content);
+    const PdfRectangle &box = sheet.box;
+    std::string text;
+    append(text, "<</Type/Page/Parent ", tree_, " 0 R/MediaBox[", Decimal{box.left, 6}, ' ',
+           Decimal{box.bottom, 6}, ' ', Decimal{box.right, 6}, ' ', Decimal{box.top, 6}, "]/Rotate ",
+           90 * sheet.quarter_turns, "/Resources<</Font<<", kTextFontName, ' ', font_, " 0 R>>", image,
+           ">>/Contents ", content, " 0 R>>");
+    list_page(objects_.add(text), page);
+  }
+
+  void list_page(int64_t object, int64_t page) {
+    kids_ += join(object, " 0 R\n");
+    ++page_count_;
+    next_page_ = page + 1;
+  }
+
+  // A PDF keeps also the pages that were not chosen for reading.
+  void copy_unread_pages(int64_t end) {
+    for (int64_t page = next_page_; has_images_ && page < end; ++page) {
+      if (is_from_pdf(page)) {
+        copy_page(page, {});
+      }
+    }
+  }
+
+  void copy_page(int64_t page, const std::vector<uint8_t> &layer) {
+    const FileSource::Place place = reading_.files->locate(page);
+    if (copy_ && place.file != copied_file_) {
+      end_copy();
+    }
+    naming(reading_.source.describe(page), [&] {
+      if (!copy_) {
+        copied_ = open_pdf(*reading_.files, page);
+        copy_ = copied_->start_copy(objects_, tree_, font_);
+        copied_file_ = place.file;
+        copied_path_ = reading_.source.path(page);
+        copy_leads_ = page_count_ == 0 && place.page == 0;
+      }
+      list_page(copy_->add_page(place.page, layer.empty() ? 0 : objects_.add_stream(kDeflated, layer)), page);
+    });
+  }
+
+  // A PDF has one set of bookmarks and metadata: that of the file with which it begins.
+  void end_copy() {
+    if (!copy_) {
+      return;
+    }
+    naming(copied_path_, [&] {
+      if (copy_leads_) {
+        heritage_ = copy_->add_heritage();
+      }
+      for (const std::string &loss : copy_->losses()) {
+        warn(join("it lacks the ", loss, " of ", copied_path_));
+      }
+    });
+    copy_.reset();
+    copied_.reset();
+  }
+
+  OutputRequest request_;
+  const Reading &reading_;
+  Report &report_;
+  bool has_images_;
+  PdfObjects objects_;
+  int64_t tree_;
+  int64_t font_;
+  int64_t next_page_;
+  int64_t page_count_ = 0;
+  int64_t pages_with_text_ = 0;
+  std::string kids_;
+  std::optional<PdfHeritage> heritage_;
+  // The PDF that pages are being copied from.
+  std::shared_ptr<PdfFile> copied_;
+  std::unique_ptr<PdfCopy> copy_;
+  int64_t copied_file_ = 0;
+  std::string copied_path_;
+  bool copy_leads_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<PageWriter> make_searchable_pdf(const OutputRequest &request, const Reading &reading,
+                                                Report &report) {
+  return std::make_unique<SearchablePdf>(request, reading, report);
+}
+
+}  // namespace gpuimg

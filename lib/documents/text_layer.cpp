@@ -1,0 +1,166 @@
+#include "documents/text_layer.hpp"
+
+#include "documents/append.hpp"
+#include "documents/baseline.hpp"
+#include "documents/blank_font.hpp"
+#include "documents/characters.hpp"
+
+namespace gpuimg {
+namespace {
+
+constexpr char32_t kLastTwoByteCode = 0xFFFF;
+
+bool has_right_to_left(const std::u32string &text) {
+  return std::any_of(text.begin(), text.end(), runs_right_to_left);
+}
+
+bool runs_left_to_right(char32_t character) {
+  const char32_t lower = character | 0x20;
+  const bool is_punctuation = character < 0xC0 || (character >= 0x2000 && character < 0x2070);
+  return (character >= '0' && character <= '9') || (lower >= 'a' && lower <= 'z') ||
+         (!is_punctuation && !runs_right_to_left(character));
+}
+
+// A PDF holds glyphs as they stand from left to right, and its readers work out the reading order.
+void put_in_visual_order(std::u32string &word) {
+  if (!has_right_to_left(word)) {
+    return;
+  }
+  std::reverse(word.begin(), word.end());
+  for (auto run = word.begin(); run != word.end();) {
+    run = std::find_if(run, word.end(), runs_left_to_right);
+    auto end = std::find_if(run, word.end(), runs_right_to_left);
+    while (end != run && !runs_left_to_right(end[-1])) {
+      --end;
+    }
+    std::reverse(run, end);
+    run = end;
+  }
+}
+
+void add_code(std::string &hex, char32_t code) {
+  for (int shift = 12; shift >= 0; shift -= 4) {
+    hex += "0123456789ABCDEF"[(code >> shift) & 0xF];
+  }
+}
+
+// The font ends at U+FFFF, so a character beyond that is told beside a stand-in glyph.
+std::string show(const std::u32string &characters) {
+  std::string operators = "<";
+  for (const char32_t character : characters) {
+    if (character <= kLastTwoByteCode) {
+      add_code(operators, character);
+      continue;
+    }
+    operators += ">Tj/Span<</ActualText<FEFF";
+    add_code(operators, 0xD800 + ((character - 0x10000) >> 10));
+    add_code(operators, 0xDC00 + (character & 0x3FF));
+    operators += ">>>BDC<FFFD>Tj EMC<";
+  }
+  return operators + ">Tj\n";
+}
+
+// The length of the chord through the middle of a box, along a baseline.
+double length_along(const Baseline &baseline, const Box &box) {
+  const auto width = static_cast<double>(std::max<int64_t>(box.width, 1));
+  const auto height = static_cast<double>(std::max<int64_t>(box.height, 1));
+  return 1 / std::max(std::abs(baseline.dx) / width, std::abs(baseline.dy) / height);
+}
+
+// A line's words from the start of its baseline to the end, which is turned round if they run against it, as
+// in a column of Japanese.
+std::vector<const TextElement *> words_along(Baseline &baseline, const TextElement &line) {
+  std::vector<const TextElement *> words;
+  words.reserve(line.children.size());
+  for (const TextElement &word : line.children) {
+    words.push_back(&word);
+  }
+  const auto stands_before = [&](const TextElement *one, const TextElement *other) {
+    return baseline.place_of(one->box) < baseline.place_of(other->box);
+  };
+  if (has_right_to_left(printable_characters(line.text))) {
+    std::stable_sort(words.begin(), words.end(), stands_before);
+  } else if (baseline.quarter_turns() % 2 == 1 && stands_before(words.back(), words.front())) {
+    baseline.dx = -baseline.dx;
+    baseline.dy = -baseline.dy;
+  }
+  return words;
+}
+
+// How a line's words are set on the paper.
+struct Setting {
+  double dx = 1;  // the way that their letters run
+  double dy = 0;
+  double along = 1;  // the paper's units in a pixel, along the line and across it
+  double across = 1;
+  double side = 1;  // -1 if the page is mirrored
+};
+
+// Poppler breaks a word whose letters do not stand level, so on a skewed line the words are level, in steps.
+Setting setting_of(const Baseline &baseline, const Affine &to_paper) {
+  constexpr double kSteepestStepped = 0.18;  // the sine of about 10 degrees
+  const double dx = to_paper.xx * baseline.dx + to_paper.xy * baseline.dy;
+  const double dy = to_paper.yx * baseline.dx + to_paper.yy * baseline.dy;
+  const double along = std::hypot(dx, dy);
+  const double area = to_paper.xy * to_paper.yx - to_paper.xx * to_paper.yy;  // pixels count downwards
+  Setting setting{dx / along, dy / along, along, std::abs(area) / along, std::copysign(1.0, area)};
+  if (std::min(std::abs(setting.dx), std::abs(setting.dy)) < kSteepestStepped) {
+    setting.dx = std::round(setting.dx);
+    setting.dy = std::round(setting.dy);
+  }
+  return setting;
+}
+
+void add_line(std::string &layer, const TextElement &line, const Affine &to_paper) {
+  Baseline baseline = Baseline::of(line);
+  const std::vector<const TextElement *> words = words_along(baseline, line);
+  const Setting setting = setting_of(baseline, to_paper);
+  const double height = line.shape.x_height + line.shape.ascent + line.shape.descent;
+  const double pixels = height > 0 ? height : static_cast<double>(std::min(line.box.width, line.box.height));
+  const double size = std::max(std::round(pixels * setting.across * 100), 1.0) / 100;
+  const bool has_spaces = line.text.find(' ') != std::string::npos;
+  std::string turn;
+  append(turn, Decimal{setting.dx, 4}, ' ', Decimal{setting.dy, 4}, ' ',
+         Decimal{-setting.side * setting.dy, 4}, ' ', Decimal{setting.side * setting.dx, 4}, ' ');
+  append(layer, kTextFontName, ' ', Decimal{size}, " Tf\n");
+  for (const TextElement *word : words) {
+    std::u32string characters = printable_characters(word->text);
+    put_in_visual_order(characters);
+    const double length = length_along(baseline, word->box) * setting.along;
+    const double natural = kGlyphAdvance * size * static_cast<double>(std::max<size_t>(characters.size(), 1));
+    const double middle = baseline.place_of(word->box);
+    const double x = baseline.x + middle * baseline.dx;
+    const double y = baseline.y + middle * baseline.dy;
+    if (has_spaces && word != words.back()) {
+      characters += U' ';
+    }
+    append(layer, turn, Decimal{to_paper.x(x, y) - setting.dx * length / 2}, ' ',
+           Decimal{to_paper.y(x, y) - setting.dy * length / 2}, " Tm ", Decimal{100 * length / natural, 1},
+           " Tz", show(characters));
+  }
+}
+
+}  // namespace
+
+std::string transform_operator(const Affine &map) {
+  constexpr int kPlaces = 6;
+  std::string text;
+  for (const double number : {map.xx, map.yx, map.xy, map.yy, map.x0, map.y0}) {
+    append(text, Decimal{number, kPlaces}, ' ');
+  }
+  return text + "cm\n";
+}
+
+std::string text_layer(const TextElement &page, const Affine &to_paper) {
+  std::string layer = "q BT 3 Tr\n";
+  for (const TextElement &block : page.children) {
+    for (const TextElement &paragraph : block.children) {
+      for (const TextElement &line : paragraph.children) {
+        add_line(layer, line, to_paper);
+      }
+    }
+  }
+  return layer + "ET Q\n";
+}
+
+}  // namespace gpuimg
