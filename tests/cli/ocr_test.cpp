@@ -64,6 +64,20 @@ void an_output_that_cannot_be_written_costs_only_itself(void **) {
   assert_true(read_file(shell / "d/b.txt") == line(66));
 }
 
+void folders_lists_and_standard_input_stand_for_their_pages(void **) {
+  const Shell shell;
+  write_inputs(shell);
+  std::filesystem::create_directory(shell / "in");
+  write_lines(shell / "in/p10.png", {10});
+  write_lines(shell / "in/p9.png", {99});
+  write_file(shell / "list", "a.tif\r\n");
+  assert_true(shell.run("ocr in list - <b.png").out ==
+              line(99) + "\f" + line(10) + "\f" + line(22) + "\f" + line(33) + "\f" + line(66));
+  shell.run("ocr in list --out-dir d", 0, "3 files");
+  assert_true(read_file(shell / "d/p10.txt") == line(10) &&
+              read_file(shell / "d/a.txt") == line(22) + "\f" + line(33));
+}
+
 void each_format_is_written_unless_it_exists_or_is_another_shards(void **) {
   const Shell shell;
   write_inputs(shell);
@@ -125,6 +139,7 @@ int main() {
       cmocka_unit_test(flags_reach_the_engine_and_text_reaches_base_txt),
       cmocka_unit_test(each_input_gets_its_own_text_and_a_bad_one_none),
       cmocka_unit_test(an_output_that_cannot_be_written_costs_only_itself),
+      cmocka_unit_test(folders_lists_and_standard_input_stand_for_their_pages),
       cmocka_unit_test(each_format_is_written_unless_it_exists_or_is_another_shards),
       cmocka_unit_test(outputs_that_would_clash_or_lose_an_input_are_refused),
       cmocka_unit_test(pages_count_within_each_input_of_a_folder),

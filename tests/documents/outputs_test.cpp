@@ -136,6 +136,17 @@ void a_write_callback_cancels_and_older_files_stay(void ** /*state*/) {
   assert_true(read_file(folder / "old") == "old" && count_entries(folder.path()) == 1);
 }
 
+void a_call_that_is_cancelled_keeps_the_files_that_are_whole(void ** /*state*/) {
+  const TemporaryFolder folder;
+  samples::Page page = two_lines();
+  OutputCall call;
+  call.add_file(GPUIMG_OUTPUT_TEXT, folder / "first").page_count = 1;
+  call.add_file(GPUIMG_OUTPUT_PDF, folder / "both");
+  call.options.on_page = [](void *, int64_t number, const gpuimg_document *) { return number == 1 ? 1 : 0; };
+  expect_error(call.on_images({page.image(), page.image()}), call.report, GPUIMG_ERROR_CANCELLED, "callback");
+  assert_true(read_file(folder / "first") == kTwoLines && count_entries(folder.path()) == 1);
+}
+
 void the_preview_has_colour_on_each_page(void ** /*state*/) {
   const TemporaryFolder folder;
   samples::Page page = two_lines();
@@ -149,6 +160,11 @@ void the_preview_has_colour_on_each_page(void ** /*state*/) {
     coloured += drawn.bytes[i] != drawn.bytes[i + 1] ? 1 : 0;
   }
   assert_true(coloured > 1000);
+
+  call.outputs.clear();
+  call.add_file(GPUIMG_OUTPUT_PREVIEW, folder / "pages/");
+  expect_ok(call.on_images({page.image(), page.image()}), call.report);
+  assert_int_equal(count_entries(folder / "pages"), 2);
 }
 
 void wrong_outputs_are_refused_before_any_page_is_read(void ** /*state*/) {
@@ -209,6 +225,7 @@ int main() {
       cmocka_unit_test(each_output_takes_its_own_pages_and_one_without_a_sound_page_does_not_appear),
       cmocka_unit_test(an_output_that_fails_costs_only_itself),
       cmocka_unit_test(a_write_callback_cancels_and_older_files_stay),
+      cmocka_unit_test(a_call_that_is_cancelled_keeps_the_files_that_are_whole),
       cmocka_unit_test(the_preview_has_colour_on_each_page),
       cmocka_unit_test(wrong_outputs_are_refused_before_any_page_is_read),
       cmocka_unit_test(languages_are_listed_in_order),

@@ -1,0 +1,336 @@
+"""PDF in and out, judged by qpdf, Poppler and PDFium."""
+
+import io
+import re
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+import pikepdf
+import pypdfium2
+import pytest
+from pages import DPI, WORDS, Page, Point, ocr, pdf_words, run, typeset, words_by_page
+from pikepdf import Array, Dictionary, Name
+from PIL import Image, ImageChops, ImageOps, ImageStat, features
+
+POINTS = 72 / DPI
+PAGE = typeset()
+WIDTH, HEIGHT = (side * POINTS for side in PAGE.image.size)
+WHOLE_PAGE = f"{WIDTH} 0 0 {HEIGHT} 0 0 cm /Scan Do"
+# Two images on a page take a renderer.
+DRAWN_TWICE = f"{WHOLE_PAGE} /Scan Do"
+
+
+def encoded(image: Image.Image, kind: str, **options: object) -> bytes:
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def bilevel(image: Image.Image) -> Image.Image:
+    return image.convert("1", dither=Image.Dither.NONE)
+
+
+def group4(image: Image.Image) -> bytes:
+    """White pixels are the code's black runs."""
+    tiff = encoded(image, "TIFF", compression="group4", strip_size=1 << 30)
+    tags = Image.open(io.BytesIO(tiff)).tag_v2
+    return tiff[tags[273][0] :][: tags[279][0]]
+
+
+def add_scan(
+    pdf: pikepdf.Pdf,
+    content: str = WHOLE_PAGE,
+    image: Image.Image = PAGE.image,
+    data: bytes | None = None,
+    **entries: object,
+) -> pikepdf.Page:
+    """An entry that is None is left out."""
+    usual = {"ColorSpace": Name.DeviceGray, "BitsPerComponent": 8, "Filter": Name.FlateDecode}
+    scan = pdf.make_stream(
+        zlib.compress(image.tobytes()) if data is None else data,
+        Subtype=Name.Image,
+        Width=image.width,
+        Height=image.height,
+        **{key: value for key, value in (usual | entries).items() if value is not None},
+    )
+    page = pdf.add_blank_page(page_size=(WIDTH, HEIGHT))
+    page.Resources = Dictionary(XObject=Dictionary(Scan=scan))
+    page.Contents = pdf.make_stream(content.encode())
+    return page
+
+
+def add_typed_page(pdf: pikepdf.Pdf) -> None:
+    page = pdf.add_blank_page(page_size=(WIDTH, HEIGHT))
+    font = Dictionary(Type=Name.Font, Subtype=Name.Type1, BaseFont=Name.Helvetica)
+    page.Resources = Dictionary(Font=Dictionary(F=font))
+    page.Contents = pdf.make_stream(b"BT /F 12 Tf 20 40 Td (These words were typed) Tj ET")
+
+
+def save(pdf: pikepdf.Pdf, path: Path, **options: object) -> Path:
+    pdf.save(path, compress_streams=False, **options)
+    return path
+
+
+def searchable(folder: Path, *arguments: str | Path) -> Path:
+    ocr(*arguments, "-o", folder / "out", "--format", "pdf")
+    return folder / "out.pdf"
+
+
+def rendering(pdf: Path, page: int) -> Image.Image:
+    number = str(page + 1)
+    return Image.open(io.BytesIO(run("pdftoppm", "-r", "100", "-f", number, "-l", number, pdf).stdout))
+
+
+def stored_images(path: Path) -> list[bytes]:
+    with pikepdf.open(path) as pdf:
+        objects = [each for page in pdf.pages for each in page.Resources.get("/XObject", {}).values()]
+        return [each.read_raw_bytes() for each in objects]
+
+
+def word_middles(pdf: Path, index: int) -> list[tuple[str, Point]]:
+    """In pixels from the top left corner of the page as it is shown."""
+    page = pypdfium2.PdfDocument(pdf)[index]
+    text = page.get_textpage()
+    left, bottom, right, top = page.get_cropbox()
+    middles = []
+    for word in re.finditer(r"\S+", text.get_text_range()):
+        first, last = text.get_charbox(word.start()), text.get_charbox(word.end() - 1)
+        x, y = (sum(first[axis::2] + last[axis::2]) / 4 for axis in (0, 1))
+        shown = [(x - left, top - y), (y - bottom, x - left), (right - x, y - bottom), (top - y, right - x)]
+        x, y = shown[page.get_rotation() // 90]
+        middles.append((word.group(), (x / POINTS, y / POINTS)))
+    return middles
+
+
+def expect_text_on_the_words(pdf: Path, index: int, page: Page, words: list[str] = WORDS) -> None:
+    found = word_middles(pdf, index)
+    assert sorted(word for word, _ in found) == sorted(words)
+    for word, (x, y) in zip(words, page.middles, strict=True):
+        distance = min(abs(complex(x - at[0], y - at[1])) for other, at in found if other == word)
+        assert distance < 12, word  # a quarter of the type's size
+
+
+def test_images_of_each_kind_are_kept_and_get_their_text(tmp_path: Path) -> None:
+    grey = PAGE.image
+    clear = Image.merge("LA", (grey.point(lambda _: 0), ImageOps.invert(grey)))
+    colour = ImageOps.colorize(grey, "navy", "ivory")
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    files = {
+        "grey.jpg": (grey, grey, {}),
+        "turned.jpg": (grey.rotate(90, expand=True), grey, {"exif": exif}),
+        "cmyk.jpg": (grey.convert("RGB").convert("CMYK"), None, {}),
+        "wavelets.jp2": (colour, colour, {}),
+        "fax.tif": (bilevel(grey), bilevel(grey), {"compression": "group4"}),
+        "bits.png": (bilevel(grey), bilevel(grey), {}),
+        "colour.png": (colour, colour, {}),
+        "clear.png": (clear, grey, {}),
+        "deep.png": (grey.convert("I").point(lambda value: value * 257).convert("I;16"), grey, {}),
+    }
+    for name, (image, _, options) in files.items():
+        image.save(tmp_path / name, dpi=(DPI, DPI), **options)
+    out = searchable(tmp_path, *(tmp_path / name for name in files))
+
+    assert pdf_words(out) == [WORDS] * len(files)
+    assert stored_images(out)[:4] == [(tmp_path / name).read_bytes() for name in list(files)[:4]]
+    for page, (name, (_, look, _)) in zip(pypdfium2.PdfDocument(out), files.items(), strict=True):
+        shown = page.render(scale=(1 - 1e-6) / POINTS).to_pil().convert("RGB")
+        difference = ImageStat.Stat(ImageChops.difference(shown, (look or grey).convert("RGB"))).mean
+        assert max(difference) < (0.01 if name.endswith(("png", "tif")) else 1 if look else 5), name
+
+
+@pytest.mark.parametrize(("engine", "angles"), [("tesseract", [0, 2]), ("fast", [0, 2, -4, 90, 180, 273])])
+def test_text_lies_on_skewed_and_turned_words(tmp_path: Path, engine: str, angles: list[int]) -> None:
+    pages = [PAGE.turned(degrees) for degrees in angles]
+    files = [page.save(tmp_path / f"{index}.png") for index, page in enumerate(pages)]
+    out = searchable(tmp_path, *files, "--engine", engine)
+    assert [sorted(words) for words in pdf_words(out)] == [sorted(WORDS)] * len(pages)
+    for index, page in enumerate(pages):
+        expect_text_on_the_words(out, index, page)
+
+
+@pytest.mark.parametrize(
+    ("language", "text"), [("rus", "Сегодня хорошая погода\nЗавтра будет дождь"), ("ara", "كتاب جديد")]
+)
+def test_other_scripts_come_back_in_reading_order(tmp_path: Path, language: str, text: str) -> None:
+    if language not in run("tesseract", "--list-langs").stdout.decode().split() or not features.check("raqm"):
+        pytest.skip(f"needs {language}.traineddata and FriBiDi")
+    drawn = " ".join(reversed(text.split())) if language == "ara" else text
+    try:
+        page = typeset(drawn, "DejaVuSans.ttf")
+    except OSError:
+        pytest.skip("needs the font DejaVu Sans")
+    out = searchable(tmp_path, page.save(tmp_path / "in.png"), "-l", language, "--psm", "6")
+    assert re.findall(r"\w+", " ".join(pdf_words(out)[0])) == text.split()
+
+
+def test_scans_of_each_coding_are_read_without_a_renderer(tmp_path: Path) -> None:
+    grey, bits = PAGE.image, bilevel(PAGE.image)
+    negative = ImageOps.invert(grey)
+    fax = {"BitsPerComponent": 1, "Filter": Name.CCITTFaxDecode}
+    pdf = pikepdf.new()
+    add_scan(pdf)
+    add_scan(pdf, image=negative, Decode=[1, 0])
+    add_scan(pdf, image=negative, ColorSpace=[Name.Indexed, Name.DeviceGray, 255, bytes(range(255, -1, -1))])
+    add_scan(pdf, image=grey.convert("RGB"), ColorSpace=Name.DeviceRGB)
+    add_scan(pdf, image=grey.convert("CMYK"), ColorSpace=Name.DeviceCMYK)
+    add_scan(pdf, image=bits, BitsPerComponent=1)
+    add_scan(pdf, image=bits, ImageMask=True, BitsPerComponent=None, ColorSpace=None)
+    add_scan(pdf, data=encoded(grey, "JPEG"), Filter=Name.DCTDecode)
+    add_scan(pdf, data=zlib.compress(encoded(grey, "JPEG")), Filter=[Name.FlateDecode, Name.DCTDecode])
+    add_scan(pdf, data=encoded(grey, "JPEG2000"), Filter=Name.JPXDecode)
+    add_scan(pdf, data=encoded(grey, "JPEG2000"), Filter=Name.JPXDecode, ColorSpace=None)
+    add_scan(pdf, data=group4(bits), DecodeParms=Dictionary(K=-1, Columns=bits.width, BlackIs1=True), **fax)
+    add_scan(pdf, data=group4(bilevel(negative)), DecodeParms=Dictionary(K=-1, Columns=bits.width), **fax)
+    source = save(pdf, tmp_path / "in.pdf")
+
+    assert words_by_page(ocr(source, PATH="/nowhere").stdout) == [WORDS] * len(pdf.pages)
+    # Reading would forgive a negative, so look at the paper.
+    ocr(source, "--preview", tmp_path / "seen.tif")
+    seen = Image.open(tmp_path / "seen.tif")
+    for index in range(len(pdf.pages)):
+        seen.seek(index)
+        assert ImageStat.Stat(seen.convert("L")).median[0] > 250, index
+
+
+def test_text_follows_a_pdf_pages_turn_crop_and_placement(tmp_path: Path) -> None:
+    pdf = pikepdf.new()
+    for content in ("/Scan Do", "/Scan Do /Scan Do"):
+        for degrees in (0, 90, 180, 270):
+            image = PAGE.image.rotate(degrees, expand=True)
+            width, height = (side * POINTS for side in image.size)
+            # Stored upside down, and left with a state that would move any text after it.
+            page = add_scan(pdf, f"{width} 0 0 {-height} 30 {height + 20} cm {content}", ImageOps.flip(image))
+            page.MediaBox = [-10, -10, 400, 400]
+            page.CropBox = [30, 20, 30 + width, 20 + height]
+            page.Rotate = degrees
+    out = searchable(tmp_path, save(pdf, tmp_path / "in.pdf"))
+    assert pdf_words(out) == [WORDS] * len(pdf.pages)
+    for index in range(len(pdf.pages)):
+        expect_text_on_the_words(out, index, PAGE)
+
+
+def test_a_pdf_keeps_its_pages_bookmarks_links_and_metadata(tmp_path: Path) -> None:
+    pdf = pikepdf.new()
+    add_scan(pdf, data=encoded(PAGE.image, "JPEG"), Filter=Name.DCTDecode)
+    add_typed_page(pdf)
+    add_scan(pdf, DRAWN_TWICE)
+    add_scan(pdf)
+    link = Dictionary(Subtype=Name.Link, Rect=[0, 0, 9, 9], Dest=[pdf.pages[3].obj, Name.Fit])
+    pdf.pages[0].Annots = Array([link])
+    with pdf.open_outline() as outline:
+        outline.root.append(pikepdf.OutlineItem("Глава (2)", 2))
+    with pdf.open_metadata() as metadata:
+        metadata["dc:title"] = "Café accounts"
+    source = save(pdf, tmp_path / "in.pdf", object_stream_mode=pikepdf.ObjectStreamMode.generate)
+
+    result = ocr(source, "-o", tmp_path / "out", "--format", "pdf", "--pages", "1-3")
+    out = tmp_path / "out.pdf"
+    assert b"1 of its pages had text already" in result.stderr
+    expected = [WORDS, ["These", "words", "were", "typed"], WORDS, []]
+    assert pdf_words(out) == expected
+    assert stored_images(out) == stored_images(source)
+    assert all(rendering(out, page) == rendering(source, page) for page in range(4))
+    with pikepdf.open(out) as kept:
+        bookmark = kept.open_outline().root[0]
+        assert bookmark.title == "Глава (2)" and bookmark.destination[0].objgen == kept.pages[2].objgen
+        assert kept.pages[0].Annots[0].Dest[0].objgen == kept.pages[3].objgen
+        assert kept.docinfo.Title == kept.open_metadata()["dc:title"] == "Café accounts"
+
+    # Once more, onto itself: only the last page lacks text.
+    assert pdf_words(searchable(tmp_path, out)) == [*expected[:3], WORDS]
+
+
+def test_pipes_carry_pdfs_and_files_of_all_kinds_join(tmp_path: Path) -> None:
+    pdf = pikepdf.new()
+    add_scan(pdf, DRAWN_TWICE)
+    source = save(pdf, tmp_path / "-in $(x).pdf", encryption=pikepdf.Encryption(owner="secret", user=""))
+    result = ocr("-", PAGE.save(tmp_path / "a.png"), source, "--format", "pdf", stdin=source.read_bytes())
+    assert b"lacks the encryption" in result.stderr
+    (tmp_path / "out.pdf").write_bytes(result.stdout)
+    assert pdf_words(tmp_path / "out.pdf") == [WORDS] * 3
+
+
+def test_a_bad_page_costs_only_its_text(tmp_path: Path) -> None:
+    pdf = pikepdf.new()
+    add_scan(pdf, data=zlib.compress(PAGE.image.tobytes()[:5000]))
+    add_scan(pdf)
+    add_scan(pdf, data=b"no picture", Filter=Name.DCTDecode)
+    add_scan(pdf, "/Missing Do")
+    source = save(pdf, tmp_path / "in.pdf")
+    result = ocr(source, tmp_path / "gone.png", "-o", tmp_path / "out", "--format", "txt,pdf", status=1)
+    assert re.findall(rb"in\.pdf, page (\d)", result.stderr) == [b"1", b"3", b"4"]
+    assert words_by_page((tmp_path / "out.txt").read_bytes()) == [[], WORDS, [], [], []]
+    assert stored_images(tmp_path / "out.pdf") == stored_images(source)
+    assert words_by_page(run("pdftotext", tmp_path / "out.pdf", "-").stdout)[:-1] == [[], WORDS, [], [], []]
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        (None, b"install poppler-utils"),
+        ("exit 3", b"exit status 3"),
+        ("exec /bin/sleep 60", b"time limit of 0.3 s"),
+        ("exec /usr/bin/yes", b"wrote more than"),
+    ],
+)
+def test_a_renderer_that_fails_costs_only_its_page(tmp_path: Path, script: str | None, cause: bytes) -> None:
+    if script:
+        (tmp_path / "pdftoppm").write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / "pdftoppm").chmod(0o755)
+    pdf = pikepdf.new()
+    add_scan(pdf, DRAWN_TWICE)
+    add_scan(pdf)
+    limit = "0.3" if b"time limit" in cause else "100"
+    result = ocr(save(pdf, tmp_path / "in.pdf"), "--child-time-limit", limit, status=1, PATH=str(tmp_path))
+    assert cause in result.stderr and words_by_page(result.stdout) == [[], WORDS]
+
+
+def with_a_password(pdf: pikepdf.Pdf, path: Path) -> None:
+    save(pdf, path, encryption=pikepdf.Encryption(owner="secret", user="secret"))
+
+
+def cut_short(pdf: pikepdf.Pdf, path: Path) -> None:
+    path.write_bytes(save(pdf, path).read_bytes()[:40])
+
+
+def with_pages_in_a_loop(pdf: pikepdf.Pdf, path: Path) -> None:
+    data = save(pdf, path).read_bytes()
+    tree = re.search(rb"/Pages (\d) 0 R", data)[1]
+    path.write_bytes(re.sub(rb"/Kids \[ \d", b"/Kids [ " + tree, data))
+
+
+def with_forms_too_deep(pdf: pikepdf.Pdf, path: Path) -> None:
+    page = pdf.pages[0]
+    for _ in range(120):
+        form = pdf.make_stream(b"/Scan Do", Subtype=Name.Form, Resources=page.Resources)
+        page.Resources = Dictionary(XObject=Dictionary(Scan=form))
+    save(pdf, path)
+
+
+def with_a_vast_claim(pdf: pikepdf.Pdf, path: Path) -> None:
+    scan = pdf.pages[0].Resources.XObject.Scan
+    scan.Width = scan.Height = 60_000
+    save(pdf, path)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (with_a_password, b"needs a password"),
+        (cut_short, b"damaged or cut short"),
+        (with_pages_in_a_loop, b"runs in a loop"),
+        (with_forms_too_deep, b"nesting limit of 100"),
+        (with_a_vast_claim, b"60000"),
+    ],
+)
+def test_a_pdf_that_cannot_be_read_is_named_and_gives_no_output(
+    tmp_path: Path, spoil: Callable[[pikepdf.Pdf, Path], None], cause: bytes
+) -> None:
+    pdf = pikepdf.new()
+    add_scan(pdf)
+    spoil(pdf, tmp_path / "in.pdf")
+    result = ocr(tmp_path / "in.pdf", "-o", tmp_path / "out", "--format", "txt,pdf", status=1)
+    assert b"in.pdf" in result.stderr and cause in result.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["in.pdf"]
