@@ -12,6 +12,7 @@ import gpuimg
 
 from workloads import (
     choice,
+    defaults,
     disk,
     gabor,
     network,
@@ -20,7 +21,10 @@ from workloads import (
     searchable,
     shapes,
     shelf,
+    sizes,
     startup,
+    thin,
+    turned,
     volume,
 )
 
@@ -30,7 +34,23 @@ from .run import PEERS, Run, Settings
 
 WORKLOADS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (disk, gabor, photos, shapes, network, volume, searchable, shelf, overhead, choice, startup)
+    for module in (
+        disk,
+        gabor,
+        turned,
+        thin,
+        defaults,
+        sizes,
+        photos,
+        shapes,
+        network,
+        volume,
+        searchable,
+        shelf,
+        overhead,
+        choice,
+        startup,
+    )
 }
 
 

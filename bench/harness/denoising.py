@@ -1,6 +1,7 @@
-"""What disk and gabor share: the settings, the striped photo, and the timing of a solve."""
+"""What the denoising workloads share: the settings, the striped photo, and the timing of a solve."""
 
 import functools
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,6 @@ ITERATIONS = 50
 STRIPES = gpuimg.Gabor(20, (3, 40), 0)
 _INPUTS = 6  # 100 MB: more than a card's cache holds
 _SHIFT = 101
-# After the first, an iteration reads the image, and reads and writes the two planes of its state.
-_PLANES_MOVED = 5 * (ITERATIONS - 1) + 2
 
 
 @functools.cache
@@ -61,25 +60,46 @@ def time_pyvsnr(run: Run) -> Array | None:
     return first
 
 
-def time_gpuimg(run: Run, image: Array, expected: Array, **noise: Any) -> None:
+def plain_result(run: Run, image: Array, gabor: gpuimg.Gabor) -> Array:
+    """Of the plain solver, with the scaling `max`."""
+    scaled = image / image.max()
+    return np.asarray(
+        vsnr.solve_plainly(run, scaled, vsnr.gabor_power(scaled, gabor), ITERATIONS) * image.max()
+    )
+
+
+def time_plain_iterations(run: Run, image: Array, expected: Array, **noise: Any) -> None:
+    options = {"iterations": ITERATIONS, "relaxation": 1, "boundary": "periodic", **noise}
+    time_gpuimg(run, image, lambda result: check_close(result, expected), options)
+
+
+def time_gpuimg(run: Run, image: Array, check: Callable[[Array], str], options: dict[str, Any]) -> list[Row]:
+    """Times a solve on every device and memory, and gives the rows that it has added to the run."""
     # With a periodic boundary, a shifted input has the same result, shifted.
-    inputs = np.stack([np.roll(image, i * _SHIFT, axis=1) for i in range(_INPUTS)])
+    shift = _SHIFT if options.get("boundary") == "periodic" else 0
+    inputs = np.stack([np.roll(image, i * shift, axis=1) for i in range(_INPUTS)])
+    # After the first, an iteration reads the image, and reads and writes the two planes of its state.
+    moved = (5 * (options["iterations"] - 1) + 2) * image.nbytes
+    first_row = len(run.rows)
     for device, threads in run.targets():
         for memory in memory_names(device):
             with (
                 run.attempt(f"{label(device, threads)}, {memory} memory"),
                 gpuimg.Context(device=device, threads=threads or 0) as context,
             ):
-                options = {"iterations": ITERATIONS, "relaxation": 1, "boundary": "periodic", **noise}
-                row = _time_solve(run, device, memory, inputs, expected, {"context": context, **options})
-                row.threads = threads
-                run.rows.append(row)
-                row.floor_ms = floor_ms(device, threads, memory, _PLANES_MOVED * image.nbytes, image.nbytes)
+                ms, results = _time_solve(run, device, memory, inputs, {"context": context, **options})
+                check(np.roll(results[1], -shift, axis=1))
+                floor = floor_ms(device, threads, memory, moved, image.nbytes)
+                run.rows.append(
+                    Row(OURS, device, memory, ms, check(results[0]), threads=threads, floor_ms=floor)
+                )
+    return run.rows[first_row:]
 
 
 def _time_solve(
-    run: Run, device: str, memory_name: str, inputs: Array, expected: Array, options: dict[str, Any]
-) -> Row:
+    run: Run, device: str, memory_name: str, inputs: Array, options: dict[str, Any]
+) -> tuple[float, list[Array]]:
+    """The time, and the results for the first two inputs."""
     memory = memory_of(device, memory_name)
     sources = memory.frames(memory.upload(inputs))
     targets = memory.frames(memory.upload(np.full_like(inputs, np.nan)))
@@ -88,7 +108,5 @@ def _time_solve(
         gpuimg.denoise(sources[number % _INPUTS], out=targets[number % _INPUTS], **options)
 
     solve(0)
-    check = check_close(memory.download(targets[0]), expected)
     ms = median_ms(solve, run.settings.seconds, memory.wait)
-    check_close(memory.download(targets[1]), np.roll(expected, _SHIFT, axis=1))
-    return Row(OURS, device, memory_name, ms, check)
+    return ms, [memory.download(target) for target in targets[:2]]

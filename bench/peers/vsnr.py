@@ -1,5 +1,6 @@
 """pyvsnr, and the published method written plainly."""
 
+from importlib.metadata import version
 from typing import Any
 
 import gpuimg
@@ -11,6 +12,7 @@ from harness.run import MissingError, Row, Run, module
 from harness.timing import elapsed_ms, median_ms
 
 _BETA = 10.0
+_LEAST_POWER = 1e-7  # keeps the rounding of a result, which reaches every frequency, out of its objective
 
 
 def _filters(gabor: gpuimg.Gabor) -> list[dict[str, object]]:
@@ -32,7 +34,7 @@ def time_numpy(image: Array, gabor: gpuimg.Gabor, iterations: int) -> tuple[list
         ms = elapsed_ms(lambda: solve(iterations))
     finally:
         np.fft = numpy_fft  # which pyvsnr replaces with pyFFTW's
-    return [Row(f"pyvsnr {pyvsnr.__version__} NumPy", "cpu", "host", ms, "reference, on gabor")], results[-1]
+    return [Row(f"pyvsnr {version('pyvsnr')} NumPy", "cpu", "host", ms, "reference, on gabor")], results[-1]
 
 
 def time_cupy(
@@ -52,7 +54,7 @@ def time_cupy(
 
     result = from_host(0)
     check_close(memory.download(from_card(0))[0], result)
-    who = f"pyvsnr {pyvsnr.__version__} CuPy"
+    who = f"pyvsnr {version('pyvsnr')} CuPy"
     return [
         Row(who, device, name, median_ms(solve, seconds, memory.wait), "reference, on gabor")
         for name, solve in (("card", from_card), ("host", from_host))
@@ -68,14 +70,24 @@ def kernel_power(psi: Array, shape: tuple[int, ...]) -> Array:
     return np.asarray(np.abs(np.fft.rfft2(psi.astype(np.float64), shape, axes=(0, 1))) ** 2)
 
 
-def upright_gabor_power(image: Array, gabor: gpuimg.Gabor) -> Array:
-    """The power spectrum that a Gabor filter of 0 degrees stands for on this image."""
-    y, x = (np.arange(n) - (n // 2 + 1) for n in image.shape)
-    psi = np.exp(-((x / gabor.sigma[0]) ** 2 + (y[:, None] / gabor.sigma[1]) ** 2) / 2)
+def gabor_power(image: Array, gabor: gpuimg.Gabor) -> Array:
+    """The power spectrum that a Gabor filter stands for on this image."""
+    y, x = np.meshgrid(*(np.arange(n) - (n // 2 + 1) for n in image.shape), indexing="ij", sparse=True)
+    cosine, sine = np.cos(np.radians(gabor.degrees)), np.sin(np.radians(gabor.degrees))
+    across, along = (x * cosine + y * sine) / gabor.sigma[0], (y * cosine - x * sine) / gabor.sigma[1]
+    psi = np.exp(-(across**2 + along**2) / 2)
     power = kernel_power(psi, image.shape)
     rms = np.sqrt(np.mean(np.square(image, dtype=np.float64)))
     largest = max((power * modulus).max() for modulus in _difference_moduli(image.shape))
     return np.asarray(rms * gabor.level * power / largest)
+
+
+def objective(image: Array, result: Array, power: Array) -> float:
+    """What the method minimises, with a periodic boundary."""
+    result = result.astype(np.float64)
+    variation = np.hypot(*(np.roll(result, -1, axis) - result for axis in (0, 1))).sum()
+    weights = np.fft.irfft2(np.fft.rfft2(image - result) / np.sqrt(power + _LEAST_POWER), image.shape)
+    return float(variation + np.square(weights).sum() / 2)
 
 
 def solve_plainly(run: Run, image: Array, power: Array, iterations: int) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from harness.denoising import ITERATIONS, SIDE, time_gpuimg, time_pyvsnr
+from harness.denoising import ITERATIONS, SIDE, time_plain_iterations, time_pyvsnr
 from harness.run import Run
 from peers import vsnr
 
@@ -19,4 +19,4 @@ def measure(run: Run) -> None:
 
     time_pyvsnr(run)
     expected = vsnr.solve_plainly(run, image, vsnr.kernel_power(psi, image.shape), ITERATIONS)
-    time_gpuimg(run, image, expected, psi=psi, scaling="none")
+    time_plain_iterations(run, image, expected, psi=psi, scaling="none")
