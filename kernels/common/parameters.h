@@ -16,25 +16,6 @@ typedef struct {
 
 enum { SAMPLE_U8 = 1, SAMPLE_U16, SAMPLE_F32, SAMPLE_F64, SAMPLE_I8, SAMPLE_I16, SAMPLE_U32, SAMPLE_I32 };
 
-// A batch of planes on their periodic grid; see GridAxis. The planes that are transformed have rows of
-// 2 * columns reals, so that the transform can be in place.
-typedef struct {
-  i32 width;
-  i32 height;
-  i32 columns;
-  i32 planes;
-  i32 left;
-  i32 top;
-  i32 inside_width;
-  i32 inside_height;
-} Grid;
-
-enum {
-  STENCIL_ROWS = 4,    // that one thread walks down
-  MEASURE_LANES = 32,  // threads that share a row
-  MOMENT_FIELDS = 5    // count, mean, squared deviations, min, max
-};
-
 enum { MAX_TAPS = 7 };
 
 // A CannyJob's correlation.

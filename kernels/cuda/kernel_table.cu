@@ -7,6 +7,7 @@ namespace {
 // Each file uses those before it.
 // clang-format off
 #include "kernels/common/parameters.h"
+#include "kernels/common/solver_parameters.h"
 #include "kernels/common/pixels.cl"
 #include "kernels/common/samples.cl"
 #include "kernels/common/measure.cl"
@@ -23,13 +24,21 @@ namespace {
 namespace single {
 using real = float;
 using real2 = float2;
-#include "kernels/common/denoise.cl"
+// clang-format off
+#include "kernels/common/solver_rules.cl"
+#include "kernels/common/solver_planes.cl"
+#include "kernels/common/stencil.cl"
+// clang-format on
 }  // namespace single
 
 namespace twice {
 using real = double;
 using real2 = double2;
-#include "kernels/common/denoise.cl"
+// clang-format off
+#include "kernels/common/solver_rules.cl"
+#include "kernels/common/solver_planes.cl"
+#include "kernels/common/stencil.cl"
+// clang-format on
 }  // namespace twice
 
 #define GPUIMG_ENTRY(name, family) \
@@ -38,20 +47,29 @@ using real2 = double2;
 
 const void *single_entry(gpuimg::gpu::Kernel kernel) {
   using namespace single;
-  switch (kernel) { GPUIMG_KERNELS(GPUIMG_ENTRY) }
-  return nullptr;
+  switch (kernel) {
+    GPUIMG_KERNELS(GPUIMG_ENTRY)
+    default:
+      return nullptr;
+  }
 }
 
 const void *double_entry(gpuimg::gpu::Kernel kernel) {
   using namespace twice;
-  switch (kernel) { GPUIMG_KERNELS(GPUIMG_ENTRY) }
-  return nullptr;
+  switch (kernel) {
+    GPUIMG_KERNELS(GPUIMG_ENTRY)
+    default:
+      return nullptr;
+  }
 }
 
 }  // namespace
 
 const void *gpuimg::cuda::kernel_entry(gpu::Kernel kernel, bool f64) {
   if (const void *entry = line_kernel_entry(kernel)) {
+    return entry;
+  }
+  if (const void *entry = fused_kernel_entry(kernel)) {
     return entry;
   }
   return f64 ? double_entry(kernel) : single_entry(kernel);

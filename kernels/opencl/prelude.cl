@@ -26,6 +26,8 @@ typedef float2 real2;
 #endif
 
 #define KERNEL __kernel
+#define ROW_KERNEL __kernel
+#define COLUMN_KERNEL __kernel
 // 1.1 has no `static`, and a plain `inline` function has no body to link when it is not inlined.
 #define FUNCTION __attribute__((always_inline))
 #define GLOBAL __global
@@ -33,6 +35,7 @@ typedef float2 real2;
 #define GROUP_SHARED __local
 #define RESTRICT restrict
 #define UNROLL _Pragma("unroll")
+#define UNROLL_BY_4 _Pragma("unroll 4")
 
 #define GLOBAL_ID ((u32)get_global_id(0))
 #define GROUP_ID ((u32)get_group_id(0))
@@ -40,8 +43,20 @@ typedef float2 real2;
 #define GROUP_SIZE ((i32)get_local_size(0))
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 
+// Local memory of the size that the launch names.
+#define LAST_PARAMETER_LOCAL(type, name) , __local type *name
+#define DECLARE_LOCAL(type, name)
+
 #define REAL2(x, y) ((real2)((real)(x), (real)(y)))
 #define INT4(x, y, z, w) ((int4)(x, y, z, w))
+#define FLOAT2(x, y) ((float2)((float)(x), (float)(y)))
+#define FLOAT4(x, y, z, w) ((float4)((float)(x), (float)(y), (float)(z), (float)(w)))
+#define LOAD_ONCE(at) (*(at))
+#define LOAD_PARTLY_CACHED(at) (*(at))
+#define STORE_PARTLY_CACHED(at, value) (*(at) = (value))
+#define MUL_HI(a, b) mul_hi((u32)(a), (u32)(b))
+#define INVERSE_ROOT(value) rsqrt(value)
+#define AWAIT_EARLIER_KERNELS
 #define LEADING_ZEROS(bits) clz((u32)(bits))
 #define ROUND_TO_I32(value) convert_int_sat_rte(value)
 #define ROUND_TO_U32(value) convert_uint_sat_rte(value)
@@ -78,13 +93,33 @@ FUNCTION float MULTIPLY(float a, float b) {
 // As in CUDA: every card takes a whole tile's threads, and a volatile access of a word is a relaxed atomic.
 #define TILE_KERNEL __kernel __attribute__((reqd_work_group_size(TILE_UNITS, 1, 1)))
 #define FOR_EACH_IN_GROUP(index, count) for (i32 index = get_local_id(0), once = 1; once; once = 0)
+#define LARGE_FUNCTION FUNCTION
 #define LOAD_SHARED(at) (*(volatile __typeof__(*(at)) *)(at))
 #define STORE_SHARED(at, value) (LOAD_SHARED(at) = (value))
 #else
 #define TILE_KERNEL __kernel
+// Inlined, these take compilers for CPUs minutes. They must not ask for the ids of their thread.
+#define LARGE_FUNCTION __attribute__((noinline))
 #define FOR_EACH_IN_GROUP(index, count) \
   for (i32 index = get_local_id(0); index < (count); index += get_local_size(0))
 // For words that other threads change at the same time. 1.1 has no atomic load or store.
 #define LOAD_SHARED(at) atomic_or(at, 0u)
 #define STORE_SHARED(at, value) atomic_xchg(at, value)
+#endif
+
+// Neighbouring threads that can exchange registers. All of a team must take part.
+#ifdef HAS_HALF_PAIRS
+#define TEAM_SIZE 32
+FUNCTION float FROM_NEXT_IN_TEAM(float value) {
+  asm volatile("shfl.sync.down.b32 %0, %0, 1, 31, 0xffffffff;" : "+f"(value));
+  return value;
+}
+FUNCTION float FROM_PREVIOUS_IN_TEAM(float value) {
+  asm volatile("shfl.sync.up.b32 %0, %0, 1, 0, 0xffffffff;" : "+f"(value));
+  return value;
+}
+#else
+#define TEAM_SIZE 1
+#define FROM_NEXT_IN_TEAM(value) (value)
+#define FROM_PREVIOUS_IN_TEAM(value) (value)
 #endif

@@ -33,6 +33,16 @@ class NoiseEnvelope {
         raise(2, z, row_peak);
       }
     }
+    if (!spectrum.is_volume()) {
+      find_lines(spectrum);
+    }
+  }
+
+  // Whether P varies only along `axis`, as for a kernel that is one line, so that two recursions across it
+  // can apply the gain. Their rounding errors grow with beta P, to some 1e-6 at the limit.
+  [[nodiscard]] bool allows_recursion(int axis, const DenoiseJob &job) const {
+    constexpr double kLargestGain = 1e4;
+    return is_line_[axis] && job.beta * job.weight * largest_power_ <= kLargestGain;
   }
 
   // The band along x, unless another is so much narrower that reading the image across its rows pays.
@@ -62,6 +72,19 @@ class NoiseEnvelope {
   }
 
  private:
+  void find_lines(const NoiseSpectrum &spectrum) {
+    constexpr double kRounding = 1e-12;
+    const std::vector<double> &power = spectrum.power;
+    const int64_t columns = spectrum.columns();
+    largest_power_ = *std::max_element(power.begin(), power.end());
+    const auto same = [&](double a, double b) { return std::abs(a - b) <= kRounding * largest_power_; };
+    is_line_ = {true, true, false};
+    for (auto row = power.begin(); row != power.end(); row += columns) {
+      is_line_[0] = is_line_[0] && std::equal(row, row + columns, power.begin(), same);
+      is_line_[1] = is_line_[1] && std::equal(row + 1, row + columns, row, same);
+    }
+  }
+
   void raise(int axis, int64_t frequency, double value) {
     double &peak = peaks_[axis][std::min(frequency, sizes_[axis] - frequency)];
     peak = std::max(peak, value);
@@ -73,6 +96,8 @@ class NoiseEnvelope {
 
   std::array<int64_t, 3> sizes_;
   std::array<std::vector<double>, 3> peaks_;  // of P |d|^2, at each frequency of an axis and its negative
+  std::array<bool, 3> is_line_{};
+  double largest_power_ = 0;
 };
 
 // The view whose x, y and z are the given axes of `view`.

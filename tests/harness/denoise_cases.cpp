@@ -238,6 +238,115 @@ void a_slice_depends_only_on_itself_given_range_and_rms(const Target &target) {
   }
 }
 
+// Without the fused kernels these sizes take no shortcut, and an OpenCL FFT compiles a program for each.
+void skip_unless_shortcuts_apply(const Target &target) {
+  const char *fft = std::getenv("GPUIMG_OPENCL_FFT");
+  if (target.device.starts_with("opencl") && (fft == nullptr || std::string(fft) != "fused")) {
+    skip();
+  }
+}
+
+void expect_periodic_reference(const Target &target, const Shape &shape, Problem &problem) {
+  Random random(static_cast<uint32_t>(shape.width + shape.height));
+  TestImage image(shape, random);
+  paint(image, random, 0, 1);
+  image.set({shape.width - 1, shape.height / 2}, NAN);
+  problem.options.boundary = GPUIMG_BOUNDARY_PERIODIC;
+  expect_reference(target, image, image, problem, 1);
+}
+
+// Sixteen times each radix; then two and three radices, a row of several rounds, and a last slab of one row.
+void shortcut_fused_transforms_take_every_radix(const Target &target) {
+  skip_unless_shortcuts_apply(target);
+  std::vector<std::array<int64_t, 2>> sides = {{48, 32}};
+  if (!target.brief) {
+    sides.insert(sides.end(), {{32, 48},
+                               {64, 256},
+                               {80, 240},
+                               {96, 224},
+                               {112, 192},
+                               {128, 160},
+                               {144, 144},
+                               {160, 128},
+                               {192, 112},
+                               {224, 96},
+                               {240, 80},
+                               {256, 64},
+                               {784, 32},
+                               {2000, 32},
+                               {2688, 32},
+                               {32, 2000},
+                               {32, 2160}});
+  }
+  for (const auto [width, height] : sides) {
+    Problem problem(3);
+    problem.add_gabor(5, 0.6, 3, 25);
+    expect_periodic_reference(target, {width, height, 1, 1, GPUIMG_F32}, problem);
+  }
+}
+
+// Bands along either axis, from a few frequencies to a third of them, and off the axis.
+void shortcut_long_filters_lose_nothing_to_their_band(const Target &target) {
+  skip_unless_shortcuts_apply(target);
+  for (const double degrees : {0.0, 90.0, 10.0}) {
+    for (const double length : {4.0, 18.0}) {
+      Problem problem(target.brief ? 3 : 8);
+      problem.add_gabor(20, 1, length, degrees);
+      if (!target.brief) {
+        expect_periodic_reference(target, {224, 192, 1, 1, GPUIMG_F32}, problem);
+      } else if (degrees != 10 && length > 4) {
+        expect_periodic_reference(
+            target, degrees == 0 ? Shape{32, 192, 1, 1, GPUIMG_F32} : Shape{192, 32, 1, 1, GPUIMG_F32},
+            problem);
+      }
+    }
+  }
+}
+
+// The larger weights are just below and far above the strongest kernel that recursions are trusted with.
+void shortcut_kernels_of_one_line_match_at_any_strength(const Target &target) {
+  skip_unless_shortcuts_apply(target);
+  for (const bool upright : {false, true}) {
+    for (const double weight : {0.2, 1.5, 100.0}) {
+      if (target.brief && weight != 0.2) {
+        continue;
+      }
+      TestImage psi({upright ? 1 : 20, upright ? 20 : 1, 1, 1, GPUIMG_F32});
+      psi.fill([&](const Place &) { return weight; });
+      Problem problem(target.brief ? 3 : 20);
+      problem.use_kernel(std::move(psi));
+      expect_periodic_reference(
+          target, target.brief ? Shape{32, 48, 1, 1, GPUIMG_F32} : Shape{96, 80, 1, 1, GPUIMG_F32}, problem);
+    }
+  }
+}
+
+// Shares of a stack in host memory overlap on a GPU.
+void shortcut_overlapped_slices_keep_their_places(const Target &target) {
+  skip_unless_shortcuts_apply(target);
+  if (target.brief || target.memory != nullptr) {
+    skip();
+  }
+  constexpr int64_t kKinds = 7;
+  Random random(5);
+  TestImage kinds({256, 256, kKinds, 1, GPUIMG_U16});
+  paint(kinds, random, 1000, 30000);
+  TestImage stack({256, 256, 150, 1, GPUIMG_U16});
+  stack.fill([&](const Place &place) { return kinds.get({place.x, place.y, place.z % kKinds}); });
+  Problem problem(3);
+  problem.options.boundary = GPUIMG_BOUNDARY_PERIODIC;
+  problem.options.range_max = 32000;
+  problem.options.rms = 0.5;
+  problem.add_gabor(10, 0.5, 30, 0);
+  expect_reference(target, kinds, kinds, problem, 32000);
+  target.denoise(stack, stack, problem.options);
+  int64_t wrong = 0;
+  stack.for_each([&](const Place &place) {
+    wrong += stack.get(place) != kinds.get({place.x, place.y, place.z % kKinds}) ? 1 : 0;
+  });
+  assert_int_equal(wrong, 0);
+}
+
 }  // namespace
 
 std::vector<Case> denoise_cases() {
@@ -246,7 +355,11 @@ std::vector<Case> denoise_cases() {
           HARNESS_CASE(denoise, a_constant_image_comes_back_as_it_was),
           HARNESS_CASE(denoise, nan_and_infinite_pixels_stay_and_the_rest_is_denoised),
           HARNESS_CASE(denoise, alpha_is_neither_measured_nor_changed),
-          HARNESS_CASE(denoise, a_slice_depends_only_on_itself_given_range_and_rms)};
+          HARNESS_CASE(denoise, a_slice_depends_only_on_itself_given_range_and_rms),
+          HARNESS_CASE(denoise, shortcut_fused_transforms_take_every_radix),
+          HARNESS_CASE(denoise, shortcut_long_filters_lose_nothing_to_their_band),
+          HARNESS_CASE(denoise, shortcut_kernels_of_one_line_match_at_any_strength),
+          HARNESS_CASE(denoise, shortcut_overlapped_slices_keep_their_places)};
 }
 
 }  // namespace harness

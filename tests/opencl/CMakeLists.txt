@@ -61,6 +61,8 @@ gpuimg_add_opencl_test(lines_in_groups_of_32 NEEDS ${POCL_LIBRARY} WITH ${pocl} 
 gpuimg_add_opencl_test(two_devices NEEDS ${POCL_LIBRARY} WITH ${pocl} "POCL_DEVICES=pthread basic"
   COMMAND ${brief_harness})
 gpuimg_add_opencl_test(clfft NEEDS ${clfft} WITH ${pocl} GPUIMG_OPENCL_FFT=clfft COMMAND ${brief_harness} denoise*)
+gpuimg_add_opencl_test(fused NEEDS ${POCL_LIBRARY} WITH ${pocl} GPUIMG_OPENCL_FFT=fused
+  COMMAND test_harness opencl denoise*shortcut*host*)
 gpuimg_add_opencl_test(buffers NEEDS ${POCL_LIBRARY} WITH ${pocl} "POCL_DEVICES=pthread pthread"
   COMMAND test_opencl_buffers)
 gpuimg_add_opencl_test(faults NEEDS ${POCL_LIBRARY} WITH ${mock} COMMAND test_opencl_faults)

@@ -21,6 +21,7 @@ gpuimg_add_module(cuda
   driver.cpp
   fft.cpp
   queue.cpp
+  ${PROJECT_SOURCE_DIR}/kernels/cuda/fused_kernels.cu
   ${PROJECT_SOURCE_DIR}/kernels/cuda/kernel_table.cu
   ${PROJECT_SOURCE_DIR}/kernels/cuda/line_kernels.cu)
 set_target_properties(gpuimg_cuda PROPERTIES CUDA_STANDARD 17 CUDA_RUNTIME_LIBRARY Static)

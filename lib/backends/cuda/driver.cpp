@@ -57,10 +57,15 @@ class CudaDriver : public gpu::Driver {
     check(cudaMemGetInfo(&free, &total), "start the card");
     limits_.memory = static_cast<int64_t>(free);
     limits_.max_allocation = static_cast<int64_t>(total);
-    int local_bytes = 0;
-    check(cudaDeviceGetAttribute(&local_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, index_),
-          "describe the card");
-    limits_.local_bytes = local_bytes;
+    const auto attribute = [&](cudaDeviceAttr name) {
+      int value = 0;
+      check(cudaDeviceGetAttribute(&value, name, index), "describe the card");
+      return value;
+    };
+    limits_.units = attribute(cudaDevAttrMultiProcessorCount);
+    limits_.max_group_size = attribute(cudaDevAttrMaxThreadsPerBlock);
+    limits_.local_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+    limits_.team_size = attribute(cudaDevAttrWarpSize);
     limits_.has_tensor_cores = true;
   }
 

@@ -25,10 +25,11 @@ class Plan {
 
   // Without a layout of its own, a transform in place has the padded rows that FftShape describes.
   void make(const gpu::FftShape &shape, cufftType type) const {
-    std::array<long long, 2> sizes = {shape.height, shape.width};
+    std::array<long long, 3> sizes = {shape.depth, shape.height, shape.width};
+    const int rank = shape.depth > 1 ? 3 : 2;
     size_t work_bytes = 0;
-    check(cufftMakePlanMany64(handle_, 2, sizes.data(), nullptr, 1, 0, nullptr, 1, 0, type, shape.planes,
-                              &work_bytes),
+    check(cufftMakePlanMany64(handle_, rank, &sizes[3 - rank], nullptr, 1, 0, nullptr, 1, 0, type,
+                              shape.planes, &work_bytes),
           "plan a transform");
   }
 

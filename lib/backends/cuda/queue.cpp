@@ -1,7 +1,7 @@
 #include "backends/cuda/queue.hpp"
 
 #include <array>
-#include <set>
+#include <map>
 #include <utility>
 
 #include "backends/cuda/check.hpp"
@@ -31,17 +31,20 @@ OwnedStream create_stream() {
   return OwnedStream(stream);
 }
 
-// Always the most, since other threads launch the same kernel with other needs.
-void allow_all_shared_memory(const void *entry) {
-  int device = 0;
+// Lets a kernel have all shared memory, and tells whether it was compiled to start early. The setting is the
+// whole process's, so every thread asks for the same.
+bool prepare_kernel(const void *entry) {
+  constexpr int kFirstWithEarlyStart = 90;
+  int card = 0;
   int most = 0;
-  cudaFuncAttributes attributes{};
-  check(cudaGetDevice(&device), "name the card");
-  check(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device), "describe the card");
-  check(cudaFuncGetAttributes(&attributes, entry), "load a kernel");
+  cudaFuncAttributes kernel{};
+  check(cudaGetDevice(&card), "name the card");
+  check(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, card), "describe the card");
+  check(cudaFuncGetAttributes(&kernel, entry), "load a kernel");
   check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             most - static_cast<int>(attributes.sharedSizeBytes)),
+                             most - static_cast<int>(kernel.sharedSizeBytes)),
         "allow a kernel its shared memory");
+  return kernel.ptxVersion >= kFirstWithEarlyStart;
 }
 
 class Allocation : public gpu::DeviceBuffer {
@@ -108,11 +111,15 @@ class CudaQueue : public gpu::Queue {
         static_cast<unsigned>(tiled ? launch.tiles : divide_up(launch.threads, launch.group_size));
     const unsigned threads = tiled ? launch.tile_threads : launch.group_size;
     const void *entry = kernel_entry(launch.kernel, launch.f64);
-    if (launch.local_bytes > 0 && widened_.insert(entry).second) {
-      allow_all_shared_memory(entry);
+    if (launch.local_bytes > 0 && !can_start_early_.contains(entry)) {
+      can_start_early_.emplace(entry, prepare_kernel(entry));
     }
-    check(cudaLaunchKernel(entry, blocks, threads, values.data(), launch.local_bytes, stream_),
-          "launch a kernel");
+    cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config{
+        blocks,  threads, static_cast<size_t>(launch.local_bytes),
+        stream_, &early,  launch.starts_early && can_start_early_.at(entry) ? 1U : 0U};
+    check(cudaLaunchKernelExC(&config, entry, values.data()), "launch a kernel");
   }
 
   std::unique_ptr<gpu::Fft> plan(const gpu::FftShape &shape) override { return plan_fft(shape, stream_); }
@@ -148,7 +155,7 @@ class CudaQueue : public gpu::Queue {
  private:
   OwnedStream own_stream_;
   cudaStream_t stream_;
-  std::set<const void *> widened_;
+  std::map<const void *, bool> can_start_early_;  // of the kernels that are prepared
 };
 
 }  // namespace

@@ -1,95 +1,147 @@
+#include <numeric>
+
 #include "backends/gpu/operations.hpp"
-#include "backends/parameters.hpp"
+#include "backends/gpu/stepper.hpp"
 
 namespace gpuimg::gpu {
 namespace {
 
 // Small planes are solved together up to this size, which fills a large card.
 constexpr int64_t kBatchPixels = int64_t{1} << 22;
-// u0, and twice both r and b; and about as much as one more for the spectrum, and for the FFT library.
-constexpr int64_t kPlanesOfMemory = 9;
+// Between two reports of progress, which only count what is enqueued.
+constexpr int kStepsAtOnce = 64;
+constexpr int64_t kPixelsPerSum = 1 << 12;
+constexpr int64_t kMostSums = 1 << 10;
 
-// A step reads one state and writes the other, so that no thread waits for its neighbours.
-struct State {
-  void *r;
-  void *b;
-};
+// Of the larger stepper, the library's: u0, and twice both r and b; and about as much as one more for the
+// spectrum, and for the FFT library, which takes two in 3-D.
+int64_t bytes_per_element(const SolveKind &kind) {
+  return ((kind.volume ? 12 : 9) + (kind.has_tolerance ? 1 : 0)) * sample_size(kind.precision);
+}
 
-// Solves up to `capacity` planes at a time.
+// In the largest buffer, that of r.
+int64_t components(const SolveKind &kind) {
+  return kind.volume ? 3 : 2;
+}
+
+// Of one solve, with the rows padded for a transform in place.
+int64_t elements(const NoiseSpectrum &spectrum) {
+  return 2 * spectrum.columns() * spectrum.y.grid * spectrum.z.grid;
+}
+
+// Runs up to `capacity` solves at a time.
 class Solver {
  public:
   Solver(Lane &lane, const DenoiseJob &job, int64_t capacity, SliceTally &tally)
       : lane_(lane), job_(job), tally_(tally), capacity_(capacity), f64_(job.precision == SampleType::f64) {
-    const NoiseSpectrum &spectrum = *job.spectrum;
-    grid_ = {static_cast<i32>(spectrum.x.grid),    static_cast<i32>(spectrum.y.grid),
-             static_cast<i32>(spectrum.columns()), 0,
-             static_cast<i32>(spectrum.x.before),  static_cast<i32>(spectrum.y.before),
-             static_cast<i32>(spectrum.x.inside),  static_cast<i32>(spectrum.y.inside)};
-    const int64_t size = sample_size(job.precision);
-    const int64_t plane_bytes = capacity * points() * size;
-    const int64_t padded_bytes = capacity * 2 * frequencies() * size;
-    u0_ = lane.scratch(Slot::first, plane_bytes);
-    states_ = {{{lane.scratch(Slot::second, 2 * plane_bytes), lane.scratch(Slot::third, padded_bytes)},
-                {lane.scratch(Slot::fourth, 2 * plane_bytes), lane.scratch(Slot::fifth, padded_bytes)}}};
-    gain_ = lane.scratch(Slot::sixth, frequencies() * size);
-    launch(Kernel::fill_gain, frequencies(), lane.spectrum(job), grid_, real(job.beta * job.weight),
-           real(DenoiseJob::kLargestPower), gain_);
+    stepper_ = make_fused_stepper(lane, job, capacity);
+    if (!stepper_) {
+      stepper_ = make_library_stepper(lane, job, capacity);
+    }
+    const int64_t bytes = capacity * grid_points(grid()) * sample_size(job.precision);
+    u0_ = lane.scratch(Slot::first, bytes);
+    tested_ = job.tolerance > 0 ? lane.scratch(Slot::seventh, bytes) : nullptr;
   }
 
   void solve(const View &in, const View &out) {
-    const int64_t planes = in.depth * in.colour_channels();
-    for (int64_t first = 0; first < planes; first += capacity_) {
-      grid_.planes = static_cast<i32>(std::min(capacity_, planes - first));
-      launch(Kernel::load_planes, grid_.planes * points(), in.data, strided(in), static_cast<i32>(first),
-             grid_, wide(job_.offset), wide(job_.scale), u0_, states_[0].r, states_[0].b);
-      iterate();
-      launch(Kernel::store_planes, grid_.planes * in.width * in.height, in.data, strided(in), out.data,
-             strided(out), static_cast<i32>(first), grid_, wide(job_.scale), states_[job_.steps % 2].b);
+    const int64_t slices_each = job_.spectrum->is_volume() ? in.depth : 1;
+    const int64_t solves = in.depth / slices_each * in.colour_channels();
+    for (int64_t first = 0; first < solves; first += capacity_) {
+      stepper_->start(std::min(capacity_, solves - first));
+      const Batch batch{in, out, static_cast<i32>(slices_each), static_cast<i32>(first)};
+      load(batch);
+      iterate(batch);
     }
-    tally_.stop_after(job_.steps);
     if (in.has_alpha) {
       copy_channel(lane_, in, out, in.channels - 1);
     }
   }
 
  private:
-  [[nodiscard]] int64_t points() const { return int64_t{grid_.width} * grid_.height; }
-  [[nodiscard]] int64_t frequencies() const { return int64_t{grid_.columns} * grid_.height; }
-  [[nodiscard]] Real real(double value) const { return {value, f64_}; }
-  [[nodiscard]] Real wide(double value) const { return {value, lane_.limits().has_f64}; }
+  struct Batch {
+    const View &in;
+    const View &out;
+    i32 slices_each;
+    i32 first;
+  };
 
-  template <class... Values>
-  void launch(Kernel kernel, int64_t threads, const Values &...values) {
-    lane_.launch({.kernel = kernel, .f64 = f64_, .threads = threads}, values...);
+  [[nodiscard]] const SolveGrid &grid() const { return stepper_->grid(); }
+
+  // For one plane; see pixel_in_strips.
+  [[nodiscard]] int64_t copying_threads(int64_t width, int64_t height) const {
+    return round_up(width, grid().turned != 0 ? TURNED_STRIP : 1) * divide_up(height, COPIED_ROWS);
   }
 
-  // Two steps bring the states back to their places, so one recording serves any number of iterations.
-  void iterate() {
-    Fft &fft = lane_.fft({grid_.width, grid_.height, grid_.planes, f64_});
-    std::vector<double> key = {job_.beta, job_.relaxation, f64_ ? 1.0 : 0.0};
-    for (const i32 size :
-         {grid_.width, grid_.height, grid_.planes, grid_.inside_width, grid_.inside_height}) {
-      key.push_back(size);
-    }
-    for (int pair = 0; pair < job_.steps / 2; ++pair) {
-      tally_.step(int64_t{2} * grid_.planes);
-      lane_.replay(key, [&] {
-        step(fft, states_[0], states_[1]);
-        step(fft, states_[1], states_[0]);
-      });
-    }
-    if (job_.steps % 2 == 1) {
-      tally_.step(grid_.planes);
-      step(fft, states_[0], states_[1]);
+  void load(const Batch &batch) {
+    const SampleCurve &curve = job_.curve;
+    lane_.launch({.kernel = Kernel::load_planes,
+                  .f64 = f64_,
+                  .threads = copying_threads(grid().width, grid().height) * grid().depth * grid().planes},
+                 batch.in.data, strided(batch.in), batch.slices_each, batch.first, grid(),
+                 lane_.wide(curve.shift), lane_.wide(curve.floor), i32{curve.log}, lane_.wide(job_.offset),
+                 lane_.wide(job_.scale), u0_);
+    if (tested_ != nullptr) {
+      lane_.clear(tested_, grid().planes * grid_points(grid()) * sample_size(job_.precision), f64_);
     }
   }
 
-  void step(Fft &fft, const State &from, const State &to) {
-    launch(Kernel::stencil, grid_.planes * divide_up(grid_.height, STENCIL_ROWS) * grid_.width, u0_, from.b,
-           from.r, to.r, to.b, grid_, real(job_.beta), real(job_.relaxation));
-    fft.forward(to.b);
-    launch(Kernel::apply_gain, grid_.planes * frequencies(), to.b, gain_, grid_);
-    fft.inverse(to.b);
+  // A solve that has settled is stored at once. It then runs on with the others, and is ignored.
+  void iterate(const Batch &batch) {
+    const int64_t slices = int64_t{grid().planes} * batch.slices_each;
+    std::vector<bool> stored(grid().planes);
+    int done = 0;
+    while (done < job_.steps && std::find(stored.begin(), stored.end(), false) != stored.end()) {
+      const int count =
+          std::min(job_.tolerance > 0 ? DenoiseJob::kStepsPerTest : kStepsAtOnce, job_.steps - done);
+      tally_.step(count * slices);
+      stepper_->advance(u0_, done, count);
+      done += count;
+      if (job_.tests_after(done)) {
+        store_settled(batch, stepper_->noise(done), stored);
+      }
+    }
+    tally_.stop_after(done);
+    if (done < job_.steps) {
+      tally_.step((job_.steps - done) * slices);
+    } else {
+      std::vector<bool> rest = stored;
+      rest.flip();
+      store(batch, stepper_->noise(done), rest);
+    }
+  }
+
+  void store_settled(const Batch &batch, void *noise, std::vector<bool> &stored) {
+    const View &in = batch.in;
+    const auto width = static_cast<i32>(grid().turned != 0 ? in.height : in.width);
+    const auto height = static_cast<i32>(grid().turned != 0 ? in.width : in.height);
+    const int64_t rows = int64_t{height} * batch.slices_each;
+    const int64_t parts = std::clamp<int64_t>(width * rows / kPixelsPerSum, 1, std::min(rows, kMostSums));
+    lane_.launch({.kernel = Kernel::sum_changes, .f64 = f64_, .tiles = grid().planes * parts}, noise, tested_,
+                 grid(), width, height, batch.slices_each, static_cast<i32>(parts),
+                 lane_.wide_results(capacity_ * parts));
+    const std::vector<double> sums = lane_.download_wide_results(grid().planes * parts);
+    std::vector<bool> settled(stored.size());
+    for (int64_t plane = 0; plane < grid().planes; ++plane) {
+      const double squares =
+          std::accumulate(sums.begin() + plane * parts, sums.begin() + (plane + 1) * parts, 0.0);
+      settled[plane] = !stored[plane] && job_.has_settled(squares, width * rows);
+      stored[plane] = stored[plane] || settled[plane];
+    }
+    store(batch, noise, settled);
+  }
+
+  // One launch for each run of chosen solves.
+  void store(const Batch &batch, void *noise, const std::vector<bool> &chosen) {
+    const View &in = batch.in;
+    const int64_t threads_each = copying_threads(in.width, in.height) * batch.slices_each;
+    for (auto begin = std::find(chosen.begin(), chosen.end(), true); begin != chosen.end();) {
+      const auto end = std::find(begin, chosen.end(), false);
+      lane_.launch({.kernel = Kernel::store_planes, .f64 = f64_, .threads = (end - begin) * threads_each},
+                   in.data, strided(in), batch.out.data, strided(batch.out), batch.slices_each, batch.first,
+                   static_cast<i32>(begin - chosen.begin()), static_cast<i32>(end - begin), grid(),
+                   lane_.wide(job_.curve.shift), i32{job_.curve.log}, lane_.wide(job_.scale), noise);
+      begin = std::find(end, chosen.end(), true);
+    }
   }
 
   Lane &lane_;
@@ -97,36 +149,49 @@ class Solver {
   SliceTally &tally_;
   int64_t capacity_;
   bool f64_;
-  Grid grid_{};
+  std::unique_ptr<Stepper> stepper_;
   void *u0_;
-  void *gain_;
-  std::array<State, 2> states_{};
+  void *tested_;  // b as it was at the last test of the tolerance
 };
 
 }  // namespace
 
 int64_t largest_grid(const SolveKind &kind, const DeviceLimits &limits, int64_t memory_limit) {
-  constexpr int64_t kPlanesOfVolume = 13;
-  const int64_t size = sample_size(kind.precision);
-  const int64_t planes = (kind.volume ? kPlanesOfVolume : kPlanesOfMemory) + (kind.has_tolerance ? 1 : 0);
   const int64_t memory = std::min(limits.memory / 8 * 7, memory_limit > 0 ? memory_limit : limits.memory);
-  const int64_t elements =
-      std::min({memory / (planes * size + kind.pixel_bytes),
-                limits.max_allocation / std::max(3 * size, kind.pixel_bytes), kMaxElements / 3});
-  return elements / 17 * 16;  // the rows that are transformed have two more reals
+  const int64_t largest = std::max(components(kind) * sample_size(kind.precision), kind.pixel_bytes);
+  const int64_t most = std::min({memory / (bytes_per_element(kind) + kind.pixel_bytes),
+                                 limits.max_allocation / largest, kMaxElements / components(kind)});
+  return most / 17 * 16;  // room for the padding of the rows
+}
+
+Share denoise_share(const DenoiseJob &job, const View &in, const View &out) {
+  if (job.spectrum->is_volume()) {
+    return {in.depth, 0};
+  }
+  const int64_t slice_elements = elements(*job.spectrum) * in.colour_channels();
+  const int64_t slices = std::max<int64_t>(kBatchPixels / slice_elements, 1);
+  return {slices, slices * (slice_elements * bytes_per_element(job.kind()) + transfer_bytes(in, out))};
 }
 
 void denoise(Lane &lane, const DenoiseJob &job, const View &in, const View &out, SliceTally &tally) {
+  if (job.tolerance > 0 && lane.is_captured()) {
+    fail(GPUIMG_ERROR_UNSUPPORTED,
+         "a tolerance cannot be tested during graph capture; give only the iterations");
+  }
+  const SolveKind kind = job.kind();
   const int64_t colours = in.colour_channels();
-  const int64_t elements = 2 * job.spectrum->columns() * job.spectrum->y.grid;
-  const int64_t plane_bytes = elements * sample_size(job.precision);
-  const int64_t planes =
-      lane.batch_size(std::min(in.depth * colours, std::max<int64_t>(kBatchPixels / elements, 1)),
-                      kPlanesOfMemory * plane_bytes + transfer_bytes(in, out),
-                      std::max(2 * plane_bytes, largest_transfer(in, out)), elements);
-  const int64_t slices = std::max<int64_t>(planes / colours, 1);
-  Solver solver(lane, job, std::min(planes, slices * colours), tally);
-  lane.for_batches(in, out, slices, tally, [&](const View &from, const View &to) { solver.solve(from, to); });
+  const int64_t slices_each = kind.volume ? in.depth : 1;
+  const int64_t count = elements(*job.spectrum);
+  const int64_t solves =
+      lane.batch_size(std::min(in.depth / slices_each * colours, std::max<int64_t>(kBatchPixels / count, 1)),
+                      count * bytes_per_element(kind) + slices_each * transfer_bytes(in, out),
+                      std::max(count * components(kind) * sample_size(job.precision),
+                               slices_each * largest_transfer(in, out)),
+                      count * components(kind));
+  const int64_t at_once = std::max<int64_t>(solves / colours, 1);
+  Solver solver(lane, job, std::min(solves, at_once * colours), tally);
+  lane.for_batches(in, out, at_once * slices_each, tally,
+                   [&](const View &from, const View &to) { solver.solve(from, to); });
 }
 
 }  // namespace gpuimg::gpu

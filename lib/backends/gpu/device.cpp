@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "backends/gpu/operations.hpp"
+#include "backends/gpu/turns.hpp"
 #include "core/pool.hpp"
 
 namespace gpuimg::gpu {
@@ -10,7 +11,8 @@ namespace {
 
 constexpr size_t kMaxIdleLanes = 8;
 constexpr int64_t kOverlappingLanes = 4;
-constexpr int64_t kOverlappedShareBytes = 2'000'000;
+constexpr int64_t kCannyShareBytes = 2'000'000;
+constexpr int64_t kCannyBytesPerPixel = 64;  // more than any job takes on the device
 constexpr const char *kDenoiseGroup = "denoise_group_size";
 constexpr const char *kCannyGroup = "canny_group_size";
 
@@ -57,23 +59,20 @@ class GpuDevice : public Device {
     for (const SampleType type : {job.precision, in.type, out.type}) {
       check_precision(type);
     }
-    on_lane(in, out, stream, denoise_group_, [&](Lane &lane) { gpu::denoise(lane, job, in, out, tally); });
+    in_shares(
+        in, out, stream, denoise_group_, denoise_share(job, in, out),
+        [&](Lane &lane, const View &from, const View &to) { gpu::denoise(lane, job, from, to, tally); });
   }
 
   void canny(const CannyJob &job, const View &in, const View &out, const Stream &stream,
              SliceTally &tally) override {
     check_precision(in.type);
-    const int64_t round = overlapped_frames(in, out);
-    int64_t first = 0;
-    for (; round > 0 && in.depth - first >= kOverlappingLanes; first += round) {
-      const int64_t count = std::min(round, in.depth - first);
-      overlap_canny(job, in.slices(first, count), out.slices(first, count));
-      tally.finish(count);
-    }
-    if (first < in.depth) {
-      canny_on_lane(job, in.slices(first, in.depth - first), out.slices(first, in.depth - first), stream,
-                    tally);
-    }
+    const int64_t frames = divide_up(kCannyShareBytes, in.slice_bytes());
+    in_shares(in, out, stream, canny_group_, {frames, frames * in.width * in.height * kCannyBytesPerPixel},
+              [&](Lane &lane, const View &from, const View &to) {
+                check_mask(job, from);
+                gpu::canny(lane, job, from, to, tally);
+              });
   }
 
   std::vector<float> sample_magnitudes(const CannyJob &job, const View &frame, const Lattice &lattice,
@@ -108,34 +107,40 @@ class GpuDevice : public Device {
     }
   }
 
-  void canny_on_lane(const CannyJob &job, const View &in, const View &out, const Stream &stream,
-                     SliceTally &tally) {
-    on_lane(in, out, stream, canny_group_, [&](Lane &lane) {
-      check_mask(job, in);
-      gpu::canny(lane, job, in, out, tally);
-    });
-  }
-
-  // How many frames go through overlap_canny between two reports of progress; 0 if they should not.
-  // Work in place does not, because a failure would leave it unknown which frames are lost.
-  [[nodiscard]] int64_t overlapped_frames(const View &in, const View &out) const {
-    const bool pays = in.memory == Memory::host && in.at(0, 0) != out.at(0, 0) && host_.memory_limit == 0 &&
-                      in.slice_bytes() * in.depth >= kOverlappingLanes * kOverlappedShareBytes;
-    return pays ? kOverlappingLanes * divide_up(16 * kOverlappedShareBytes, in.slice_bytes()) : 0;
-  }
-
-  // The copies take longer than the kernels. With a few lanes at once, each direction of the bus stays busy.
-  void overlap_canny(const CannyJob &job, const View &in, const View &out) {
-    const int64_t share = divide_up(kOverlappedShareBytes, in.slice_bytes());
+  // Runs work(lane, from, to) on all slices. A stack in host memory goes to a few lanes, a share at a time,
+  // so that kernels and both directions of the bus are busy at once. Shares still finish in order, and
+  // overwrite input in order, so that after a failure another device can take over.
+  template <class Work>
+  void in_shares(const View &in, const View &out, const Stream &stream, int group_size, const Share &share,
+                 const Work &work) {
+    const int64_t shares = divide_up(in.depth, share.slices);
+    const int64_t memory =
+        std::min(limits_.memory / 2, host_.memory_limit > 0 ? host_.memory_limit : limits_.memory);
+    const int64_t lanes = std::min({kOverlappingLanes, int64_t{host_.workers->count()}, shares,
+                                    memory / std::max<int64_t>(share.bytes, 1)});
+    if (in.memory != Memory::host || lanes < 2) {
+      on_lane(in, out, stream, group_size, [&](Lane &lane) { work(lane, in, out); });
+      return;
+    }
     std::atomic<int64_t> next = 0;
-    host_.workers->for_each(kOverlappingLanes, [&](int64_t /*lane*/) {
-      Progress unreported;
-      SliceTally tally(unreported);
-      for (int64_t first = next.fetch_add(share); first < in.depth; first = next.fetch_add(share)) {
-        const int64_t count = std::min(share, in.depth - first);
-        canny_on_lane(job, in.slices(first, count), out.slices(first, count), {}, tally);
+    Turns turns;
+    host_.workers->for_each(lanes, [&](int64_t /*lane*/) {
+      for (int64_t index = next++; index < shares; index = next++) {
+        const int64_t count = std::min(share.slices, in.depth - index * share.slices);
+        const View from = in.slices(index * share.slices, count);
+        const View to = out.slices(index * share.slices, count);
+        const std::function<void()> await_turn = [&] { turns.wait(index); };
+        try {
+          on_lane(
+              from, to, {}, group_size, [&](Lane &lane) { work(lane, from, to); }, &await_turn);
+          turns.pass();
+        } catch (...) {
+          turns.fail(index);
+          return;
+        }
       }
     });
+    turns.check();
   }
 
   void check_precision(SampleType type) const {
@@ -145,7 +150,8 @@ class GpuDevice : public Device {
   }
 
   template <class Work>
-  void on_lane(const View &in, const View &out, const Stream &stream, int group_size, const Work &work) {
+  void on_lane(const View &in, const View &out, const Stream &stream, int group_size, const Work &work,
+               const std::function<void()> *await_turn = nullptr) {
     driver_->with_device([&] {
       if (in.memory != Memory::host) {
         driver_->check_view(in, "in");
@@ -157,7 +163,7 @@ class GpuDevice : public Device {
           [&](const Lane &idle) { return idle.key() == key; },
           [&] { return std::make_unique<Lane>(key, driver_->create_queue(in, stream), limits_, host_); });
       try {
-        lane->begin_call(group_size);
+        lane->begin_call(group_size, await_turn);
         work(*lane);
         if (stream.given) {
           lane->queue().submit();

@@ -22,10 +22,11 @@ class DeviceBuffer : public Resource {
   [[nodiscard]] virtual void *handle() const = 0;
 };
 
-// `planes` grids of width x height reals, with rows padded to 2 * (width / 2 + 1) and no gap between planes.
+// `planes` grids of width x height x depth reals, with rows padded to 2 * (width / 2 + 1) and no other gaps.
 struct FftShape {
   int64_t width = 0;
   int64_t height = 0;
+  int64_t depth = 0;  // 1 in 2-D
   int64_t planes = 0;
   bool f64 = false;
 
@@ -59,6 +60,7 @@ struct Launch {
   int group_size = 0;             // wished for `threads`; the kernel's own limit comes first
   int tile_threads = TILE_UNITS;  // OpenCL may give fewer
   int64_t local_bytes = 0;        // CUDA's dynamic shared memory, or the size of OpenCL's last argument
+  bool starts_early = false;      // the kernel has AWAIT_EARLIER_KERNELS, and local_bytes
 };
 
 // Work runs in the order in which it was enqueued. Used by one thread at a time.
@@ -107,6 +109,10 @@ struct DeviceLimits {
   bool has_f64 = true;      // then the kernels' `wide` is double
   int64_t local_bytes = 0;  // the most that a work-group can have
   bool has_tensor_cores = false;
+  int64_t units = 1;  // multiprocessors
+  int64_t max_group_size = 1;
+  int64_t team_size = 1;         // the kernels' TEAM_SIZE
+  bool fuses_transforms = true;  // or else leaves them all to an FFT library
 };
 
 // One device. Safe to call from many threads.

@@ -8,7 +8,10 @@
   X(store_planes, denoise)           \
   X(fill_gain, denoise)              \
   X(apply_gain, denoise)             \
-  X(stencil, denoise)                \
+  X(clear_buffer, denoise)           \
+  X(sum_changes, denoise)            \
+  X(plane_stencil, denoise)          \
+  X(volume_stencil, denoise)         \
   X(find_gradients, canny)           \
   X(take_gradients, canny)           \
   X(thin_gradients, canny)           \
@@ -24,6 +27,14 @@
   X(thin_real_gradients, real_canny) \
   X(sample_magnitudes, real_canny)
 
+// The solver's steps with transforms of their own.
+#define GPUIMG_FUSED_KERNELS(X)     \
+  X(fill_fused_gain, fused_denoise) \
+  X(fill_decays, fused_denoise)     \
+  X(fused_rows, fused_denoise)      \
+  X(fused_columns, fused_denoise)   \
+  X(recursive_columns, fused_denoise)
+
 // Those that read lines of text. CUDA and OpenCL each have a run_lstm of their own.
 #define GPUIMG_LINE_KERNELS(X) \
   X(scale_strips, ocr)         \
@@ -31,13 +42,15 @@
   X(run_lstm, ocr)             \
   X(pick_labels, ocr)
 
+#define GPUIMG_ALL_KERNELS(X) GPUIMG_KERNELS(X) GPUIMG_FUSED_KERNELS(X) GPUIMG_LINE_KERNELS(X)
+
 namespace gpuimg::gpu {
 
 // Kernels that a driver which compiles at run time builds together.
-enum class Program { denoise, canny, real_canny, ocr };
+enum class Program { denoise, fused_denoise, canny, real_canny, ocr };
 
 #define GPUIMG_KERNEL_ENUMERATOR(name, program) name,
-enum class Kernel { GPUIMG_KERNELS(GPUIMG_KERNEL_ENUMERATOR) GPUIMG_LINE_KERNELS(GPUIMG_KERNEL_ENUMERATOR) };
+enum class Kernel { GPUIMG_ALL_KERNELS(GPUIMG_KERNEL_ENUMERATOR) };
 #undef GPUIMG_KERNEL_ENUMERATOR
 
 }  // namespace gpuimg::gpu

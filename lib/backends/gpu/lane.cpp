@@ -6,24 +6,19 @@
 namespace gpuimg::gpu {
 namespace {
 
-template <class T>
-std::unique_ptr<DeviceBuffer> upload_table(Queue &queue, const std::vector<T> &values) {
-  const auto bytes = static_cast<int64_t>(values.size() * sizeof(T));
-  std::unique_ptr<DeviceBuffer> buffer = queue.allocate(bytes);
-  queue.upload(values.data(), *buffer, 0, bytes);
-  return buffer;
-}
+constexpr int64_t kClearedBytes = 16;  // by one thread
 
 template <class T>
-std::unique_ptr<DeviceBuffer> upload_spectrum(Queue &queue, const NoiseSpectrum &spectrum) {
-  std::vector<T> values;
-  values.reserve(spectrum.power.size() + spectrum.columns() + spectrum.y.grid);
-  for (const auto *part : {&spectrum.power, &spectrum.x_difference_2, &spectrum.y_difference_2}) {
-    for (const double value : *part) {
-      values.push_back(static_cast<T>(std::min<double>(value, std::numeric_limits<T>::max())));
-    }
+std::vector<T> spectrum_table(const NoiseSpectrum &spectrum) {
+  std::vector<T> values(spectrum.power.size() + spectrum.columns() + spectrum.y.grid + spectrum.z.grid);
+  auto next = values.begin();
+  for (const auto *part :
+       {&spectrum.power, &spectrum.x_difference_2, &spectrum.y_difference_2, &spectrum.z_difference_2}) {
+    next = std::transform(part->begin(), part->end(), next, [](double value) {
+      return static_cast<T>(std::min<double>(value, std::numeric_limits<T>::max()));
+    });
   }
-  return upload_table(queue, values);
+  return values;
 }
 
 int64_t packed_bytes(const View &view) {
@@ -35,7 +30,8 @@ int64_t packed_bytes(const View &view) {
 Lane::Lane(QueueKey key, std::unique_ptr<Queue> queue, DeviceLimits limits, const Host &host)
     : key_(key), queue_(std::move(queue)), limits_(limits), memory_limit_(host.memory_limit) {}
 
-void Lane::begin_call(int group_size) {
+void Lane::begin_call(int group_size, const std::function<void()> *await_turn) {
+  await_turn_ = await_turn;
   group_size_ = group_size;
   captured_ = queue_->is_captured();
 }
@@ -47,12 +43,10 @@ void Lane::check_may_allocate() const {
   }
 }
 
-template <class T>
-T &Lane::use(const std::shared_ptr<T> &resource) {
-  if (captured_) {
-    captured_resources_.insert(resource);
+void Lane::await_turn() const {
+  if (await_turn_ != nullptr) {
+    (*await_turn_)();
   }
-  return *resource;
 }
 
 int64_t Lane::batch_size(int64_t wanted, int64_t bytes, int64_t largest, int64_t elements) const {
@@ -61,7 +55,8 @@ int64_t Lane::batch_size(int64_t wanted, int64_t bytes, int64_t largest, int64_t
          ", but the device allows at most ", mebibytes(limits_.max_allocation), "; use another device");
   }
   if (elements > kMaxElements) {
-    fail(GPUIMG_ERROR_UNSUPPORTED, "a slice of over 2^31 pixels is too large for a GPU; use the cpu device");
+    fail(GPUIMG_ERROR_UNSUPPORTED,
+         "the image has too many pixels for a GPU's 32-bit indices; use the cpu device");
   }
   const int64_t allowed = std::min(limits_.max_allocation / largest, kMaxElements / elements);
   return slices_within_limit(std::min(wanted, allowed), bytes, memory_limit_);
@@ -73,7 +68,7 @@ void *Lane::scratch(Slot slot, int64_t bytes) {
     check_may_allocate();
     recordings_.clear();
     scratch = {};
-    scratch = {queue_->allocate(bytes), bytes};
+    scratch = {queue_->allocate(round_up(bytes, kClearedBytes)), bytes};
   }
   return use(scratch.buffer).handle();
 }
@@ -94,25 +89,38 @@ void Lane::download(Slot slot, const View &to) {
   }
 }
 
+void Lane::clear(void *scratch, int64_t bytes, bool f64) {
+  const int64_t threads = divide_up(bytes, kClearedBytes);
+  launch({.kernel = Kernel::clear_buffer, .f64 = f64, .threads = threads}, scratch,
+         static_cast<u32>(threads));
+}
+
+std::vector<double> Lane::download_wide_results(int64_t count) {
+  const auto fetch = [&](auto values) {
+    download(Slot::results, values.data(), count * static_cast<int64_t>(sizeof values[0]));
+    return std::vector<double>(values.begin(), values.end());
+  };
+  return limits_.has_f64 ? fetch(std::vector<double>(count)) : fetch(std::vector<float>(count));
+}
+
 void *Lane::spectrum(const DenoiseJob &job) {
   const auto upload = [&] {
-    check_may_allocate();
-    return job.precision == SampleType::f64 ? upload_spectrum<double>(*queue_, *job.spectrum)
-                                            : upload_spectrum<float>(*queue_, *job.spectrum);
+    return job.precision == SampleType::f64 ? upload_table(spectrum_table<double>(*job.spectrum))
+                                            : upload_table(spectrum_table<float>(*job.spectrum));
   };
   return use(tables_.get({job.spectrum->id, job.precision}, upload)).handle();
 }
 
+std::shared_ptr<const NoiseEnvelope> Lane::envelope(const NoiseSpectrum &spectrum) {
+  return envelopes_.get(spectrum.id, [&] { return std::make_shared<NoiseEnvelope>(spectrum); });
+}
+
 void *Lane::blur_table(const Blur &blur) {
-  const auto upload = [&] {
-    check_may_allocate();
-    return upload_table(*queue_, blur.table);
-  };
-  return use(tables_.get({blur.id, SampleType::f32}, upload)).handle();
+  return use(tables_.get({blur.id, SampleType::f32}, [&] { return upload_table(blur.table); })).handle();
 }
 
 void *Lane::table(uint64_t id, const std::function<std::vector<int32_t>()> &make) {
-  return tables_.get({id, SampleType::i32}, [&] { return upload_table(*queue_, make()); })->handle();
+  return tables_.get({id, SampleType::i32}, [&] { return upload_table(make()); })->handle();
 }
 
 View Lane::resident(const View &view, Slot slot) {
@@ -155,6 +163,7 @@ void Lane::for_batches(const View &in, const View &out, int64_t batch, SliceTall
     } else if (!run_in_shared_memory(from, to, tally, task)) {
       run_on_host_memory(from, to, tally, task);
     }
+    await_turn();
     tally.finish(count);
   }
 }
@@ -183,6 +192,7 @@ void Lane::run_on_host_memory(const View &in, const View &out, SliceTally &tally
 
   if (in.at(0, 0) == out.at(0, 0)) {
     queue_->wait();  // so that a failed kernel shows before the input is overwritten
+    await_turn();
   }
   tally.begin_writing();
   download(Slot::out, out);

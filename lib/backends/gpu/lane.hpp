@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "backends/gpu/driver.hpp"
+#include "backends/noise_band.hpp"
 #include "core/image.hpp"
 #include "core/recent_cache.hpp"
 
@@ -29,7 +30,7 @@ class Real {
 };
 
 // Scratch buffers by role. Operations never overlap on a queue, so they share the numbered ones.
-enum class Slot { in, out, mask, first, second, third, fourth, fifth, sixth, count };
+enum class Slot { in, out, mask, first, second, third, fourth, fifth, sixth, seventh, results, count };
 
 // A queue with the scratch memory, plans and recordings that belong to it. One call uses it at a time.
 class Lane {
@@ -45,7 +46,9 @@ class Lane {
   // For a kernel's `wide` parameters.
   [[nodiscard]] Real wide(double value) const { return {value, limits_.has_f64}; }
 
-  void begin_call(int group_size);
+  // If several lanes share a stack, for_batches calls `await_turn` before it overwrites input or counts
+  // slices as finished. It must outlive the call.
+  void begin_call(int group_size, const std::function<void()> *await_turn);
   [[nodiscard]] bool is_captured() const { return captured_; }
   // What the caller's graph refers to, and must therefore outlive this lane's own use of it.
   Resources take_captured() { return std::exchange(captured_resources_, {}); }
@@ -60,11 +63,22 @@ class Lane {
   void download(Slot slot, void *to, int64_t bytes);
   // Packed samples, into a host view of any strides.
   void download(Slot slot, const View &to);
-  // The job's spectrum in its precision: P, then |d_x|^2, then |d_y|^2.
+  // Sets the first `bytes` of a scratch buffer to 0. `f64` is the precision of the kernels around it.
+  void clear(void *scratch, int64_t bytes, bool f64);
+  // A buffer for `count` values of the kernels' type `wide`; and those values, once the queue has made them.
+  void *wide_results(int64_t count) { return scratch(Slot::results, count * int64_t{sizeof(double)}); }
+  std::vector<double> download_wide_results(int64_t count);
+  // The job's spectrum in its precision: P, then |d_x|^2, |d_y|^2 and |d_z|^2.
   void *spectrum(const DenoiseJob &job);
+  std::shared_ptr<const NoiseEnvelope> envelope(const NoiseSpectrum &spectrum);
   void *blur_table(const Blur &blur);
   // The words that `make` gives, kept under `id`.
   void *table(uint64_t id, const std::function<std::vector<int32_t>()> &make);
+  // A small table of the fused transforms: the vector that make() returns, which depends only on `key`.
+  template <class Make>
+  void *line_table(const std::array<int64_t, 2> &key, const Make &make) {
+    return use(line_tables_.get(key, [&] { return upload_table(make()); })).handle();
+  }
   // A view in device memory as it is; else a packed copy of it in `slot`.
   View resident(const View &view, Slot slot);
   Fft &fft(const FftShape &shape);
@@ -96,7 +110,21 @@ class Lane {
 
   void check_may_allocate() const;
   template <class T>
-  T &use(const std::shared_ptr<T> &resource);
+  T &use(const std::shared_ptr<T> &resource) {
+    if (captured_) {
+      captured_resources_.insert(resource);
+    }
+    return *resource;
+  }
+  template <class T>
+  std::unique_ptr<DeviceBuffer> upload_table(const std::vector<T> &values) {
+    check_may_allocate();
+    const auto bytes = static_cast<int64_t>(values.size() * sizeof(T));
+    std::unique_ptr<DeviceBuffer> buffer = queue_->allocate(bytes);
+    queue_->upload(values.data(), *buffer, 0, bytes);
+    return buffer;
+  }
+  void await_turn() const;
   void run_on_host_memory(const View &in, const View &out, SliceTally &tally, const Task &task);
   bool run_in_shared_memory(const View &in, const View &out, SliceTally &tally, const Task &task);
 
@@ -105,10 +133,13 @@ class Lane {
   DeviceLimits limits_;
   int64_t memory_limit_;
   int group_size_ = 0;
+  const std::function<void()> *await_turn_ = nullptr;
   bool captured_ = false;
   Resources captured_resources_;
   std::array<Scratch, static_cast<size_t>(Slot::count)> scratch_;
   RecentCache<std::pair<uint64_t, SampleType>, DeviceBuffer> tables_{4};
+  RecentCache<std::array<int64_t, 2>, DeviceBuffer> line_tables_{12};
+  RecentCache<uint64_t, const NoiseEnvelope> envelopes_{4};
   RecentCache<FftShape, Fft> ffts_{4};
   RecentCache<std::vector<double>, Recording> recordings_{4};
   Image staging_;

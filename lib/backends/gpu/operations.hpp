@@ -11,6 +11,14 @@ int64_t largest_grid(const SolveKind &kind, const DeviceLimits &limits, int64_t 
 void denoise(Lane &lane, const DenoiseJob &job, const View &in, const View &out, SliceTally &tally);
 void canny(Lane &lane, const CannyJob &job, const View &in, const View &out, SliceTally &tally);
 
+// What a lane should take at a time when several work on one stack, and the device memory that it then needs.
+struct Share {
+  int64_t slices = 0;
+  int64_t bytes = 0;
+};
+
+Share denoise_share(const DenoiseJob &job, const View &in, const View &out);
+
 // Between views in device memory of one shape, and of any types.
 void copy_channel(Lane &lane, const View &from, const View &to, int64_t channel);
 

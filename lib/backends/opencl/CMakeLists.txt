@@ -29,9 +29,12 @@ endfunction()
 gpuimg_read_kernels(canny_source common/pixels.cl common/thinning.cl common/thinning_half.cl common/gradients.cl
   common/union_find.cl common/tile_labelling.cl common/tile_joining.cl)
 gpuimg_read_kernels(real_canny_source common/pixels.cl common/samples.cl common/real_rules.h common/real_gradients.cl)
-gpuimg_read_kernels(denoise_source common/pixels.cl common/samples.cl common/measure.cl common/denoise.cl)
 gpuimg_read_kernels(ocr_source common/line_parameters.h common/lstm_shapes.h common/line_rules.h common/lstm_cell.cl
   common/strips.cl common/labels.cl opencl/lstm.cl)
+gpuimg_read_kernels(denoise_source common/solver_parameters.h common/pixels.cl common/samples.cl common/measure.cl
+  common/solver_rules.cl common/solver_planes.cl common/stencil.cl)
+gpuimg_read_kernels(fused_denoise_source common/solver_parameters.h common/solver_rules.cl common/butterflies.cl
+  common/line_fft.cl common/slab_stencil.cl common/fused_rows.cl common/fused_columns.cl common/recursive_columns.cl)
 gpuimg_read_kernels(complex_fft_source opencl/complex_fft.cl)
 configure_file(sources.cpp.in sources.cpp @ONLY)
 

@@ -27,6 +27,10 @@ bool has_only_small_factors(int64_t size) {
   return size == 1;
 }
 
+clfftDim dimensions(const gpu::FftShape &shape) {
+  return shape.depth > 1 ? CLFFT_3D : CLFFT_2D;
+}
+
 class Plan {
  public:
   Plan() = default;
@@ -61,8 +65,9 @@ class Plan {
     check_status(started, "start clFFT");
     direction_ = direction;
     queue_ = queue;
-    const std::array lengths = {static_cast<size_t>(shape.width), static_cast<size_t>(shape.height)};
-    clfftStatus status = clfftCreateDefaultPlan(&handle_, context, CLFFT_2D, lengths.data());
+    const std::array lengths = {static_cast<size_t>(shape.width), static_cast<size_t>(shape.height),
+                                static_cast<size_t>(shape.depth)};
+    clfftStatus status = clfftCreateDefaultPlan(&handle_, context, dimensions(shape), lengths.data());
     if (status == CLFFT_SUCCESS) {
       describe(shape);
       status = clfftBakePlan(handle_, 1, &queue_, nullptr, nullptr);
@@ -85,23 +90,24 @@ class Plan {
  private:
   struct Side {
     clfftLayout layout;
-    std::array<size_t, 2> strides;
+    std::array<size_t, 3> strides;
   };
 
   void describe(const gpu::FftShape &shape) const {
     const auto columns = static_cast<size_t>(shape.width / 2 + 1);
     const auto rows = static_cast<size_t>(shape.height);
-    Side from{CLFFT_REAL, {1, 2 * columns}};
-    Side to{CLFFT_HERMITIAN_INTERLEAVED, {1, columns}};
+    const auto depth = static_cast<size_t>(shape.depth);
+    Side from{CLFFT_REAL, {1, 2 * columns, 2 * columns * rows}};
+    Side to{CLFFT_HERMITIAN_INTERLEAVED, {1, columns, columns * rows}};
     if (direction_ == CLFFT_BACKWARD) {
       std::swap(from, to);
     }
     for (const clfftStatus status :
          {clfftSetPlanPrecision(handle_, shape.f64 ? CLFFT_DOUBLE : CLFFT_SINGLE),
           clfftSetLayout(handle_, from.layout, to.layout), clfftSetResultLocation(handle_, CLFFT_INPLACE),
-          clfftSetPlanInStride(handle_, CLFFT_2D, from.strides.data()),
-          clfftSetPlanOutStride(handle_, CLFFT_2D, to.strides.data()),
-          clfftSetPlanDistance(handle_, from.strides[1] * rows, to.strides[1] * rows),
+          clfftSetPlanInStride(handle_, dimensions(shape), from.strides.data()),
+          clfftSetPlanOutStride(handle_, dimensions(shape), to.strides.data()),
+          clfftSetPlanDistance(handle_, from.strides[2] * depth, to.strides[2] * depth),
           clfftSetPlanBatchSize(handle_, static_cast<size_t>(shape.planes)),
           clfftSetPlanScale(handle_, direction_, 1)}) {
       check_status(status, "describe a clFFT transform");
@@ -133,7 +139,7 @@ class ClFft : public gpu::Fft {
 std::unique_ptr<gpu::Fft> plan_clfft(const gpu::FftShape &shape, const Programs &programs,
                                      cl_command_queue queue) {
   if (may_have_twin_rows(shape) || !has_only_small_factors(shape.width) ||
-      !has_only_small_factors(shape.height)) {
+      !has_only_small_factors(shape.height) || !has_only_small_factors(shape.depth)) {
     return nullptr;
   }
   auto fft = std::make_unique<ClFft>();

@@ -32,14 +32,15 @@ class ComplexDetour : public gpu::Fft {
   }
 
  private:
-  [[nodiscard]] int64_t points() const { return shape_.width * shape_.height * shape_.planes; }
+  [[nodiscard]] int64_t points() const { return shape_.width * shape_.height * shape_.depth * shape_.planes; }
 
   [[nodiscard]] OwnedKernel kernel(const char *name) const {
     auto kernel = create<OwnedKernel>("create an FFT kernel", clCreateKernel, program_.get(), name);
     set(kernel, 1, whole_.get());
     set(kernel, 2, static_cast<cl_uint>(shape_.width));
     set(kernel, 3, static_cast<cl_uint>(shape_.height));
-    set(kernel, 4, static_cast<cl_uint>(shape_.height * shape_.planes));
+    set(kernel, 4, static_cast<cl_uint>(shape_.depth));
+    set(kernel, 5, static_cast<cl_uint>(points() / shape_.width));
     return kernel;
   }
 

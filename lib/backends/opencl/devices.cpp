@@ -73,6 +73,7 @@ DeviceFacts describe(cl_platform_id platform, const std::string &platform_name, 
       .has_f64 = has_extension(extensions, "cl_khr_fp64"),
       .shares_host_memory = unified != CL_FALSE};
   facts.max_allocation = std::min<int64_t>(bytes(CL_DEVICE_MAX_MEM_ALLOC_SIZE), PTRDIFF_MAX);
+  facts.units = query<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_MAX_COMPUTE_UNITS);
   facts.local_bytes = bytes(CL_DEVICE_LOCAL_MEM_SIZE);
   facts.max_group_size =
       std::min(query<size_t>(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE),

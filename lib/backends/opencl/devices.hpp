@@ -12,6 +12,7 @@ struct DeviceFacts {
   DeviceInfo info;
   std::string identity;  // all that a compiled program depends on
   int64_t max_allocation = 0;
+  int64_t units = 1;
   int64_t local_bytes = 0;
   size_t max_group_size = 1;    // of a one-dimensional launch
   bool is_nvidia = false;       // with NVIDIA's own compiler

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "backends/opencl/fft.hpp"
 #include "backends/opencl/queue.hpp"
 
 namespace gpuimg::opencl {
@@ -68,7 +69,11 @@ class OpenClDriver : public gpu::Driver {
     return {.memory = device_.info.memory_bytes,
             .max_allocation = device_.max_allocation,
             .has_f64 = device_.info.has_f64,
-            .local_bytes = device_.local_bytes};
+            .local_bytes = device_.local_bytes,
+            .units = device_.units,
+            .max_group_size = static_cast<int64_t>(device_.max_group_size),
+            .team_size = device_.has_half_pairs ? 32 : 1,
+            .fuses_transforms = fft_ == kFusedChoice};
   }
 
   void check_view(const View &view, const char *name) override {

@@ -26,9 +26,13 @@ std::vector<Library> libraries_for([[maybe_unused]] const DeviceFacts &device) {
 std::vector<std::string> fft_choices(const DeviceFacts &device) {
   const char *variable = std::getenv("GPUIMG_OPENCL_FFT");
   const std::string forced = variable != nullptr ? variable : "";
-  check_argument(forced.empty() || forced == "vkfft" || forced == "clfft", "GPUIMG_OPENCL_FFT is '", forced,
-                 "'; it must be vkfft or clfft");
+  check_argument(forced.empty() || forced == kFusedChoice || forced == "vkfft" || forced == "clfft",
+                 "GPUIMG_OPENCL_FFT is '", forced, "'; it must be fused, vkfft or clfft");
   std::vector<std::string> choices;
+  // The fused kernels are written for fast local memory, which a CPU only imitates.
+  if (forced == kFusedChoice || (forced.empty() && device.info.is_gpu)) {
+    choices.emplace_back(kFusedChoice);
+  }
   for (const Library &library : libraries_for(device)) {
     if (forced.empty() || forced == library.name) {
       choices.push_back(library.name);
@@ -45,8 +49,8 @@ std::vector<std::string> fft_choices(const DeviceFacts &device) {
 std::unique_ptr<gpu::Fft> plan_fft(const std::string &choice, const gpu::FftShape &shape,
                                    const Programs &programs, cl_command_queue queue) {
   std::vector<Library> libraries = libraries_for(programs.device());
-  std::partition(libraries.begin(), libraries.end(),
-                 [&](const Library &library) { return library.name == choice; });
+  std::stable_partition(libraries.begin(), libraries.end(),
+                        [&](const Library &library) { return library.name == choice; });
   libraries.push_back({"", plan_through_complex});
   for (const Library &library : libraries) {
     if (auto fft = library.plan(shape, programs, queue)) {
@@ -54,6 +58,7 @@ std::unique_ptr<gpu::Fft> plan_fft(const std::string &choice, const gpu::FftShap
     }
   }
   fail(GPUIMG_ERROR_UNSUPPORTED, "no OpenCL FFT library can transform ", shape.width, " x ", shape.height,
+       shape.depth > 1 ? join(" x ", shape.depth) : "",
        " on this device; use the reflect boundary, which chooses its own size, or another device");
 }
 

@@ -5,17 +5,21 @@
 
 namespace gpuimg::opencl {
 
-// The libraries that may be chosen for a device, the default first; only one if GPUIMG_OPENCL_FFT names it.
+// Our own kernels for the sizes that they take, and the default library for all else.
+constexpr const char *kFusedChoice = "fused";
+
+// What may be chosen for a device, the default first; only one if GPUIMG_OPENCL_FFT names it.
 std::vector<std::string> fft_choices(const DeviceFacts &device);
 
 // By the chosen library, or by the other if that one refuses the shape, or else through complex numbers.
 std::unique_ptr<gpu::Fft> plan_fft(const std::string &choice, const gpu::FftShape &shape,
                                    const Programs &programs, cl_command_queue queue);
 
-// An image of one row is solved as two equal ones, and the solver amplifies any difference between them. Both
-// libraries would round them differently, by transforming two real rows as one complex row.
+// An image of one row, or a volume of one slice, is solved as two equal ones, and the solver amplifies any
+// difference between them. Both libraries would round them differently, by transforming two real rows as one
+// complex row.
 inline bool may_have_twin_rows(const gpu::FftShape &shape) {
-  return shape.height == 2;
+  return shape.height == 2 || shape.depth == 2;
 }
 
 // Returns null for a shape that it refuses.
@@ -25,7 +29,7 @@ using Planner = std::unique_ptr<gpu::Fft>(const gpu::FftShape &shape, const Prog
 Planner plan_vkfft;
 Planner plan_clfft;
 Planner plan_through_complex;
-// Transforms planes of width x height complex numbers, without padding.
+// Transforms grids of width x height x depth complex numbers, without padding.
 Planner plan_complex_vkfft;
 
 }  // namespace gpuimg::opencl

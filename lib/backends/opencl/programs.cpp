@@ -16,7 +16,7 @@ struct KernelEntry {
 };
 
 #define GPUIMG_ENTRY(name, program) KernelEntry{#name, gpu::Program::program},
-constexpr std::array kKernels = {GPUIMG_KERNELS(GPUIMG_ENTRY) GPUIMG_LINE_KERNELS(GPUIMG_ENTRY)};
+constexpr std::array kKernels = {GPUIMG_ALL_KERNELS(GPUIMG_ENTRY)};
 #undef GPUIMG_ENTRY
 
 // Some compilers print their count of warnings, hence -w.
@@ -41,9 +41,10 @@ OwnedKernel Programs::create_kernel(gpu::Kernel kernel, bool f64) {
   Slot &slot = slots_.at(index).at(f64 ? 1 : 0);
   const std::lock_guard lock(slot.mutex);
   if (!slot.program) {
-    const std::array sources = {kDenoiseSource, kCannySource, kRealCannySource, kOcrSource};
-    const std::array names = {"the denoising kernels", "the Canny kernels", "the Canny kernels",
-                              "the OCR kernels"};
+    const std::array sources = {kDenoiseSource, kFusedDenoiseSource, kCannySource, kRealCannySource,
+                                kOcrSource};
+    const std::array names = {"the denoising kernels", "the denoising kernels", "the Canny kernels",
+                              "the Canny kernels", "the OCR kernels"};
     slot.program = build(names.at(index), sources.at(index), kernel_options(device_, f64));
   }
   return create<OwnedKernel>("create a kernel", clCreateKernel, slot.program.get(), kernel_name(kernel));

@@ -9,6 +9,7 @@ extern const std::string_view kCannySource;
 extern const std::string_view kRealCannySource;
 extern const std::string_view kDenoiseSource;
 extern const std::string_view kOcrSource;
+extern const std::string_view kFusedDenoiseSource;
 extern const std::string_view kComplexFftSource;
 
 }  // namespace gpuimg::opencl

@@ -110,12 +110,13 @@ class VkFft : public gpu::Fft {
 
  private:
   VkFFTConfiguration configure(const gpu::FftShape &shape) {
-    bytes_ =
-        2 * (real_ ? shape.width / 2 + 1 : shape.width) * shape.height * shape.planes * (shape.f64 ? 8 : 4);
+    bytes_ = 2 * (real_ ? shape.width / 2 + 1 : shape.width) * shape.height * shape.depth * shape.planes *
+             (shape.f64 ? 8 : 4);
     VkFFTConfiguration configuration{};
-    configuration.FFTdim = 2;
+    configuration.FFTdim = shape.depth > 1 ? 3 : 2;
     configuration.size[0] = shape.width;
     configuration.size[1] = shape.height;
+    configuration.size[2] = shape.depth;
     configuration.numberBatches = shape.planes;
     configuration.performR2C = real_ ? 1 : 0;
     configuration.disableMergeSequencesR2C = may_have_twin_rows(shape) ? 1 : 0;
