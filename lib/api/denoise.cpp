@@ -5,27 +5,48 @@
 #include "api/image.hpp"
 
 using namespace gpuimg;
+using namespace gpuimg::vsnr;
 
 namespace {
 
-NoiseModel read_noise(const gpuimg_denoise_options &options) {
-  NoiseModel noise;
+constexpr size_t kFirstFilterSize = offsetof(gpuimg_filter, frequency);
+
+void read_noise(const gpuimg_denoise_options &options, DenoiseSettings &settings) {
+  check_argument(options.psi == nullptr || options.filter_count == 0,
+                 "both a kernel (psi) and filters are given; use one or the other");
+  check_argument(options.noise_sample == nullptr || (options.psi == nullptr && options.filter_count == 0),
+                 "a noise sample is given beside a kernel or filters; use only one of them");
   if (options.psi != nullptr) {
-    check_argument(options.filter_count == 0,
-                   "both a kernel (psi) and filters are given; use one or the other");
-    noise.kernel = read_kernel(read_host_image(options.psi, "psi"));
-    return noise;
+    const View psi = read_host_image(options.psi, "psi");
+    settings.noise.kernel = read_kernel(psi);
+    settings.volume = settings.volume || psi.depth > 1;
   }
-  for (const gpuimg_filter &filter : read_array(options.filters, options.filter_count, "filters")) {
-    check_argument(filter.kind == GPUIMG_FILTER_GABOR || filter.kind == GPUIMG_FILTER_DIRAC,
-                   "a filter's kind is ", filter.kind, ", which is neither Gabor nor Dirac");
-    noise.filters.push_back(
-        {filter.kind == GPUIMG_FILTER_DIRAC, filter.level, filter.sigma_x, filter.sigma_y, filter.degrees});
+  for (const gpuimg_filter &filter :
+       read_array(options.filters, options.filter_count, "filters", kFirstFilterSize)) {
+    settings.noise.filters.push_back(read_filter(filter));
+    settings.volume = settings.volume || filter.kind == GPUIMG_FILTER_GABOR3;
   }
-  if (noise.filters.empty()) {
-    noise.filters = default_filters();
+  if (options.noise_sample != nullptr) {
+    settings.noise_sample = read_host_image(options.noise_sample, "noise_sample");
   }
-  return noise;
+  check_argument(
+      options.noise_kind >= GPUIMG_NOISE_DEFAULT && options.noise_kind <= GPUIMG_NOISE_MULTIPLICATIVE,
+      "noise_kind is ", options.noise_kind, ", which is no GPUIMG_NOISE_ value");
+  if (options.noise_kind != GPUIMG_NOISE_DEFAULT) {
+    settings.log = options.noise_kind == GPUIMG_NOISE_MULTIPLICATIVE;
+  }
+}
+
+vsnr::BlockPlace read_block(const gpuimg_block *given) {
+  const gpuimg_block block = read_struct(given, "block");
+  check_argument(block.reserved == 0, "block.reserved must be 0");
+  const vsnr::BlockPlace place{{block.x, block.y, block.z},
+                               {block.whole_width, block.whole_height, block.whole_depth}};
+  for (const int64_t side : place.whole) {
+    check_argument(side >= 1 && side <= kMaxSide, "the block's whole is ", block.whole_width, " x ",
+                   block.whole_height, " x ", block.whole_depth, "; each side must be from 1 to ", kMaxSide);
+  }
+  return place;
 }
 
 Scaling read_scaling(const gpuimg_denoise_options &options) {
@@ -48,13 +69,24 @@ DenoiseSettings read_settings(const gpuimg_denoise_options &options) {
                  "boundary is ", options.boundary, ", which is neither reflect nor periodic");
   check_argument(options.precision == GPUIMG_F32 || options.precision == GPUIMG_F64, "precision is ",
                  options.precision, ", which is neither GPUIMG_F32 nor GPUIMG_F64");
-  DenoiseSettings settings{.noise = read_noise(options),
-                           .iterations = options.iterations,
+  DenoiseSettings settings{.iterations = options.iterations,
+                           .tolerance = options.tolerance,
                            .beta = options.beta,
                            .relaxation = options.relaxation,
                            .periodic = options.boundary == GPUIMG_BOUNDARY_PERIODIC,
+                           .volume = options.volume != 0,
                            .scaling = read_scaling(options),
-                           .precision = static_cast<SampleType>(options.precision)};
+                           .precision = static_cast<SampleType>(options.precision),
+                           .noise_sink = options.noise != nullptr ? &sink_of(options.noise) : nullptr,
+                           .preview_sink = options.preview != nullptr ? &sink_of(options.preview) : nullptr};
+  check_argument(options.reserved == 0, "options.reserved must be 0");
+  read_noise(options, settings);
+  if (options.spacing_x != 0 || options.spacing_y != 0 || options.spacing_z != 0) {
+    settings.spacing = {options.spacing_x, options.spacing_y, options.spacing_z};
+  }
+  if (options.block != nullptr) {
+    settings.block = read_block(options.block);
+  }
   if (options.range_min != 0 || options.range_max != 0) {
     settings.range = {options.range_min, options.range_max};
   }
@@ -72,8 +104,28 @@ void gpuimg_filter_init_gabor(gpuimg_filter *filter, size_t struct_size, double 
   write_struct({0, GPUIMG_FILTER_GABOR, level, sigma_x, sigma_y, degrees}, filter, struct_size);
 }
 
+void gpuimg_filter_init_gabor3(gpuimg_filter *filter, size_t struct_size, double level, double sigma_x,
+                               double sigma_y, double sigma_z, double x_degrees, double y_degrees,
+                               double z_degrees) {
+  write_struct({.kind = GPUIMG_FILTER_GABOR3,
+                .level = level,
+                .sigma_x = sigma_x,
+                .sigma_y = sigma_y,
+                .degrees = z_degrees,
+                .sigma_z = sigma_z,
+                .x_degrees = x_degrees,
+                .y_degrees = y_degrees},
+               filter, struct_size);
+}
+
 void gpuimg_filter_init_dirac(gpuimg_filter *filter, size_t struct_size, double level) {
   write_struct({.kind = GPUIMG_FILTER_DIRAC, .level = level}, filter, struct_size);
+}
+
+void gpuimg_block_init(gpuimg_block *block, size_t struct_size, int64_t whole_width, int64_t whole_height,
+                       int64_t whole_depth) {
+  write_struct({.whole_width = whole_width, .whole_height = whole_height, .whole_depth = whole_depth}, block,
+               struct_size);
 }
 
 void gpuimg_denoise_options_init(gpuimg_denoise_options *options, size_t struct_size) {
@@ -94,6 +146,31 @@ gpuimg_status gpuimg_denoise(gpuimg_context *context, const gpuimg_image *in, co
     check_output(from, to);
     denoise(context_of(context), from, to, read_settings(given), read_call_settings(given, from.memory),
             result);
+  });
+}
+
+gpuimg_status gpuimg_denoise_estimate(gpuimg_context *context, const gpuimg_image *in,
+                                      gpuimg_read_callback read, const gpuimg_denoise_options *options,
+                                      gpuimg_report *report) {
+  return guarded(report, [&](Report &result) {
+    const gpuimg_denoise_options given = read_options(options, gpuimg_denoise_options_init);
+    const View image = read != nullptr ? read_shape(in, "in") : read_image(in, "in");
+    const DenoiseSettings settings = read_settings(given);
+    check_argument(!settings.block, "an estimate is of the whole image, not of a block");
+    const CallSettings call = read_call_settings(given, image.memory);
+    Context &own = context_of(context);
+    if (read == nullptr) {
+      estimate_denoising(own, image, settings, call, result);
+      return;
+    }
+    const CallbackStack input(own, image, [&](const vsnr::Point &first, const View &part) {
+      gpuimg_image described;
+      write_image(part, &described, sizeof described);
+      if (read(given.user_data, first[0], first[1], first[2], &described) != 0) {
+        fail(GPUIMG_ERROR_CANCELLED, "cancelled by the read callback");
+      }
+    });
+    estimate_denoising(own, input, settings, call, result);
   });
 }
 

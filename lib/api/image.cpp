@@ -27,7 +27,6 @@ std::array<Axis, 4> axes_of(const View &view) {
 }
 
 void check_shape(const gpuimg_image &image, const char *name) {
-  check_argument(image.data != nullptr, name, ".data is null");
   check_argument(is_sample_type(image.type), name, ".type is ", image.type, ", which is no sample type");
   check_argument(image.memory >= GPUIMG_MEMORY_HOST && image.memory <= GPUIMG_MEMORY_OPENCL, name,
                  ".memory is ", image.memory, ", which is no kind of memory");
@@ -114,8 +113,21 @@ bool same_samples(const View &a, const View &b) {
 
 }  // namespace
 
+View read_shape(const gpuimg_image *image, const char *name) {
+  const gpuimg_image given = read_struct(image, name);
+  check_shape(given, name);
+  const auto type = static_cast<SampleType>(given.type);
+  View shape = View::packed(nullptr, type, given.width, 1, given.channels);
+  check_argument(given.height <= (int64_t{1} << 60) / shape.row_bytes() / given.depth, name, " is ",
+                 given.width, " x ", given.height, " x ", given.depth, ", which is more than can be counted");
+  shape = View::packed(nullptr, type, given.width, given.height, given.channels, given.depth);
+  shape.has_alpha = given.has_alpha != 0;
+  return shape;
+}
+
 View read_image(const gpuimg_image *image, const char *name) {
   const gpuimg_image given = read_struct(image, name);
+  check_argument(given.data != nullptr, name, ".data is null");
   check_shape(given, name);
   View view{.data = given.data,
             .offset = given.offset,

@@ -10,6 +10,9 @@ View read_image(const gpuimg_image *image, const char *name);
 // As read_image, and refuses device memory.
 View read_host_image(const gpuimg_image *image, const char *name);
 
+// The size and format of a caller's image, whose data and strides are not used.
+View read_shape(const gpuimg_image *image, const char *name);
+
 void write_image(const View &view, gpuimg_image *image, size_t struct_size);
 
 // Whether two views in one kind of memory may share a byte.

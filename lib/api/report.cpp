@@ -122,6 +122,20 @@ const char *gpuimg_report_failure(const gpuimg_report *report, int64_t index, in
   return failed.message.c_str();
 }
 
+int64_t gpuimg_report_filter_count(const gpuimg_report *report) {
+  return report != nullptr ? std::ssize(report->report.filters) : 0;
+}
+
+gpuimg_status gpuimg_report_filter(const gpuimg_report *report, int64_t index, gpuimg_filter *filter,
+                                   size_t struct_size) {
+  if (index < 0 || index >= gpuimg_report_filter_count(report) || filter == nullptr ||
+      struct_size < offsetof(gpuimg_filter, frequency)) {
+    return GPUIMG_ERROR_ARGUMENT;
+  }
+  gpuimg::write_struct(report->report.filters[index], filter, struct_size);
+  return GPUIMG_OK;
+}
+
 const char *gpuimg_report_json(gpuimg_report *report) {
   if (report == nullptr) {
     return "";

@@ -1,1 +1,25 @@
-target_sources(gpuimg PRIVATE ../api/denoise.cpp denoise.cpp grid.cpp noise_spectrum.cpp settings.cpp)
+target_sources(gpuimg PRIVATE
+  ../api/denoise.cpp
+  block_plan.cpp
+  blocks.cpp
+  canvas.cpp
+  denoise.cpp
+  denoise_pages.cpp
+  estimate/correlation.cpp
+  estimate/directions.cpp
+  estimate/estimate.cpp
+  estimate/patches.cpp
+  estimate/stripe_fit.cpp
+  filter.cpp
+  grid.cpp
+  kernel.cpp
+  model.cpp
+  noise_spectrum.cpp
+  overlap.cpp
+  preview.cpp
+  records.cpp
+  settings.cpp
+  slice_stream.cpp
+  solver.cpp
+  stack.cpp
+  window.cpp)

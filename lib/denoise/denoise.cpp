@@ -1,114 +1,64 @@
 #include "denoise/denoise.hpp"
 
-#include "core/limits.hpp"
-#include "denoise/noise_spectrum.hpp"
-#include "runtime/page_batches.hpp"
+#include "denoise/blocks.hpp"
+#include "denoise/overlap.hpp"
+#include "denoise/records.hpp"
 
-namespace gpuimg {
+namespace gpuimg::vsnr {
 namespace {
 
-// About ten seconds of one core. Measuring FFT plans takes one, and gains up to a quarter.
-constexpr double kPatientPixelSteps = 1.5e9;
-
-Workload workload_of(const View &in, SampleType out_type, const DenoiseSettings &settings) {
-  const int64_t grid_pixels = make_axis(in.width, settings.periodic).layout.grid *
-                              make_axis(in.height, settings.periodic).layout.grid;
-  return {.operation = Operation::denoise,
-          .slices = in.depth,
-          .slice_pixels = grid_pixels * in.colour_channels(),
-          .slice_bytes = in.width * in.height * in.channels * (sample_size(in.type) + sample_size(out_type)),
-          .steps = settings.iterations - 1,  // the start, b = 0, counts as the first
-          .needs_f64 = settings.precision == SampleType::f64 || in.type == SampleType::f64 ||
-                       out_type == SampleType::f64};
+// A constant whole has a range or an rms of 0, which the options cannot give; its blocks need neither.
+void check_block(const DenoiseSettings &settings, const Model &model) {
+  const bool lacks_range = !settings.range && model.measured.min < model.measured.max;
+  const bool lacks_rms = !settings.rms && model.rms.value_or(0) > 0;
+  check_argument(!lacks_range && !lacks_rms,
+                 "a block needs the range and rms of the whole; gpuimg_denoise_estimate reports them");
 }
 
-// One call, whether its slices come at once or in batches: measure them all if need be, then process them.
-class DenoiseRun {
+// An image in memory, a volume or a few slices at a time.
+class MemoryRun {
  public:
-  DenoiseRun(Context &context, const View &shape, SampleType out_type, const DenoiseSettings &settings,
-             const CallSettings &call, Report &report)
-      : context_(context),
-        settings_(settings),
-        stream_(call.stream),
-        report_(report),
-        workload_(workload_of(shape, out_type, settings)),
-        placement_(context, workload_, call, shape, report),
-        progress_(call.progress, shape.depth * (shape.colour_channels() * workload_.steps + 1)) {}
+  MemoryRun(Context &context, Solver &solver, Records &records, const View &in, const View &out,
+            Report &report)
+      : context_(context), solver_(solver), records_(records), in_(in), out_(out), report_(report) {}
 
-  [[nodiscard]] bool must_measure() const {
-    return (settings_.scaling != Scaling::none && !settings_.range) ||
-           (!settings_.noise.kernel && !settings_.rms);
+  void solve_and_record(int64_t first, int64_t count,
+                        const std::function<void(const View &, const View &)> &solve) {
+    const View in = in_.slices(first, count);
+    const View out = out_.slices(first, count);
+    const bool keeps_copy = records_.is_wanted() && is_in_place();
+    if (keeps_copy) {
+      copy_samples(in, before_.reshape(in));
+    }
+    solve(in, out);
+    if (records_.is_wanted()) {
+      records_.add(keeps_copy ? before_.view() : in, out, first, 0, in.height, report_);
+    }
   }
 
-  void measure(const View &in) {
-    progress_.advance(0);
-    const Stopwatch stopwatch;
-    moments_.merge(placement_.reader().measure(in, {}, stream_));
-    report_.numbers["compute_ms"] += stopwatch.ms();
+  void solve_blocks(int64_t first, const BlockPlan &plan) {
+    const View in = in_.slices(first, plan.size[2]);
+    const View out = out_.slices(first, plan.size[2]);
+    const auto deliver = [&](const View &rows, int64_t z, int64_t y) {
+      records_.add(part_of(in, {0, y, z}, size_of(rows)), rows, first + z, y, in.height, report_);
+      if (is_in_place()) {
+        copy_samples(rows, part_of(out, {0, y, z}, size_of(rows)));
+      }
+    };
+    solve_in_blocks(context_, solver_, plan, ViewStack(in, context_.cpu(), {}),
+                    {out.type, is_in_place() ? std::nullopt : std::optional(out), is_in_place(), deliver});
   }
-
-  void process(const View &in, const View &out) {
-    const Axis x = make_axis(in.width, settings_.periodic);
-    const Axis y = make_axis(in.height, settings_.periodic);
-    check_memory_limit(x.layout.grid * y.layout.grid);
-    DenoiseJob job{
-        .spectrum = noise_spectrum(context_, settings_.noise, x, y),
-        .precision = settings_.precision,
-        .steps = workload_.steps,
-        .beta = settings_.beta,
-        .relaxation = settings_.relaxation,
-        .patient = workload_.pixels() * workload_.steps / context_.workers().count() > kPatientPixelSteps};
-    set_scale(job);
-    set_weight(job);
-    report_.numbers["iterations"] = settings_.iterations;
-    placement_.run(in, out, progress_,
-                   [&](Device &device, const View &from, const View &to, SliceTally &tally) {
-                     device.denoise(job, from, to, stream_, tally);
-                   });
-  }
-
-  void finish() { progress_.complete(); }
 
  private:
-  // The least that any device needs for one plane, checked before the spectrum takes its share.
-  void check_memory_limit(int64_t grid_pixels) const {
-    constexpr int64_t kLeastPlanes = 5;
-    check_working_memory(kLeastPlanes * grid_pixels * sample_size(settings_.precision),
-                         context_.host().memory_limit);
-  }
-
-  void set_scale(DenoiseJob &job) {
-    if (settings_.scaling == Scaling::none) {
-      return;
-    }
-    const Range range =
-        settings_.range.value_or(moments_.count > 0 ? Range{moments_.min, moments_.max} : Range{});
-    job.offset = settings_.scaling == Scaling::range ? range.min : 0;
-    job.scale = range.max != job.offset ? std::abs(range.max - job.offset) : 1;
-    report_.numbers["range_min"] = range.min;
-    report_.numbers["range_max"] = range.max;
-  }
-
-  void set_weight(DenoiseJob &job) {
-    if (settings_.noise.kernel) {
-      return;
-    }
-    const double deviation = std::sqrt(moments_.squared_deviations / std::max(moments_.count, 1.0));
-    job.weight = settings_.rms.value_or(std::hypot(deviation, moments_.mean - job.offset) / job.scale);
-    check_argument(std::isfinite(job.weight) && std::isfinite(job.scale),
-                   "the samples are too large to be scaled; divide the image by a constant first");
-    report_.numbers["rms"] = job.weight;
-    report_.texts["filters"] = filter_flags(settings_.noise.filters);
-  }
+  [[nodiscard]] bool is_in_place() const { return in_.at(0, 0) == out_.at(0, 0); }
 
   Context &context_;
-  const DenoiseSettings &settings_;
-  Stream stream_;
+  Solver &solver_;
+  Records &records_;
+  View in_;
+  View out_;
   Report &report_;
-  Workload workload_;
-  Placement placement_;
-  Progress progress_;
-  Moments moments_;
+  Image before_;
 };
 
 }  // namespace
@@ -117,28 +67,70 @@ void denoise(Context &context, const View &in, const View &out, const DenoiseSet
              const CallSettings &call, Report &report) {
   check_argument(in.channels == out.channels, "out has ", out.channels, " channels, but in has ",
                  in.channels);
-  DenoiseRun run(context, in, out.type, settings, call, report);
-  if (run.must_measure()) {
-    run.measure(in);
-  }
-  run.process(in, out);
-}
+  Records records(context, settings, in.depth, nullptr);
+  check_argument(in.memory == Memory::host || !(records.is_wanted() || settings.block),
+                 "a block, the noise and a preview are for images in host memory");
+  check_argument(!settings.block || !settings.is_automatic(),
+                 "a block needs the filters of the whole; gpuimg_denoise_estimate reports them");
+  Placement placement(context, denoise_workload(in, size_of(in), out.type, settings), call, in, report);
 
-void denoise(Context &context, const PageSource &source, PageSink &sink, const DenoiseSettings &settings,
-             const CallSettings &call, Report &report) {
-  sink.expect(source.count());
-  PageBatches batches(context, source);
-  DenoiseRun run(context, batches.shape(), batches.shape().type, settings, call, report);
-  if (run.must_measure()) {
-    batches.for_each([&](const View &slices, int64_t /*first*/) { run.measure(slices); });
+  const Stopwatch stopwatch;
+  const ViewStack input(in, placement.reader(), call.stream);
+  Progress waiting(call.progress, progress_units(in, settings));
+  const Model model = make_model(context, input, input, settings, waiting);
+  if (settings.block) {
+    check_block(settings, model);
   }
-  batches.for_each([&](const View &slices, int64_t /*first*/) {
-    run.process(slices, slices);
-    for (int64_t z = 0; z < slices.depth; ++z) {
-      sink.write(slices.slice(z), report);
+  describe(model, settings, report);
+  report.numbers["compute_ms"] += stopwatch.ms();
+
+  Solver solver(context, placement, model, settings, call, report);
+  const std::optional<BlockPlan> plan = solver.plan(in, out.type);
+  solver.expect(in, plan);
+  const int64_t at_once = settings.volume ? in.depth
+                          : plan          ? 1
+                          : records.is_wanted()
+                              ? std::max<int64_t>(batch_bytes(context) / in.slice_bytes(), 1)
+                              : in.depth;
+  MemoryRun run(context, solver, records, in, out, report);
+  for (int64_t z = 0; z < in.depth; z += at_once) {
+    if (plan) {
+      run.solve_blocks(z, *plan);
+      continue;
     }
-  });
-  run.finish();
+    run.solve_and_record(z, std::min(at_once, in.depth - z), [&](const View &from, const View &to) {
+      if (settings.block) {
+        solve_given_block(solver, settings, *settings.block, from, to);
+      } else {
+        solver.solve(from, to);
+      }
+    });
+  }
+  records.finish(report);
+  solver.finish();
 }
 
-}  // namespace gpuimg
+void estimate_denoising(Context &context, const Stack &input, const DenoiseSettings &settings,
+                        const CallSettings &call, Report &report) {
+  Progress progress(call.progress, 1);
+  const Model model = make_model(context, input, input, settings, progress, true);
+  describe(model, settings, report);
+  const Point overlap = block_overlap(context, model, settings, input.size());
+  report.numbers["samples"] = model.measured.count;
+  report.numbers["overlap_x"] = static_cast<double>(overlap[0]);
+  report.numbers["overlap_y"] = static_cast<double>(overlap[1]);
+  report.numbers["overlap_z"] = static_cast<double>(overlap[2]);
+  progress.complete();
+}
+
+void estimate_denoising(Context &context, const View &in, const DenoiseSettings &settings,
+                        const CallSettings &call, Report &report) {
+  DeviceName reader;
+  if (in.memory != Memory::host) {
+    reader.backend = in.memory == Memory::cuda ? "cuda" : "opencl";
+    reader.index = context.backend(reader.backend).owner(in, call.stream);
+  }
+  estimate_denoising(context, ViewStack(in, context.device(reader), call.stream), settings, call, report);
+}
+
+}  // namespace gpuimg::vsnr

@@ -1,6 +1,6 @@
 #include "denoise/grid.hpp"
 
-namespace gpuimg {
+namespace gpuimg::vsnr {
 namespace {
 
 constexpr int64_t kLeastPad = 64;
@@ -15,8 +15,6 @@ bool has_only_small_factors(int64_t size) {
   return size == 1;
 }
 
-}  // namespace
-
 Axis make_axis(int64_t pixels, bool periodic) {
   if (periodic) {
     // Not every FFT library takes a length of 1. Two copies of the pixel pose the same problem.
@@ -25,11 +23,23 @@ Axis make_axis(int64_t pixels, bool periodic) {
   }
   // The pad is left out of the total variation, so of the mirrored pixels only the first, which repeats
   // the edge, is ever read.
-  int64_t grid = round_up(pixels + kLeastPad, kGridMultiple);
-  while (!has_only_small_factors(grid)) {
-    grid += kGridMultiple;
-  }
+  const int64_t grid = fast_size(pixels + kLeastPad);
   return {{grid, (grid - pixels) / 2, pixels}, grid};
 }
 
-}  // namespace gpuimg
+}  // namespace
+
+int64_t fast_size(int64_t least) {
+  int64_t size = round_up(least, kGridMultiple);
+  while (!has_only_small_factors(size)) {
+    size += kGridMultiple;
+  }
+  return size;
+}
+
+Grid make_grid(const Point &size, bool periodic) {
+  return {{make_axis(size[0], periodic), make_axis(size[1], periodic),
+           size[2] > 1 ? make_axis(size[2], periodic) : Axis{}}};
+}
+
+}  // namespace gpuimg::vsnr

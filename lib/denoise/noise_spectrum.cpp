@@ -4,13 +4,15 @@
 
 #include "core/recent_cache.hpp"
 
-namespace gpuimg {
+namespace gpuimg::vsnr {
 namespace {
+
+constexpr double kSigmasToVanish = 9;  // exp(-81 / 2) is below a double's rounding
 
 struct SpectrumKey {
   NoiseModel noise;
-  Axis x;
-  Axis y;
+  Grid grid;
+  Spacing spacing;
 
   bool operator==(const SpectrumKey &) const = default;
 };
@@ -19,12 +21,12 @@ struct SpectrumCache : RecentCache<SpectrumKey, const NoiseSpectrum> {
   SpectrumCache() : RecentCache(4) {}
 };
 
-// |d|^2 = (2 sin(pi k / n))^2 for the first `count` frequencies.
-std::vector<double> difference_squares(const Axis &axis, int64_t count) {
+// |d|^2 = (2 sin(pi k / n) / h)^2 for the first `count` frequencies.
+std::vector<double> difference_squares(const GridAxis &axis, double spacing, int64_t count) {
   std::vector<double> squares(count);
   for (int64_t k = 0; k < count; ++k) {
-    const double turn = static_cast<double>(k) / static_cast<double>(axis.layout.grid);
-    squares[k] = std::pow(2 * std::sin(std::numbers::pi * turn), 2);
+    const double turn = static_cast<double>(k) / static_cast<double>(axis.grid);
+    squares[k] = std::pow(2 * std::sin(std::numbers::pi * turn) / spacing, 2);
   }
   return squares;
 }
@@ -43,89 +45,112 @@ Span sampled_span(const Axis &axis, double reach) {
   return {first, std::min(whole, axis.period - 1 - centre) - first + 1};
 }
 
-Kernel sample_gaussian(const Filter &filter, const Axis &x, const Axis &y, Workers &workers) {
-  constexpr double kSigmasToVanish = 9;  // exp(-81 / 2) is below a double's rounding
-  const double radians = std::fmod(filter.degrees, 360) * std::numbers::pi / 180;
-  const double cosine = std::cos(radians);
-  const double sine = std::sin(radians);
-  const Span columns =
-      sampled_span(x, kSigmasToVanish * std::hypot(filter.sigma_x * cosine, filter.sigma_y * sine));
-  const Span rows =
-      sampled_span(y, kSigmasToVanish * std::hypot(filter.sigma_x * sine, filter.sigma_y * cosine));
-  Kernel kernel{columns.count, rows.count, std::vector<double>(columns.count * rows.count)};
-  workers.for_each(rows.count, [&](int64_t row) {
-    const auto dy = static_cast<double>(rows.first + row);
-    for (int64_t column = 0; column < columns.count; ++column) {
-      const auto dx = static_cast<double>(columns.first + column);
-      const double along = (dx * cosine + dy * sine) / filter.sigma_x;
-      const double across = (dy * cosine - dx * sine) / filter.sigma_y;
-      const double distance_2 = along * along + across * across;
+Kernel sample_gabor(const Filter &filter, const Grid &grid, Workers &workers) {
+  const auto axes = filter.own_axes();
+  const auto spread = filter.spread();
+  const Span x = sampled_span(grid.axes[0], kSigmasToVanish * spread[0]);
+  const Span y = sampled_span(grid.axes[1], kSigmasToVanish * spread[1]);
+  const Span z = sampled_span(grid.axes[2], kSigmasToVanish * spread[2]);
+  const double phase = radians(filter.phase_degrees);
+  Kernel kernel{{x.count, y.count, z.count}, std::vector<double>(x.count * y.count * z.count)};
+  workers.for_each(y.count * z.count, [&](int64_t row) {
+    const int64_t slice = row / y.count;
+    const auto dy = static_cast<double>(y.first + row % y.count);
+    const auto dz = static_cast<double>(z.first + slice);
+    for (int64_t column = 0; column < x.count; ++column) {
+      const auto dx = static_cast<double>(x.first + column);
+      const auto along = [&](int a) { return dx * axes[a][0] + dy * axes[a][1] + dz * axes[a][2]; };
+      const double u = along(0) / filter.sigma_x;
+      const double v = along(1) / filter.sigma_y;
+      const double w = filter.kind == FilterKind::gabor3 ? along(2) / filter.sigma_z : 0;
+      const double distance_2 = u * u + v * v + w * w;
       if (distance_2 <= kSigmasToVanish * kSigmasToVanish) {
-        kernel.samples[row * columns.count + column] = std::exp(-distance_2 / 2);
+        const double wave = filter.frequency != 0 || phase != 0 ? std::cos(u * filter.frequency + phase) : 1;
+        kernel.samples[row * x.count + column] = std::exp(-distance_2 / 2) * wave;
       }
     }
   });
   return kernel;
 }
 
-std::vector<double> kernel_power(Context &context, const Kernel &kernel, const Axis &x, const Axis &y) {
-  check_argument(kernel.width <= x.period && kernel.height <= y.period, "psi covers ", kernel.width, " x ",
-                 kernel.height, " pixels, more than the ", x.period, " x ", y.period, " that are solved");
-  const View patch =
-      View::packed(const_cast<double *>(kernel.samples.data()), SampleType::f64, kernel.width, kernel.height);
-  return context.cpu().power_spectrum(patch, x.layout.grid, y.layout.grid, 1);
+std::vector<double> kernel_power(Context &context, const Kernel &kernel, const Grid &grid) {
+  const auto &[x, y, z] = grid.axes;
+  check_argument(kernel.size[0] <= x.period && kernel.size[1] <= y.period, "psi covers ", kernel.size[0],
+                 " x ", kernel.size[1], " pixels, more than the ", x.period, " x ", y.period,
+                 " that are solved");
+  if (grid.is_volume()) {
+    check_argument(kernel.size[2] <= z.period, "psi covers ", kernel.size[2], " slices, more than the ",
+                   z.period, " that are solved");
+    return context.cpu().power_spectrum(kernel.view(), x.layout.grid, y.layout.grid, z.layout.grid);
+  }
+  const auto power_of = [&](int64_t slice) {
+    return context.cpu().power_spectrum(kernel.view().slice(slice), x.layout.grid, y.layout.grid, 1);
+  };
+  std::vector<double> power = power_of(0);
+  for (int64_t slice = 1; slice < kernel.size[2]; ++slice) {
+    const std::vector<double> more = power_of(slice);
+    std::transform(power.begin(), power.end(), more.begin(), power.begin(), std::plus<>());
+  }
+  return power;
 }
 
 // Adds level * P_i / max(P_i |d_a|), the rule of Fehrenbach and Weiss (2014).
-void add_filter(NoiseSpectrum &spectrum, const std::vector<double> &power, double level, const Axis &x,
-                const Axis &y, Workers &workers) {
+void add_filter(NoiseSpectrum &spectrum, const std::vector<double> &power, double level, const Grid &grid,
+                Workers &workers) {
   const int64_t columns = spectrum.columns();
-  std::vector<double> row_peaks_2(y.period);
-  workers.for_each(y.period, [&](int64_t row) {
+  const int64_t rows = spectrum.y.grid * spectrum.z.grid;
+  std::vector<double> row_peaks_2(rows);
+  workers.for_each(rows, [&](int64_t row) {
+    const int64_t y = row % spectrum.y.grid;
+    const double across_2 =
+        std::max(spectrum.y_difference_2[y], spectrum.z_difference_2[row / spectrum.y.grid]);
     double peak_2 = 0;
-    for (int64_t column = 0; column <= x.period / 2; ++column) {
+    for (int64_t column = 0; y < grid.axes[1].period && column <= grid.axes[0].period / 2; ++column) {
       const double value = power[row * columns + column];
-      const double steepest_2 = std::max(spectrum.x_difference_2[column], spectrum.y_difference_2[row]);
-      peak_2 = std::max(peak_2, value * value * steepest_2);
+      peak_2 = std::max(peak_2, value * value * std::max(spectrum.x_difference_2[column], across_2));
     }
     row_peaks_2[row] = peak_2;
   });
   const double peak = std::sqrt(*std::max_element(row_peaks_2.begin(), row_peaks_2.end()));
-  if (peak == 0) {
+  if (!(peak > 0)) {
     return;  // a pattern without any gradient removes nothing
   }
   const double factor = level / peak;
-  workers.for_each(spectrum.y.grid, [&](int64_t row) {
+  workers.for_each(rows, [&](int64_t row) {
     for (int64_t i = row * columns; i < (row + 1) * columns; ++i) {
       spectrum.power[i] += factor * power[i];
     }
   });
 }
 
-std::unique_ptr<NoiseSpectrum> design(Context &context, const NoiseModel &noise, const Axis &x,
-                                      const Axis &y) {
-  auto spectrum = std::make_unique<NoiseSpectrum>(NoiseSpectrum{new_table_id(), x.layout, y.layout});
-  spectrum->x_difference_2 = difference_squares(x, spectrum->columns());
-  spectrum->y_difference_2 = difference_squares(y, y.layout.grid);
+std::unique_ptr<NoiseSpectrum> design(Context &context, const NoiseModel &noise, const Grid &grid,
+                                      const Spacing &spacing) {
+  auto spectrum = std::make_unique<NoiseSpectrum>(
+      NoiseSpectrum{new_table_id(), grid.axes[0].layout, grid.axes[1].layout, grid.axes[2].layout, spacing});
+  spectrum->x_difference_2 = difference_squares(spectrum->x, spacing[0], spectrum->columns());
+  spectrum->y_difference_2 = difference_squares(spectrum->y, spacing[1], spectrum->y.grid);
+  spectrum->z_difference_2 = difference_squares(spectrum->z, spacing[2], spectrum->z.grid);
   if (noise.kernel) {
-    spectrum->power = kernel_power(context, *noise.kernel, x, y);
+    spectrum->power = kernel_power(context, *noise.kernel, grid);
     return spectrum;
   }
-  spectrum->power.resize(spectrum->columns() * y.layout.grid);
+  spectrum->power.resize(spectrum->columns() * spectrum->y.grid * spectrum->z.grid);
   for (const Filter &filter : noise.filters) {
     const std::vector<double> power =
-        filter.dirac ? std::vector<double>(spectrum->power.size(), 1.0)
-                     : kernel_power(context, sample_gaussian(filter, x, y, context.workers()), x, y);
-    add_filter(*spectrum, power, filter.level, x, y, context.workers());
+        filter.kind == FilterKind::dirac
+            ? std::vector<double>(spectrum->power.size(), 1.0)
+            : kernel_power(context, sample_gabor(filter, grid, context.workers()), grid);
+    add_filter(*spectrum, power, filter.level, grid, context.workers());
   }
   return spectrum;
 }
 
 }  // namespace
 
-std::shared_ptr<const NoiseSpectrum> noise_spectrum(Context &context, const NoiseModel &noise, const Axis &x,
-                                                    const Axis &y) {
-  return context.state<SpectrumCache>().get({noise, x, y}, [&] { return design(context, noise, x, y); });
+std::shared_ptr<const NoiseSpectrum> noise_spectrum(Context &context, const NoiseModel &noise,
+                                                    const Grid &grid, const Spacing &spacing) {
+  return context.state<SpectrumCache>().get({noise, grid, spacing},
+                                            [&] { return design(context, noise, grid, spacing); });
 }
 
-}  // namespace gpuimg
+}  // namespace gpuimg::vsnr

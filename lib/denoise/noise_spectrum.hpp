@@ -1,13 +1,12 @@
 #pragma once
 
-#include "denoise/grid.hpp"
 #include "denoise/settings.hpp"
 #include "runtime/context.hpp"
 
-namespace gpuimg {
+namespace gpuimg::vsnr {
 
 // P of a kernel, or of filters without the factor rms(u0). The context keeps the last few.
-std::shared_ptr<const NoiseSpectrum> noise_spectrum(Context &context, const NoiseModel &noise, const Axis &x,
-                                                    const Axis &y);
+std::shared_ptr<const NoiseSpectrum> noise_spectrum(Context &context, const NoiseModel &noise,
+                                                    const Grid &grid, const Spacing &spacing);
 
-}  // namespace gpuimg
+}  // namespace gpuimg::vsnr

@@ -1,37 +1,19 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "core/view.hpp"
+#include "core/pages.hpp"
+#include "denoise/filter.hpp"
+#include "denoise/kernel.hpp"
 
-namespace gpuimg {
-
-struct Filter {
-  bool dirac = false;
-  double level = 0;
-  double sigma_x = 0;
-  double sigma_y = 0;
-  double degrees = 0;
-
-  bool operator==(const Filter &) const = default;
-};
-
-// The part of a kernel that holds its non-zero samples: its place does not change its power spectrum.
-struct Kernel {
-  int64_t width = 0;
-  int64_t height = 0;
-  std::vector<double> samples;
-
-  bool operator==(const Kernel &) const = default;
-};
+namespace gpuimg::vsnr {
 
 // A kernel, or else filters.
 struct NoiseModel {
   std::optional<Kernel> kernel;
   std::vector<Filter> filters;
 
+  [[nodiscard]] bool is_empty() const { return !kernel && filters.empty(); }
   bool operator==(const NoiseModel &) const = default;
 };
 
@@ -42,27 +24,41 @@ struct Range {
   double max = 0;
 };
 
+// Where an image lies in a larger one.
+struct BlockPlace {
+  Point first{};
+  Point whole{};
+};
+
+using Spacing = std::array<double, 3>;
+
 struct DenoiseSettings {
   NoiseModel noise;
+  std::optional<View> noise_sample;
+  std::optional<bool> log;
   int iterations = 30;
+  double tolerance = 0;
   double beta = 10;
   double relaxation = 1.8;
   bool periodic = false;
+  bool volume = false;
+  std::optional<Spacing> spacing;
   Scaling scaling = Scaling::range;
   SampleType precision = SampleType::f32;
   std::optional<Range> range;
   std::optional<double> rms;
+  std::optional<BlockPlace> block;
+  PageSink *noise_sink = nullptr;
+  PageSink *preview_sink = nullptr;
+
+  [[nodiscard]] bool is_automatic() const { return noise.is_empty() && !noise_sample; }
+  // What one solve covers of an input of this size.
+  [[nodiscard]] Point solved(const Point &size) const { return {size[0], size[1], volume ? size[2] : 1}; }
+  [[nodiscard]] Grid grid(const Point &size) const { return make_grid(solved(size), periodic); }
 };
 
-// For a caller who describes no noise: long, thin stripes along both axes.
-std::vector<Filter> default_filters();
-
-// From one plane in host memory.
-Kernel read_kernel(const View &psi);
+double checked_positive(double value, std::string_view name);
 
 void check_settings(const DenoiseSettings &settings);
 
-// The command-line flags that select these filters.
-std::string filter_flags(const std::vector<Filter> &filters);
-
-}  // namespace gpuimg
+}  // namespace gpuimg::vsnr

@@ -58,6 +58,39 @@ Device &Placement::reader() {
   return context_.device(on_host_ ? DeviceName{} : devices_[0]);
 }
 
+void Placement::wake() {
+  for (const DeviceName &name : devices_) {
+    try {
+      context_.device(name);
+    } catch (...) {
+      context_.log(GPUIMG_LOG_INFO, current_failure().message);
+    }
+  }
+}
+
+int64_t Placement::largest_grid(const SolveKind &kind) {
+  int64_t least = std::numeric_limits<int64_t>::max();
+  for (const DeviceName &name : devices_) {
+    try {
+      least = std::min(least, context_.device(name).largest_grid(kind));
+    } catch (...) {
+      if (!automatic_) {
+        throw;
+      }
+      return context_.cpu().largest_grid(kind);
+    }
+  }
+  return least;
+}
+
+std::shared_ptr<void> Placement::pin(int64_t bytes) {
+  try {
+    return context_.device(devices_[0]).pin(bytes);
+  } catch (...) {
+    return context_.cpu().pin(bytes);
+  }
+}
+
 void Placement::choose() {
   Choice choice = context_.state<DeviceChooser>().choose(context_, workload_, report_);
   devices_ = {choice.device};
@@ -77,6 +110,14 @@ void Placement::run(const View &in, const View &out, Progress &progress, const T
     credit(devices_[0], in.depth);
   }
   describe("slice");
+}
+
+void Placement::run_undivided(const View &in, const View &out, Progress &progress, const Task &task) {
+  // The first slice stands for them all, so that there is nothing to deal out or to resume.
+  run(in.slice(0), out.slice(0), progress,
+      [&](Device &device, const View & /*from*/, const View & /*to*/, SliceTally &tally) {
+        task(device, in, out, tally);
+      });
 }
 
 void Placement::run_named(const DeviceName &name, const View &in, const View &out, Progress &progress,

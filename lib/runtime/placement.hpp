@@ -28,7 +28,18 @@ class Placement {
   // The device that can read the input where it lies.
   Device &reader();
 
+  [[nodiscard]] const Workload &workload() const { return workload_; }
+
+  // Opens the devices ahead of their work. What goes wrong shows when they run.
+  void wake();
+  // The least of the devices'.
+  int64_t largest_grid(const SolveKind &kind);
+  // Host memory that the first device copies fastest, or else ordinary memory.
+  std::shared_ptr<void> pin(int64_t bytes);
+
   void run(const View &in, const View &out, Progress &progress, const Task &task);
+  // As run(), but all slices go to one device together.
+  void run_undivided(const View &in, const View &out, Progress &progress, const Task &task);
 
   // For a caller that deals out the work itself: opens the devices, which run_share knows by their places.
   std::vector<const DeviceInfo *> open_devices();

@@ -145,6 +145,7 @@ void use_kernel(Job &job, int64_t width, double value) {
   samples.assign(width, value);
   gpuimg_image_init(&psi, sizeof psi, samples.data(), GPUIMG_F64, width, 1, 1);
   job.noise.psi = &psi;
+  job.noise.filter_count = 0;
 }
 
 void bad_denoise_options_are_refused(void ** /*state*/) {
@@ -159,7 +160,7 @@ void bad_denoise_options_are_refused(void ** /*state*/) {
                   {"boundary is 7", [](Job &job) { job.noise.boundary = 7; }},
                   {"scaling is 7", [](Job &job) { job.noise.scaling = 7; }},
                   {"precision is 1", [](Job &job) { job.noise.precision = GPUIMG_U8; }},
-                  {"filters is null", [](Job &job) { job.noise.filter_count = 1; }},
+                  {"filters is null", [](Job &job) { job.noise.filters = nullptr; }},
                   {"level is", [](Job &job) { use_gabor(job, NAN, 1, 0); }},
                   {"sigma_x is 0", [](Job &job) { use_gabor(job, 1, 0, 0); }},
                   {"angle is", [](Job &job) { use_gabor(job, 1, 1, INFINITY); }},
@@ -167,8 +168,8 @@ void bad_denoise_options_are_refused(void ** /*state*/) {
                   {"psi covers 500 x 1", [](Job &job) { use_kernel(job, 500, 1); }},
                   {"one or the other",
                    [](Job &job) {
-                     use_gabor(job, 1, 1, 0);
                      use_kernel(job, 3, 1);
+                     use_gabor(job, 1, 1, 0);
                    }}},
                  {&Job::denoise});
 }

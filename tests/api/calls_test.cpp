@@ -6,12 +6,19 @@ namespace {
 using namespace testing;
 
 void nulls_are_the_defaults(void ** /*state*/) {
-  Job job;
-  Job plain;
+  Job job({64, 64});
+  Job plain({64, 64});
   job.edges = defaults(gpuimg_canny_options_init);
   expect_ok(job.canny(), job.report);
   assert_int_equal(gpuimg_canny(nullptr, &plain.in, &plain.out, nullptr, nullptr), GPUIMG_OK);
   assert_true(job.output.bytes() == plain.output.bytes());
+  for (Job *each : {&job, &plain}) {
+    Random random(2);
+    std::vector<double> stripes(64);
+    std::generate(stripes.begin(), stripes.end(), [&] { return random.real(50, 200); });
+    each->input.fill([&](const Place &place) { return stripes[place.x] + random.real(0, 10); });
+  }
+  job.noise = defaults(gpuimg_denoise_options_init);
   expect_ok(job.denoise(), job.report);
   assert_int_equal(gpuimg_denoise(nullptr, &plain.in, &plain.out, nullptr, nullptr), GPUIMG_OK);
   assert_true(job.output.bytes() == plain.output.bytes());

@@ -71,6 +71,10 @@ void a_captured_graph_outlives_later_and_larger_calls(const Target &target) {
   canny.low = 20;
   canny.high = 60;
   auto denoise = on_stream(target, gpuimg_denoise_options_init);
+  gpuimg_filter stripes;
+  gpuimg_filter_init_gabor(&stripes, sizeof stripes, 5, 0.5, 100, 0);
+  denoise.filters = &stripes;
+  denoise.filter_count = 1;
   denoise.iterations = 6;
   denoise.range_max = 255;
   denoise.rms = 0.5;
@@ -108,6 +112,10 @@ void what_would_wait_or_allocate_is_refused_during_capture(const Target &target)
                           GPUIMG_ERROR_UNSUPPORTED, "range and rms");
     options.range_max = 255;
     options.rms = 0.5;
+    gpuimg_filter stripes;
+    gpuimg_filter_init_gabor(&stripes, sizeof stripes, 5, 0.5, 100, 0);
+    options.filters = &stripes;
+    options.filter_count = 1;
     testing::expect_error(gpuimg_denoise(target.context, &images.in, &images.out, &options, report), report,
                           GPUIMG_ERROR_UNSUPPORTED, "beforehand");
   });

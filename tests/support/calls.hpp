@@ -24,13 +24,16 @@ inline Context make_context(const gpuimg_context_options &options) {
   return Context(context);
 }
 
-// Seeded noise, room for a result, and the default options.
+// Seeded noise, room for a result, and the default options with thresholds and a filter.
 struct Job {
   explicit Job(const Shape &shape = {24, 16}) : input(shape), output(shape) {
     Random random(1);
     input.fill([&](const Place &) { return random.real(0, 255); });
     edges.low = 50;
     edges.high = 150;
+    gpuimg_filter_init_gabor(&stripes, sizeof stripes, 5, 0.5, 100, 0);
+    noise.filters = &stripes;
+    noise.filter_count = 1;
     in = input.image();
     out = output.image();
   }
@@ -50,6 +53,7 @@ struct Job {
   gpuimg_image out{};
   gpuimg_canny_options edges = defaults(gpuimg_canny_options_init);
   gpuimg_denoise_options noise = defaults(gpuimg_denoise_options_init);
+  gpuimg_filter stripes{};
   Report report;
 };
 

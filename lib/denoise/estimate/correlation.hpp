@@ -1,0 +1,41 @@
+// An image's gradient forgets itself within a few pixels; that of stripes lasts for their length. So the
+// gradient's correlation at longer lags, the transform of its power spectrum, is that of the stripes alone.
+#pragma once
+
+#include "denoise/estimate/patches.hpp"
+
+namespace gpuimg::vsnr {
+
+// The correlation between rows that lie `along` apart, for shifts from `first_shift` on.
+struct Lag {
+  static constexpr int kShifts = 48;
+
+  int64_t along = 0;
+  int64_t first_shift = 0;
+  std::array<double, kShifts> values{};
+  double trust = 0;  // from 0 to 1, by how many pairs of pixels there are
+};
+
+// Of the difference across the stripes. Rows and columns change places for a transposed direction.
+struct Correlation {
+  Direction direction;
+  double variance = 0;
+  double mean_sample = 0;
+  double pixels = 0;  // that count, by their weights
+  std::vector<Lag> lags;
+};
+
+enum class Emphasis { calm, everywhere, dark, bright };
+
+struct CorrelationRequest {
+  Direction direction;
+  Emphasis emphasis = Emphasis::calm;
+  float middle = 0;  // between dark and bright
+  int64_t longest_lag = std::numeric_limits<int64_t>::max();
+};
+
+// Between each of `patches` and the one of `others` with its index, which may be itself.
+Correlation correlate(Workers &workers, const std::vector<Patch> &patches, const std::vector<Patch> &others,
+                      const CorrelationRequest &request);
+
+}  // namespace gpuimg::vsnr

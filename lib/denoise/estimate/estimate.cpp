@@ -1,0 +1,241 @@
+#include "denoise/estimate/estimate.hpp"
+
+#include <numbers>
+
+#include "denoise/estimate/directions.hpp"
+#include "denoise/estimate/stripe_fit.hpp"
+
+namespace gpuimg::vsnr {
+namespace {
+
+double rounded(double value, double decimals) {
+  const double power = std::pow(10, std::abs(decimals));
+  return (decimals >= 0 ? std::round(value * power) / power : std::round(value / power) * power) + 0.0;
+}
+
+double to_three_digits(double value) {
+  return value > 0 ? rounded(value, 2 - std::floor(std::log10(value))) : 0;
+}
+
+// The lags beyond this add little to a comparison of strengths.
+constexpr int64_t kShortLag = 40;
+
+// The image's own broad features look like the broad part of stripes. So a plain Gabor, which reaches down to
+// frequency 0, gets only a small level, and most of the work goes to a sine Gabor, which has no broad part.
+// The levels are shares of the noise's power over the image's roughness.
+struct Treatment {
+  double plain_level;
+  double sine_level;
+  double sine_length;  // over that of the stripes
+};
+
+// The best on average for photos with added stripes.
+constexpr Treatment kForEvenStripes{0.06, 0.6, 1};
+// Curtains and faulty lines start and stop, and are far above their mean strength where they are.
+constexpr Treatment kForCurtains{0.1, 5, 0.5};
+constexpr Treatment kForFewLines{0.1, 6, 0.3};
+
+struct Stripes {
+  StripeFit fit;
+  Treatment treatment;
+};
+
+Filter sine_companion(const Filter &filter, const Treatment &treatment) {
+  constexpr double kNarrowest = 0.6;
+  constexpr double kWidening = 1.2;  // puts its peak where the stripes' gradient has its own
+  constexpr double kSlowWave = 0.3;  // so that it is the Gaussian's derivative
+  return {.level = filter.level * treatment.sine_level,
+          .sigma_x = to_three_digits(kWidening * std::max(filter.sigma_x, kNarrowest)),
+          .sigma_y = to_three_digits(filter.sigma_y * treatment.sine_length),
+          .degrees = filter.degrees,
+          .frequency = kSlowWave,
+          .phase_degrees = 90};
+}
+
+// Looks for stripes on one scale.
+class Finder {
+ public:
+  Finder(Context &context, const Stack &input, const Scale &scale, Progress &progress)
+      : context_(context),
+        input_(input),
+        scale_(scale),
+        progress_(progress),
+        patches_(read_patches(context, input, choose_patches(input), scale)) {
+    for (const Ridge &ridge : find_ridges(context, patches_)) {
+      if (std::optional<Stripes> stripes = examine(ridge)) {
+        found_.push_back(std::move(*stripes));
+      }
+    }
+  }
+
+  [[nodiscard]] bool found_any() const { return !found_.empty(); }
+
+  // Whether the clearest stripes grow with the brightness under them, by more than its root.
+  [[nodiscard]] bool look_multiplicative() const {
+    constexpr double kLeastContrast = 1.3;
+    constexpr double kLeastExponent = 0.55;
+    const StripeFit &fit = found_.front().fit;
+    const auto middle = static_cast<float>(
+        correlation(patches_, {.emphasis = Emphasis::everywhere, .longest_lag = 0}).mean_sample);
+    const auto half = [&](Emphasis emphasis) {
+      return correlation(patches_, {fit.direction, emphasis, middle, kShortLag});
+    };
+    const Correlation dark = half(Emphasis::dark);
+    const Correlation bright = half(Emphasis::bright);
+    const double zero = -scale_.offset / scale_.scale;
+    const double contrast = (bright.mean_sample - zero) / (dark.mean_sample - zero);
+    return dark.pixels > 0 && bright.pixels > 0 && contrast > kLeastContrast &&
+           strength_in(bright, fit) >
+               std::max(strength_in(dark, fit), 0.0) * std::pow(contrast, 2 * kLeastExponent);
+  }
+
+  [[nodiscard]] std::vector<Filter> filters(const Grid &grid) const {
+    std::vector<Filter> filters;
+    for (const Stripes &stripes : found_) {
+      const double depth = grid.is_volume() ? sigma_through_slices(stripes.fit) : 0;
+      for (const StripeShape &shape : stripes.fit.shapes) {
+        Filter filter = filter_for(stripes.fit.direction, shape, depth, grid);
+        if (filter.kind == FilterKind::gabor3) {  // which has no cosine term
+          filter.level *= kPowerTimesRoughness;
+          filters.push_back(filter);
+          continue;
+        }
+        const Filter sine = sine_companion(filter, stripes.treatment);
+        filter.level *= stripes.treatment.plain_level;
+        filters.insert(filters.end(), {filter, sine});
+      }
+    }
+    return filters;
+  }
+
+ private:
+  [[nodiscard]] Correlation correlation(const std::vector<Patch> &others,
+                                        const CorrelationRequest &request) const {
+    progress_.advance(0);
+    return correlate(context_.workers(), patches_, others, request);
+  }
+
+  // Trees, bricks and horizons draw ridges too, but they are short, fit badly, or show only where the image
+  // is busy. Noise is there in the calm parts.
+  [[nodiscard]] std::optional<Stripes> examine(const Ridge &ridge) const {
+    const Correlation of_calm = correlation(patches_, {ridge.direction, Emphasis::calm});
+    const Correlation of_all = correlation(patches_, {ridge.direction, Emphasis::everywhere});
+    const StripeFit calm = fit_stripes(of_calm);
+    const StripeFit all = fit_stripes(of_all);
+    const auto is_at_least = [](const StripeFit &fit, const Correlation &of, double elongation,
+                                double explained, double share) {
+      return !fit.shapes.empty() && fit.shapes[0].elongation() >= elongation && fit.explained >= explained &&
+             gradient_variance(fit) >= share * of.variance;
+    };
+    const double unevenness = strength_in(of_all, calm);
+    const bool is_high = ridge.height >= 10;
+    const bool dominates = is_high && is_at_least(calm, of_calm, 8, 0.6, 0.35);
+    const bool is_even = unevenness < 2 && is_at_least(calm, of_calm, 0, 0.8, 0.1);
+    const bool is_long = is_at_least(calm, of_calm, 40, 0.65, 0.03);
+    const bool is_periodic = is_high && is_at_least(calm, of_calm, 100, 0, 0.2);
+    if (dominates || is_even || is_long || is_periodic) {
+      // Wide stripes make calm and busy places of their own, so they seem more uneven.
+      const bool has_curtains =
+          unevenness > 1.15 + 0.6 * calm.shapes[0].width && is_at_least(all, of_all, 20, 0.85, 0.1);
+      return has_curtains ? Stripes{all, kForCurtains} : Stripes{calm, kForEvenStripes};
+    }
+    const bool has_few_lines =
+        is_at_least(all, of_all, 80, 0.85, 0.1) || is_at_least(all, of_all, 200, 0.7, 0.05);
+    return has_few_lines ? std::optional(Stripes{all, kForFewLines}) : std::nullopt;
+  }
+
+  // From how much of the stripes is still there some slices further on; 0 if each slice has its own.
+  [[nodiscard]] double sigma_through_slices(const StripeFit &fit) const {
+    constexpr double kThinnest = 0.3;
+    constexpr double kFaded = 0.6;
+    const CorrelationRequest request{.direction = fit.direction, .longest_lag = kShortLag};
+    const double whole = strength_in(correlation(patches_, request), fit);
+    double sigma = 0;
+    for (int64_t step = 1; step <= input_.depth() / 2 && whole > 0; step *= 2) {
+      std::vector<PatchPlace> places;
+      for (const Patch &patch : patches_) {
+        int64_t &z = places.emplace_back(patch.place).first[2];
+        z += z + step < input_.depth() ? step : -step;
+      }
+      const double left =
+          strength_in(correlation(read_patches(context_, input_, places, scale_), request), fit) / whole;
+      sigma = static_cast<double>(step) / (2 * std::sqrt(-std::log(std::clamp(left, 2e-3, 0.9999))));
+      if (left < kFaded) {
+        break;
+      }
+    }
+    return sigma > kThinnest ? sigma : 0;
+  }
+
+  // Its P is the noise's power spectrum over the image's roughness, which makes the model a likelihood.
+  [[nodiscard]] Filter filter_for(Direction direction, const StripeShape &shape, double depth,
+                                  const Grid &grid) const {
+    constexpr double kLeastRoughness = 1e-3;
+    const int along = direction.transposed ? 0 : 1;
+    const auto seen = static_cast<double>(patches_[0].place.size[along]);
+    const auto extent = static_cast<double>(grid.axes[along].period);
+    const bool is_upright =
+        std::abs(direction.slope) * std::min(seen, 2 * shape.length) < 0.3 * std::max(shape.width, 1.0);
+    direction.slope = is_upright ? 0 : direction.slope;
+    Filter filter{.kind = depth > 0 ? FilterKind::gabor3 : FilterKind::gabor,
+                  // Any thinner, a leaning pattern would fall between the pixels.
+                  .sigma_x = to_three_digits(std::max(shape.width, is_upright ? 0 : 0.4)),
+                  .sigma_y = to_three_digits(
+                      is_upright && shape.length > 2 * seen ? 10 * extent : std::min(shape.length, extent)),
+                  .degrees = rounded(direction.degrees(), 3),
+                  .sigma_z = to_three_digits(depth)};
+    const auto pixels = [](double sigma, double most) {
+      return std::clamp(2 * std::sqrt(std::numbers::pi) * sigma, 1.0, most);
+    };
+    const double peak = shape.variance * pixels(filter.sigma_x, extent) * pixels(filter.sigma_y, extent) *
+                        pixels(depth, static_cast<double>(grid.axes[2].period));
+    const double roughness = std::max(roughness_along(patches_, direction), kLeastRoughness);
+    filter.level = peak / roughness * filter.steepness();
+    return filter;
+  }
+
+  Context &context_;
+  const Stack &input_;
+  Scale scale_;
+  Progress &progress_;
+  std::vector<Patch> patches_;
+  std::vector<Stripes> found_;
+};
+
+}  // namespace
+
+std::vector<Filter> StripeEstimate::filters(double factor) const {
+  std::vector<Filter> weighted = unweighted;
+  for (Filter &filter : weighted) {
+    filter.level = to_three_digits(filter.level * factor);
+  }
+  return weighted;
+}
+
+StripeEstimate estimate_stripes(Context &context, const Stack &input, const StripeSearch &search,
+                                Progress &progress) {
+  StripeEstimate additive;
+  if (search.linear) {
+    const Finder finder(context, input, *search.linear, progress);
+    additive.unweighted = finder.filters(search.grid);
+    if (!search.log || !finder.found_any() || !finder.look_multiplicative()) {
+      return additive;
+    }
+  }
+  if (!search.log) {
+    return additive;
+  }
+  const Finder finder(context, input, *search.log, progress);
+  return finder.found_any() || !search.linear ? StripeEstimate{true, finder.filters(search.grid)} : additive;
+}
+
+double estimate_roughness(Context &context, const Stack &input, const Scale &scale) {
+  const std::vector<Patch> patches = read_patches(context, input, choose_patches(input), scale);
+  double least = std::min(roughness_along(patches, {false, 0}), roughness_along(patches, {true, 0}));
+  for (const Ridge &ridge : find_ridges(context, patches)) {
+    least = std::min(least, roughness_along(patches, ridge.direction));
+  }
+  return least;
+}
+
+}  // namespace gpuimg::vsnr

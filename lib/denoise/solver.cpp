@@ -1,0 +1,117 @@
+#include "denoise/solver.hpp"
+
+#include "denoise/noise_spectrum.hpp"
+#include "denoise/overlap.hpp"
+
+namespace gpuimg::vsnr {
+namespace {
+
+// About ten seconds of one core. Measuring FFT plans takes one, and gains up to a quarter.
+constexpr double kPatientPixelSteps = 1.5e9;
+// Of the memory limit; the rest is for reading and writing.
+constexpr double kShareOfSolve = 0.75;
+constexpr int64_t kSpectrumBytesPerPoint = 4;
+
+// The start, b = 0, counts as the first iteration.
+int steps_of(const DenoiseSettings &settings) {
+  return settings.iterations - 1;
+}
+
+}  // namespace
+
+Workload denoise_workload(const View &shape, const Point &size, SampleType out_type,
+                          const DenoiseSettings &settings) {
+  const double points_a_slice = settings.grid(size).points() / static_cast<double>(settings.solved(size)[2]);
+  return {.operation = Operation::denoise,
+          .slices = shape.depth,
+          .slice_pixels = static_cast<int64_t>(points_a_slice) * shape.colour_channels(),
+          .slice_bytes = shape.slice_bytes() + retyped(shape, out_type).slice_bytes(),
+          .steps = steps_of(settings),
+          .variant = (settings.is_automatic() ? 1 : 0) + (settings.volume ? 2 : 0) +
+                     (settings.tolerance > 0 ? 4 : 0),
+          .needs_f64 = settings.precision == SampleType::f64 || shape.type == SampleType::f64 ||
+                       out_type == SampleType::f64};
+}
+
+int64_t progress_units(const View &shape, const DenoiseSettings &settings) {
+  return shape.depth * (shape.colour_channels() * steps_of(settings) + 1);
+}
+
+Solver::Solver(Context &context, Placement &placement, const Model &model, const DenoiseSettings &settings,
+               const CallSettings &call, Report &report)
+    : context_(context),
+      placement_(placement),
+      model_(model),
+      settings_(settings),
+      call_(call),
+      report_(report),
+      job_{.precision = settings.precision,
+           .steps = model.noise.is_empty() ? 0 : steps_of(settings),
+           .beta = settings.beta,
+           .relaxation = settings.relaxation,
+           .weight = model.weight,
+           .offset = model.scale.offset,
+           .scale = model.scale.scale,
+           .curve = model.scale.curve,
+           .tolerance = settings.tolerance} {}
+
+std::optional<BlockPlan> Solver::plan(const View &shape, SampleType out_type) const {
+  const Point size = settings_.solved(size_of(shape));
+  const Grid whole = settings_.grid(size);
+  const bool on_host = shape.memory == Memory::host;
+  const int64_t pixel_bytes = 2 * shape.channels * sample_size(Block::type_for(shape.type, out_type));
+  const SolveKind kind{settings_.precision, whole.is_volume(), settings_.tolerance > 0,
+                       on_host ? pixel_bytes : 0};
+  const auto on_device = static_cast<double>(placement_.largest_grid(kind));
+  const auto limit = static_cast<double>(context_.host().memory_limit);
+  const double bytes_per_point =
+      (limit / std::max(on_device, 1.0) + static_cast<double>(kSpectrumBytesPerPoint + pixel_bytes)) /
+      kShareOfSolve;
+  const double most_points = limit > 0 ? std::min(on_device, limit / bytes_per_point) : on_device;
+  if (whole.points() <= most_points) {
+    return std::nullopt;
+  }
+  const Point overlap = on_host && !settings_.block ? block_overlap(context_, model_, settings_, size) : size;
+  if (auto blocks = plan_blocks(whole, size, overlap, most_points)) {
+    return blocks;
+  }
+  if (limit > 0 && whole.points() > static_cast<double>(context_.cpu().largest_grid(kind))) {
+    const double needed = std::min(least_block_points(whole, size, overlap) * bytes_per_point, 0x1p62);
+    fail(GPUIMG_ERROR_LIMIT, "the smallest block that leaves no seams needs ",
+         mebibytes(static_cast<int64_t>(needed)), " of working memory, but the memory limit is ",
+         mebibytes(context_.host().memory_limit), "; raise the limit, or use shorter or weaker filters");
+  }
+  return std::nullopt;
+}
+
+void Solver::expect(const View &shape, const std::optional<BlockPlan> &blocks) {
+  int64_t units = progress_units(shape, settings_);
+  if (blocks) {
+    units = units / blocks->size[2] * blocks->count() * blocks->windows({})[2].length();
+    report_.numbers["blocks"] = static_cast<double>(blocks->count());
+  }
+  progress_ = std::make_unique<Progress>(call_.progress, units);
+  job_.patient =
+      placement_.workload().pixels() * job_.steps / context_.workers().count() > kPatientPixelSteps;
+}
+
+void Solver::solve(const Grid &grid, const View &in, const View &out) {
+  job_.spectrum = noise_spectrum(context_, model_.noise, grid, model_.spacing);
+  const auto task = [&](Device &device, const View &from, const View &to, SliceTally &tally) {
+    device.denoise(job_, from, to, call_.stream, tally);
+    const std::lock_guard lock(steps_mutex_);
+    most_steps_ = std::max(most_steps_, tally.most_steps());
+  };
+  if (grid.is_volume()) {
+    placement_.run_undivided(in, out, *progress_, task);
+  } else {
+    placement_.run(in, out, *progress_, task);
+  }
+}
+
+void Solver::finish() {
+  report_.numbers["iterations"] = model_.noise.is_empty() ? 0 : most_steps_ + 1;
+  progress_->complete();
+}
+
+}  // namespace gpuimg::vsnr

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "denoise/block_plan.hpp"
+#include "denoise/model.hpp"
+#include "runtime/placement.hpp"
+
+namespace gpuimg::vsnr {
+
+// `shape` has the depth of all slices; `size` is that of one volume, or of the stack.
+Workload denoise_workload(const View &shape, const Point &size, SampleType out_type,
+                          const DenoiseSettings &settings);
+
+// The units that progress counts for so many slices.
+int64_t progress_units(const View &shape, const DenoiseSettings &settings);
+
+// The solves of one call, on its devices.
+class Solver {
+ public:
+  Solver(Context &context, Placement &placement, const Model &model, const DenoiseSettings &settings,
+         const CallSettings &call, Report &report);
+
+  // The blocks for slices or a volume of this shape, if it is better not solved at once.
+  // Fails if the memory limit allows neither.
+  [[nodiscard]] std::optional<BlockPlan> plan(const View &shape, SampleType out_type) const;
+  // Before the first solve: `shape` has all slices, and each volume or slice takes `blocks`.
+  void expect(const View &shape, const std::optional<BlockPlan> &blocks);
+
+  // A volume or any number of slices.
+  void solve(const View &in, const View &out) { solve(settings_.grid(size_of(in)), in, out); }
+  void solve(const Grid &grid, const View &in, const View &out);
+  void finish();
+
+ private:
+  Context &context_;
+  Placement &placement_;
+  const Model &model_;
+  const DenoiseSettings &settings_;
+  const CallSettings &call_;
+  Report &report_;
+  DenoiseJob job_;
+  std::unique_ptr<Progress> progress_;
+  std::mutex steps_mutex_;
+  int most_steps_ = 0;
+};
+
+}  // namespace gpuimg::vsnr
