@@ -156,6 +156,67 @@ Shape small_shape(int32_t type, int64_t depth = 1, int64_t channels = 1) {
   return {12, 10, depth, channels, type};
 }
 
+void volumes_match_the_reference(const Target &target) {
+  for (uint32_t seed = 0; seed < (target.brief ? 1 : 8); ++seed) {
+    Random random(seed);
+    TestImage in({12, 10, seed < 6 ? 6 : 7, seed % 2 == 1 ? 2 : 1, seed % 3 == 0 ? GPUIMG_F32 : GPUIMG_U16},
+                 random);
+    paint(in, random, 0, 1000);
+    Problem problem(target.brief ? 3 : 6);
+    gpuimg_denoise_options &options = problem.options;
+    options.boundary = GPUIMG_BOUNDARY_PERIODIC;
+    if (seed % 4 == 1) {
+      TestImage psi({2, 5, 3, 1, GPUIMG_F32}, random);
+      psi.fill([&](const Place &) { return random.real(-1, 3); });
+      problem.use_kernel(std::move(psi));
+    } else if (seed % 4 == 2) {
+      options.volume = 1;
+      problem.add_gabor(8, 0.7, 9, 10);
+      problem.add_dirac(0.2);
+    } else {
+      const std::array turns = {random.real(-90, 90), random.real(-90, 90), random.real(-90, 90)};
+      gpuimg_filter_init_gabor3(problem.filters.data(), sizeof(gpuimg_filter), 10, 0.6, 8, 2, turns[0],
+                                turns[1], turns[2]);
+      options.filter_count = 1;
+    }
+    if (seed % 3 != 2) {
+      options.spacing_x = 0.5;
+      options.spacing_y = 0.4;
+      options.spacing_z = random.real(0.2, 2);
+    }
+    expect_reference(target, in, in, problem, 1000);
+  }
+}
+
+void the_logarithm_and_the_cosine_term_match_the_reference(const Target &target) {
+  for (uint32_t seed = 0; seed < (target.brief ? 1 : 6); ++seed) {
+    Random random(seed);
+    TestImage in(small_shape(seed % 2 == 0 ? GPUIMG_F32 : GPUIMG_I16, 2), random);
+    paint(in, random, seed % 3 == 2 ? -400 : 50, 1000);
+    in.set({3, 4}, seed < 3 ? 0 : 500);
+    Problem problem(4);
+    problem.options.boundary = GPUIMG_BOUNDARY_PERIODIC;
+    problem.options.noise_kind = GPUIMG_NOISE_MULTIPLICATIVE;
+    problem.add_gabor(2, 1.2, 20, 5);
+    problem.filters[0].frequency = random.real(0, 2);
+    problem.filters[0].phase_degrees = random.real(-180, 180);
+    expect_reference(target, in, in, problem, 1000);
+  }
+}
+
+// The first slice is so faint that it settles at the first test, and the others take their own times.
+void each_slice_stops_at_the_tolerance_on_its_own(const Target &target) {
+  Random random(5);
+  TestImage in(small_shape(GPUIMG_F32, 3));
+  paint(in, random, 0, 1);
+  in.fill([&](const Place &place) { return in.get(place) * (place.z == 0 ? 0.01 : place.z == 1 ? 0.3 : 1); });
+  Problem problem(target.brief ? 6 : 40);
+  problem.options.boundary = GPUIMG_BOUNDARY_PERIODIC;
+  problem.options.tolerance = 3e-3;
+  problem.add_gabor(10, 0.5, 30, 0);
+  expect_reference(target, in, in, problem, 1);
+}
+
 void many_iterations_stay_within_tolerance(const Target &target) {
   if (target.brief) {
     skip();
@@ -351,6 +412,9 @@ void shortcut_overlapped_slices_keep_their_places(const Target &target) {
 
 std::vector<Case> denoise_cases() {
   return {HARNESS_CASE(denoise, random_images_match_the_reference),
+          HARNESS_CASE(denoise, volumes_match_the_reference),
+          HARNESS_CASE(denoise, the_logarithm_and_the_cosine_term_match_the_reference),
+          HARNESS_CASE(denoise, each_slice_stops_at_the_tolerance_on_its_own),
           HARNESS_CASE(denoise, many_iterations_stay_within_tolerance),
           HARNESS_CASE(denoise, a_constant_image_comes_back_as_it_was),
           HARNESS_CASE(denoise, nan_and_infinite_pixels_stay_and_the_rest_is_denoised),
