@@ -3,6 +3,8 @@ target_sources(gpuimg PRIVATE
   blobs.cpp
   dark_panels.cpp
   direction.cpp
+  doubt.cpp
+  flow.cpp
   fragments.cpp
   gutters.cpp
   layout.cpp
@@ -16,4 +18,5 @@ target_sources(gpuimg PRIVATE
   sheet.cpp
   threshold.cpp
   turning.cpp
+  underlines.cpp
   warp.cpp)

@@ -41,6 +41,17 @@ void for_each_word(Word *row, int left, int right, const Visit &visit) {
   }
 }
 
+// The part of a page in `box`, which starts at a whole word: its left edge moves there.
+inline Bitmap cut_out(const Bitmap &page, const Rect &box) {
+  Bitmap part = Bitmap::white(box.right - box.left / 64 * 64, box.height());
+  for (int y = 0; y < box.height(); ++y) {
+    const uint64_t *from = page.row(box.top + y) + box.left / 64;
+    for_each_word(part.row(y), box.left % 64, static_cast<int>(part.width),
+                  [&](uint64_t &word, uint64_t mask) { word = *from++ & mask; });
+  }
+  return part;
+}
+
 inline double count_black(const Bitmap &page, const Rect &window) {
   const Rect inside = window.within(bounds_of(page));
   int64_t count = 0;

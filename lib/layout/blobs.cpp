@@ -100,14 +100,14 @@ std::vector<Blob> find_blobs(const Bitmap &page) {
   return std::move(labeller).finish();
 }
 
-double typical_height(const std::vector<Blob> &blobs) {
+double typical_height(const std::vector<Blob> &blobs, double share) {
   std::vector<int> heights;
   for (const Blob &blob : blobs) {
     if (blob.has_strokes()) {
       heights.push_back(blob.box.height());
     }
   }
-  return median(heights);
+  return quantile(heights, share);
 }
 
 }  // namespace gpuimg::layout

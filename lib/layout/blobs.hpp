@@ -24,11 +24,16 @@ struct Blob {
   [[nodiscard]] bool has_strokes() const {
     return 4 * runs >= 5 * int64_t{box.height()} && std::min(box.width(), box.height()) >= kLeastLetterHeight;
   }
+  // Or it may be the stem of one: an i, an l, or what is left where hairlines are lost.
+  [[nodiscard]] bool is_like_a_letter() const {
+    return has_strokes() || (box.height() >= kLeastLetterHeight && 2 * box.height() >= 3 * box.width());
+  }
 };
 
 std::vector<Blob> find_blobs(const Bitmap &page);
 
-// The median height of the blobs that have strokes, or 0. It is a first guess at the text's size.
-double typical_height(const std::vector<Blob> &blobs);
+// The height that `share` of the blobs with strokes lie below, or 0. The median is a first guess at the
+// text's size, and the lower quartile at its x-height.
+double typical_height(const std::vector<Blob> &blobs, double share = 0.5);
 
 }  // namespace gpuimg::layout

@@ -1,23 +1,14 @@
 #include "layout/dark_panels.hpp"
 
 #include "layout/bit_rows.hpp"
+#include "layout/fragments.hpp"
 
 namespace gpuimg::layout {
 namespace {
 
 constexpr int kLongRun = 48;
 constexpr double kLeastFill = 0.45;
-
-// The part of a page in `box`, which starts at a whole word: its left edge moves there.
-Bitmap cut_out(const Bitmap &page, const Rect &box) {
-  Bitmap part = Bitmap::white(box.right - box.left / 64 * 64, box.height());
-  for (int y = 0; y < box.height(); ++y) {
-    const uint64_t *from = page.row(box.top + y) + box.left / 64;
-    for_each_word(part.row(y), box.left % 64, static_cast<int>(part.width),
-                  [&](uint64_t &word, uint64_t mask) { word = *from++ & mask; });
-  }
-  return part;
-}
+constexpr int kLettersBesidePicture = 12;
 
 // For each row, the pixels that have long runs both above and below them: the panel without the letters that
 // hang on its outside, also when it is skewed.
@@ -56,6 +47,14 @@ Bitmap holes_in(const Bitmap &part, const std::vector<Rect> &rows) {
   return holes;
 }
 
+int64_t letters_in_words(const std::vector<Blob> &blobs) {
+  int64_t letters = 0;
+  for (const Fragment &fragment : find_fragments(blobs, 0).text) {
+    letters += fragment.is_word() ? fragment.stroked : 0;
+  }
+  return letters;
+}
+
 // A picture's light patches are of all sizes, and a screen's or a weave's have no strokes.
 bool are_letters(const std::vector<Blob> &holes) {
   const double size = typical_height(holes);
@@ -70,7 +69,11 @@ bool are_letters(const std::vector<Blob> &holes) {
       letter_pixels += hole.pixels;
     }
   }
-  return letters >= 3 && 4 * letters >= std::ssize(holes) && 2 * letter_pixels >= pixels;
+  if (letters >= 3 && 4 * letters >= std::ssize(holes) && 2 * letter_pixels >= pixels) {
+    return true;
+  }
+  // Beside a picture, letters show by making words.
+  return letters >= kLettersBesidePicture && 5 * letters_in_words(holes) >= 3 * letters;
 }
 
 // However few letters a page has, they are light if it is dark and holds nothing else.

@@ -53,7 +53,7 @@ class Chainer {
     int &lane = lanes_[lane_of(box.centre_y())];
     next_in_lane_.push_back(std::exchange(lane, static_cast<int>(fragments_.size())));
     fragments_.push_back({box, band_of(box), band_of(box), static_cast<double>(box.height()), 1, 0,
-                          pieces_[index].blob->has_strokes() ? 1 : 0, index, index});
+                          pieces_[index].blob->is_like_a_letter() ? 1 : 0, index, index});
   }
 
   std::vector<Fragment> finish() && { return std::move(fragments_); }
@@ -95,7 +95,7 @@ class Chainer {
     const Rect &before = pieces_[fragment.last].box;
     const int step = std::min(std::abs(box.top - before.top), std::abs(box.bottom - before.bottom));
     fragment.aligned += step <= 0.1 * fragment.height ? 1 : 0;
-    fragment.stroked += pieces_[index].blob->has_strokes() ? 1 : 0;
+    fragment.stroked += pieces_[index].blob->is_like_a_letter() ? 1 : 0;
     ++fragment.letters;
     fragment.height += (box.height() - fragment.height) / fragment.letters;
     fragment.tail = fragment.tail.towards(band_of(box), 1.0 / std::min(fragment.letters, kLettersInBand));
@@ -133,7 +133,11 @@ void measure_text(const std::vector<Fragment> &fragments, Fragments &page) {
 
 void sort_out(const Fragment &fragment, Fragments &page) {
   const double height = fragment.height / page.size;
-  const bool is_small = height < 0.55 && !(fragment.is_word() && height > 0.3);
+  // Small print, however large the main text is: a title page has little else.
+  const bool is_print = fragment.height >= 2 * kLeastLetterHeight && fragment.letters >= 2 &&
+                        3 * fragment.stroked > 2 * fragment.letters &&
+                        2 * fragment.aligned >= fragment.letters;
+  const bool is_small = height < 0.55 && !is_print && !(fragment.is_word() && height > 0.3);
   const bool is_large = height > 2.2 && fragment.letters == 1;
   if (!is_small && !is_large) {
     page.text.push_back(fragment);
@@ -186,8 +190,9 @@ void merge_guests(Fragments &page) {
 }
 
 // It would lead a fragment off its line.
-bool is_punctuation(const Blob &blob, double size) {
-  return blob.box.height() < 0.8 * size && !blob.has_strokes() && blob.box.height() < 3 * blob.box.width();
+bool is_punctuation(const Blob &blob, double x_height) {
+  return blob.box.height() < 0.8 * x_height && !blob.has_strokes() &&
+         blob.box.height() < 3 * blob.box.width();
 }
 
 bool is_rule(const Piece &piece, double size) {
@@ -212,10 +217,17 @@ std::vector<SlopeSample> sample_slopes(const Fragments &page) {
       letters.pop_back();
     }
     const double length = letters.empty() ? 0 : letters.back()->centre_x() - letters.front()->centre_x();
-    if (length > 2 * page.size) {
-      const Rect &first = *letters.front();
-      samples.push_back({first.centre_x() + length / 2, first.centre_y(),
-                         (letters.back()->centre_y() - first.centre_y()) / length, length / page.size});
+    if (length <= 2 * page.size) {
+      continue;
+    }
+    const Rect &first = *letters.front();
+    const double slope = (letters.back()->centre_y() - first.centre_y()) / length;
+    const auto in_line = std::count_if(letters.begin(), letters.end(), [&](const Rect *letter) {
+      return std::abs(letter->centre_y() - first.centre_y() -
+                      slope * (letter->centre_x() - first.centre_x())) < 0.5 + 0.06 * fragment.height;
+    });
+    if (in_line >= 3 && 3 * in_line >= 2 * std::ssize(letters)) {
+      samples.push_back({first.centre_x() + length / 2, first.centre_y(), slope, length / page.size});
     }
   }
   return samples;
@@ -224,13 +236,14 @@ std::vector<SlopeSample> sample_slopes(const Fragments &page) {
 Fragments chain_letters(const std::vector<Blob> &blobs, const Warp &warp) {
   Fragments page{.warp = warp, .pieces = level_and_sort(blobs, warp)};
   const double guess = typical_height(blobs);
+  const double x_height = typical_height(blobs, 0.25);
   const double least_height = std::clamp(0.4 * guess, double{kLeastLetterHeight}, 12.0);
   Chainer chainer(page.pieces, std::max(2 * guess, 16.0));
   for (int i = 0; i < std::ssize(page.pieces); ++i) {
     const Piece &piece = page.pieces[i];
     if (guess > 0 && is_rule(piece, guess)) {
       page.large.push_back(i);
-    } else if (piece.box.height() < least_height || is_punctuation(*piece.blob, guess)) {
+    } else if (piece.box.height() < least_height || is_punctuation(*piece.blob, x_height)) {
       page.small.push_back(i);
     } else {
       chainer.add(i);

@@ -46,8 +46,8 @@ struct Fragment {
   double height = 0;  // the mean of its letters
   int letters = 0;
   int aligned = 0;  // letters whose top or bottom is level with that of the one before
-  int stroked = 0;
-  int first = -1;  // piece
+  int stroked = 0;  // letters that are more than a dot or a dash
+  int first = -1;   // piece
   int last = -1;
 
   [[nodiscard]] bool is_word() const {

@@ -27,6 +27,7 @@ class GutterFinder {
       : text_(page.text),
         size_(page.size),
         links_(links),
+        first_before_(links.before),
         grid_(text_, [](const Fragment &fragment) { return fragment.box; }),
         seen_(text_.size()) {}
 
@@ -105,9 +106,9 @@ class GutterFinder {
     std::vector<double> rights;
     for (const int i : margin.starts) {
       rights.push_back(run_of_text(i, links_.after));
-      if (links_.before[i] >= 0) {
-        gaps.push_back(gap_before(i));
-        lefts.push_back(run_of_text(links_.before[i], links_.before));
+      if (const int before = first_before_[i]; before >= 0) {
+        gaps.push_back(text_[i].box.left - text_[before].box.right);
+        lefts.push_back(run_of_text(before, links_.before));
       }
     }
     const double width = quantile(gaps, 0.2);
@@ -115,8 +116,10 @@ class GutterFinder {
     const auto [shorter, longer] = std::minmax({quantile(lefts, 0.7), quantile(rights, 0.7)});
     const bool is_wide = width >= kWideGutter * size_;
     const bool is_prose = shorter >= kProseWidth && rows >= (is_wide ? 3 : width >= 2 * size_ ? 5 : 7);
+    const bool is_index = rows >= 6 && shorter >= 2 * kEntryWidth && is_wide;
     const bool is_list_in_columns =
-        rows >= 3 && shorter >= kEntryWidth && longer <= 1.6 * shorter && width >= longer * size_;
+        longer <= 1.6 * shorter &&
+        (is_index || (rows >= 3 && shorter >= kEntryWidth && width >= longer * size_));
     return is_prose || is_list_in_columns || is_beside_notes(margin) ? width : 0;
   }
 
@@ -141,16 +144,38 @@ class GutterFinder {
     return margin.starts.size() >= 3 && astray >= 2 && 5 * astray >= 2 * beside;
   }
 
+  // The margin's starts, without a first or last one that stands apart.
+  [[nodiscard]] Rect extent_of(const Margin &margin) const {
+    std::vector<int> levels;
+    levels.reserve(margin.starts.size());
+    for (const int i : margin.starts) {
+      levels.push_back(static_cast<int>(text_[i].head.middle()));
+    }
+    std::sort(levels.begin(), levels.end());
+    const auto end = [&](int outer, int inner) {
+      return std::abs(outer - inner) > 2 * kStep * size_ ? inner : outer;
+    };
+    return {0, end(levels[0], levels[1]), 0, end(levels.back(), levels.end()[-2]) + 1};
+  }
+
   void cut(const Margin &margin, double width) {
+    const Rect extent = extent_of(margin);
+    for (const int i : margin.starts) {
+      links_.follows_gutter[i] = links_.follows_gutter[i] || links_.before[i] < 0;
+    }
     for (const Rect &white : margin.white) {
+      // Above and below the columns, a space may happen to lie in line with their gutter.
+      const double least_gap =
+          std::min((white.y_overlap(extent) > 0 ? 0.7 : 0.95) * width, kWideGutter * size_);
       const Rect beyond{white.right, white.top, white.right + static_cast<int>(kLongestInterruption * size_),
                         white.bottom};
       grid_.for_each(beyond, [&](int i) {
         const double middle = text_[i].head.middle();
         const int gap = gap_before(i);
-        if (gap >= 0.7 * width && text_[i].box.left >= white.right &&
-            text_[i].box.left - gap <= white.right && middle >= white.top && middle < white.bottom) {
+        if (gap >= least_gap && text_[i].box.left >= white.right && text_[i].box.left - gap <= white.right &&
+            middle >= white.top && middle < white.bottom) {
           links_.cut_before(i);
+          links_.follows_gutter[i] = true;
         }
       });
     }
@@ -159,6 +184,7 @@ class GutterFinder {
   const std::vector<Fragment> &text_;
   double size_;
   Links &links_;
+  std::vector<int> first_before_;  // before any cut
   RectGrid grid_;
   std::vector<bool> seen_;
 };

@@ -2,10 +2,12 @@
 
 #include "layout/bit_rows.hpp"
 #include "layout/direction.hpp"
+#include "layout/doubt.hpp"
 #include "layout/line_shapes.hpp"
 #include "layout/paragraphs.hpp"
 #include "layout/reading_order.hpp"
 #include "layout/sheet.hpp"
+#include "layout/underlines.hpp"
 
 namespace gpuimg::layout {
 namespace {
@@ -23,20 +25,6 @@ struct Text {
   LineShapes shapes;
   std::string doubt;
 };
-
-std::string doubt_about(const std::vector<Row> &rows) {
-  int64_t letters = 0;
-  int64_t letters_in_tables = 0;
-  int64_t table_rows = 0;
-  for (const Row &row : rows) {
-    letters += row.letters;
-    if (row.cells >= 3 && row.letters >= 2 * row.cells && 2 * row.aligned >= row.letters - row.cells) {
-      letters_in_tables += row.letters;
-      ++table_rows;
-    }
-  }
-  return table_rows >= 5 && 2 * letters_in_tables > letters ? "it is mostly a table" : "";
-}
 
 Text find_text(const Sheet &sheet, double slope, int32_t page_mode) {
   const bool has_columns = page_mode < kOneColumn;
@@ -65,11 +53,11 @@ void set_initial_in_line(const Rect &initial, TextLine &line, Sheet &sheet) {
   const auto width =
       static_cast<int>(std::max<int64_t>(int64_t{initial.width()} * height / initial.height(), 1));
   const int right = static_cast<int>(line.marks.front().left - std::lround(0.15 * line.x_height));
-  const auto bottom = static_cast<int>(std::lround(baseline_at(line, right)));
+  const auto bottom = static_cast<int>(std::lround(line.baseline_at(right)));
   const Rect capital{right - width, bottom - height, right, bottom};
   if (capital.within(bounds_of(sheet.ink())).area() == capital.area()) {
     sheet.shrink(initial, capital);
-    extend_to(line, capital.left - (line.marks.front().left - line.left));
+    set_ends(line, capital.left - (line.marks.front().left - line.left), line.left + line.width);
     line.marks.insert(line.marks.begin(), {initial.left, initial.top, initial.width(), initial.height()});
   }
 }
@@ -80,6 +68,7 @@ PageLayout analyse_blocks(Sheet sheet, int32_t page_mode, bool find_turns) {
   if (std::abs(direction.slope) > kSteepestShear && sheet.level(direction.slope)) {
     direction = find_direction(sheet.blobs(), false);
   }
+  sheet.erase(find_underlines(sheet.ink(), sheet.blobs(), direction.slope));
   Text text = find_text(sheet, direction.slope, page_mode);
   if (find_turns && seems_upside_down(text.shapes)) {
     sheet.turn(2);
@@ -93,7 +82,7 @@ PageLayout analyse_blocks(Sheet sheet, int32_t page_mode, bool find_turns) {
     }
   }
   PageLayout layout = std::move(sheet).finish();
-  layout.lines = std::move(lines);
+  layout.lines = split_at_wide_spaces(std::move(lines));
   layout.doubt = std::move(text.doubt);
   return layout;
 }

@@ -1,6 +1,6 @@
 #include "layout/line_shapes.hpp"
 
-#include <span>
+#include <utility>
 
 #include "layout/baseline.hpp"
 #include "layout/quantile.hpp"
@@ -9,6 +9,12 @@ namespace gpuimg::layout {
 namespace {
 
 constexpr int kLastKnot = TextLine::kKnots - 1;
+// In x-heights. The networks read best when the ink fills about two thirds of the strip's height, and see
+// stray dots and quotes in a wide margin beside it.
+constexpr double kMarginAbove = 0.55;
+constexpr double kMarginBelow = 0.5;
+constexpr double kMarginBeside = 0.2;
+constexpr double kWideSpace = 3.5;
 
 // From the baseline, in pixels; 0 for what the row does not show.
 struct Heights {
@@ -133,6 +139,10 @@ Heights complete(Heights heights, const Proportions &page) {
   return heights;
 }
 
+int side_margin(double x_height) {
+  return static_cast<int>(std::ceil(kMarginBeside * x_height));
+}
+
 TextLine line_of(const Row &row, const Baseline &baseline, const Heights &heights) {
   TextLine line;
   Rect ink = row.marks.front();
@@ -142,7 +152,7 @@ TextLine line_of(const Row &row, const Baseline &baseline, const Heights &height
     line.marks.push_back({mark.left, mark.top, mark.width(), mark.height()});
   }
   const double x_height = heights.x_height;
-  const auto side = static_cast<int>(std::ceil(0.2 * x_height));
+  const int side = side_margin(x_height);
   line.left = ink.left - side;
   line.width = ink.width() + 2 * side;
   for (int i = 0; i <= kLastKnot; ++i) {
@@ -151,8 +161,8 @@ TextLine line_of(const Row &row, const Baseline &baseline, const Heights &height
   }
   const double above = std::clamp(heights.highest, heights.capital, heights.capital + 0.4 * x_height);
   const double below = std::clamp(heights.lowest, heights.descent, heights.descent + 0.2 * x_height);
-  line.above = static_cast<float>(above + 0.2 * x_height);
-  line.below = static_cast<float>(below + 0.2 * x_height);
+  line.above = static_cast<float>(above + kMarginAbove * x_height);
+  line.below = static_cast<float>(below + kMarginBelow * x_height);
   line.x_height = static_cast<float>(x_height);
   line.ascent = static_cast<float>(heights.capital - x_height);
   line.descent = static_cast<float>(heights.descent);
@@ -180,22 +190,38 @@ LineShapes shape_lines(const std::vector<Row> &rows, const Warp &warp) {
   return shapes;
 }
 
-double baseline_at(const TextLine &line, double x) {
-  const double place = (x - static_cast<double>(line.left)) * kLastKnot / static_cast<double>(line.width);
-  const int knot = static_cast<int>(std::clamp(place, 0.0, kLastKnot - 1.0));
-  return line.baseline[knot] + (place - knot) * (line.baseline[knot + 1] - line.baseline[knot]);
-}
-
-void extend_to(TextLine &line, int64_t left) {
-  const int64_t width = line.left + line.width - left;
+void set_ends(TextLine &line, int64_t left, int64_t right) {
   std::array<float, TextLine::kKnots> baseline{};
   for (int i = 0; i <= kLastKnot; ++i) {
-    baseline[i] = static_cast<float>(
-        baseline_at(line, static_cast<double>(left) + static_cast<double>(width) * i / kLastKnot));
+    baseline[i] =
+        line.baseline_at(static_cast<double>(left) + static_cast<double>(right - left) * i / kLastKnot);
   }
   line.left = left;
-  line.width = width;
+  line.width = right - left;
   line.baseline = baseline;
+}
+
+std::vector<TextLine> split_at_wide_spaces(std::vector<TextLine> lines) {
+  std::vector<TextLine> pieces;
+  pieces.reserve(lines.size());
+  for (TextLine &line : lines) {
+    const std::vector<Box> marks = std::exchange(line.marks, {});
+    const int64_t side = side_margin(line.x_height);
+    for (auto first = marks.begin(), end = first; first != marks.end(); first = end) {
+      int64_t right = first->left;
+      for (; end != marks.end() && static_cast<double>(end->left - right) < kWideSpace * line.x_height;
+           ++end) {
+        right = std::max(right, end->left + end->width);
+      }
+      TextLine &piece = pieces.emplace_back(line);
+      piece.marks.assign(first, end);
+      set_ends(piece, line.continues_line ? first->left - side : line.left, right + side);
+      line.continues_line = true;
+      line.starts_block = false;
+      line.starts_paragraph = false;
+    }
+  }
+  return pieces;
 }
 
 }  // namespace gpuimg::layout

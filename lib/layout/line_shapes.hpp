@@ -15,10 +15,11 @@ struct LineShapes {
 // such as the depth of descenders where it has none, comes from the other rows.
 LineShapes shape_lines(const std::vector<Row> &rows, const Warp &warp);
 
-// The y of a line's baseline at x.
-double baseline_at(const TextLine &line, double x);
+// Moves the ends of a line's strip along its baseline.
+void set_ends(TextLine &line, int64_t left, int64_t right);
 
-// Makes a line's strip begin at `left`, on the same baseline.
-void extend_to(TextLine &line, int64_t left);
+// Makes pieces of lines, so that neither a wide space nor a rule in it is read, and a stain in the margin can
+// be judged apart from the text beside it.
+std::vector<TextLine> split_at_wide_spaces(std::vector<TextLine> lines);
 
 }  // namespace gpuimg::layout

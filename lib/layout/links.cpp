@@ -49,7 +49,8 @@ class Linker {
         text_(page.text),
         grid_(text_, [](const Fragment &fragment) { return fragment.box; }),
         large_(page.large, [&](int piece) { return page.pieces[piece].box; }),
-        links_{std::vector(text_.size(), -1), std::vector(text_.size(), -1)} {}
+        links_{std::vector(text_.size(), -1), std::vector(text_.size(), -1),
+               std::vector(text_.size(), false)} {}
 
   Links run() && {
     for (int i = 0; i < std::ssize(text_); ++i) {

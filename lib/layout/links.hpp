@@ -8,6 +8,7 @@ namespace gpuimg::layout {
 struct Links {
   std::vector<int> before;
   std::vector<int> after;
+  std::vector<bool> follows_gutter;
 
   void cut_before(int fragment) {
     if (before[fragment] >= 0) {

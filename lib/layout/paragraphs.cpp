@@ -15,7 +15,8 @@ double usual_pitch(std::span<const Row> rows) {
       pitches.push_back((rows[i].middle - rows[i - 1].middle) / std::max(rows[i].height, rows[i - 1].height));
     }
   }
-  return quantile(pitches, 0.4);
+  constexpr double kDoubleSpacing = 4.5;
+  return std::min(quantile(pitches, 0.4), kDoubleSpacing);
 }
 
 bool starts_block(const Row &above, const Row &row, double pitch) {

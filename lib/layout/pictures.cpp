@@ -80,9 +80,11 @@ bool Pictures::is_text(const Links &links, int first, int last) const {
   const double height = tally.heights / tally.letters;
   const bool is_long = page_.text[last].box.right - page_.text[first].box.left > kLongLine * height;
   if (2 * inside > tally.letters) {
-    return tally.is_tidy() && tally.letters >= 8 && ink_around(links, first, last) < 0.25;
+    // Print whose hairlines are broken is not tidy, but its lines are long.
+    return (tally.is_tidy() ? tally.letters >= 8 : is_long && tally.letters >= 16) &&
+           ink_around(links, first, last) < 0.25;
   }
-  if (tally.is_tidy() && is_long) {
+  if (tally.is_tidy() && (is_long || (tally.letters >= 8 && height < 2 * page_.size))) {
     return true;
   }
   if ((tally.pairs >= 20 && 20 * tally.stroked < tally.letters) ||

@@ -4,6 +4,8 @@
 
 #include <span>
 
+#include "layout/flow.hpp"
+
 namespace gpuimg::layout {
 namespace {
 
@@ -148,6 +150,7 @@ class Sorter {
 void sort_for_reading(std::vector<Row> &rows, double size, bool by_columns) {
   if (by_columns) {
     Sorter(size).sort(rows, 0);
+    follow_flow(rows);
     return;
   }
   for (const Region tier : cut_into_tiers(rows, 0.4)) {

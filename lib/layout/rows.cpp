@@ -28,6 +28,17 @@ void sort_marks(Row &row) {
   });
 }
 
+void absorb(Row &host, Row &guest) {
+  const double share = static_cast<double>(guest.letters) / (host.letters + guest.letters);
+  host.box.include(guest.box);
+  host.middle += share * (guest.middle - host.middle);
+  host.height += share * (guest.height - host.height);
+  host.letters += std::exchange(guest.letters, 0);
+  host.aligned += guest.aligned;
+  host.cells += guest.cells - 1;
+  host.marks.insert(host.marks.end(), guest.marks.begin(), guest.marks.end());
+}
+
 class RowGatherer {
  public:
   RowGatherer(const Fragments &page, const Links &links, const Pictures &pictures)
@@ -48,6 +59,9 @@ class RowGatherer {
     std::sort(small_.begin(), small_.end());
     std::erase_if(small_, [&](int piece) { return attach(page_.pieces[piece], grid); });
     std::for_each(small_.rbegin(), small_.rend(), [&](int piece) { attach(page_.pieces[piece], grid); });
+    const RectGrid row_grid(rows_, [](const Row &row) { return row.box; });
+    drop_frames(row_grid);
+    join_neighbours(row_grid);
     std::erase_if(rows_, [](const Row &row) { return row.letters == 0; });
     std::for_each(rows_.begin(), rows_.end(), sort_marks);
     return std::move(rows_);
@@ -136,6 +150,44 @@ class RowGatherer {
         row.letters = 0;
         for_each_piece(firsts_[i], [&](int piece) { small_.push_back(piece); });
       }
+    }
+  }
+
+  // Frames and pictures that stand side by side can pass for a few huge letters, but letters hold no text.
+  void drop_frames(const RectGrid &grid) {
+    for (Row &row : rows_) {
+      int held = 0;
+      if (row.height > 4 * page_.size) {
+        grid.for_each(row.box, [&](int i) {
+          const Row &other = rows_[i];
+          held += 3 * other.height < row.height && other.letters >= 8 &&
+                          std::abs(other.middle - row.middle) < row.height / 2
+                      ? other.letters
+                      : 0;
+        });
+      }
+      row.letters = held > 3 * row.letters ? 0 : row.letters;
+    }
+  }
+
+  // Where no link led past some marks, as happens among the parts of Chinese characters, the rows on either
+  // side now touch or overlap.
+  void join_neighbours(const RectGrid &grid) {
+    std::vector<int> hosts(rows_.size());
+    std::iota(hosts.begin(), hosts.end(), 0);
+    for (size_t i = 0; i < firsts_.size(); ++i) {  // from left to right
+      Row &row = rows_[i];
+      const double reach = links_.follows_gutter[firsts_[i]] ? 0 : kPunctuationGap * row.height;
+      const Rect start = Rect{row.box.left, row.box.top, row.box.left + 1, row.box.bottom}.grown(reach, 0);
+      grid.for_each(start, [&](int before) {
+        Row &host = rows_[hosts[before]];
+        const auto [lower, higher] = std::minmax({host.height, row.height});
+        if (before < static_cast<int>(i) && row.letters > 0 && host.letters > 0 && higher < 2.2 * lower &&
+            std::abs(host.middle - row.middle) < 0.45 * higher) {
+          absorb(host, row);
+          hosts[i] = hosts[before];
+        }
+      });
     }
   }
 

@@ -24,6 +24,28 @@ void invert_area(Image &page, const Rect &area) {
   }
 }
 
+void erase_run(Bitmap &page, const Rect &run) {
+  for_each_word(page.row(run.top), run.left, run.right, [](uint64_t &word, uint64_t mask) { word &= ~mask; });
+}
+
+// With the lightest grey above and below, and over the run's blurred edges too.
+void erase_run(Image &page, const Rect &run) {
+  constexpr int kReach = 6;
+  const View &view = page.view();
+  const Rect all{0, 0, static_cast<int>(view.width), static_cast<int>(view.height)};
+  const Rect near = run.grown(0, kReach).within(all);
+  const Rect blurred = run.grown(0, 1).within(all);
+  for (int x = run.left; x < run.right; ++x) {
+    uint8_t paper = 0;
+    for (int y = near.top; y < near.bottom; ++y) {
+      paper = std::max(paper, grey_at(page, x, y));
+    }
+    for (int y = blurred.top; y < blurred.bottom; ++y) {
+      *view.at<uint8_t>(x, y) = paper;
+    }
+  }
+}
+
 void set_grey(Bitmap &page, int x, int y, int grey) {
   for_each_word(page.row(y), x, x + 1, [&](uint64_t &word, uint64_t mask) {
     word = grey <= kWhite / 2 ? word | mask : word & ~mask;
@@ -73,14 +95,33 @@ Affine compose(const Affine &outer, const Affine &inner) {
 
 Sheet::Sheet(const Scan &page) : page_(page) {
   find_ink();
-  const std::vector<Rect> panels = find_dark_panels(ink(), blobs_);
-  if (!panels.empty()) {
+  std::vector<Rect> panels;
+  // The second round turns back the light panels within dark ones.
+  for (int round = 0; round < 2; ++round) {
+    const std::vector<Rect> found = find_dark_panels(ink(), blobs_);
+    if (found.empty()) {
+      return;
+    }
+    panels.insert(panels.end(), found.begin(), found.end());
     prepared_.reset();  // light was evened out as if the panels were ink
     for (const Rect &panel : panels) {
       std::visit([&](auto &pixels) { invert_area(pixels, panel); }, own_scan());
     }
     find_ink();
   }
+}
+
+void Sheet::erase(const std::vector<Rect> &runs) {
+  if (runs.empty()) {
+    return;
+  }
+  for (const Rect &run : runs) {
+    std::visit([&](auto &pixels) { erase_run(pixels, run); }, own_scan());
+    if (ink_) {
+      erase_run(*ink_, run);
+    }
+  }
+  blobs_ = find_blobs(ink());
 }
 
 void Sheet::turn(int quarter_turns) {

@@ -20,6 +20,8 @@ class Sheet {
   void turn(int quarter_turns);
   // Turns the page so that lines which fall by `slope` become level, unless it would grow too much by that.
   bool level(double slope);
+  // Makes paper of runs that are one pixel high.
+  void erase(const std::vector<Rect> &runs);
   // Clears `from`, and draws what it held into the smaller `to`. The blobs stay as they were.
   void shrink(const Rect &from, const Rect &to);
 

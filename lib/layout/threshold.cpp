@@ -16,7 +16,8 @@ constexpr int kLeastContrast = 20;
 constexpr int kContrastOverNoise = 10;
 // Shares of the text's contrast. What has less is a stain, or shows through from the back of the sheet.
 constexpr double kFaintestInk = 0.3;
-constexpr double kFaintestBesideInk = 0.5;
+constexpr double kFaintestBesideInk = 0.55;
+constexpr int kBesideInTiles = 8;
 constexpr double kEvenLight = 0.85;
 
 struct Tile {
@@ -94,9 +95,27 @@ int noise_of(const View &page) {
   return static_cast<int>(2 * quantile(steps, 0.25));
 }
 
-// The tiles that hold an edge of ink.
-std::vector<size_t> find_edges(const Tiles &tiles, int noise) {
-  const int least_range = std::clamp(kContrastOverNoise * noise, kLeastContrast, kWhite / 2);
+// The steepest step over two pixels in a tile, as a share of its range.
+double sharpness_of(const View &page, const Tiles &tiles, size_t tile) {
+  const auto left = static_cast<int64_t>(tile % tiles.columns) * kTile;
+  const auto top = static_cast<int64_t>(tile / tiles.columns) * kTile;
+  const int64_t right = std::min(left + kTile, page.width - 2);
+  const int64_t down = 2 * page.y_stride;
+  int steepest = 0;
+  for (int64_t y = top; y < std::min(top + kTile, page.height - 2); ++y) {
+    const auto *row = page.at<uint8_t>(0, y);
+    for (int64_t x = left; x < right; ++x) {
+      steepest = std::max({steepest, std::abs(row[x] - row[x + 2]), std::abs(row[x] - row[x + down])});
+    }
+  }
+  return static_cast<double>(steepest) / tiles.all[tile].range();
+}
+
+// The tiles that hold an edge of ink. Print that shows through from the back is faint and blurred; grey print
+// is faint and sharp.
+std::vector<size_t> find_edges(const View &page, const Tiles &tiles) {
+  constexpr size_t kSamples = 64;
+  const int least_range = std::clamp(kContrastOverNoise * noise_of(page), kLeastContrast, kWhite / 2);
   std::vector<size_t> edges;
   std::vector<float> contrasts;
   for (size_t i = 0; i < tiles.all.size(); ++i) {
@@ -106,14 +125,25 @@ std::vector<size_t> find_edges(const Tiles &tiles, int noise) {
     }
   }
   const double usual = quantile(contrasts, 0.75);
+  std::vector<double> sharpnesses;
+  for (size_t i = 0; i < edges.size(); i += 1 + edges.size() / kSamples) {
+    if (tiles.all[edges[i]].contrast() >= 0.9 * usual) {
+      sharpnesses.push_back(sharpness_of(page, tiles, edges[i]));
+    }
+  }
+  const double least_sharpness = median(sharpnesses);
   std::erase_if(edges, [&](size_t i) {
     const double contrast = tiles.all[i].contrast();
-    double beside = 0;
-    if (contrast >= kFaintestInk * usual && contrast < kFaintestBesideInk * usual) {
-      tiles.for_each_around(i, 3,
-                            [&](size_t near) { beside = std::max(beside, tiles.all[near].contrast()); });
+    if (contrast < kFaintestInk * usual) {
+      return true;
     }
-    return contrast < kFaintestInk * usual || contrast < kFaintestBesideInk * beside;
+    if (contrast >= kFaintestBesideInk * usual || sharpness_of(page, tiles, i) >= least_sharpness) {
+      return false;
+    }
+    double beside = 0;
+    tiles.for_each_around(i, kBesideInTiles,
+                          [&](size_t near) { beside = std::max(beside, tiles.all[near].contrast()); });
+    return contrast < kFaintestBesideInk * beside;
   });
   return edges;
 }
@@ -124,11 +154,12 @@ void cut_edges(Tiles &tiles, const std::vector<size_t> &edges) {
     uint8_t dark = kWhite;
     uint8_t light = 0;
     tiles.for_each_around(i, 1, [&](size_t near) {
-      dark = std::min(dark, tiles.all[near].dark);
+      // Not from above or below, where a line in other ink may be.
+      dark = near + 1 >= i && near <= i + 1 ? std::min(dark, tiles.all[near].dark) : dark;
       light = std::max(light, tiles.all[near].light);
     });
     // A tile within a thick stroke shows no paper of its own.
-    tile.paper = 3 * tile.light > dark + 2 * light ? tile.light : light;
+    tile.paper = tile.light > dark + 0.45 * (light - dark) ? tile.light : light;
     // A little above the middle, so that blurred hairlines hold together.
     tile.cut = static_cast<uint8_t>((7 * dark + 9 * tile.paper + 8) / 16);
   }
@@ -241,7 +272,7 @@ Image even_out(const View &page, const Tiles &tiles) {
 
 Thresholded threshold(const View &page) {
   Tiles tiles = measure_tiles(page);
-  const std::vector<size_t> edges = find_edges(tiles, noise_of(page));
+  const std::vector<size_t> edges = find_edges(page, tiles);
   cut_edges(tiles, edges);
   spread_cuts(tiles, edges);
   Thresholded result{apply_cuts(page, tiles)};

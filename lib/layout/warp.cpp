@@ -60,11 +60,14 @@ bool Warp::bend(const std::vector<SlopeSample> &samples, double size) {
     smooth(&slopes[x], rows, columns_, kDecayAcross);
   }
   double squares = 0;
+  double misses = 0;
   for (const SlopeSample &sample : samples) {
     const double slope = slopes[row_of(sample) * columns_ + column_of(sample)].value();
     squares += slope * slope;
+    misses += (sample.slope - skew_ - slope) * (sample.slope - skew_ - slope);
   }
-  if (squares < kLeastBend * kLeastBend * static_cast<double>(samples.size())) {
+  // Samples that scatter more than the curves bend, as those of Chinese do, show no curves.
+  if (squares < misses || squares < kLeastBend * kLeastBend * static_cast<double>(samples.size())) {
     return false;
   }
   sags_.resize(slopes.size());

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "layout/rows.hpp"
+
+namespace gpuimg::layout {
+
+// Why another analysis should be asked too, or nothing.
+std::string doubt_about(const std::vector<Row> &rows);
+
+}  // namespace gpuimg::layout
