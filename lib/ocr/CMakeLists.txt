@@ -6,5 +6,6 @@ target_sources(gpuimg PRIVATE
   page_image.cpp
   page_range.cpp
   pipeline.cpp
+  proofreading.cpp
   ../api/document.cpp
   ../api/ocr.cpp)

@@ -6,7 +6,7 @@
 #include "layout/layout.hpp"
 #include "layout/scan.hpp"
 #include "ocr/page_image.hpp"
-#include "recognition/page_text.hpp"
+#include "ocr/proofreading.hpp"
 #include "recognition/strip.hpp"
 
 namespace gpuimg {
@@ -14,8 +14,10 @@ namespace {
 
 // Below this sureness a line is tried inverted, as in Tesseract.
 constexpr double kSureLine = 0.7;
-// Below this a page is tried the other way up.
-constexpr double kSurePage = 0.8;
+// From the way up that the analysis chose, in the order in which they are tried.
+constexpr std::array kOtherTurns{2, 1, 3};
+// In bytes. With less, an illegible page is likelier a picture than text that Tesseract would find.
+constexpr int64_t kLeastDoubtfulText = 200;
 constexpr int32_t kFirstLineMode = 7;
 // What analysis needs besides the page, in bytes a pixel.
 constexpr int64_t kAnalysisBytes = 2;
@@ -45,17 +47,7 @@ Image grey_copy(const Scan &scan) {
 struct Attempt {
   PageLayout layout;
   std::vector<ReadLine> lines;
-
-  // Longer lines count for more.
-  [[nodiscard]] double sureness() const {
-    double sum = 0;
-    double steps = 0;
-    for (const ReadLine &line : lines) {
-      sum += line.reading.sureness * line.strip.steps;
-      steps += line.strip.steps;
-    }
-    return steps > 0 ? sum / steps : 0;
-  }
+  Legibility legibility;  // with the noise
 
   [[nodiscard]] int quarter_turns() const {
     const double angle = std::atan2(layout.to_input.yx, layout.to_input.xx);
@@ -93,41 +85,60 @@ class FastPage : public PageWork {
       fail(GPUIMG_ERROR_LIMIT, "it is ", shape.width, " x ", shape.height, " pixels, but OCR reads at most ",
            kMaxScanSide, " a side; cut it or scale it down");
     }
-    start_attempt(kFindTurns);
+    attempt_turned(kFindTurns);
+    first_turns_ = attempt_.quarter_turns();
+    next_ = page_mode_ < kFirstLineMode ? &FastPage::judge_turn : &FastPage::try_inverted;
   }
 
-  void start_attempt(int quarter_turns) {
-    {
-      const MemoryBudget::Share share(tools_.budget,
-                                      bytes_of(scan_) + kAnalysisBytes * shape.width * shape.height);
-      attempt_ = {analyse_page(scan_, page_mode_, quarter_turns), {}};
-    }
-    if (!attempt_.layout.doubt.empty() && !ask_tesseract()) {
-      next_ = nullptr;
-      return;
-    }
-    pixels = pixels_of(prepared());
-    held_bytes = bytes_of(scan_) + (attempt_.layout.prepared ? bytes_of(prepared()) : 0);
+  void attempt_turned(int quarter_turns) {
+    const MemoryBudget::Share share(
+        tools_.budget, bytes_of(scan_) + own_bytes(best_) + kAnalysisBytes * shape.width * shape.height);
+    attempt(analyse_page(scan_, page_mode_, quarter_turns));
+  }
+
+  void attempt(PageLayout layout) {
+    attempt_ = {std::move(layout)};
+    pixels = pixels_of(prepared(attempt_));
+    held_bytes = bytes_of(scan_) + own_bytes(attempt_) + own_bytes(best_);
     attempt_.lines.resize(attempt_.layout.lines.size());
     for (size_t line = 0; line < attempt_.lines.size(); ++line) {
       want(line, false);
     }
-    next_ = &FastPage::try_inverted;
   }
 
-  // Takes Tesseract's lines. Where they do not run from left to right, takes its text and returns false.
-  bool ask_tesseract() {
+  // A page that is hardly legible is tried the other ways up. Those must do far better, since a few marks can
+  // be read any way up.
+  void judge_turn() {
+    attempt_.legibility = legibility_of(attempt_.lines);
+    drop_noise(attempt_.lines, attempt_.layout, prepared(attempt_));
+    if (turns_tried_ == 0 || attempt_.legibility.score > 1.5 * best_.legibility.score + 2) {
+      best_ = std::move(attempt_);
+    }
+    if (2 * best_.legibility.sure_text < best_.legibility.text && turns_tried_ < kOtherTurns.size()) {
+      attempt_turned((first_turns_ + kOtherTurns.at(turns_tried_++)) % 4);
+      return;
+    }
+    const Legibility kept = legibility_of(best_.lines);
+    const bool is_illegible = kept.text >= kLeastDoubtfulText && 3 * kept.sure_text < kept.text;
+    next_ = is_illegible || !best_.layout.doubt.empty() ? &FastPage::ask_tesseract : &FastPage::compose;
+  }
+
+  // Tries Tesseract's lines. Where they do not run from left to right, it reads the page itself.
+  void ask_tesseract() {
     const MemoryBudget::Share share(
-        tools_.budget, bytes_of(scan_) + shape.slice_bytes() + tools_.tesseract.model().working_bytes(shape));
-    PageLayout found = tools_.tesseract.find_lines(with_resolution(grey_copy(prepared()).view()));
-    if (found.doubt.empty()) {
-      attempt_.layout.lines = std::move(found.lines);
-      used_tesseract_layout = true;
-    } else {
+        tools_.budget, held_bytes + shape.slice_bytes() + tools_.tesseract.model().working_bytes(shape));
+    used_tesseract_layout = true;
+    PageLayout found = tools_.tesseract.find_lines(with_resolution(grey_copy(prepared(best_)).view()));
+    if (!found.doubt.empty()) {
       text = tools_.tesseract.read(with_resolution(grey_copy(scan_).view()), tools_.poll);
       used_tesseract = true;
+      next_ = nullptr;
+      return;
     }
-    return !used_tesseract;
+    found.prepared = std::exchange(best_.layout.prepared, {});
+    found.to_input = best_.layout.to_input;
+    attempt(std::move(found));
+    next_ = &FastPage::try_inverted;
   }
 
   void try_inverted() {
@@ -136,26 +147,35 @@ class FastPage : public PageWork {
         want(line, true);
       }
     }
-    next_ = &FastPage::try_other_way_up;
+    next_ = used_tesseract_layout ? &FastPage::judge_tesseract : &FastPage::take_attempt;
   }
 
-  void try_other_way_up() {
+  // Where both find the same text, our order stays: it reads a table row by row.
+  void judge_tesseract() {
+    drop_noise(attempt_.lines, attempt_.layout, prepared(attempt_));
+    const bool is_better = legibility_of(attempt_.lines).score > 1.03 * legibility_of(best_.lines).score;
+    next_ = is_better ? &FastPage::take_attempt : &FastPage::compose;
+  }
+
+  void take_attempt() {
+    best_ = std::move(attempt_);
     next_ = &FastPage::compose;
-    if (!first_ && page_mode_ < kFirstLineMode && !attempt_.lines.empty() &&
-        attempt_.sureness() < kSurePage) {
-      first_ = std::move(attempt_);
-      start_attempt((first_->quarter_turns() + 2) % 4);
-    }
   }
 
   void compose() {
-    const Attempt &best = first_ && first_->sureness() >= attempt_.sureness() ? *first_ : attempt_;
-    text = compose_page(best.layout, best.lines, {0, 0, shape.width, shape.height});
+    for (size_t line = 0; line < best_.lines.size(); ++line) {
+      mend_punctuation(best_.layout.lines[line], best_.lines[line]);
+    }
+    text = compose_page(best_.layout, best_.lines, {0, 0, shape.width, shape.height});
     next_ = nullptr;
   }
 
-  [[nodiscard]] const Scan &prepared() const {
-    return attempt_.layout.prepared ? *attempt_.layout.prepared : scan_;
+  [[nodiscard]] const Scan &prepared(const Attempt &of) const {
+    return of.layout.prepared ? *of.layout.prepared : scan_;
+  }
+
+  static int64_t own_bytes(const Attempt &of) {
+    return of.layout.prepared ? bytes_of(*of.layout.prepared) : 0;
   }
 
   void want(size_t index, bool inverted) {
@@ -183,7 +203,9 @@ class FastPage : public PageWork {
   int32_t page_mode_;
   Scan scan_;
   Attempt attempt_;
-  std::optional<Attempt> first_;                   // once there is a second
+  Attempt best_;
+  int first_turns_ = 0;
+  size_t turns_tried_ = 0;                         // of kOtherTurns
   std::vector<size_t> places_;                     // of the wanted lines, in the layout
   void (FastPage::*next_)() = &FastPage::analyse;  // what to do once they are read
 };
