@@ -123,7 +123,7 @@ class GutterFinder {
     return is_prose || is_list_in_columns || is_beside_notes(margin) ? width : 0;
   }
 
-  // Notes in the margin, and captions, do not keep to the baselines of the text beside them.
+  // Notes in the margin, captions and quotations do not keep to the baselines or the size of the text beside them.
   [[nodiscard]] bool is_beside_notes(const Margin &margin) const {
     int beside = 0;
     int astray = 0;
@@ -135,7 +135,9 @@ class GutterFinder {
       double miss = HUGE_VAL;
       grid_.for_each(window, [&](int other) {
         if (text_[other].is_word()) {
-          miss = std::min(miss, std::abs(text_[other].tail.bottom - start.head.bottom));
+          const auto [lower, higher] = std::minmax({text_[other].height, start.height});
+          const bool differs = start.is_word() && higher > 1.5 * lower;
+          miss = std::min(miss, differs ? size_ : std::abs(text_[other].tail.bottom - start.head.bottom));
         }
       });
       beside += miss < HUGE_VAL ? 1 : 0;

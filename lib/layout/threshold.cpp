@@ -17,7 +17,7 @@ constexpr int kContrastOverNoise = 10;
 // Shares of the text's contrast. What has less is a stain, or shows through from the back of the sheet.
 constexpr double kFaintestInk = 0.3;
 constexpr double kFaintestBesideInk = 0.55;
-constexpr int kBesideInTiles = 8;
+constexpr int kBesideInTiles = 6;
 constexpr double kEvenLight = 0.85;
 
 struct Tile {
@@ -27,7 +27,7 @@ struct Tile {
   uint8_t paper = 0;  // 0 until known
 
   [[nodiscard]] int range() const { return light - dark; }
-  [[nodiscard]] double contrast() const { return range() / (light + 1.0); }
+  [[nodiscard]] float contrast() const { return static_cast<float>(range()) / static_cast<float>(light + 1); }
 };
 
 struct Tiles {
@@ -95,55 +95,37 @@ int noise_of(const View &page) {
   return static_cast<int>(2 * quantile(steps, 0.25));
 }
 
-// The steepest step over two pixels in a tile, as a share of its range.
-double sharpness_of(const View &page, const Tiles &tiles, size_t tile) {
-  const auto left = static_cast<int64_t>(tile % tiles.columns) * kTile;
-  const auto top = static_cast<int64_t>(tile / tiles.columns) * kTile;
-  const int64_t right = std::min(left + kTile, page.width - 2);
-  const int64_t down = 2 * page.y_stride;
-  int steepest = 0;
-  for (int64_t y = top; y < std::min(top + kTile, page.height - 2); ++y) {
-    const auto *row = page.at<uint8_t>(0, y);
-    for (int64_t x = left; x < right; ++x) {
-      steepest = std::max({steepest, std::abs(row[x] - row[x + 2]), std::abs(row[x] - row[x + down])});
-    }
-  }
-  return static_cast<double>(steepest) / tiles.all[tile].range();
+// Whether a faint tile shows print from the back of the sheet. That comes in every strength, where grey print
+// has one.
+bool shows_through(const Tiles &tiles, size_t tile) {
+  const float contrast = tiles.all[tile].contrast();
+  float strongest = 0;
+  int alike = 0;
+  int fainter = 0;
+  tiles.for_each_around(tile, kBesideInTiles, [&](size_t near) {
+    const float other = tiles.all[near].contrast();
+    strongest = std::max(strongest, other);
+    alike += other >= 0.8F * contrast && other < 1.25F * contrast ? 1 : 0;
+    fainter += other >= 0.35F * contrast && other < 0.8F * contrast ? 1 : 0;
+  });
+  return contrast < kFaintestBesideInk * strongest && 2 * fainter >= alike;
 }
 
-// The tiles that hold an edge of ink. Print that shows through from the back is faint and blurred; grey print
-// is faint and sharp.
+// The tiles that hold an edge of ink.
 std::vector<size_t> find_edges(const View &page, const Tiles &tiles) {
-  constexpr size_t kSamples = 64;
   const int least_range = std::clamp(kContrastOverNoise * noise_of(page), kLeastContrast, kWhite / 2);
   std::vector<size_t> edges;
   std::vector<float> contrasts;
   for (size_t i = 0; i < tiles.all.size(); ++i) {
     if (tiles.all[i].range() >= least_range) {
       edges.push_back(i);
-      contrasts.push_back(static_cast<float>(tiles.all[i].contrast()));
+      contrasts.push_back(tiles.all[i].contrast());
     }
   }
   const double usual = quantile(contrasts, 0.75);
-  std::vector<double> sharpnesses;
-  for (size_t i = 0; i < edges.size(); i += 1 + edges.size() / kSamples) {
-    if (tiles.all[edges[i]].contrast() >= 0.9 * usual) {
-      sharpnesses.push_back(sharpness_of(page, tiles, edges[i]));
-    }
-  }
-  const double least_sharpness = median(sharpnesses);
   std::erase_if(edges, [&](size_t i) {
     const double contrast = tiles.all[i].contrast();
-    if (contrast < kFaintestInk * usual) {
-      return true;
-    }
-    if (contrast >= kFaintestBesideInk * usual || sharpness_of(page, tiles, i) >= least_sharpness) {
-      return false;
-    }
-    double beside = 0;
-    tiles.for_each_around(i, kBesideInTiles,
-                          [&](size_t near) { beside = std::max(beside, tiles.all[near].contrast()); });
-    return contrast < kFaintestBesideInk * beside;
+    return contrast < kFaintestInk * usual || (contrast < kFaintestBesideInk * usual && shows_through(tiles, i));
   });
   return edges;
 }
