@@ -123,7 +123,8 @@ class GutterFinder {
     return is_prose || is_list_in_columns || is_beside_notes(margin) ? width : 0;
   }
 
-  // Notes in the margin, captions and quotations do not keep to the baselines or the size of the text beside them.
+  // Notes in the margin, captions and quotations do not keep to the baselines or the size of the text beside
+  // them.
   [[nodiscard]] bool is_beside_notes(const Margin &margin) const {
     int beside = 0;
     int astray = 0;

@@ -11,8 +11,7 @@ namespace {
 constexpr int kLastKnot = TextLine::kKnots - 1;
 // In x-heights. The networks read best when the ink fills about two thirds of the strip's height, and see
 // stray dots and quotes in a wide margin beside it.
-constexpr double kMarginAbove = 0.55;
-constexpr double kMarginBelow = 0.5;
+constexpr double kMargin = 0.5;
 constexpr double kMarginBeside = 0.2;
 constexpr double kWideSpace = 3.5;
 
@@ -161,8 +160,8 @@ TextLine line_of(const Row &row, const Baseline &baseline, const Heights &height
   }
   const double above = std::clamp(heights.highest, heights.capital, heights.capital + 0.4 * x_height);
   const double below = std::clamp(heights.lowest, heights.descent, heights.descent + 0.2 * x_height);
-  line.above = static_cast<float>(above + kMarginAbove * x_height);
-  line.below = static_cast<float>(below + kMarginBelow * x_height);
+  line.above = static_cast<float>(above + kMargin * x_height);
+  line.below = static_cast<float>(below + kMargin * x_height);
   line.x_height = static_cast<float>(x_height);
   line.ascent = static_cast<float>(heights.capital - x_height);
   line.descent = static_cast<float>(heights.descent);

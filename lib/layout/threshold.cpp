@@ -125,7 +125,8 @@ std::vector<size_t> find_edges(const View &page, const Tiles &tiles) {
   const double usual = quantile(contrasts, 0.75);
   std::erase_if(edges, [&](size_t i) {
     const double contrast = tiles.all[i].contrast();
-    return contrast < kFaintestInk * usual || (contrast < kFaintestBesideInk * usual && shows_through(tiles, i));
+    return contrast < kFaintestInk * usual ||
+           (contrast < kFaintestBesideInk * usual && shows_through(tiles, i));
   });
   return edges;
 }
