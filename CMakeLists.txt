@@ -11,6 +11,7 @@ set(GPUIMG_WITH_OPENCL AUTO CACHE STRING "Build the OpenCL module: AUTO, ON or O
 set_property(CACHE GPUIMG_WITH_OPENCL PROPERTY STRINGS AUTO ON OFF)
 option(GPUIMG_BUILD_TESTS "Build the tests (needs CMocka)" OFF)
 option(GPUIMG_QUICK_BUILD "Compile faster, and optimise less of what is not timed" OFF)
+option(GPUIMG_FUZZ "Build the fuzz targets for libFuzzer (needs Clang)" OFF)
 option(GPUIMG_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

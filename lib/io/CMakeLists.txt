@@ -1,7 +1,7 @@
 find_package(JPEG REQUIRED)
 find_package(PNG 1.6 REQUIRED)
 find_package(TIFF 4.1 REQUIRED)
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libopenjp2>=2.3 libwebp)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libopenjp2>=2.3 libwebp)
 
 target_sources(gpuimg PRIVATE
   ../api/files.cpp

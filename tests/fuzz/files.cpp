@@ -1,0 +1,126 @@
+// Any file through a reader. Every way to a page must give the same pixels, and what is written with the
+// file's metadata must read back the same.
+#include <cstring>
+
+#include "fuzz.hpp"
+#include "io/bilevel.hpp"
+#include "io/file_sink.hpp"
+#include "io/file_source.hpp"
+#include "io/group4.hpp"
+#include "io/orientation.hpp"
+#include "runtime/thread_pool.hpp"
+
+namespace gpuimg {
+namespace {
+
+using fuzz::require;
+
+constexpr Limits kLimits{.pixels = 1 << 16, .pages = 64, .memory = 1};
+
+Workers &workers() {
+  static Workers *const pool = make_thread_pool(1).release();
+  return *pool;
+}
+
+// False if `call` refuses the file, which it may for any cause but a fault of ours.
+bool succeeds(const std::function<void()> &call) {
+  try {
+    call();
+    return true;
+  } catch (...) {
+    const Failure failure = current_failure();
+    require(failure.status != GPUIMG_ERROR_INTERNAL && failure.status != GPUIMG_ERROR_MEMORY,
+            failure.message);
+    return false;
+  }
+}
+
+bool are_same(const View &a, const View &b) {
+  return a.same_slice_format(b) && std::memcmp(a.at(0, 0), b.at(0, 0), a.slice_bytes()) == 0;
+}
+
+void check_other_ways(const FileSource &source, int64_t number, const View &page) {
+  require(source.shape(number).same_slice_format(page), "the shape is not the page's");
+  View band = page;
+  band.height = divide_up(page.height, 2);
+  const Image rows(band);
+  source.read_into(number, page.height / 3, rows.view());
+  require(are_same(rows.view(), rows_of(page, page.height / 3, band)), "a band differs from the page");
+  if (const std::optional<Bitmap> bitmap = source.read_bitmap(number)) {
+    require(are_same(to_image(*bitmap).view(), page), "the bitmap differs from the page");
+    require(decode_group4(encode_group4(*bitmap), kLimits).words == bitmap->words, "Group 4 loses pixels");
+  }
+  std::optional<StoredImage> stored;
+  succeeds([&] {
+    stored = source.read_stored(number);
+    if (stored && stored->codec == StoredImage::Codec::group4) {
+      require(
+          are_same(make_upright(to_image(decode_group4(*stored, kLimits)), stored->orientation).view(), page),
+          "the stored stream differs from the page");
+    }
+  });
+}
+
+// Row by row, as blocks of a mosaic are written.
+void check_copy(const FileSource &source, const std::vector<Image> &pages, const std::string &name) {
+  const std::string path = fuzz::scratch_path(name);
+  Report report;
+  const bool is_written = succeeds([&] {
+    FileSink sink(path, {}, workers());
+    sink.inherit(source);
+    for (const Image &page : pages) {
+      View band = page.view();
+      band.height = 1;
+      sink.write_rows(rows_of(page.view(), 0, band), page.view().height, report);
+      if (band.height = page.view().height - 1; band.height > 0) {
+        sink.write_rows(rows_of(page.view(), 1, band), page.view().height, report);
+      }
+    }
+    sink.finish();
+  });
+  require(is_written || name != "copy.tif", "TIFF holds any pages");
+  if (!is_written || !report.warnings.empty()) {
+    return;
+  }
+  const FileSource copy({{path}}, false, {}, workers());
+  if (name == "copy.npy") {  // which has no way to tell narrow pages from channels
+    return;
+  }
+  require(copy.count() == source.count(), "the copy has other pages");
+  for (int64_t i = 0; i < copy.count(); ++i) {
+    require(are_same(copy.read(i).view(), pages[i].view()), "the copy has other pixels");
+  }
+  std::ignore = copy.stack();
+}
+
+void check_file(const std::string &path) {
+  std::optional<FileSource> source;
+  if (!succeeds([&] { source.emplace(std::vector<ListedFile>{{path}}, false, kLimits, workers()); })) {
+    return;
+  }
+  const StackInfo stack = source->stack();
+  require(stack.channels * stack.slices * stack.frames == source->count() &&
+              stack.page(stack.channels - 1, stack.slices - 1, stack.frames - 1) == source->count() - 1,
+          "the axes do not cover the pages");
+  require(std::isfinite(stack.x_spacing + stack.y_spacing + stack.z_spacing), "a spacing is not finite");
+  std::vector<Image> pages;
+  for (int64_t i = 0; i < source->count(); ++i) {
+    if (!succeeds([&] { pages.push_back(source->read(i)); })) {
+      succeeds([&] { std::ignore = source->read_bitmap(i); });
+      return;
+    }
+    check_other_ways(*source, i, pages.back().view());
+  }
+  for (const char *name : {"copy.tif", "copy.mrc", "copy.npy"}) {
+    check_copy(*source, pages, name);
+  }
+}
+
+}  // namespace
+}  // namespace gpuimg
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  setenv("PATH", "/nonexistent", 1);  // pdftoppm is slow, and not ours to fuzz
+  gpuimg::check_file(fuzz::save("input", data, size));
+  return 0;
+}
