@@ -199,9 +199,25 @@ class BlockReader {
     }
   }
 
+  // With libdeflate, libtiff accepts a stream that holds too much, but leaves out the piece that does not
+  // fit. Some writers fill up the last strip, so zlib gets that one. Any other is damaged, and must not show
+  // old memory.
+  void prepare_for_excess([[maybe_unused]] int64_t rows, uint8_t *target, int64_t bytes) {
+    constexpr int64_t kLongestPiece = 1 << 16;
+    std::fill(target + std::max<int64_t>(bytes - kLongestPiece, 0), target + bytes, 0);
+#ifdef TIFFTAG_DEFLATE_SUBCODEC
+    if (rows < tiff_.field(TIFFTAG_ROWSPERSTRIP, 0U) && tiff_.field(TIFFTAG_ROWSPERSTRIP, 0U) != UINT32_MAX) {
+      TIFFSetField(tiff_, TIFFTAG_DEFLATE_SUBCODEC, DEFLATE_SUBCODEC_ZLIB);
+    }
+#endif
+  }
+
   void decode(uint32_t block, int64_t skipped, int64_t rows, void *target) {
     const auto bytes = static_cast<tmsize_t>(stored_row_bytes_ * rows);
     check_has_data(tiff_, block);
+    if (layout_.compression == COMPRESSION_ADOBE_DEFLATE || layout_.compression == COMPRESSION_DEFLATE) {
+      prepare_for_excess(rows, static_cast<uint8_t *>(target), bytes);
+    }
     if (!can_skip_rows()) {
       tiff_.check((layout_.is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff_, block, target,
                                                                                   bytes) == bytes);

@@ -173,6 +173,14 @@ def test_every_layout_of_tifffile_is_read(dtype: str) -> None:
         assert same(Reader("a.tif").pages(), pages) and same(Reader("b.tif").pages(), pages)
 
 
+def test_a_last_strip_that_was_filled_up_is_read() -> None:
+    page = noise(16, 300)
+    tifffile.imwrite("a.tif", page, compression="zlib", rowsperstrip=8, metadata=None)
+    with tifffile.TiffFile("a.tif", mode="r+") as tiff:
+        tiff.pages.first.tags["ImageLength"].overwrite(13)
+    assert same(Reader("a.tif").page(), page[:13])
+
+
 @pytest.mark.parametrize("name", ["a.tif", "a.btf"])
 def test_others_read_our_tiff(name: str) -> None:
     for dtype in TYPES:
