@@ -60,9 +60,10 @@ T read_struct(const T *given, const char *name, size_t first_size = sizeof(T), T
   return value;
 }
 
-// Options may end after any field. The rest, or all of null, are the initialiser's defaults.
+// Options may end after any field but their size, which may be that of a pointer by mistake. The rest, or all
+// of null, are the initialiser's defaults.
 template <class T>
-T read_options(const T *given, void (*init)(T *, size_t), size_t first_size = sizeof(T::struct_size)) {
+T read_options(const T *given, void (*init)(T *, size_t), size_t first_size = 2 * sizeof(T::struct_size)) {
   T defaults;
   init(&defaults, sizeof defaults);
   return given != nullptr ? read_struct(given, "options", first_size, defaults) : defaults;
