@@ -21,22 +21,24 @@ class Copy : public PdfCopy {
   }
 
   int64_t add_page(int64_t index, int64_t layer) override {
-    return file_.locked([&] {
+    const int64_t number = file_.locked([&] {
       Page &page = file_.pages.at(index);
       // A page may be listed twice, or be damaged.
       const bool is_first = page.object.isIndirect() && page.object.isDictionary() &&
                             added_.insert(page.object.getObjGen()).second;
-      const int64_t number = is_first ? number_for(page.object) : target_.reserve();
-      target_.put(number, page_text(page, layer));
-      put_waiting();
-      return number;
+      const int64_t own = is_first ? number_for(page.object) : target_.reserve();
+      ready_.push_back({own, page_text(page, layer)});
+      return own;
     });
+    put_waiting();
+    return number;
   }
 
   PdfHeritage add_heritage() override {
-    return file_.locked([&] {
+    PdfHeritage heritage;
+    file_.locked([&] {
       Object root = file_.qpdf.getRoot();
-      PdfHeritage heritage{.catalog_entries = entries_of(root, 0, {"/Type", "/Pages"})};
+      heritage.catalog_entries = entries_of(root, 0, {"/Type", "/Pages"});
       if (const std::string version = file_.qpdf.getPDFVersion();
           version > "1.7" && !root.hasKey("/Version")) {
         heritage.catalog_entries += join("/Version/", version);
@@ -46,10 +48,10 @@ class Copy : public PdfCopy {
           heritage.trailer_entries += key + text_of(value, 0);
         }
       }
-      put_waiting();
-      has_heritage_ = true;
-      return heritage;
     });
+    put_waiting();
+    has_heritage_ = true;
+    return heritage;
   }
 
   std::vector<std::string> losses() override {
@@ -71,6 +73,12 @@ class Copy : public PdfCopy {
 
  private:
   using Keys = std::initializer_list<std::string_view>;
+
+  struct Ready {
+    int64_t number = 0;
+    std::string text;  // of a stream, its dictionary's entries
+    std::optional<std::vector<uint8_t>> stream;
+  };
 
   std::string page_text(const Page &page, int64_t layer) {
     std::string text = join("<</Type/Page/Parent", reference_to(tree_));
@@ -108,7 +116,7 @@ class Copy : public PdfCopy {
     int64_t &number = resources_[resources.getObjGen()];
     if (number == 0) {
       number = target_.reserve();
-      target_.put(number, text());
+      ready_.push_back({number, text()});
     }
     return reference_to(number);
   }
@@ -128,18 +136,31 @@ class Copy : public PdfCopy {
     return number;
   }
 
+  // Writes without the lock, which the threads that decode later pages need.
   void put_waiting() {
-    for (; !waiting_.empty(); waiting_.pop_front()) {
-      Object object = file_.qpdf.getObjectByObjGen(waiting_.front());
-      const int64_t number = numbers_.at(waiting_.front());
-      if (object.isStream()) {
-        // Reading may mend the dictionary, and a stream that is damaged is kept as far as it goes.
-        const StreamData data = read_stream(object, false);
-        target_.put_stream(number, entries_of(object.getDict(), 0, {"/Length"}), data.bytes);
-      } else {
-        target_.put(number, value_of(object, 0));
+    while (!ready_.empty() || !waiting_.empty()) {
+      if (ready_.empty()) {
+        ready_.push_back(file_.locked([&] { return fetch(waiting_.front()); }));
+        waiting_.pop_front();
       }
+      const Ready &next = ready_.front();
+      if (next.stream) {
+        target_.put_stream(next.number, next.text, *next.stream);
+      } else {
+        target_.put(next.number, next.text);
+      }
+      ready_.pop_front();
     }
+  }
+
+  Ready fetch(QPDFObjGen id) {
+    Object object = file_.qpdf.getObjectByObjGen(id);
+    if (!object.isStream()) {
+      return {numbers_.at(id), value_of(object, 0)};
+    }
+    // Reading may mend the dictionary, and a stream that is damaged is kept as far as it goes.
+    StreamData data = read_stream(object, false);
+    return {numbers_.at(id), entries_of(object.getDict(), 0, {"/Length"}), std::move(data.bytes)};
   }
 
   std::string entries_of(Object dictionary, int64_t depth, Keys left_out = {}) {
@@ -180,7 +201,8 @@ class Copy : public PdfCopy {
   std::set<QPDFObjGen> added_;
   std::map<QPDFObjGen, int64_t> numbers_;    // in the target
   std::map<QPDFObjGen, int64_t> resources_;  // the same for those that got the font
-  std::deque<QPDFObjGen> waiting_;           // numbered, and not yet put
+  std::deque<QPDFObjGen> waiting_;           // numbered, and not yet fetched
+  std::deque<Ready> ready_;
   bool has_heritage_ = false;
 };
 
