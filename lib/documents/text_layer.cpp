@@ -67,23 +67,43 @@ double length_along(const Baseline &baseline, const Box &box) {
   return 1 / std::max(std::abs(baseline.dx) / width, std::abs(baseline.dy) / height);
 }
 
+struct Word {
+  std::u32string characters;
+  double start = 0;  // along the baseline, in pixels
+  double end = 0;
+  bool has_space = true;  // after it; Chinese has none
+};
+
 // A line's words from the start of its baseline to the end, which is turned round if they run against it, as
 // in a column of Japanese.
-std::vector<const TextElement *> words_along(Baseline &baseline, const TextElement &line) {
-  std::vector<const TextElement *> words;
-  words.reserve(line.children.size());
-  for (const TextElement &word : line.children) {
-    words.push_back(&word);
-  }
-  const auto stands_before = [&](const TextElement *one, const TextElement *other) {
-    return baseline.place_of(one->box) < baseline.place_of(other->box);
-  };
-  if (has_right_to_left(printable_characters(line.text))) {
-    std::stable_sort(words.begin(), words.end(), stands_before);
-  } else if (baseline.quarter_turns() % 2 == 1 && stands_before(words.back(), words.front())) {
+std::vector<Word> words_along(Baseline &baseline, const TextElement &line) {
+  const bool is_right_to_left = has_right_to_left(printable_characters(line.text));
+  if (!is_right_to_left && baseline.quarter_turns() % 2 == 1 &&
+      baseline.place_of(line.children.back().box) < baseline.place_of(line.children.front().box)) {
     baseline.dx = -baseline.dx;
     baseline.dy = -baseline.dy;
   }
+  std::vector<Word> words;
+  size_t read = 0;
+  for (const TextElement &word : line.children) {
+    const double middle = baseline.place_of(word.box);
+    const double length = length_along(baseline, word.box);
+    read = std::min(line.text.find(word.text, read), line.text.size()) + word.text.size();
+    const bool is_joined = !is_right_to_left && read < line.text.size() && line.text[read] != ' ';
+    words.push_back({printable_characters(word.text), middle - length / 2, middle + length / 2, !is_joined});
+    put_in_visual_order(words.back().characters);
+  }
+  if (is_right_to_left) {
+    std::stable_sort(words.begin(), words.end(),
+                     [](const Word &a, const Word &b) { return a.start + a.end < b.start + b.end; });
+  }
+  // Readers would take a gap for a space.
+  for (size_t i = 0; i + 1 < words.size(); ++i) {
+    if (!words[i].has_space && words[i + 1].start > words[i].start) {
+      words[i].end = words[i + 1].start;
+    }
+  }
+  words.back().has_space = false;
   return words;
 }
 
@@ -113,30 +133,25 @@ Setting setting_of(const Baseline &baseline, const Affine &to_paper) {
 
 void add_line(std::string &layer, const TextElement &line, const Affine &to_paper) {
   Baseline baseline = Baseline::of(line);
-  const std::vector<const TextElement *> words = words_along(baseline, line);
+  const std::vector<Word> words = words_along(baseline, line);
   const Setting setting = setting_of(baseline, to_paper);
   const double height = line.shape.x_height + line.shape.ascent + line.shape.descent;
   const double pixels = height > 0 ? height : static_cast<double>(std::min(line.box.width, line.box.height));
   const double size = std::max(std::round(pixels * setting.across * 100), 1.0) / 100;
-  const bool has_spaces = line.text.find(' ') != std::string::npos;
   std::string turn;
   append(turn, Decimal{setting.dx, 4}, ' ', Decimal{setting.dy, 4}, ' ',
          Decimal{-setting.side * setting.dy, 4}, ' ', Decimal{setting.side * setting.dx, 4}, ' ');
   append(layer, kTextFontName, ' ', Decimal{size}, " Tf\n");
-  for (const TextElement *word : words) {
-    std::u32string characters = printable_characters(word->text);
-    put_in_visual_order(characters);
-    const double length = length_along(baseline, word->box) * setting.along;
-    const double natural = kGlyphAdvance * size * static_cast<double>(std::max<size_t>(characters.size(), 1));
-    const double middle = baseline.place_of(word->box);
+  for (const Word &word : words) {
+    const double length = (word.end - word.start) * setting.along;
+    const double natural =
+        kGlyphAdvance * size * static_cast<double>(std::max<size_t>(word.characters.size(), 1));
+    const double middle = (word.start + word.end) / 2;
     const double x = baseline.x + middle * baseline.dx;
     const double y = baseline.y + middle * baseline.dy;
-    if (has_spaces && word != words.back()) {
-      characters += U' ';
-    }
     append(layer, turn, Decimal{to_paper.x(x, y) - setting.dx * length / 2}, ' ',
            Decimal{to_paper.y(x, y) - setting.dy * length / 2}, " Tm ", Decimal{100 * length / natural, 1},
-           " Tz", show(characters));
+           " Tz", show(word.has_space ? word.characters + U' ' : word.characters));
   }
 }
 

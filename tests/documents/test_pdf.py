@@ -151,16 +151,22 @@ def test_text_lies_on_skewed_and_turned_words(tmp_path: Path, engine: str, angle
 
 
 @pytest.mark.parametrize(
-    ("language", "text"), [("rus", "Сегодня хорошая погода\nЗавтра будет дождь"), ("ara", "كتاب جديد")]
+    ("language", "font", "text"),
+    [
+        ("rus", "DejaVuSans.ttf", "Сегодня хорошая погода\nЗавтра будет дождь"),
+        ("ara", "DejaVuSans.ttf", "كتاب جديد"),
+        ("chi_sim", "wqy-microhei.ttc", "今天天气很好我们去公园散步"),
+    ],
 )
-def test_other_scripts_come_back_in_reading_order(tmp_path: Path, language: str, text: str) -> None:
-    if language not in run("tesseract", "--list-langs").stdout.decode().split() or not features.check("raqm"):
-        pytest.skip(f"needs {language}.traineddata and FriBiDi")
-    drawn = " ".join(reversed(text.split())) if language == "ara" else text
+def test_other_scripts_come_back_as_written(tmp_path: Path, language: str, font: str, text: str) -> None:
+    if language not in run("tesseract", "--list-langs").stdout.decode().split():
+        pytest.skip(f"needs {language}.traineddata")
+    if language == "ara" and not features.check("raqm"):
+        pytest.skip("needs FriBiDi")
     try:
-        page = typeset(drawn, "DejaVuSans.ttf")
+        page = typeset(" ".join(reversed(text.split())) if language == "ara" else text, font)
     except OSError:
-        pytest.skip("needs the font DejaVu Sans")
+        pytest.skip(f"needs the font {font}")
     out = searchable(tmp_path, page.save(tmp_path / "in.png"), "-l", language, "--psm", "6")
     assert re.findall(r"\w+", " ".join(pdf_words(out)[0])) == text.split()
 
