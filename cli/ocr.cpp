@@ -129,19 +129,25 @@ class OcrCommand : public Command {
     for (const Destination &destination : destinations) {
       if (!destination.path.empty()) {
         check_apart_from_report(run.flags(), destination.path);
-        check_spares_inputs(run.flags(), destination);
+        check_spares_inputs(run, destination);
       }
     }
     read(run, {}, run.flags().files, destinations);
   }
 
-  // Only a PDF keeps what the input held.
-  static void check_spares_inputs(const Flags &flags, const Destination &destination) {
-    for (const std::string &input : flags.files) {
-      std::error_code ignored;
-      if (destination.format != GPUIMG_OUTPUT_PDF &&
-          std::filesystem::equivalent(input, destination.path, ignored)) {
-        wrong_usage("an output would replace the input " + input + "; give it a name of its own");
+  // Only a PDF keeps what its input held, and only of a sole input: of several, one may fail to open.
+  static void check_spares_inputs(Run &run, const Destination &destination) {
+    std::error_code ignored;
+    if (!std::filesystem::exists(destination.path, ignored)) {
+      return;
+    }
+    const std::vector<std::string> inputs = list_files(run.context(), run.flags().files);
+    const bool keeps_input = destination.format == GPUIMG_OUTPUT_PDF && inputs.size() == 1;
+    for (const std::vector<std::string> *names : {&run.flags().files, &inputs}) {
+      for (const std::string &input : *names) {
+        if (!keeps_input && std::filesystem::equivalent(input, destination.path, ignored)) {
+          wrong_usage("an output would replace the input " + input + "; give it a name of its own");
+        }
       }
     }
   }

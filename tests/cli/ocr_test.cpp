@@ -97,7 +97,10 @@ void outputs_that_would_clash_or_lose_an_input_are_refused(void **) {
   shell.run("ocr b.png --format doc", 2, "'doc'");
   shell.run("ocr b.png --preview ./b.png", 2, "would replace the input b.png");
   shell.run("ocr list.txt -o list", 2, "would replace the input list.txt");
-  assert_int_equal(shell.count(), 3);
+  shell.run("ocr list.txt --preview b.png", 2, "would replace the input b.png");
+  write_file(shell / "bad.pdf", "%PDF-1.4");
+  shell.run("ocr bad.pdf b.png -o bad --format pdf", 2, "would replace the input bad.pdf");
+  assert_int_equal(shell.count(), 4);
 }
 
 void pages_count_within_each_input_of_a_folder(void **) {
