@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdio>
-#include <qpdf/InputSource.hh>
 
+#include "backends/pdf/library.hpp"
 #include "backends/pdf_file.hpp"
 
 namespace gpuimg::pdf {

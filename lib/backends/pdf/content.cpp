@@ -185,7 +185,7 @@ class Walker : public Object::ParserCallbacks {
     }
   }
 
-  void draw_form(Object form) {
+  void draw_form(const Object &form) {
     if (!survey_.open_forms.insert(form.getObjGen()).second) {
       return;  // within itself, which renderers leave out
     }

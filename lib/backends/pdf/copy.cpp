@@ -122,7 +122,7 @@ class Copy : public PdfCopy {
   }
 
   // Pages are not followed: they come through add_page, or not at all.
-  int64_t number_for(Object object) {
+  int64_t number_for(const Object &object) {
     if (name_of(entry(object, "/Type")) == "/Pages" && !pages_.contains(object.getObjGen())) {
       return tree_;
     }
@@ -174,8 +174,8 @@ class Copy : public PdfCopy {
     return text;
   }
 
-  std::string text_of(Object object, int64_t depth) {
-    return object.isIndirect() ? reference_to(number_for(object)) : value_of(object, depth);
+  std::string text_of(const Object &object, int64_t depth) {
+    return Object(object).isIndirect() ? reference_to(number_for(object)) : value_of(object, depth);
   }
 
   std::string value_of(Object object, int64_t depth) {

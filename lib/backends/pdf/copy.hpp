@@ -1,7 +1,6 @@
 #pragma once
 
 #include <mutex>
-#include <qpdf/QPDF.hh>
 
 #include "backends/pdf/objects.hpp"
 

@@ -1,7 +1,5 @@
 #include "backends/pdf/image.hpp"
 
-#include <qpdf/QPDF.hh>
-
 namespace gpuimg::pdf {
 namespace {
 

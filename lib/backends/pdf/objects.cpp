@@ -1,8 +1,5 @@
 #include "backends/pdf/objects.hpp"
 
-#include <qpdf/Pipeline.hh>
-#include <qpdf/QPDFExc.hh>
-
 namespace gpuimg::pdf {
 namespace {
 

@@ -1,8 +1,7 @@
 // Asks qpdf's objects without trusting their types, on which it would throw or print.
 #pragma once
 
-#include <qpdf/QPDFObjectHandle.hh>
-
+#include "backends/pdf/library.hpp"
 #include "backends/pdf_file.hpp"
 
 namespace gpuimg::pdf {
