@@ -1,6 +1,7 @@
 """The filter of gabor at sizes near 2048^2, with the default boundary, each over its time at 2048^2."""
 
 import functools
+from typing import Any
 
 import gpuimg
 import numpy as np
@@ -23,7 +24,7 @@ def measure(run: Run) -> None:
     squares: list[Row] = []
     for width, height, boundary in _CASES:
         image = photo[:height, :width]
-        options = {"filters": [STRIPES], "iterations": ITERATIONS, "boundary": boundary}
+        options: dict[str, Any] = {"filters": [STRIPES], "iterations": ITERATIONS, "boundary": boundary}
         expected = gpuimg.denoise(image, device="cpu", precision="f64", **options)
         for row in time_gpuimg(run, image, functools.partial(check_close, expected=expected), options):
             row.case = f"{width}x{height} {boundary}"
