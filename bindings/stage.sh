@@ -36,6 +36,8 @@ stage() {
     tar -C "$scratch/$2-stage" -xf -
   cd "$scratch/$2-stage/$2" || exit
   export GPUIMG_CACHE_DIR="$scratch/cache"
+  # Else PoCL compiles each kernel once more for every work-group size.
+  export POCL_WORK_GROUP_SPECIALIZATION=0
 }
 
 # Cargo builds outside the stage, and takes crates from Debian's packages where those are installed.

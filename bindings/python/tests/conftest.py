@@ -20,6 +20,11 @@ def data():
 
 
 @pytest.fixture
+def page_file():
+    return Path(__file__).parents[2] / "testdata/page.png"
+
+
+@pytest.fixture
 def noise():
     """Makes seeded arrays of samples from 0 to 255."""
     random = np.random.default_rng(1)

@@ -19,6 +19,7 @@ C_TYPES = {
     ctypes.c_int64: "int64_t",
     ctypes.c_double: "double",
 }
+NOISE_KINDS = {"default": None, "additive": False, "multiplicative": True}
 POINTER_CLASS = "__builtin_classify_type((void *)0)"
 
 
@@ -73,6 +74,8 @@ def test_constants_have_the_headers_values(check_in_c):
     constants |= {f"BOUNDARY_{n}": v for n, v in _abi.BOUNDARIES.items()}
     constants |= {f"SCALING_{n or 'default'}": v for n, v in _abi.SCALINGS.items()}
     constants |= {f"ENGINE_{n}": v for n, v in _abi.ENGINES.items()}
+    constants |= {f"NOISE_{n}": _abi.NOISE_KINDS[log] for n, log in NOISE_KINDS.items()}
+    constants |= {f"OUTPUT_{n.replace('txt', 'text').replace('-', '_')}": v for n, v in _abi.OUTPUTS.items()}
     constants |= {f"LOG_{n}": v for v, n in _abi.LOG_LEVELS.items()}
     constants["APERTURE_SCHARR"] = _abi.APERTURES["scharr"]
     pairs = [*constants.items(), *_abi.PRECISIONS.items()]
@@ -90,7 +93,7 @@ def test_each_status_has_its_exception(header):
 def test_functions_have_the_headers_signatures(header):
     scalars = {"gpuimg_status": ctypes.c_int32, "void": None}
     scalars |= {name: getattr(ctypes, f"c_{name[:-2]}") for name in ("int32_t", "int64_t")}
-    scalars["size_t"] = ctypes.c_size_t
+    scalars |= {"size_t": ctypes.c_size_t, "gpuimg_read_callback": "pointer"}
     declared = {}
     for result, name, parameters in re.findall(
         r"GPUIMG_API ([\w *]+?)gpuimg_(\w+)\((.*?)\);", header.read_text(), re.DOTALL

@@ -34,7 +34,11 @@ def test_stripes_go(noise, device):
         {"filters": [gpuimg.Gabor(10, (0.5, 100), 30)]},
         {"filters": [*STRIPES, gpuimg.Dirac(1)]},
         {"filters": None, "psi": np.ones((9, 1))},
+        {"filters": [gpuimg.Gabor(10, (0.5, 100), frequency=1)]},
+        {"filters": None, "noise_sample": np.tile([9.0, -4, -7, 2], (16, 4))},
         {"iterations": 3},
+        {"tolerance": 0.01},
+        {"log": True},
         {"beta": 3},
         {"relaxation": 1},
         {"boundary": "periodic"},
@@ -72,6 +76,74 @@ def test_measured_scaling_is_reported_and_can_be_given_back(noise):
     assert_allclose(alone, whole[1], rtol=0, atol=255e-4)
 
 
+def test_each_option_of_a_volume_reaches_the_solver(noise):
+    volume, sigma = noise(8, 12, 16, dtype=np.float32), (1, 6, 3)
+    settings = [
+        {"filters": STRIPES},
+        {"filters": STRIPES, "volume": True},
+        {"filters": STRIPES, "volume": True, "spacing": (1, 1, 3)},
+        {"filters": STRIPES, "volume": True, "spacing": (3, 1, 1)},
+        {"psi": np.ones((2, 3, 1))},
+        *({"filters": [gpuimg.Gabor3(10, sigma, turn)]} for turn in [(0, 0, 0), *(30 * np.eye(3))]),
+    ]
+    results = {gpuimg.denoise(volume, boundary="periodic", device="cpu", **one).tobytes() for one in settings}
+    assert len(results) == len(settings)
+
+
+def test_given_filters_are_reported_as_they_were(noise):
+    filters = [
+        gpuimg.Gabor(3, (1, 5), 10, 0.5, 20),
+        gpuimg.Gabor3(2, (1, 2, 3), (4, 5, 6)),
+        gpuimg.Dirac(0.1),
+    ]
+    report = gpuimg.Report()
+    gpuimg.denoise(noise(6, 12, 16), filters, boundary="periodic", iterations=2, report=report)
+    assert report.filters == filters
+
+
+def test_estimated_filters_remove_the_stripes_and_repeat_the_run(scene, noise):
+    striped, report = scene + noise(400, dtype=np.float32) / 2000, gpuimg.Report()
+    result = gpuimg.denoise(striped, device="cpu", report=report)
+    assert np.std(result - scene) < 0.5 * np.std(striped - scene)
+    found = gpuimg.estimate(striped)
+    assert found.filters == report.filters and found.samples == striped.size
+    assert found.range == (striped.min(), striped.max())
+    again = gpuimg.denoise(
+        striped, found.filters, range=found.range, rms=found.rms, log=found.log, device="cpu"
+    )
+    assert_array_equal(again, result)
+    assert gpuimg.estimate(scene).filters == []
+
+
+def test_estimate_reads_a_lazy_array_in_parts_and_passes_its_errors_on(scene, noise):
+    class Lazy:
+        def __init__(self, samples):
+            self.shape, self.dtype, self.samples = samples.shape, samples.dtype, samples
+
+        def __getitem__(self, window):
+            return self.samples[window]
+
+    colour = np.stack([scene, scene.T]) + noise(400, dtype=np.float32) / 2000
+    lazy = Lazy(colour)
+    assert gpuimg.estimate(lazy, axes="cyx") == gpuimg.estimate(colour, axes="cyx")
+    lazy.samples = None
+    with pytest.raises(TypeError, match="subscriptable"):
+        gpuimg.estimate(lazy, axes="cyx")
+
+
+def test_noise_and_preview_are_written_only_on_success(noise, tmp_path):
+    image, pictures = (
+        noise(2, 40, 50, dtype=np.float32),
+        {"noise": tmp_path / "n.tif", "preview": tmp_path / "p.png"},
+    )
+    with pytest.raises(gpuimg.CancelledError):
+        gpuimg.denoise(image, STRIPES, progress=lambda *_: True, **pictures)
+    assert list(tmp_path.iterdir()) == []
+    result = gpuimg.denoise(image, STRIPES, **pictures)
+    assert_allclose(gpuimg.read(pictures["noise"]), image - result, rtol=0, atol=1e-3)
+    assert gpuimg.read(pictures["preview"]).size > 3 * image[0].size
+
+
 def test_alpha_stays_on_request(noise):
     image = noise(40, 50, 4)
     assert_array_equal(gpuimg.denoise(image, STRIPES, alpha=True)[..., 3], image[..., 3])
@@ -85,6 +157,9 @@ def test_alpha_stays_on_request(noise):
         ({"iterations": 2**32 + 5}, "iterations"),
         ({"beta": float("nan")}, "beta"),
         ({"filters": []}, "empty"),
+        ({"spacing": (1, 2)}, "spacing.*x, y, z"),
+        ({"log": "yes"}, "log"),
+        ({"origin": (0, 0)}, "whole_shape"),
         ({"out": np.empty((8, 8)), "dtype": float}, "both"),
         ({"dtype": np.float16}, "float16"),
     ],

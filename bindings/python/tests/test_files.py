@@ -53,6 +53,42 @@ def test_pages_keep_their_size_resolution_and_file(noise, tmp_path):
         gpuimg.read(paths)
 
 
+def test_folders_and_lists_stand_for_their_files(noise, tmp_path):
+    folder, listing, stack = tmp_path / "slices", tmp_path / "list.txt", noise(11, 20, 30)
+    gpuimg.write(f"{folder}/", stack)
+    files = gpuimg.list_files(folder)
+    assert sorted(files) == sorted(folder.iterdir()) and gpuimg.Reader(folder).path_of(10) == files[10]
+    assert_array_equal(gpuimg.read(folder), stack)
+    listing.write_text(f"{files[3]}\n{files[1]}\n")
+    assert gpuimg.list_files(listing, follow_lists=True) == [files[3], files[1]]
+    gpuimg.canny_file(listing, tmp_path / "edges.npy", 200, 500, follow_lists=True)
+    assert_array_equal(np.load(tmp_path / "edges.npy"), gpuimg.canny(stack[[3, 1]], 200, 500))
+    with pytest.raises(gpuimg.FormatError):
+        gpuimg.read(listing)
+
+
+def test_a_stacks_axes_and_spacing_are_read_and_can_be_kept(page_file, tmp_path):
+    samples = np.arange(144).reshape(4, 3, 2, 2, 3)
+    with (
+        gpuimg.Reader(page_file.with_name("stack.tif")) as reader,
+        gpuimg.Writer(tmp_path / "b.tif") as writer,
+    ):
+        stack = reader.stack
+        assert_array_equal(reader[stack.page(channel=1, slice=2, frame=3)], samples[3, 2, 1])
+        writer.copy_metadata(reader)
+        for page in reader:
+            writer.write(page)
+    assert stack == gpuimg.Stack(2, 3, 4, (1, 2, 6), (0.25, 0.5, 2.0), True)
+    assert gpuimg.Reader(tmp_path / "b.tif").stack == stack
+
+
+@pytest.mark.parametrize("limit", [{"pixel_limit": 599}, {"page_limit": 2}])
+def test_a_file_beyond_a_limit_is_refused(noise, tmp_path, limit):
+    gpuimg.write(tmp_path / "a.tif", noise(3, 20, 30))
+    with pytest.raises(gpuimg.LimitError):
+        gpuimg.read(tmp_path / "a.tif", context=gpuimg.Context(**limit))
+
+
 def test_a_writer_that_fails_leaves_the_old_file(noise, tmp_path):
     path = tmp_path / "a.tif"
     path.write_text("old")
@@ -115,8 +151,11 @@ def test_canny_file_reads_gradients_as_two_channels(noise, tmp_path, device):
 def test_denoise_file_equals_the_array_call(noise, tmp_path, device):
     stack, path, report = noise(3, 40, 50, dtype=np.float32), tmp_path / "a.tif", gpuimg.Report()
     gpuimg.write(path, stack)
-    gpuimg.denoise_file(path, path, FILTERS, iterations=5, device=device, report=report)
+    gpuimg.denoise_file(
+        path, path, FILTERS, iterations=5, noise=tmp_path / "n.tif", device=device, report=report
+    )
     assert report.device == device
+    assert_allclose(gpuimg.read(tmp_path / "n.tif"), stack - gpuimg.read(path), rtol=0, atol=1e-3)
     assert_allclose(gpuimg.read(path), gpuimg.denoise(stack, FILTERS, iterations=5), rtol=0, atol=255e-4)
 
 

@@ -81,13 +81,31 @@ def test_context_may_be_closed_during_a_call(noise):
     assert np.array_equal(result, gpuimg.denoise(image, [gpuimg.Dirac(1)], device="cpu"))
 
 
+def test_a_probe_keeps_out_the_backends_that_a_process_has_not_loaded():
+    program = """
+import gpuimg
+context = gpuimg.Context(probe=lambda backend: "not today" if backend == "cuda" else 1 / 0)
+print(len(gpuimg.devices(context=context)), *(missing.why for missing in gpuimg.unavailable(context=context)))
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert done.stdout.startswith("1 not today the probe raised ZeroDivisionError")
+
+
 def test_memory_limit_is_kept(noise):
     with pytest.raises(gpuimg.LimitError):
         gpuimg.denoise(noise(512, 512), [gpuimg.Dirac(1)], context=gpuimg.Context(memory_limit=1000))
 
 
 @pytest.mark.parametrize(
-    "settings", [{"threads": -1}, {"threads": 2**32 + 1}, {"device": "cpu\0"}, {"device": "?"}]
+    "settings",
+    [
+        {"threads": -1},
+        {"threads": 2**32 + 1},
+        {"device": "cpu\0"},
+        {"device": "?"},
+        {"nesting_limit": -1},
+        {"child_time_limit": -1},
+    ],
 )
 def test_wrong_context_settings_are_refused(settings):
     with pytest.raises(gpuimg.ArgumentError):

@@ -1,4 +1,6 @@
+import io
 import pickle
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -68,6 +70,48 @@ def test_a_failed_page_leaves_the_others(draw, tmp_path):
     failed, good = error.document.pages
     assert "absent.png" in failed.error and (good.text.strip(), good.error) == (LINES[0], None)
     assert [failure.page for failure in error.report.failed_pages] == [0]
+
+
+def test_lines_have_baselines_and_pages_their_resolution(page_file):
+    (page,) = gpuimg.ocr(page_file, dpi=200).pages
+    assert page.dpi == (200, 200) and len(page.lines) == 2
+    for line in page.lines:
+        (start_x, start_y), (end_x, end_y) = line.baseline
+        assert end_x - start_x == pytest.approx(line.box.width, abs=10)
+        assert line.box.top + line.x_height < min(start_y, end_y) < line.box.top + line.box.height
+        assert line.x_height > max(line.ascent, line.descent) > 0
+
+
+def test_formats_are_written_as_the_document_gives_them(page_file, tmp_path):
+    formats = {"txt": "txt", "hocr": "hocr", "tsv": "tsv", "alto": "xml"}
+    document = gpuimg.ocr(
+        page_file, output=tmp_path / "a", format=[*formats, "pdf"], preview=tmp_path / "p.png"
+    )
+    for name, extension in formats.items():
+        assert "quick" in document.format(name) == (tmp_path / f"a.{extension}").read_text()
+    assert ElementTree.fromstring(document.format("alto")).tag.endswith("alto")
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+    assert gpuimg.read(tmp_path / "p.png").shape == (*gpuimg.read(page_file).shape, 3)
+    assert gpuimg.ocr(tmp_path / "a.pdf").text.split() == document.text.split()
+    with pytest.raises(gpuimg.ArgumentError, match="copy"):
+        pickle.loads(pickle.dumps(document)).format("tsv")
+    with pytest.raises(gpuimg.ArgumentError, match="without output"):
+        gpuimg.ocr(page_file, format="pdf")
+
+
+def test_outputs_go_to_open_files_and_take_some_pages(draw):
+    pages, text, layer = [draw(line) for line in LINES], io.BytesIO(), io.BytesIO()
+    outputs = [gpuimg.Output("txt", text, range(1, 2)), gpuimg.Output("text-only-pdf", layer)]
+    gpuimg.ocr(pages, outputs=outputs, keep_pages=False)
+    assert text.getvalue().decode().strip() == LINES[1] and layer.getvalue().startswith(b"%PDF")
+    text.close()
+    with pytest.raises(ValueError, match="closed file"):
+        gpuimg.ocr(pages, outputs=outputs)
+
+
+def test_languages_are_listed(tmp_path):
+    assert "eng" in gpuimg.languages()
+    assert gpuimg.languages(tmp_path) == []
 
 
 def test_missing_language_is_named(draw, tmp_path):

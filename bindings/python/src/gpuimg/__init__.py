@@ -1,13 +1,13 @@
 """Stripe removal, Canny edges and OCR on the fastest device present.
 
 edges = gpuimg.canny(image, 50, 150)
-clean = gpuimg.denoise(image, filters=[gpuimg.Gabor(20, (3, 40))])
+clean = gpuimg.denoise(image)
 text = gpuimg.ocr("scan.tif").text
 """
 
 from ._canny import canny, canny_file
 from ._context import Context
-from ._denoise import Dirac, Gabor, denoise, denoise_file
+from ._denoise import denoise, denoise_file
 from ._devices import Device, Unavailable, devices, tune, unavailable
 from ._document import Block, Box, Document, Line, Page, Paragraph, Word
 from ._errors import (
@@ -26,10 +26,13 @@ from ._errors import (
     PartialError,
     UnsupportedError,
 )
-from ._files import Image, Reader, Writer, read, write
+from ._estimate import Estimate, estimate
+from ._files import Image, Reader, Stack, Writer, list_files, read, write
+from ._filters import Dirac, Gabor, Gabor3
 from ._frameworks import OpenCLArray
 from ._library import LibraryNotFoundError, library_version
-from ._ocr import ocr
+from ._ocr import languages, ocr
+from ._ocr_outputs import Output
 from ._pinned import pinned_empty
 from ._report import FailedPage, Report
 
@@ -44,10 +47,12 @@ __all__ = [
     "Dirac",
     "Document",
     "Error",
+    "Estimate",
     "FailedPage",
     "FileError",
     "FormatError",
     "Gabor",
+    "Gabor3",
     "GpuimgWarning",
     "Image",
     "InternalError",
@@ -58,11 +63,13 @@ __all__ = [
     "NoDeviceError",
     "OpenCLArray",
     "OutOfMemoryError",
+    "Output",
     "Page",
     "Paragraph",
     "PartialError",
     "Reader",
     "Report",
+    "Stack",
     "Unavailable",
     "UnsupportedError",
     "Word",
@@ -72,7 +79,10 @@ __all__ = [
     "denoise",
     "denoise_file",
     "devices",
+    "estimate",
+    "languages",
     "library_version",
+    "list_files",
     "ocr",
     "pinned_empty",
     "read",

@@ -4,7 +4,7 @@ from ctypes import CFUNCTYPE, Structure, c_char_p, c_double, c_int32, c_int64, c
 from typing import Any
 
 MEMORY_HOST, MEMORY_CUDA, MEMORY_OPENCL = range(3)
-FILTER_GABOR, FILTER_DIRAC = range(2)
+FILTER_GABOR, FILTER_DIRAC, FILTER_GABOR3 = range(3)
 LEVEL_PAGE, LEVEL_BLOCK, LEVEL_PARAGRAPH, LEVEL_LINE, LEVEL_WORD = range(5)
 
 SAMPLE_TYPES = {
@@ -21,13 +21,18 @@ APERTURES = {3: 3, 5: 5, 7: 7, "scharr": -1}
 BOUNDARIES = {"reflect": 0, "periodic": 1}
 SCALINGS = {None: 0, "range": 1, "max": 2, "none": 3}
 PRECISIONS = {"f32": 3, "f64": 4}
+NOISE_KINDS = {None: 0, False: 1, True: 2}  # by the keyword `log`
+OUTPUTS = {"txt": 0, "hocr": 1, "tsv": 2, "alto": 3, "pdf": 4, "text-only-pdf": 5, "preview": 6}
 ENGINES = {"auto": 0, "tesseract": 1, "fast": 2}
 LOG_LEVELS = {1: "warning", 2: "info"}
 
 ProgressCallback = CFUNCTYPE(c_int32, c_void_p, c_int64, c_int64)
 PointsCallback = CFUNCTYPE(c_int32, c_void_p, c_int64, c_void_p, c_size_t)
+ReadCallback = CFUNCTYPE(c_int32, c_void_p, c_int64, c_int64, c_int64, c_void_p)
+WriteCallback = CFUNCTYPE(c_int32, c_void_p, c_void_p, c_size_t)
 PageCallback = CFUNCTYPE(c_int32, c_void_p, c_int64, c_void_p)
 LogCallback = CFUNCTYPE(None, c_void_p, c_int32, c_char_p)
+ProbeCallback = CFUNCTYPE(c_void_p, c_void_p, c_char_p)
 
 
 def _fields(kind: Any, names: str) -> list[tuple[str, Any]]:
@@ -72,7 +77,17 @@ class Filter(Structure):
     _fields_ = (
         ("struct_size", c_uint32),
         ("kind", c_int32),
-        *_fields(c_double, "level sigma_x sigma_y degrees"),
+        *_fields(
+            c_double, "level sigma_x sigma_y degrees frequency phase_degrees sigma_z x_degrees y_degrees"
+        ),
+    )
+
+
+class Block(Structure):
+    _fields_ = (
+        ("struct_size", c_uint32),
+        ("reserved", c_int32),
+        *_fields(c_int64, "x y z whole_width whole_height whole_depth"),
     )
 
 
@@ -82,8 +97,20 @@ class DenoiseOptions(Structure):
         ("stream", c_void_p),
         *_fields(c_char_p, "psi filters"),  # packed structs, which a char pointer keeps alive
         ("filter_count", c_size_t),
-        *_fields(c_int32, "use_stream iterations boundary scaling precision reserved"),
-        *_fields(c_double, "beta relaxation range_min range_max rms"),
+        *_fields(c_char_p, "noise_sample block"),  # likewise
+        *_fields(c_void_p, "noise preview"),
+        *_fields(c_int32, "use_stream iterations boundary scaling precision noise_kind volume reserved"),
+        *_fields(c_double, "beta relaxation range_min range_max rms tolerance spacing_x spacing_y spacing_z"),
+    )
+
+
+class OcrOutput(Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("path", c_char_p),
+        *_fields(c_void_p, "write user_data"),
+        *_fields(c_int64, "first_page page_count"),
+        *_fields(c_int32, "format reserved"),
     )
 
 
@@ -96,6 +123,8 @@ class OcrOptions(Structure):
         ("variable_count", c_size_t),
         *_fields(c_int32, "engine page_mode"),
         ("dpi", c_double),
+        ("outputs", c_char_p),  # packed structs, which a char pointer keeps alive
+        ("output_count", c_size_t),
     )
 
 
@@ -104,12 +133,21 @@ class Element(Structure):
         ("struct_size", c_size_t),
         *_fields(c_char_p, "text error source"),
         *_fields(c_int64, "page parent first_child child_count left top width height"),
-        ("confidence", c_double),
+        *_fields(c_double, "confidence x_dpi y_dpi start_x start_y end_x end_y x_height ascent descent"),
     )
 
 
 class ReaderOptions(Structure):
-    _fields_ = (("struct_size", c_uint32), ("grey", c_int32))
+    _fields_ = (("struct_size", c_uint32), *_fields(c_int32, "grey follow_lists reserved"))
+
+
+class StackInfo(Structure):
+    _fields_ = (
+        ("struct_size", c_uint32),
+        ("has_unit", c_int32),
+        *_fields(c_int64, "channels slices frames channel_step slice_step frame_step"),
+        *_fields(c_double, "x_spacing y_spacing z_spacing"),
+    )
 
 
 class WriterOptions(Structure):
@@ -121,9 +159,12 @@ class ContextOptions(Structure):
         ("struct_size", c_size_t),
         *_fields(c_char_p, "device cache_dir"),
         ("log", LogCallback),
-        *_fields(c_void_p, "probe user_data"),
+        ("probe", ProbeCallback),
+        ("user_data", c_void_p),
         ("memory_limit", c_int64),
-        *_fields(c_int32, "threads reserved"),
+        *_fields(c_int32, "threads nesting_limit"),
+        *_fields(c_int64, "pixel_limit page_limit"),
+        ("child_time_limit", c_double),
     )
 
 
@@ -153,23 +194,34 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "canny": (_STATUS, *[_POINTER] * 5),
     "denoise": (_STATUS, *[_POINTER] * 5),
     "ocr": (_STATUS, _POINTER, _POINTER, c_size_t, _POINTER, _POINTER, _POINTER),
+    "denoise_estimate": (_STATUS, *[_POINTER] * 5),
+    "ocr_languages": (_STATUS, _POINTER, c_char_p, _POINTER),
     "canny_file": (_STATUS, *[_POINTER] * 5),
     "denoise_file": (_STATUS, *[_POINTER] * 5),
     "ocr_file": (_STATUS, *[_POINTER] * 5),
     "denoise_options_init": (None, _POINTER, c_size_t),
     "document_text": (c_char_p, _POINTER),
+    "document_format": (_STATUS, _POINTER, c_int32, _POINTER, _POINTER),
     "document_count": (c_int64, _POINTER, c_int32),
     "document_element": (_STATUS, _POINTER, c_int32, c_int64, _POINTER, c_size_t),
     "document_destroy": (None, _POINTER),
     "report_create": (_POINTER,),
     "report_warning_count": (c_int64, _POINTER),
+    "report_filter_count": (c_int64, _POINTER),
+    "report_filter": (_STATUS, _POINTER, c_int64, _POINTER, c_size_t),
     "report_json": (c_char_p, _POINTER),
     "reader_open": (_STATUS, _POINTER, _POINTER, c_size_t, _POINTER, _POINTER, _POINTER),
     "reader_page_count": (c_int64, _POINTER),
-    "reader_page_file": (c_int64, _POINTER, c_int64),
+    "reader_page_path": (c_char_p, _POINTER, c_int64),
+    "reader_stack_info": (_STATUS, _POINTER, _POINTER, c_size_t),
     "reader_read": (_STATUS, _POINTER, c_int64, _POINTER, c_size_t, _POINTER),
     "reader_close": (None, _POINTER),
+    "file_list_create": (_STATUS, _POINTER, _POINTER, c_size_t, _POINTER, _POINTER, _POINTER),
+    "file_list_count": (c_int64, _POINTER),
+    "file_list_path": (c_char_p, _POINTER, c_int64),
+    "file_list_destroy": (None, _POINTER),
     "writer_open": (_STATUS, *[_POINTER] * 5),
+    "writer_copy_metadata": (_STATUS, *[_POINTER] * 3),
     "writer_write": (_STATUS, *[_POINTER] * 3),
     "writer_finish": (_STATUS, _POINTER, _POINTER),
     "writer_close": (None, _POINTER),

@@ -3,11 +3,12 @@
 import operator
 import os
 from collections.abc import Mapping
-from typing import Any, TypeGuard
+from typing import Any, TypeGuard, TypeVar
 
 from ._errors import ArgumentError
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+_Chosen = TypeVar("_Chosen")
 
 
 def integer(name: str, value: int, bits: int = 32) -> int:
@@ -20,7 +21,15 @@ def integer(name: str, value: int, bits: int = 32) -> int:
     return number
 
 
-def choice(name: str, value: object, choices: Mapping[Any, int]) -> int:
+def numbers(name: str, values: Any, meanings: str) -> tuple[float, ...]:
+    """One number for each of the meanings, which have commas between them."""
+    try:
+        return tuple(float(value) for value, _ in zip(values, meanings.split(","), strict=True))
+    except (TypeError, ValueError):
+        raise ArgumentError(f"{name} is {values!r}; give the numbers ({meanings})") from None
+
+
+def choice(name: str, value: object, choices: Mapping[Any, _Chosen]) -> _Chosen:
     try:
         return choices[value]
     except (KeyError, TypeError):

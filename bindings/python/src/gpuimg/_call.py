@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from . import _abi
 from ._errors import CancelledError, GpuimgWarning, OutOfMemoryError, error_for
+from ._filters import filters_of
 from ._library import lib
 from ._report import Report
 
@@ -41,16 +42,20 @@ def call(function: Callable[..., int], report: Report | None, *arguments: object
     try:
         status = function(*arguments, handle)
         if report is not None:
-            report._fill(lib.report_json(handle))
+            _copy(handle, report)
         if status or lib.report_warning_count(handle):
             _tell(status, handle)
     finally:
         _idle_reports.append(handle)
 
 
+def _copy(handle: int, report: Report) -> None:
+    report._fill(lib.report_json(handle), filters_of(handle))
+
+
 def _tell(status: int, handle: int) -> None:
     report = Report()
-    report._fill(lib.report_json(handle))
+    _copy(handle, report)
     for warning in report.warnings:
         warnings.warn(warning, GpuimgWarning, stacklevel=_levels_to_user())
     if status:
@@ -88,11 +93,11 @@ class Supervisor:
         self._raised: BaseException | None = None
         self._callbacks: list[object] = []
         options.user_data = ctypes.addressof(self._stop)
-        options.progress = _READ_FLAG if progress is None else self._relay(_abi.ProgressCallback, progress)
+        options.progress = _READ_FLAG if progress is None else self.relay(_abi.ProgressCallback, progress)
         if callback is not None:
-            setattr(options, callback.field, self._relay(callback.prototype, callback.function))
+            setattr(options, callback.field, self.relay(callback.prototype, callback.function))
 
-    def _relay(self, prototype: Any, function: Callable[..., object]) -> int | None:
+    def relay(self, prototype: Any, function: Callable[..., object]) -> int | None:
         """The address of a C callback that stops the call if `function` raises or returns True."""
 
         def relay(_user_data: int, *arguments: object) -> bool:

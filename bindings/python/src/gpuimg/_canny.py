@@ -11,7 +11,7 @@ from ._arguments import Path, c_string, choice, is_path
 from ._call import Progress
 from ._context import Context, handle_of
 from ._errors import ArgumentError
-from ._files import convert_file, read
+from ._files import Reader, convert_file, read
 from ._frameworks import NUMPY, framework_of
 from ._library import lib
 from ._points import OnPoints, PointReceiver, Points
@@ -141,13 +141,14 @@ def canny_file(
     points: bool = False,
     on_points: OnPoints | None = None,
     color: bool = False,
+    follow_lists: bool = False,
     jpeg_quality: int = 95,
     device: str | None = None,
     context: Context | None = None,
     progress: Progress | None = None,
     report: Report | None = None,
 ) -> Points | None:
-    """As `canny`, over all pages of one or more files. Returns the points if they are asked for.
+    """As `canny`, over all pages of files or folders. Returns the points if they are asked for.
 
     Colour is read as grey unless `color` or `gradients` is set.
     """
@@ -156,8 +157,8 @@ def canny_file(
         _set_mask(options, mask, _abi.MEMORY_HOST, context)
     receiver = PointReceiver(points, on_points)
     callback = receiver.callback if points or on_points is not None else None
-    grey = not (color or gradients)
-    convert_file(
-        lib.canny_file, source, target, grey, jpeg_quality, context, options, progress, report, callback
-    )
+    with Reader(source, grey=not (color or gradients), follow_lists=follow_lists, context=context) as reader:
+        convert_file(
+            lib.canny_file, reader, target, jpeg_quality, context, options, progress, report, callback
+        )
     return receiver.kept() if points else None

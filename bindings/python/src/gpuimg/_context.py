@@ -4,12 +4,29 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable
+from typing import Any
 
 from . import _abi
 from ._arguments import Path, c_string, integer
 from ._call import call
 from ._errors import ArgumentError
 from ._library import Handle, decoded, lib
+
+
+def _relay_probe(probe: Callable[[str], str | None]) -> Any:
+    objections = []  # the library reads one after its callback has returned
+
+    def relay(_user_data: int, backend: bytes) -> int | None:
+        try:
+            objection = probe(decoded(backend))
+        except BaseException as error:  # noqa: BLE001 - it belongs to no call that could raise it
+            objection = f"the probe raised {error!r}"
+        if not objection:
+            return None
+        objections.append(ctypes.create_string_buffer(str(objection).encode(errors="replace")))
+        return ctypes.addressof(objections[-1])
+
+    return _abi.ProbeCallback(relay)
 
 
 class Context:
@@ -19,7 +36,10 @@ class Context:
     cache_dir: for device profiles and compiled kernels; None for GPUIMG_CACHE_DIR, or else the user's cache.
     threads: the most CPU threads to use; 0 for every core.
     memory_limit: bytes of working memory for one call; 0 for what there is.
+    pixel_limit, page_limit, nesting_limit: what a file may ask for in a page's pixels, in pages and in a
+        PDF's depth; child_time_limit: the seconds that rendering a PDF's page may take. 0 for the default.
     log: called, from any thread, with "warning" or "info" and a message.
+    probe: asked once before the backend "cuda" or "opencl" is loaded; returns None, or else why not.
     """
 
     def __init__(
@@ -29,7 +49,12 @@ class Context:
         cache_dir: Path | None = None,
         threads: int = 0,
         memory_limit: int = 0,
+        pixel_limit: int = 0,
+        page_limit: int = 0,
+        nesting_limit: int = 0,
+        child_time_limit: float = 0.0,
         log: Callable[[str, str], object] | None = None,
+        probe: Callable[[str], str | None] | None = None,
     ) -> None:
         options = _abi.ContextOptions(
             struct_size=ctypes.sizeof(_abi.ContextOptions),
@@ -37,6 +62,10 @@ class Context:
             cache_dir=c_string("cache_dir", cache_dir),
             threads=integer("threads", threads),
             memory_limit=integer("memory_limit", memory_limit, bits=64),
+            pixel_limit=integer("pixel_limit", pixel_limit, bits=64),
+            page_limit=integer("page_limit", page_limit, bits=64),
+            nesting_limit=integer("nesting_limit", nesting_limit),
+            child_time_limit=child_time_limit,
         )
         if log is not None:
 
@@ -44,6 +73,8 @@ class Context:
                 log(_abi.LOG_LEVELS.get(level, "info"), decoded(message))
 
             options.log = _abi.LogCallback(relay)
+        if probe is not None:
+            options.probe = _relay_probe(probe)
         handle = Handle(lib.context_destroy, needs=options)
         call(lib.context_create, None, ctypes.byref(options), handle.receiver)
         self._handle: Handle | None = handle

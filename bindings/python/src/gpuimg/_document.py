@@ -5,9 +5,12 @@ import functools
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from . import _abi
+from ._arguments import choice
+from ._call import call
+from ._errors import ArgumentError
 from ._library import Handle, decoded, lib
 from ._report import Report
 
@@ -37,6 +40,11 @@ class Word(_Element):
 @dataclass(frozen=True)
 class Line(_Element):
     words: list[Word] = field(repr=False)
+    # Its start and end as (x, y), from left to right on the upright page: it shows how the page is turned.
+    baseline: tuple[tuple[float, float], tuple[float, float]]
+    x_height: float
+    ascent: float  # above the x-height
+    descent: float  # below the baseline
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,7 @@ class Block(_Element):
 @dataclass(frozen=True)
 class Page(_Element):
     blocks: list[Block] = field(repr=False)
+    dpi: tuple[float, float]  # 0 when unknown
     source: str | None  # the file that it came from
     error: str | None  # why it failed, and is empty
 
@@ -94,10 +103,15 @@ def _elements(document: Handle | int, level: int) -> Iterator[tuple[Any, tuple[s
         yield item, shared, slice(item.first_child, item.first_child + item.child_count)
 
 
+def _line(item: Any, shared: tuple[str, Box, float, int], words: list[Word]) -> Line:
+    baseline = (item.start_x, item.start_y), (item.end_x, item.end_y)
+    return Line(*shared, words, baseline, item.x_height, item.ascent, item.descent)
+
+
 def pages_of(document: Handle | int) -> list[Page]:
     """Copies a gpuimg_document."""
     words = [Word(*shared) for _, shared, _ in _elements(document, _abi.LEVEL_WORD)]
-    lines = [Line(*shared, words[own]) for _, shared, own in _elements(document, _abi.LEVEL_LINE)]
+    lines = [_line(item, shared, words[own]) for item, shared, own in _elements(document, _abi.LEVEL_LINE)]
     paragraphs = [
         Paragraph(*shared, lines[own]) for _, shared, own in _elements(document, _abi.LEVEL_PARAGRAPH)
     ]
@@ -106,6 +120,7 @@ def pages_of(document: Handle | int) -> list[Page]:
         Page(
             *shared,
             blocks[own],
+            (item.x_dpi, item.y_dpi),
             os.fsdecode(item.source) if item.source else None,
             decoded(item.error) or None,
         )
@@ -117,7 +132,7 @@ class Document:
     """The result of `ocr`. `text` has a form feed between pages."""
 
     def __init__(self, handle: Handle, report: Report) -> None:
-        self._handle = handle
+        self._handle: Handle | None = handle
         self.text = decoded(lib.document_text(handle)) if handle else ""
         self.report = report
 
@@ -142,5 +157,21 @@ class Document:
     def words(self) -> list[Word]:
         return [word for page in self.pages for word in page.words]
 
+    def format(self, format: Literal["txt", "hocr", "tsv", "alto"]) -> str:
+        """The document in one of Tesseract's layouts."""
+        if not self._handle:
+            raise ArgumentError(
+                "the document is a copy, or kept no pages; have ocr write the format as an output"
+            )
+        text = ctypes.c_char_p()
+        call(
+            lib.document_format,
+            None,
+            self._handle,
+            choice("format", format, _abi.OUTPUTS),
+            ctypes.byref(text),
+        )
+        return decoded(text.value)
+
     def __getstate__(self) -> dict[str, object]:
-        return {"text": self.text, "report": self.report, "pages": self.pages}
+        return {"_handle": None, "text": self.text, "report": self.report, "pages": self.pages}

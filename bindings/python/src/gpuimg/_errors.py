@@ -1,7 +1,12 @@
 """An exception for each status of the library."""
 
-from ._document import Document
-from ._report import Report
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ._document import Document
+    from ._report import Report
 
 
 class GpuimgWarning(UserWarning):

@@ -5,11 +5,11 @@ from __future__ import annotations
 import ctypes
 import operator
 import os
+import pathlib
 import threading
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -22,9 +22,7 @@ from ._context import Context, handle_of
 from ._errors import ArgumentError, UnsupportedError
 from ._library import Handle, lib
 from ._report import Report
-from ._views import Input
-
-_DTYPES = {code: np.dtype(name) for name, code in _abi.SAMPLE_TYPES.items()}
+from ._views import Input, array_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,16 +50,47 @@ def page_input(
     return Input(name, image, axes, alpha, (float(x_dpi), float(y_dpi)))
 
 
-def _copy_of(view: _abi.Image) -> NDArray[Any]:
-    rank = 2 if view.channels == 1 else 3
-    interface = {
-        "version": 3,
-        "data": (view.data + view.offset, True),
-        "typestr": _DTYPES[view.type].str,
-        "shape": (view.height, view.width, view.channels)[:rank],
-        "strides": (view.y_stride, view.x_stride, view.channel_stride)[:rank],
-    }
-    return np.array(SimpleNamespace(__array_interface__=interface), order="C")
+@dataclass(frozen=True)
+class Stack:
+    """How a reader's pages make up a stack, by ImageJ, OME or MRC metadata. Without any, each is a slice."""
+
+    channels: int  # those that are pages of their own
+    slices: int
+    frames: int
+    steps: tuple[int, int, int]  # in pages, from one channel, slice and frame to the next
+    spacing: tuple[float, float, float]  # of voxels along x, y and z; 0 when unknown
+    in_micrometres: bool  # else only the spacings' ratios mean something
+
+    def page(self, channel: int = 0, slice: int = 0, frame: int = 0) -> int:
+        return channel * self.steps[0] + slice * self.steps[1] + frame * self.steps[2]
+
+
+def _open_files(
+    function: Callable[..., int],
+    source: Path | Sequence[Path],
+    grey: bool,
+    follow_lists: bool,
+    context: Handle | None,
+    result: Handle,
+) -> None:
+    """Calls gpuimg_reader_open or gpuimg_file_list_create."""
+    paths = [source] if isinstance(source, (str, bytes, os.PathLike)) else list(source)
+    names = (ctypes.c_char_p * len(paths))(*(c_string("path", path) for path in paths))
+    options = _abi.ReaderOptions(ctypes.sizeof(_abi.ReaderOptions), bool(grey), bool(follow_lists))
+    call(function, None, context, names, len(names), ctypes.byref(options), result.receiver)
+
+
+def _as_path(name: bytes) -> pathlib.Path:
+    return pathlib.Path(os.fsdecode(name))
+
+
+def list_files(
+    source: Path | Sequence[Path], *, follow_lists: bool = False, context: Context | None = None
+) -> list[pathlib.Path]:
+    """The files that a Reader would open, in its order."""
+    files = Handle(lib.file_list_destroy)
+    _open_files(lib.file_list_create, source, False, follow_lists, handle_of(context), files)
+    return [_as_path(lib.file_list_path(files, index)) for index in range(lib.file_list_count(files))]
 
 
 class _File:
@@ -82,17 +111,22 @@ class _File:
 
 
 class Reader(_File):
-    """The pages of one or more files as one sequence of `Image`. With `grey`, colour becomes luma."""
+    """The pages of files and folders as one sequence of `Image`. With `grey`, colour becomes luma.
+
+    With `follow_lists` a text file stands for the files that it names, which may be any that you can read.
+    """
 
     def __init__(
-        self, source: Path | Sequence[Path], *, grey: bool = False, context: Context | None = None
+        self,
+        source: Path | Sequence[Path],
+        *,
+        grey: bool = False,
+        follow_lists: bool = False,
+        context: Context | None = None,
     ) -> None:
-        self._paths = [source] if isinstance(source, (str, bytes, os.PathLike)) else list(source)
-        names = (ctypes.c_char_p * len(self._paths))(*(c_string("path", path) for path in self._paths))
-        options = _abi.ReaderOptions(ctypes.sizeof(_abi.ReaderOptions), bool(grey))
         owner = handle_of(context)
         super().__init__(Handle(lib.reader_close, needs=owner))
-        call(lib.reader_open, None, owner, names, len(names), ctypes.byref(options), self._handle.receiver)
+        _open_files(lib.reader_open, source, grey, follow_lists, owner, self._handle)
         self._count: int = lib.reader_page_count(self._handle)
 
     def __len__(self) -> int:
@@ -109,15 +143,25 @@ class Reader(_File):
         with self._lock:
             handle = self._open_handle()
             call(lib.reader_read, None, handle, self._place(page), ctypes.byref(view), ctypes.sizeof(view))
-            return Image(_copy_of(view), (view.x_dpi, view.y_dpi), bool(view.has_alpha))
+            pixels = array_of(view, "yx" if view.channels == 1 else "yxc").copy(order="C")
+            return Image(pixels, (view.x_dpi, view.y_dpi), bool(view.has_alpha))
 
     def __iter__(self) -> Iterator[Image]:
         return (self[page] for page in range(self._count))
 
-    def path_of(self, page: int) -> Path:
+    def path_of(self, page: int) -> pathlib.Path:
         """The file that holds a page."""
         with self._lock:
-            return self._paths[int(lib.reader_page_file(self._open_handle(), self._place(page)))]
+            return _as_path(lib.reader_page_path(self._open_handle(), self._place(page)))
+
+    @property
+    def stack(self) -> Stack:
+        info = _abi.StackInfo()
+        with self._lock:
+            lib.reader_stack_info(self._open_handle(), ctypes.byref(info), ctypes.sizeof(info))
+        steps = info.channel_step, info.slice_step, info.frame_step
+        spacing = info.x_spacing, info.y_spacing, info.z_spacing
+        return Stack(info.channels, info.slices, info.frames, steps, spacing, bool(info.has_unit))
 
     def __enter__(self) -> Reader:  # noqa: PYI034 - Self needs Python 3.11
         return self
@@ -136,7 +180,8 @@ def _discard(writer: Handle, lock: threading.RLock) -> None:
 class Writer(_File):
     """A file in the format of its extension. It appears, whole, at `finish` or when a `with` block ends well.
 
-    Closing it before that leaves the path as it was. A TIFF over 4 GB needs its `page_count`.
+    Closing it before that leaves the path as it was. A folder, or a string that ends with "/", gets a file
+    for each page. Given `page_count`, a format that cannot hold so many is refused at once.
     """
 
     def __init__(
@@ -152,6 +197,11 @@ class Writer(_File):
         weakref.finalize(self, _discard, self._handle, self._lock)
         name = c_string("path", path)
         call(lib.writer_open, None, owner, name, ctypes.byref(options), self._handle.receiver)
+
+    def copy_metadata(self, reader: Reader) -> None:
+        """Before the first page: those to come are made from the reader's, and keep its axes and spacing."""
+        with reader._lock, self._lock:
+            call(lib.writer_copy_metadata, None, self._open_handle(), reader._open_handle())
 
     def write(
         self,
@@ -185,10 +235,14 @@ class Writer(_File):
 
 
 def read(
-    source: Path | Sequence[Path], *, grey: bool = False, context: Context | None = None
+    source: Path | Sequence[Path],
+    *,
+    grey: bool = False,
+    follow_lists: bool = False,
+    context: Context | None = None,
 ) -> NDArray[Any]:
     """The samples of a file, in their own type. Several pages are stacked along a new first axis."""
-    with Reader(source, grey=grey, context=context) as reader:
+    with Reader(source, grey=grey, follow_lists=follow_lists, context=context) as reader:
         first = reader[0].pixels
         if len(reader) == 1:
             return first
@@ -224,9 +278,8 @@ def write(
 
 def convert_file(
     function: Callable[..., int],
-    source: Path | Sequence[Path],
+    reader: Reader,
     target: Path,
-    grey: bool,
     jpeg_quality: int,
     context: Context | None,
     options: ctypes.Structure,
@@ -235,10 +288,7 @@ def convert_file(
     callback: Callback | None = None,
 ) -> None:
     """Calls gpuimg_canny_file or gpuimg_denoise_file. After any error the target is as it was."""
-    with (
-        Reader(source, grey=grey, context=context) as reader,
-        Writer(target, jpeg_quality=jpeg_quality, page_count=len(reader), context=context) as writer,
-    ):
+    with Writer(target, jpeg_quality=jpeg_quality, page_count=len(reader), context=context) as writer:
         arguments = handle_of(context), reader._handle, writer._handle, ctypes.byref(options)
         with writer._lock:
             Supervisor(options, progress, callback).call(function, report, *arguments)

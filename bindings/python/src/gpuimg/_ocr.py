@@ -2,17 +2,18 @@
 
 import copy
 import ctypes
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 from . import _abi
 from ._arguments import Path, c_string, choice, integer, is_path
-from ._call import Callback, Progress, Supervisor
+from ._call import Callback, Progress, Supervisor, call
 from ._context import Context, handle_of
 from ._document import Document, Page, pages_of
 from ._errors import ArgumentError, PartialError
 from ._files import Reader, page_input
 from ._library import Handle, lib
+from ._ocr_outputs import Output, named_outputs, set_outputs
 from ._report import Report
 
 
@@ -42,6 +43,11 @@ def ocr(
     tessdata_dir: Path | None = None,
     variables: Mapping[str, str | float] | None = None,
     engine: Literal["auto", "fast", "tesseract"] = "auto",
+    output: Path | None = None,
+    format: str | Sequence[str] | None = None,
+    preview: Path | None = None,
+    outputs: Sequence[Output] = (),
+    follow_lists: bool = False,
     axes: str | None = None,
     alpha: bool | None = None,
     on_page: Callable[[Page], object] | None = None,
@@ -51,11 +57,14 @@ def ocr(
     progress: Progress | None = None,
     report: Report | None = None,
 ) -> Document:
-    """Reads the text of a file, a host array or an `Image`, or of a list of either files or images.
+    """Reads the text of a file, a folder, a host array or an `Image`, or of a list of either paths or images.
 
     `pages` counts from 1, as in "1-5,8,11-". `on_page` gets each page in order as soon as it is read; without
     `keep_pages` the document then stays empty. `axes` is as for `canny`; by default the last of 2 or 4
     channels is alpha. If only some pages fail, the PartialError has the document.
+
+    While pages are read, `output="book", format="txt,pdf"` writes book.txt and book.pdf, and `preview` the
+    pages with their lines drawn on them. `outputs` does the same for open files, or for some of the pages.
     """
     sources = list(source) if isinstance(source, (list, tuple)) else [source]
     from_files = _are_files(sources)
@@ -78,12 +87,13 @@ def ocr(
     if on_page is not None:
         callback = Callback("on_page", _abi.PageCallback, lambda _, one: on_page(pages_of(one)[0]))
     supervisor = Supervisor(options, progress, callback)
+    set_outputs(options, [*named_outputs(output, format, preview), *outputs], supervisor)
     report = Report() if report is None else report
     document = Handle(lib.document_destroy)
     rest = ctypes.byref(options), document.receiver if keep_pages else None
     try:
         if from_files:
-            with Reader(sources, context=context) as reader:
+            with Reader(sources, follow_lists=follow_lists, context=context) as reader:
                 supervisor.call(lib.ocr_file, report, handle_of(context), reader._handle, *rest)
         else:
             inputs = [page_input("a page", page, axes, alpha, None) for page in sources]
@@ -93,6 +103,15 @@ def ocr(
         error.document = Document(document, copy.copy(report))
         raise
     return Document(document, copy.copy(report))
+
+
+def languages(
+    tessdata_dir: Path | None = None, *, context: Context | None = None, report: Report | None = None
+) -> list[str]:
+    """The names that `language` takes. The report's "tessdata_dir" tells where they were looked for."""
+    report = Report() if report is None else report
+    call(lib.ocr_languages, report, handle_of(context), c_string("tessdata_dir", tessdata_dir))
+    return [name for name in report.get("languages", "").split("+") if name]
 
 
 def _are_files(sources: list[Any]) -> bool:

@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from ._filters import Filter
+
 
 class FailedPage(NamedTuple):
     page: int  # from 0
@@ -14,9 +16,10 @@ class Report(Mapping[str, Any]):
     """Pass one as `report=`, and the call fills it. It maps the keys of the JSON form: report["total_ms"]."""
 
     def __init__(self) -> None:
-        self._fill(b"{}")
+        self._fill(b"{}", [])
 
-    def _fill(self, text: bytes) -> None:
+    def _fill(self, text: bytes, filters: list[Filter]) -> None:
+        self.filters = filters  # those that denoising used, given or estimated
         self._text = text or b"{}"
         self._parsed: dict[str, Any] | None = None
 

@@ -5,9 +5,11 @@ import functools
 import math
 import struct
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _abi
 from ._arguments import integer, is_path
@@ -21,6 +23,7 @@ _IMAGE_SIZE = ctypes.sizeof(_abi.Image)
 _IMAGE_START = struct.Struct("NP")  # struct_size and data
 _MOST_COLOUR_CHANNELS = 4
 _TYPE_CODES = {np.dtype(name): code for name, code in _abi.SAMPLE_TYPES.items()}
+_DTYPES = {code: dtype for dtype, code in _TYPE_CODES.items()}
 
 
 class Layout(NamedTuple):
@@ -112,6 +115,32 @@ def _layout(
     grey_axes = axes.replace("c", "")
     grey_shape = tuple(length[axis] for axis in grey_axes)
     return Layout(image_end, axes, shape, native, math.prod(shape), grey_axes, grey_shape)
+
+
+def shape_only(name: str, array: Any, axes: str | None, alpha: bool) -> tuple[bytes, str]:
+    """A gpuimg_image without data for anything with a shape and a dtype, and the names of its axes."""
+    dtype = sample_type(name, np.dtype(array.dtype))
+    layout = _layout(name, tuple(array.shape), None, dtype, 0, _abi.MEMORY_HOST, axes, alpha, (0.0, 0.0))
+    return _IMAGE_START.pack(_IMAGE_SIZE, 0) + layout.image_end, layout.axes
+
+
+def array_of(view: _abi.Image, axes: str) -> NDArray[Any]:
+    """The library's own host memory, not a copy."""
+    steps = {
+        "z": (view.depth, view.z_stride),
+        "y": (view.height, view.y_stride),
+        "x": (view.width, view.x_stride),
+        "c": (view.channels, view.channel_stride),
+    }
+    shape, strides = zip(*(steps[axis] for axis in axes), strict=True)
+    interface = {
+        "version": 3,
+        "data": (view.data + view.offset, False),
+        "typestr": _DTYPES[view.type].str,
+        "shape": shape,
+        "strides": strides,
+    }
+    return np.asarray(SimpleNamespace(__array_interface__=interface))
 
 
 def as_numpy(name: str, thing: Any) -> Any:

@@ -1,0 +1,62 @@
+"""What OCR writes while it reads."""
+
+import ctypes
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, BinaryIO, Literal
+
+from . import _abi
+from ._arguments import Path, c_string, choice, integer, is_path
+from ._call import Supervisor
+from ._errors import ArgumentError
+
+Format = Literal["txt", "hocr", "tsv", "alto", "pdf", "text-only-pdf", "preview"]
+
+_EXTENSIONS = {"txt": ".txt", "hocr": ".hocr", "tsv": ".tsv", "alto": ".xml", "pdf": ".pdf"}
+
+
+@dataclass(frozen=True)
+class Output:
+    """A file for `ocr` to write. At a path it appears whole; an open binary file gets it piece by piece."""
+
+    format: Format
+    target: Path | BinaryIO
+    pages: range | None = None  # of the call's input, from 0; None for all
+
+
+def named_outputs(
+    base: Path | None, formats: str | Sequence[str] | None, preview: Path | None
+) -> list[Output]:
+    """What the command line's -o, --format and --preview stand for."""
+    outputs = [] if preview is None else [Output("preview", preview)]
+    if base is None:
+        if formats is not None:
+            raise ArgumentError(
+                "format is given without output; name the files' base, or use Document.format"
+            )
+        return outputs
+    names: Sequence[Any] = formats.split(",") if isinstance(formats, str) else formats or ["txt"]
+    return [Output(name, os.fsdecode(base) + choice("format", name, _EXTENSIONS)) for name in names] + outputs
+
+
+def _described(output: Output, supervisor: Supervisor) -> _abi.OcrOutput:
+    raw = _abi.OcrOutput(ctypes.sizeof(_abi.OcrOutput))
+    raw.format = choice("an output's format", output.format, _abi.OUTPUTS)
+    if is_path(output.target):
+        raw.path = c_string("an output's target", output.target)
+    else:
+        file: Any = output.target
+        raw.write = supervisor.relay(_abi.WriteCallback, lambda *piece: file.write(ctypes.string_at(*piece)))
+    if output.pages is not None:
+        if not isinstance(output.pages, range) or output.pages.step != 1 or not output.pages:
+            raise ArgumentError(f"an output's pages are {output.pages!r}; give a run such as range(0, 10)")
+        raw.first_page = integer("an output's first page", output.pages.start, bits=64)
+        raw.page_count = len(output.pages)
+    return raw
+
+
+def set_outputs(options: _abi.OcrOptions, outputs: Sequence[Output], supervisor: Supervisor) -> None:
+    options.described = [_described(output, supervisor) for output in outputs]  # these own the paths
+    options.outputs = b"".join(map(bytes, options.described))
+    options.output_count = len(outputs)
