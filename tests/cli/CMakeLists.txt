@@ -9,3 +9,6 @@ foreach(topic images ocr usage video)
 endforeach()
 target_include_directories(test_cli_ocr PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(test_cli_ocr PRIVATE PkgConfig::LEPTONICA)
+
+add_test(NAME cli_slurm_array
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm_array_test.sh $<TARGET_FILE:gpuimg_cli> ${PROJECT_SOURCE_DIR})
