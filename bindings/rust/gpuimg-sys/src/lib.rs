@@ -49,6 +49,7 @@ constants! {
 
     GPUIMG_FILTER_GABOR = 0,
     GPUIMG_FILTER_DIRAC = 1,
+    GPUIMG_FILTER_GABOR3 = 2,
 
     GPUIMG_BOUNDARY_REFLECT = 0,
     GPUIMG_BOUNDARY_PERIODIC = 1,
@@ -58,9 +59,21 @@ constants! {
     GPUIMG_SCALING_MAX = 2,
     GPUIMG_SCALING_NONE = 3,
 
+    GPUIMG_NOISE_DEFAULT = 0,
+    GPUIMG_NOISE_ADDITIVE = 1,
+    GPUIMG_NOISE_MULTIPLICATIVE = 2,
+
     GPUIMG_ENGINE_AUTO = 0,
     GPUIMG_ENGINE_TESSERACT = 1,
     GPUIMG_ENGINE_FAST = 2,
+
+    GPUIMG_OUTPUT_TEXT = 0,
+    GPUIMG_OUTPUT_HOCR = 1,
+    GPUIMG_OUTPUT_TSV = 2,
+    GPUIMG_OUTPUT_ALTO = 3,
+    GPUIMG_OUTPUT_PDF = 4,
+    GPUIMG_OUTPUT_TEXT_ONLY_PDF = 5,
+    GPUIMG_OUTPUT_PREVIEW = 6,
 
     GPUIMG_LEVEL_PAGE = 0,
     GPUIMG_LEVEL_BLOCK = 1,
@@ -77,6 +90,7 @@ opaque_types! {
     gpuimg_report,
     gpuimg_document,
     gpuimg_reader,
+    gpuimg_file_list,
     gpuimg_writer,
     gpuimg_buffer,
     gpuimg_device_list,
@@ -87,6 +101,8 @@ callbacks! {
     fn gpuimg_points_callback(
         user_data: *mut c_void, frame: i64, points: *const gpuimg_edge_point, count: usize
     ) -> i32;
+    fn gpuimg_read_callback(user_data: *mut c_void, x: i64, y: i64, z: i64, part: *const gpuimg_image) -> i32;
+    fn gpuimg_write_callback(user_data: *mut c_void, bytes: *const c_void, count: usize) -> i32;
     fn gpuimg_page_callback(user_data: *mut c_void, page: i64, document: *const gpuimg_document) -> i32;
     fn gpuimg_log_callback(user_data: *mut c_void, level: i32, message: *const c_char);
     fn gpuimg_probe_callback(user_data: *mut c_void, backend: *const c_char) -> *const c_char;
@@ -148,6 +164,22 @@ structs! {
         sigma_x: f64,
         sigma_y: f64,
         degrees: f64,
+        frequency: f64,
+        phase_degrees: f64,
+        sigma_z: f64,
+        x_degrees: f64,
+        y_degrees: f64,
+    }
+
+    struct gpuimg_block {
+        struct_size: u32,
+        reserved: i32,
+        x: i64,
+        y: i64,
+        z: i64,
+        whole_width: i64,
+        whole_height: i64,
+        whole_depth: i64,
     }
 
     struct gpuimg_denoise_options {
@@ -159,17 +191,38 @@ structs! {
         psi: *const gpuimg_image,
         filters: *const gpuimg_filter,
         filter_count: usize,
+        noise_sample: *const gpuimg_image,
+        block: *const gpuimg_block,
+        noise: *mut gpuimg_writer,
+        preview: *mut gpuimg_writer,
         use_stream: i32,
         iterations: i32,
         boundary: i32,
         scaling: i32,
         precision: i32,
+        noise_kind: i32,
+        volume: i32,
         reserved: i32,
         beta: f64,
         relaxation: f64,
         range_min: f64,
         range_max: f64,
         rms: f64,
+        tolerance: f64,
+        spacing_x: f64,
+        spacing_y: f64,
+        spacing_z: f64,
+    }
+
+    struct gpuimg_ocr_output {
+        struct_size: usize,
+        path: *const c_char,
+        write: gpuimg_write_callback,
+        user_data: *mut c_void,
+        first_page: i64,
+        page_count: i64,
+        format: i32,
+        reserved: i32,
     }
 
     struct gpuimg_ocr_options {
@@ -186,6 +239,8 @@ structs! {
         engine: i32,
         page_mode: i32,
         dpi: f64,
+        outputs: *const gpuimg_ocr_output,
+        output_count: usize,
     }
 
     struct gpuimg_element {
@@ -202,11 +257,36 @@ structs! {
         width: i64,
         height: i64,
         confidence: f64,
+        x_dpi: f64,
+        y_dpi: f64,
+        start_x: f64,
+        start_y: f64,
+        end_x: f64,
+        end_y: f64,
+        x_height: f64,
+        ascent: f64,
+        descent: f64,
     }
 
     struct gpuimg_reader_options {
         struct_size: u32,
         grey: i32,
+        follow_lists: i32,
+        reserved: i32,
+    }
+
+    struct gpuimg_stack_info {
+        struct_size: u32,
+        has_unit: i32,
+        channels: i64,
+        slices: i64,
+        frames: i64,
+        channel_step: i64,
+        slice_step: i64,
+        frame_step: i64,
+        x_spacing: f64,
+        y_spacing: f64,
+        z_spacing: f64,
     }
 
     struct gpuimg_writer_options {
@@ -224,7 +304,10 @@ structs! {
         user_data: *mut c_void,
         memory_limit: i64,
         threads: i32,
-        reserved: i32,
+        nesting_limit: i32,
+        pixel_limit: i64,
+        page_limit: i64,
+        child_time_limit: f64,
     }
 
     struct gpuimg_device_info {
@@ -269,18 +352,36 @@ functions! {
     fn gpuimg_filter_init_gabor(
         filter: *mut gpuimg_filter, struct_size: usize, level: f64, sigma_x: f64, sigma_y: f64, degrees: f64
     );
+    fn gpuimg_filter_init_gabor3(
+        filter: *mut gpuimg_filter, struct_size: usize, level: f64, sigma_x: f64, sigma_y: f64, sigma_z: f64,
+        x_degrees: f64, y_degrees: f64, z_degrees: f64
+    );
     fn gpuimg_filter_init_dirac(filter: *mut gpuimg_filter, struct_size: usize, level: f64);
+    fn gpuimg_block_init(
+        block: *mut gpuimg_block, struct_size: usize, whole_width: i64, whole_height: i64, whole_depth: i64
+    );
     fn gpuimg_denoise_options_init(options: *mut gpuimg_denoise_options, struct_size: usize);
     fn gpuimg_denoise(
         context: *mut gpuimg_context, input: *const gpuimg_image, output: *const gpuimg_image,
         options: *const gpuimg_denoise_options, report: *mut gpuimg_report
     ) -> gpuimg_status;
+    fn gpuimg_denoise_estimate(
+        context: *mut gpuimg_context, input: *const gpuimg_image, read: gpuimg_read_callback,
+        options: *const gpuimg_denoise_options, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_ocr_output_init(output: *mut gpuimg_ocr_output, struct_size: usize, format: i32, path: *const c_char);
     fn gpuimg_ocr_options_init(options: *mut gpuimg_ocr_options, struct_size: usize);
     fn gpuimg_ocr(
         context: *mut gpuimg_context, pages: *const gpuimg_image, page_count: usize,
         options: *const gpuimg_ocr_options, document: *mut *mut gpuimg_document, report: *mut gpuimg_report
     ) -> gpuimg_status;
+    fn gpuimg_ocr_languages(
+        context: *mut gpuimg_context, tessdata_dir: *const c_char, report: *mut gpuimg_report
+    ) -> gpuimg_status;
     fn gpuimg_document_text(document: *const gpuimg_document) -> *const c_char;
+    fn gpuimg_document_format(
+        document: *const gpuimg_document, format: i32, text: *mut *const c_char, report: *mut gpuimg_report
+    ) -> gpuimg_status;
     fn gpuimg_document_count(document: *const gpuimg_document, level: i32) -> i64;
     fn gpuimg_document_element(
         document: *const gpuimg_document, level: i32, index: i64, element: *mut gpuimg_element,
@@ -298,6 +399,10 @@ functions! {
     fn gpuimg_report_warning(report: *const gpuimg_report, index: i64) -> *const c_char;
     fn gpuimg_report_failure_count(report: *const gpuimg_report) -> i64;
     fn gpuimg_report_failure(report: *const gpuimg_report, index: i64, page: *mut i64) -> *const c_char;
+    fn gpuimg_report_filter_count(report: *const gpuimg_report) -> i64;
+    fn gpuimg_report_filter(
+        report: *const gpuimg_report, index: i64, filter: *mut gpuimg_filter, struct_size: usize
+    ) -> gpuimg_status;
     fn gpuimg_report_json(report: *mut gpuimg_report) -> *const c_char;
     fn gpuimg_reader_options_init(options: *mut gpuimg_reader_options, struct_size: usize);
     fn gpuimg_reader_open(
@@ -306,15 +411,29 @@ functions! {
     ) -> gpuimg_status;
     fn gpuimg_reader_page_count(reader: *const gpuimg_reader) -> i64;
     fn gpuimg_reader_page_file(reader: *const gpuimg_reader, page: i64) -> i64;
+    fn gpuimg_reader_page_path(reader: *const gpuimg_reader, page: i64) -> *const c_char;
     fn gpuimg_reader_read(
         reader: *mut gpuimg_reader, page: i64, image: *mut gpuimg_image, struct_size: usize,
         report: *mut gpuimg_report
     ) -> gpuimg_status;
     fn gpuimg_reader_close(reader: *mut gpuimg_reader);
+    fn gpuimg_reader_stack_info(
+        reader: *const gpuimg_reader, info: *mut gpuimg_stack_info, struct_size: usize
+    ) -> gpuimg_status;
+    fn gpuimg_file_list_create(
+        context: *mut gpuimg_context, paths: *const *const c_char, path_count: usize,
+        options: *const gpuimg_reader_options, list: *mut *mut gpuimg_file_list, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_file_list_count(list: *const gpuimg_file_list) -> i64;
+    fn gpuimg_file_list_path(list: *const gpuimg_file_list, index: i64) -> *const c_char;
+    fn gpuimg_file_list_destroy(list: *mut gpuimg_file_list);
     fn gpuimg_writer_options_init(options: *mut gpuimg_writer_options, struct_size: usize);
     fn gpuimg_writer_open(
         context: *mut gpuimg_context, path: *const c_char, options: *const gpuimg_writer_options,
         writer: *mut *mut gpuimg_writer, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_writer_copy_metadata(
+        writer: *mut gpuimg_writer, reader: *const gpuimg_reader, report: *mut gpuimg_report
     ) -> gpuimg_status;
     fn gpuimg_writer_write(
         writer: *mut gpuimg_writer, image: *const gpuimg_image, report: *mut gpuimg_report

@@ -12,6 +12,7 @@ use crate::{context, sys, Context, Document, EdgePoint, Report, Result};
 
 type Progress<'a> = Box<dyn FnMut(u64, u64) -> ControlFlow<()> + Send + 'a>;
 type OnPoints<'a> = Box<dyn FnMut(usize, Vec<EdgePoint>) -> ControlFlow<()> + Send + 'a>;
+type OnRead<'a> = Box<dyn FnMut([usize; 3], &sys::gpuimg_image) -> ControlFlow<()> + Send + 'a>;
 type OnPage<'a> = Box<dyn FnMut(Document) -> ControlFlow<()> + Send + 'a>;
 
 #[derive(Default)]
@@ -20,6 +21,7 @@ pub(crate) struct Call<'a> {
     pub device: Option<String>,
     pub progress: Option<Progress<'a>>,
     pub on_points: Option<OnPoints<'a>>,
+    pub on_read: Option<OnRead<'a>>,
     pub on_page: Option<OnPage<'a>>,
     pub cancel: Option<&'a AtomicBool>,
     panic: Option<Box<dyn Any + Send>>,
@@ -32,6 +34,7 @@ pub(crate) struct RawCall {
     pub device: *const c_char,
     pub progress: sys::gpuimg_progress_callback,
     pub on_points: sys::gpuimg_points_callback,
+    pub on_read: sys::gpuimg_read_callback,
     pub on_page: sys::gpuimg_page_callback,
     pub user_data: *mut c_void,
 }
@@ -47,6 +50,7 @@ impl Call<'_> {
             device: strings.add_or_null("device", &self.device)?,
             progress: if is_watched { Some(relay_progress) } else { None },
             on_points: if self.on_points.is_some() { Some(relay_points) } else { None },
+            on_read: if self.on_read.is_some() { Some(relay_read) } else { None },
             on_page: if self.on_page.is_some() { Some(relay_page) } else { None },
             user_data: (self as *mut Self).cast(),
         };
@@ -58,7 +62,7 @@ impl Call<'_> {
     }
 
     /// Non-zero if the call should stop.
-    fn relay(&mut self, callback: impl FnOnce(&mut Self) -> Option<ControlFlow<()>>) -> i32 {
+    pub fn relay(&mut self, callback: impl FnOnce(&mut Self) -> Option<ControlFlow<()>>) -> i32 {
         if self.panic.is_some() {
             return 1;
         }
@@ -75,7 +79,7 @@ impl Call<'_> {
     }
 }
 
-// SAFETY, for all three: user_data is the Call that waits in `run`, and the ABI makes one callback at a time.
+// SAFETY, for all four: user_data is the Call that waits in `run`, and the ABI makes one callback at a time.
 unsafe extern "C" fn relay_progress(user_data: *mut c_void, done: i64, total: i64) -> i32 {
     let call = unsafe { &mut *user_data.cast::<Call>() };
     call.relay(|call| Some(call.progress.as_mut()?(done as u64, total as u64)))
@@ -91,6 +95,17 @@ unsafe extern "C" fn relay_points(
     call.relay(|call| {
         Some(call.on_points.as_mut()?(frame as usize, unsafe { EdgePoint::copies_of(points, count) }))
     })
+}
+
+unsafe extern "C" fn relay_read(
+    user_data: *mut c_void,
+    x: i64,
+    y: i64,
+    z: i64,
+    part: *const sys::gpuimg_image,
+) -> i32 {
+    let call = unsafe { &mut *user_data.cast::<Call>() };
+    call.relay(|call| Some(call.on_read.as_mut()?([x, y, z].map(|at| at as usize), unsafe { &*part })))
 }
 
 unsafe extern "C" fn relay_page(user_data: *mut c_void, _: i64, page: *const sys::gpuimg_document) -> i32 {

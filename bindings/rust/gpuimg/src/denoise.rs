@@ -4,24 +4,8 @@ use std::ptr;
 
 use crate::call::{raw_stream, Call, RawCall, Stream};
 use crate::error::fit;
-use crate::{sys, Image, Reader, Report, Result, View, ViewMut, Writer};
-
-/// One pattern of noise. `level` is how much of it to remove; 1 to 100 is usual.
-#[derive(Clone, Copy, Debug)]
-pub struct Filter(sys::gpuimg_filter);
-
-impl Filter {
-    /// An elongated Gaussian, in pixels. Vertical stripes have a small `sigma_x` and a large `sigma_y`.
-    /// `degrees` turns it from the x axis towards the y axis, which points down.
-    pub fn gabor(level: f64, (sigma_x, sigma_y): (f64, f64), degrees: f64) -> Self {
-        Self(initialised!(sys::gpuimg_filter_init_gabor, level, sigma_x, sigma_y, degrees))
-    }
-
-    /// White noise.
-    pub fn dirac(level: f64) -> Self {
-        Self(initialised!(sys::gpuimg_filter_init_dirac, level))
-    }
-}
+use crate::writer::LentWriter;
+use crate::{sys, Filter, Image, Reader, Report, Result, View, ViewMut, Writer};
 
 /// How the image goes on past its edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,10 +43,14 @@ pub enum Precision {
 #[derive(Default)]
 #[must_use]
 pub struct Denoise<'a> {
-    call: Call<'a>,
+    pub(crate) call: Call<'a>,
     stream: Option<Stream>,
-    filters: Vec<sys::gpuimg_filter>,
+    pub(crate) filters: Vec<Filter>,
     psi: Option<View<'a>>,
+    noise_sample: Option<View<'a>>,
+    block: Option<([i64; 3], [usize; 3])>,
+    noise: Option<LentWriter<'a>>,
+    preview: Option<LentWriter<'a>>,
     iterations: Option<u32>,
     beta: Option<f64>,
     relaxation: Option<f64>,
@@ -71,10 +59,14 @@ pub struct Denoise<'a> {
     precision: Option<Precision>,
     range: (f64, f64),
     rms: f64,
+    tolerance: f64,
+    log: Option<bool>,
+    volume: bool,
+    spacing: (f64, f64, f64),
 }
 
 impl<'a> Denoise<'a> {
-    /// Starts from the defaults. With neither filters nor a kernel, stripes along both axes go.
+    /// Starts from the defaults. Unless the noise is given, filters are estimated and reported.
     pub fn new() -> Self {
         Self::default()
     }
@@ -84,7 +76,7 @@ impl<'a> Denoise<'a> {
 
     /// Adds a pattern of noise.
     pub fn filter(mut self, filter: Filter) -> Self {
-        self.filters.push(filter.0);
+        self.filters.push(filter);
         self
     }
 
@@ -93,7 +85,48 @@ impl<'a> Denoise<'a> {
         Self { psi: Some(kernel.into()), ..self }
     }
 
-    /// By default 30.
+    /// Gives the noise as a picture of it alone instead, in the input's units: one channel in host memory.
+    pub fn noise_sample(self, sample: impl Into<View<'a>>) -> Self {
+        Self { noise_sample: Some(sample.into()), ..self }
+    }
+
+    /// Solves on the logarithm, for multiplicative stripes. By default estimated along with the filters.
+    pub fn log(self, log: bool) -> Self {
+        Self { log: Some(log), ..self }
+    }
+
+    /// Solves all slices together, in 3-D.
+    pub fn volume(self, volume: bool) -> Self {
+        Self { volume, ..self }
+    }
+
+    /// The size of a volume's voxels, in any one unit; by default the file's, or else cubes.
+    pub fn spacing(self, x: f64, y: f64, z: f64) -> Self {
+        Self { spacing: (x, y, z), ..self }
+    }
+
+    /// The input starts at x, y and z `origin` of a `whole` of that size, and includes the overlap of the
+    /// whole's [`Estimate`](crate::Estimate). An overlap that passes an edge goes on at the opposite one.
+    pub fn block(self, origin: [i64; 3], whole: [usize; 3]) -> Self {
+        Self { block: Some((origin, whole)), ..self }
+    }
+
+    /// Writes what was removed from each slice. Finish the writer once this builder is dropped.
+    pub fn noise(self, writer: &'a mut Writer) -> Self {
+        Self { noise: Some(writer.lend()), ..self }
+    }
+
+    /// Writes one picture: the middle slice before, after, its noise and its spectrum. Finish it likewise.
+    pub fn preview(self, writer: &'a mut Writer) -> Self {
+        Self { preview: Some(writer.lend()), ..self }
+    }
+
+    /// Stops each slice once an iteration changes it by less than this.
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    /// By default 30; with a tolerance, the most.
     pub fn iterations(self, iterations: u32) -> Self {
         Self { iterations: Some(iterations), ..self }
     }
@@ -168,14 +201,38 @@ impl<'a> Denoise<'a> {
         })
     }
 
-    fn run_with(
+    fn raw_block(&self) -> Result<Option<sys::gpuimg_block>> {
+        let describe = |(origin, whole): ([i64; 3], [usize; 3])| {
+            let [width, height, depth] = whole.map(|length| fit("the whole's size", length));
+            let (width, height, depth) = (width?, height?, depth?);
+            let mut block: sys::gpuimg_block = initialised!(sys::gpuimg_block_init, width, height, depth);
+            [block.x, block.y, block.z] = origin;
+            Ok(block)
+        };
+        self.block.map(describe).transpose()
+    }
+
+    pub(crate) fn run_with(
         &mut self,
         call: impl FnOnce(&RawCall, &sys::gpuimg_denoise_options) -> i32,
     ) -> Result<Report> {
         let mut options: sys::gpuimg_denoise_options = initialised!(sys::gpuimg_denoise_options_init);
         (options.stream, options.use_stream) = raw_stream(self.stream);
         options.psi = self.psi.as_ref().map_or(ptr::null(), |kernel| &kernel.raw);
-        (options.filters, options.filter_count) = (self.filters.as_ptr(), self.filters.len());
+        options.noise_sample = self.noise_sample.as_ref().map_or(ptr::null(), |sample| &sample.raw);
+        let (filters, block): (Vec<_>, _) =
+            (self.filters.iter().map(Filter::describe).collect(), self.raw_block()?);
+        (options.filters, options.filter_count) = (filters.as_ptr(), filters.len());
+        options.block = block.as_ref().map_or(ptr::null(), |block| block);
+        [options.noise, options.preview] =
+            [&self.noise, &self.preview].map(|lent| lent.as_ref().map_or(ptr::null_mut(), |lent| lent.0));
+        options.noise_kind = match self.log {
+            None => sys::GPUIMG_NOISE_DEFAULT,
+            Some(false) => sys::GPUIMG_NOISE_ADDITIVE,
+            Some(true) => sys::GPUIMG_NOISE_MULTIPLICATIVE,
+        };
+        (options.volume, options.tolerance) = (self.volume.into(), self.tolerance);
+        (options.spacing_x, options.spacing_y, options.spacing_z) = self.spacing;
         options.iterations =
             self.iterations.map_or(Ok(options.iterations), |count| fit("iterations", count))?;
         options.beta = self.beta.unwrap_or(options.beta);

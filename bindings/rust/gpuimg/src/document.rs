@@ -1,7 +1,5 @@
 //! The text that OCR found.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::{fmt, mem};
 
@@ -42,6 +40,22 @@ pub struct Rect {
     pub height: usize,
 }
 
+/// Where a line's letters stand, in the input's pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LineShape {
+    /// The x and y of the baseline's left end on the upright page.
+    pub start: (f64, f64),
+    /// Those of its right end; the two show how the page is turned and skewed.
+    pub end: (f64, f64),
+    /// The height of an x.
+    pub x_height: f64,
+    /// Above the x-height.
+    pub ascent: f64,
+    /// Below the baseline.
+    pub descent: f64,
+}
+
 /// A page, block, paragraph, line or word.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -56,6 +70,10 @@ pub struct Element {
     pub confidence: f64,
     /// The place of its page in the call's input, from 0.
     pub page: usize,
+    /// Its page's pixels an inch along x and y; 0 when unknown.
+    pub dpi: (f64, f64),
+    /// For a line, where its letters stand.
+    pub shape: Option<LineShape>,
     /// For a page, the file that it came from.
     pub source: Option<PathBuf>,
     /// For a page, why it failed.
@@ -75,7 +93,7 @@ impl Element {
                 .map(|i| unsafe { Self::copy_of(document, below, raw.first_child + i) })
                 .collect()
         });
-        let of_page = |text| unsafe { text::bytes(text) }.filter(|_| level == Level::Page);
+        let is_page = level == Level::Page;
         let [left, top, width, height] =
             [raw.left, raw.top, raw.width, raw.height].map(|value| value as usize);
         Self {
@@ -84,8 +102,16 @@ impl Element {
             rect: Rect { left, top, width, height },
             confidence: raw.confidence,
             page: raw.page as usize,
-            source: of_page(raw.source).map(|path| OsStr::from_bytes(path).into()),
-            error: of_page(raw.error).map(|error| String::from_utf8_lossy(error).into_owned()),
+            dpi: (raw.x_dpi, raw.y_dpi),
+            shape: (level == Level::Line).then_some(LineShape {
+                start: (raw.start_x, raw.start_y),
+                end: (raw.end_x, raw.end_y),
+                x_height: raw.x_height,
+                ascent: raw.ascent,
+                descent: raw.descent,
+            }),
+            source: unsafe { text::path(raw.source) }.filter(|_| is_page).map(PathBuf::from),
+            error: (is_page && !raw.error.is_null()).then(|| unsafe { text::owned(raw.error) }),
             children,
         }
     }

@@ -25,33 +25,41 @@ mod denoise;
 mod devices;
 mod document;
 mod error;
-mod files;
+mod estimate;
+mod filter;
 mod handle;
 mod image;
 mod layout;
 mod ocr;
+mod output;
 mod point;
+mod reader;
 mod report;
 mod sample;
 mod text;
 mod view;
+mod writer;
 
 pub use buffer::{Buffer, BufferBuilder};
 pub use canny::{Aperture, Canny};
 pub use context::{Context, ContextBuilder, LogLevel};
-pub use denoise::{Boundary, Denoise, Filter, Precision, Scaling};
+pub use denoise::{Boundary, Denoise, Precision, Scaling};
 pub use devices::{devices, Device, Devices, Tune, Unavailable};
-pub use document::{Document, Element, Level, Rect};
+pub use document::{Document, Element, Level, LineShape, Rect};
 pub use error::{Error, Result, Status};
-pub use files::{read, read_grey, write, Reader, ReaderBuilder, Writer, WriterBuilder};
+pub use estimate::Estimate;
+pub use filter::{Filter, FilterKind};
 pub use gpuimg_sys as sys;
 pub use image::Image;
 pub use layout::{Layout, Strides};
 pub use ocr::{Engine, Ocr};
+pub use output::{Format, Output};
 pub use point::EdgePoint;
+pub use reader::{read, read_grey, Reader, ReaderBuilder, Stack};
 pub use report::{FailedPage, Report};
 pub use sample::{Sample, SampleType};
 pub use view::{DeviceMemory, View, ViewMut};
+pub use writer::{write, Writer, WriterBuilder};
 
 /// The version of the library that is loaded, as "MAJOR.MINOR.PATCH".
 pub fn library_version() -> String {

@@ -7,7 +7,7 @@ use std::ptr;
 use crate::call::{Call, RawCall};
 use crate::handle::Handle;
 use crate::text::Strings;
-use crate::{sys, Document, Error, Reader, Report, Result, View};
+use crate::{context, sys, Document, Error, Output, Reader, Report, Result, View};
 
 /// What recognises the text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,6 +35,7 @@ pub struct Ocr<'a> {
     engine: Engine,
     page_mode: Option<u8>,
     dpi: f64,
+    outputs: Vec<Output<'a>>,
     discards_pages: bool,
 }
 
@@ -88,9 +89,25 @@ impl<'a> Ocr<'a> {
         self
     }
 
-    /// With `false`, pages go to [`on_page`](Self::on_page) alone, and the returned document is empty.
+    /// Adds something to write while pages are read.
+    pub fn output(mut self, output: Output<'a>) -> Self {
+        self.outputs.push(output);
+        self
+    }
+
+    /// With `false`, pages go only to [`on_page`](Self::on_page) and the outputs, and the document is empty.
     pub fn keep_pages(self, keep: bool) -> Self {
         Self { discards_pages: !keep, ..self }
+    }
+
+    /// The names that [`language`](Self::language) takes. The report's "tessdata_dir" tells where they are.
+    pub fn languages(&self) -> Result<(Vec<String>, Report)> {
+        let mut strings = Strings::default();
+        let folder = strings.add_or_null("tessdata_dir", &self.tessdata_dir)?;
+        let context = context::pointer(self.call.context);
+        // SAFETY: the string outlives the call.
+        let report = Report::of(|report| unsafe { sys::gpuimg_ocr_languages(context, folder, report) })?;
+        Ok((report.text("languages").split_terminator('+').map(str::to_owned).collect(), report))
     }
 
     /// Reads an image in host memory; each slice is a page.
@@ -122,9 +139,9 @@ impl<'a> Ocr<'a> {
         &mut self,
         call: impl FnOnce(&RawCall, &sys::gpuimg_ocr_options, *mut *mut sys::gpuimg_document) -> i32,
     ) -> Result<(Document, Report)> {
-        if self.discards_pages && self.call.on_page.is_none() {
+        if self.discards_pages && self.call.on_page.is_none() && self.outputs.is_empty() {
             return Err(Error::argument(
-                "keep_pages is false, so the text would be lost; set on_page".to_owned(),
+                "keep_pages is false, so the text would be lost; set on_page or an output".to_owned(),
             ));
         }
         let mut strings = Strings::default();
@@ -138,16 +155,22 @@ impl<'a> Ocr<'a> {
         options.engine = self.engine as i32;
         options.page_mode = self.page_mode.map_or(options.page_mode, i32::from);
         options.dpi = self.dpi;
+        let mut outputs: Vec<_> =
+            self.outputs.iter().map(|output| output.describe(&mut strings)).collect::<Result<_>>()?;
 
         let mut handle = Handle::new(sys::gpuimg_document_destroy);
         let receiver = if self.discards_pages { ptr::null_mut() } else { ptr::addr_of_mut!(handle.pointer) };
         let result = self.call.run(|raw| {
+            for (output, described) in self.outputs.iter_mut().zip(&mut outputs) {
+                output.connect(described, raw.user_data);
+            }
+            (options.outputs, options.output_count) = (outputs.as_ptr(), outputs.len());
             options.on_page = raw.on_page;
             call(&raw, &with_call!(options, raw), receiver)
         });
         // SAFETY: the handle holds a document.
         let document = (!handle.pointer.is_null()).then(|| unsafe { Document::copy_of(handle.pointer) });
-        match result {
+        match self.outputs.iter_mut().try_for_each(Output::finish).and(result) {
             Ok(report) => Ok((document.unwrap_or_default(), report)),
             Err(mut error) => {
                 error.document = document.map(Box::new);

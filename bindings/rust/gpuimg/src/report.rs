@@ -1,10 +1,10 @@
 //! What a call did.
 
 use std::ffi::CString;
-use std::fmt;
+use std::{fmt, mem};
 
 use crate::handle::Handle;
-use crate::{sys, text, Error, Result, Status};
+use crate::{sys, text, Error, Filter, Result, Status};
 
 /// A page that could not be processed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,6 +69,16 @@ impl Report {
     pub fn warnings(&self) -> Vec<String> {
         let count = unsafe { sys::gpuimg_report_warning_count(self.0.pointer) };
         (0..count).map(|i| unsafe { text::owned(sys::gpuimg_report_warning(self.0.pointer, i)) }).collect()
+    }
+
+    /// The filters that denoising used, given or estimated.
+    pub fn filters(&self) -> Vec<Filter> {
+        let filter = |index| {
+            let (mut raw, size) = (sys::gpuimg_filter::default(), mem::size_of::<sys::gpuimg_filter>());
+            unsafe { sys::gpuimg_report_filter(self.0.pointer, index, &mut raw, size) };
+            Filter::copy_of(&raw)
+        };
+        (0..unsafe { sys::gpuimg_report_filter_count(self.0.pointer) }).map(filter).collect()
     }
 
     /// All of it.

@@ -3,6 +3,7 @@
 use std::ffi::{CStr, CString, OsStr};
 use std::os::raw::c_char;
 use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 use std::ptr;
 
 use crate::{Error, Result};
@@ -28,6 +29,11 @@ impl Strings {
 /// `text` must be null, or a C string that lasts for `'a`.
 pub(crate) unsafe fn bytes<'a>(text: *const c_char) -> Option<&'a [u8]> {
     (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_bytes())
+}
+
+/// As `bytes`.
+pub(crate) unsafe fn path<'a>(text: *const c_char) -> Option<&'a Path> {
+    unsafe { bytes(text) }.map(|bytes| Path::new(OsStr::from_bytes(bytes)))
 }
 
 /// `text` must be null or a C string. Messages may quote paths that are not UTF-8.

@@ -1,6 +1,8 @@
+use std::ops::ControlFlow::{Break, Continue};
+
 use gpuimg::*;
 
-use crate::{assert_fails, noise};
+use crate::{assert_fails, empty_folder, noise};
 
 const SIDE: usize = 64;
 
@@ -46,7 +48,10 @@ fn each_option_changes_the_result() -> Result<()> {
         vertical().rms(0.01),
         Denoise::new().filter(Filter::gabor(100.0, (0.5, 100.0), 30.0)),
         Denoise::new().psi(View::new(&kernel, Layout::new(1, 9))?),
-        Denoise::new(),
+        Denoise::new().filter(Filter::gabor(100.0, (0.5, 100.0), 0.0).cosine(1.0, 20.0)),
+        Denoise::new().noise_sample(View::new(&pixels, Layout::new(SIDE, 16))?),
+        vertical().tolerance(0.01),
+        vertical().log(true),
     ]
     .into_iter()
     .enumerate()
@@ -55,6 +60,88 @@ fn each_option_changes_the_result() -> Result<()> {
         assert!(!seen.contains(&clean), "option {index}");
         seen.push(clean);
     }
+    Ok(())
+}
+
+#[test]
+fn each_option_of_a_volume_changes_the_result() -> Result<()> {
+    let (pixels, mut seen) = (stripes(), Vec::new());
+    let volume = View::new(&pixels, Layout::new(16, 16).depth(16))?;
+    let curtain = |degrees| Denoise::new().filter(Filter::gabor3(10.0, (1.0, 6.0, 3.0), degrees));
+    for denoise in [
+        vertical(),
+        vertical().volume(true),
+        vertical().volume(true).spacing(1.0, 1.0, 3.0),
+        curtain((0.0, 0.0, 0.0)),
+        curtain((30.0, 0.0, 0.0)),
+        curtain((0.0, 30.0, 0.0)),
+    ] {
+        let (clean, _) = denoise.boundary(Boundary::Periodic).device("cpu").run(volume)?;
+        let clean = clean.samples::<f32>().unwrap().to_vec();
+        assert!(!seen.contains(&clean), "option {}", seen.len());
+        seen.push(clean);
+    }
+    Ok(())
+}
+
+#[test]
+fn estimate_repeats_the_run_and_can_be_read_in_parts() -> Result<()> {
+    let (pixels, layout) = (stripes(), Layout::new(SIDE, SIDE));
+    let image = View::new(&pixels, layout)?;
+    let (clean, report) = Denoise::new().device("cpu").run(image)?;
+    assert!(roughness(clean.samples().unwrap()) < 0.3 * roughness(&pixels));
+    let (estimate, _) = Denoise::new().estimate(image)?;
+    assert_eq!((&estimate.filters, estimate.samples), (&report.filters(), pixels.len() as u64));
+    let (again, _) = Denoise::new().device("cpu").estimated(&estimate).run(image)?;
+    assert_eq!(again.samples::<f32>(), clean.samples());
+
+    let read = |[x, y, _]: [usize; 3], part: Layout, samples: &mut [f32]| {
+        for (i, row) in samples.chunks_mut(part.width).enumerate() {
+            row.copy_from_slice(&pixels[(y + i) * SIDE + x..][..part.width]);
+        }
+        Continue(())
+    };
+    assert_eq!(Denoise::new().estimate_parts(layout, read)?.0, estimate);
+    assert_fails(
+        Denoise::new().estimate_parts::<u8>(layout, |_, _, _| Break(())),
+        Status::Cancelled,
+        "cancel",
+    );
+    Ok(())
+}
+
+#[test]
+fn block_is_as_that_part_of_the_whole() -> Result<()> {
+    const WIDTH: usize = 1024;
+    let pixels: Vec<f32> = noise(WIDTH).into_iter().cycle().take(WIDTH * 16).map(f32::from).collect();
+    let (layout, short) = (Layout::new(WIDTH, 16), Filter::gabor(10.0, (0.5, 4.0), 0.0));
+    let (estimate, _) = Denoise::new().filter(short).estimate(View::new(&pixels, layout)?)?;
+    assert_eq!(estimate.filters, [short]);
+    let (whole, _) = Denoise::new().filter(short).run(View::new(&pixels, layout)?)?;
+
+    let (overlap, rows) = (estimate.overlap[0], Strides { channel: 1, x: 1, y: WIDTH as isize, z: 0 });
+    let part = Layout::new(2 * overlap + 1, 16).strides(rows).offset(WIDTH / 2 - overlap);
+    let mut denoise = Denoise::new().estimated(&estimate).block([part.offset as i64, 0, 0], [WIDTH, 16, 1]);
+    let (block, _) = denoise.run(View::new(&pixels, part)?)?;
+    assert!(
+        (block.samples::<f32>().unwrap()[overlap] - whole.samples::<f32>().unwrap()[WIDTH / 2]).abs() < 2.55
+    );
+    assert_fails(denoise.block([0; 3], [0; 3]).run(View::new(&pixels, part)?), Status::Argument, "block");
+    Ok(())
+}
+
+#[test]
+fn noise_and_preview_are_written() -> Result<()> {
+    let (folder, pixels) = (empty_folder("pictures"), stripes());
+    let (mut noise, mut preview) =
+        (Writer::create(folder.join("n.tif"))?, Writer::create(folder.join("p.png"))?);
+    let image = View::new(&pixels, Layout::new(SIDE, SIDE))?;
+    let (clean, _) = vertical().noise(&mut noise).preview(&mut preview).run(image)?;
+    noise.finish().and(preview.finish())?;
+    let removed = read(folder.join("n.tif"))?;
+    let parts = clean.samples::<f32>().unwrap().iter().zip(removed.samples::<f32>().unwrap());
+    assert!(parts.zip(&pixels).all(|((clean, removed), pixel)| (clean + removed - pixel).abs() < 0.01));
+    assert!(read(folder.join("p.png"))?.layout().width > SIDE);
     Ok(())
 }
 

@@ -2,7 +2,7 @@ use std::fs;
 
 use gpuimg::*;
 
-use crate::{assert_fails, bytes, empty_folder, noise};
+use crate::{assert_fails, bytes, empty_folder, noise, STACK};
 
 fn round_trip<T: Sample + PartialEq + std::fmt::Debug>(convert: fn(u8) -> T) -> Result<()> {
     let path = empty_folder("round_trip").join("stack.tif");
@@ -68,6 +68,42 @@ fn unlike_pages_are_read_one_by_one() -> Result<()> {
     assert!(reader.read(1)?.samples::<u8>().is_none());
     assert_fails(reader.read_all(), Status::Unsupported, "page 2");
     assert_fails(reader.read(2), Status::Argument, "page");
+    Ok(())
+}
+
+#[test]
+fn folders_and_lists_stand_for_their_files() -> Result<()> {
+    let (folder, pixels) = (empty_folder("slices"), noise(4 * 4 * 3));
+    write(&folder, View::new(&pixels, Layout::new(4, 4).depth(3))?)?;
+    assert_eq!(bytes(&read(&folder)?), pixels);
+    let (files, list) = (Reader::builder().list([&folder])?, empty_folder("list").join("list.txt"));
+    fs::write(&list, files[2].to_str().unwrap()).unwrap();
+    assert_eq!(Reader::builder().follow_lists(true).open([&list])?.path_of(0), Some(&*files[2]));
+    assert_fails(Reader::open(&list), Status::Format, "list.txt");
+    Ok(())
+}
+
+#[test]
+fn stacks_axes_and_spacing_are_read_and_can_be_kept() -> Result<()> {
+    let (mut reader, path) = (Reader::open(STACK)?, empty_folder("metadata").join("copy.tif"));
+    let stack = reader.stack();
+    assert_eq!((stack.channels, stack.slices, stack.frames, stack.page(1, 2, 3)), (2, 3, 4, 23));
+    assert_eq!((stack.spacing, stack.in_micrometres), ((0.25, 0.5, 2.0), true));
+    let mut writer = Writer::create(&path)?;
+    writer.copy_metadata(&reader)?;
+    writer.write(&reader.read_all()?)?;
+    writer.finish()?;
+    assert_eq!(Reader::open(path)?.stack(), stack);
+    Ok(())
+}
+
+#[test]
+fn file_beyond_a_limit_is_refused() -> Result<()> {
+    for limited in [Context::builder().pixel_limit(5), Context::builder().page_limit(23)] {
+        let context = limited.build()?;
+        let page = Reader::builder().context(&context).open([STACK]).and_then(|mut reader| reader.read(0));
+        assert_fails(page, Status::Limit, "limit");
+    }
     Ok(())
 }
 

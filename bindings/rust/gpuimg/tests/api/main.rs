@@ -15,6 +15,7 @@ use std::path::PathBuf;
 use gpuimg::{Image, Result, Status};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/page.png");
+const STACK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/stack.tif");
 const PAGE_TEXT: &str = "The quick brown fox\njumps over the dog\n";
 
 fn noise(count: usize) -> Vec<u8> {

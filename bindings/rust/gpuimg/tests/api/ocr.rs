@@ -54,6 +54,42 @@ fn failed_page_leaves_the_others_in_the_error() -> Result<()> {
 }
 
 #[test]
+fn lines_have_a_shape_and_pages_a_resolution() -> Result<()> {
+    let (document, _) = Ocr::new().dpi(200.0).run(&read(PAGE)?)?;
+    assert_eq!((document.pages[0].dpi, document.pages[0].shape), ((200.0, 200.0), None));
+    let line = document.elements(Level::Line).next().unwrap();
+    let LineShape { start, end, x_height, ascent, descent, .. } = line.shape.unwrap();
+    assert!((end.0 - start.0 - line.rect.width as f64).abs() < 10.0);
+    assert!(start.1.min(end.1) > line.rect.top as f64 + x_height && x_height > ascent.max(descent));
+    Ok(())
+}
+
+#[test]
+fn outputs_go_to_files_and_writers() -> Result<()> {
+    let (page, folder, mut hocr) = (read(PAGE)?, empty_folder("outputs"), Vec::new());
+    Ocr::new()
+        .output(Output::writer(Format::Hocr, &mut hocr).pages(1..2))
+        .output(Output::file(Format::Pdf, folder.join("a.pdf")))
+        .keep_pages(false)
+        .run_pages([&page; 2])?;
+    assert_eq!(String::from_utf8(hocr).unwrap().matches(">quick<").count(), 1);
+    assert_eq!(Reader::open(folder.join("a.pdf"))?.page_count(), 2);
+    assert_fails(
+        Ocr::new().output(Output::writer(Format::Tsv, &mut [0; 9][..])).run(&page),
+        Status::File,
+        "Tsv",
+    );
+    Ok(())
+}
+
+#[test]
+fn languages_are_listed() -> Result<()> {
+    assert!(Ocr::new().languages()?.0.contains(&"eng".to_owned()));
+    assert!(Ocr::new().tessdata_dir(empty_folder("no_languages")).languages()?.0.is_empty());
+    Ok(())
+}
+
+#[test]
 fn options_reach_the_library() -> Result<()> {
     let page = read(PAGE)?;
     let mut without_q = Ocr::new().engine(Engine::Tesseract).variable("tessedit_char_blacklist", "q");
