@@ -20,19 +20,28 @@ int32_t bridge_points(void *watch, int64_t frame, const gpuimg_edge_point *point
   return is_cancelled(state) || gpuimgGoPoints(state->callbacks, frame, (gpuimg_edge_point *)points, count);
 }
 
+int32_t bridge_read(void *watch, int64_t x, int64_t y, int64_t z, const gpuimg_image *part) {
+  const bridge_watch *state = watch;
+  return is_cancelled(state) || gpuimgGoRead(state->callbacks, x, y, z, (gpuimg_image *)part);
+}
+
+int32_t bridge_bytes(void *sink, const void *bytes, size_t count) {
+  const bridge_sink *to = sink;
+  return is_cancelled(to->watch) || gpuimgGoBytes(to->watch->callbacks, to->index, (void *)bytes, count);
+}
+
 int32_t bridge_page(void *watch, int64_t page, const gpuimg_document *document) {
   const bridge_watch *state = watch;
   (void)page;
   return is_cancelled(state) || gpuimgGoPage(state->callbacks, (gpuimg_document *)document);
 }
 
-static void relay_log(void *handle, int32_t level, const char *message) {
+void bridge_log(void *handle, int32_t level, const char *message) {
   gpuimgGoLog((uintptr_t)handle, level, (char *)message);
 }
 
-void bridge_set_log(gpuimg_context_options *options, uintptr_t handle) {
-  options->log = relay_log;
-  bridge_store(&options->user_data, handle);
+const char *bridge_probe(void *handle, const char *backend) {
+  return gpuimgGoProbe((uintptr_t)handle, (char *)backend);
 }
 
 void bridge_store(void **field, uintptr_t address) {
@@ -80,6 +89,12 @@ gpuimg_status bridge_denoise(gpuimg_context *context, const gpuimg_image *in, vo
   const gpuimg_image from = with_data(in, in_data);
   const gpuimg_image to = with_data(out, out_data);
   return gpuimg_denoise(context, &from, &to, options, report);
+}
+
+gpuimg_status bridge_estimate(gpuimg_context *context, const gpuimg_image *in, void *data,
+                              const gpuimg_denoise_options *options, gpuimg_report *report) {
+  const gpuimg_image whole = with_data(in, data);
+  return gpuimg_denoise_estimate(context, &whole, NULL, options, report);
 }
 
 gpuimg_status bridge_write(gpuimg_writer *writer, const gpuimg_image *image, void *data,

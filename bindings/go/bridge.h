@@ -13,11 +13,20 @@ typedef struct bridge_watch {
   int32_t is_cancelled;
 } bridge_watch;
 
+/* An OCR output's user_data: which of the call's io.Writers takes its bytes. */
+typedef struct bridge_sink {
+  bridge_watch *watch;
+  size_t index;
+} bridge_sink;
+
 void bridge_cancel(bridge_watch *watch);
 int32_t bridge_progress(void *watch, int64_t done, int64_t total);
 int32_t bridge_points(void *watch, int64_t frame, const gpuimg_edge_point *points, size_t count);
+int32_t bridge_read(void *watch, int64_t x, int64_t y, int64_t z, const gpuimg_image *part);
+int32_t bridge_bytes(void *sink, const void *bytes, size_t count);
 int32_t bridge_page(void *watch, int64_t page, const gpuimg_document *document);
-void bridge_set_log(gpuimg_context_options *options, uintptr_t handle);
+void bridge_log(void *handle, int32_t level, const char *message);
+const char *bridge_probe(void *handle, const char *backend);
 
 /* Device addresses and streams travel as integers, which Go's collector leaves alone. */
 void bridge_store(void **field, uintptr_t address);
@@ -31,6 +40,8 @@ gpuimg_status bridge_canny_file(gpuimg_context *context, gpuimg_reader *reader, 
 gpuimg_status bridge_denoise(gpuimg_context *context, const gpuimg_image *in, void *in_data,
                              const gpuimg_image *out, void *out_data, const gpuimg_denoise_options *options,
                              gpuimg_report *report);
+gpuimg_status bridge_estimate(gpuimg_context *context, const gpuimg_image *in, void *data,
+                              const gpuimg_denoise_options *options, gpuimg_report *report);
 gpuimg_status bridge_write(gpuimg_writer *writer, const gpuimg_image *image, void *data,
                            gpuimg_report *report);
 gpuimg_status bridge_ocr_image(gpuimg_context *context, const gpuimg_image *image, void *data,

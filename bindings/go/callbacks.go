@@ -5,6 +5,8 @@ import "C"
 
 import (
 	"context"
+	"fmt"
+	"io"
 	"runtime/cgo"
 	"sync"
 	"unsafe"
@@ -19,7 +21,9 @@ type watcher struct {
 	ctx      context.Context
 	progress ProgressFunc
 	onPoints func(frame int, first *C.gpuimg_edge_point, count int) error
+	onRead   func(corner Voxel, part *C.gpuimg_image) error
 	onPage   func(*C.gpuimg_document) error
+	writers  []io.Writer
 
 	mutex    sync.Mutex
 	cause    error
@@ -99,6 +103,21 @@ func gpuimgGoPoints(handle C.uintptr_t, frame C.int64_t, first *C.gpuimg_edge_po
 	return w.relay(func() error { return w.onPoints(int(frame), first, int(count)) })
 }
 
+//export gpuimgGoRead
+func gpuimgGoRead(handle C.uintptr_t, x, y, z C.int64_t, part *C.gpuimg_image) C.int32_t {
+	w := cgo.Handle(handle).Value().(*watcher)
+	return w.relay(func() error { return w.onRead(Voxel{int(x), int(y), int(z)}, part) })
+}
+
+//export gpuimgGoBytes
+func gpuimgGoBytes(handle C.uintptr_t, index C.size_t, bytes unsafe.Pointer, count C.size_t) C.int32_t {
+	w := cgo.Handle(handle).Value().(*watcher)
+	return w.relay(func() error {
+		_, err := w.writers[index].Write(unsafe.Slice((*byte)(bytes), count))
+		return err
+	})
+}
+
 //export gpuimgGoPage
 func gpuimgGoPage(handle C.uintptr_t, page *C.gpuimg_document) C.int32_t {
 	w := cgo.Handle(handle).Value().(*watcher)
@@ -108,5 +127,41 @@ func gpuimgGoPage(handle C.uintptr_t, page *C.gpuimg_document) C.int32_t {
 //export gpuimgGoLog
 func gpuimgGoLog(handle C.uintptr_t, level C.int32_t, message *C.char) {
 	defer func() { _ = recover() }() // a message belongs to no call that could pass the panic on
-	cgo.Handle(handle).Value().(func(LogLevel, string))(LogLevel(level), C.GoString(message))
+	cgo.Handle(handle).Value().(*contextCallbacks).log(LogLevel(level), C.GoString(message))
+}
+
+//export gpuimgGoProbe
+func gpuimgGoProbe(handle C.uintptr_t, backend *C.char) *C.char {
+	callbacks := cgo.Handle(handle).Value().(*contextCallbacks)
+	err := callbacks.ask(C.GoString(backend))
+	if err == nil {
+		return nil
+	}
+	objection := C.CString(err.Error())
+	callbacks.objections.Store(unsafe.Pointer(objection), nil)
+	return objection
+}
+
+// contextCallbacks are those that belong to a Context rather than to a call.
+type contextCallbacks struct {
+	log        func(LogLevel, string)
+	probe      func(string) error
+	objections sync.Map // C strings, which the library reads after the probe has returned
+}
+
+func (c *contextCallbacks) ask(backend string) (err error) {
+	defer func() {
+		if payload := recover(); payload != nil {
+			err = fmt.Errorf("the probe panicked: %v", payload)
+		}
+	}()
+	return c.probe(backend)
+}
+
+func freeContextCallbacks(handle cgo.Handle) {
+	handle.Value().(*contextCallbacks).objections.Range(func(objection, _ any) bool {
+		C.free(objection.(unsafe.Pointer))
+		return true
+	})
+	handle.Delete()
 }

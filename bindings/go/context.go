@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"runtime/cgo"
 	"sync"
+	"time"
 )
 
 // A LogLevel tells how much a message matters.
@@ -24,17 +25,25 @@ type ContextOptions struct {
 	Threads     int    // the most CPU threads to use; by default every core
 	MemoryLimit int64  // bytes of working memory for one call; by default what there is
 
+	// What a file may ask for; beyond these is ErrLimit.
+	PixelLimit     int64         // of one page
+	PageLimit      int64         // of one Reader
+	NestingLimit   int           // how deep a PDF's objects may lie within each other
+	ChildTimeLimit time.Duration // for another program to render one page of a PDF
+
 	// Log receives messages, on any goroutine. If it panics, only that message is lost.
 	Log func(level LogLevel, message string)
+	// Probe is asked once before the backend "cuda" or "opencl" is loaded. An error or a panic keeps that out.
+	Probe func(backend string) error
 }
 
 // A Context keeps plans, models and buffers between calls. A nil one is the process-wide default.
 type Context struct {
-	mutex  sync.Mutex
-	handle *C.gpuimg_context
-	log    cgo.Handle
-	users  int // calls, readers and writers
-	closed bool
+	mutex     sync.Mutex
+	handle    *C.gpuimg_context
+	callbacks cgo.Handle
+	users     int // calls, readers and writers
+	closed    bool
 }
 
 // NewContext makes a Context.
@@ -48,10 +57,16 @@ func NewContext(options *ContextOptions) (*Context, error) {
 	raw.cache_dir = c.textOrNull("CacheDir", options.CacheDir)
 	raw.memory_limit = C.int64_t(options.MemoryLimit)
 	c.setInt(&raw.threads, "Threads", options.Threads)
-	context := new(Context)
+	raw.pixel_limit, raw.page_limit = C.int64_t(options.PixelLimit), C.int64_t(options.PageLimit)
+	c.setInt(&raw.nesting_limit, "NestingLimit", options.NestingLimit)
+	raw.child_time_limit = C.double(options.ChildTimeLimit.Seconds())
+	context := &Context{callbacks: cgo.NewHandle(&contextCallbacks{log: options.Log, probe: options.Probe})}
+	C.bridge_store(&raw.user_data, C.uintptr_t(context.callbacks))
 	if options.Log != nil {
-		context.log = cgo.NewHandle(options.Log)
-		C.bridge_set_log(raw, C.uintptr_t(context.log))
+		raw.log = C.gpuimg_log_callback(C.bridge_log)
+	}
+	if options.Probe != nil {
+		raw.probe = C.gpuimg_probe_callback(C.bridge_probe)
 	}
 	var handle *C.gpuimg_context
 	_, err := c.run(func(report *C.gpuimg_report) C.gpuimg_status {
@@ -100,8 +115,8 @@ func (c *Context) freeIfUnused() {
 		return
 	}
 	C.gpuimg_context_destroy(c.handle)
-	if c.log != 0 {
-		c.log.Delete()
+	if c.callbacks != 0 {
+		freeContextCallbacks(c.callbacks)
 	}
-	c.handle, c.log = nil, 0
+	c.handle, c.callbacks = nil, 0
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"runtime"
 	"strings"
 	"sync"
@@ -43,6 +44,26 @@ func TestWrappedErrorKeepsItsStatusAndReport(t *testing.T) {
 		t.Fatalf("%v is of the wrong kind", err)
 	}
 	equal(t, ours.Report.Text("message"), ours.Message)
+}
+
+// In a process of its own, because a backend that is loaded is not probed again.
+func TestProbeKeepsABackendOut(t *testing.T) {
+	if os.Getenv("GPUIMG_TEST_CHILD") == "" {
+		child := exec.Command(os.Args[0], "-test.run="+t.Name())
+		child.Env = append(os.Environ(), "GPUIMG_TEST_CHILD=1")
+		if output, err := child.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, output)
+		}
+		return
+	}
+	for words, probe := range map[string]func(string) error{
+		"no opencl today": func(backend string) error { return fmt.Errorf("no %s today", backend) },
+		"panicked: ours":  func(string) error { panic("ours") },
+	} {
+		options := &gpuimg.CannyOptions{Device: "opencl:0", Context: must(gpuimg.NewContext(&gpuimg.ContextOptions{Probe: probe}))}
+		fails(t, callError(gpuimg.Canny(background, noisyGray(8, 8), options)), gpuimg.ErrNoDevice, words)
+		options.Context.Close()
+	}
 }
 
 func TestContextOptionsReachTheLibrary(t *testing.T) {

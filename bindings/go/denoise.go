@@ -6,34 +6,7 @@ import "C"
 import (
 	"context"
 	"image"
-	"unsafe"
 )
-
-// A Filter is one pattern of noise: a Gabor or a Dirac.
-type Filter interface {
-	describe(*C.gpuimg_filter)
-}
-
-// Gabor is noise in the shape of an elongated Gaussian.
-type Gabor struct {
-	Level          float64 // how much of it to remove; 1 to 100 is usual
-	SigmaX, SigmaY float64 // in pixels; vertical stripes have a small SigmaX and a large SigmaY
-	Degrees        float64 // turns it from the x axis towards the y axis, which points down
-}
-
-// Dirac is white noise.
-type Dirac struct {
-	Level float64
-}
-
-func (g Gabor) describe(raw *C.gpuimg_filter) {
-	C.gpuimg_filter_init_gabor(raw, C.sizeof_gpuimg_filter,
-		C.double(g.Level), C.double(g.SigmaX), C.double(g.SigmaY), C.double(g.Degrees))
-}
-
-func (d Dirac) describe(raw *C.gpuimg_filter) {
-	C.gpuimg_filter_init_dirac(raw, C.sizeof_gpuimg_filter, C.double(d.Level))
-}
 
 // A Boundary is how the image goes on past its edges.
 type Boundary int32
@@ -47,24 +20,45 @@ const (
 type Scaling int32
 
 const (
-	ScalingDefault Scaling = C.GPUIMG_SCALING_DEFAULT // ScalingRange for Filters, ScalingNone for Psi
+	ScalingDefault Scaling = C.GPUIMG_SCALING_DEFAULT // ScalingNone for Psi, else ScalingRange
 	ScalingRange   Scaling = C.GPUIMG_SCALING_RANGE   // RangeMin to RangeMax is mapped to 0 to 1
 	ScalingMax     Scaling = C.GPUIMG_SCALING_MAX     // samples are divided by RangeMax
 	ScalingNone    Scaling = C.GPUIMG_SCALING_NONE
 )
 
-// DenoiseOptions are the options of Denoise, DenoiseInto and DenoiseFile.
+// A NoiseKind is how the noise came into the image.
+type NoiseKind int32
+
+const (
+	NoiseDefault        NoiseKind = C.GPUIMG_NOISE_DEFAULT // estimated along with the filters; else NoiseAdditive
+	NoiseAdditive       NoiseKind = C.GPUIMG_NOISE_ADDITIVE
+	NoiseMultiplicative NoiseKind = C.GPUIMG_NOISE_MULTIPLICATIVE // the solve is on the logarithm
+)
+
+// DenoiseOptions are the options of Denoise, DenoiseInto, DenoiseFile and EstimateNoise.
 type DenoiseOptions struct {
 	Context  *Context
 	Device   string // as in CannyOptions
 	Progress ProgressFunc
 	Stream   *Stream
 
-	// The noise is given by filters, or by a kernel of one channel. With neither, stripes along both axes go.
-	Filters []Filter
-	Psi     Samples
+	// The noise is given by filters, by a kernel, or by a picture of it alone in the input's units; the last two
+	// have one channel. With none of them, filters are estimated and reported.
+	Filters     []Filter
+	Psi         Samples
+	NoiseSample Samples
+	NoiseKind   NoiseKind
 
-	Iterations         int     // by default 30
+	Volume  bool    // all slices are solved together, in 3-D
+	Spacing Spacing // by default the file's, or else cubes
+	Block   *Block  // the input is a part of a larger image
+
+	// Noise gets what was removed from each slice. Preview gets one picture: the middle slice before, after, its
+	// noise and its spectrum. Finish them afterwards.
+	Noise, Preview *Writer
+
+	Iterations         int     // by default 30; with a Tolerance, the most
+	Tolerance          float64 // each slice stops once an iteration changes it by less than this
 	Beta               float64 // by default 10
 	Relaxation         float64 // between 0 and 2; by default 1.8. 1 is the published method.
 	Boundary           Boundary
@@ -132,6 +126,18 @@ func (o *DenoiseOptions) begin(ctx context.Context) (*call, *C.gpuimg_denoise_op
 	if o.Psi != nil {
 		raw.psi = c.copies(o.Psi)
 	}
+	if o.NoiseSample != nil {
+		raw.noise_sample = c.copies(o.NoiseSample)
+	}
+	if o.Noise != nil {
+		raw.noise = c.writer(o.Noise)
+	}
+	if o.Preview != nil {
+		raw.preview = c.writer(o.Preview)
+	}
+	raw.noise_kind, raw.volume, raw.block = C.int32_t(o.NoiseKind), flag(o.Volume), c.block(o.Block)
+	raw.spacing_x, raw.spacing_y, raw.spacing_z = C.double(o.Spacing.X), C.double(o.Spacing.Y), C.double(o.Spacing.Z)
+	raw.tolerance = C.double(o.Tolerance)
 	c.setInt(&raw.iterations, "Iterations", o.Iterations)
 	setFloat(&raw.beta, o.Beta)
 	setFloat(&raw.relaxation, o.Relaxation)
@@ -141,16 +147,4 @@ func (o *DenoiseOptions) begin(ctx context.Context) (*call, *C.gpuimg_denoise_op
 	}
 	raw.range_min, raw.range_max, raw.rms = C.double(o.RangeMin), C.double(o.RangeMax), C.double(o.RMS)
 	return c, raw
-}
-
-func (c *call) filters(filters []Filter) *C.gpuimg_filter {
-	first := allocate[C.gpuimg_filter](c, len(filters))
-	for i, filter := range filters {
-		if filter == nil {
-			c.fail(errorf(ErrArgument, "Filters[%d] is nil", i))
-		} else {
-			filter.describe(&unsafe.Slice(first, len(filters))[i])
-		}
-	}
-	return first
 }

@@ -29,9 +29,19 @@ type Element struct {
 	Box        image.Rectangle
 	Confidence float64    // 0 to 100; above a word, the mean of the words
 	Page       int        // the place of its page in the call's input, from 0
+	XDPI, YDPI float64    // of its page; 0 when unknown
+	Shape      *LineShape // for a line
 	Source     string     // for a page, the file that it came from
 	Failure    string     // for a page, why it failed and is empty
 	Children   []*Element // the level below, in reading order
+}
+
+// A LineShape is where a line's letters stand. The baseline runs from left to right on the upright page, so it
+// shows how the page is turned and skewed.
+type LineShape struct {
+	StartX, StartY, EndX, EndY float64
+	XHeight                    float64
+	Ascent, Descent            float64 // above the x-height, and below the baseline
 }
 
 // Elements lists those of a level, in reading order.
@@ -67,7 +77,14 @@ func copyElements(document *C.gpuimg_document, level Level, first, count C.int64
 			Box:        image.Rect(int(raw.left), int(raw.top), int(raw.left+raw.width), int(raw.top+raw.height)).Add(origin),
 			Confidence: float64(raw.confidence),
 			Page:       int(raw.page),
+			XDPI:       float64(raw.x_dpi),
+			YDPI:       float64(raw.y_dpi),
 			Children:   copyElements(document, level+1, raw.first_child, raw.child_count, origin),
+		}
+		if level == LevelLine {
+			x, y := float64(origin.X), float64(origin.Y)
+			element.Shape = &LineShape{x + float64(raw.start_x), y + float64(raw.start_y), x + float64(raw.end_x),
+				y + float64(raw.end_y), float64(raw.x_height), float64(raw.ascent), float64(raw.descent)}
 		}
 		if level == LevelPage {
 			element.Source, element.Failure = C.GoString(raw.source), C.GoString(raw.error)

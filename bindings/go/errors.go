@@ -18,7 +18,7 @@ const (
 	ErrFormat      Status = C.GPUIMG_ERROR_FORMAT      // a file is damaged, or of an unknown format
 	ErrModel       Status = C.GPUIMG_ERROR_MODEL       // an OCR language is missing or damaged
 	ErrLimit       Status = C.GPUIMG_ERROR_LIMIT       // the job exceeds one of the Context's limits
-	ErrCancelled   Status = C.GPUIMG_ERROR_CANCELLED   // the context.Context is done, or OnPage returned an error
+	ErrCancelled   Status = C.GPUIMG_ERROR_CANCELLED   // the context.Context is done, or a callback returned an error
 	ErrPartial     Status = C.GPUIMG_ERROR_PARTIAL     // some pages failed; the others are delivered
 	ErrInternal    Status = C.GPUIMG_ERROR_INTERNAL    // a fault in gpuimg
 )
@@ -40,7 +40,7 @@ func (e *Error) Error() string { return "gpuimg: " + e.Message }
 // Is matches the error's Status.
 func (e *Error) Is(target error) bool { return target == error(e.Status) }
 
-// Unwrap gives what cancelled the call: the context's error, or OnPage's.
+// Unwrap gives what cancelled the call: the context's error, or a callback's.
 func (e *Error) Unwrap() error { return e.cause }
 
 func errorf(status Status, format string, arguments ...any) error {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"gpuimg"
 )
@@ -77,6 +78,42 @@ func TestFileCallsEqualTheCallsInMemory(t *testing.T) {
 	equal(t, lastPage(clean), must(gpuimg.ToImage(want, 2)))
 
 	fails(t, errorOf(gpuimg.ReadFile(source.Path(0), nil)), gpuimg.ErrUnsupported, "3 pages")
+}
+
+func TestFoldersAndListsStandForTheirFiles(t *testing.T) {
+	folder, list := t.TempDir(), filepath.Join(t.TempDir(), "list.txt")
+	writer := must(gpuimg.Create(folder, nil))
+	must(writer.Write(noisyStack(4, 4, 3)))
+	equal(t, writer.Finish(), nil)
+	files, reader := must(gpuimg.ListFiles([]string{folder}, nil)), must(gpuimg.Open([]string{folder}, nil))
+	defer reader.Close()
+	equal(t, files, []string{reader.Path(0), reader.Path(1), reader.Path(2)})
+	equal(t, os.WriteFile(list, []byte(files[2]), 0o600), nil)
+	equal(t, must(gpuimg.ReadFile(list, &gpuimg.ReaderOptions{FollowLists: true})), must(gpuimg.ReadFile(files[2], nil)))
+	fails(t, errorOf(gpuimg.ReadFile(list, nil)), gpuimg.ErrFormat, "list.txt")
+}
+
+func TestAStacksAxesAndSpacingAreReadAndCanBeKept(t *testing.T) {
+	reader := must(gpuimg.Open([]string{stackPath}, nil))
+	defer reader.Close()
+	stack := reader.Stack()
+	equal(t, []int{stack.Channels, stack.Slices, stack.Frames, stack.Page(1, 2, 3)}, []int{2, 3, 4, 23})
+	equal(t, []any{stack.Spacing, stack.InMicrometres}, []any{gpuimg.Spacing{X: 0.25, Y: 0.5, Z: 2}, true})
+	kept := written(t, func(w *gpuimg.Writer) (*gpuimg.Report, error) {
+		must(w.CopyMetadata(reader))
+		return w.Write(noisyStack(3, 2, 24))
+	})
+	equal(t, kept.Stack(), stack)
+}
+
+func TestFileBeyondALimitIsRefused(t *testing.T) {
+	for path, limits := range map[string]*gpuimg.ContextOptions{pagePath: {PixelLimit: 99}, stackPath: {PageLimit: 23}} {
+		context := must(gpuimg.NewContext(limits))
+		fails(t, errorOf(gpuimg.ReadFile(path, &gpuimg.ReaderOptions{Context: context})), gpuimg.ErrLimit, "limit")
+		context.Close()
+	}
+	fails(t, errorOf(gpuimg.NewContext(&gpuimg.ContextOptions{NestingLimit: -1})), gpuimg.ErrArgument, "nesting")
+	fails(t, errorOf(gpuimg.NewContext(&gpuimg.ContextOptions{ChildTimeLimit: -time.Second})), gpuimg.ErrArgument, "time")
 }
 
 func TestClosedFilesLeaveNothingAndRefuseUse(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"image"
 	"sort"
+	"strings"
 )
 
 // An Engine recognises text.
@@ -34,7 +35,8 @@ type OCROptions struct {
 
 	// OnPage receives each page in order, on any goroutine. An error cancels the call, whose error wraps it.
 	OnPage       func(page *Element) error
-	DiscardPages bool // pages go to OnPage alone, and the Document is empty
+	Outputs      []Output
+	DiscardPages bool // pages go only to OnPage and the Outputs, and the Document is empty
 }
 
 // OCR reads the text of an image. Boxes are in the image's own coordinates.
@@ -60,6 +62,22 @@ func OCRFile(ctx context.Context, src *Reader, options *OCROptions) (*Document, 
 	return c.read(func(document **C.gpuimg_document, report *C.gpuimg_report) C.gpuimg_status {
 		return C.gpuimg_ocr_file(c.context, reader, c.options, document, report)
 	})
+}
+
+// Languages gives the names that Language takes. Of the options it uses Context and TessdataDir. The report's
+// "tessdata_dir" tells where they are.
+func Languages(options *OCROptions) ([]string, *Report, error) {
+	options = orDefaults(options)
+	c := beginCall(options.Context)
+	defer c.end()
+	folder := c.textOrNull("TessdataDir", options.TessdataDir)
+	report, err := c.run(func(report *C.gpuimg_report) C.gpuimg_status {
+		return C.gpuimg_ocr_languages(c.context, folder, report)
+	})
+	if err != nil || report.Text("languages") == "" {
+		return nil, report, err
+	}
+	return strings.Split(report.Text("languages"), "+"), report, nil
 }
 
 func readSamples(ctx context.Context, pages []Samples, origin image.Point, options *OCROptions) (*Document, *Report, error) {
@@ -97,11 +115,12 @@ func (o *OCROptions) begin(ctx context.Context, origin image.Point) ocrCall {
 	raw.variables, raw.variable_count = c.texts("a variable", assignments(o.Variables))
 	raw.engine, raw.dpi = C.int32_t(o.Engine), C.double(o.DPI)
 	c.setInt(&raw.page_mode, "PageMode", o.PageMode)
+	raw.outputs, raw.output_count = c.outputs(o.Outputs, raw.user_data)
 	if onPage := o.OnPage; onPage != nil {
 		raw.on_page = C.gpuimg_page_callback(C.bridge_page)
 		c.watcher.onPage = func(page *C.gpuimg_document) error { return onPage(copyDocument(page, origin).Pages[0]) }
-	} else if o.DiscardPages {
-		c.fail(errorf(ErrArgument, "DiscardPages is set, so the text would be lost; set OnPage"))
+	} else if o.DiscardPages && len(o.Outputs) == 0 {
+		c.fail(errorf(ErrArgument, "DiscardPages is set, so the text would be lost; set OnPage or Outputs"))
 	}
 	return ocrCall{c, raw, origin, o.DiscardPages}
 }

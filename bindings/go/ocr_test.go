@@ -5,6 +5,8 @@ import (
 	"image"
 	"image/draw"
 	"io"
+	"math"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -20,6 +22,10 @@ func TestBoxesOfASubImageCoverItsInk(t *testing.T) {
 	equal(t, document.Text, pageText)
 	equal(t, document.Pages[0].Box, sub.Bounds())
 	equal(t, len(document.Pages[0].Elements(gpuimg.LevelLine)), 2)
+	line := document.Elements(gpuimg.LevelLine)[0]
+	equal(t, []float64{line.XDPI, line.YDPI}, []float64{300, 300})
+	equal(t, math.Abs(line.Shape.EndX-float64(line.Box.Max.X)) < 10, true)
+	equal(t, line.Shape.StartY > float64(line.Box.Min.Y)+line.Shape.XHeight && line.Shape.XHeight > line.Shape.Descent, true)
 	var words []string
 	for _, word := range document.Elements(gpuimg.LevelWord) {
 		words = append(words, word.Text)
@@ -55,6 +61,31 @@ func TestFailedPageLeavesTheOthers(t *testing.T) {
 	fails(t, err, gpuimg.ErrPartial, "")
 	equal(t, report.FailedPages, []gpuimg.FailedPage{{Page: 0, Message: document.Pages[0].Failure}})
 	equal(t, []string{document.Pages[1].Text, document.Pages[1].Source}, []string{pageText, pagePath})
+}
+
+func TestOutputsGoToFilesAndWriters(t *testing.T) {
+	var text, hocr strings.Builder
+	samples, path := must(gpuimg.FromImage(page())), filepath.Join(t.TempDir(), "a.pdf")
+	result(gpuimg.OCRSamples(background, []gpuimg.Samples{samples, samples}, &gpuimg.OCROptions{DiscardPages: true, Outputs: []gpuimg.Output{
+		{Format: gpuimg.FormatPDF, Path: path},
+		{Format: gpuimg.FormatText, Writer: &text, FirstPage: 1, PageCount: 1},
+		{Format: gpuimg.FormatHOCR, Writer: &hocr},
+	}}))
+	equal(t, strings.Fields(text.String()), strings.Fields(pageText))
+	equal(t, strings.Count(hocr.String(), ">quick<"), 2)
+	pdf := must(gpuimg.Open([]string{path}, nil))
+	defer pdf.Close()
+	equal(t, pdf.PageCount(), 2)
+
+	_, closed := io.Pipe()
+	closed.Close()
+	err := callError(gpuimg.OCR(background, page(), &gpuimg.OCROptions{Outputs: []gpuimg.Output{{Writer: closed}}}))
+	equal(t, errors.Is(err, io.ErrClosedPipe), true)
+}
+
+func TestLanguagesAreListed(t *testing.T) {
+	equal(t, strings.Contains(strings.Join(result(gpuimg.Languages(nil)), " "), "eng"), true)
+	equal(t, len(result(gpuimg.Languages(&gpuimg.OCROptions{TessdataDir: t.TempDir()}))), 0)
 }
 
 func TestOCROptionsReachTheLibrary(t *testing.T) {

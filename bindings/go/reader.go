@@ -9,10 +9,21 @@ import (
 	"sync"
 )
 
-// ReaderOptions are the options of Open and ReadFile.
+// ReaderOptions are the options of Open, ReadFile and ListFiles.
 type ReaderOptions struct {
 	Context *Context
 	Gray    bool // deliver one channel: colour becomes luma, and alpha is dropped
+
+	// FollowLists has a text file stand for the files that it names, which may be any that the program can read.
+	FollowLists bool
+}
+
+func (o *ReaderOptions) begin() (*call, *C.gpuimg_reader_options) {
+	o = orDefaults(o)
+	raw := new(C.gpuimg_reader_options)
+	C.gpuimg_reader_options_init(raw, C.sizeof_gpuimg_reader_options)
+	raw.grey, raw.follow_lists = flag(o.Gray), flag(o.FollowLists)
+	return beginCall(o.Context), raw
 }
 
 // A Reader is the pages of one or more files, as one sequence. Calls on it take turns.
@@ -21,31 +32,48 @@ type Reader struct {
 	handle  *C.gpuimg_reader
 	opening *call    // holds the Context
 	paths   []string // of each page
+	stack   Stack
 }
 
-// Open opens files, whose formats are told by their content. Among several, one that cannot be opened counts as
-// one page, whose reading fails.
+// Open opens files, whose formats are told by their content. A folder stands for its images, in natural order.
+// Among several files, one that cannot be opened counts as one page, whose reading fails.
 func Open(paths []string, options *ReaderOptions) (*Reader, error) {
-	options = orDefaults(options)
-	c := beginCall(options.Context)
-	var raw C.gpuimg_reader_options
-	C.gpuimg_reader_options_init(&raw, C.sizeof_gpuimg_reader_options)
-	raw.grey = flag(options.Gray)
+	c, raw := options.begin()
 	names, count := c.texts("a path", paths)
 	var handle *C.gpuimg_reader
 	_, err := c.run(func(report *C.gpuimg_report) C.gpuimg_status {
-		return C.gpuimg_reader_open(c.context, names, count, &raw, &handle, report)
+		return C.gpuimg_reader_open(c.context, names, count, raw, &handle, report)
 	})
 	if err != nil {
 		c.end()
 		return nil, err
 	}
-	r := &Reader{handle: handle, opening: c, paths: make([]string, C.gpuimg_reader_page_count(handle))}
+	r := &Reader{handle: handle, opening: c, stack: copyStack(handle), paths: make([]string, C.gpuimg_reader_page_count(handle))}
 	for page := range r.paths {
-		r.paths[page] = paths[C.gpuimg_reader_page_file(handle, C.int64_t(page))]
+		r.paths[page] = C.GoString(C.gpuimg_reader_page_path(handle, C.int64_t(page)))
 	}
 	runtime.SetFinalizer(r, (*Reader).Close)
 	return r, nil
+}
+
+// ListFiles gives the files that Open would read, in its order.
+func ListFiles(paths []string, options *ReaderOptions) ([]string, error) {
+	c, raw := options.begin()
+	defer c.end()
+	names, count := c.texts("a path", paths)
+	var list *C.gpuimg_file_list
+	_, err := c.run(func(report *C.gpuimg_report) C.gpuimg_status {
+		return C.gpuimg_file_list_create(c.context, names, count, raw, &list, report)
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer C.gpuimg_file_list_destroy(list)
+	files := make([]string, C.gpuimg_file_list_count(list))
+	for i := range files {
+		files[i] = C.GoString(C.gpuimg_file_list_path(list, C.int64_t(i)))
+	}
+	return files, nil
 }
 
 // ReadFile reads a file of one page, in the type that ToImage gives.
@@ -67,6 +95,9 @@ func ReadFile(path string, options *ReaderOptions) (image.Image, error) {
 
 // PageCount is the number of pages in all the files.
 func (r *Reader) PageCount() int { return len(r.paths) }
+
+// Stack tells how the pages make up a stack.
+func (r *Reader) Stack() Stack { return r.stack }
 
 // Path is the file that holds a page, or "" if there is no such page.
 func (r *Reader) Path(page int) string {

@@ -9,6 +9,7 @@ import "encoding/json"
 type Report struct {
 	Device      string       // what ran, such as "cuda:0"
 	Reason      string       // why it ran there
+	Filters     []Filter     // those that denoising used, given or estimated
 	Warnings    []string     // things to know although the call went on, such as depth lost to a file format
 	FailedPages []FailedPage // the pages behind ErrPartial
 	JSON        string       // all of it
@@ -45,6 +46,9 @@ func copyReport(raw *C.gpuimg_report) *Report {
 		Device: C.GoString(C.gpuimg_report_device(raw)),
 		Reason: C.GoString(C.gpuimg_report_reason(raw)),
 		JSON:   C.GoString(C.gpuimg_report_json(raw)),
+	}
+	for i := C.int64_t(0); i < C.gpuimg_report_filter_count(raw); i++ {
+		report.Filters = append(report.Filters, copyFilter(raw, i))
 	}
 	for i := C.int64_t(0); i < C.gpuimg_report_warning_count(raw); i++ {
 		report.Warnings = append(report.Warnings, C.GoString(C.gpuimg_report_warning(raw, i)))

@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	pagePath = "../testdata/page.png"
-	pageText = "The quick brown fox\njumps over the dog\n"
+	pagePath  = "../testdata/page.png"
+	stackPath = "../testdata/stack.tif"
+	pageText  = "The quick brown fox\njumps over the dog\n"
 )
 
 var background = context.Background()

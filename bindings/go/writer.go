@@ -13,7 +13,7 @@ import (
 type WriterOptions struct {
 	Context     *Context
 	JPEGQuality int // 1 to 100; by default 95
-	PageCount   int // how many pages will come, one at a time: a TIFF over 4 GB must start as BigTIFF
+	PageCount   int // how many pages will come, so that a format that cannot hold them is refused at once
 }
 
 // A Writer is a file that appears, whole, at Finish. Calls on it take turns.
@@ -23,7 +23,8 @@ type Writer struct {
 	opening *call // holds the Context
 }
 
-// Create starts a file in the format of the path's extension.
+// Create starts a file in the format of the path's extension. A folder, or a path that ends with "/", gets a file
+// for each page.
 func Create(path string, options *WriterOptions) (*Writer, error) {
 	options = orDefaults(options)
 	c := beginCall(options.Context)
@@ -61,6 +62,17 @@ func WriteFile(path string, img image.Image, options *WriterOptions) (*Report, e
 		return report, err
 	}
 	return report, w.Finish()
+}
+
+// CopyMetadata comes before the first page: those to come are made from the Reader's, one for one, and keep its
+// axes, spacing and other metadata. CannyFile and DenoiseFile do this themselves.
+func (w *Writer) CopyMetadata(r *Reader) (*Report, error) {
+	c := beginCall(nil)
+	defer c.end()
+	reader, writer := c.reader(r), c.writer(w)
+	return c.run(func(report *C.gpuimg_report) C.gpuimg_status {
+		return C.gpuimg_writer_copy_metadata(writer, reader, report)
+	})
 }
 
 // Write adds each slice of an Array as a page.
@@ -105,6 +117,13 @@ func (c *call) writer(w *Writer) *C.gpuimg_writer {
 	if w == nil {
 		w = new(Writer)
 	}
+	for _, held := range c.writers {
+		if held == w {
+			c.fail(errorf(ErrArgument, "one Writer is given for two outputs; Create one for each"))
+			return nil
+		}
+	}
+	c.writers = append(c.writers, w)
 	w.mutex.Lock()
 	c.atEnd(w.mutex.Unlock)
 	if w.handle == nil {

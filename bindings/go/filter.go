@@ -1,0 +1,72 @@
+package gpuimg
+
+// #include "bridge.h"
+import "C"
+
+import "unsafe"
+
+// A Filter is one pattern of noise: a Gabor, a Gabor3 or a Dirac.
+type Filter interface {
+	describe(*C.gpuimg_filter)
+}
+
+// Gabor is noise in the shape of an elongated Gaussian.
+type Gabor struct {
+	Level                   float64 // how much of it to remove; 1 to 100 is usual
+	SigmaX, SigmaY          float64 // in pixels; vertical stripes have a small SigmaX and a large SigmaY
+	Degrees                 float64 // turns it from the x axis towards the y axis, which points down
+	Frequency, PhaseDegrees float64 // multiply it by cos(Frequency * x / SigmaX + phase)
+}
+
+// Gabor3 is a Gaussian that extends through the slices, such as a curtain. It makes the solve 3-D.
+type Gabor3 struct {
+	Level                        float64
+	SigmaX, SigmaY, SigmaZ       float64
+	XDegrees, YDegrees, ZDegrees float64 // about each axis; z is applied first
+}
+
+// Dirac is white noise.
+type Dirac struct {
+	Level float64
+}
+
+func (g Gabor) describe(raw *C.gpuimg_filter) {
+	C.gpuimg_filter_init_gabor(raw, C.sizeof_gpuimg_filter,
+		C.double(g.Level), C.double(g.SigmaX), C.double(g.SigmaY), C.double(g.Degrees))
+	raw.frequency, raw.phase_degrees = C.double(g.Frequency), C.double(g.PhaseDegrees)
+}
+
+func (g Gabor3) describe(raw *C.gpuimg_filter) {
+	C.gpuimg_filter_init_gabor3(raw, C.sizeof_gpuimg_filter,
+		C.double(g.Level), C.double(g.SigmaX), C.double(g.SigmaY), C.double(g.SigmaZ),
+		C.double(g.XDegrees), C.double(g.YDegrees), C.double(g.ZDegrees))
+}
+
+func (d Dirac) describe(raw *C.gpuimg_filter) {
+	C.gpuimg_filter_init_dirac(raw, C.sizeof_gpuimg_filter, C.double(d.Level))
+}
+
+func (c *call) filters(filters []Filter) *C.gpuimg_filter {
+	first := allocate[C.gpuimg_filter](c, len(filters))
+	for i, filter := range filters {
+		if filter == nil {
+			c.fail(errorf(ErrArgument, "Filters[%d] is nil", i))
+		} else {
+			filter.describe(&unsafe.Slice(first, len(filters))[i])
+		}
+	}
+	return first
+}
+
+func copyFilter(report *C.gpuimg_report, index C.int64_t) Filter {
+	var raw C.gpuimg_filter
+	C.gpuimg_report_filter(report, index, &raw, C.sizeof_gpuimg_filter)
+	level, x, y, degrees := float64(raw.level), float64(raw.sigma_x), float64(raw.sigma_y), float64(raw.degrees)
+	switch raw.kind {
+	case C.GPUIMG_FILTER_GABOR:
+		return Gabor{level, x, y, degrees, float64(raw.frequency), float64(raw.phase_degrees)}
+	case C.GPUIMG_FILTER_GABOR3:
+		return Gabor3{level, x, y, float64(raw.sigma_z), float64(raw.x_degrees), float64(raw.y_degrees), degrees}
+	}
+	return Dirac{level}
+}
