@@ -25,6 +25,7 @@ brew "python"
 
 # group: bindings
 brew "go"
+brew "octave"
 brew "python"
 brew "rust"
 

@@ -1,0 +1,9 @@
+function [positional, options] = split_arguments(given, most)
+%SPLIT_ARGUMENTS Parts up to MOST arguments, of which absent ones are [], from the name-value pairs after them.
+count = find([cellfun(@(value) ischar(value) || isa(value, 'string'), given), true], 1) - 1;
+if count > most
+    error('gpuimg:argument', 'there are too many arguments; options come in pairs, as in ''Device'', ''cpu''');
+end
+positional = [given(1:count), cell(1, most - count)];
+options = given(count + 1:end);
+end

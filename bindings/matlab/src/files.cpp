@@ -1,0 +1,174 @@
+#include "files.hpp"
+
+#include <map>
+
+#include "commands.hpp"
+#include "images.hpp"
+
+namespace matlab {
+namespace {
+
+gpuimg_reader_options reader_options(bool grey, bool follow_lists) {
+  gpuimg_reader_options options;
+  gpuimg_reader_options_init(&options, sizeof options);
+  options.grey = grey;
+  options.follow_lists = follow_lists;
+  return options;
+}
+
+// Those of gpuimg_reader and gpuimg_writer objects, by a number that is never used again.
+std::map<int64_t, std::shared_ptr<Reader>> readers;
+std::map<int64_t, std::shared_ptr<Writer>> writers;
+int64_t last_number = 0;
+
+template <class File>
+std::shared_ptr<File> find(const std::map<int64_t, std::shared_ptr<File>> &files, const Value &number) {
+  const auto found = files.find(number.long_integer());
+  if (found == files.end()) {
+    refuse(number.name() + " is closed; open a new one");
+  }
+  return found->second;
+}
+
+gpuimg_image pages_to_write(Call &call, const Value &array) {
+  const char *axes = call.option("Axes").text();
+  gpuimg_image image = page_of(array, axes, call.option("Alpha"));
+  const Value dpi = call.option("Dpi");
+  const std::vector<double> both = dpi.numbers(dpi.numbers().size() == 1 ? 1 : 2, "one number, or [x y]");
+  image.x_dpi = both.front();
+  image.y_dpi = both.back();
+  return image;
+}
+
+mxArray *make_stack(const gpuimg_reader *reader) {
+  gpuimg_stack_info info{};
+  gpuimg_reader_stack_info(reader, &info, sizeof info);
+  const auto real = [](int64_t count) { return static_cast<double>(count); };
+  return make_struct(
+      {{"channels", make_number(real(info.channels))},
+       {"slices", make_number(real(info.slices))},
+       {"frames", make_number(real(info.frames))},
+       {"steps", make_row({real(info.channel_step), real(info.slice_step), real(info.frame_step)})},
+       {"spacing", make_row({info.x_spacing, info.y_spacing, info.z_spacing})},
+       {"in_micrometres", mxCreateLogicalScalar(info.has_unit != 0)}});
+}
+
+}  // namespace
+
+Reader::Reader(Call &call, const Value &paths, bool grey, bool follow_lists) {
+  const std::vector<const char *> names = paths.texts();
+  const gpuimg_reader_options options = reader_options(grey, follow_lists);
+  call.run([&](gpuimg_report *report) {
+    return gpuimg_reader_open(context_.get(), names.data(), names.size(), &options, &reader_.object, report);
+  });
+}
+
+Writer::Writer(Call &call, const Value &path, int32_t jpeg_quality, int64_t page_count) {
+  const char *name = path.text();
+  gpuimg_writer_options options;
+  gpuimg_writer_options_init(&options, sizeof options);
+  options.jpeg_quality = jpeg_quality != 0 ? jpeg_quality : options.jpeg_quality;
+  options.page_count = page_count;
+  call.run([&](gpuimg_report *report) {
+    return gpuimg_writer_open(context_.get(), name, &options, &writer_.object, report);
+  });
+}
+
+void Writer::finish(Call &call) const {
+  call.run([&](gpuimg_report *report) { return gpuimg_writer_finish(get(), report); });
+}
+
+Results list_files(Call &call) {
+  const Context context = current_context();
+  const std::vector<const char *> names = call.next("paths").texts();
+  const gpuimg_reader_options options = reader_options(false, call.option("FollowLists").flag());
+  Receiver<gpuimg_file_list> list(gpuimg_file_list_destroy);
+  call.run([&](gpuimg_report *report) {
+    return gpuimg_file_list_create(context.get(), names.data(), names.size(), &options, &list.object, report);
+  });
+  std::vector<std::string> paths;
+  for (int64_t i = 0; i < gpuimg_file_list_count(list.object); ++i) {
+    paths.emplace_back(gpuimg_file_list_path(list.object, i));
+  }
+  return {make_texts(paths)};
+}
+
+Results open_reader(Call &call) {
+  const Value paths = call.next("paths");
+  const bool grey = call.option("Grey").flag();
+  const auto reader = std::make_shared<Reader>(call, paths, grey, call.option("FollowLists").flag());
+  readers[++last_number] = reader;
+  return {make_number(static_cast<double>(last_number)),
+          make_number(static_cast<double>(reader->page_count())), make_stack(reader->get())};
+}
+
+Results read_page(Call &call) {
+  const auto reader = find(readers, call.next("the reader"));
+  const Value number = call.next("the page");
+  const int64_t page = number.long_integer() - 1;
+  if (page < 0 || page >= reader->page_count()) {
+    number.must_be("from 1 to " + std::to_string(reader->page_count()));
+  }
+  gpuimg_image image;
+  call.run([&](gpuimg_report *report) {
+    return gpuimg_reader_read(reader->get(), page, &image, sizeof image, report);
+  });
+  return {make_page(image), make_struct({{"path", make_text(gpuimg_reader_page_path(reader->get(), page))},
+                                         {"dpi", make_row({image.x_dpi, image.y_dpi})},
+                                         {"alpha", mxCreateLogicalScalar(image.has_alpha != 0)}})};
+}
+
+Results open_writer(Call &call) {
+  const Value path = call.next("path");
+  const int32_t quality = call.option("JpegQuality").integer();
+  const auto writer = std::make_shared<Writer>(call, path, quality, call.option("PageCount").long_integer());
+  writers[++last_number] = writer;
+  return {make_number(static_cast<double>(last_number))};
+}
+
+Results copy_metadata(Call &call) {
+  const auto writer = find(writers, call.next("the writer"));
+  const auto reader = find(readers, call.next("the reader"));
+  call.run([&](gpuimg_report *report) {
+    return gpuimg_writer_copy_metadata(writer->get(), reader->get(), report);
+  });
+  return {};
+}
+
+Results write_pages(Call &call) {
+  const auto writer = find(writers, call.next("the writer"));
+  const gpuimg_image image = pages_to_write(call, call.next("the image"));
+  call.run([&](gpuimg_report *report) { return gpuimg_writer_write(writer->get(), &image, report); });
+  return {};
+}
+
+Results write_file(Call &call) {
+  const Value path = call.next("path");
+  const gpuimg_image image = pages_to_write(call, call.next("the image"));
+  const Writer writer(call, path, call.option("JpegQuality").integer(), image.depth);
+  call.run([&](gpuimg_report *report) { return gpuimg_writer_write(writer.get(), &image, report); });
+  writer.finish(call);
+  return {};
+}
+
+Results finish_writer(Call &call) {
+  const Value number = call.next("the writer");
+  const auto writer = find(writers, number);
+  writers.erase(number.long_integer());
+  writer->finish(call);
+  return {};
+}
+
+Results close_file(Call &call) {
+  const int64_t number = call.next("the file").long_integer();
+  readers.erase(number);
+  writers.erase(number);
+  return {};
+}
+
+void close_all_files() {
+  readers.clear();
+  writers.clear();
+}
+
+}  // namespace matlab

@@ -1,0 +1,226 @@
+#include <cstring>
+#include <deque>
+
+#include "commands.hpp"
+#include "documents.hpp"
+#include "files.hpp"
+#include "images.hpp"
+
+namespace matlab {
+namespace {
+
+int32_t format_of(const Value &name) {
+  return name.choice({{"txt", GPUIMG_OUTPUT_TEXT},
+                      {"hocr", GPUIMG_OUTPUT_HOCR},
+                      {"tsv", GPUIMG_OUTPUT_TSV},
+                      {"alto", GPUIMG_OUTPUT_ALTO},
+                      {"pdf", GPUIMG_OUTPUT_PDF},
+                      {"text-only-pdf", GPUIMG_OUTPUT_TEXT_ONLY_PDF},
+                      {"preview", GPUIMG_OUTPUT_PREVIEW}},
+                     GPUIMG_OUTPUT_TEXT);
+}
+
+// What is written while pages are read.
+class Outputs {
+ public:
+  explicit Outputs(Call &call) : call_(call) {}
+
+  // Output and Format, which stand for the command line's -o and --format.
+  void add_named(const char *base, const Value &format) {
+    static constexpr const char *kExtensions[] = {".txt", ".hocr", ".tsv", ".xml", ".pdf"};
+    const int32_t kind = format_of(format);
+    if (kind > GPUIMG_OUTPUT_PDF) {
+      format.must_be("'txt', 'hocr', 'tsv', 'alto' or 'pdf'; Outputs takes the others");
+    }
+    add(kind, paths_.emplace_back(std::string(base) + kExtensions[kind]).c_str());
+  }
+
+  void add_described(const Value &structs, size_t index) {
+    const Value target = structs.field(index, "target");
+    gpuimg_ocr_output &output =
+        add(format_of(structs.field(index, "format")), target.is_function() ? nullptr : target.text());
+    if (target.is_function()) {
+      output.write = write;
+      output.user_data = &sinks_.emplace_back(Sink{&call_, target.array()});
+    }
+    const Value pages = structs.field(index, "pages");
+    for (const int64_t page : pages.integers()) {
+      output.first_page = output.page_count == 0 ? page - 1 : output.first_page;
+      if (page - 1 != output.first_page + output.page_count++) {
+        pages.must_be("a run of pages, such as 1:10");
+      }
+    }
+  }
+
+  gpuimg_ocr_output &add(int32_t format, const char *path) {
+    gpuimg_ocr_output &output = all.emplace_back();
+    gpuimg_ocr_output_init(&output, sizeof output, format, path);
+    return output;
+  }
+
+  std::vector<gpuimg_ocr_output> all;
+
+ private:
+  struct Sink {
+    Call *call;
+    const mxArray *function;
+  };
+
+  static int32_t write(void *user_data, const void *bytes, size_t count) {
+    const Sink &sink = *static_cast<Sink *>(user_data);
+    return sink.call->on_interpreter([&] {
+      mxArray *row = make_array({"yx", {1, static_cast<mwSize>(count)}}, mxUINT8_CLASS);
+      std::memcpy(mxGetData(row), bytes, count);
+      sink.call->tell(sink.function, {row});
+    });
+  }
+
+  Call &call_;
+  std::deque<std::string> paths_;
+  std::deque<Sink> sinks_;
+};
+
+std::string page_ranges(const Value &pages) {
+  if (pages && pages.is_text()) {
+    return pages.text();
+  }
+  std::string list;
+  for (const int64_t page : pages.integers()) {
+    list.append(list.empty() ? "" : ",").append(std::to_string(page));
+  }
+  return list;
+}
+
+int32_t on_page(void *user_data, int64_t, const gpuimg_document *page) {
+  Call &call = *static_cast<Call *>(user_data);
+  return call.on_interpreter(
+      [&] { call.tell(static_cast<mxArray *>(call.callback_data), {make_struct(document_fields(page))}); });
+}
+
+// The options of OCR, and what they point at.
+struct OcrSettings {
+  explicit OcrSettings(Call &call)
+      : pages(page_ranges(call.option("Pages"))),
+        variables(call.option("Variables").texts()),
+        formats(call.option("Format").cells()),
+        outputs(call) {
+    gpuimg_ocr_options_init(&options, sizeof options);
+    options.language = call.option("Language").text();
+    options.tessdata_dir = call.option("TessdataDir").text();
+    options.pages = pages.empty() ? nullptr : pages.c_str();
+    options.variables = variables.data();
+    options.variable_count = variables.size();
+    options.engine = call.option("Engine").choice(
+        {{"auto", GPUIMG_ENGINE_AUTO}, {"fast", GPUIMG_ENGINE_FAST}, {"tesseract", GPUIMG_ENGINE_TESSERACT}},
+        options.engine);
+    options.page_mode = call.option("Psm").integer(options.page_mode);
+    options.dpi = call.option("Dpi").number();
+    call.callback_data = const_cast<mxArray *>(call.function_option("OnPage"));
+    options.on_page = call.callback_data != nullptr ? on_page : nullptr;
+    call.read_common_options(options);
+    read_outputs(call);
+  }
+  OcrSettings(const OcrSettings &) = delete;
+  OcrSettings &operator=(const OcrSettings &) = delete;
+
+  void read_outputs(Call &call) {
+    if (const char *base = call.option("Output").text()) {
+      formats.resize(std::max<size_t>(formats.size(), 1), Value("Format", nullptr));
+      for (const Value &format : std::exchange(formats, {})) {
+        outputs.add_named(base, format);
+      }
+    }
+    for (const Value &format : formats) {
+      if (!format || format_of(format) > GPUIMG_OUTPUT_ALTO) {
+        format.must_be("'txt', 'hocr', 'tsv' or 'alto', unless Output is given");
+      }
+    }
+    if (const char *path = call.option("Preview").text()) {
+      outputs.add(GPUIMG_OUTPUT_PREVIEW, path);
+    }
+    const Value described = call.option("Outputs");
+    for (size_t i = 0; i < described.struct_count(); ++i) {
+      outputs.add_described(described, i);
+    }
+    options.outputs = outputs.all.data();
+    options.output_count = outputs.all.size();
+  }
+
+  gpuimg_ocr_options options;
+  std::string pages;
+  std::vector<const char *> variables;
+  std::vector<Value> formats;  // to be fields of the document
+  Outputs outputs;
+};
+
+void read_pages(Call &call, const Value &source, const gpuimg_ocr_options &options,
+                gpuimg_document **document) {
+  const Context context = current_context();
+  const std::vector<Value> cells = source.cells();
+  if (cells.empty()) {
+    source.must_be("an image, a path, or cells of either");
+  }
+  if (cells.front().is_text()) {
+    const Reader reader(call, source, false, call.option("FollowLists").flag());
+    call.run_reported(
+        [&](gpuimg_report *report) {
+          return gpuimg_ocr_file(context.get(), reader.get(), &options, document, report);
+        },
+        true);
+    return;
+  }
+  const char *axes = call.option("Axes").text();
+  const Value alpha = call.option("Alpha");
+  std::vector<gpuimg_image> pages;
+  pages.reserve(cells.size());
+  for (const Value &cell : cells) {
+    pages.push_back(page_of(cell, axes, alpha));
+  }
+  call.run_reported(
+      [&](gpuimg_report *report) {
+        return gpuimg_ocr(context.get(), pages.data(), pages.size(), &options, document, report);
+      },
+      true);
+}
+
+}  // namespace
+
+Results ocr(Call &call) {
+  static constexpr const char *kFormatFields[] = {"txt", "hocr", "tsv", "alto"};
+  const Value source = call.next("the source");
+  const int32_t wanted = call.next("the count of results").integer();
+  const OcrSettings settings(call);
+  // Memory does not grow with the book if it only goes to files or to a function.
+  const bool keeps_pages =
+      wanted > 0 || (settings.options.on_page == nullptr && settings.options.output_count == 0);
+  Receiver<gpuimg_document> document(gpuimg_document_destroy);
+  read_pages(call, source, settings.options, keeps_pages ? &document.object : nullptr);
+  if (!keeps_pages) {
+    return {};
+  }
+  if (wanted < 2) {
+    return {make_text(gpuimg_document_text(document.object))};
+  }
+  mxArray *result = make_struct(document_fields(document.object));
+  for (const Value &name : settings.formats) {
+    const int32_t format = format_of(name);
+    const char *text = nullptr;
+    call.run([&](gpuimg_report *report) {
+      return gpuimg_document_format(document.object, format, &text, report);
+    });
+    if (mxGetFieldNumber(result, kFormatFields[format]) < 0) {
+      mxSetFieldByNumber(result, 0, mxAddField(result, kFormatFields[format]), make_text(text));
+    }
+  }
+  return {make_text(gpuimg_document_text(document.object)), result};
+}
+
+Results languages(Call &call) {
+  const Context context = current_context();
+  const char *folder = call.option("TessdataDir").text();
+  call.run_reported(
+      [&](gpuimg_report *report) { return gpuimg_ocr_languages(context.get(), folder, report); });
+  return {};
+}
+
+}  // namespace matlab
