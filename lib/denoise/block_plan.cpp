@@ -25,6 +25,10 @@ double points_of(const Cut &x, const Cut &y, const Cut &z) {
 
 }  // namespace
 
+double BlockPlan::points() const {
+  return points_of(cuts[0], cuts[1], cuts[2]);
+}
+
 std::array<Window, 3> BlockPlan::windows(const Point &first) const {
   const auto window = [&](int a) {
     return Window(whole.axes[a], size[a], first[a] - cuts[a].overlap, cuts[a].core + 2 * cuts[a].overlap);

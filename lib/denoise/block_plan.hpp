@@ -20,6 +20,7 @@ struct BlockPlan {
   std::array<Cut, 3> cuts;
 
   [[nodiscard]] int64_t count() const { return cuts[0].count * cuts[1].count * cuts[2].count; }
+  [[nodiscard]] double points() const;  // of one block
   // Of the block whose core starts at `first`.
   [[nodiscard]] std::array<Window, 3> windows(const Point &first) const;
 };

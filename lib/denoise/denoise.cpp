@@ -18,19 +18,44 @@ void check_block(const DenoiseSettings &settings, const Model &model) {
 // An image in memory, a volume or a few slices at a time.
 class MemoryRun {
  public:
-  MemoryRun(Context &context, Solver &solver, Records &records, const View &in, const View &out,
-            Report &report)
-      : context_(context), solver_(solver), records_(records), in_(in), out_(out), report_(report) {}
+  MemoryRun(Context &context, Solver &solver, const DenoiseSettings &settings, Records &records,
+            const View &in, const View &out, Report &report)
+      : context_(context),
+        solver_(solver),
+        settings_(settings),
+        records_(records),
+        in_(in),
+        out_(out),
+        report_(report) {}
 
-  void solve_and_record(int64_t first, int64_t count,
-                        const std::function<void(const View &, const View &)> &solve) {
+  void solve(const std::optional<BlockPlan> &plan) {
+    if (plan) {
+      for (int64_t z = 0; z < in_.depth; z += plan->size[2]) {
+        solve_blocks(z, *plan);
+      }
+      return;
+    }
+    const int64_t at_once = records_.is_wanted() && !settings_.volume
+                                ? std::max<int64_t>(batch_bytes(context_) / in_.slice_bytes(), 1)
+                                : in_.depth;
+    for (int64_t z = 0; z < in_.depth; z += at_once) {
+      solve_whole(z, std::min(at_once, in_.depth - z));
+    }
+  }
+
+ private:
+  void solve_whole(int64_t first, int64_t count) {
     const View in = in_.slices(first, count);
     const View out = out_.slices(first, count);
     const bool keeps_copy = records_.is_wanted() && is_in_place();
     if (keeps_copy) {
       copy_samples(in, before_.reshape(in));
     }
-    solve(in, out);
+    if (settings_.block) {
+      solve_given_block(solver_, settings_, *settings_.block, in, out);
+    } else {
+      solver_.solve(in, out);
+    }
     if (records_.is_wanted()) {
       records_.add(keeps_copy ? before_.view() : in, out, first, 0, in.height, report_);
     }
@@ -49,11 +74,11 @@ class MemoryRun {
                     {out.type, is_in_place() ? std::nullopt : std::optional(out), is_in_place(), deliver});
   }
 
- private:
   [[nodiscard]] bool is_in_place() const { return in_.at(0, 0) == out_.at(0, 0); }
 
   Context &context_;
   Solver &solver_;
+  const DenoiseSettings &settings_;
   Records &records_;
   View in_;
   View out_;
@@ -85,29 +110,10 @@ void denoise(Context &context, const View &in, const View &out, const DenoiseSet
   report.numbers["compute_ms"] += stopwatch.ms();
 
   Solver solver(context, placement, model, settings, call, report);
-  const std::optional<BlockPlan> plan = solver.plan(in, out.type);
-  solver.expect(in, plan);
-  const int64_t at_once = settings.volume ? in.depth
-                          : plan          ? 1
-                          : records.is_wanted()
-                              ? std::max<int64_t>(batch_bytes(context) / in.slice_bytes(), 1)
-                              : in.depth;
-  MemoryRun run(context, solver, records, in, out, report);
-  for (int64_t z = 0; z < in.depth; z += at_once) {
-    if (plan) {
-      run.solve_blocks(z, *plan);
-      continue;
-    }
-    run.solve_and_record(z, std::min(at_once, in.depth - z), [&](const View &from, const View &to) {
-      if (settings.block) {
-        solve_given_block(solver, settings, *settings.block, from, to);
-      } else {
-        solver.solve(from, to);
-      }
-    });
-  }
+  solver.run(in, in, out.type, [&](const std::optional<BlockPlan> &plan) {
+    MemoryRun(context, solver, settings, records, in, out, report).solve(plan);
+  });
   records.finish(report);
-  solver.finish();
 }
 
 void estimate_denoising(Context &context, const Stack &input, const DenoiseSettings &settings,

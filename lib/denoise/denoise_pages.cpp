@@ -134,18 +134,18 @@ void denoise(Context &context, const PageSource &source, PageSink &sink, Denoise
   describe(model, settings, report);
 
   Solver solver(context, placement, model, settings, call, report);
-  const std::optional<BlockPlan> plan = solver.plan(resized(solved.shape(0), solved.size()), shape.type);
-  solver.expect(shape, plan);
   FileRun run(context, solver, pages, sink, records, report);
-  if (settings.volume) {
-    for (int64_t page = 0; page < source.count(); page += volumes.pages_each()) {
-      run.solve_together(volumes.from(page), plan);
-    }
-  } else {
-    run.solve_slices(placement);
-  }
+  solver.run(resized(solved.shape(0), solved.size()), shape, shape.type,
+             [&](const std::optional<BlockPlan> &plan) {
+               if (!settings.volume) {
+                 run.solve_slices(placement);
+                 return;
+               }
+               for (int64_t page = 0; page < source.count(); page += volumes.pages_each()) {
+                 run.solve_together(volumes.from(page), plan);
+               }
+             });
   records.finish(report);
-  solver.finish();
 }
 
 }  // namespace gpuimg::vsnr

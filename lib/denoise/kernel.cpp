@@ -1,5 +1,7 @@
 #include "denoise/kernel.hpp"
 
+#include <numbers>
+
 #include "core/moments.hpp"
 #include "denoise/parts.hpp"
 
@@ -49,9 +51,20 @@ Kernel kernel_of_sample(const View &sample, const Point &largest, const SampleCu
     }
   }
   check_argument(moments.min < moments.max, "the noise sample is constant; it must show the noise");
-  const double factor = 1 / (scale * std::sqrt(moments.count));
+  // Without a taper, the sample's edges would spread power along both axes of the spectrum.
+  const auto taper = [&](int64_t place, int axis) {
+    const auto side = static_cast<double>(kernel.size[axis]);
+    return std::sin(std::numbers::pi * (static_cast<double>(place % kernel.size[axis]) + 0.5) / side);
+  };
+  double squared_weights = 0;
+  for (int64_t i = 0; i < std::ssize(kernel.samples); ++i) {
+    double &value = kernel.samples[i];
+    const double weight = std::isfinite(value) ? taper(i, 0) * taper(i / kernel.size[0], 1) : 0;
+    value = weight > 0 ? (value - moments.mean) * weight : 0;
+    squared_weights += weight * weight;
+  }
   for (double &value : kernel.samples) {
-    value = std::isfinite(value) ? (value - moments.mean) * factor : 0;
+    value /= scale * std::sqrt(squared_weights);
   }
   return kernel;
 }

@@ -67,7 +67,8 @@ std::optional<BlockPlan> Solver::plan(const View &shape, SampleType out_type) co
   const double bytes_per_point =
       (limit / std::max(on_device, 1.0) + static_cast<double>(kSpectrumBytesPerPoint + pixel_bytes)) /
       kShareOfSolve;
-  const double most_points = limit > 0 ? std::min(on_device, limit / bytes_per_point) : on_device;
+  const double most_points =
+      std::min({most_points_, on_device, limit > 0 ? limit / bytes_per_point : on_device});
   if (whole.points() <= most_points) {
     return std::nullopt;
   }
@@ -84,8 +85,31 @@ std::optional<BlockPlan> Solver::plan(const View &shape, SampleType out_type) co
   return std::nullopt;
 }
 
-void Solver::expect(const View &shape, const std::optional<BlockPlan> &blocks) {
-  int64_t units = progress_units(shape, settings_);
+void Solver::run(const View &each, const View &all, SampleType out_type,
+                 const std::function<void(const std::optional<BlockPlan> &)> &work) {
+  for (std::optional<BlockPlan> blocks = plan(each, out_type);;) {
+    try {
+      expect(all, blocks);
+      work(blocks);
+      break;
+    } catch (...) {
+      if (current_failure().status != GPUIMG_ERROR_MEMORY || has_written_) {
+        throw;
+      }
+      most_points_ = (blocks ? blocks->points() : settings_.grid(size_of(each)).points()) / 2;
+      job_.spectrum.reset();
+      blocks = plan(each, out_type);
+      if (!blocks) {
+        throw;
+      }
+    }
+  }
+  report_.numbers["iterations"] = model_.noise.is_empty() ? 0 : most_steps_ + 1;
+  progress_->complete();
+}
+
+void Solver::expect(const View &all, const std::optional<BlockPlan> &blocks) {
+  int64_t units = progress_units(all, settings_);
   if (blocks) {
     units = units / blocks->size[2] * blocks->count() * blocks->windows({})[2].length();
     report_.numbers["blocks"] = static_cast<double>(blocks->count());
@@ -98,7 +122,16 @@ void Solver::expect(const View &shape, const std::optional<BlockPlan> &blocks) {
 void Solver::solve(const Grid &grid, const View &in, const View &out) {
   job_.spectrum = noise_spectrum(context_, model_.noise, grid, model_.spacing);
   const auto task = [&](Device &device, const View &from, const View &to, SliceTally &tally) {
-    device.denoise(job_, from, to, call_.stream, tally);
+    try {
+      device.denoise(job_, from, to, call_.stream, tally);
+    } catch (...) {
+      // The CPU does not announce its writes, but they come after it has noted a solve's steps.
+      if (tally.was_writing() || tally.finished() > 0 || tally.most_steps() > 0) {
+        has_written_ = true;
+      }
+      throw;
+    }
+    has_written_ = true;
     const std::lock_guard lock(steps_mutex_);
     most_steps_ = std::max(most_steps_, tally.most_steps());
   };
@@ -107,11 +140,6 @@ void Solver::solve(const Grid &grid, const View &in, const View &out) {
   } else {
     placement_.run(in, out, *progress_, task);
   }
-}
-
-void Solver::finish() {
-  report_.numbers["iterations"] = model_.noise.is_empty() ? 0 : most_steps_ + 1;
-  progress_->complete();
 }
 
 }  // namespace gpuimg::vsnr

@@ -22,15 +22,18 @@ class Solver {
   // The blocks for slices or a volume of this shape, if it is better not solved at once.
   // Fails if the memory limit allows neither.
   [[nodiscard]] std::optional<BlockPlan> plan(const View &shape, SampleType out_type) const;
-  // Before the first solve: `shape` has all slices, and each volume or slice takes `blocks`.
-  void expect(const View &shape, const std::optional<BlockPlan> &blocks);
+  // Calls work(plan) for an input whose slices or volumes are as `each`, and which has `all` slices. If
+  // memory runs out before anything is written, it is called again with smaller blocks.
+  void run(const View &each, const View &all, SampleType out_type,
+           const std::function<void(const std::optional<BlockPlan> &)> &work);
 
   // A volume or any number of slices.
   void solve(const View &in, const View &out) { solve(settings_.grid(size_of(in)), in, out); }
   void solve(const Grid &grid, const View &in, const View &out);
-  void finish();
 
  private:
+  void expect(const View &all, const std::optional<BlockPlan> &blocks);
+
   Context &context_;
   Placement &placement_;
   const Model &model_;
@@ -41,6 +44,8 @@ class Solver {
   std::unique_ptr<Progress> progress_;
   std::mutex steps_mutex_;
   int most_steps_ = 0;
+  std::atomic<bool> has_written_ = false;
+  double most_points_ = std::numeric_limits<double>::infinity();  // lowered when memory has run out
 };
 
 }  // namespace gpuimg::vsnr

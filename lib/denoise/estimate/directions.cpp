@@ -8,7 +8,10 @@ constexpr int64_t kColumns = kSide / 2 + 1;
 constexpr int64_t kMostTiles = 16;
 constexpr int kAngles = 720;
 constexpr int kLeastRadius = 4;
+// Wide stripes reach only the low frequencies, where a search over all would lose them.
+constexpr int kLowRadius = 24;
 constexpr size_t kMostRidges = 3;
+constexpr size_t kMostLowRidges = 2;
 constexpr int kAnglesBetweenRidges = kAngles / 18;
 constexpr double kLeastRidge = 2.5;
 
@@ -82,7 +85,7 @@ double degrees_of(int angle) {
 }
 
 // For each direction, the mean along its ray of the power over that of the median direction.
-std::vector<double> ridge_heights(const std::vector<double> &power) {
+std::vector<double> ridge_heights(const std::vector<double> &power, int end_radius) {
   std::vector<std::array<double, 2>> rays(kAngles);
   for (int angle = 0; angle < kAngles; ++angle) {
     rays[angle] = {std::cos(radians(degrees_of(angle))), std::sin(radians(degrees_of(angle)))};
@@ -99,7 +102,7 @@ std::vector<double> ridge_heights(const std::vector<double> &power) {
   std::vector<double> heights(kAngles);
   std::vector<double> ring(kAngles);
   double total = 0;
-  for (int radius = kLeastRadius; radius < kSide / 2; ++radius) {
+  for (int radius = kLeastRadius; radius < end_radius; ++radius) {
     for (int angle = 0; angle < kAngles; ++angle) {
       ring[angle] = at(radius * rays[angle][0], radius * rays[angle][1]);
     }
@@ -107,7 +110,7 @@ std::vector<double> ridge_heights(const std::vector<double> &power) {
     std::nth_element(sorted.begin(), sorted.begin() + kAngles / 2, sorted.end());
     // Lines on a flat ground leave no power at all in other directions.
     const double usual = std::max(sorted[kAngles / 2], 1e-9 * *std::max_element(ring.begin(), ring.end()));
-    const double weight = 1 / std::sqrt(radius);  // wide stripes reach only the low frequencies
+    const double weight = 1 / std::sqrt(radius);
     for (int angle = 0; usual > 0 && angle < kAngles; ++angle) {
       heights[angle] += weight * ring[angle] / usual;
     }
@@ -119,10 +122,7 @@ std::vector<double> ridge_heights(const std::vector<double> &power) {
   return heights;
 }
 
-}  // namespace
-
-std::vector<Ridge> find_ridges(Context &context, const std::vector<Patch> &patches) {
-  const std::vector<double> heights = ridge_heights(mean_power(context, patches));
+std::vector<Ridge> highest_ridges(const std::vector<double> &heights, size_t most) {
   std::vector<int> peaks;
   for (int angle = 0; angle < kAngles; ++angle) {
     bool is_peak = heights[angle] >= kLeastRidge;
@@ -135,11 +135,25 @@ std::vector<Ridge> find_ridges(Context &context, const std::vector<Patch> &patch
     }
   }
   std::stable_sort(peaks.begin(), peaks.end(), [&](int a, int b) { return heights[a] > heights[b]; });
-  peaks.resize(std::min(peaks.size(), kMostRidges));
+  peaks.resize(std::min(peaks.size(), most));
   std::vector<Ridge> ridges(peaks.size());
   std::transform(peaks.begin(), peaks.end(), ridges.begin(), [&](int angle) {
     return Ridge{Direction::of_degrees(degrees_of(angle)), heights[angle]};
   });
+  return ridges;
+}
+
+}  // namespace
+
+std::vector<Ridge> find_ridges(Context &context, const std::vector<Patch> &patches) {
+  const std::vector<double> power = mean_power(context, patches);
+  std::vector<Ridge> ridges = highest_ridges(ridge_heights(power, kSide / 2), kMostRidges);
+  for (const Ridge &low : highest_ridges(ridge_heights(power, kLowRadius), kMostLowRidges)) {
+    if (std::none_of(ridges.begin(), ridges.end(),
+                     [&](const Ridge &ridge) { return ridge.direction.is_near(low.direction); })) {
+      ridges.push_back(low);
+    }
+  }
   return ridges;
 }
 

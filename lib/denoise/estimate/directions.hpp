@@ -10,7 +10,7 @@ struct Ridge {
   double height = 0;    // the power on it, over that in the median direction
 };
 
-// The few highest, in that order.
+// The few highest, the clearest first.
 std::vector<Ridge> find_ridges(Context &context, const std::vector<Patch> &patches);
 
 }  // namespace gpuimg::vsnr

@@ -33,7 +33,44 @@ struct Treatment {
 constexpr Treatment kForEvenStripes{0.06, 0.6, 1};
 // Curtains and faulty lines start and stop, and are far above their mean strength where they are.
 constexpr Treatment kForCurtains{0.1, 5, 0.5};
-constexpr Treatment kForFewLines{0.1, 6, 0.3};
+constexpr Treatment kForFewLines{0.1, 9, 0.25};
+
+// What a fit must reach to count. The less elongated the stripes, the more they must prove otherwise.
+struct Evidence {
+  double elongation;
+  double explained;
+  double share;  // of the variance of the gradient across them
+};
+
+// In the calm parts:
+constexpr Evidence kEven{0, 0.8, 0.1};
+constexpr Evidence kDominant{8, 0.6, 0.35};
+constexpr Evidence kLong{40, 0.55, 0.03};
+constexpr Evidence kEndless{150, 0.4, 0.03};
+constexpr Evidence kPeriodic{100, 0, 0.2};  // which no single Gaussian explains
+// Over the whole image:
+constexpr Evidence kCurtains{20, 0.85, 0.1};
+constexpr Evidence kBrokenLines{80, 0.85, 0.1};
+constexpr Evidence kWholeLines{200, 0.7, 0.05};
+
+constexpr double kHighRidge = 10;
+// For the stripes' variance over the whole image, against that in its calm parts.
+constexpr double kEvenEnough = 2;
+constexpr double kFewLines = 10;
+constexpr double kSlopeOfSensorLines = 0.02;
+constexpr double kOnePixel = 0.4;  // as a width
+
+struct Finding {
+  explicit Finding(Correlation measured) : correlation(std::move(measured)), fit(fit_stripes(correlation)) {}
+
+  [[nodiscard]] bool meets(const Evidence &least) const {
+    return !fit.shapes.empty() && fit.shapes[0].elongation() >= least.elongation &&
+           fit.explained >= least.explained && gradient_variance(fit) >= least.share * correlation.variance;
+  }
+
+  Correlation correlation;
+  StripeFit fit;
+};
 
 struct Stripes {
   StripeFit fit;
@@ -62,7 +99,7 @@ class Finder {
         progress_(progress),
         patches_(read_patches(context, input, choose_patches(input), scale)) {
     for (const Ridge &ridge : find_ridges(context, patches_)) {
-      if (std::optional<Stripes> stripes = examine(ridge)) {
+      if (std::optional<Stripes> stripes = examine(ridge); stripes && !is_known(stripes->fit.direction)) {
         found_.push_back(std::move(*stripes));
       }
     }
@@ -115,33 +152,34 @@ class Finder {
     return correlate(context_.workers(), patches_, others, request);
   }
 
+  [[nodiscard]] bool is_known(const Direction &direction) const {
+    return std::any_of(found_.begin(), found_.end(),
+                       [&](const Stripes &known) { return known.fit.direction.is_near(direction); });
+  }
+
   // Trees, bricks and horizons draw ridges too, but they are short, fit badly, or show only where the image
   // is busy. Noise is there in the calm parts.
   [[nodiscard]] std::optional<Stripes> examine(const Ridge &ridge) const {
-    const Correlation of_calm = correlation(patches_, {ridge.direction, Emphasis::calm});
-    const Correlation of_all = correlation(patches_, {ridge.direction, Emphasis::everywhere});
-    const StripeFit calm = fit_stripes(of_calm);
-    const StripeFit all = fit_stripes(of_all);
-    const auto is_at_least = [](const StripeFit &fit, const Correlation &of, double elongation,
-                                double explained, double share) {
-      return !fit.shapes.empty() && fit.shapes[0].elongation() >= elongation && fit.explained >= explained &&
-             gradient_variance(fit) >= share * of.variance;
-    };
-    const double unevenness = strength_in(of_all, calm);
-    const bool is_high = ridge.height >= 10;
-    const bool dominates = is_high && is_at_least(calm, of_calm, 8, 0.6, 0.35);
-    const bool is_even = unevenness < 2 && is_at_least(calm, of_calm, 0, 0.8, 0.1);
-    const bool is_long = is_at_least(calm, of_calm, 40, 0.65, 0.03);
-    const bool is_periodic = is_high && is_at_least(calm, of_calm, 100, 0, 0.2);
-    if (dominates || is_even || is_long || is_periodic) {
-      // Wide stripes make calm and busy places of their own, so they seem more uneven.
-      const bool has_curtains =
-          unevenness > 1.15 + 0.6 * calm.shapes[0].width && is_at_least(all, of_all, 20, 0.85, 0.1);
-      return has_curtains ? Stripes{all, kForCurtains} : Stripes{calm, kForEvenStripes};
+    const Finding calm(correlation(patches_, {ridge.direction, Emphasis::calm}));
+    const bool may_be_faulty_lines = std::abs(ridge.direction.slope) < kSlopeOfSensorLines;
+    if (calm.fit.shapes.empty() && !may_be_faulty_lines) {
+      return std::nullopt;
     }
-    const bool has_few_lines =
-        is_at_least(all, of_all, 80, 0.85, 0.1) || is_at_least(all, of_all, 200, 0.7, 0.05);
-    return has_few_lines ? std::optional(Stripes{all, kForFewLines}) : std::nullopt;
+    const Finding all(correlation(patches_, {ridge.direction, Emphasis::everywhere}));
+    const double unevenness = strength_in(all.correlation, calm.fit);
+    const bool is_noise = calm.meets(kLong) || calm.meets(kEndless) ||
+                          (unevenness < kEvenEnough && calm.meets(kEven)) ||
+                          (ridge.height >= kHighRidge && (calm.meets(kDominant) || calm.meets(kPeriodic)));
+    const bool has_lines = may_be_faulty_lines && (all.meets(kBrokenLines) || all.meets(kWholeLines));
+    if (has_lines && (!is_noise || (unevenness > kFewLines && all.fit.shapes[0].width < kOnePixel))) {
+      return Stripes{all.fit, kForFewLines};
+    }
+    if (!is_noise) {
+      return std::nullopt;
+    }
+    // Wide stripes make calm and busy places of their own, so they seem more uneven.
+    const bool has_curtains = unevenness > 1.15 + 0.6 * calm.fit.shapes[0].width && all.meets(kCurtains);
+    return has_curtains ? Stripes{all.fit, kForCurtains} : Stripes{calm.fit, kForEvenStripes};
   }
 
   // From how much of the stripes is still there some slices further on; 0 if each slice has its own.

@@ -6,7 +6,7 @@
 namespace gpuimg::vsnr {
 
 // The model's best P is about the noise's power spectrum times this, over the image's roughness.
-constexpr double kPowerTimesRoughness = 0.12;
+constexpr double kPowerTimesRoughness = 0.15;
 
 // Stripes are looked for on the scales that are given; each maps the range to [0, 1].
 struct StripeSearch {

@@ -155,6 +155,11 @@ double Direction::degrees() const {
   return transposed ? std::remainder(lean + 90, 180) : -lean;
 }
 
+bool Direction::is_near(const Direction &other) const {
+  constexpr double kNearDegrees = 3;
+  return std::abs(std::remainder(degrees() - other.degrees(), 180)) < kNearDegrees;
+}
+
 Direction Direction::of_degrees(double degrees) {
   const double angle = std::remainder(degrees, 180);
   return std::abs(angle) <= 45 ? Direction{false, -std::tan(radians(angle))}

@@ -44,6 +44,8 @@ struct Direction {
 
   // As a filter's angle: from -90 to 90.
   [[nodiscard]] double degrees() const;
+  // So near that a fit which starts at one can end at the other.
+  [[nodiscard]] bool is_near(const Direction &other) const;
   static Direction of_degrees(double degrees);
 };
 
