@@ -11,6 +11,7 @@ from pathlib import Path
 import gpuimg
 
 from workloads import (
+    automatic,
     choice,
     defaults,
     disk,
@@ -22,6 +23,7 @@ from workloads import (
     shapes,
     shelf,
     sizes,
+    stack,
     startup,
     thin,
     turned,
@@ -41,6 +43,8 @@ WORKLOADS = {
         thin,
         defaults,
         sizes,
+        stack,
+        automatic,
         photos,
         shapes,
         network,
@@ -82,6 +86,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--without", type=_names, default=[], metavar="PEER,...", help=f"leave out any of {', '.join(PEERS)}")
     add("--seconds", type=float, default=0.06, help="the least time to sample each figure (%(default)s)")
     add("--pages", type=_count, default=527, help="of volume, searchable and shelf (%(default)s)")
+    add("--slices", type=_count, default=500, help="of stack, at 2000^2 (%(default)s)")
     add("--engine", default="auto", help="of OCR: auto, fast or tesseract (%(default)s)")
     add("--sides", type=_counts, default=[64 << i for i in range(8)], metavar="N,...", help="of choice")
     add("--command", default="gpuimg", help="the gpuimg program to time (%(default)s)")

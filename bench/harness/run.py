@@ -33,6 +33,7 @@ class Settings:
     without: list[str]
     seconds: float
     pages: int
+    slices: int
     engine: str
     sides: list[int]
     command: str

@@ -1,6 +1,7 @@
 """pyvsnr, and the published method written plainly."""
 
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import gpuimg
@@ -59,6 +60,26 @@ def time_cupy(
         Row(who, device, name, median_ms(solve, seconds, memory.wait), "reference, on gabor")
         for name, solve in (("card", from_card), ("host", from_host))
     ], result
+
+
+def time_cupy_loop(
+    source: Path, target: Path, gabor: gpuimg.Gabor, iterations: int, device: str
+) -> tuple[str, float]:
+    """What a user writes for a stack: read a slice, solve it, append it. The first slice warms CuPy up."""
+    pyvsnr, tifffile, filters = module("pyvsnr"), module("tifffile"), _filters(gabor)
+    CudaMemory(device)
+
+    def solve(image: Array) -> Array:
+        clean = pyvsnr.vsnr2d(image.astype(np.float32), filters, maxit=iterations, algo="cupy", norm=False)
+        return np.asarray(clean, image.dtype)
+
+    def loop() -> None:
+        with tifffile.TiffFile(source) as reader, tifffile.TiffWriter(target, bigtiff=True) as writer:
+            for page in reader.pages:
+                writer.write(solve(page.asarray()), contiguous=True)
+
+    solve(tifffile.imread(source, key=0))
+    return f"pyvsnr {version('pyvsnr')} CuPy", elapsed_ms(loop)
 
 
 def _difference_moduli(shape: tuple[int, ...]) -> tuple[Array, Array]:
