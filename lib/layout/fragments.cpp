@@ -136,7 +136,7 @@ void sort_out(const Fragment &fragment, Fragments &page) {
   // Small print, however large the main text is: a title page has little else.
   const bool is_print = fragment.height >= 2 * kLeastLetterHeight && fragment.letters >= 2 &&
                         3 * fragment.stroked > 2 * fragment.letters &&
-                        2 * fragment.aligned >= fragment.letters;
+                        2 * fragment.aligned >= fragment.letters - 2;
   const bool is_small = height < 0.55 && !is_print && !(fragment.is_word() && height > 0.3);
   const bool is_large = height > 2.2 && fragment.letters == 1;
   if (!is_small && !is_large) {

@@ -9,6 +9,7 @@ namespace {
 
 // In letter heights.
 constexpr double kNarrowestGutter = 1.2;
+constexpr double kWidestSpace = 2.5;
 constexpr double kWideGutter = 4;
 constexpr double kMarginTolerance = 0.5;
 constexpr double kStep = 2;
@@ -87,11 +88,11 @@ class GutterFinder {
     }
   }
 
-  // How far the text runs on from fragment i without a wide gap, in letter heights.
-  [[nodiscard]] double run_of_text(int i, const std::vector<int> &onward) const {
+  // How far the text runs on from fragment i without a gap of `gap` pixels, in letter heights.
+  [[nodiscard]] double run_of_text(int i, const std::vector<int> &onward, double gap) const {
     Rect run = text_[i].box;
     for (int next = onward[i]; next >= 0 && run.width() < 2 * kProseWidth * size_; next = onward[next]) {
-      if (-run.x_overlap(text_[next].box) >= kWideGutter * size_) {
+      if (-run.x_overlap(text_[next].box) >= gap) {
         break;
       }
       run.include(text_[next].box);
@@ -102,16 +103,22 @@ class GutterFinder {
   // In pixels, or 0 if the margin is not a column's.
   [[nodiscard]] double gutter_width(const Margin &margin) const {
     std::vector<double> gaps;
-    std::vector<double> lefts;
-    std::vector<double> rights;
     for (const int i : margin.starts) {
-      rights.push_back(run_of_text(i, links_.after));
-      if (const int before = first_before_[i]; before >= 0) {
-        gaps.push_back(text_[i].box.left - text_[before].box.right);
-        lefts.push_back(run_of_text(before, links_.before));
+      if (first_before_[i] >= 0) {
+        gaps.push_back(text_[i].box.left - text_[first_before_[i]].box.right);
       }
     }
     const double width = quantile(gaps, 0.2);
+    // Spaces nearly as wide as this one part the cells of a table.
+    const double cell_gap = std::clamp(0.7 * width, kWidestSpace * size_, kWideGutter * size_);
+    std::vector<double> lefts;
+    std::vector<double> rights;
+    for (const int i : margin.starts) {
+      rights.push_back(run_of_text(i, links_.after, cell_gap));
+      if (first_before_[i] >= 0) {
+        lefts.push_back(run_of_text(first_before_[i], links_.before, cell_gap));
+      }
+    }
     const size_t rows = margin.starts.size();
     const auto [shorter, longer] = std::minmax({quantile(lefts, 0.7), quantile(rights, 0.7)});
     const bool is_wide = width >= kWideGutter * size_;

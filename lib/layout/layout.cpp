@@ -1,5 +1,7 @@
 #include "layout/layout.hpp"
 
+#include <numeric>
+
 #include "layout/bit_rows.hpp"
 #include "layout/direction.hpp"
 #include "layout/doubt.hpp"
@@ -15,6 +17,7 @@ namespace {
 constexpr int32_t kOneColumn = 4;
 constexpr int32_t kOneBlock = 6;
 constexpr int32_t kOneLine = 7;
+constexpr int32_t kOneCharacter = 10;
 constexpr int32_t kRawLine = 13;
 
 // Up to this slope, lines are sheared level as they are cut out; it makes their letters lean by 3 degrees.
@@ -87,18 +90,47 @@ PageLayout analyse_blocks(Sheet sheet, int32_t page_mode, bool find_turns) {
   return layout;
 }
 
-PageLayout analyse_line(Sheet sheet, bool is_raw) {
-  const Rect all = bounds_of(sheet.ink());
-  std::vector<TextLine> lines = shape_lines(as_one_row(sheet.blobs()), Warp(0)).lines;
+// The rows at the level of the longest one, if they hold most of the letters. A frame is thus left out, and
+// so is what a crop has cut off the lines above and below.
+std::vector<Row> main_rows(std::vector<Row> rows) {
+  const auto weight = [](const Row &row) { return row.letters * row.height; };
+  const auto total = [&] {
+    return std::accumulate(rows.begin(), rows.end(), 0.0,
+                           [&](double sum, const Row &row) { return sum + weight(row); });
+  };
+  const auto longest = std::max_element(rows.begin(), rows.end(),
+                                        [&](const Row &a, const Row &b) { return weight(a) < weight(b); });
+  if (longest == rows.end() || longest->letters < 3) {
+    return {};
+  }
+  const double all = total();
+  std::erase_if(rows, [middle = longest->middle, height = longest->height](const Row &row) {
+    return std::abs(row.middle - middle) > std::max(height, row.height) / 2;
+  });
+  std::stable_sort(rows.begin(), rows.end(),
+                   [](const Row &a, const Row &b) { return a.box.left < b.box.left; });
+  return 3 * total() > all ? rows : std::vector<Row>();
+}
+
+std::vector<TextLine> find_one_line(const Sheet &sheet, int32_t page_mode) {
+  if (page_mode < kOneCharacter) {
+    const double slope = find_direction(sheet.blobs(), false).slope;
+    if (const std::vector<Row> rows = main_rows(find_text(sheet, slope, kOneBlock).rows); !rows.empty()) {
+      return shape_lines(rows, Warp(slope)).lines;
+    }
+  }
+  return shape_lines(as_one_row(sheet.blobs()), Warp(0)).lines;
+}
+
+PageLayout analyse_line(Sheet sheet, int32_t page_mode) {
+  const auto height = static_cast<float>(sheet.ink().height);
+  std::vector<TextLine> lines = find_one_line(sheet, page_mode);
   for (TextLine &line : lines) {
-    line.starts_block = true;
-    line.starts_paragraph = true;
-    if (is_raw) {
-      line.above = std::clamp(line.baseline[TextLine::kKnots / 2], 0.0F, static_cast<float>(all.bottom));
-      line.below = static_cast<float>(all.bottom) - line.above;
+    line.continues_line = &line != &lines.front();
+    if (page_mode == kRawLine) {
+      line.above = std::clamp(line.baseline[TextLine::kKnots / 2], 0.0F, height);
+      line.below = height - line.above;
       line.baseline.fill(line.above);
-      line.left = 0;
-      line.width = all.right;
     }
   }
   PageLayout layout = std::move(sheet).finish();
@@ -115,7 +147,7 @@ PageLayout analyse_page(const Scan &page, int32_t page_mode, int quarter_turns) 
   layout::Sheet sheet(page);
   sheet.turn(std::max(quarter_turns, 0));
   if (page_mode >= layout::kOneLine) {
-    return layout::analyse_line(std::move(sheet), page_mode == layout::kRawLine);
+    return layout::analyse_line(std::move(sheet), page_mode);
   }
   return layout::analyse_blocks(std::move(sheet), page_mode, quarter_turns == kFindTurns);
 }

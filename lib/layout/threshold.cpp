@@ -17,6 +17,7 @@ constexpr int kContrastOverNoise = 10;
 // Shares of the text's contrast. What has less is a stain, or shows through from the back of the sheet.
 constexpr double kFaintestInk = 0.3;
 constexpr double kFaintestBesideInk = 0.55;
+constexpr double kInkInShadow = 0.7;
 constexpr int kBesideInTiles = 6;
 constexpr double kEvenLight = 0.85;
 
@@ -114,20 +115,28 @@ bool shows_through(const Tiles &tiles, size_t tile) {
 // The tiles that hold an edge of ink.
 std::vector<size_t> find_edges(const View &page, const Tiles &tiles) {
   const int least_range = std::clamp(kContrastOverNoise * noise_of(page), kLeastContrast, kWhite / 2);
-  std::vector<size_t> edges;
   std::vector<float> contrasts;
-  for (size_t i = 0; i < tiles.all.size(); ++i) {
-    if (tiles.all[i].range() >= least_range) {
-      edges.push_back(i);
-      contrasts.push_back(tiles.all[i].contrast());
+  for (const Tile &tile : tiles.all) {
+    if (tile.range() >= least_range) {
+      contrasts.push_back(tile.contrast());
     }
   }
   const double usual = quantile(contrasts, 0.75);
-  std::erase_if(edges, [&](size_t i) {
-    const double contrast = tiles.all[i].contrast();
-    return contrast < kFaintestInk * usual ||
-           (contrast < kFaintestBesideInk * usual && shows_through(tiles, i));
-  });
+  // In a shadow, the paper's grain is dimmed with the print.
+  const int least_range_in_shadow = std::max(least_range / 3, kLeastContrast);
+  std::vector<size_t> edges;
+  for (size_t i = 0; i < tiles.all.size() && !contrasts.empty(); ++i) {
+    const Tile &tile = tiles.all[i];
+    if (tile.range() < least_range_in_shadow) {
+      continue;
+    }
+    if (tile.contrast() >= kFaintestBesideInk * usual
+            ? tile.range() >= least_range || tile.contrast() >= kInkInShadow * usual
+            : tile.range() >= least_range && tile.contrast() >= kFaintestInk * usual &&
+                  !shows_through(tiles, i)) {
+      edges.push_back(i);
+    }
+  }
   return edges;
 }
 
