@@ -18,6 +18,8 @@ constexpr double kSureLine = 0.7;
 constexpr std::array kOtherTurns{2, 1, 3};
 // In bytes. With less, an illegible page is likelier a picture than text that Tesseract would find.
 constexpr int64_t kLeastDoubtfulText = 200;
+// Tesseract's layout takes time that grows faster than the page, and cannot be cancelled.
+constexpr int64_t kMostDoubtfulMarks = 40'000;
 constexpr int32_t kFirstLineMode = 7;
 // What analysis needs besides the page, in bytes a pixel.
 constexpr int64_t kAnalysisBytes = 2;
@@ -114,13 +116,38 @@ class FastPage : public PageWork {
     if (turns_tried_ == 0 || attempt_.legibility.score > 1.5 * best_.legibility.score + 2) {
       best_ = std::move(attempt_);
     }
-    if (2 * best_.legibility.sure_text < best_.legibility.text && turns_tried_ < kOtherTurns.size()) {
+    if (should_try_another_turn()) {
       attempt_turned((first_turns_ + kOtherTurns.at(turns_tried_++)) % 4);
-      return;
+    } else {
+      next_ = is_doubtful() ? &FastPage::ask_tesseract : &FastPage::compose;
     }
+  }
+
+  [[nodiscard]] bool should_try_another_turn() const {
+    const Legibility &best = best_.legibility;
+    const bool has_level_lines = first_turns_ % 2 == 0 && 2 * best.text_in_long_lines > best.text;
+    return 2 * best.sure_text < best.text && turns_tried_ < (has_level_lines ? 1 : kOtherTurns.size());
+  }
+
+  [[nodiscard]] bool is_illegible() const {
     const Legibility kept = legibility_of(best_.lines);
-    const bool is_illegible = kept.text >= kLeastDoubtfulText && 3 * kept.sure_text < kept.text;
-    next_ = is_illegible || !best_.layout.doubt.empty() ? &FastPage::ask_tesseract : &FastPage::compose;
+    return kept.text >= kLeastDoubtfulText && 3 * kept.sure_text < kept.text;
+  }
+
+  // Chinese or Japanese that is set in columns looks like a page on its side, but does not read well as one.
+  [[nodiscard]] bool may_be_vertical() const {
+    const bool reads_well_sideways =
+        best_.quarter_turns() % 2 == 1 && 5 * best_.legibility.sure_text >= 4 * best_.legibility.text;
+    return first_turns_ % 2 == 1 && language_.alphabet().has_unspaced() && !reads_well_sideways;
+  }
+
+  [[nodiscard]] bool is_doubtful() const {
+    int64_t marks = 0;
+    for (const TextLine &line : best_.layout.lines) {
+      marks += std::ssize(line.marks);
+    }
+    return marks <= kMostDoubtfulMarks &&
+           (may_be_vertical() || is_illegible() || !best_.layout.doubt.empty());
   }
 
   // Tries Tesseract's lines. Where they do not run from left to right, it reads the page itself.
@@ -128,15 +155,17 @@ class FastPage : public PageWork {
     const MemoryBudget::Share share(
         tools_.budget, held_bytes + shape.slice_bytes() + tools_.tesseract.model().working_bytes(shape));
     used_tesseract_layout = true;
-    PageLayout found = tools_.tesseract.find_lines(with_resolution(grey_copy(prepared(best_)).view()));
+    const bool is_turn_a_guess = may_be_vertical() || (best_.quarter_turns() != 0 && is_illegible());
+    Image page = grey_copy(is_turn_a_guess ? scan_ : prepared(best_));
+    PageLayout found = tools_.tesseract.find_lines(with_resolution(page.view()));
     if (!found.doubt.empty()) {
       text = tools_.tesseract.read(with_resolution(grey_copy(scan_).view()), tools_.poll);
       used_tesseract = true;
       next_ = nullptr;
       return;
     }
-    found.prepared = std::exchange(best_.layout.prepared, {});
-    found.to_input = best_.layout.to_input;
+    found.prepared = std::move(page);
+    found.to_input = is_turn_a_guess ? Affine{} : best_.layout.to_input;
     attempt(std::move(found));
     next_ = &FastPage::try_inverted;
   }
@@ -164,7 +193,7 @@ class FastPage : public PageWork {
 
   void compose() {
     for (size_t line = 0; line < best_.lines.size(); ++line) {
-      mend_punctuation(best_.layout.lines[line], best_.lines[line]);
+      mend_punctuation(best_.layout.lines[line], prepared(best_), best_.lines[line]);
     }
     text = compose_page(best_.layout, best_.lines, {0, 0, shape.width, shape.height});
     next_ = nullptr;

@@ -18,8 +18,11 @@ constexpr double kWorthlessWord = 50;
 // Lines of print, even with misread words, have a sureness of 0.8 to 0.9.
 constexpr double kSurenessOfPrint = 0.8;
 constexpr double kLeastSureness = 0.72;
+constexpr double kSurenessOfGuesses = 0.5;
 constexpr double kSurenessBelowPage = 0.12;
-constexpr int64_t kLongLine = 20;
+constexpr int64_t kLongLine = 20;  // bytes
+constexpr int64_t kMuchNoise = 5;  // lines
+constexpr int64_t kBlur = 2;       // pixels from a mark to clean paper
 
 bool is_letter_or_digit(char byte) {
   const auto code = static_cast<unsigned char>(byte);
@@ -54,30 +57,44 @@ bool is_noise(const LineReading &reading, double page_sureness) {
     return confidence_of(reading) < kSureWord;
   }
   return reading.sureness < kLeastSureness && confidence_of(reading) < kLeastConfidence &&
-         (length_of(reading) < kLongLine || reading.sureness < page_sureness - kSurenessBelowPage);
+         (length_of(reading) < kLongLine ||
+          reading.sureness < std::max(page_sureness - kSurenessBelowPage, kSurenessOfGuesses));
+}
+
+bool has_a_real_word(const ReadLine &line) {
+  return length_of(line.reading) >= kLongLine ||
+         std::any_of(line.reading.words.begin(), line.reading.words.end(),
+                     [](const Word &word) { return word.text.size() >= 3 && word.confidence >= kSureWord; });
+}
+
+// The darkest and the lightest of a mark and a margin around it; a negative one leaves out its rim.
+std::pair<int, int> greys_of(const Box &mark, int64_t margin, const Scan &page) {
+  const View shape = layout::shape_of(page);
+  const int64_t right = std::min(mark.left + mark.width + margin, shape.width);
+  const int64_t bottom = std::min(mark.top + mark.height + margin, shape.height);
+  std::pair<int, int> greys(layout::kWhite, 0);
+  for (int64_t y = std::max<int64_t>(mark.top - margin, 0); y < bottom; ++y) {
+    for (int64_t x = std::max<int64_t>(mark.left - margin, 0); x < right; ++x) {
+      const int grey = std::visit([&](const auto &pixels) { return layout::grey_at(pixels, x, y); }, page);
+      greys = {std::min(greys.first, grey), std::max(greys.second, grey)};
+    }
+  }
+  return greys;
 }
 
 // How much of the paper's light the line's ink takes away, as a median over its marks.
-double contrast_of(const TextLine &line, const Image &page) {
+double contrast_of(const TextLine &line, const Scan &page) {
   std::vector<double> contrasts;
+  contrasts.reserve(line.marks.size());
   for (const Box &mark : line.marks) {
-    int dark = layout::kWhite;
-    int light = 0;
-    for (int64_t y = std::max<int64_t>(mark.top - 2, 0);
-         y < std::min(mark.top + mark.height + 2, page.view().height); ++y) {
-      for (int64_t x = std::max<int64_t>(mark.left - 2, 0);
-           x < std::min(mark.left + mark.width + 2, page.view().width); ++x) {
-        dark = std::min<int>(dark, layout::grey_at(page, x, y));
-        light = std::max<int>(light, layout::grey_at(page, x, y));
-      }
-    }
+    const auto [dark, light] = greys_of(mark, kBlur, page);
     contrasts.push_back((light - dark) / (light + 1.0));
   }
   return layout::median(contrasts);
 }
 
 // Faint lines must have been read well, as grey print is.
-void drop_show_through(std::span<ReadLine> lines, const PageLayout &layout, const Image &page) {
+void drop_show_through(std::span<ReadLine> lines, const PageLayout &layout, const Scan &page) {
   const auto best = std::max_element(lines.begin(), lines.end(), [](const ReadLine &a, const ReadLine &b) {
     return legibility_of({&a, 1}).score < legibility_of({&b, 1}).score;
   });
@@ -119,6 +136,22 @@ bool is_stop_or_comma(char byte) {
   return byte == '.' || byte == ',';
 }
 
+// Whether the line starts with a round or square blot that floats above the baseline. Few languages' networks
+// know a bullet, and they read it as any of several signs.
+bool starts_with_bullet(const TextLine &line, const Scan &page) {
+  const Box &mark = line.marks.front();
+  const auto height = static_cast<double>(mark.height);
+  const double rise =
+      line.baseline_at(static_cast<double>(mark.left)) - static_cast<double>(mark.top) - height / 2;
+  if (height < std::max(0.35 * line.x_height, 5.0) || height > 1.1 * line.x_height ||
+      5 * std::abs(mark.width - mark.height) > mark.height || rise < 0.4 * line.x_height ||
+      rise > 0.9 * line.x_height || (line.marks.size() > 1 && line.marks[1].left < mark.left + mark.width)) {
+    return false;
+  }
+  const auto [dark, light] = greys_of(mark, kBlur, page);
+  return 2 * greys_of(mark, -mark.height / 4, page).second < dark + light;
+}
+
 // Only next to a word: two apostrophes on their own may be meant.
 void join_quotes(std::string &word) {
   struct Pair {
@@ -145,8 +178,10 @@ void join_quotes(std::string &word) {
 Legibility legibility_of(std::span<const ReadLine> lines) {
   Legibility total;
   for (const ReadLine &line : lines) {
+    const int64_t length = length_of(line.reading);
+    total.text += length;
+    total.text_in_long_lines += length >= kLongLine ? length : 0;
     for (const Word &word : line.reading.words) {
-      total.text += std::ssize(word.text);
       total.sure_text += word.confidence >= kSureWord ? std::ssize(word.text) : 0;
       const auto letters = std::count_if(word.text.begin(), word.text.end(), is_letter_or_digit);
       total.score += static_cast<double>(letters) * std::max(word.confidence / kWorthlessWord - 1, 0.0);
@@ -161,17 +196,34 @@ void drop_noise(std::span<ReadLine> lines, const PageLayout &layout, const Scan 
     surenesses.insert(surenesses.end(), line.reading.words.size(), line.reading.sureness);
   }
   const double page_sureness = layout::quantile(surenesses, 0.75);
+  int64_t dropped = 0;
   for (ReadLine &line : lines) {
     if (is_noise(line.reading, page_sureness)) {
       line.reading.words.clear();
+      ++dropped;
     }
   }
-  if (const auto *grey = std::get_if<Image>(&page); grey != nullptr && !lines.empty()) {
-    drop_show_through(lines, layout, *grey);
+  // Among much noise and no words, a few marks look like letters by chance.
+  if (dropped >= kMuchNoise && 2 * dropped > std::ssize(lines) &&
+      std::none_of(lines.begin(), lines.end(), has_a_real_word)) {
+    for (ReadLine &line : lines) {
+      line.reading.words.clear();
+    }
+  }
+  if (std::holds_alternative<Image>(page) && !lines.empty()) {
+    drop_show_through(lines, layout, page);
   }
 }
 
-void mend_punctuation(const TextLine &line, ReadLine &read) {
+void mend_punctuation(const TextLine &line, const Scan &page, ReadLine &read) {
+  if (std::vector<Word> &words = read.reading.words; words.size() > 1 && !line.marks.empty()) {
+    const Box &mark = line.marks.front();
+    if (words[0].first_step == words[0].last_step && words[1].follows_space &&
+        x_of_step(read.strip, words[0].first_step) < static_cast<double>(mark.left + 2 * mark.width) &&
+        starts_with_bullet(line, page)) {
+      words[0].text = "•";
+    }
+  }
   for (Word &word : read.reading.words) {
     std::string &text = word.text;
     if (text.ends_with(',')) {
