@@ -160,6 +160,8 @@ std::string mended_ome(const FileMetadata &metadata, const PageRuns &pages, cons
       (metadata.ome_spans_files && metadata.ome.find(join("FileName=\"", name, "\"")) == kNowhere)) {
     return {};
   }
+  const bool has_one_type = std::all_of(pages.runs().begin(), pages.runs().end(),
+                                        [&](const View &run) { return run.type == page.type; });
   std::string xml;
   std::string_view rest = metadata.ome;
   for (const char *from = rest.data();; from = rest.data()) {
@@ -168,8 +170,8 @@ std::string mended_ome(const FileMetadata &metadata, const PageRuns &pages, cons
     if (tag.empty()) {
       return metadata.ome_spans_files ? xml : without_file_names(xml);
     }
-    // Pages that differ have kept their types, or else nothing is known of which image they are.
-    xml += pages.are_alike() ? mended_pixels(std::string(tag), page) : std::string(tag);
+    // Pages of several types can only have kept them.
+    xml += has_one_type ? mended_pixels(std::string(tag), page) : std::string(tag);
   }
 }
 

@@ -86,6 +86,16 @@ def test_edges_keep_the_axes_but_not_the_type_or_levels() -> None:
         assert 'Type="uint8"' in ome.ome_metadata and "DAPI" in ome.ome_metadata
 
 
+def test_ome_images_of_differing_sizes_stay_apart() -> None:
+    with tifffile.TiffWriter("a.ome.tif") as tiff:
+        tiff.write(noise(2, 8, 9, dtype="u2"))
+        tiff.write(noise(12, 10, dtype="u2"))
+    run("canny", "a.ome.tif", "b.ome.tif")
+    with tifffile.TiffFile("b.ome.tif") as edges:
+        assert [series.shape for series in edges.series] == [(2, 8, 9), (12, 10)]
+        assert "uint16" not in edges.ome_metadata
+
+
 def test_the_spacing_passes_through_every_container() -> None:
     write_ome("a.tif")
     for source, target in [("a.tif", "b.mrc"), ("b.mrc", "c/"), ("c", "d.tif")]:
