@@ -11,7 +11,7 @@ namespace gpuimg {
 // and leaves all else, and the naming of faults, to libtiff.
 class Group4Rows {
  public:
-  static constexpr int64_t kWidest = 1 << 20;
+  static constexpr int32_t kWidest = 1 << 20;
 
   // `inverted` shows the code's white runs as black.
   Group4Rows(int64_t width, bool inverted);

@@ -145,7 +145,7 @@ class FortranDecoder : public NumpyDecoder {
     }
     const View all = layout().shape.slices(0, page_count());
     file.check_memory(all.slice_bytes() * all.depth);
-    const auto array = std::make_shared<const Image>(all);
+    auto array = std::make_shared<const Image>(all);
     read(file, 0, all.width * all.height * all.channels * all.depth, array->view().data);
     held_ = all.depth > 1 ? array : nullptr;
     return array;

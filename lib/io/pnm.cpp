@@ -108,7 +108,7 @@ class PnmDecoder : public Decoder {
   explicit PnmDecoder(const InputFile &file) {
     for (int64_t offset = 0; const std::optional<PnmPage> page = read_header(file, offset);) {
       pages_.push_back(*page);
-      file.limits().check_pages(page_count());
+      file.limits().check_pages(std::ssize(pages_));
       offset = page->is_text() ? file.size() : page->end();
     }
     if (pages_.empty()) {
