@@ -96,6 +96,13 @@ def test_ome_images_of_differing_sizes_stay_apart() -> None:
         assert "uint16" not in edges.ome_metadata
 
 
+def test_denoising_keeps_the_metadata() -> None:
+    write_imagej("a.tif")
+    run("denoise", "a.tif", "b.tif", "--dirac", "1", "--iterations", "2")
+    assert tifffile.tiffcomment("b.tif") == tifffile.tiffcomment("a.tif")
+    assert Reader("b.tif").spacing() == approx(SPACING)
+
+
 def test_the_spacing_passes_through_every_container() -> None:
     write_ome("a.tif")
     for source, target in [("a.tif", "b.mrc"), ("b.mrc", "c/"), ("c", "d.tif")]:
