@@ -48,17 +48,35 @@ double confidence_of(const LineReading &reading) {
   return sum / static_cast<double>(std::max<int64_t>(length_of(reading), 1));
 }
 
-// A long line is judged beside the page's better ones, so that poor print is still given as it was read.
-bool is_noise(const LineReading &reading, double page_sureness) {
-  const bool has_letters = std::any_of(reading.words.begin(), reading.words.end(), [](const Word &word) {
+bool has_letters(const LineReading &reading) {
+  return std::any_of(reading.words.begin(), reading.words.end(), [](const Word &word) {
     return std::any_of(word.text.begin(), word.text.end(), is_letter_or_digit);
   });
-  if (!has_letters) {
+}
+
+// A long line is judged beside the page's better ones, so that poor print is still given as it was read.
+bool is_noise(const LineReading &reading, double page_sureness) {
+  if (!has_letters(reading)) {
     return confidence_of(reading) < kSureWord;
   }
   return reading.sureness < kLeastSureness && confidence_of(reading) < kLeastConfidence &&
          (length_of(reading) < kLongLine ||
           reading.sureness < std::max(page_sureness - kSurenessBelowPage, kSurenessOfGuesses));
+}
+
+// Of one line; returns how many. In a table's row, a cell that is hard to read keeps its place.
+int64_t drop_noisy_pieces(std::span<ReadLine> pieces, double page_sureness) {
+  const auto is_noisy = [&](const ReadLine &piece) { return is_noise(piece.reading, page_sureness); };
+  const int64_t noisy = std::count_if(pieces.begin(), pieces.end(), is_noisy);
+  const bool is_table_row = std::ssize(pieces) - noisy >= std::max<int64_t>(noisy, 3);
+  int64_t dropped = 0;
+  for (ReadLine &piece : pieces) {
+    if (is_noisy(piece) && !(is_table_row && has_letters(piece.reading))) {
+      piece.reading.words.clear();
+      ++dropped;
+    }
+  }
+  return dropped;
 }
 
 bool has_a_real_word(const ReadLine &line) {
@@ -197,11 +215,11 @@ void drop_noise(std::span<ReadLine> lines, const PageLayout &layout, const Scan 
   }
   const double page_sureness = layout::quantile(surenesses, 0.75);
   int64_t dropped = 0;
-  for (ReadLine &line : lines) {
-    if (is_noise(line.reading, page_sureness)) {
-      line.reading.words.clear();
-      ++dropped;
+  for (size_t first = 0, end = 1; first < lines.size(); first = end++) {
+    while (end < lines.size() && layout.lines[end].continues_line) {
+      ++end;
     }
+    dropped += drop_noisy_pieces(lines.subspan(first, end - first), page_sureness);
   }
   // Among much noise and no words, a few marks look like letters by chance.
   if (dropped >= kMuchNoise && 2 * dropped > std::ssize(lines) &&

@@ -18,9 +18,11 @@ struct Area {
 
 class DrawnPage : public samples::Page {
  public:
-  DrawnPage(int page_width, int page_height)
-      : Page{page_width, page_height,
-             std::vector<uint8_t>(static_cast<size_t>(page_width) * page_height, 255)} {}
+  DrawnPage(int page_width, int page_height) {
+    width = page_width;
+    height = page_height;
+    pixels.assign(static_cast<size_t>(width) * height, 255);
+  }
 
   uint8_t &at(int x, int y) { return pixels[static_cast<size_t>(y) * width + x]; }
 

@@ -49,7 +49,7 @@ struct FastCall : OcrCall {
 
 // Up to one character in a hundred is the network's to get wrong.
 void expect_near(const std::string &text, const std::string &truth) {
-  if (100 * count_errors(truth, text) > std::ssize(truth)) {
+  if (count_errors(truth, text) > std::ssize(truth) / 100) {
     fail_msg("read:\n%s\nwanted:\n%s", text.c_str(), truth.c_str());
   }
 }
@@ -219,6 +219,23 @@ void table_is_put_to_tesseract_and_read_row_by_row(void ** /*state*/) {
   assert_true(call.report.number("tesseract_layouts") == 1);
 }
 
+void smudged_cell_keeps_its_place_in_the_row(void ** /*state*/) {
+  DrawnPage page(1700, 300);
+  page.write(900, 150, "8648\n");
+  std::minstd_rand random(5);
+  for (int blot = 0; blot < 60; ++blot) {
+    page.fill({900 + static_cast<int>(random() % 105), 112 + static_cast<int>(random() % 33), 6, 6}, 0);
+  }
+  FastCall call;
+  expect_text(call.read({page.image()}), "");
+  page.write(100, 150, "Herring\n");
+  page.write(500, 150, "1250\n");
+  page.write(1300, 150, "March\n");
+  call.read({page.image()});
+  assert_true(call.count(GPUIMG_LEVEL_WORD) >= 4);
+  assert_in_range(call.element(GPUIMG_LEVEL_WORD, 2).left, 885, 920);
+}
+
 void line_word_and_character_modes_read_a_crop(void ** /*state*/) {
   const auto read = [](const std::string &text, int32_t page_mode) {
     DrawnPage page(700, 76);
@@ -341,6 +358,7 @@ int main() {
       cmocka_unit_test(small_print_is_kept_under_a_large_title),
       cmocka_unit_test(bullet_is_told_from_a_letter),
       cmocka_unit_test(table_is_put_to_tesseract_and_read_row_by_row),
+      cmocka_unit_test(smudged_cell_keeps_its_place_in_the_row),
       cmocka_unit_test(line_word_and_character_modes_read_a_crop),
       cmocka_unit_test(line_mode_leaves_out_a_frame_and_cut_off_lines),
       cmocka_unit_test(blank_paper_gives_no_text_in_any_mode),
