@@ -55,8 +55,10 @@ function(gpuimg_hasten target)
     set(level -O0)
   elseif(folder MATCHES "^(tests|samples)")
     set(level -O1)
-    # GCC sees too little at this level to tell.
-    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+    # GCC sees too little at this level, and gives these warnings for sound code.
+    foreach(warning array-bounds free-nonheap-object maybe-uninitialized restrict stringop-overflow stringop-overread)
+      target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-error=${warning}>)
+    endforeach()
   endif()
   target_compile_options(${target} PRIVATE ${level})
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)

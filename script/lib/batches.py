@@ -47,14 +47,14 @@ class Source:
 
 
 def flags_of(command: str) -> list[str]:
-    """Without the compiler, its files, and GCC's precompiled header."""
+    """Without the compiler, its files, and what is only for GCC."""
     words, flags = iter(shlex.split(command)[1:]), []
     for word in words:
         if word in ("-o", "-c", "-include", "-isystem"):
             value = next(words)
             if word in ("-include", "-isystem") and "cmake_pch" not in value:
                 flags.append(word + value)
-        elif word != "-Wno-maybe-uninitialized":
+        elif not word.startswith("-Wno-error="):
             flags.append(word)
     return flags
 
