@@ -88,6 +88,7 @@ func TestFoldersAndListsStandForTheirFiles(t *testing.T) {
 	files, reader := must(gpuimg.ListFiles([]string{folder}, nil)), must(gpuimg.Open([]string{folder}, nil))
 	defer reader.Close()
 	equal(t, files, []string{reader.Path(0), reader.Path(1), reader.Path(2)})
+	equal(t, []int{reader.Source(2), reader.Source(3)}, []int{0, -1})
 	equal(t, os.WriteFile(list, []byte(files[2]), 0o600), nil)
 	equal(t, must(gpuimg.ReadFile(list, &gpuimg.ReaderOptions{FollowLists: true})), must(gpuimg.ReadFile(files[2], nil)))
 	fails(t, errorOf(gpuimg.ReadFile(list, nil)), gpuimg.ErrFormat, "list.txt")

@@ -32,6 +32,7 @@ type Reader struct {
 	handle  *C.gpuimg_reader
 	opening *call    // holds the Context
 	paths   []string // of each page
+	sources []int
 	stack   Stack
 }
 
@@ -51,6 +52,7 @@ func Open(paths []string, options *ReaderOptions) (*Reader, error) {
 	r := &Reader{handle: handle, opening: c, stack: copyStack(handle), paths: make([]string, C.gpuimg_reader_page_count(handle))}
 	for page := range r.paths {
 		r.paths[page] = C.GoString(C.gpuimg_reader_page_path(handle, C.int64_t(page)))
+		r.sources = append(r.sources, int(C.gpuimg_reader_page_file(handle, C.int64_t(page))))
 	}
 	runtime.SetFinalizer(r, (*Reader).Close)
 	return r, nil
@@ -98,6 +100,14 @@ func (r *Reader) PageCount() int { return len(r.paths) }
 
 // Stack tells how the pages make up a stack.
 func (r *Reader) Stack() Stack { return r.stack }
+
+// Source is the index in Open's paths of the file, folder or list that holds a page; -1 if there is no such page.
+func (r *Reader) Source(page int) int {
+	if page < 0 || page >= len(r.sources) {
+		return -1
+	}
+	return r.sources[page]
+}
 
 // Path is the file that holds a page, or "" if there is no such page.
 func (r *Reader) Path(page int) string {

@@ -4,7 +4,7 @@ classdef gpuimg_reader < handle
     %     Grey          true: colour becomes luma
     %     FollowLists   true: a text file stands for the files that it names, which may be any that you can read
     %
-    %   [IMAGE, INFO] = READER.read(K) gives page K, and its path, dpi and alpha.
+    %   [IMAGE, INFO] = READER.read(K) gives page K, and its path, dpi, alpha and source: its place among the cells.
 
     properties (SetAccess = private)
         page_count

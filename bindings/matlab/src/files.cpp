@@ -113,7 +113,9 @@ Results read_page(Call &call) {
   call.run([&](gpuimg_report *report) {
     return gpuimg_reader_read(reader->get(), page, &image, sizeof image, report);
   });
+  const auto source = static_cast<double>(gpuimg_reader_page_file(reader->get(), page) + 1);
   return {make_page(image), make_struct({{"path", make_text(gpuimg_reader_page_path(reader->get(), page))},
+                                         {"source", make_number(source)},
                                          {"dpi", make_row({image.x_dpi, image.y_dpi})},
                                          {"alpha", mxCreateLogicalScalar(image.has_alpha != 0)}})};
 }

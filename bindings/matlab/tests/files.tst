@@ -18,6 +18,9 @@
 %! gpuimg_write (path_of ("slices/"), stack);
 %! assert (gpuimg_read (path_of ("slices")), stack);
 %! paths = gpuimg_files (path_of ("slices"));
+%! reader = gpuimg_reader ({path_of("slices"), paths{1}});
+%! [~, info] = reader.read (12);
+%! assert (info.source, 2);
 %! list = fopen (path_of ("list.txt"), "w");
 %! fprintf (list, "%s\n", paths{[4 2]});
 %! fclose (list);

@@ -58,6 +58,7 @@ def test_folders_and_lists_stand_for_their_files(noise, tmp_path):
     gpuimg.write(f"{folder}/", stack)
     files = gpuimg.list_files(folder)
     assert sorted(files) == sorted(folder.iterdir()) and gpuimg.Reader(folder).path_of(10) == files[10]
+    assert [gpuimg.Reader([folder, files[0]]).source_of(page) for page in (10, 11)] == [0, 1]
     assert_array_equal(gpuimg.read(folder), stack)
     listing.write_text(f"{files[3]}\n{files[1]}\n")
     assert gpuimg.list_files(listing, follow_lists=True) == [files[3], files[1]]

@@ -212,6 +212,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "report_json": (c_char_p, _POINTER),
     "reader_open": (_STATUS, _POINTER, _POINTER, c_size_t, _POINTER, _POINTER, _POINTER),
     "reader_page_count": (c_int64, _POINTER),
+    "reader_page_file": (c_int64, _POINTER, c_int64),
     "reader_page_path": (c_char_p, _POINTER, c_int64),
     "reader_stack_info": (_STATUS, _POINTER, _POINTER, c_size_t),
     "reader_read": (_STATUS, _POINTER, c_int64, _POINTER, c_size_t, _POINTER),

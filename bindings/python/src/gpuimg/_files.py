@@ -154,6 +154,11 @@ class Reader(_File):
         with self._lock:
             return _as_path(lib.reader_page_path(self._open_handle(), self._place(page)))
 
+    def source_of(self, page: int) -> int:
+        """Which of the files, folders and lists that were opened holds a page."""
+        with self._lock:
+            return int(lib.reader_page_file(self._open_handle(), self._place(page)))
+
     @property
     def stack(self) -> Stack:
         info = _abi.StackInfo()

@@ -164,6 +164,12 @@ impl<'c> Reader<'c> {
         unsafe { text::path(sys::gpuimg_reader_page_path(self.handle.pointer, page.try_into().ok()?)) }
     }
 
+    /// Which of the files, folders and lists that were opened holds a page, if there is such a page.
+    pub fn source_of(&self, page: usize) -> Option<usize> {
+        // SAFETY: the reader is open.
+        unsafe { sys::gpuimg_reader_page_file(self.handle.pointer, page.try_into().ok()?) }.try_into().ok()
+    }
+
     /// How the pages make up a stack.
     pub fn stack(&self) -> Stack {
         let (mut raw, size) = (sys::gpuimg_stack_info::default(), size_of::<sys::gpuimg_stack_info>());

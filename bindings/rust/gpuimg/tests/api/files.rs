@@ -65,6 +65,7 @@ fn unlike_pages_are_read_one_by_one() -> Result<()> {
     write(&paths[1], &Image::new(SampleType::U16, Layout::new(4, 4))?)?;
     let mut reader = Reader::builder().open(&paths)?;
     assert_eq!((reader.page_count(), reader.path_of(1), reader.path_of(2)), (2, Some(&*paths[1]), None));
+    assert_eq!((reader.source_of(1), reader.source_of(2)), (Some(1), None));
     assert!(reader.read(1)?.samples::<u8>().is_none());
     assert_fails(reader.read_all(), Status::Unsupported, "page 2");
     assert_fails(reader.read(2), Status::Argument, "page");
