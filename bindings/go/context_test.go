@@ -116,7 +116,7 @@ func TestDoneContextStopsTheCall(t *testing.T) {
 	stack := noisyStack(256, 256, 4)
 	stops := func(ctx context.Context, progress gpuimg.ProgressFunc, cause error) {
 		t.Helper()
-		endless := &gpuimg.DenoiseOptions{Iterations: 100000, Progress: progress, Device: "cpu"}
+		endless := &gpuimg.DenoiseOptions{Filters: vertical, Iterations: 100000, Progress: progress, Device: "cpu"}
 		_, err := gpuimg.DenoiseInto(ctx, stack, stack, endless)
 		fails(t, err, gpuimg.ErrCancelled, cause.Error())
 		equal(t, errors.Is(err, cause), true)
