@@ -13,7 +13,7 @@ constexpr int kLowRadius = 24;
 constexpr size_t kMostRidges = 3;
 constexpr size_t kMostLowRidges = 2;
 constexpr int kAnglesBetweenRidges = kAngles / 18;
-constexpr double kLeastRidge = 2.5;
+constexpr double kLeastRidge = 1.7;
 
 struct Tile {
   const Patch *patch;

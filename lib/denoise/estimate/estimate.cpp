@@ -17,6 +17,7 @@ double to_three_digits(double value) {
   return value > 0 ? rounded(value, 2 - std::floor(std::log10(value))) : 0;
 }
 
+constexpr double kLeastRoughness = 1e-3;
 // The lags beyond this add little to a comparison of strengths.
 constexpr int64_t kShortLag = 40;
 
@@ -34,6 +35,7 @@ constexpr Treatment kForEvenStripes{0.06, 0.6, 1};
 // Curtains and faulty lines start and stop, and are far above their mean strength where they are.
 constexpr Treatment kForCurtains{0.1, 5, 0.5};
 constexpr Treatment kForFewLines{0.1, 9, 0.25};
+constexpr double kLevelOfGabor3 = 0.05;
 
 // What a fit must reach to count. The less elongated the stripes, the more they must prove otherwise.
 struct Evidence {
@@ -43,6 +45,7 @@ struct Evidence {
 };
 
 // In the calm parts:
+constexpr Evidence kUniform{8, 0.25, 0.02};
 constexpr Evidence kEven{0, 0.8, 0.1};
 constexpr Evidence kDominant{8, 0.6, 0.35};
 constexpr Evidence kLong{40, 0.55, 0.03};
@@ -55,6 +58,7 @@ constexpr Evidence kWholeLines{200, 0.7, 0.05};
 
 constexpr double kHighRidge = 10;
 // For the stripes' variance over the whole image, against that in its calm parts.
+constexpr double kUniformEnough = 1.3;
 constexpr double kEvenEnough = 2;
 constexpr double kFewLines = 10;
 constexpr double kSlopeOfSensorLines = 0.02;
@@ -75,6 +79,7 @@ struct Finding {
 struct Stripes {
   StripeFit fit;
   Treatment treatment;
+  double caution = 1;  // divides the levels
 };
 
 Filter sine_companion(const Filter &filter, const Treatment &treatment) {
@@ -132,8 +137,9 @@ class Finder {
       const double depth = grid.is_volume() ? sigma_through_slices(stripes.fit) : 0;
       for (const StripeShape &shape : stripes.fit.shapes) {
         Filter filter = filter_for(stripes.fit.direction, shape, depth, grid);
+        filter.level /= stripes.caution;
         if (filter.kind == FilterKind::gabor3) {  // which has no cosine term
-          filter.level *= kPowerTimesRoughness;
+          filter.level *= kLevelOfGabor3;
           filters.push_back(filter);
           continue;
         }
@@ -168,6 +174,7 @@ class Finder {
     const Finding all(correlation(patches_, {ridge.direction, Emphasis::everywhere}));
     const double unevenness = strength_in(all.correlation, calm.fit);
     const bool is_noise = calm.meets(kLong) || calm.meets(kEndless) ||
+                          (unevenness < kUniformEnough && calm.meets(kUniform)) ||
                           (unevenness < kEvenEnough && calm.meets(kEven)) ||
                           (ridge.height >= kHighRidge && (calm.meets(kDominant) || calm.meets(kPeriodic)));
     const bool has_lines = may_be_faulty_lines && (all.meets(kBrokenLines) || all.meets(kWholeLines));
@@ -179,7 +186,36 @@ class Finder {
     }
     // Wide stripes make calm and busy places of their own, so they seem more uneven.
     const bool has_curtains = unevenness > 1.15 + 0.6 * calm.fit.shapes[0].width && all.meets(kCurtains);
-    return has_curtains ? Stripes{all.fit, kForCurtains} : Stripes{calm.fit, kForEvenStripes};
+    return has_curtains ? Stripes{all.fit, kForCurtains}
+                        : Stripes{calm.fit, kForEvenStripes,
+                                  caution_for_grain(calm.fit) * caution_for_shading(calm.fit.direction)};
+  }
+
+  // An image whose own edges run with the stripes, as a wall's do, loses more to the same filter.
+  [[nodiscard]] double caution_for_grain(const StripeFit &fit) const {
+    constexpr double kUsualGrain = 1.1;
+    constexpr double kExponent = 2.5;
+    constexpr double kMostCaution = 8;
+    const double length = fit.shapes.back().length;
+    const double lag = std::clamp(std::floor(length / 3), 1.0, 24.0);
+    const double across = roughness_across(patches_, fit.direction, static_cast<int64_t>(lag));
+    // The stripes change a little over that lag too. This is the square of what they alone would give.
+    const double own =
+        2 / std::numbers::pi * gradient_variance(fit) * -std::expm1(-std::pow(lag / length / 2, 2));
+    const double grain = std::sqrt(std::max(across * across - own, 0.0)) /
+                         std::max(roughness_along(patches_, fit.direction), kLeastRoughness);
+    return std::clamp(std::pow(grain / kUsualGrain, kExponent), 1.0, kMostCaution);
+  }
+
+  // What a filter takes from the image is its broad shading. Where the roughness is mostly that of single
+  // pixels, there is less of it to lose.
+  [[nodiscard]] double caution_for_shading(const Direction &direction) const {
+    constexpr int64_t kBroad = 20;
+    constexpr double kUsualGrowth = 4.9;
+    constexpr double kExponent = 1.5;
+    const double growth = roughness_along(patches_, direction, kBroad) /
+                          std::max(roughness_along(patches_, direction), kLeastRoughness);
+    return growth > 0 ? std::clamp(std::pow(growth / kUsualGrowth, kExponent), 0.25, 1.5) : 1;
   }
 
   // From how much of the stripes is still there some slices further on; 0 if each slice has its own.
@@ -208,12 +244,11 @@ class Finder {
   // Its P is the noise's power spectrum over the image's roughness, which makes the model a likelihood.
   [[nodiscard]] Filter filter_for(Direction direction, const StripeShape &shape, double depth,
                                   const Grid &grid) const {
-    constexpr double kLeastRoughness = 1e-3;
     const int along = direction.transposed ? 0 : 1;
     const auto seen = static_cast<double>(patches_[0].place.size[along]);
     const auto extent = static_cast<double>(grid.axes[along].period);
     const bool is_upright =
-        std::abs(direction.slope) * std::min(seen, 2 * shape.length) < 0.3 * std::max(shape.width, 1.0);
+        std::abs(direction.slope) * std::min(seen, 2 * shape.length) < 0.5 * std::max(shape.width, 1.0);
     direction.slope = is_upright ? 0 : direction.slope;
     Filter filter{.kind = depth > 0 ? FilterKind::gabor3 : FilterKind::gabor,
                   // Any thinner, a leaning pattern would fall between the pixels.

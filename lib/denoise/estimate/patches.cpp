@@ -89,6 +89,37 @@ Plane weigh(const Plane &samples, const Plane &energies, float calm) {
   return weights;
 }
 
+// Of value(sample, step across), between places that lie `lag` apart along the direction.
+template <class Value>
+double mean_change(const std::vector<Patch> &patches, const Direction &direction, int64_t lag,
+                   const Value &value) {
+  constexpr int64_t kStride = 3;
+  const double shift = direction.slope * static_cast<double>(lag);
+  const auto aside = static_cast<int64_t>(std::floor(shift));
+  const double share = shift - static_cast<double>(aside);
+  const int64_t margin = std::max(std::abs(aside) + 2, lag);
+  double sum = 0;
+  double count = 0;
+  for (const Patch &patch : patches) {
+    const Plane &samples = patch.samples;
+    const int64_t across = direction.transposed ? samples.width : 1;
+    const int64_t next = lag * (direction.transposed ? 1 : samples.width) + aside * across;
+    for (int64_t y = margin; y < samples.height - margin; y += kStride) {
+      for (int64_t x = margin; x < samples.width - margin; ++x) {
+        const float *here = samples.row(y) + x;
+        const double there =
+            (1 - share) * value(here + next, across) + share * value(here + next + across, across);
+        const double change = std::abs(there - value(here, across));
+        if (patch.weights.row(y)[x] > 0 && !std::isnan(change)) {
+          sum += change;
+          ++count;
+        }
+      }
+    }
+  }
+  return count > 0 ? sum / count : 0;
+}
+
 }  // namespace
 
 Plane Plane::transposed() const {
@@ -166,29 +197,15 @@ Direction Direction::of_degrees(double degrees) {
                                : Direction{true, std::tan(radians(angle - 90))};
 }
 
-double roughness_along(const std::vector<Patch> &patches, const Direction &direction) {
-  constexpr int64_t kStride = 3;
-  const auto aside = static_cast<int64_t>(std::floor(direction.slope));
-  const double share = direction.slope - static_cast<double>(aside);
-  const int64_t margin = std::abs(aside) + 1;
-  double sum = 0;
-  double count = 0;
-  for (const Patch &patch : patches) {
-    const Plane &samples = patch.samples;
-    const int64_t across = direction.transposed ? samples.width : 1;
-    const int64_t next = (direction.transposed ? 1 : samples.width) + aside * across;
-    for (int64_t y = margin; y < samples.height - margin; y += kStride) {
-      for (int64_t x = margin; x < samples.width - margin; ++x) {
-        const float *here = samples.row(y) + x;
-        const double change = std::abs(here[next] + share * (here[next + across] - here[next]) - *here);
-        if (patch.weights.row(y)[x] > 0 && !std::isnan(change)) {
-          sum += change;
-          ++count;
-        }
-      }
-    }
-  }
-  return count > 0 ? sum / count / std::hypot(1, direction.slope) : 0;
+double roughness_along(const std::vector<Patch> &patches, const Direction &direction, int64_t lag) {
+  return mean_change(patches, direction, lag, [](const float *here, int64_t /*across*/) { return *here; }) /
+         std::hypot(1, direction.slope);
+}
+
+double roughness_across(const std::vector<Patch> &patches, const Direction &direction, int64_t lag) {
+  return mean_change(patches, direction, lag,
+                     [](const float *here, int64_t across) { return here[across] - *here; }) /
+         std::numbers::sqrt2;
 }
 
 }  // namespace gpuimg::vsnr

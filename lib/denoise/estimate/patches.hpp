@@ -49,7 +49,10 @@ struct Direction {
   static Direction of_degrees(double degrees);
 };
 
-// The mean change of the samples from pixel to pixel along a direction.
-double roughness_along(const std::vector<Patch> &patches, const Direction &direction);
+// The mean change of the samples over `lag` pixels along a direction.
+double roughness_along(const std::vector<Patch> &patches, const Direction &direction, int64_t lag = 1);
+
+// The same across it, of what does not last for `lag` pixels along it: of the image, without its stripes.
+double roughness_across(const std::vector<Patch> &patches, const Direction &direction, int64_t lag);
 
 }  // namespace gpuimg::vsnr
