@@ -1,0 +1,278 @@
+// How well stripes go: automatic filters, noise samples, the logarithm, borders and volumes.
+#include <numeric>
+
+#include "reference/reference.hpp"
+
+#include "denoise/pictures.hpp"
+#include "io/files.hpp"
+
+namespace {
+
+using namespace testing;
+
+constexpr double kAny = 1e9;
+
+// Over levels and lengths, at the stripes' true width and angle.
+double best_by_hand(const Picture &striped, const Picture &truth, const Stripes &shape) {
+  double best = psnr(striped, truth);
+  for (const double level : {0.3, 1.0, 3.0, 10.0, 30.0, 100.0}) {
+    for (const double length : {shape.length, 2 * shape.length}) {
+      best = std::max(best, psnr(Denoiser{gabor(level, shape.width, length, shape.degrees)}(striped), truth));
+    }
+  }
+  return best;
+}
+
+Picture read_picture(const std::string &path) {
+  const Page page = read_page(path, true);
+  Picture picture(page.width, page.height);
+  const std::vector<uint16_t> words =
+      page.type == GPUIMG_U16 ? page.values<uint16_t>() : std::vector<uint16_t>();
+  for (size_t i = 0; i < picture.values.size(); ++i) {
+    picture.values[i] =
+        words.empty() ? static_cast<float>(page.bytes[i]) / 255 : static_cast<float>(words[i]) / 65535;
+  }
+  return picture;
+}
+
+void automatic_filters_come_near_the_best_set_by_hand(void ** /*state*/) {
+  const std::vector<Stripes> shapes = {{0.5, 8, 20, 0.05},  {1, 25, -63, 0.1}, {0.5, 60, 90, 0.015},
+                                       {2, 60, 41.5, 0.15}, {1, 500, 0, 0.03}, {0.6, 500, -3, 0.08}};
+  double lost = 0;
+  for (uint32_t seed = 0; seed < shapes.size(); ++seed) {
+    const Stripes &shape = shapes[seed];
+    const Picture truth = scene(192, 160, 1, seed);
+    const Picture striped = truth + stripes_for(truth, shape, seed);
+    Denoiser automatic;
+    lost += best_by_hand(striped, truth, shape) - psnr(automatic(striped), truth);
+    const std::vector<gpuimg_filter> found = automatic.reported_filters();
+    expect_between(static_cast<double>(found.size()), 2, 4,
+                   ("the filters of case " + std::to_string(seed)).c_str());
+    expect_between(std::remainder(found[0].degrees - shape.degrees, 180), -1, 1, "the angle's error");
+    expect_between(found[0].sigma_x / shape.width, 0.6, 1.5, "the width's ratio");
+    assert_true(automatic.report.number("log") == 0);
+  }
+  expect_between(lost / static_cast<double>(shapes.size()), -kAny, 1.5, "the mean loss in dB");
+}
+
+void stripes_in_two_directions_are_both_found(void ** /*state*/) {
+  const Picture truth = scene(192, 192);
+  const Picture striped = truth + stripes_for(truth, {0.6, 80, 0}) + stripes_for(truth, {0.6, 80, 70}, 3);
+  expect_between(psnr(Denoiser()(striped), truth) - psnr(striped, truth), 7, kAny, "the gain in dB");
+}
+
+void periodic_lines_and_a_few_faulty_ones_are_found(void ** /*state*/) {
+  const Picture truth = scene(192, 160);
+  for (const int64_t period : {2, 7, 16, 70}) {
+    Picture striped = truth;
+    for (int64_t i = 0; i < std::ssize(striped.values); ++i) {
+      striped.values[i] += i % striped.width % period == 1 ? (period > 20 ? 0.4F : 0.1F) : 0;
+    }
+    // What the lines add to the mean cannot be told from the image.
+    const double offset = std::accumulate(striped.values.begin(), striped.values.end(), 0.0) -
+                          std::accumulate(truth.values.begin(), truth.values.end(), 0.0);
+    for (float &value : striped.values) {
+      value -= static_cast<float>(offset / static_cast<double>(striped.values.size()));
+    }
+    expect_between(psnr(Denoiser()(striped), truth) - psnr(striped, truth), 6, kAny, "the gain in dB");
+  }
+}
+
+void an_image_without_stripes_is_left_alone(void ** /*state*/) {
+  Picture missing(64, 64);
+  std::fill(missing.values.begin(), missing.values.end(), INFINITY);
+  for (const Picture &clean :
+       {scene(200, 150), scene(90, 300, 3, 7), scene(5, 400), Picture(64, 64), Picture(1, 1), missing}) {
+    Denoiser automatic;
+    assert_true(automatic(clean).values == clean.values);
+    assert_true(automatic.report.text("filters").empty() && automatic.reported_filters().empty());
+  }
+}
+
+void clean_photos_stay_above_40_db(void ** /*state*/) {
+  for (const char *name : {"brick.png", "camera.png", "coffee.png", "flower_2268x1512.jpg",
+                           "landscape_1800x1200.jpg", "path_2560x1600.jpg"}) {
+    const Picture photo = read_picture(data_path("photos/") + name);
+    expect_between(psnr(Denoiser()(photo), photo), 40, kAny, name);
+  }
+}
+
+// The root mean square of the second difference across stripes, after a mean along them.
+double stripiness(const Picture &picture, bool is_horizontal) {
+  constexpr int64_t kRun = 16;
+  const auto at = [&](int64_t across, int64_t along) {
+    return is_horizontal ? picture.at(along, across) : picture.at(across, along);
+  };
+  double squares = 0;
+  for (int64_t first = 0; first + kRun <= (is_horizontal ? picture.width : picture.height); first += kRun) {
+    for (int64_t across = 1; across + 1 < (is_horizontal ? picture.height : picture.width); ++across) {
+      double sum = 0;
+      for (int64_t along = first; along < first + kRun; ++along) {
+        sum += at(across - 1, along) - 2 * at(across, along) + at(across + 1, along);
+      }
+      squares += sum * sum;
+    }
+  }
+  return std::sqrt(squares);
+}
+
+void real_stripes_go_without_flags(void ** /*state*/) {
+  for (const std::string name : {"fibsem_battery_figure.png", "fibsem_tissue.tif", "lightsheet_pystripe.png",
+                                 "sinogram_neutron.tif"}) {
+    const Picture image = read_picture(data_path("stripes/") + name);
+    const bool is_horizontal = name.starts_with("lightsheet");
+    const Picture cleaned = Denoiser()(image);
+    expect_between(stripiness(cleaned, is_horizontal) / stripiness(image, is_horizontal), 0, 0.5,
+                   name.c_str());
+    expect_between(psnr(cleaned, image), 22, kAny, name.c_str());
+  }
+}
+
+void the_reported_filters_repeat_the_result_exactly(void ** /*state*/) {
+  const Picture truth = scene(128, 96, 3);
+  const Picture striped = truth + stripes_for(truth, {1, 30, 12});
+  Denoiser automatic;
+  const Picture result = automatic(striped);
+  Denoiser repeated;
+  repeated.filters = automatic.reported_filters();
+  assert_true(repeated(striped).values == result.values && result.values != striped.values);
+  gpuimg_filter filter;
+  assert_int_equal(gpuimg_report_filter(automatic.report, 99, &filter, sizeof filter), GPUIMG_ERROR_ARGUMENT);
+}
+
+void the_units_and_a_few_nans_do_not_change_the_estimate(void ** /*state*/) {
+  const Picture truth = scene(160, 160);
+  const Picture striped = truth + stripes_for(truth, {1, 30, 12});
+  const double plain = psnr(Denoiser()(striped), truth);
+  for (const int32_t scaling : {GPUIMG_SCALING_RANGE, GPUIMG_SCALING_MAX}) {
+    Picture other = combine(striped, striped, [](float value, float) { return 3000 * value - 500; });
+    other.at(70, 80) = NAN;
+    Denoiser automatic;
+    automatic.options.scaling = scaling;
+    Picture result =
+        combine(automatic(other), other, [](float value, float) { return (value + 500) / 3000; });
+    assert_true(std::isnan(result.at(70, 80)));
+    result.at(70, 80) = truth.at(70, 80);
+    expect_between(psnr(result, truth) - plain, -0.5, 0.5, "the change in dB");
+  }
+}
+
+void multiplied_stripes_go_best_on_the_logarithm_and_stay_positive(void ** /*state*/) {
+  Picture truth = scene(192, 192);
+  truth = combine(truth, truth, std::multiplies<>());
+  truth.at(20, 30) = 0;
+  const Picture striped = combine(truth, stripes_for(truth, {0.5, 500, 0, 0.25}),
+                                  [](float value, float noise) { return value * std::exp(noise); });
+  Denoiser additive{gabor(10, 0.5, 500)};
+  Denoiser logarithmic{gabor(10, 0.5, 500)};
+  logarithmic.options.noise_kind = GPUIMG_NOISE_MULTIPLICATIVE;
+  Denoiser automatic;
+  for (Denoiser *each : {&logarithmic, &automatic}) {
+    const Picture result = (*each)(striped);
+    expect_between(psnr(result, truth) - psnr(additive(striped), truth), 4, kAny, "the gain in dB");
+    assert_true(*std::min_element(result.values.begin(), result.values.end()) == 0);
+    assert_true(each->report.text("filters").ends_with(" --log"));
+  }
+  automatic.options.noise_kind = GPUIMG_NOISE_ADDITIVE;
+  automatic.estimate(striped);
+  assert_true(automatic.report.number("log") == 0 && !automatic.reported_filters().empty());
+}
+
+void a_noise_sample_serves_as_the_kernel(void ** /*state*/) {
+  const Stripes shape{1, 20, 30, 0.08};
+  const Picture truth = scene(160, 160);
+  const Picture striped = truth + stripes_for(truth, shape);
+  const double best = best_by_hand(striped, truth, shape);
+  for (const Picture &sample :
+       {stripes_for(Picture(128, 128), shape, 8), stripes_for(Picture(300, 200, 2), shape, 9)}) {
+    const gpuimg_image image = sample.image();
+    Denoiser sampled;
+    sampled.options.noise_sample = &image;
+    expect_between(best - psnr(sampled(striped), truth), -kAny, 1.5, "the loss in dB");
+  }
+  const Picture flat(8, 8);
+  const gpuimg_image image = flat.image();
+  Denoiser sampled;
+  sampled.options.noise_sample = &image;
+  expect_error(sampled.attempt(striped, striped), sampled.report, GPUIMG_ERROR_ARGUMENT,
+               "sample is constant");
+}
+
+void nothing_is_stretched_and_borders_are_cleaned(void ** /*state*/) {
+  Picture truth(160, 160);
+  for (int64_t i = 0; i < std::ssize(truth.values); ++i) {
+    truth.values[i] = static_cast<float>(0.1 + static_cast<double>(i % 160 + i / 160) / 400);
+  }
+  const Picture striped = truth + stripes_for(truth, {0.5, 30, 0, 0.1});
+  Denoiser denoiser{gabor(3, 0.5, 30)};
+  const Picture reflected = denoiser(striped);
+  denoiser.options.boundary = GPUIMG_BOUNDARY_PERIODIC;
+  const Picture periodic = denoiser(striped);
+  const auto rim = [&](const Picture &result) {
+    return psnr(result.part({0, -16}, 160, 32), truth.part({0, -16}, 160, 32));
+  };
+  expect_between(rim(reflected) - rim(periodic), 3, kAny, "the gain at the border in dB");
+  const auto mean = [](const Picture &picture) {
+    return std::accumulate(picture.values.begin(), picture.values.end(), 0.0) / (160 * 160);
+  };
+  expect_between(mean(periodic) - mean(striped), -1e-6, 1e-6, "the mean's shift");
+  expect_between(*std::max_element(reflected.values.begin(), reflected.values.end()), 0.8, 0.95,
+                 "the maximum");
+}
+
+void a_tolerance_stops_early_and_near_the_end(void ** /*state*/) {
+  const Picture truth = scene(96, 96);
+  const Picture striped = truth + stripes_for(truth, {});
+  Denoiser denoiser{gabor(3, 0.5, 40)};
+  denoiser.options.iterations = 300;
+  const Picture converged = denoiser(striped);
+  denoiser.options.tolerance = 1e-4;
+  expect_between(psnr(denoiser(striped), converged), 50, kAny, "the PSNR");
+  expect_between(denoiser.report.number("iterations"), 5, 100, "the iterations");
+}
+
+void a_padded_volume_matches_the_reference(void ** /*state*/) {
+  Random random(1);
+  TestImage volume({9, 14, 5, 1, GPUIMG_F32});
+  volume.fill([&](const Place &place) { return random.real(0, 0.5) + (place.x % 3 == 0 ? 0.5 : 0); });
+  Denoiser denoiser{gpuimg_filter{}};
+  gpuimg_filter_init_gabor3(denoiser.filters.data(), sizeof(gpuimg_filter), 10, 0.6, 9, 3, 10, -20, 5);
+  denoiser.options.iterations = 3;
+  denoiser.options.spacing_x = denoiser.options.spacing_y = 2;
+  denoiser.options.spacing_z = 5;
+  const TestImage expected = reference::denoise(volume, *denoiser.all_options(), nullptr);
+  const gpuimg_image image = volume.image();
+  expect_ok(gpuimg_denoise(nullptr, &image, &image, &denoiser.options, denoiser.report), denoiser.report);
+  expect_between(largest_difference(volume, expected), 0, 1e-4, "the difference");
+}
+
+void curtains_are_followed_through_a_volume(void ** /*state*/) {
+  const Picture truth = scene(64, 64, 16);
+  const Picture striped = truth + stripes_for(truth, {0.7, 30, 0, 0.08, 3});
+  Denoiser automatic;
+  automatic.options.volume = 1;
+  expect_between(psnr(automatic(striped), truth) - psnr(striped, truth), 7, kAny, "the gain in dB");
+  const gpuimg_filter found = automatic.reported_filters().at(0);
+  assert_int_equal(found.kind, GPUIMG_FILTER_GABOR3);
+  expect_between(found.sigma_z, 2, 4.5, "sigma_z");
+}
+
+}  // namespace
+
+int main() {
+  const CMUnitTest tests[] = {cmocka_unit_test(automatic_filters_come_near_the_best_set_by_hand),
+                              cmocka_unit_test(stripes_in_two_directions_are_both_found),
+                              cmocka_unit_test(periodic_lines_and_a_few_faulty_ones_are_found),
+                              cmocka_unit_test(an_image_without_stripes_is_left_alone),
+                              cmocka_unit_test(clean_photos_stay_above_40_db),
+                              cmocka_unit_test(real_stripes_go_without_flags),
+                              cmocka_unit_test(the_reported_filters_repeat_the_result_exactly),
+                              cmocka_unit_test(the_units_and_a_few_nans_do_not_change_the_estimate),
+                              cmocka_unit_test(multiplied_stripes_go_best_on_the_logarithm_and_stay_positive),
+                              cmocka_unit_test(a_noise_sample_serves_as_the_kernel),
+                              cmocka_unit_test(nothing_is_stretched_and_borders_are_cleaned),
+                              cmocka_unit_test(a_tolerance_stops_early_and_near_the_end),
+                              cmocka_unit_test(a_padded_volume_matches_the_reference),
+                              cmocka_unit_test(curtains_are_followed_through_a_volume)};
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
