@@ -83,8 +83,8 @@ std::vector<double> kernel_power(Context &context, const Kernel &kernel, const G
                    z.period, " that are solved");
     return context.cpu().power_spectrum(kernel.view(), x.layout.grid, y.layout.grid, z.layout.grid);
   }
-  const auto power_of = [&](int64_t slice) {
-    return context.cpu().power_spectrum(kernel.view().slice(slice), x.layout.grid, y.layout.grid, 1);
+  const auto power_of = [&, columns = x.layout.grid, rows = y.layout.grid](int64_t slice) {
+    return context.cpu().power_spectrum(kernel.view().slice(slice), columns, rows, 1);
   };
   std::vector<double> power = power_of(0);
   for (int64_t slice = 1; slice < kernel.size[2]; ++slice) {
