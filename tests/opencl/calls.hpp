@@ -56,7 +56,7 @@ class Calls {
     expect_ok(run(job, expected.image(), expected.image(), "cpu"), report);
     bool matches = true;
     result.for_each([&](const Place &place) {
-      matches = matches && std::abs(result.get(place) - expected.get(place)) <= 1e-4 * kRange;
+      matches = matches && std::abs(result.get(place) - expected.get(place)) <= tolerance * kRange;
     });
     return matches;
   }
@@ -78,6 +78,7 @@ class Calls {
 
   Report report;
   Shape shape{12, 10};
+  double tolerance = 1e-4;  // of the range
   int32_t precision = GPUIMG_F32;
   void *stream = nullptr;  // for calls that name no device
   bool use_stream = false;

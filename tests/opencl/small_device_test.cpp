@@ -14,11 +14,13 @@ void a_stack_larger_than_one_buffer_goes_in_batches(void ** /*state*/) {
   assert_true(calls.is_right(Job::denoise));
 }
 
-void a_slice_larger_than_one_buffer_is_refused(void ** /*state*/) {
+void a_slice_larger_than_one_buffer_is_refused_or_cut_into_blocks(void ** /*state*/) {
   Calls calls;
   calls.shape = {1100, 1000};
   calls.expect_failure(Job::canny, GPUIMG_ERROR_MEMORY, "at most 1 MiB");
-  calls.expect_failure(Job::denoise, GPUIMG_ERROR_MEMORY, "at most 1 MiB");
+  calls.shape = {64, 5000};
+  calls.tolerance = 0.01;  // which blocks promise
+  assert_true(calls.is_right(Job::denoise));
 }
 
 // VkFFT 1.2 refuses this width for a real transform, and clFFT the device.
@@ -38,7 +40,7 @@ void doubles_are_refused(void ** /*state*/) {
 
 int main() {
   const CMUnitTest tests[] = {cmocka_unit_test(a_stack_larger_than_one_buffer_goes_in_batches),
-                              cmocka_unit_test(a_slice_larger_than_one_buffer_is_refused),
+                              cmocka_unit_test(a_slice_larger_than_one_buffer_is_refused_or_cut_into_blocks),
                               cmocka_unit_test(an_odd_row_longer_than_local_memory_is_solved),
                               cmocka_unit_test(doubles_are_refused)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
