@@ -89,6 +89,15 @@ void an_image_without_stripes_is_left_alone(void ** /*state*/) {
   }
 }
 
+void stripes_in_one_corner_are_taken_for_a_part_of_the_scene(void ** /*state*/) {
+  Picture forest = scene(256, 256);
+  const Picture trunks = stripes_for(Picture(120, 120), {1, 25, 0, 0.03});
+  for (int64_t i = 0; i < std::ssize(trunks.values); ++i) {
+    forest.at(i % trunks.width, i / trunks.width) += trunks.values[i];
+  }
+  assert_true(Denoiser()(forest).values == forest.values);
+}
+
 void clean_photos_stay_above_40_db(void ** /*state*/) {
   for (const char *name : {"brick.png", "camera.png", "coffee.png", "flower_2268x1512.jpg",
                            "landscape_1800x1200.jpg", "path_2560x1600.jpg"}) {
@@ -264,6 +273,7 @@ int main() {
                               cmocka_unit_test(stripes_in_two_directions_are_both_found),
                               cmocka_unit_test(periodic_lines_and_a_few_faulty_ones_are_found),
                               cmocka_unit_test(an_image_without_stripes_is_left_alone),
+                              cmocka_unit_test(stripes_in_one_corner_are_taken_for_a_part_of_the_scene),
                               cmocka_unit_test(clean_photos_stay_above_40_db),
                               cmocka_unit_test(real_stripes_go_without_flags),
                               cmocka_unit_test(the_reported_filters_repeat_the_result_exactly),

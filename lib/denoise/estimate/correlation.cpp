@@ -39,6 +39,9 @@ Field make_field(const Plane &samples, Plane weights, const CorrelationRequest &
                      (request.emphasis == Emphasis::bright)) {
         weight[x] = 0;
       }
+      if (request.quarter && *request.quarter != 2 * x / samples.width + 2 * (2 * y / samples.height)) {
+        weight[x] = 0;
+      }
       if (weight[x] > 0) {
         gradient[x] = weight[x] * (row[x + 1] - row[x]);
         field.squares += gradient[x] * gradient[x];

@@ -32,6 +32,7 @@ struct CorrelationRequest {
   Emphasis emphasis = Emphasis::calm;
   float middle = 0;  // between dark and bright
   int64_t longest_lag = std::numeric_limits<int64_t>::max();
+  std::optional<int> quarter;  // of each patch, if not all of it
 };
 
 // Between each of `patches` and the one of `others` with its index, which may be itself.

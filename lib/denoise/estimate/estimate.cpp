@@ -48,6 +48,7 @@ struct Evidence {
 constexpr Evidence kUniform{8, 0.25, 0.02};
 constexpr Evidence kEven{0, 0.8, 0.1};
 constexpr Evidence kDominant{8, 0.6, 0.35};
+constexpr Evidence kOverwhelming{8, 0.6, 0.45};  // even if they cover only a part of the image
 constexpr Evidence kLong{40, 0.55, 0.03};
 constexpr Evidence kEndless{150, 0.4, 0.03};
 constexpr Evidence kPeriodic{100, 0, 0.2};  // which no single Gaussian explains
@@ -62,7 +63,22 @@ constexpr double kUniformEnough = 1.3;
 constexpr double kEvenEnough = 2;
 constexpr double kFewLines = 10;
 constexpr double kSlopeOfSensorLines = 0.02;
-constexpr double kOnePixel = 0.4;  // as a width
+// Widths. Trunks, waterfalls and horizons are wide.
+constexpr double kOnePixel = 0.4;
+constexpr double kWide = 2.9;
+
+// Twigs beside trunks: in a scene, what is wider is also longer.
+bool is_alike_at_all_scales(const StripeFit &fit) {
+  constexpr double kOtherScale = 2;
+  constexpr double kTooLongForScene = 100;
+  if (fit.shapes.size() < 2 || fit.shapes[0].elongation() > kTooLongForScene) {
+    return false;
+  }
+  const auto [thin, wide] =
+      std::minmax_element(fit.shapes.begin(), fit.shapes.end(),
+                          [](const StripeShape &a, const StripeShape &b) { return a.width < b.width; });
+  return wide->width > kOtherScale * thin->width && wide->length > kOtherScale * thin->length;
+}
 
 struct Finding {
   explicit Finding(Correlation measured) : correlation(std::move(measured)), fit(fit_stripes(correlation)) {}
@@ -163,8 +179,23 @@ class Finder {
                        [&](const Stripes &known) { return known.fit.direction.is_near(direction); });
   }
 
-  // Trees, bricks and horizons draw ridges too, but they are short, fit badly, or show only where the image
-  // is busy. Noise is there in the calm parts.
+  // A quarter with hardly any calm pixels has no say.
+  [[nodiscard]] bool is_in_every_quarter(const Finding &calm) const {
+    constexpr double kLeastStrength = 0.45;
+    constexpr double kLeastPixels = 0.01;
+    for (int quarter = 0; quarter < 4; ++quarter) {
+      const Correlation part =
+          correlation(patches_, {calm.correlation.direction, Emphasis::calm, 0, kShortLag, quarter});
+      if (part.pixels > kLeastPixels * calm.correlation.pixels &&
+          strength_in(part, calm.fit) < kLeastStrength) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  // Trees, bricks and horizons draw ridges too, but they are short, fit badly, or show only in places.
+  // Noise is there all over, in the calm parts too.
   [[nodiscard]] std::optional<Stripes> examine(const Ridge &ridge) const {
     const Finding calm(correlation(patches_, {ridge.direction, Emphasis::calm}));
     const bool may_be_faulty_lines = std::abs(ridge.direction.slope) < kSlopeOfSensorLines;
@@ -173,10 +204,16 @@ class Finder {
     }
     const Finding all(correlation(patches_, {ridge.direction, Emphasis::everywhere}));
     const double unevenness = strength_in(all.correlation, calm.fit);
-    const bool is_noise = calm.meets(kLong) || calm.meets(kEndless) ||
-                          (unevenness < kUniformEnough && calm.meets(kUniform)) ||
-                          (unevenness < kEvenEnough && calm.meets(kEven)) ||
-                          (ridge.height >= kHighRidge && (calm.meets(kDominant) || calm.meets(kPeriodic)));
+    const bool fits = calm.meets(kLong) || calm.meets(kEndless) ||
+                      (unevenness < kUniformEnough && calm.meets(kUniform)) ||
+                      (unevenness < kEvenEnough && calm.meets(kEven)) ||
+                      (ridge.height >= kHighRidge && (calm.meets(kDominant) || calm.meets(kPeriodic)));
+    const bool is_plain =
+        ridge.height >= kHighRidge &&
+        (calm.meets(kOverwhelming) || (calm.meets(kEndless) && calm.fit.shapes[0].width < kWide));
+    const bool is_noise =
+        fits && (is_plain || ((calm.fit.shapes[0].width < kWide || unevenness < kEvenEnough) &&
+                              !is_alike_at_all_scales(calm.fit) && is_in_every_quarter(calm)));
     const bool has_lines = may_be_faulty_lines && (all.meets(kBrokenLines) || all.meets(kWholeLines));
     if (has_lines && (!is_noise || (unevenness > kFewLines && all.fit.shapes[0].width < kOnePixel))) {
       return Stripes{all.fit, kForFewLines};
