@@ -117,7 +117,8 @@ void denoise(Context &context, const PageSource &source, PageSink &sink, Denoise
   }
   const Stack &solved = first_volume ? static_cast<const Stack &>(*first_volume) : pages;
 
-  // A GPU wakes while the pages are measured.
+  // A GPU wakes while the pages are measured. The CPU is opened first, or it would have to wait for that.
+  context.cpu();
   std::optional<Placement> placed;
   Model model;
   context.workers().for_each(2, [&](int64_t task) {

@@ -89,6 +89,13 @@ Backend &Context::backend(const std::string &name) {
   return *static_cast<Backend *>(require_module(name));
 }
 
+HostDevice &Context::cpu() {
+  if (cpu_ == nullptr) {
+    cpu_ = static_cast<HostDevice *>(&device(DeviceName{}));
+  }
+  return *cpu_;
+}
+
 Device &Context::device(const DeviceName &name) {
   const DeviceInfo &described = info(name);
   const std::lock_guard lock(devices_mutex_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -52,7 +53,8 @@ class Context {
 
   // Opened on first use, with the tuning of its profiles.
   Device &device(const DeviceName &name);
-  HostDevice &cpu() { return static_cast<HostDevice &>(device(DeviceName{})); }
+  // After the first call it takes no lock, and so does not wait while another thread wakes a GPU.
+  HostDevice &cpu();
 
   // This context's one T, made on first use. It must guard itself against concurrent calls.
   template <class T>
@@ -76,6 +78,7 @@ class Context {
   std::map<std::string, std::optional<Listing>> refusals_;  // of the backends that were probed
   std::mutex devices_mutex_;
   std::map<DeviceName, std::unique_ptr<Device>> devices_;
+  std::atomic<HostDevice *> cpu_ = nullptr;
   std::mutex states_mutex_;
   // Not ordered: on 32-bit Arm, libstdc++ orders types with internal linkage inconsistently with the others.
   std::unordered_map<std::type_index, std::shared_ptr<void>> states_;
