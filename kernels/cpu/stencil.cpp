@@ -8,6 +8,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/stencil.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -20,6 +21,10 @@ namespace hn = hwy::HWY_NAMESPACE;
 // s and t of one component.
 template <class D, class T, class V>
 HWY_INLINE void differences(D d, const StencilAxis<T> &axis, int64_t x, V u0, V b, T relaxation, V &s, V &t) {
+  // Rows follow one another in memory, so this runs on into the next.
+  constexpr int64_t kAhead = 4096 / sizeof(T);
+  hwy::Prefetch(axis.r + x + kAhead);
+  hwy::Prefetch(axis.u0_next + x + kAhead);
   s = hn::NegMulAdd(hn::Set(d, relaxation * axis.weight), hn::Sub(hn::LoadU(d, axis.b_next + x), b),
                     hn::Load(d, axis.r + x));
   t = hn::MulAdd(hn::Set(d, axis.weight), hn::Sub(hn::LoadU(d, axis.u0_next + x), u0), s);
@@ -31,6 +36,23 @@ HWY_INLINE void update(D d, const StencilAxis<T> &axis, int64_t x, V s, V p, T r
   const V step = hn::Sub(p, s);
   hn::Store(hn::MulAdd(hn::Set(d, relaxation), step, s), d, axis.r + x);
   hn::Store(hn::Mul(hn::Set(d, axis.weight), hn::Add(p, step)), d, axis.q + x);
+}
+
+// 1 / max(1, beta |t|)
+template <class D, class T, class V>
+HWY_INLINE V shrinkage(D d, T beta, V length_2) {
+  const V one = hn::Set(d, 1);
+  // On x86 one step of Newton's takes the estimate to a float's precision, in a third of a division's time.
+  if constexpr (HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3 && sizeof(T) == sizeof(float)) {
+    const V scaled = hn::Mul(hn::Set(d, beta), hn::Mul(hn::Set(d, beta), length_2));
+    const V excess_2 = hn::Min(scaled, hn::Set(d, hwy::HighestValue<T>()));
+    const V estimate = hn::ApproximateReciprocalSqrt(excess_2);
+    const V error = hn::NegMulAdd(hn::Mul(excess_2, estimate), estimate, one);
+    return hn::IfThenElse(hn::Gt(excess_2, one),
+                          hn::MulAdd(hn::Mul(hn::Set(d, 0.5F), estimate), error, estimate), one);
+  } else {
+    return hn::Div(one, hn::Max(one, hn::Mul(hn::Set(d, beta), hn::Sqrt(length_2))));
+  }
 }
 
 template <bool kVolume, class T>
@@ -48,8 +70,7 @@ void project_axes(const StencilRow<T> row) {
       differences(d, row.axes[2], x, u0, b, row.relaxation, sz, tz);
       length_2 = hn::MulAdd(tz, tz, length_2);
     }
-    const V excess = hn::Max(hn::Set(d, 1), hn::Mul(hn::Set(d, row.beta), hn::Sqrt(length_2)));
-    const V shrink = hn::Div(hn::Load(d, row.inside + x), excess);
+    const V shrink = hn::Mul(hn::Load(d, row.inside + x), shrinkage(d, row.beta, length_2));
     update(d, row.axes[0], x, sx, hn::Mul(tx, shrink), row.relaxation);
     update(d, row.axes[1], x, sy, hn::Mul(ty, shrink), row.relaxation);
     if constexpr (kVolume) {

@@ -12,9 +12,18 @@ constexpr int64_t kLayersPerSlab = 6;
 constexpr int64_t kRowsPerSlab = 3;
 // So that the slabs' scratch stays a small part of a volume's memory.
 constexpr int64_t kThinnestSlab = 4;
+// A thread's part of a large plane is cut into slabs of about this size, which it takes in the opposite order
+// on every other step. Each step thus begins with what the last one has left in the cache.
+constexpr int64_t kPointsPerSlab = 1 << 18;
 
 int64_t axis_count(const GridLayout &layout) {
   return layout.is_volume() ? 3 : 2;
+}
+
+int64_t slabs_per_thread(const GridLayout &layout, int64_t threads) {
+  constexpr int64_t kFewestRows = 64;
+  const int64_t rows_each = std::max(kFewestRows, kPointsPerSlab / layout.along.grid);
+  return layout.is_volume() ? 1 : std::max<int64_t>(layout.rows() / threads / rows_each, 1);
 }
 
 bool counts(const GridAxis &axis, int64_t position) {
@@ -30,7 +39,8 @@ GridSolver<T>::GridSolver(const DenoiseJob &job, const GridPlan<T> &plan, Solver
       layout_(plan.layout),
       workers_(workers),
       width_(layout_.along.grid),
-      slabs_(std::clamp<int64_t>(layout_.layers.grid / kThinnestSlab, 1, threads)),
+      threads_(std::clamp<int64_t>(layout_.layers.grid / kThinnestSlab, 1, threads)),
+      slabs_(threads_ * slabs_per_thread(layout_, threads_)),
       pitch_(skewed_pitch<T>(width_ + kRowMargin)),
       layer_pitch_(layout_.within.grid * pitch_),
       grid_pitch_((layout_.rows() + 1) * pitch_),
@@ -41,7 +51,7 @@ GridSolver<T>::GridSolver(const DenoiseJob &job, const GridPlan<T> &plan, Solver
       zeros_(inside_ + pitch_),
       u0_(zeros_ + pitch_),
       slab_memory_(scratch.slabs.reserve<T>(slabs_ * slab_pitch_)),
-      samples_(scratch.samples.reserve<double>(slabs_ * RowGroup::kRows * width_)) {
+      samples_(scratch.samples.reserve<double>(threads_ * RowGroup::kRows * width_)) {
   std::fill_n(inside_, 2 * pitch_, T{0});
   std::fill_n(inside_ + layout_.along.before, layout_.along.inside, T{1});
 }
@@ -54,7 +64,7 @@ void GridSolver<T>::solve(const View &in, const View &out, SliceTally &tally) {
   int steps = 0;
   for (bool settled = false; steps < job_.steps && !settled;) {
     tally.step(in.depth);
-    for_slabs([&](const Slab &slab) { row_pass(slab); });
+    for_slabs([&](const Slab &slab) { row_pass(slab); }, steps % 2 == 0);
     for_slabs([&](const Slab &slab) { finish_first_layer(slab); });
     spectrum_.filter();
     settled = job_.tests_after(++steps) && has_settled(from);
@@ -68,8 +78,13 @@ void GridSolver<T>::solve(const View &in, const View &out, SliceTally &tally) {
 
 template <class T>
 template <class Task>
-void GridSolver<T>::for_slabs(const Task &task) const {
-  workers_.for_each(slabs_, [&](int64_t number) { task(slab(number)); });
+void GridSolver<T>::for_slabs(const Task &task, bool backwards) const {
+  const int64_t each = slabs_ / threads_;
+  workers_.for_each(threads_, [&](int64_t thread) {
+    for (int64_t i = 0; i < each; ++i) {
+      task(slab(thread * each + (backwards ? each - 1 - i : i)));
+    }
+  });
 }
 
 template <class T>
@@ -77,6 +92,7 @@ typename GridSolver<T>::Slab GridSolver<T>::slab(int64_t number) const {
   T *next = slab_memory_ + number * slab_pitch_;
   const auto take = [&](int64_t count) { return std::exchange(next, next + count); };
   return {.number = number,
+          .thread = number * threads_ / slabs_,
           .begin = layout_.layers.grid * number / slabs_,
           .end = layout_.layers.grid * (number + 1) / slabs_,
           .b = {take(layer_pitch_), take(layer_pitch_)},
@@ -89,7 +105,7 @@ typename GridSolver<T>::Slab GridSolver<T>::slab(int64_t number) const {
 
 template <class T>
 RowGroup GridSolver<T>::row_group(const View &view, const Slab &slab) const {
-  return {view.width, samples_ + slab.number * RowGroup::kRows * width_};
+  return {view.width, samples_ + slab.thread * RowGroup::kRows * width_};
 }
 
 template <class T>
@@ -135,7 +151,7 @@ template <class T>
 void GridSolver<T>::read_layer(int64_t layer, const Slab &slab) const {
   for (int64_t within = 0; within < layout_.within.grid; ++within) {
     T *b = slab.b[layer % 2] + within * pitch_;
-    spectrum_.read_row(layer % layout_.layers.grid * layout_.within.grid + within, b, slab.number);
+    spectrum_.read_row(layer % layout_.layers.grid * layout_.within.grid + within, b, slab.thread);
     b[width_] = b[0];
   }
 }
@@ -200,7 +216,7 @@ void GridSolver<T>::row_pass(const Slab &slab) const {
     read_layer(layer + 1, slab);
     find_divergence(layer, slab, layer == slab.begin ? slab.first : slab.divergence);
     for (int64_t within = 0; layer > slab.begin && within < rows; ++within) {
-      spectrum_.write_row(layer * rows + within, slab.divergence + within * pitch_, slab.number);
+      spectrum_.write_row(layer * rows + within, slab.divergence + within * pitch_, slab.thread);
     }
   }
 }
@@ -211,7 +227,7 @@ void GridSolver<T>::finish_first_layer(const Slab &slab) const {
   for (int64_t within = 0; within < layout_.within.grid; ++within) {
     T *divergence = slab.first + within * pitch_;
     add_difference(zeros_, before.q[(before.end - 1) % 2] + within * pitch_, width_, divergence);
-    spectrum_.write_row(slab.begin * layout_.within.grid + within, divergence, slab.number);
+    spectrum_.write_row(slab.begin * layout_.within.grid + within, divergence, slab.thread);
   }
 }
 
@@ -221,7 +237,7 @@ bool GridSolver<T>::has_settled(const View &in) const {
   for_slabs([&](const Slab &slab) {
     for (int64_t row = slab.begin * layout_.within.grid; row < slab.end * layout_.within.grid; ++row) {
       if (holds_pixels(row, in)) {
-        spectrum_.read_row(row, slab.divergence, slab.number);
+        spectrum_.read_row(row, slab.divergence, slab.thread);
         const T *b = slab.divergence + layout_.along.before;
         T *tested = u0_ + (1 + axis_count(layout_)) * grid_pitch_ + row * pitch_;
         squares[row] =
@@ -252,7 +268,7 @@ void GridSolver<T>::store(const View &in, const View &out, const Slab &slab) con
     }
     group.read(in);
     for (int64_t index = 0; index < group.size(); ++index) {
-      spectrum_.read_row(rows[index], slab.divergence, slab.number);
+      spectrum_.read_row(rows[index], slab.divergence, slab.thread);
       std::transform(group.row(index), group.row(index + 1), slab.divergence + layout_.along.before,
                      group.row(index),
                      [&](double sample, double noise) { return curve.lessen(sample, scale * noise); });

@@ -24,11 +24,12 @@ class GridSolver {
   void solve(const View &in, const View &out, SliceTally &tally);
 
  private:
-  // One thread's layers [begin, end) and scratch. The divergence of its first layer lacks a term from the
-  // slab before, so it waits in `first` until all slabs are done. Sums are in one order wherever slabs meet,
-  // so the result does not depend on the number of threads.
+  // Some of one thread's layers [begin, end) and scratch. The divergence of its first layer lacks a term from
+  // the slab before, so it waits in `first` until all slabs are done. Sums are in one order wherever slabs
+  // meet, so the result does not depend on the number of threads.
   struct Slab {
     int64_t number;
+    int64_t thread;
     int64_t begin;
     int64_t end;
     // Layers. b and q take turns by the parity of the layer's index.
@@ -43,7 +44,7 @@ class GridSolver {
 
   [[nodiscard]] Slab slab(int64_t number) const;
   template <class Task>
-  void for_slabs(const Task &task) const;
+  void for_slabs(const Task &task, bool backwards = false) const;
   [[nodiscard]] RowGroup row_group(const View &view, const Slab &slab) const;
   [[nodiscard]] bool holds_pixels(int64_t row, const View &view) const;
 
@@ -60,6 +61,7 @@ class GridSolver {
   const GridLayout &layout_;
   Workers &workers_;
   int64_t width_;
+  int64_t threads_;
   int64_t slabs_;
   int64_t pitch_;  // of rows
   int64_t layer_pitch_;
