@@ -22,26 +22,23 @@ FUNCTION i32 column_frequency(GLOBAL const u32 *places, LineShape row, i32 colum
 }
 
 // G over the growth of the transforms, in the order in which fused_columns reads it: by column, quarter of a
-// chunk, and chunk. One thread a chunk.
+// chunk, and chunk. One thread a float4.
 KERNEL void fill_fused_gain(GLOBAL const float *RESTRICT spectrum, GLOBAL const u32 *RESTRICT places,
                             SolveGrid grid, Slabs slabs, LineShape row, LineShape shape, float strength,
                             float largest_power, GLOBAL float4 *RESTRICT gain) {
-  const i32 column = GLOBAL_ID / shape.chunks;
-  const i32 chunk = GLOBAL_ID % shape.chunks;
+  const i32 column = GLOBAL_ID / shape.chunks / 4;
   if (column >= slabs.kept) {
     return;
   }
   const i32 along = column_frequency(places, row, column);
-  const i32 first = first_frequency(shape, chunk);
+  const i32 first =
+      first_frequency(shape, GLOBAL_ID % shape.chunks) + GLOBAL_ID / shape.chunks % 4 * 4 * shape.chunks;
   const float shrinkage = 0.5f / ((float)grid.width * grid.height);
-  for (i32 quarter = 0; quarter < 4; ++quarter) {
-    float g[4];
-    UNROLL for (i32 i = 0; i < 4; ++i) {
-      g[i] = shrinkage * turned_gain(spectrum, grid, along, first + (4 * quarter + i) * shape.chunks,
-                                     strength, largest_power);
-    }
-    gain[(4 * column + quarter) * shape.chunks + chunk] = FLOAT4(g[0], g[1], g[2], g[3]);
+  float g[4];
+  UNROLL for (i32 i = 0; i < 4; ++i) {
+    g[i] = shrinkage * turned_gain(spectrum, grid, along, first + i * shape.chunks, strength, largest_power);
   }
+  gain[GLOBAL_ID] = FLOAT4(g[0], g[1], g[2], g[3]);
 }
 
 // Of the float4 that hold a column's rows.

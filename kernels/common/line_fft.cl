@@ -3,7 +3,11 @@
 // frequency, and the way back in time. Both have the forward sign, so the way back gives the inverse
 // transform of the conjugates, conjugated.
 
-// value / divisor, for values below 2^20. Dividing integers would take ten times as long.
+FUNCTION float reciprocal(i32 divisor) {
+  return QUICK_DIVIDE(1.0f, (float)divisor);
+}
+
+// value / divisor, for values below 2^16. Dividing integers would take ten times as long.
 FUNCTION i32 quotient(i32 value, float one_over_divisor) {
   return (i32)(((float)value + 0.5f) * one_over_divisor);
 }
@@ -49,20 +53,24 @@ typedef struct {
   i32 count;
 } Lines;
 
-// Butterflies of radix a * b, whose values lie `stride` chunks apart. Neighbouring threads take neighbouring
-// values.
-FUNCTION void radix_pass(Lines lines, u32 thread, u32 threads, i32 a, i32 b, i32 stride, bool back) {
+// Butterflies whose values lie `stride` chunks apart. A row is CHUNK of them, side by side.
+typedef struct {
+  i32 stride;
+  i32 butterflies;  // of all lines
+  float per_stride;
+  float per_line;  // one over its rows
+} Pass;
+
+// Of radix a * b. Neighbouring threads take neighbouring values.
+FUNCTION void radix_pass(Lines lines, u32 thread, u32 threads, Pass pass, i32 a, i32 b, bool back) {
   const i32 radix = a * b;
-  const i32 rows_in_line = lines.shape.chunks / radix;
-  const float per_stride = 1.0f / (float)stride;
-  const float per_line = 1.0f / (float)rows_in_line;
-  const i32 gap = line_gap(lines.shape);
-  for (i32 item = thread; item < lines.count * rows_in_line * CHUNK; item += threads) {
+  const i32 stride = pass.stride;
+  for (i32 item = thread; item < pass.butterflies; item += threads) {
     const i32 row = item >> CHUNK_BITS;
-    const i32 before = quotient(row, per_stride) * stride;
+    const i32 before = quotient(row, pass.per_stride) * stride;
+    const i32 gaps = quotient(row, pass.per_line) * line_gap(lines.shape);
     const float2 root = lines.roots[(stride - before) * CHUNK + item];
-    LOCAL float2 *at =
-        lines.values + (before * (radix - 1) * CHUNK_PITCH + row + item + quotient(row, per_line) * gap);
+    LOCAL float2 *at = lines.values + (before * (radix - 1) * CHUNK_PITCH + row + item + gaps);
     float2 v[MAX_RADIX];
     UNROLL for (i32 k = 0; k < radix; ++k) {
       v[k] = at[k * stride * CHUNK_PITCH];
@@ -80,12 +88,15 @@ FUNCTION void radix_pass(Lines lines, u32 thread, u32 threads, i32 a, i32 b, i32
   }
 }
 
-#define RADIX_CASE(a, b)                                    \
-  case (a) * (b):                                           \
-    radix_pass(lines, thread, threads, a, b, stride, back); \
+#define RADIX_CASE(a, b)                                  \
+  case (a) * (b):                                         \
+    radix_pass(lines, thread, threads, pass, a, b, back); \
     break;
 
 LARGE_FUNCTION void any_pass(Lines lines, u32 thread, u32 threads, i32 radix, i32 stride, bool back) {
+  const i32 rows_in_line = quotient(lines.shape.chunks, reciprocal(radix));
+  const Pass pass = {stride, lines.count * rows_in_line * CHUNK, reciprocal(stride),
+                     reciprocal(rows_in_line)};
   switch (radix) { EACH_RADIX(RADIX_CASE) }
 }
 
@@ -94,7 +105,7 @@ FUNCTION void split_into_chunks(Lines lines) {
   i32 stride = lines.shape.chunks;
   for (u32 radices = lines.shape.radices; radices != 0; radices >>= RADIX_BITS) {
     const i32 radix = radices % (1 << RADIX_BITS);
-    stride = quotient(stride, 1.0f / (float)radix);
+    stride = quotient(stride, reciprocal(radix));
     any_pass(lines, LOCAL_ID, GROUP_SIZE, radix, stride, false);
     BARRIER;
   }
@@ -116,7 +127,7 @@ FUNCTION void join_chunks(Lines lines) {
 enum { WHOLE_CHUNKS, FROM_CHUNK_ENDS, TO_CHUNK_ENDS };
 
 FUNCTION void transform_chunks(Lines lines, i32 band) {
-  const float per_line = 1.0f / (float)lines.shape.chunks;
+  const float per_line = reciprocal(lines.shape.chunks);
   for (i32 chunk = LOCAL_ID; chunk < lines.count * lines.shape.chunks; chunk += GROUP_SIZE) {
     LOCAL float2 *at = lines.values + chunk * CHUNK_PITCH + quotient(chunk, per_line) * line_gap(lines.shape);
     float2 v[CHUNK];

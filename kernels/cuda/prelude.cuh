@@ -63,6 +63,8 @@ using wide = double;
 #define FLOAT4(x, y, z, w) make_float4(x, y, z, w)
 // For data that should be the first to leave the cache.
 #define LOAD_ONCE(at) __ldcs(at)
+// Within three units in the last place.
+#define QUICK_DIVIDE(a, b) __fdividef(a, b)
 #define MUL_HI(a, b) __umulhi(a, b)
 #define LEADING_ZEROS(bits) __clz(bits)
 #define ROUND_TO_I32(value) __double2int_rn(value)

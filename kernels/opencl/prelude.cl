@@ -54,6 +54,7 @@ typedef float2 real2;
 #define LOAD_ONCE(at) (*(at))
 #define LOAD_PARTLY_CACHED(at) (*(at))
 #define STORE_PARTLY_CACHED(at, value) (*(at) = (value))
+#define QUICK_DIVIDE(a, b) ((a) / (b))
 #define MUL_HI(a, b) mul_hi((u32)(a), (u32)(b))
 #define INVERSE_ROOT(value) rsqrt(value)
 #define AWAIT_EARLIER_KERNELS

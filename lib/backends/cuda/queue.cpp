@@ -31,10 +31,13 @@ OwnedStream create_stream() {
   return OwnedStream(stream);
 }
 
-// Lets a kernel have all shared memory, and tells whether it was compiled to start early. The setting is the
+// Lets a kernel have all shared memory, and tells whether it can start early. The setting is the
 // whole process's, so every thread asks for the same.
 bool prepare_kernel(const void *entry) {
   constexpr int kFirstWithEarlyStart = 90;
+  constexpr int kFirstToCaptureIt = 12030;
+  int driver = 0;
+  check(cudaDriverGetVersion(&driver), "ask for the driver's version");
   int card = 0;
   int most = 0;
   cudaFuncAttributes kernel{};
@@ -44,7 +47,7 @@ bool prepare_kernel(const void *entry) {
   check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
                              most - static_cast<int>(kernel.sharedSizeBytes)),
         "allow a kernel its shared memory");
-  return kernel.ptxVersion >= kFirstWithEarlyStart;
+  return kernel.ptxVersion >= kFirstWithEarlyStart && std::min(driver, CUDART_VERSION) >= kFirstToCaptureIt;
 }
 
 class Allocation : public gpu::DeviceBuffer {
@@ -93,6 +96,12 @@ class CudaQueue : public gpu::Queue {
   void download(const gpu::DeviceBuffer &from, void *to, int64_t bytes) override {
     check(cudaMemcpyAsync(to, from.handle(), bytes, cudaMemcpyDeviceToHost, stream_), "copy from the card");
     wait();
+  }
+
+  bool is_pageable(const void *host) override {
+    cudaPointerAttributes attributes{};
+    check(cudaPointerGetAttributes(&attributes, host), "look up a pointer");
+    return attributes.type == cudaMemoryTypeUnregistered;
   }
 
   std::shared_ptr<void> pin(int64_t bytes) override {

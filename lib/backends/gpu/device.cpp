@@ -116,7 +116,9 @@ class GpuDevice : public Device {
     const int64_t shares = divide_up(in.depth, share.slices);
     const int64_t memory =
         std::min(limits_.memory / 2, host_.memory_limit > 0 ? host_.memory_limit : limits_.memory);
-    const int64_t lanes = std::min({kOverlappingLanes, int64_t{host_.workers->count()}, shares,
+    // A lane keeps its thread while it waits, so most are left for reading and writing files.
+    const int64_t threads = host_.workers->count();
+    const int64_t lanes = std::min({std::clamp<int64_t>(threads / 3, 2, kOverlappingLanes), threads, shares,
                                     memory / std::max<int64_t>(share.bytes, 1)});
     if (in.memory != Memory::host || lanes < 2) {
       on_lane(in, out, stream, group_size, [&](Lane &lane) { work(lane, in, out); });

@@ -79,6 +79,8 @@ class Queue {
   // Waits until what kernels wrote to a shared buffer can be read on the host.
   virtual void reclaim(const DeviceBuffer & /*shared*/, int64_t /*bytes*/) {}
 
+  // Whether the driver is known to copy this memory through a buffer of its own, on one thread.
+  virtual bool is_pageable(const void * /*host*/) { return false; }
   // As Device::pin. It may outlive the queue.
   virtual std::shared_ptr<void> pin(int64_t bytes) = 0;
 

@@ -5,6 +5,8 @@ namespace gpuimg::gpu {
 namespace {
 
 constexpr int64_t kRealBytes = sizeof(float);
+// Launching a kernel takes the host longer than a small plane takes the device.
+constexpr int kRecordedSteps = 7;
 
 Real real(double value) {
   return {value, false};
@@ -33,7 +35,7 @@ class FusedStepper : public Stepper {
       lane.launch({.kernel = Kernel::fill_decays, .threads = slabs_.kept}, lane.spectrum(job), places_, grid_,
                   slabs_, layout.row, strength, gain_);
     } else {
-      lane.launch({.kernel = Kernel::fill_fused_gain, .threads = int64_t{slabs_.kept} * layout.column.chunks},
+      lane.launch({.kernel = Kernel::fill_fused_gain, .threads = int64_t{slabs_.kept} * grid.height / 4},
                   lane.spectrum(job), places_, grid_, slabs_, layout.row, layout.column, strength,
                   real(DenoiseJob::kLargestPower), gain_);
     }
@@ -44,9 +46,19 @@ class FusedStepper : public Stepper {
   void start(int64_t planes) override { grid_.planes = static_cast<i32>(planes); }
 
   void advance(void *u0, int done, int count) override {
-    for (int step = done; step < done + count; ++step) {
-      launch_rows(u0, step == 0 ? ROWS_FIRST_STEP : ROWS_STEP);
-      launch_columns();
+    if (done == 0) {
+      step(u0, ROWS_FIRST_STEP);
+      --count;
+    }
+    for (; count >= kRecordedSteps; count -= kRecordedSteps) {
+      lane_.replay(recording_key(), [&] {
+        for (int i = 0; i < kRecordedSteps; ++i) {
+          step(u0, ROWS_STEP);
+        }
+      });
+    }
+    for (; count > 0; --count) {
+      step(u0, ROWS_STEP);
     }
   }
 
@@ -62,14 +74,26 @@ class FusedStepper : public Stepper {
  private:
   [[nodiscard]] int64_t plane_bytes() const { return grid_points(grid_) * kRealBytes; }
 
-  // Older drivers cannot capture an early start.
+  // A table may have left the cache and come back elsewhere.
+  [[nodiscard]] std::vector<double> recording_key() const {
+    const auto address = [](void *table) { return static_cast<double>(reinterpret_cast<uintptr_t>(table)); };
+    return step_key(grid_, job_,
+                    {static_cast<double>(slabs_.kept), recursive_ ? 1.0 : 0.0, address(row_roots_),
+                     address(column_roots_), address(places_)});
+  }
+
   [[nodiscard]] Launch groups(Kernel kernel, int64_t for_each_plane, const GroupShape &shape,
                               bool starts_early) const {
     return {.kernel = kernel,
             .tiles = for_each_plane * grid_.planes,
             .tile_threads = shape.threads,
             .local_bytes = shape.local_bytes,
-            .starts_early = starts_early && !lane_.is_captured()};
+            .starts_early = starts_early};
+  }
+
+  void step(void *u0, i32 mode) {
+    launch_rows(u0, mode);
+    launch_columns();
   }
 
   void launch_rows(void *u0, i32 mode) {

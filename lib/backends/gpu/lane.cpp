@@ -1,5 +1,7 @@
 #include "backends/gpu/lane.hpp"
 
+#include <cstring>
+
 #include "backends/parameters.hpp"
 #include "core/limits.hpp"
 
@@ -28,7 +30,11 @@ int64_t packed_bytes(const View &view) {
 }  // namespace
 
 Lane::Lane(QueueKey key, std::unique_ptr<Queue> queue, DeviceLimits limits, const Host &host)
-    : key_(key), queue_(std::move(queue)), limits_(limits), memory_limit_(host.memory_limit) {}
+    : key_(key),
+      queue_(std::move(queue)),
+      limits_(limits),
+      memory_limit_(host.memory_limit),
+      workers_(*host.workers) {}
 
 void Lane::begin_call(int group_size, const std::function<void()> *await_turn) {
   await_turn_ = await_turn;
@@ -47,6 +53,30 @@ void Lane::await_turn() const {
   if (await_turn_ != nullptr) {
     (*await_turn_)();
   }
+}
+
+// Lanes that share a stack already copy side by side.
+void *Lane::relay_for(const void *host, int64_t bytes) {
+  constexpr int64_t kLeastBytes = 4 << 20;
+  constexpr int64_t kMostBytes = 128 << 20;
+  constexpr int kFewestThreads = 4;
+  if (bytes < kLeastBytes || bytes > kMostBytes || workers_.count() < kFewestThreads || memory_limit_ > 0 ||
+      await_turn_ != nullptr || !queue_->is_pageable(host)) {
+    return nullptr;
+  }
+  if (bytes > relay_bytes_) {
+    relay_ = queue_->pin(bytes);
+    relay_bytes_ = bytes;
+  }
+  return relay_.get();
+}
+
+void Lane::copy_in_parallel(const void *from, void *to, int64_t bytes) const {
+  constexpr int64_t kPartBytes = 1 << 19;
+  workers_.for_ranges(bytes, divide_up(bytes, kPartBytes), [&](int64_t begin, int64_t end) {
+    std::memcpy(static_cast<std::byte *>(to) + begin, static_cast<const std::byte *>(from) + begin,
+                end - begin);
+  });
 }
 
 int64_t Lane::batch_size(int64_t wanted, int64_t bytes, int64_t largest, int64_t elements) const {
@@ -83,7 +113,12 @@ void Lane::download(Slot slot, void *to, int64_t bytes) {
 
 void Lane::download(Slot slot, const View &to) {
   const View &target = to.is_packed() ? to : staging_.reshape(to);
-  download(slot, target.at(0, 0), packed_bytes(to));
+  if (void *relay = relay_for(target.at(0, 0), packed_bytes(to))) {
+    download(slot, relay, packed_bytes(to));
+    copy_in_parallel(relay, target.at(0, 0), packed_bytes(to));
+  } else {
+    download(slot, target.at(0, 0), packed_bytes(to));
+  }
   if (!to.is_packed()) {
     copy_samples(target, to);
   }
@@ -132,7 +167,11 @@ View Lane::resident(const View &view, Slot slot) {
     copy_samples(view, staging_.reshape(view));
   }
   const View &source = view.is_packed() ? view : staging_.view();
-  queue_->upload(source.at(0, 0), *scratch_[static_cast<size_t>(slot)].buffer, 0, packed_bytes(view));
+  void *relay = relay_for(source.at(0, 0), packed_bytes(view));
+  if (relay != nullptr) {
+    copy_in_parallel(source.at(0, 0), relay, packed_bytes(view));
+  }
+  upload(relay != nullptr ? relay : source.at(0, 0), slot, 0, packed_bytes(view));
   return copy;
 }
 

@@ -125,6 +125,9 @@ class Lane {
     return buffer;
   }
   void await_turn() const;
+  // Pinned memory through which the threads should copy this, or null if the driver had better do it alone.
+  void *relay_for(const void *host, int64_t bytes);
+  void copy_in_parallel(const void *from, void *to, int64_t bytes) const;
   void run_on_host_memory(const View &in, const View &out, SliceTally &tally, const Task &task);
   bool run_in_shared_memory(const View &in, const View &out, SliceTally &tally, const Task &task);
 
@@ -132,6 +135,7 @@ class Lane {
   std::unique_ptr<Queue> queue_;
   DeviceLimits limits_;
   int64_t memory_limit_;
+  Workers &workers_;
   int group_size_ = 0;
   const std::function<void()> *await_turn_ = nullptr;
   bool captured_ = false;
@@ -143,6 +147,8 @@ class Lane {
   RecentCache<FftShape, Fft> ffts_{4};
   RecentCache<std::vector<double>, Recording> recordings_{4};
   Image staging_;
+  std::shared_ptr<void> relay_;
+  int64_t relay_bytes_ = 0;
 };
 
 // What one slice takes in the buffers that for_batches fills, and in the larger of the two.

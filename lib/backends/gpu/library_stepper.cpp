@@ -1,5 +1,3 @@
-#include <bit>
-
 #include "backends/gpu/stepper.hpp"
 
 namespace gpuimg::gpu {
@@ -34,10 +32,8 @@ class LibraryStepper : public Stepper {
   // An even number of steps brings the states back to their places, so one recording serves every pair.
   void advance(void *u0, int done, int count) override {
     const std::array<double, 3> &spacing = job_.spectrum->spacing;
-    const auto sizes = std::bit_cast<std::array<i32, sizeof grid_ / sizeof(i32)>>(grid_);
-    std::vector<double> key(sizes.begin(), sizes.end());
-    key.insert(key.end(), {spacing[0], spacing[1], spacing[2], job_.beta, job_.relaxation, f64_ ? 1.0 : 0.0,
-                           done % 2 * 1.0});
+    const std::vector<double> key =
+        step_key(grid_, job_, {spacing[0], spacing[1], spacing[2], f64_ ? 1.0 : 0.0, done % 2 * 1.0});
     for (; count >= 2; count -= 2) {
       lane_.replay(key, [&] {
         step(u0, done);
