@@ -210,7 +210,8 @@ void a_noise_sample_serves_as_the_kernel(void ** /*state*/) {
 void nothing_is_stretched_and_borders_are_cleaned(void ** /*state*/) {
   Picture truth(160, 160);
   for (int64_t i = 0; i < std::ssize(truth.values); ++i) {
-    truth.values[i] = static_cast<float>(0.1 + static_cast<double>(i % 160 + i / 160) / 400);
+    truth.values[i] =
+        static_cast<float>(0.1 + static_cast<double>(std::div(i, int64_t{160}).quot + i % 160) / 400);
   }
   const Picture striped = truth + stripes_for(truth, {0.5, 30, 0, 0.1});
   Denoiser denoiser{gabor(3, 0.5, 30)};
