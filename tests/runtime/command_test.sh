@@ -57,7 +57,7 @@ at_once expect_right_edges "garbage, and eight processes"
 (($(entries profiles) == 1)) || fail "eight processes left $(entries profiles) profiles"
 
 expect_right_edges "another driver version" env GPUIMG_MOCK_VERSION=99
-(($(entries profiles) == 2)) || fail "a profile of another driver version was trusted"
+(($(entries profiles) == 3)) || fail "a profile of another driver version was trusted"
 
 # A file in the folder's place stops root too.
 chmod -R a-w "$GPUIMG_CACHE_DIR"
