@@ -18,3 +18,8 @@ target_sources(gpuimg PRIVATE
   trial.cpp
   trial_lines.cpp
   tune.cpp)
+
+if(CMAKE_CXX_FLAGS MATCHES sanitize=thread)
+  set_source_files_properties(thread_pool.cpp TARGET_DIRECTORY gpuimg PROPERTIES
+    COMPILE_OPTIONS "-fno-sanitize=thread;-DGPUIMG_THREAD_SANITIZER")
+endif()

@@ -12,8 +12,41 @@
 
 #include "runtime/fork_guard.hpp"
 
+#ifdef GPUIMG_THREAD_SANITIZER
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace gpuimg {
 namespace {
+
+// ThreadSanitizer cannot see how oneTBB orders tasks, so this file is built without it, and tells it instead:
+// what happened before one of these ended has happened before the next of the same loop begins.
+class Ordered {
+ public:
+#ifdef GPUIMG_THREAD_SANITIZER
+  explicit Ordered(const void *loop) : loop_(const_cast<void *>(loop)) {
+    __tsan_release(loop_);
+    __tsan_acquire(loop_);
+  }
+  ~Ordered() {
+    __tsan_release(loop_);
+    __tsan_acquire(loop_);
+  }
+
+ private:
+  void *loop_;
+#else
+  explicit Ordered(const void * /*loop*/) {}
+#endif
+};
+
+template <class Task>
+auto ordered(const void *loop, const Task &task) {
+  return [loop, &task](auto &&...arguments) {
+    const Ordered scope(loop);
+    return task(arguments...);
+  };
+}
 
 class ThreadPool : public Workers {
  public:
@@ -29,8 +62,9 @@ class ThreadPool : public Workers {
       }
       return;
     }
+    const Ordered scope(&task);
     in_arena([&](tbb::task_group_context &group) {
-      tbb::parallel_for(int64_t{0}, tasks, task, tbb::simple_partitioner(), group);
+      tbb::parallel_for(int64_t{0}, tasks, ordered(&task, task), tbb::simple_partitioner(), group);
     });
   }
 
@@ -49,9 +83,11 @@ class ThreadPool : public Workers {
       return next++;
     };
     const auto deliver = [](const Delivery &delivery) { delivery(); };
-    const auto stages = tbb::make_filter<void, int64_t>(tbb::filter_mode::serial_in_order, number) &
-                        tbb::make_filter<int64_t, Delivery>(tbb::filter_mode::parallel, task) &
-                        tbb::make_filter<Delivery, void>(tbb::filter_mode::serial_in_order, deliver);
+    const auto stages =
+        tbb::make_filter<void, int64_t>(tbb::filter_mode::serial_in_order, number) &
+        tbb::make_filter<int64_t, Delivery>(tbb::filter_mode::parallel, ordered(&task, task)) &
+        tbb::make_filter<Delivery, void>(tbb::filter_mode::serial_in_order, ordered(&task, deliver));
+    const Ordered scope(&task);
     in_arena([&](tbb::task_group_context &group) { tbb::parallel_pipeline(window, stages, group); });
   }
 
@@ -62,6 +98,7 @@ class ThreadPool : public Workers {
       }
       return;
     }
+    const Ordered scope(&next);
     in_arena([&](tbb::task_group_context &context) {
       tbb::task_group group(context);
       std::mutex mutex;
@@ -74,7 +111,9 @@ class ThreadPool : public Workers {
         }
         delivery();
         for (Job job; running < threads_ && (job = next()); ++running) {
+          const Ordered start(&next);
           group.run([&, job = std::exchange(job, nullptr)] {
+            const Ordered task(&next);
             const Delivery result = job();
             after([&] {
               --running;

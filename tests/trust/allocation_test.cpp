@@ -26,12 +26,19 @@ void release(void *block) noexcept {
 
 }  // namespace
 
-// The standard library's other forms call these.
+// The standard library's forms for arrays call these. A sanitizer's do not, but are a pair of their own.
 void *operator new(size_t bytes) {
   return allocate(bytes, alignof(std::max_align_t));
 }
 void *operator new(size_t bytes, std::align_val_t alignment) {
   return allocate(bytes, std::max(static_cast<size_t>(alignment), alignof(std::max_align_t)));
+}
+void *operator new(size_t bytes, const std::nothrow_t & /*tag*/) noexcept {
+  try {
+    return operator new(bytes);
+  } catch (const std::bad_alloc &) {
+    return nullptr;
+  }
 }
 void operator delete(void *block) noexcept {
   release(block);
@@ -40,6 +47,9 @@ void operator delete(void *block, size_t /*bytes*/) noexcept {
   release(block);
 }
 void operator delete(void *block, std::align_val_t /*alignment*/) noexcept {
+  release(block);
+}
+void operator delete(void *block, size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept {
   release(block);
 }
 

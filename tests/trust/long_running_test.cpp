@@ -67,6 +67,9 @@ int64_t bytes_in_use() {
 void memory_is_flat_over_100000_calls_of_changing_sizes(void ** /*state*/) {
   constexpr int kCalls = 100'000;
   constexpr int64_t kSlack = 1 << 20;
+  if (device == "cpu" && bytes_in_use() == 0) {
+    skip();  // the allocator does not tell
+  }
   const TemporaryFolder cache;
   const Context context = context_on(device.c_str(), 0, cache);
   CheckedJob reading(Call::ocr, {}, context.get());
@@ -86,9 +89,6 @@ void memory_is_flat_over_100000_calls_of_changing_sizes(void ** /*state*/) {
       expect_ok(reading.run(context.get()), reading.report());
     }
     settled = call <= kCalls / 5 && denoises ? std::max(settled, bytes_in_use()) : settled;
-  }
-  if (settled == 0) {
-    skip();
   }
   assert_in_range(bytes_in_use(), 0, settled + kSlack);
 }
