@@ -72,7 +72,7 @@ FUNCTION void load_column(LOCAL float2 *values, Slabs slabs, i32 height, GLOBAL 
       }
     }
   }
-  BARRIER;
+  GLOBAL_BARRIER;  // other threads will overwrite the seams
 }
 
 FUNCTION void store_column(LOCAL const float2 *values, Slabs slabs, i32 height, GLOBAL float4 *column) {

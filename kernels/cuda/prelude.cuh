@@ -31,6 +31,7 @@ using wide = double;
 #define LOCAL_ID threadIdx.x
 #define GROUP_SIZE blockDim.x
 #define BARRIER __syncthreads()
+#define GLOBAL_BARRIER __syncthreads()
 // A block always has `count` threads.
 #define FOR_EACH_IN_GROUP(index, count) if (const i32 index = threadIdx.x; true)
 

@@ -42,6 +42,7 @@ typedef float2 real2;
 #define LOCAL_ID ((i32)get_local_id(0))
 #define GROUP_SIZE ((i32)get_local_size(0))
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
+#define GLOBAL_BARRIER barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 // Local memory of the size that the launch names.
 #define LAST_PARAMETER_LOCAL(type, name) , __local type *name

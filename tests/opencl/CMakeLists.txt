@@ -83,3 +83,5 @@ gpuimg_add_opencl_test(oclgrind_denoise NEEDS ${OCLGRIND_PROGRAM}
   COMMAND ${checked} -Drestrict= ${brief_program} denoise*stream*)
 gpuimg_add_opencl_test(oclgrind_lines NEEDS ${OCLGRIND_PROGRAM}
   COMMAND ${checked} "-cl-opt-disable -Dalways_inline=" $<TARGET_FILE:test_lines> opencl --brief)
+gpuimg_add_opencl_test(oclgrind_fused NEEDS ${OCLGRIND_PROGRAM} WITH GPUIMG_OPENCL_FFT=fused
+  COMMAND ${checked} -Drestrict= ${brief_program} denoise*shortcut*stream*)

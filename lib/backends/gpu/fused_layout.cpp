@@ -122,7 +122,7 @@ std::optional<FusedLayout> fused_layout(int64_t width, int64_t height, int64_t k
   }
   const int64_t count = slab_count(height, lines);
   // Few columns cannot fill the device, so each had better finish soon.
-  const int64_t column_threads = column->chunks * (kept < 2 * limits.units ? 2 : 1);
+  const int64_t column_threads = int64_t{column->chunks} * (kept < 2 * limits.units ? 2 : 1);
   return FusedLayout{
       .row = with_skewed_pitch(*row, lines),
       .column = *column,
