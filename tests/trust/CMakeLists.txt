@@ -1,13 +1,17 @@
 pkg_check_modules(LEPTONICA REQUIRED IMPORTED_TARGET lept)
 find_package(Threads REQUIRED)
 
-foreach(topic allocation long_running)
+set(topics long_running)
+if(NOT CMAKE_CXX_FLAGS MATCHES sanitize=thread) # whose operator new cannot be replaced
+  list(APPEND topics allocation)
+endif()
+foreach(topic IN LISTS topics)
   gpuimg_add_test(trust_${topic} ${topic}_test.cpp)
   target_include_directories(test_trust_${topic} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(test_trust_${topic} PRIVATE test_image PkgConfig::LEPTONICA Threads::Threads ${CMAKE_DL_LIBS})
+  # So that the library and its modules call the program's own operator new, if it has one.
+  set_target_properties(test_trust_${topic} PROPERTIES ENABLE_EXPORTS ON CXX_VISIBILITY_PRESET default)
 endforeach()
-# So that the library and its modules call this program's operator new.
-set_target_properties(test_trust_allocation PROPERTIES ENABLE_EXPORTS ON CXX_VISIBILITY_PRESET default)
 
 add_test(NAME trust_long_running_on_cuda COMMAND test_trust_long_running cuda)
 set_tests_properties(trust_long_running_on_cuda PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
