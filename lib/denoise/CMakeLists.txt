@@ -9,6 +9,7 @@ target_sources(gpuimg PRIVATE
   estimate/directions.cpp
   estimate/estimate.cpp
   estimate/patches.cpp
+  estimate/presence.cpp
   estimate/stripe_fit.cpp
   filter.cpp
   grid.cpp

@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "denoise/estimate/directions.hpp"
-#include "denoise/estimate/stripe_fit.hpp"
+#include "denoise/estimate/presence.hpp"
 
 namespace gpuimg::vsnr {
 namespace {
@@ -27,15 +27,15 @@ constexpr int64_t kShortLag = 40;
 struct Treatment {
   double plain_level;
   double sine_level;
-  double sine_length;  // over that of the stripes
+  double sine_length;       // over that of the stripes
+  double plain_length = 1;  // likewise; the level goes with it
 };
 
 // The best on average for photos with added stripes.
-constexpr Treatment kForEvenStripes{0.06, 0.6, 1};
+constexpr Treatment kForEvenStripes{0.042, 0.86, 1, 0.5};
 // Curtains and faulty lines start and stop, and are far above their mean strength where they are.
 constexpr Treatment kForCurtains{0.1, 5, 0.5};
 constexpr Treatment kForFewLines{0.1, 9, 0.25};
-constexpr double kLevelOfGabor3 = 0.05;
 
 // What a fit must reach to count. The less elongated the stripes, the more they must prove otherwise.
 struct Evidence {
@@ -52,6 +52,7 @@ constexpr Evidence kOverwhelming{8, 0.6, 0.45};  // even if they cover only a pa
 constexpr Evidence kLong{40, 0.55, 0.03};
 constexpr Evidence kEndless{150, 0.4, 0.03};
 constexpr Evidence kPeriodic{100, 0, 0.2};  // which no single Gaussian explains
+constexpr Evidence kLevel{0, 0.68, 0.25};   // if their power is level all over the image
 // Over the whole image:
 constexpr Evidence kCurtains{20, 0.85, 0.1};
 constexpr Evidence kBrokenLines{80, 0.85, 0.1};
@@ -61,11 +62,28 @@ constexpr double kHighRidge = 10;
 // For the stripes' variance over the whole image, against that in its calm parts.
 constexpr double kUniformEnough = 1.3;
 constexpr double kEvenEnough = 2;
+constexpr double kHardlyEven = 3;
 constexpr double kFewLines = 10;
 constexpr double kSlopeOfSensorLines = 0.02;
+constexpr double kSlopeOfCurtains = 0.1;
+// For the smoothest part of the image. Curtains may fade there.
+constexpr double kPresence = 0.3;
+constexpr double kPresenceOfCurtains = 0.1;
 // Widths. Trunks, waterfalls and horizons are wide.
 constexpr double kOnePixel = 0.4;
+constexpr double kBrokenLine = 1;
+constexpr double kCurtain = 1.6;
 constexpr double kWide = 2.9;
+
+bool is_thinner(const StripeFit &fit, double width) {
+  return !fit.shapes.empty() && std::all_of(fit.shapes.begin(), fit.shapes.end(),
+                                            [&](const StripeShape &shape) { return shape.width < width; });
+}
+
+// For a second shape. Chance alone makes stripes of one width look a little like two, and a needless wide
+// filter costs contrast.
+constexpr double kWorthNoting = 0.4;
+constexpr double kWorthFiltering = 0.6;
 
 // Twigs beside trunks: in a scene, what is wider is also longer.
 bool is_alike_at_all_scales(const StripeFit &fit) {
@@ -81,7 +99,8 @@ bool is_alike_at_all_scales(const StripeFit &fit) {
 }
 
 struct Finding {
-  explicit Finding(Correlation measured) : correlation(std::move(measured)), fit(fit_stripes(correlation)) {}
+  explicit Finding(Correlation measured)
+      : correlation(std::move(measured)), fit(fit_stripes(correlation, kWorthNoting)) {}
 
   [[nodiscard]] bool meets(const Evidence &least) const {
     return !fit.shapes.empty() && fit.shapes[0].elongation() >= least.elongation &&
@@ -95,7 +114,6 @@ struct Finding {
 struct Stripes {
   StripeFit fit;
   Treatment treatment;
-  double caution = 1;  // divides the levels
 };
 
 Filter sine_companion(const Filter &filter, const Treatment &treatment) {
@@ -120,7 +138,7 @@ class Finder {
         progress_(progress),
         patches_(read_patches(context, input, choose_patches(input), scale)) {
     for (const Ridge &ridge : find_ridges(context, patches_)) {
-      if (std::optional<Stripes> stripes = examine(ridge); stripes && !is_known(stripes->fit.direction)) {
+      if (std::optional<Stripes> stripes = examine(ridge); stripes && !is_known(stripes->fit)) {
         found_.push_back(std::move(*stripes));
       }
     }
@@ -153,14 +171,14 @@ class Finder {
       const double depth = grid.is_volume() ? sigma_through_slices(stripes.fit) : 0;
       for (const StripeShape &shape : stripes.fit.shapes) {
         Filter filter = filter_for(stripes.fit.direction, shape, depth, grid);
-        filter.level /= stripes.caution;
         if (filter.kind == FilterKind::gabor3) {  // which has no cosine term
-          filter.level *= kLevelOfGabor3;
+          filter.level *= stripes.treatment.plain_level;
           filters.push_back(filter);
           continue;
         }
         const Filter sine = sine_companion(filter, stripes.treatment);
-        filter.level *= stripes.treatment.plain_level;
+        filter.level *= stripes.treatment.plain_level * stripes.treatment.plain_length;
+        filter.sigma_y = to_three_digits(filter.sigma_y * stripes.treatment.plain_length);
         filters.insert(filters.end(), {filter, sine});
       }
     }
@@ -174,9 +192,38 @@ class Finder {
     return correlate(context_.workers(), patches_, others, request);
   }
 
-  [[nodiscard]] bool is_known(const Direction &direction) const {
-    return std::any_of(found_.begin(), found_.end(),
-                       [&](const Stripes &known) { return known.fit.direction.is_near(direction); });
+  // Short stripes draw a broad ridge, which may have several peaks.
+  [[nodiscard]] bool is_known(const StripeFit &fit) const {
+    constexpr double kBreadth = 1.5;  // in radians, times the elongation
+    return std::any_of(found_.begin(), found_.end(), [&](const Stripes &known) {
+      const double turn = std::remainder(known.fit.direction.degrees() - fit.direction.degrees(), 180);
+      return known.fit.direction.is_near(fit.direction) ||
+             radians(std::abs(turn)) * known.fit.shapes[0].elongation() < kBreadth;
+    });
+  }
+
+  // Drops the shapes for which some part of the image is too smooth. Lines through the whole image may be
+  // far apart, with nothing between them.
+  [[nodiscard]] StripeFit without_absent(const StripeFit &fit, double least_presence) const {
+    constexpr double kUnbroken = 300;
+    StripeFit present = fit;
+    std::erase_if(present.shapes, [&](const StripeShape &shape) {
+      return (shape.elongation() < kUnbroken || shape.width >= kWide) &&
+             measure_presence(patches_, fit, shape).least < least_presence;
+    });
+    return present;
+  }
+
+  // Whether the image has about the stripes' own power at their scale, all over. Strong edges that run with
+  // them do not disturb this, as they do the correlation.
+  [[nodiscard]] bool is_level(const StripeFit &fit) const {
+    constexpr double kLeast = 0.7;
+    constexpr double kMost = 2.5;
+    if (fit.shapes.size() != 1) {
+      return false;
+    }
+    const Presence presence = measure_presence(patches_, fit, fit.shapes[0]);
+    return presence.least > kLeast && presence.overall < kMost;
   }
 
   // A quarter with hardly any calm pixels has no say.
@@ -195,7 +242,25 @@ class Finder {
   }
 
   // Trees, bricks and horizons draw ridges too, but they are short, fit badly, or show only in places.
-  // Noise is there all over, in the calm parts too.
+  // Noise is there all over, in the calm parts too. Only thin stripes may be much stronger in some places.
+  [[nodiscard]] bool looks_like_noise(const Ridge &ridge, const Finding &calm, double unevenness,
+                                      bool may_be_curtains) const {
+    const bool is_high = ridge.height >= kHighRidge;
+    if (is_high && (unevenness < kHardlyEven || may_be_curtains || is_thinner(calm.fit, kCurtain)) &&
+        (calm.meets(kOverwhelming) || (calm.meets(kEndless) && calm.fit.shapes[0].width < kWide))) {
+      return true;
+    }
+    const bool fits = (unevenness < kFewLines && calm.meets(kLong)) || calm.meets(kEndless) ||
+                      (unevenness < kUniformEnough && calm.meets(kUniform)) ||
+                      (unevenness < kEvenEnough && calm.meets(kEven)) ||
+                      (is_high && (calm.meets(kDominant) || calm.meets(kPeriodic)));
+    // Stripes that are found already would make any pattern seem level.
+    return ((fits && (calm.fit.shapes[0].width < kWide || unevenness < kEvenEnough) &&
+             !is_alike_at_all_scales(calm.fit)) ||
+            (found_.empty() && calm.meets(kLevel) && is_level(calm.fit))) &&
+           is_in_every_quarter(calm);
+  }
+
   [[nodiscard]] std::optional<Stripes> examine(const Ridge &ridge) const {
     const Finding calm(correlation(patches_, {ridge.direction, Emphasis::calm}));
     const bool may_be_faulty_lines = std::abs(ridge.direction.slope) < kSlopeOfSensorLines;
@@ -204,17 +269,16 @@ class Finder {
     }
     const Finding all(correlation(patches_, {ridge.direction, Emphasis::everywhere}));
     const double unevenness = strength_in(all.correlation, calm.fit);
-    const bool fits = calm.meets(kLong) || calm.meets(kEndless) ||
-                      (unevenness < kUniformEnough && calm.meets(kUniform)) ||
-                      (unevenness < kEvenEnough && calm.meets(kEven)) ||
-                      (ridge.height >= kHighRidge && (calm.meets(kDominant) || calm.meets(kPeriodic)));
-    const bool is_plain =
-        ridge.height >= kHighRidge &&
-        (calm.meets(kOverwhelming) || (calm.meets(kEndless) && calm.fit.shapes[0].width < kWide));
-    const bool is_noise =
-        fits && (is_plain || ((calm.fit.shapes[0].width < kWide || unevenness < kEvenEnough) &&
-                              !is_alike_at_all_scales(calm.fit) && is_in_every_quarter(calm)));
-    const bool has_lines = may_be_faulty_lines && (all.meets(kBrokenLines) || all.meets(kWholeLines));
+    const bool may_be_curtains =
+        std::abs(ridge.direction.slope) < kSlopeOfCurtains && is_thinner(all.fit, kCurtain);
+    const StripeFit present =
+        looks_like_noise(ridge, calm, unevenness, may_be_curtains)
+            ? without_absent(calm.fit, may_be_curtains ? kPresenceOfCurtains : kPresence)
+            : StripeFit{};
+    const bool is_noise = !present.shapes.empty();
+    const bool has_lines =
+        may_be_faulty_lines && ((all.meets(kBrokenLines) && is_thinner(all.fit, kBrokenLine)) ||
+                                (all.meets(kWholeLines) && is_thinner(all.fit, kWide)));
     if (has_lines && (!is_noise || (unevenness > kFewLines && all.fit.shapes[0].width < kOnePixel))) {
       return Stripes{all.fit, kForFewLines};
     }
@@ -222,10 +286,29 @@ class Finder {
       return std::nullopt;
     }
     // Wide stripes make calm and busy places of their own, so they seem more uneven.
-    const bool has_curtains = unevenness > 1.15 + 0.6 * calm.fit.shapes[0].width && all.meets(kCurtains);
-    return has_curtains ? Stripes{all.fit, kForCurtains}
-                        : Stripes{calm.fit, kForEvenStripes,
-                                  caution_for_grain(calm.fit) * caution_for_shading(calm.fit.direction)};
+    if (may_be_curtains && unevenness > 1.15 + 0.6 * calm.fit.shapes[0].width && all.meets(kCurtains)) {
+      return Stripes{all.fit, kForCurtains};
+    }
+    const StripeFit simpler =
+        present.shapes.size() > 1 ? fit_stripes(calm.correlation, kWorthFiltering) : present;
+    const StripeFit &fit = simpler.shapes.empty() ? present : simpler;
+    return Stripes{fit, treatment_of_even(fit, calm.correlation)};
+  }
+
+  // The exponents are fitted to photos and micrographs with added stripes. The sine Gabor can do more of the
+  // work the longer the stripes are, and the more of the gradient is theirs.
+  [[nodiscard]] Treatment treatment_of_even(const StripeFit &fit, const Correlation &calm) const {
+    constexpr double kUsualLength = 56;
+    constexpr double kLongest = 300;
+    constexpr double kUsualShare = 0.64;
+    const double length = std::min(fit.shapes[0].length, kLongest) / kUsualLength;
+    const double share = std::min(gradient_variance(fit) / calm.variance, 1.0) / kUsualShare;
+    const double grain = caution_for_grain(fit);
+    const double shading = relative_shading(fit.direction);
+    Treatment treatment = kForEvenStripes;
+    treatment.plain_level *= std::pow(shading, -1.7) * std::pow(grain * length, -0.4);
+    treatment.sine_level *= std::pow(shading, -0.8) * std::pow(length, 0.45) * share / grain;
+    return treatment;
   }
 
   // An image whose own edges run with the stripes, as a wall's do, loses more to the same filter.
@@ -246,13 +329,12 @@ class Finder {
 
   // What a filter takes from the image is its broad shading. Where the roughness is mostly that of single
   // pixels, there is less of it to lose.
-  [[nodiscard]] double caution_for_shading(const Direction &direction) const {
+  [[nodiscard]] double relative_shading(const Direction &direction) const {
     constexpr int64_t kBroad = 20;
-    constexpr double kUsualGrowth = 4.9;
-    constexpr double kExponent = 1.5;
+    constexpr double kUsualGrowth = 5.5;
     const double growth = roughness_along(patches_, direction, kBroad) /
                           std::max(roughness_along(patches_, direction), kLeastRoughness);
-    return growth > 0 ? std::clamp(std::pow(growth / kUsualGrowth, kExponent), 0.25, 1.5) : 1;
+    return growth > 0 ? std::clamp(growth / kUsualGrowth, 0.25, 2.5) : 1;
   }
 
   // From how much of the stripes is still there some slices further on; 0 if each slice has its own.

@@ -13,8 +13,7 @@ constexpr std::array kWidths = {0.3, 0.7, 1.5, 3.0, 5.0};
 constexpr std::array kLengths = {2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 150.0, 400.0, 2000.0};
 constexpr double kShortestStripe = 4;
 constexpr double kLeastElongation = 5.5;
-// A second shape must take away this share of what the first has left; less if it only sets a blob apart.
-constexpr double kWorthSecondStripe = 0.4;
+// As `worth_second`, for a shape that only sets a blob apart.
 constexpr double kWorthBlob = 0.15;
 constexpr double kMostSlopeChange = 0.06;
 
@@ -107,14 +106,14 @@ class Fitter {
   explicit Fitter(const Correlation &correlation)
       : correlation_(correlation), samples_(samples_of(correlation)), squares_(dot(samples_, samples_)) {}
 
-  [[nodiscard]] StripeFit run() const {
+  [[nodiscard]] StripeFit run(double worth_second) const {
     if (!(squares_ > 0)) {
       return {correlation_.direction};
     }
     const StripeFit one = refined(best_slope(with_another_shape({correlation_.direction})));
     const StripeFit two = refined(best_slope(with_another_shape(one)));
     const double worth =
-        std::all_of(two.shapes.begin(), two.shapes.end(), is_stripe) ? kWorthSecondStripe : kWorthBlob;
+        std::all_of(two.shapes.begin(), two.shapes.end(), is_stripe) ? worth_second : kWorthBlob;
     return without_blobs(two.explained - one.explained > worth * (1 - one.explained) ? two : one);
   }
 
@@ -232,8 +231,8 @@ class Fitter {
 
 }  // namespace
 
-StripeFit fit_stripes(const Correlation &correlation) {
-  return Fitter(correlation).run();
+StripeFit fit_stripes(const Correlation &correlation, double worth_second) {
+  return Fitter(correlation).run(worth_second);
 }
 
 double strength_in(const Correlation &correlation, const StripeFit &fit) {
@@ -242,12 +241,17 @@ double strength_in(const Correlation &correlation, const StripeFit &fit) {
   return squares > 0 ? dot(expected, samples_of(correlation)) / squares : 0;
 }
 
-double gradient_variance(const StripeFit &fit) {
+double covariance(const StripeFit &fit, int64_t across, int64_t along) {
   double sum = 0;
   for (const StripeShape &shape : fit.shapes) {
-    sum += 2 * shape.variance * (1 - likeness(shape, fit.direction.slope, 1, 0));
+    sum += shape.variance *
+           likeness(shape, fit.direction.slope, static_cast<double>(across), static_cast<double>(along));
   }
   return sum;
+}
+
+double gradient_variance(const StripeFit &fit) {
+  return 2 * (covariance(fit, 0, 0) - covariance(fit, 1, 0));
 }
 
 }  // namespace gpuimg::vsnr

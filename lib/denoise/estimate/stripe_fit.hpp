@@ -24,11 +24,14 @@ struct StripeFit {
 constexpr double kLongestMeasurable = 4096;
 
 // By least squares. A shape that is too round for a stripe is the image's, and is left out. It refines the
-// correlation's direction.
-StripeFit fit_stripes(const Correlation &correlation);
+// correlation's direction. A second shape must explain the share `worth_second` of what the first has left.
+StripeFit fit_stripes(const Correlation &correlation, double worth_second);
 
 // The factor on the fit's variances that suits another correlation best.
 double strength_in(const Correlation &correlation, const StripeFit &fit);
+
+// Of these stripes, between pixels that lie so far apart across and along the direction's axis.
+double covariance(const StripeFit &fit, int64_t across, int64_t along);
 
 // The variance of the difference across these stripes.
 double gradient_variance(const StripeFit &fit);
