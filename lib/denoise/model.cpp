@@ -61,7 +61,7 @@ class Survey {
     } else if (thorough) {
       rms();
     }
-    model_.measured = linear_.value_or(Moments{});
+    model_.measured = linear_.value_or(model_.measured);
     return std::move(model_);
   }
 
@@ -89,6 +89,7 @@ class Survey {
       return model_.rms.emplace(*settings_.rms);
     }
     const Moments moments = scale.curve.log ? input_.measure(scale.curve, progress_) : linear();
+    model_.measured = moments;
     const double deviation = std::sqrt(moments.squared_deviations / std::max(moments.count, 1.0));
     const double value = std::hypot(deviation, moments.mean - scale.offset) / scale.scale;
     check_scalable(value);

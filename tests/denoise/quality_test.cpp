@@ -98,6 +98,23 @@ void stripes_in_one_corner_are_taken_for_a_part_of_the_scene(void ** /*state*/) 
   assert_true(Denoiser()(forest).values == forest.values);
 }
 
+// As of a horizon, a shelf or the rim of a dish.
+void a_band_of_long_edges_is_taken_for_a_part_of_the_scene(void ** /*state*/) {
+  for (const Stripes &shape : {Stripes{2, 300, 90, 0.15}, {4, 300, 90, 0.2}, {2.5, 50, 90, 0.2}}) {
+    Picture picture = scene(256, 256);
+    const Picture band = stripes_for(Picture(256, 100), shape);
+    for (int64_t i = 0; i < std::ssize(band.values); ++i) {
+      picture.at(i % band.width, 40 + i / band.width) += band.values[i];
+    }
+    assert_true(Denoiser()(picture).values == picture.values);
+  }
+}
+
+void a_plain_seen_from_the_side_is_left_alone(void ** /*state*/) {
+  const Picture plain = read_picture(data_path("photos/landscape_1800x1200.jpg")).part({108, 399}, 256, 256);
+  assert_true(Denoiser()(plain).values == plain.values);
+}
+
 void clean_photos_stay_above_40_db(void ** /*state*/) {
   for (const char *name : {"brick.png", "camera.png", "coffee.png", "flower_2268x1512.jpg",
                            "landscape_1800x1200.jpg", "path_2560x1600.jpg"}) {
@@ -187,6 +204,14 @@ void multiplied_stripes_go_best_on_the_logarithm_and_stay_positive(void ** /*sta
   assert_true(automatic.report.number("log") == 0 && !automatic.reported_filters().empty());
 }
 
+void an_estimate_counts_the_samples_that_it_measured_on_the_logarithm(void ** /*state*/) {
+  Denoiser denoiser{gabor(10, 0.5, 50)};
+  denoiser.options.noise_kind = GPUIMG_NOISE_MULTIPLICATIVE;
+  denoiser.options.range_max = 1;
+  denoiser.estimate(scene(40, 30));
+  assert_true(denoiser.report.number("samples") == 40 * 30);
+}
+
 void a_noise_sample_serves_as_the_kernel(void ** /*state*/) {
   const Stripes shape{1, 20, 30, 0.08};
   const Picture truth = scene(160, 160);
@@ -270,20 +295,24 @@ void curtains_are_followed_through_a_volume(void ** /*state*/) {
 }  // namespace
 
 int main() {
-  const CMUnitTest tests[] = {cmocka_unit_test(automatic_filters_come_near_the_best_set_by_hand),
-                              cmocka_unit_test(stripes_in_two_directions_are_both_found),
-                              cmocka_unit_test(periodic_lines_and_a_few_faulty_ones_are_found),
-                              cmocka_unit_test(an_image_without_stripes_is_left_alone),
-                              cmocka_unit_test(stripes_in_one_corner_are_taken_for_a_part_of_the_scene),
-                              cmocka_unit_test(clean_photos_stay_above_40_db),
-                              cmocka_unit_test(real_stripes_go_without_flags),
-                              cmocka_unit_test(the_reported_filters_repeat_the_result_exactly),
-                              cmocka_unit_test(the_units_and_a_few_nans_do_not_change_the_estimate),
-                              cmocka_unit_test(multiplied_stripes_go_best_on_the_logarithm_and_stay_positive),
-                              cmocka_unit_test(a_noise_sample_serves_as_the_kernel),
-                              cmocka_unit_test(nothing_is_stretched_and_borders_are_cleaned),
-                              cmocka_unit_test(a_tolerance_stops_early_and_near_the_end),
-                              cmocka_unit_test(a_padded_volume_matches_the_reference),
-                              cmocka_unit_test(curtains_are_followed_through_a_volume)};
+  const CMUnitTest tests[] = {
+      cmocka_unit_test(automatic_filters_come_near_the_best_set_by_hand),
+      cmocka_unit_test(stripes_in_two_directions_are_both_found),
+      cmocka_unit_test(periodic_lines_and_a_few_faulty_ones_are_found),
+      cmocka_unit_test(an_image_without_stripes_is_left_alone),
+      cmocka_unit_test(stripes_in_one_corner_are_taken_for_a_part_of_the_scene),
+      cmocka_unit_test(a_band_of_long_edges_is_taken_for_a_part_of_the_scene),
+      cmocka_unit_test(a_plain_seen_from_the_side_is_left_alone),
+      cmocka_unit_test(clean_photos_stay_above_40_db),
+      cmocka_unit_test(real_stripes_go_without_flags),
+      cmocka_unit_test(the_reported_filters_repeat_the_result_exactly),
+      cmocka_unit_test(the_units_and_a_few_nans_do_not_change_the_estimate),
+      cmocka_unit_test(multiplied_stripes_go_best_on_the_logarithm_and_stay_positive),
+      cmocka_unit_test(an_estimate_counts_the_samples_that_it_measured_on_the_logarithm),
+      cmocka_unit_test(a_noise_sample_serves_as_the_kernel),
+      cmocka_unit_test(nothing_is_stretched_and_borders_are_cleaned),
+      cmocka_unit_test(a_tolerance_stops_early_and_near_the_end),
+      cmocka_unit_test(a_padded_volume_matches_the_reference),
+      cmocka_unit_test(curtains_are_followed_through_a_volume)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
