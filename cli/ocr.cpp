@@ -1,4 +1,7 @@
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "command.hpp"
 #include "ocr_formats.hpp"
@@ -6,6 +9,15 @@
 
 namespace cli {
 namespace {
+
+// Else glibc keeps freed pages in the heap of the thread that decoded them, and each heap creeps up to the
+// most that it ever held.
+void return_freed_pages_to_the_system() {
+#ifdef __GLIBC__
+  constexpr int kSmallPageBytes = 256 << 10;
+  mallopt(M_MMAP_THRESHOLD, kSmallPageBytes);
+#endif
+}
 
 class OcrCommand : public Command {
  public:
@@ -153,6 +165,7 @@ class OcrCommand : public Command {
   }
 
   void work(Run &run) override {
+    return_freed_pages_to_the_system();
     if (run.flags().out_dir.empty()) {
       read_as_one(run);
     } else {
