@@ -46,6 +46,7 @@ gpuimg_add_module(opencl
   diagnosis.cpp
   driver.cpp
   fft.cpp
+  fft_check.cpp
   programs.cpp
   queue.cpp
   vkfft.cpp

@@ -6,6 +6,8 @@
 namespace gpuimg::opencl {
 namespace {
 
+[[maybe_unused]] constexpr size_t kLeastClfftGroup = 64;  // it aborts on a smaller one
+
 struct Library {
   std::string name;
   Planner *plan;
@@ -14,7 +16,7 @@ struct Library {
 std::vector<Library> libraries_for([[maybe_unused]] const DeviceFacts &device) {
   std::vector<Library> libraries = {{"vkfft", plan_vkfft}};
 #ifdef GPUIMG_HAS_CLFFT
-  if (device.has_version_1_2) {
+  if (device.has_version_1_2 && device.max_group_size >= kLeastClfftGroup) {
     libraries.push_back({"clfft", plan_clfft});
   }
 #endif
@@ -39,22 +41,30 @@ std::vector<std::string> fft_choices(const DeviceFacts &device) {
     }
   }
   if (choices.empty()) {
-    fail(GPUIMG_ERROR_UNSUPPORTED, "GPUIMG_OPENCL_FFT is clfft, but ",
-         device.has_version_1_2 ? "gpuimg was built without clFFT" : "clFFT needs an OpenCL 1.2 device",
-         "; unset the variable");
+#ifdef GPUIMG_HAS_CLFFT
+    const char *cause = "clFFT needs an OpenCL 1.2 device with work-groups of 64";
+#else
+    const char *cause = "gpuimg was built without clFFT";
+#endif
+    fail(GPUIMG_ERROR_UNSUPPORTED, "GPUIMG_OPENCL_FFT is clfft, but ", cause, "; unset the variable");
   }
   return choices;
 }
 
 std::unique_ptr<gpu::Fft> plan_fft(const std::string &choice, const gpu::FftShape &shape,
-                                   const Programs &programs, cl_command_queue queue) {
+                                   const Programs &programs, cl_command_queue queue,
+                                   cl_command_queue own_queue) {
   std::vector<Library> libraries = libraries_for(programs.device());
   std::stable_partition(libraries.begin(), libraries.end(),
                         [&](const Library &library) { return library.name == choice; });
+  const auto vkfft = std::find_if(libraries.begin(), libraries.end(),
+                                  [](const Library &library) { return library.plan == plan_vkfft; });
+  libraries.insert(vkfft + 1, {"", plan_narrow_vkfft});
   libraries.push_back({"", plan_through_complex});
   for (const Library &library : libraries) {
-    if (auto fft = library.plan(shape, programs, queue)) {
-      return fft;
+    std::unique_ptr<gpu::Fft> fft = library.plan(shape, programs, own_queue);
+    if (fft && survives_round_trip(*fft, shape, programs, own_queue)) {
+      return queue == own_queue ? std::move(fft) : library.plan(shape, programs, queue);
     }
   }
   fail(GPUIMG_ERROR_UNSUPPORTED, "no OpenCL FFT library can transform ", shape.width, " x ", shape.height,

@@ -51,7 +51,10 @@ OwnedQueue open_queue(const Programs &programs, cl_command_queue given) {
 class OpenClQueue : public gpu::Queue {
  public:
   OpenClQueue(std::shared_ptr<Programs> programs, cl_command_queue given, std::string fft)
-      : programs_(std::move(programs)), queue_(open_queue(*programs_, given)), fft_(std::move(fft)) {}
+      : programs_(std::move(programs)),
+        queue_(open_queue(*programs_, given)),
+        is_callers_(given != nullptr),
+        fft_(std::move(fft)) {}
 
   std::unique_ptr<gpu::DeviceBuffer> allocate(int64_t bytes) override {
     cl_int error = CL_SUCCESS;
@@ -130,7 +133,8 @@ class OpenClQueue : public gpu::Queue {
   }
 
   std::unique_ptr<gpu::Fft> plan(const gpu::FftShape &shape) override {
-    return plan_fft(fft_, shape, *programs_, queue_.get());
+    const OwnedQueue own = open_queue(*programs_, is_callers_ ? nullptr : queue_.get());
+    return plan_fft(fft_, shape, *programs_, queue_.get(), own.get());
   }
 
   void submit() override { check(clFlush(queue_.get()), "submit its work"); }
@@ -158,6 +162,7 @@ class OpenClQueue : public gpu::Queue {
 
   std::shared_ptr<Programs> programs_;
   OwnedQueue queue_;
+  bool is_callers_;
   std::string fft_;
   std::map<std::pair<gpu::Kernel, bool>, ReadyKernel> kernels_;
 };

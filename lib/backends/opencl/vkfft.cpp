@@ -68,11 +68,14 @@ class ClassicLocale {
   locale_t previous_;
 };
 
+enum class Form : uint8_t { real, narrow_real, complex };
+
 class VkFft : public gpu::Fft {
  public:
-  VkFft(const Programs &programs, cl_command_queue queue, bool real)
+  VkFft(const Programs &programs, cl_command_queue queue, Form form)
       : programs_(programs),
-        real_(real),
+        real_(form != Form::complex),
+        narrow_(form == Form::narrow_real),
         device_(programs.device().id),
         context_(programs.context()),
         queue_(queue) {}
@@ -123,6 +126,7 @@ class VkFft : public gpu::Fft {
     configuration.doublePrecision = shape.f64 ? 1 : 0;
     // Without tables it calls native_sin, whose accuracy is up to the driver; NVIDIA's is good.
     configuration.useLUT = programs_.device().is_nvidia ? 0 : 1;
+    configuration.coalescedMemory = narrow_ ? (shape.f64 ? 16 : 8) : 0;  // one column; 0 for its own choice
     configuration.device = &device_;
     configuration.context = &context_;
     configuration.buffer = &buffer_;
@@ -141,6 +145,7 @@ class VkFft : public gpu::Fft {
 
   const Programs &programs_;
   bool real_;
+  bool narrow_;
   // VkFFT keeps pointers to these five.
   cl_device_id device_;
   cl_context context_;
@@ -150,6 +155,12 @@ class VkFft : public gpu::Fft {
   VkFFTApplication application_{};
   bool planned_ = false;
 };
+
+std::unique_ptr<gpu::Fft> plan_as(Form form, const gpu::FftShape &shape, const Programs &programs,
+                                  cl_command_queue queue) {
+  auto fft = std::make_unique<VkFft>(programs, queue, form);
+  return fft->plan(shape) ? std::move(fft) : nullptr;
+}
 
 // NVIDIA answers 256 for every kernel, but compiles one with a required size so that it fits.
 bool fits_its_group(cl_kernel kernel, Call &call) {
@@ -232,14 +243,17 @@ cl_int hooks::enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint d
 
 std::unique_ptr<gpu::Fft> plan_vkfft(const gpu::FftShape &shape, const Programs &programs,
                                      cl_command_queue queue) {
-  auto fft = std::make_unique<VkFft>(programs, queue, true);
-  return fft->plan(shape) ? std::move(fft) : nullptr;
+  return plan_as(Form::real, shape, programs, queue);
+}
+
+std::unique_ptr<gpu::Fft> plan_narrow_vkfft(const gpu::FftShape &shape, const Programs &programs,
+                                            cl_command_queue queue) {
+  return plan_as(Form::narrow_real, shape, programs, queue);
 }
 
 std::unique_ptr<gpu::Fft> plan_complex_vkfft(const gpu::FftShape &shape, const Programs &programs,
                                              cl_command_queue queue) {
-  auto fft = std::make_unique<VkFft>(programs, queue, false);
-  return fft->plan(shape) ? std::move(fft) : nullptr;
+  return plan_as(Form::complex, shape, programs, queue);
 }
 
 }  // namespace gpuimg::opencl
