@@ -62,8 +62,7 @@ class ThreadPool : public Workers {
       }
       return;
     }
-    const Ordered scope(&task);
-    in_arena([&](tbb::task_group_context &group) {
+    in_arena(&task, [&](tbb::task_group_context &group) {
       tbb::parallel_for(int64_t{0}, tasks, ordered(&task, task), tbb::simple_partitioner(), group);
     });
   }
@@ -87,8 +86,7 @@ class ThreadPool : public Workers {
         tbb::make_filter<void, int64_t>(tbb::filter_mode::serial_in_order, number) &
         tbb::make_filter<int64_t, Delivery>(tbb::filter_mode::parallel, ordered(&task, task)) &
         tbb::make_filter<Delivery, void>(tbb::filter_mode::serial_in_order, ordered(&task, deliver));
-    const Ordered scope(&task);
-    in_arena([&](tbb::task_group_context &group) { tbb::parallel_pipeline(window, stages, group); });
+    in_arena(&task, [&](tbb::task_group_context &group) { tbb::parallel_pipeline(window, stages, group); });
   }
 
   void schedule(const std::function<Job()> &next) override {
@@ -98,8 +96,7 @@ class ThreadPool : public Workers {
       }
       return;
     }
-    const Ordered scope(&next);
-    in_arena([&](tbb::task_group_context &context) {
+    in_arena(&next, [&](tbb::task_group_context &context) {
       tbb::task_group group(context);
       std::mutex mutex;
       int running = 0;
@@ -133,9 +130,10 @@ class ThreadPool : public Workers {
   // A waiting thread must not pick up an outer task, which could want a lock or a lease that it holds.
   // And a loop must not be cut short, unseen, because an outer one was cancelled.
   template <class Loop>
-  void in_arena(const Loop &loop) {
+  void in_arena(const void *name, const Loop &loop) {
+    const Ordered scope(name);
     tbb::task_group_context group(tbb::task_group_context::isolated);
-    arena_.execute([&] { tbb::this_task_arena::isolate([&] { loop(group); }); });
+    arena_.execute(ordered(name, [&] { tbb::this_task_arena::isolate([&] { loop(group); }); }));
   }
 
   int threads_;
