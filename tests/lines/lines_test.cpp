@@ -180,7 +180,8 @@ int main(int argc, char **argv) {
     subject.backend =
         static_cast<Backend *>(reinterpret_cast<void *(*)()>(dlsym(module, "gpuimg_module_instance"))());
     for (const DeviceInfo &info : subject.backend->list().devices) {
-      std::printf("%s: %s (%s)\n", info.id.c_str(), info.name.c_str(), info.driver.c_str());
+      std::printf("%s:%zu: %s (%s)\n", arguments[0].c_str(), subject.devices.size(), info.name.c_str(),
+                  info.driver.c_str());
       subject.devices.push_back(subject.open(static_cast<int>(subject.devices.size()), 0));
     }
   }
