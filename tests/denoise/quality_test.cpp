@@ -110,6 +110,15 @@ void a_band_of_long_edges_is_taken_for_a_part_of_the_scene(void ** /*state*/) {
   }
 }
 
+void a_far_shore_is_not_taken_for_faulty_lines(void ** /*state*/) {
+  Picture picture = scene(512, 256);
+  const Picture shore = stripes_for(Picture(512, 16), {0.6, 100, 90, 0.2});
+  for (int64_t i = 0; i < std::ssize(shore.values); ++i) {
+    picture.at(i % shore.width, 150 + i / shore.width) += shore.values[i];
+  }
+  assert_true(Denoiser()(picture).values == picture.values);
+}
+
 void a_plain_seen_from_the_side_is_left_alone(void ** /*state*/) {
   const Picture plain = read_picture(data_path("photos/landscape_1800x1200.jpg")).part({108, 399}, 256, 256);
   assert_true(Denoiser()(plain).values == plain.values);
@@ -302,6 +311,7 @@ int main() {
       cmocka_unit_test(an_image_without_stripes_is_left_alone),
       cmocka_unit_test(stripes_in_one_corner_are_taken_for_a_part_of_the_scene),
       cmocka_unit_test(a_band_of_long_edges_is_taken_for_a_part_of_the_scene),
+      cmocka_unit_test(a_far_shore_is_not_taken_for_faulty_lines),
       cmocka_unit_test(a_plain_seen_from_the_side_is_left_alone),
       cmocka_unit_test(clean_photos_stay_above_40_db),
       cmocka_unit_test(real_stripes_go_without_flags),

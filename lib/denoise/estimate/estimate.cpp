@@ -261,6 +261,14 @@ class Finder {
            is_in_every_quarter(calm);
   }
 
+  // A horizon is a long line too. A sensor's lines run through the whole image, or keep to one row of pixels.
+  [[nodiscard]] bool is_sensor_fault(const StripeFit &fit) const {
+    constexpr double kLeastDrift = 0.25;  // pixels
+    const auto seen = static_cast<double>(patches_[0].place.size[fit.direction.transposed ? 0 : 1]);
+    return fit.shapes[0].length >= seen ||
+           (is_thinner(fit, kOnePixel) && std::abs(fit.direction.slope) * fit.shapes[0].length < kLeastDrift);
+  }
+
   [[nodiscard]] std::optional<Stripes> examine(const Ridge &ridge) const {
     const Finding calm(correlation(patches_, {ridge.direction, Emphasis::calm}));
     const bool may_be_faulty_lines = std::abs(ridge.direction.slope) < kSlopeOfSensorLines;
@@ -279,7 +287,8 @@ class Finder {
     const bool has_lines =
         may_be_faulty_lines && ((all.meets(kBrokenLines) && is_thinner(all.fit, kBrokenLine)) ||
                                 (all.meets(kWholeLines) && is_thinner(all.fit, kWide)));
-    if (has_lines && (!is_noise || (unevenness > kFewLines && all.fit.shapes[0].width < kOnePixel))) {
+    if (has_lines && (is_noise ? unevenness > kFewLines && all.fit.shapes[0].width < kOnePixel
+                               : is_sensor_fault(all.fit))) {
       return Stripes{all.fit, kForFewLines};
     }
     if (!is_noise) {
