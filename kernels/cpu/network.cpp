@@ -74,7 +74,8 @@ HWY_INLINE void squash(const float *values, const float *gains, int rows, int8_t
 // The rows that squash() reads past the last.
 HWY_INLINE void clear_spare_rows(float *values, int64_t rows) {
   const Floats d;
-  for (int64_t at = rows * CELL_BLOCK; at < round_up(rows, 4) * CELL_BLOCK; at += hn::Lanes(d)) {
+  for (int64_t at = rows * CELL_BLOCK; at < round_up(rows, 4) * CELL_BLOCK;
+       at += static_cast<int64_t>(hn::Lanes(d))) {
     hn::Store(hn::Zero(d), d, values + at);
   }
 }
@@ -102,7 +103,7 @@ void find_features(const FeatureWeights &weights, const float *patch, int64_t st
   alignas(64) float pooled[kMaxRows * FEATURES];
   alignas(64) float gains[kMaxRows * FEATURES];
   for (int64_t step = 0; step < count; ++step, patch += POOL * stride) {
-    for (int64_t feature = 0; feature < FEATURES; feature += hn::Lanes(d)) {
+    for (int64_t feature = 0; feature < FEATURES; feature += static_cast<int64_t>(hn::Lanes(d))) {
       const V most = hn::Max(hn::Max(pool_column(weights, feature, patch, stride),
                                      pool_column(weights, feature, patch + stride, stride)),
                              pool_column(weights, feature, patch + 2 * stride, stride));
@@ -122,7 +123,7 @@ void update_cells(const int32_t *sums, const float *scales, int rows, float *sta
   const V one = hn::Set(d, 1);
   alignas(64) float gains[kMaxRows * kBlock];
   for (int64_t row = 0; row < rows; ++row, sums += GATES * kBlock) {
-    for (int64_t cell = 0; cell < kBlock; cell += hn::Lanes(d)) {
+    for (int64_t cell = 0; cell < kBlock; cell += static_cast<int64_t>(hn::Lanes(d))) {
       V candidate = scaled_sums(sums + cell, scales + cell);
       V input = scaled_sums(sums + kBlock + cell, scales + kBlock + cell);
       V forget = scaled_sums(sums + 2 * kBlock + cell, scales + 2 * kBlock + cell);
@@ -143,7 +144,7 @@ HWY_INLINE int32_t highest_key_below(const int32_t *keys, int labels, int32_t li
   const Integers d;
   const auto lowest = hn::Set(d, INT32_MIN);
   auto highest = lowest;
-  for (int64_t label = 0; label < labels; label += hn::Lanes(d)) {
+  for (int64_t label = 0; label < labels; label += static_cast<int64_t>(hn::Lanes(d))) {
     const auto key = hn::Load(d, keys + label);
     highest = hn::Max(highest, hn::IfThenElse(hn::Lt(key, hn::Set(d, limit)), key, lowest));
   }

@@ -134,7 +134,7 @@ class Scaler {
   // Every column of the page that the strip touches, brought to its height.
   const uint8_t *scale_down_columns(const PagePixels &page) {
     const int64_t list_size = 1 + taps_;
-    auto *lists = scratch_.row_weights.reserve<int32_t>(kPhases * height_ * list_size);
+    auto *lists = scratch_.row_weights.reserve<int32_t>(list_size * kPhases * height_);
     for (int32_t i = 0; i < kPhases * height_; ++i) {
       const int32_t start = i / height_ * (SUBPIXELS / kPhases) + footprint_start(footprint_, i % height_);
       list_weights(footprint_, start, taps_, lists + i * list_size);
@@ -196,7 +196,7 @@ LineImage prepare_strip(const PagePixels &page, const Strip &strip, int height, 
   const hn::Rebind<uint8_t, decltype(d)> bytes;
   for (int32_t x = 0; x < width; ++x) {
     float *column = corner + (x + 1) * stride + 1;
-    for (int64_t y = 0; y < height; y += hn::Lanes(d)) {
+    for (int64_t y = 0; y < height; y += static_cast<int64_t>(hn::Lanes(d))) {
       // normalised(), a vector at a time; what spills into the next column is overwritten
       auto value = hn::PromoteTo(d, hn::LoadU(bytes, scaled + x * scaler.stride() + y));
       value = hn::Mul(hn::Sub(hn::Xor(value, hn::Set(d, flip)), hn::Set(d, levels.black)),

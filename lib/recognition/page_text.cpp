@@ -69,8 +69,8 @@ Box to_input(const Box &box, const Affine &map, const Box &page) {
   std::array<double, 4> xs{};
   std::array<double, 4> ys{};
   for (int64_t corner = 0; corner < 4; ++corner) {
-    const auto x = static_cast<double>(box.left + corner % 2 * box.width);
-    const auto y = static_cast<double>(box.top + corner / 2 * box.height);
+    const auto x = static_cast<double>(box.left + (corner % 2 == 0 ? 0 : box.width));
+    const auto y = static_cast<double>(box.top + (corner < 2 ? 0 : box.height));
     xs.at(corner) = map.x(x, y);
     ys.at(corner) = map.y(x, y);
   }
