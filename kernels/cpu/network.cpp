@@ -72,10 +72,9 @@ HWY_INLINE void squash(const float *values, const float *gains, int rows, int8_t
 }
 
 // The rows that squash() reads past the last.
-HWY_INLINE void clear_spare_rows(float *values, int64_t rows) {
+HWY_INLINE void clear_spare_rows(float *values, size_t rows) {
   const Floats d;
-  for (int64_t at = rows * CELL_BLOCK; at < round_up(rows, 4) * CELL_BLOCK;
-       at += static_cast<int64_t>(hn::Lanes(d))) {
+  for (size_t at = rows * CELL_BLOCK; at % (size_t{4} * CELL_BLOCK) != 0; at += hn::Lanes(d)) {
     hn::Store(hn::Zero(d), d, values + at);
   }
 }
