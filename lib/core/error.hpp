@@ -14,6 +14,7 @@ template <class... Parts>
 std::string join(const Parts &...parts) {
   std::ostringstream text;
   text.imbue(std::locale::classic());
+  text.exceptions(std::ios::badbit);  // or it would swallow a failed allocation, and give a part
   (text << ... << parts);
   return text.str();
 }

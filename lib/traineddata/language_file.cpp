@@ -52,6 +52,7 @@ std::vector<Character> read_characters(Cursor &cursor) {
   const char *fault = "its character set is unreadable";
   std::istringstream stream;
   stream.imbue(std::locale::classic());
+  stream.exceptions(std::ios::badbit);  // a failed allocation is no fault of the file
   const auto next_line = [&]() -> std::istream & {
     const std::string_view line = cursor.line();
     require(line.size() <= kMaxLineBytes && line.find('\0') == std::string_view::npos, fault);
