@@ -1,4 +1,6 @@
 // What every call does beside its pixels: reports, progress, cancellation, limits.
+#include <algorithm>
+
 #include "support/calls.hpp"
 
 namespace {

@@ -64,11 +64,16 @@ struct Listener {
   }
 };
 
-void pages_come_in_order_behind_a_slow_one(void ** /*state*/) {
-  std::string long_text;
-  for (int line = 0; line < 12; ++line) {
-    long_text += kOneLine;
+std::string many_lines(int count) {
+  std::string text;
+  for (int line = 0; line < count; ++line) {
+    text += kOneLine;
   }
+  return text;
+}
+
+void pages_come_in_order_behind_a_slow_one(void ** /*state*/) {
+  const std::string long_text = many_lines(12);
   OcrCall call;
   const Listener heard(call);
   call.read({page_of(long_text).image(), Book(3).image()});
@@ -128,14 +133,14 @@ void page_callback_cancels_and_is_not_called_again(void ** /*state*/) {
 }
 
 void progress_callback_cancels_inside_a_page(void ** /*state*/) {
-  samples::Page page = page_of(kOneLine);
+  samples::Page page = page_of(many_lines(100));  // far longer than the time between two callbacks
   OcrCall call(GPUIMG_ENGINE_TESSERACT);
   Listener heard(call);
   heard.stop_at_progress_call = 2;  // the first comes before any page
   expect_error(call.run({page.image()}), call.report, GPUIMG_ERROR_CANCELLED, "progress callback");
   assert_true(heard.pages.empty());
   assert_true(heard.done == std::vector<int64_t>({0, 0}));
-  expect_text(OcrCall().read({page.image()}), kOneLine);
+  expect_text(OcrCall(GPUIMG_ENGINE_TESSERACT).read({page_of(kOneLine).image()}), kOneLine);
 }
 
 void memory_limit_slows_a_call_until_one_page_exceeds_it(void ** /*state*/) {
