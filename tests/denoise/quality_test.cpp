@@ -119,6 +119,48 @@ void a_far_shore_is_not_taken_for_faulty_lines(void ** /*state*/) {
   assert_true(Denoiser()(picture).values == picture.values);
 }
 
+// White, with a dark line in it if it is wide enough.
+Picture framed(Picture picture, int64_t border) {
+  for (int64_t y = 0; y < picture.height; ++y) {
+    for (int64_t x = 0; x < picture.width; ++x) {
+      const int64_t depth = std::min({x, y, picture.width - 1 - x, picture.height - 1 - y});
+      if (depth < border) {
+        picture.at(x, y) = depth == 12 ? 0 : 1;
+      }
+    }
+  }
+  return picture;
+}
+
+void a_frame_is_not_taken_for_faulty_lines(void ** /*state*/) {
+  for (const int64_t border : {1, 2, 6, 20}) {
+    const Picture picture = framed(scene(320, 256), border);
+    assert_true(Denoiser()(picture).values == picture.values);
+  }
+}
+
+void a_frame_does_not_change_the_shape_of_the_stripes_found(void ** /*state*/) {
+  const Picture truth = framed(scene(256, 256), 6);
+  const Picture striped = truth + stripes_for(truth, {0.6, 60, 0, 0.05});
+  Denoiser automatic;
+  automatic.estimate(striped);
+  const std::vector<gpuimg_filter> found = automatic.reported_filters();
+  assert_int_equal(found.size(), 2);
+  expect_between(found[1].degrees, -1, 1, "the angle");
+  expect_between(found[1].sigma_y, 45, 75, "the length");
+}
+
+void a_wide_leaning_line_is_a_part_of_the_scene(void ** /*state*/) {
+  Picture track = scene(384, 256);
+  for (int64_t y = 0; y < track.height; ++y) {
+    for (int64_t x = 0; x < track.width; ++x) {
+      const double away = (static_cast<double>(y) - 180 - 0.012 * static_cast<double>(x)) / 2;
+      track.at(x, y) += static_cast<float>(1.5 * std::exp(-away * away / 2));
+    }
+  }
+  assert_true(Denoiser()(track).values == track.values);
+}
+
 void a_plain_seen_from_the_side_is_left_alone(void ** /*state*/) {
   const Picture plain = read_picture(data_path("photos/landscape_1800x1200.jpg")).part({108, 399}, 256, 256);
   assert_true(Denoiser()(plain).values == plain.values);
@@ -312,6 +354,9 @@ int main() {
       cmocka_unit_test(stripes_in_one_corner_are_taken_for_a_part_of_the_scene),
       cmocka_unit_test(a_band_of_long_edges_is_taken_for_a_part_of_the_scene),
       cmocka_unit_test(a_far_shore_is_not_taken_for_faulty_lines),
+      cmocka_unit_test(a_frame_is_not_taken_for_faulty_lines),
+      cmocka_unit_test(a_frame_does_not_change_the_shape_of_the_stripes_found),
+      cmocka_unit_test(a_wide_leaning_line_is_a_part_of_the_scene),
       cmocka_unit_test(a_plain_seen_from_the_side_is_left_alone),
       cmocka_unit_test(clean_photos_stay_above_40_db),
       cmocka_unit_test(real_stripes_go_without_flags),

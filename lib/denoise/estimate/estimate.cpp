@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "denoise/estimate/directions.hpp"
+#include "denoise/estimate/long_edges.hpp"
 #include "denoise/estimate/presence.hpp"
 
 namespace gpuimg::vsnr {
@@ -68,6 +69,7 @@ constexpr double kSlopeOfSensorLines = 0.02;
 constexpr double kSlopeOfCurtains = 0.1;
 // For the smoothest part of the image. Curtains may fade there.
 constexpr double kPresence = 0.3;
+constexpr double kPresenceBesideEdges = 0.2;
 constexpr double kPresenceOfCurtains = 0.1;
 // Widths. Trunks, waterfalls and horizons are wide.
 constexpr double kOnePixel = 0.4;
@@ -98,6 +100,18 @@ bool is_alike_at_all_scales(const StripeFit &fit) {
   return wide->width > kOtherScale * thin->width && wide->length > kOtherScale * thin->length;
 }
 
+// Drops the shapes for which some part of the image is too smooth. Lines through the whole image may be
+// far apart, with nothing between them.
+StripeFit without_absent(const std::vector<Patch> &patches, const StripeFit &fit, double least_presence) {
+  constexpr double kUnbroken = 300;
+  StripeFit present = fit;
+  std::erase_if(present.shapes, [&](const StripeShape &shape) {
+    return (shape.elongation() < kUnbroken || shape.width >= kWide) &&
+           measure_presence(patches, fit, shape).least < least_presence;
+  });
+  return present;
+}
+
 struct Finding {
   explicit Finding(Correlation measured)
       : correlation(std::move(measured)), fit(fit_stripes(correlation, kWorthNoting)) {}
@@ -114,6 +128,7 @@ struct Finding {
 struct Stripes {
   StripeFit fit;
   Treatment treatment;
+  Emphasis emphasis = Emphasis::calm;  // with which they were fitted
 };
 
 Filter sine_companion(const Filter &filter, const Treatment &treatment) {
@@ -138,7 +153,7 @@ class Finder {
         progress_(progress),
         patches_(read_patches(context, input, choose_patches(input), scale)) {
     for (const Ridge &ridge : find_ridges(context, patches_)) {
-      if (std::optional<Stripes> stripes = examine(ridge); stripes && !is_known(stripes->fit)) {
+      if (std::optional<Stripes> stripes = examine_beside_edges(ridge); stripes && !is_known(stripes->fit)) {
         found_.push_back(std::move(*stripes));
       }
     }
@@ -202,18 +217,6 @@ class Finder {
     });
   }
 
-  // Drops the shapes for which some part of the image is too smooth. Lines through the whole image may be
-  // far apart, with nothing between them.
-  [[nodiscard]] StripeFit without_absent(const StripeFit &fit, double least_presence) const {
-    constexpr double kUnbroken = 300;
-    StripeFit present = fit;
-    std::erase_if(present.shapes, [&](const StripeShape &shape) {
-      return (shape.elongation() < kUnbroken || shape.width >= kWide) &&
-             measure_presence(patches_, fit, shape).least < least_presence;
-    });
-    return present;
-  }
-
   // Whether the image has about the stripes' own power at their scale, all over. Strong edges that run with
   // them do not disturb this, as they do the correlation.
   [[nodiscard]] bool is_level(const StripeFit &fit) const {
@@ -262,10 +265,12 @@ class Finder {
   }
 
   // A horizon is a long line too. A sensor's lines run through the whole image, or keep to one row of pixels.
+  // A wide line that leans is painted on something.
   [[nodiscard]] bool is_sensor_fault(const StripeFit &fit) const {
     constexpr double kLeastDrift = 0.25;  // pixels
     const auto seen = static_cast<double>(patches_[0].place.size[fit.direction.transposed ? 0 : 1]);
-    return fit.shapes[0].length >= seen ||
+    const bool leans = std::abs(fit.direction.slope) * seen > fit.shapes[0].width;
+    return (fit.shapes[0].length >= seen && (!leans || fit.shapes[0].width < kCurtain)) ||
            (is_thinner(fit, kOnePixel) && std::abs(fit.direction.slope) * fit.shapes[0].length < kLeastDrift);
   }
 
@@ -281,7 +286,7 @@ class Finder {
         std::abs(ridge.direction.slope) < kSlopeOfCurtains && is_thinner(all.fit, kCurtain);
     const StripeFit present =
         looks_like_noise(ridge, calm, unevenness, may_be_curtains)
-            ? without_absent(calm.fit, may_be_curtains ? kPresenceOfCurtains : kPresence)
+            ? without_absent(patches_, calm.fit, may_be_curtains ? kPresenceOfCurtains : kPresence)
             : StripeFit{};
     const bool is_noise = !present.shapes.empty();
     const bool has_lines =
@@ -289,19 +294,63 @@ class Finder {
                                 (all.meets(kWholeLines) && is_thinner(all.fit, kWide)));
     if (has_lines && (is_noise ? unevenness > kFewLines && all.fit.shapes[0].width < kOnePixel
                                : is_sensor_fault(all.fit))) {
-      return Stripes{all.fit, kForFewLines};
+      return Stripes{all.fit, kForFewLines, Emphasis::everywhere};
     }
     if (!is_noise) {
       return std::nullopt;
     }
     // Wide stripes make calm and busy places of their own, so they seem more uneven.
     if (may_be_curtains && unevenness > 1.15 + 0.6 * calm.fit.shapes[0].width && all.meets(kCurtains)) {
-      return Stripes{all.fit, kForCurtains};
+      return Stripes{all.fit, kForCurtains, Emphasis::everywhere};
     }
     const StripeFit simpler =
         present.shapes.size() > 1 ? fit_stripes(calm.correlation, kWorthFiltering) : present;
     const StripeFit &fit = simpler.shapes.empty() ? present : simpler;
     return Stripes{fit, treatment_of_even(fit, calm.correlation)};
+  }
+
+  [[nodiscard]] double strength(const std::vector<Patch> &patches, const StripeFit &fit,
+                                Emphasis emphasis) const {
+    progress_.advance(0);
+    return strength_in(
+        correlate(context_.workers(), patches, patches, {fit.direction, emphasis, 0, kShortLag}), fit);
+  }
+
+  // If a few edges of the scene made much of the stripes, they stay hidden and the rest is examined.
+  // Nor may the edges be all that keeps a part of the image from being too smooth for even stripes.
+  [[nodiscard]] std::optional<Stripes> examine_beside_edges(const Ridge &ridge) {
+    constexpr double kLeastLeft = 0.55;
+    constexpr double kMostCaution = 5;
+    std::optional<Stripes> stripes = examine(ridge);
+    if (!stripes) {
+      return stripes;
+    }
+    const std::vector<Patch> whole = patches_;
+    const std::vector<Patch> rest = without_long_edges(whole, stripes->fit.direction);
+    const bool is_doubtful = strength(rest, stripes->fit, stripes->emphasis) < kLeastLeft;
+    if (is_doubtful || stripes->emphasis == Emphasis::everywhere) {
+      patches_ = rest;
+      // Edges also make even stripes seem as uneven as curtains.
+      std::optional<Stripes> again = examine(ridge);
+      if (is_doubtful || (again && again->emphasis == Emphasis::calm)) {
+        stripes = std::move(again);
+      } else {
+        patches_ = whole;
+      }
+    }
+    if (!stripes || stripes->emphasis != Emphasis::calm) {
+      return stripes;
+    }
+    if (without_absent(rest, stripes->fit, kPresenceBesideEdges).shapes.empty()) {
+      return std::nullopt;
+    }
+    // A filter takes from the edges too.
+    const double caution = std::clamp(strength(whole, stripes->fit, Emphasis::everywhere) /
+                                          std::max(strength(rest, stripes->fit, Emphasis::everywhere), 1.0),
+                                      1.0, kMostCaution);
+    stripes->treatment.plain_level /= caution * caution;
+    stripes->treatment.sine_level /= caution * caution;
+    return stripes;
   }
 
   // The exponents are fitted to photos and micrographs with added stripes. The sine Gabor can do more of the
