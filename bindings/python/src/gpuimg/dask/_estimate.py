@@ -16,10 +16,8 @@ from ._workers import Placement
 
 
 def _measure(placement: Placement, axes: str, alpha: bool, scale: dict[str, Any], chunk: Any) -> Estimate:
-    """A filter is given only so that none is estimated. With a range given, samples may go uncounted."""
-    measure = functools.partial(placement.call, _estimate.estimate, chunk, [Dirac(1)], axes=axes, alpha=alpha)
-    part = measure(**scale)
-    return part if part.samples else dataclasses.replace(part, samples=measure().samples)
+    """A filter is given only so that none is estimated."""
+    return placement.call(_estimate.estimate, chunk, [Dirac(1)], axes=axes, alpha=alpha, **scale)
 
 
 def _measure_chunks(array: Any, placement: Placement, axes: str, alpha: bool, **scale: Any) -> list[Estimate]:
