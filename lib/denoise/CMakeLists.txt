@@ -12,6 +12,7 @@ target_sources(gpuimg PRIVATE
   estimate/patches.cpp
   estimate/presence.cpp
   estimate/stripe_fit.cpp
+  estimate/treatment.cpp
   filter.cpp
   grid.cpp
   kernel.cpp
