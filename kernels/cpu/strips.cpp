@@ -5,6 +5,7 @@
 #include <array>
 #include <cstring>
 
+#include "core/bit_greys.hpp"
 #include "kernels/cpu/line_rules.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -20,16 +21,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr int64_t kChunk = STRIP_CHUNK;
 constexpr int kPhases = 4;  // of chunk_top within a pixel
-
-constexpr auto kGreysOfByte = [] {
-  std::array<std::array<uint8_t, 8>, 256> greys{};
-  for (size_t bits = 0; bits < greys.size(); ++bits) {
-    for (size_t bit = 0; bit < 8; ++bit) {
-      greys[bits][bit] = ((bits >> bit) & 1) != 0 ? 0 : 255;
-    }
-  }
-  return greys;
-}();
 
 // Copies rows of one chunk as grey. Outside the page, its edge repeats.
 HWY_INLINE void load_chunk(const PagePixels &page, int32_t left, int32_t top, int32_t rows, uint8_t *greys) {

@@ -3,7 +3,6 @@
 #include "documents/byte_sink.hpp"
 #include "documents/searchable_pdf.hpp"
 #include "documents/text_format.hpp"
-#include "io/colour.hpp"
 #include "io/folder_sink.hpp"
 #include "layout/preview.hpp"
 #include "ocr/page_image.hpp"
@@ -46,7 +45,7 @@ class PreviewWriter : public PageWriter {
     if (!origin.error.empty()) {
       return [] {};
     }
-    return [this, drawn = std::make_shared<Image>(draw_preview(scan_of(origin.number), page))] {
+    return [this, drawn = std::make_shared<Image>(draw_preview(read_scan(source_, origin.number), page))] {
       sink_->write(drawn->view(), report_);
     };
   }
@@ -55,14 +54,6 @@ class PreviewWriter : public PageWriter {
   void commit() override { sink_->finish(); }
 
  private:
-  [[nodiscard]] Scan scan_of(int64_t page) const {
-    if (std::optional<Bitmap> bitmap = source_.read_bitmap(page)) {
-      return std::move(*bitmap);
-    }
-    Image image = to_8_bit_on_white(source_.read_luma(page));
-    return image.view().channels > 1 ? to_grey(image.view()) : std::move(image);
-  }
-
   const PageSource &source_;
   Report &report_;
   std::unique_ptr<OutputSink> sink_;

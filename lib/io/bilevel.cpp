@@ -1,7 +1,6 @@
 #include "io/bilevel.hpp"
 
-#include <array>
-
+#include "core/bit_greys.hpp"
 #include "io/byte_order.hpp"
 
 namespace gpuimg {
@@ -14,16 +13,6 @@ uint64_t reorder(uint64_t word) {
   word = (word >> 4 & 0x0F0F0F0F0F0F0F0F) | (word & 0x0F0F0F0F0F0F0F0F) << 4;
   return kHostIsBigEndian ? __builtin_bswap64(word) : word;
 }
-
-constexpr auto kOctets = [] {
-  std::array<std::array<uint8_t, 8>, 256> octets{};
-  for (int bits = 0; bits < 256; ++bits) {
-    for (int x = 0; x < 8; ++x) {
-      octets[bits][x] = (bits >> x & 1) != 0 ? 0 : 255;
-    }
-  }
-  return octets;
-}();
 
 }  // namespace
 
@@ -62,7 +51,7 @@ Image to_image(const Bitmap &bitmap) {
   for (int64_t y = 0; y < bitmap.height; ++y) {
     const uint64_t *row = bitmap.row(y);
     auto *out = image.view().at<uint8_t>(0, y);
-    const auto octet = [row](int64_t x) { return kOctets[row[x >> 6] >> (x & 63) & 255].data(); };
+    const auto octet = [row](int64_t x) { return kGreysOfByte[row[x >> 6] >> (x & 63) & 255].data(); };
     int64_t x = 0;
     for (; x + 8 <= width; x += 8) {
       std::memcpy(out + x, octet(x), 8);

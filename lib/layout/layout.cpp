@@ -16,7 +16,6 @@ namespace {
 
 constexpr int32_t kOneColumn = 4;
 constexpr int32_t kOneBlock = 6;
-constexpr int32_t kOneLine = 7;
 constexpr int32_t kOneCharacter = 10;
 constexpr int32_t kRawLine = 13;
 
@@ -146,7 +145,7 @@ namespace gpuimg {
 PageLayout analyse_page(const Scan &page, int32_t page_mode, int quarter_turns) {
   layout::Sheet sheet(page);
   sheet.turn(std::max(quarter_turns, 0));
-  if (page_mode >= layout::kOneLine) {
+  if (page_mode >= kFirstLineMode) {
     return layout::analyse_line(std::move(sheet), page_mode);
   }
   return layout::analyse_blocks(std::move(sheet), page_mode, quarter_turns == kFindTurns);

@@ -6,6 +6,8 @@
 namespace gpuimg {
 
 constexpr int kFindTurns = -1;
+// From this page mode on, an image is one line or less.
+constexpr int32_t kFirstLineMode = 7;
 
 // `page_mode` is Tesseract's 3, 4, 6, 7, 8, 10 or 13. The page is first turned anticlockwise `quarter_turns`
 // times. Left to find that out, the analysis is sure of the lines' axis but only guesses which side is up.

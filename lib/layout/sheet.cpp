@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/affine.hpp"
 #include "layout/bit_rows.hpp"
 #include "layout/dark_panels.hpp"
 #include "layout/scan.hpp"
@@ -82,15 +83,6 @@ void shrink_area(Page &page, const Rect &from, const Rect &to) {
   }
 }
 
-Affine compose(const Affine &outer, const Affine &inner) {
-  return {outer.xx * inner.xx + outer.xy * inner.yx,
-          outer.xx * inner.xy + outer.xy * inner.yy,
-          outer.x(inner.x0, inner.y0),
-          outer.yx * inner.xx + outer.yy * inner.yx,
-          outer.yx * inner.xy + outer.yy * inner.yy,
-          outer.y(inner.x0, inner.y0)};
-}
-
 }  // namespace
 
 Sheet::Sheet(const Scan &page) : page_(page) {
@@ -158,7 +150,7 @@ Scan &Sheet::own_scan() {
 }
 
 void Sheet::replace(Scan scan, const Affine &to_old) {
-  to_input_ = compose(to_input_, to_old);
+  to_input_ = to_input_ * to_old;
   prepared_ = std::move(scan);
   find_ink();
 }

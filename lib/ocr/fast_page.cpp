@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "io/colour.hpp"
+#include "io/bilevel.hpp"
 #include "layout/layout.hpp"
 #include "layout/scan.hpp"
 #include "ocr/page_image.hpp"
@@ -20,7 +20,6 @@ constexpr std::array kOtherTurns{2, 1, 3};
 constexpr int64_t kLeastDoubtfulText = 200;
 // Tesseract's layout takes time that grows faster than the page, and cannot be cancelled.
 constexpr int64_t kMostDoubtfulMarks = 40'000;
-constexpr int32_t kFirstLineMode = 7;
 // What analysis needs besides the page, in bytes a pixel.
 constexpr int64_t kAnalysisBytes = 2;
 
@@ -30,18 +29,12 @@ int64_t bytes_of(const Scan &scan) {
 }
 
 Image grey_copy(const Scan &scan) {
-  Image copy(layout::shape_of(scan));
-  const View &view = copy.view();
-  std::visit(
-      [&](const auto &page) {
-        for (int64_t y = 0; y < view.height; ++y) {
-          auto *row = view.at<uint8_t>(0, y);
-          for (int64_t x = 0; x < view.width; ++x) {
-            row[x] = layout::grey_at(page, x, y);
-          }
-        }
-      },
-      scan);
+  if (const auto *bitmap = std::get_if<Bitmap>(&scan)) {
+    return to_image(*bitmap);
+  }
+  const View &grey = std::get<Image>(scan).view();
+  Image copy(grey);
+  copy_samples(grey, copy.view());
   return copy;
 }
 
@@ -63,14 +56,7 @@ class FastPage : public PageWork {
       : tools_(tools), language_(language), page_mode_(page_mode) {}
 
   void load(int64_t page) override {
-    if (std::optional<Bitmap> bitmap = tools_.source.read_bitmap(page)) {
-      scan_ = std::move(*bitmap);
-    } else {
-      Image decoded = tools_.source.read_luma(page);
-      check_page_channels(decoded.view(), tools_.source.describe(page));
-      decoded = to_8_bit_on_white(std::move(decoded));
-      scan_ = decoded.view().channels == 1 ? std::move(decoded) : to_grey(decoded.view());
-    }
+    scan_ = read_scan(tools_.source, page);
     set_shape(layout::shape_of(scan_), tools_.dpi);
   }
 

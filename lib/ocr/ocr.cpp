@@ -1,6 +1,7 @@
 #include "ocr/ocr.hpp"
 
 #include "core/recent_cache.hpp"
+#include "layout/layout.hpp"
 #include "ocr/fast_page.hpp"
 #include "ocr/page_range.hpp"
 #include "ocr/pipeline.hpp"
@@ -12,7 +13,6 @@ namespace gpuimg {
 namespace {
 
 constexpr std::array kFastPageModes = {3, 4, 6, 7, 8, 10, 13};
-constexpr int32_t kFirstLineMode = 7;
 // Of a usual book page, and of one of its lines.
 constexpr int64_t kStepsAPage = 12000;
 constexpr int64_t kStepsALine = 300;

@@ -1,5 +1,7 @@
 #include "ocr/page_image.hpp"
 
+#include "io/colour.hpp"
+
 namespace gpuimg {
 namespace {
 
@@ -96,6 +98,16 @@ Image to_8_bit_on_white(Image page) {
   Image converted(shape);
   visit_sample_type(from.type, [&](auto zero) { convert<decltype(zero)>(from, converted.view()); });
   return converted;
+}
+
+Scan read_scan(const PageSource &source, int64_t page) {
+  if (std::optional<Bitmap> bitmap = source.read_bitmap(page)) {
+    return std::move(*bitmap);
+  }
+  Image decoded = source.read_luma(page);
+  check_page_channels(decoded.view(), source.describe(page));
+  decoded = to_8_bit_on_white(std::move(decoded));
+  return decoded.view().channels == 1 ? std::move(decoded) : to_grey(decoded.view());
 }
 
 }  // namespace gpuimg
