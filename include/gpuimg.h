@@ -9,7 +9,7 @@
  *   - A null context is the process-wide default, null options are the defaults, a null report is fine.
  *   - Every struct starts with struct_size and only grows at its end. Fill it with its initialiser, passing
  *     sizeof. Arrays of structs are stepped by the first element's struct_size.
- *   - Enum values never change and travel as int32_t. Text and paths are UTF-8.
+ *   - Enum values never change, but more may come; they travel as int32_t. Text and paths are UTF-8.
  *   - A context may be used from many threads at once; so may a document or a device list. A report,
  *     reader or writer serves one thread at a time.
  *   - Strings and views that the library returns belong to the object they came from.
@@ -20,8 +20,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define GPUIMG_VERSION_MAJOR 0
-#define GPUIMG_VERSION_MINOR 1
+#define GPUIMG_VERSION_MAJOR 1
+#define GPUIMG_VERSION_MINOR 0
 #define GPUIMG_VERSION_PATCH 0
 
 #if defined(__GNUC__)
@@ -128,7 +128,7 @@ typedef struct gpuimg_edge_point {
 } gpuimg_edge_point;
 
 /* Receives each frame in order, with a point for each of its edge pixels, row by row. The points last for the
- * callback. Returns non-zero to cancel the call. */
+ * callback. Their struct never grows, so points[i] is safe. Returns non-zero to cancel the call. */
 typedef int32_t (*gpuimg_points_callback)(void *user_data, int64_t frame, const gpuimg_edge_point *points,
                                           size_t count);
 
@@ -145,8 +145,8 @@ typedef struct gpuimg_canny_options {
   gpuimg_progress_callback progress;
   void *user_data;
   void *stream;
-  /* Edges lie, and join, only where this is not 0: one 8-bit plane of a frame's size, in the memory of `in`.
-   */
+  /* Edges lie, and join, only where this is not 0: one 8-bit plane of a frame's size, in the same kind of
+   * memory as `in`. */
   const gpuimg_image *mask;
   gpuimg_points_callback on_points; /* for images in host memory */
   void *reserved;                   /* null */

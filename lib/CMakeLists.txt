@@ -12,7 +12,7 @@ add_library(gpuimg SHARED
   api/image.cpp
   api/report.cpp)
 add_library(gpuimg::gpuimg ALIAS gpuimg)
-set_target_properties(gpuimg PROPERTIES SOVERSION 1 VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH})
+set_target_properties(gpuimg PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR} VERSION ${PROJECT_VERSION})
 target_include_directories(gpuimg INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(gpuimg PRIVATE GPUIMG_VERSION_TEXT="${PROJECT_VERSION}")

@@ -11,7 +11,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gpuimg.pc DESTINATION ${CMAKE_INSTALL_
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/gpuimg)
 configure_package_config_file(gpuimg-config.cmake.in gpuimg-config.cmake INSTALL_DESTINATION ${package_dir})
-write_basic_package_version_file(gpuimg-config-version.cmake COMPATIBILITY AnyNewerVersion)
+write_basic_package_version_file(gpuimg-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT gpuimg NAMESPACE gpuimg:: FILE gpuimg-targets.cmake DESTINATION ${package_dir})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gpuimg-config.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/gpuimg-config-version.cmake DESTINATION ${package_dir})

@@ -14,8 +14,8 @@ mod tests;
 pub type gpuimg_status = i32;
 
 constants! {
-    GPUIMG_VERSION_MAJOR = 0,
-    GPUIMG_VERSION_MINOR = 1,
+    GPUIMG_VERSION_MAJOR = 1,
+    GPUIMG_VERSION_MINOR = 0,
     GPUIMG_VERSION_PATCH = 0,
 
     GPUIMG_OK = 0,
