@@ -6,6 +6,8 @@
 #include "denoise/parts.hpp"
 #include "denoise/settings.hpp"
 
+#include "core/quantile.hpp"
+
 namespace gpuimg::vsnr {
 namespace {
 
@@ -31,17 +33,9 @@ Panel grey_of(const View &slice) {
 
 // Of the finite values, without the few most extreme.
 Range shown_range(Panel values) {
-  constexpr int64_t kOutliersOneIn = 1000;
+  constexpr double kOutliers = 0.001;
   std::erase_if(values, [](double value) { return !std::isfinite(value); });
-  if (values.empty()) {
-    return {};
-  }
-  const auto ranked = [&](int64_t rank) {
-    std::nth_element(values.begin(), values.begin() + static_cast<ptrdiff_t>(rank), values.end());
-    return values[rank];
-  };
-  const int64_t outliers = std::ssize(values) / kOutliersOneIn;
-  return {ranked(outliers), ranked(std::ssize(values) - 1 - outliers)};
+  return {quantile(values, kOutliers), quantile(values, 1 - kOutliers)};
 }
 
 // log |FFT|^2 with frequency 0 in the middle. A Hann window keeps the borders from drawing a cross.

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <span>
 
-#include "layout/quantile.hpp"
+#include "core/quantile.hpp"
 
 namespace gpuimg::layout {
 namespace {

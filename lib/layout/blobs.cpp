@@ -3,8 +3,8 @@
 
 #include <climits>
 
+#include "core/quantile.hpp"
 #include "layout/bit_rows.hpp"
-#include "layout/quantile.hpp"
 
 namespace gpuimg::layout {
 namespace {

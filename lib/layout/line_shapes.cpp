@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "core/quantile.hpp"
 #include "layout/baseline.hpp"
-#include "layout/quantile.hpp"
 
 namespace gpuimg::layout {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "layout/quantile.hpp"
+#include "core/quantile.hpp"
 
 namespace gpuimg::layout {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "layout/quantile.hpp"
+#include "core/quantile.hpp"
 #include "layout/rect_grid.hpp"
 
 namespace gpuimg::layout {

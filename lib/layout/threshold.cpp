@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstring>
 
-#include "layout/quantile.hpp"
+#include "core/quantile.hpp"
 #include "layout/rect.hpp"
 #include "layout/scan.hpp"
 

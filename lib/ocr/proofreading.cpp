@@ -3,7 +3,7 @@
 #include <cmath>
 #include <string_view>
 
-#include "layout/quantile.hpp"
+#include "core/quantile.hpp"
 #include "layout/scan.hpp"
 #include "recognition/strip.hpp"
 
@@ -108,7 +108,7 @@ double contrast_of(const TextLine &line, const Scan &page) {
     const auto [dark, light] = greys_of(mark, kBlur, page);
     contrasts.push_back((light - dark) / (light + 1.0));
   }
-  return layout::median(contrasts);
+  return median(contrasts);
 }
 
 // Faint lines must have been read well, as grey print is.
@@ -213,7 +213,7 @@ void drop_noise(std::span<ReadLine> lines, const PageLayout &layout, const Scan 
   for (const ReadLine &line : lines) {
     surenesses.insert(surenesses.end(), line.reading.words.size(), line.reading.sureness);
   }
-  const double page_sureness = layout::quantile(surenesses, 0.75);
+  const double page_sureness = quantile(surenesses, 0.75);
   int64_t dropped = 0;
   for (size_t first = 0, end = 1; first < lines.size(); first = end++) {
     while (end < lines.size() && layout.lines[end].continues_line) {

@@ -1,5 +1,7 @@
 #include "denoise/estimate/directions.hpp"
 
+#include "core/quantile.hpp"
+
 namespace gpuimg::vsnr {
 namespace {
 
@@ -106,10 +108,9 @@ std::vector<double> ridge_heights(const std::vector<double> &power, int end_radi
     for (int angle = 0; angle < kAngles; ++angle) {
       ring[angle] = at(radius * rays[angle][0], radius * rays[angle][1]);
     }
-    std::vector<double> sorted = ring;
-    std::nth_element(sorted.begin(), sorted.begin() + kAngles / 2, sorted.end());
     // Lines on a flat ground leave no power at all in other directions.
-    const double usual = std::max(sorted[kAngles / 2], 1e-9 * *std::max_element(ring.begin(), ring.end()));
+    const double usual =
+        std::max(median(std::vector(ring)), 1e-9 * *std::max_element(ring.begin(), ring.end()));
     const double weight = 1 / std::sqrt(radius);
     for (int angle = 0; usual > 0 && angle < kAngles; ++angle) {
       heights[angle] += weight * ring[angle] / usual;

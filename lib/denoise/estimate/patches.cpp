@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "core/quantile.hpp"
+
 namespace gpuimg::vsnr {
 namespace {
 
@@ -67,12 +69,7 @@ float calm_energy(const std::vector<Plane> &energies) {
     std::copy_if(plane.values.begin(), plane.values.end(), std::back_inserter(all),
                  [](float energy) { return energy > 0; });
   }
-  if (all.empty()) {
-    return 0;
-  }
-  const auto calm = all.begin() + static_cast<ptrdiff_t>(kCalmShare * static_cast<double>(all.size()));
-  std::nth_element(all.begin(), calm, all.end());
-  return *calm;
+  return static_cast<float>(quantile(all, kCalmShare));
 }
 
 Plane weigh(const Plane &samples, const Plane &energies, float calm) {

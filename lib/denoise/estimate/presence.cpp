@@ -1,5 +1,7 @@
 #include "denoise/estimate/presence.hpp"
 
+#include "core/quantile.hpp"
+
 namespace gpuimg::vsnr {
 namespace {
 
@@ -72,9 +74,7 @@ void add_responses(const Patch &patch, bool transposed, const std::vector<Tap> &
 // From the median, which a few edges do not move.
 double typical_variance(std::vector<double> &squares) {
   constexpr double kMedianOfSquaredNormal = 0.455;
-  const auto middle = squares.begin() + std::ssize(squares) / 2;
-  std::nth_element(squares.begin(), middle, squares.end());
-  return *middle / kMedianOfSquaredNormal;
+  return median(squares) / kMedianOfSquaredNormal;
 }
 
 // The probe's squared responses, over what the stripes alone would give on average.

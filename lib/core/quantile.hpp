@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace gpuimg::layout {
+namespace gpuimg {
 
 // The value that `share` of the values lie below, or 0 if there are none. Reorders them.
 template <class Values>
@@ -39,4 +39,4 @@ inline double weighted_median(std::vector<std::pair<double, double>> values) {
   return 0;
 }
 
-}  // namespace gpuimg::layout
+}  // namespace gpuimg
