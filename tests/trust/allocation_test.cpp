@@ -1,57 +1,6 @@
 // Each allocation of a call fails in turn. Those that C libraries make with malloc are out of its reach.
-#include <atomic>
-#include <cstring>
-#include <new>
-
+#include "trust/failing_new.hpp"
 #include "trust/mixed_calls.hpp"
-
-namespace {
-
-std::atomic<int64_t> allocations_left = -1;  // before one fails; negative for none
-std::atomic<int64_t> live_blocks = 0;
-
-void *allocate(size_t bytes, size_t alignment) {
-  void *block = nullptr;
-  if (allocations_left-- == 0 || posix_memalign(&block, alignment, bytes) != 0) {
-    throw std::bad_alloc();
-  }
-  ++live_blocks;
-  return block;
-}
-
-void release(void *block) noexcept {
-  live_blocks -= block != nullptr ? 1 : 0;
-  std::free(block);
-}
-
-}  // namespace
-
-// The standard library's forms for arrays call these. A sanitizer's do not, but are a pair of their own.
-void *operator new(size_t bytes) {
-  return allocate(bytes, alignof(std::max_align_t));
-}
-void *operator new(size_t bytes, std::align_val_t alignment) {
-  return allocate(bytes, std::max(static_cast<size_t>(alignment), alignof(std::max_align_t)));
-}
-void *operator new(size_t bytes, const std::nothrow_t & /*tag*/) noexcept {
-  try {
-    return operator new(bytes);
-  } catch (const std::bad_alloc &) {
-    return nullptr;
-  }
-}
-void operator delete(void *block) noexcept {
-  release(block);
-}
-void operator delete(void *block, size_t /*bytes*/) noexcept {
-  release(block);
-}
-void operator delete(void *block, std::align_val_t /*alignment*/) noexcept {
-  release(block);
-}
-void operator delete(void *block, size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept {
-  release(block);
-}
 
 using namespace testing;
 
