@@ -9,6 +9,7 @@ using namespace gpuimg;
 namespace {
 
 CannySettings read_settings(const gpuimg_canny_options &options) {
+  check_argument(options.reserved == nullptr, "options.reserved must be null");
   CannySettings settings{.aperture = options.aperture,
                          .l2 = options.l2 != 0,
                          .quantiles = options.quantiles != 0,

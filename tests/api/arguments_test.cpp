@@ -215,6 +215,37 @@ void initialisers_respect_the_size_of_the_callers_struct(void ** /*state*/) {
                GPUIMG_ERROR_UNSUPPORTED, "upgrade the library");
 }
 
+// Else a later release could not give them a meaning.
+void reserved_fields_must_be_zero(void ** /*state*/) {
+  expect_refused({{"options.reserved", [](Job &job) { job.edges.reserved = &job; }}}, {&Job::canny});
+  expect_refused({{"options.reserved", [](Job &job) { job.noise.reserved = 1; }},
+                  {"block.reserved",
+                   [](Job &job) {
+                     static gpuimg_block block;
+                     gpuimg_block_init(&block, sizeof block, 24, 16, 1);
+                     block.reserved = 1;
+                     job.noise.block = &block;
+                   }}},
+                 {&Job::denoise});
+
+  Job job;
+  gpuimg_ocr_output output;
+  gpuimg_ocr_output_init(&output, sizeof output, GPUIMG_OUTPUT_TEXT, "unwritten.txt");
+  output.reserved = 1;
+  auto text = defaults(gpuimg_ocr_options_init);
+  text.outputs = &output;
+  text.output_count = 1;
+  expect_error(gpuimg_ocr(nullptr, &job.in, 1, &text, nullptr, job.report), job.report, GPUIMG_ERROR_ARGUMENT,
+               "outputs[0].reserved");
+
+  auto reading = defaults(gpuimg_reader_options_init);
+  reading.reserved = 1;
+  const char *path = "unread.png";
+  gpuimg_reader *reader = nullptr;
+  expect_error(gpuimg_reader_open(nullptr, &path, 1, &reading, &reader, job.report), job.report,
+               GPUIMG_ERROR_ARGUMENT, "reserved");
+}
+
 void arrays_are_stepped_by_their_first_struct_size(void ** /*state*/) {
   struct Newer {
     gpuimg_filter known;
@@ -242,6 +273,7 @@ int main() {
                               cmocka_unit_test(extreme_but_valid_parameters_give_finite_results),
                               cmocka_unit_test(regions_of_one_image_side_by_side_do_not_overlap),
                               cmocka_unit_test(initialisers_respect_the_size_of_the_callers_struct),
+                              cmocka_unit_test(reserved_fields_must_be_zero),
                               cmocka_unit_test(arrays_are_stepped_by_their_first_struct_size)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
