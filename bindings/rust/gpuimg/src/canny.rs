@@ -8,6 +8,7 @@ use crate::{sys, EdgePoint, Image, Reader, Report, Result, SampleType, View, Vie
 
 /// The operator that takes the gradient.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 #[repr(i32)]
 pub enum Aperture {
     /// Sobel, 3 by 3: the default.

@@ -9,6 +9,7 @@ use crate::{sys, Filter, Image, Reader, Report, Result, View, ViewMut, Writer};
 
 /// How the image goes on past its edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 #[repr(i32)]
 pub enum Boundary {
     /// Mirrored: the default.
@@ -19,6 +20,7 @@ pub enum Boundary {
 
 /// How samples are scaled for the solver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 #[repr(i32)]
 pub enum Scaling {
     /// The range is mapped to 0 to 1: the default with filters.
@@ -31,6 +33,7 @@ pub enum Scaling {
 
 /// The precision of the arithmetic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 #[repr(i32)]
 pub enum Precision {
     /// Single: the default.

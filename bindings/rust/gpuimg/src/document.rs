@@ -1,12 +1,15 @@
 //! The text that OCR found.
 
 use std::path::PathBuf;
-use std::{fmt, mem};
+use std::sync::Arc;
+use std::{fmt, mem, ptr};
 
-use crate::{sys, text};
+use crate::handle::Handle;
+use crate::{sys, text, Error, Format, Report, Result};
 
 /// What an [`Element`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 #[repr(i32)]
 pub enum Level {
     /// Holds blocks.
@@ -133,17 +136,31 @@ fn within(roots: &[Element], level: Level) -> impl Iterator<Item = &Element> {
     })
 }
 
+/// The library's own document, which it lays out on request.
+struct Original(Handle<sys::gpuimg_document>);
+
+// SAFETY: the ABI allows a document to be used from many threads at once.
+unsafe impl Send for Original {}
+unsafe impl Sync for Original {}
+
 /// The pages that OCR read. It displays as its text.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone, Default)]
 pub struct Document {
     /// All the text, with a form feed between pages.
     pub text: String,
     /// A page that failed is empty, and has an error.
     pub pages: Vec<Element>,
+    original: Option<Arc<Original>>,
 }
 
 impl Document {
+    /// None if the call gave no document.
+    pub(crate) fn owning(handle: Handle<sys::gpuimg_document>) -> Option<Self> {
+        // SAFETY: the handle holds a document.
+        let copy = (!handle.pointer.is_null()).then(|| unsafe { Self::copy_of(handle.pointer) })?;
+        Some(Self { original: Some(Arc::new(Original(handle))), ..copy })
+    }
+
     /// `document` must be alive.
     pub(crate) unsafe fn copy_of(document: *const sys::gpuimg_document) -> Self {
         unsafe {
@@ -151,13 +168,40 @@ impl Document {
             Self {
                 text: text::owned(sys::gpuimg_document_text(document)),
                 pages: (0..count).map(|index| Element::copy_of(document, Level::Page, index)).collect(),
+                original: None,
             }
+        }
+    }
+
+    /// What was read, as [`Format::Text`], [`Format::Hocr`], [`Format::Tsv`] or [`Format::Alto`]. Only for a
+    /// document that a call returned with its pages.
+    pub fn format(&self, format: Format) -> Result<String> {
+        let cure = "the document is a callback's, or kept no pages; have Ocr write the format as an Output";
+        let original = self.original.as_ref().ok_or_else(|| Error::argument(cure.to_owned()))?;
+        let mut laid_out = ptr::null();
+        // SAFETY: the document is alive, and owns the string.
+        unsafe {
+            let document = original.0.pointer;
+            Report::of(|report| sys::gpuimg_document_format(document, format as i32, &mut laid_out, report))?;
+            Ok(text::owned(laid_out))
         }
     }
 
     /// The elements of a level, in reading order.
     pub fn elements(&self, level: Level) -> impl Iterator<Item = &Element> {
         within(&self.pages, level)
+    }
+}
+
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text && self.pages == other.pages
+    }
+}
+
+impl fmt::Debug for Document {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Document").field("text", &self.text).field("pages", &self.pages).finish()
     }
 }
 

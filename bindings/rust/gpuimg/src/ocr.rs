@@ -168,8 +168,7 @@ impl<'a> Ocr<'a> {
             options.on_page = raw.on_page;
             call(&raw, &with_call!(options, raw), receiver)
         });
-        // SAFETY: the handle holds a document.
-        let document = (!handle.pointer.is_null()).then(|| unsafe { Document::copy_of(handle.pointer) });
+        let document = Document::owning(handle);
         match self.outputs.iter_mut().try_for_each(Output::finish).and(result) {
             Ok(report) => Ok((document.unwrap_or_default(), report)),
             Err(mut error) => {

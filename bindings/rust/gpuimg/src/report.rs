@@ -8,6 +8,7 @@ use crate::{sys, text, Error, Filter, Result, Status};
 
 /// A page that could not be processed.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct FailedPage {
     /// Its place in the input, from 0.
     pub page: usize,

@@ -83,6 +83,23 @@ fn outputs_go_to_files_and_writers() -> Result<()> {
 }
 
 #[test]
+fn kept_document_is_laid_out_as_an_output_is() -> Result<()> {
+    let (page, mut tsv, mut of_callback) = (read(PAGE)?, Vec::new(), Document::default());
+    let keep = |document| {
+        of_callback = document;
+        Continue(())
+    };
+    let document = Ocr::new().output(Output::writer(Format::Tsv, &mut tsv)).on_page(keep).run(&page)?.0;
+    assert_eq!(document, of_callback);
+    assert_fails(document.format(Format::Pdf), Status::Argument, "format");
+    assert_fails(of_callback.format(Format::Tsv), Status::Argument, "Output");
+    let copy = document.clone();
+    drop(document);
+    assert_eq!(copy.format(Format::Tsv)?.as_bytes(), tsv);
+    Ok(())
+}
+
+#[test]
 fn languages_are_listed() -> Result<()> {
     assert!(Ocr::new().languages()?.0.contains(&"eng".to_owned()));
     assert!(Ocr::new().tessdata_dir(empty_folder("no_languages")).languages()?.0.is_empty());
