@@ -111,7 +111,7 @@ func (a *DeviceArray[T]) describeCopy(_ *call, view *C.gpuimg_image) error {
 }
 
 // lend describes samples for a bridge function, which takes both results.
-func (c *call) lend(samples Samples) (*C.gpuimg_image, unsafe.Pointer) {
+func (c *call) lend(samples Samples) (*C.gpuimg_image, *C.char) {
 	view := allocate[C.gpuimg_image](c, 1)
 	if samples == nil {
 		c.fail(errNilImage)
@@ -119,7 +119,7 @@ func (c *call) lend(samples Samples) (*C.gpuimg_image, unsafe.Pointer) {
 	}
 	data, err := samples.describe(view)
 	c.fail(err)
-	return view, data
+	return view, (*C.char)(data)
 }
 
 // copies describes samples that the library reaches through another struct, which cgo does not let Go lend.

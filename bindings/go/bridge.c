@@ -48,7 +48,7 @@ void bridge_store(void **field, uintptr_t address) {
   *field = (void *)address;
 }
 
-static gpuimg_image with_data(const gpuimg_image *image, void *data) {
+static gpuimg_image with_data(const gpuimg_image *image, char *data) {
   gpuimg_image whole = *image;
   if (data != NULL) {
     whole.data = data;
@@ -57,7 +57,7 @@ static gpuimg_image with_data(const gpuimg_image *image, void *data) {
 }
 
 /* The result points at `mask`, which this fills. */
-static gpuimg_canny_options with_mask(const gpuimg_canny_options *options, gpuimg_image *mask, void *data) {
+static gpuimg_canny_options with_mask(const gpuimg_canny_options *options, gpuimg_image *mask, char *data) {
   gpuimg_canny_options whole = *options;
   if (options->mask != NULL) {
     *mask = with_data(options->mask, data);
@@ -66,9 +66,9 @@ static gpuimg_canny_options with_mask(const gpuimg_canny_options *options, gpuim
   return whole;
 }
 
-gpuimg_status bridge_canny(gpuimg_context *context, const gpuimg_image *in, void *in_data,
-                           const gpuimg_image *out, void *out_data, const gpuimg_canny_options *options,
-                           void *mask_data, gpuimg_report *report) {
+gpuimg_status bridge_canny(gpuimg_context *context, const gpuimg_image *in, char *in_data,
+                           const gpuimg_image *out, char *out_data, const gpuimg_canny_options *options,
+                           char *mask_data, gpuimg_report *report) {
   const gpuimg_image from = with_data(in, in_data);
   const gpuimg_image to = with_data(out, out_data);
   gpuimg_image mask;
@@ -77,33 +77,33 @@ gpuimg_status bridge_canny(gpuimg_context *context, const gpuimg_image *in, void
 }
 
 gpuimg_status bridge_canny_file(gpuimg_context *context, gpuimg_reader *reader, gpuimg_writer *writer,
-                                const gpuimg_canny_options *options, void *mask_data, gpuimg_report *report) {
+                                const gpuimg_canny_options *options, char *mask_data, gpuimg_report *report) {
   gpuimg_image mask;
   const gpuimg_canny_options whole = with_mask(options, &mask, mask_data);
   return gpuimg_canny_file(context, reader, writer, &whole, report);
 }
 
-gpuimg_status bridge_denoise(gpuimg_context *context, const gpuimg_image *in, void *in_data,
-                             const gpuimg_image *out, void *out_data, const gpuimg_denoise_options *options,
+gpuimg_status bridge_denoise(gpuimg_context *context, const gpuimg_image *in, char *in_data,
+                             const gpuimg_image *out, char *out_data, const gpuimg_denoise_options *options,
                              gpuimg_report *report) {
   const gpuimg_image from = with_data(in, in_data);
   const gpuimg_image to = with_data(out, out_data);
   return gpuimg_denoise(context, &from, &to, options, report);
 }
 
-gpuimg_status bridge_estimate(gpuimg_context *context, const gpuimg_image *in, void *data,
+gpuimg_status bridge_estimate(gpuimg_context *context, const gpuimg_image *in, char *data,
                               const gpuimg_denoise_options *options, gpuimg_report *report) {
   const gpuimg_image whole = with_data(in, data);
   return gpuimg_denoise_estimate(context, &whole, NULL, options, report);
 }
 
-gpuimg_status bridge_write(gpuimg_writer *writer, const gpuimg_image *image, void *data,
+gpuimg_status bridge_write(gpuimg_writer *writer, const gpuimg_image *image, char *data,
                            gpuimg_report *report) {
   const gpuimg_image whole = with_data(image, data);
   return gpuimg_writer_write(writer, &whole, report);
 }
 
-gpuimg_status bridge_ocr_image(gpuimg_context *context, const gpuimg_image *image, void *data,
+gpuimg_status bridge_ocr_image(gpuimg_context *context, const gpuimg_image *image, char *data,
                                const gpuimg_ocr_options *options, gpuimg_document **document,
                                gpuimg_report *report) {
   const gpuimg_image whole = with_data(image, data);

@@ -31,20 +31,21 @@ const char *bridge_probe(void *handle, const char *backend);
 /* Device addresses and streams travel as integers, which Go's collector leaves alone. */
 void bridge_store(void **field, uintptr_t address);
 
-/* A non-null `*_data` takes the place of its image's data. */
-gpuimg_status bridge_canny(gpuimg_context *context, const gpuimg_image *in, void *in_data,
-                           const gpuimg_image *out, void *out_data, const gpuimg_canny_options *options,
-                           void *mask_data, gpuimg_report *report);
+/* A non-null `*_data` takes the place of its image's data. Were it a void pointer, cgo would refuse samples
+ * that share an allocation with Go pointers, as an array in a struct may. */
+gpuimg_status bridge_canny(gpuimg_context *context, const gpuimg_image *in, char *in_data,
+                           const gpuimg_image *out, char *out_data, const gpuimg_canny_options *options,
+                           char *mask_data, gpuimg_report *report);
 gpuimg_status bridge_canny_file(gpuimg_context *context, gpuimg_reader *reader, gpuimg_writer *writer,
-                                const gpuimg_canny_options *options, void *mask_data, gpuimg_report *report);
-gpuimg_status bridge_denoise(gpuimg_context *context, const gpuimg_image *in, void *in_data,
-                             const gpuimg_image *out, void *out_data, const gpuimg_denoise_options *options,
+                                const gpuimg_canny_options *options, char *mask_data, gpuimg_report *report);
+gpuimg_status bridge_denoise(gpuimg_context *context, const gpuimg_image *in, char *in_data,
+                             const gpuimg_image *out, char *out_data, const gpuimg_denoise_options *options,
                              gpuimg_report *report);
-gpuimg_status bridge_estimate(gpuimg_context *context, const gpuimg_image *in, void *data,
+gpuimg_status bridge_estimate(gpuimg_context *context, const gpuimg_image *in, char *data,
                               const gpuimg_denoise_options *options, gpuimg_report *report);
-gpuimg_status bridge_write(gpuimg_writer *writer, const gpuimg_image *image, void *data,
+gpuimg_status bridge_write(gpuimg_writer *writer, const gpuimg_image *image, char *data,
                            gpuimg_report *report);
-gpuimg_status bridge_ocr_image(gpuimg_context *context, const gpuimg_image *image, void *data,
+gpuimg_status bridge_ocr_image(gpuimg_context *context, const gpuimg_image *image, char *data,
                                const gpuimg_ocr_options *options, gpuimg_document **document,
                                gpuimg_report *report);
 

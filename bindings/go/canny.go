@@ -6,7 +6,6 @@ import "C"
 import (
 	"context"
 	"image"
-	"unsafe"
 )
 
 // Scharr is an Aperture.
@@ -83,7 +82,7 @@ func findEdges(ctx context.Context, dst, src Samples, origin image.Point, option
 type cannyCall struct {
 	*call
 	options  *C.gpuimg_canny_options
-	maskData unsafe.Pointer
+	maskData *C.char
 }
 
 func (o *CannyOptions) begin(ctx context.Context, origin image.Point) cannyCall {
@@ -97,7 +96,7 @@ func (o *CannyOptions) begin(ctx context.Context, origin image.Point) cannyCall 
 	raw.low, raw.high, raw.has_thresholds = C.double(o.Low), C.double(o.High), flag(o.HasThresholds)
 	c.setInt(&raw.aperture, "Aperture", o.Aperture)
 	raw.sigma, raw.l2, raw.quantiles, raw.gradients = C.double(o.Sigma), flag(o.L2), flag(o.Quantiles), flag(o.Gradients)
-	var maskData unsafe.Pointer
+	var maskData *C.char
 	if o.Mask != nil {
 		raw.mask, maskData = c.lend(o.Mask)
 	}

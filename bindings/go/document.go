@@ -3,7 +3,10 @@ package gpuimg
 // #include "bridge.h"
 import "C"
 
-import "image"
+import (
+	"image"
+	"runtime"
+)
 
 // A Level is what an Element is.
 type Level int
@@ -20,6 +23,28 @@ const (
 type Document struct {
 	Text  string // all of it, with a form feed between pages
 	Pages []*Element
+
+	original *originalDocument // nil if no pages were kept
+}
+
+// An originalDocument is the library's own, which it lays out on request. The collector frees it.
+type originalDocument struct {
+	handle *C.gpuimg_document
+}
+
+// Format gives what was read as FormatText, FormatHOCR, FormatTSV or FormatALTO. Its boxes count from the top left
+// pixel, whatever the image's bounds.
+func (d *Document) Format(format Format) (string, error) {
+	original := d.original
+	if original == nil {
+		return "", errorf(ErrArgument, "the Document kept no pages; have OCR write the format as an Output")
+	}
+	defer runtime.KeepAlive(original)
+	var text *C.char
+	_, err := new(call).run(func(report *C.gpuimg_report) C.gpuimg_status {
+		return C.gpuimg_document_format(original.handle, C.int32_t(format), &text, report)
+	})
+	return C.GoString(text), err
 }
 
 // An Element is a page, block, paragraph, line or word.
@@ -63,7 +88,14 @@ func appendLevel(found, elements []*Element, level Level) []*Element {
 
 func copyDocument(raw *C.gpuimg_document, origin image.Point) *Document {
 	count := C.gpuimg_document_count(raw, C.GPUIMG_LEVEL_PAGE)
-	return &Document{C.GoString(C.gpuimg_document_text(raw)), copyElements(raw, LevelPage, 0, count, origin)}
+	return &Document{Text: C.GoString(C.gpuimg_document_text(raw)), Pages: copyElements(raw, LevelPage, 0, count, origin)}
+}
+
+func adoptDocument(raw *C.gpuimg_document, origin image.Point) *Document {
+	document := copyDocument(raw, origin)
+	document.original = &originalDocument{raw}
+	runtime.SetFinalizer(document.original, func(o *originalDocument) { C.gpuimg_document_destroy(o.handle) })
+	return document
 }
 
 func copyElements(document *C.gpuimg_document, level Level, first, count C.int64_t, origin image.Point) []*Element {

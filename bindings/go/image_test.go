@@ -137,3 +137,14 @@ func TestDeviceArraysAndStreamsReachTheLibrary(t *testing.T) {
 	onCard.Memory = 0
 	fails(t, errorOf(gpuimg.CannyInto(background, host, onCard, nil)), gpuimg.ErrArgument, "Memory")
 }
+
+func TestSamplesMayLieInAStructBesidePointers(t *testing.T) {
+	frame := &struct {
+		neighbour *image.Gray
+		pix       [16 * 16]uint8
+	}{neighbour: noisyGray(16, 16)}
+	copy(frame.pix[:], frame.neighbour.Pix)
+	array := &gpuimg.Array[uint8]{Pix: frame.pix[:], Layout: gpuimg.Layout{Width: 16, Height: 16}}
+	must(gpuimg.CannyInto(background, array, array, nil))
+	equal(t, array.Pix, result(gpuimg.Canny(background, frame.neighbour, nil)).Pix)
+}

@@ -136,7 +136,7 @@ func assignments(variables map[string]string) (list []string) {
 
 func (c ocrCall) read(function func(**C.gpuimg_document, *C.gpuimg_report) C.gpuimg_status) (*Document, *Report, error) {
 	var raw *C.gpuimg_document
-	defer func() { C.gpuimg_document_destroy(raw) }()
+	defer func() { C.gpuimg_document_destroy(raw) }() // null, unless a callback's panic is passing
 	receiver := &raw
 	if c.discards {
 		receiver = nil
@@ -144,7 +144,9 @@ func (c ocrCall) read(function func(**C.gpuimg_document, *C.gpuimg_report) C.gpu
 	report, err := c.run(func(report *C.gpuimg_report) C.gpuimg_status { return function(receiver, report) })
 	switch {
 	case raw != nil:
-		return copyDocument(raw, c.origin), report, err
+		document := adoptDocument(raw, c.origin)
+		raw = nil
+		return document, report, err
 	case err == nil || err.(*Error).Status == ErrPartial:
 		return new(Document), report, err
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -81,6 +82,16 @@ func TestOutputsGoToFilesAndWriters(t *testing.T) {
 	closed.Close()
 	err := callError(gpuimg.OCR(background, page(), &gpuimg.OCROptions{Outputs: []gpuimg.Output{{Writer: closed}}}))
 	equal(t, errors.Is(err, io.ErrClosedPipe), true)
+}
+
+func TestKeptDocumentIsLaidOutAsAnOutputIs(t *testing.T) {
+	var tsv strings.Builder
+	options := &gpuimg.OCROptions{Outputs: []gpuimg.Output{{Format: gpuimg.FormatTSV, Writer: &tsv}}}
+	copied := *result(gpuimg.OCR(background, page(), options))
+	runtime.GC()
+	equal(t, must(copied.Format(gpuimg.FormatTSV)), tsv.String())
+	fails(t, errorOf(copied.Format(gpuimg.FormatPDF)), gpuimg.ErrArgument, "format")
+	fails(t, errorOf(new(gpuimg.Document).Format(gpuimg.FormatTSV)), gpuimg.ErrArgument, "Output")
 }
 
 func TestLanguagesAreListed(t *testing.T) {
