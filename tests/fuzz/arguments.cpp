@@ -1,5 +1,5 @@
-// The arguments of the three calls. Pointers are valid and images lie within their memory, since no library
-// can check that; all else may be anything.
+// The arguments of the three calls, of documents and of writers. Pointers are valid and images lie within
+// their memory, since no library can check that; all else may be anything.
 #include <array>
 #include <cmath>
 #include <cstring>
@@ -70,6 +70,18 @@ class Arguments {
     return byte() >= 192 ? image(type, like) : nullptr;
   }
 
+  // A copy of some options; or of their start, as an older program has, in no more memory than that.
+  template <class T>
+  const T *sized(T options) {
+    if (byte() >= 224) {
+      options.struct_size = byte() % sizeof(T) / sizeof(void *) * sizeof(void *);
+    }
+    std::vector<uint8_t> &memory =
+        memories_.emplace_back(std::max<size_t>(options.struct_size, sizeof(void *)));
+    std::memcpy(memory.data(), &options, memory.size());
+    return reinterpret_cast<const T *>(memory.data());
+  }
+
   std::string text() {
     std::string text(byte() % 12, ' ');
     std::generate(text.begin(), text.end(), [&] { return "0123456789-, x"[byte() % 14]; });
@@ -106,7 +118,7 @@ gpuimg_status canny(Arguments &arguments, const fuzz::Call &call) {
   }
   arguments.vary_each(o.use_stream, o.has_thresholds, o.low, o.high, o.aperture, o.l2, o.quantiles,
                       o.gradients, o.sigma);
-  return gpuimg_canny(call.context, in, out, &o, call.report);
+  return gpuimg_canny(call.context, in, out, arguments.sized(o), call.report);
 }
 
 gpuimg_status denoise(Arguments &arguments, const fuzz::Call &call, bool only_estimate) {
@@ -115,7 +127,7 @@ gpuimg_status denoise(Arguments &arguments, const fuzz::Call &call, bool only_es
   const gpuimg_image *out = arguments.byte() >= 224 ? in : arguments.image(GPUIMG_F32, in);
   gpuimg_denoise_options o;
   gpuimg_denoise_options_init(&o, sizeof o);
-  std::vector<gpuimg_filter> filters(arguments.byte() % 3);
+  std::vector<gpuimg_filter> filters((arguments.byte() + 1) % 3);
   for (gpuimg_filter &f : filters) {
     gpuimg_filter_init_gabor(&f, sizeof f, 5, 1, 10, 0);
     arguments.vary_each(f.kind, f.level, f.sigma_x, f.sigma_y, f.sigma_z, f.degrees, f.x_degrees, f.y_degrees,
@@ -125,6 +137,9 @@ gpuimg_status denoise(Arguments &arguments, const fuzz::Call &call, bool only_es
   o.filter_count = filters.size();
   o.psi = arguments.image_or_null(GPUIMG_U8);
   o.noise_sample = arguments.image_or_null(GPUIMG_U8);
+  if (filters.empty() && o.psi == nullptr && o.noise_sample == nullptr && arguments.byte() < 248) {
+    o.psi = arguments.image(GPUIMG_F32);  // mostly, since automatic filters take much longer
+  }
   gpuimg_block b;
   gpuimg_block_init(&b, sizeof b, 40, 40, 1);
   if (arguments.byte() >= 192) {
@@ -135,8 +150,23 @@ gpuimg_status denoise(Arguments &arguments, const fuzz::Call &call, bool only_es
                       o.beta, o.relaxation, o.range_min, o.range_max, o.rms, o.tolerance, o.spacing_x,
                       o.spacing_y, o.spacing_z);
   o.iterations = std::min(o.iterations, kMostIterations);
-  return only_estimate ? gpuimg_denoise_estimate(call.context, in, nullptr, &o, call.report)
-                       : gpuimg_denoise(call.context, in, out, &o, call.report);
+  return only_estimate ? gpuimg_denoise_estimate(call.context, in, nullptr, arguments.sized(o), call.report)
+                       : gpuimg_denoise(call.context, in, out, arguments.sized(o), call.report);
+}
+
+void look_into(Arguments &arguments, const gpuimg_document *document) {
+  int32_t format = GPUIMG_OUTPUT_HOCR;
+  int32_t level = GPUIMG_LEVEL_PAGE;
+  int64_t index = 0;
+  arguments.vary_each(format, level, index);
+  const char *text = nullptr;
+  fuzz::require(gpuimg_document_format(document, format, &text, nullptr) != GPUIMG_OK || text != nullptr,
+                "there is no text");
+  gpuimg_element element;
+  const bool is_found =
+      gpuimg_document_element(document, level, index, &element, sizeof element) == GPUIMG_OK;
+  fuzz::require(is_found == (index >= 0 && index < gpuimg_document_count(document, level)),
+                "the elements are not those counted");
 }
 
 gpuimg_status ocr(Arguments &arguments, const fuzz::Call &call) {
@@ -153,7 +183,30 @@ gpuimg_status ocr(Arguments &arguments, const fuzz::Call &call) {
   arguments.vary_each(output.format, output.first_page, output.page_count);
   o.outputs = &output;
   o.output_count = 1;
-  return gpuimg_ocr(call.context, page, 1, &o, nullptr, call.report);
+  gpuimg_document *document = nullptr;
+  const gpuimg_status status = gpuimg_ocr(call.context, page, 1, arguments.sized(o), &document, call.report);
+  if (document != nullptr) {
+    look_into(arguments, document);
+  }
+  gpuimg_document_destroy(document);
+  return status;
+}
+
+gpuimg_status write_file(Arguments &arguments, const fuzz::Call &call) {
+  constexpr std::array kNames = {"a.tif", "a.png", "a.jpg", "a.npy", "a.mrc"};
+  const std::string path = fuzz::scratch_path(kNames.at(arguments.byte() % kNames.size()));
+  gpuimg_writer_options o;
+  gpuimg_writer_options_init(&o, sizeof o);
+  arguments.vary_each(o.jpeg_quality, o.page_count);
+  gpuimg_writer *writer = nullptr;
+  gpuimg_status status =
+      gpuimg_writer_open(call.context, path.c_str(), arguments.sized(o), &writer, call.report);
+  for (int images = 1 + arguments.byte() % 2; images > 0 && status == GPUIMG_OK; --images) {
+    status = gpuimg_writer_write(writer, arguments.image(GPUIMG_U8), call.report);
+  }
+  status = status == GPUIMG_OK ? gpuimg_writer_finish(writer, call.report) : status;
+  gpuimg_writer_close(writer);
+  return status;
 }
 
 }  // namespace
@@ -161,9 +214,10 @@ gpuimg_status ocr(Arguments &arguments, const fuzz::Call &call) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   static const fuzz::Call call;
   Arguments arguments(data, size);
-  const int kind = arguments.byte() % 4;
+  const int kind = arguments.byte() % 5;
   call.expect(kind == 0   ? canny(arguments, call)
               : kind == 3 ? ocr(arguments, call)
+              : kind == 4 ? write_file(arguments, call)
                           : denoise(arguments, call, kind == 2),
               {GPUIMG_OK, GPUIMG_ERROR_ARGUMENT, GPUIMG_ERROR_UNSUPPORTED, GPUIMG_ERROR_LIMIT,
                GPUIMG_ERROR_MEMORY, GPUIMG_ERROR_PARTIAL});

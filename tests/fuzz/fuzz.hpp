@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <fstream>
 #include <string>
+#include <string_view>
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -19,6 +20,10 @@ inline void require(bool holds, const std::string &otherwise) {
     std::fprintf(stderr, "%s\n", otherwise.c_str());
     std::abort();
   }
+}
+
+inline std::string_view as_text(const uint8_t *data, size_t size) {
+  return {reinterpret_cast<const char *>(data), size};
 }
 
 // A path in a folder that lasts as long as the process. It is in RAM where there is such a place.
@@ -36,11 +41,10 @@ inline std::string scratch_path(const std::string &name) {
 }
 
 // Returns the file's path.
-inline std::string save(const std::string &name, const uint8_t *data, size_t size) {
+inline std::string save(const std::string &name, std::string_view bytes) {
   std::string path = scratch_path(name);
   std::ofstream file(path, std::ios::binary);
-  require(file.write(reinterpret_cast<const char *>(data), static_cast<std::streamsize>(size)).flush().good(),
-          "cannot write " + path);
+  require((file << bytes).flush().good(), "cannot write " + path);
   return path;
 }
 

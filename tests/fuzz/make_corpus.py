@@ -1,6 +1,7 @@
-"""Writes the seeds in corpus/files and corpus/y4m. The inputs that found faults lie beside them."""
+"""Writes the seeds of the targets for files. The inputs that found faults lie beside them."""
 
 import os
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -37,11 +38,23 @@ def make_tiffs() -> None:
     tifffile.imwrite("planes.tif", ramp(3, 5, 6), photometric="rgb", planarconfig="separate", rowsperstrip=2)
     Image.fromarray(ramp(12, 70) > 80).save("group4.tif", compression="group4", strip_size=60)
     Image.fromarray(ramp(12, 70) > 80).save("turned.tif", compression="group4", tiffinfo={274: 6})
+    Image.fromarray(ramp(5, 6, 3)).quantize(4).save("palette.tif", compression="tiff_lzw", dpi=(90, 70))
+    Image.fromarray(ramp(5, 6, 3)).convert("CMYK").save("cmyk.tif", compression="packbits")
+    Image.fromarray(ramp(8, 8, 3)).convert("YCbCr").save("jpeg.tif", compression="jpeg")
+    Path("ome.txt").write_text(ome)
+    Path("imagej.txt").write_text(
+        "ImageJ=1.54\nimages=4\nchannels=2\nframes=2\nunit=nm\nzunit=mm\nspacing=0.5\nmin=0\nc0=1\n"
+    )
+    Path("shaped.txt").write_text('{"shape": [2, 2, 2, 4], "axes": "TZYX"}')
 
 
 def make_arrays() -> None:
     np.save("stack.npy", ramp(2, 2, 3, 5, dtype=">u2"))
     np.save("fortran.npy", np.asfortranarray(ramp(2, 3, 5, 3, dtype="f2")))
+    np.save("wide.npy", ramp(2, 5, dtype="i8"))
+
+
+def make_maps() -> None:
     for name, array in [
         ("volumes.mrc", ramp(2, 2, 2, 5, dtype="i2")),
         ("swapped.mrc", ramp(2, 5, dtype=">f4")),
@@ -49,6 +62,7 @@ def make_arrays() -> None:
         with mrcfile.new(name, array, overwrite=True) as mrc:
             mrc.voxel_size = 2
             mrc.header.label[0] = b"seed"
+            mrc.set_extended_header(np.zeros(8, "V1"))
 
 
 def make_images() -> None:
@@ -57,7 +71,6 @@ def make_images() -> None:
         colour.save(name)
     for name in ["bilevel.bmp", "bilevel.pbm", "bilevel.png"]:
         colour.convert("1").save(name)
-    colour.save("scans.pdf", save_all=True, append_images=[colour.convert("1"), colour.quantize(4)])
     colour.quantize(4).save("runs.bmp")
     start = bytearray(Path("runs.bmp").read_bytes()[:-40])
     start[30] = 1
@@ -68,15 +81,68 @@ def make_images() -> None:
     )
 
 
+def pdf(content: str, image: str, samples: str, more: str = "") -> str:
+    """One page, in plain text and without the table of offsets, so that a change may move what follows."""
+
+    def stream(entries: str, data: str) -> str:
+        return f"<<{entries}/Length {len(data)}>>\nstream\n{data}\nendstream"
+
+    objects = [
+        f"<</Type/Catalog/Pages 2 0 R{more}>>",
+        "<</Type/Pages/Kids[3 0 R]/MediaBox[0 0 8 4]/Resources<</XObject<</I 5 0 R/F 6 0 R>>>>>>",
+        "<</Type/Page/Parent 2 0 R/Rotate 90/CropBox[0 0 8 4]/Contents[4 0 R]>>",
+        stream("", content),
+        stream(f"/Subtype/Image/Width 4/Height 2{image}", samples),
+        stream("/Subtype/Form/BBox[0 0 1 1]/Matrix[1 0 0 -1 0 1]", "/I Do"),
+    ]
+    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
+    return f"%PDF-2.0\n{body}trailer<</Root 1 0 R/Size 7/Info<</Title(a)>>>>\n"
+
+
+def make_pdfs() -> None:
+    colour = Image.fromarray(ramp(5, 6, 3))
+    colour.save("scans.pdf", save_all=True, append_images=[colour.convert("1"), colour.quantize(4)])
+    scan = "8 0 0 4 0 0 cm /I Do"
+    files = {
+        "form.pdf": pdf(
+            "q 1 g 0 0 8 4 re f 0 0 m 9 9 l W n 8 0 0 4 0 0 cm /F Do Q BT 3 Tr (a) Tj ET",
+            "/ColorSpace[/Indexed/DeviceRGB 1<000102030405>]/BitsPerComponent 2/Decode[3 0]",
+            "ab",
+            "/Outlines<</First<</Dest[3 0 R/Fit]>>>>/AcroForm<</SigFlags 1>>",
+        ),
+        "stencil.pdf": pdf(scan, "/ImageMask true", "ab"),
+        "deep.pdf": pdf(scan, "/ColorSpace/DeviceGray/BitsPerComponent 16", "ab" * 8),
+        "cmyk.pdf": pdf(scan, "/ColorSpace[/ICCBased<</N 4>>]", "ab" * 16),
+        "predicted.pdf": pdf(
+            scan,
+            "/ColorSpace/DeviceGray/Filter[/ASCIIHexDecode/FlateDecode]"
+            "/DecodeParms[null<</Predictor 12/Columns 4>>]",
+            zlib.compress(b"\2abcd" * 2).hex(),
+        ),
+        "fax.pdf": pdf(
+            scan,
+            "/ColorSpace/DeviceGray/BitsPerComponent 1/Filter[/ASCIIHexDecode/CCITTFaxDecode]"
+            "/DecodeParms[null<</K -1/Columns 4/BlackIs1 true>>]",
+            "c0040040",
+        ),
+    }
+    for name, text in files.items():
+        Path(name).write_text(text)
+
+
 def make_videos() -> None:
     Path("420.y4m").write_bytes(b"YUV4MPEG2 W3 H2 F25:1 Ip A1:1 C420jpeg\n" + (b"FRAME\n" + bytes(10)) * 2)
     Path("deep.y4m").write_bytes(b"YUV4MPEG2 W2 H1 Im XYSCSS=422P10\nFRAME Itpp\n" + bytes(8))
 
 
 if __name__ == "__main__":
-    enter("files")
-    make_tiffs()
-    make_arrays()
-    make_images()
-    enter("y4m")
-    make_videos()
+    for folder, make in {
+        "images": make_images,
+        "mrc": make_maps,
+        "npy": make_arrays,
+        "pdf": make_pdfs,
+        "tiff": make_tiffs,
+        "y4m": make_videos,
+    }.items():
+        enter(folder)
+        make()

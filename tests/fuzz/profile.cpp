@@ -26,7 +26,7 @@ void read_as_file(const uint8_t *data, size_t size) {
   DiskCache cache(fuzz::scratch_path(""));
   cache.store("profiles", "key", "value");
   fuzz::save("profiles" / std::filesystem::directory_iterator(cache.folder() / "profiles")->path().filename(),
-             data, size);
+             fuzz::as_text(data, size));
   fuzz::require(cache.load("profiles", "key").value_or("").size() <= size,
                 "the value is longer than its file");
 }

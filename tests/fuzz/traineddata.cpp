@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   gpuimg_image page;
   gpuimg_image_init(&page, sizeof page, pixels.data(), GPUIMG_U8, kWidth, kHeight, 1);
 
-  fuzz::save("own.traineddata", data, size);
+  fuzz::save("own.traineddata", fuzz::as_text(data, size));
   const std::string folder = fuzz::scratch_path("");
   gpuimg_ocr_options options;
   gpuimg_ocr_options_init(&options, sizeof options);

@@ -10,8 +10,7 @@ namespace {
 
 void check_written_header(const cli::VideoFormat &format) {
   const std::string header = cli::grey_y4m_header(format);
-  cli::Y4mReader reader(
-      fuzz::save("output", reinterpret_cast<const uint8_t *>(header.data()), header.size()));
+  cli::Y4mReader reader(fuzz::save("output", header));
   const cli::VideoFormat &back = reader.read_header();
   fuzz::require(
       back.width == format.width && back.height == format.height && back.kept_tags == format.kept_tags,
@@ -23,7 +22,7 @@ void check_written_header(const cli::VideoFormat &format) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   constexpr int64_t kMostBytes = 1 << 20;
   try {
-    cli::Y4mReader reader(fuzz::save("input", data, size));
+    cli::Y4mReader reader(fuzz::save("input", fuzz::as_text(data, size)));
     const cli::VideoFormat &format = reader.read_header();
     check_written_header(format);
     if (format.luma_bytes() <= kMostBytes) {

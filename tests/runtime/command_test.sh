@@ -77,6 +77,7 @@ grep -q '"reason": "expected [0-9]' "$scratch/report.json" || fail "the tuned pr
 GPUIMG_CACHE_DIR=$picture/cache "${tune[@]}" 2>&1 | grep "cannot be saved" >/dev/null || fail "tune hid that it saved nothing"
 
 export GPUIMG_MOCK_FAULT=crash GPUIMG_CACHE_DIR=$scratch/crash
+export ASAN_OPTIONS=${ASAN_OPTIONS:-}:handle_segv=0 TSAN_OPTIONS=${TSAN_OPTIONS:-}:handle_segv=0
 "$gpuimg" devices | grep "opencl .*crashed" >/dev/null || fail "devices did not tell of the crash"
 status=0
 "$gpuimg" canny "$picture" "$scratch/out.png" --device opencl 2>"$scratch/error" || status=$?

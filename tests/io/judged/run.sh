@@ -8,4 +8,10 @@ if [ ! -x "$python" ]; then
   echo "skipped: there is no $python; run script/setup test"
   exit 77
 fi
-exec "$python" -m pytest -q -p no:cacheprovider "$(dirname "$0")" "$@"
+set -- -q -p no:cacheprovider "$(dirname "$0")" "$@"
+if [ -n "${GPUIMG_TEST_SANITIZER:-}" ]; then
+  # Python needs the sanitizer's library, but the command has its own. _exit leaves Python's leaks unreported.
+  LD_PRELOAD="$GPUIMG_TEST_SANITIZER libstdc++.so.6" exec "$python" -u -c \
+    'import os, pytest; del os.environ["LD_PRELOAD"]; os._exit(pytest.main())' --capture=sys "$@"
+fi
+exec "$python" -m pytest "$@"

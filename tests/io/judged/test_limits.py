@@ -45,6 +45,8 @@ def lying_files() -> list[bytes]:
 
 def test_a_header_that_lies_is_refused_without_memory_or_time() -> None:
     def confine() -> None:
+        if "GPUIMG_TEST_SANITIZER" in os.environ:  # which cannot start within these limits
+            return
         resource.setrlimit(resource.RLIMIT_DATA, (200 << 20, 200 << 20))
         resource.setrlimit(resource.RLIMIT_CPU, (1, 1))
 

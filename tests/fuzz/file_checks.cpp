@@ -1,42 +1,23 @@
-// Any file through a reader. Every way to a page must give the same pixels, and what is written with the
-// file's metadata must read back the same.
+#include "file_checks.hpp"
+
 #include <cstring>
 
-#include "fuzz.hpp"
 #include "io/bilevel.hpp"
 #include "io/file_sink.hpp"
-#include "io/file_source.hpp"
 #include "io/group4.hpp"
 #include "io/orientation.hpp"
 #include "runtime/thread_pool.hpp"
 
-namespace gpuimg {
+namespace fuzz {
 namespace {
 
-using fuzz::require;
+using namespace gpuimg;
 
 constexpr Limits kLimits{.pixels = 1 << 16, .pages = 64, .memory = 1};
 
 Workers &workers() {
   static Workers *const pool = make_thread_pool(1).release();
   return *pool;
-}
-
-// False if `call` refuses the file, which it may for any cause but a fault of ours.
-bool succeeds(const std::function<void()> &call) {
-  try {
-    call();
-    return true;
-  } catch (...) {
-    const Failure failure = current_failure();
-    require(failure.status != GPUIMG_ERROR_INTERNAL && failure.status != GPUIMG_ERROR_MEMORY,
-            failure.message);
-    return false;
-  }
-}
-
-bool are_same(const View &a, const View &b) {
-  return a.same_slice_format(b) && std::memcmp(a.at(0, 0), b.at(0, 0), a.slice_bytes()) == 0;
 }
 
 void check_other_ways(const FileSource &source, int64_t number, const View &page) {
@@ -63,7 +44,7 @@ void check_other_ways(const FileSource &source, int64_t number, const View &page
 
 // Row by row, as blocks of a mosaic are written.
 void check_copy(const FileSource &source, const std::vector<Image> &pages, const std::string &name) {
-  const std::string path = fuzz::scratch_path(name);
+  const std::string path = scratch_path(name);
   Report report;
   const bool is_written = succeeds([&] {
     FileSink sink(path, {}, workers());
@@ -93,34 +74,72 @@ void check_copy(const FileSource &source, const std::vector<Image> &pages, const
   std::ignore = copy.stack();
 }
 
-void check_file(const std::string &path) {
-  std::optional<FileSource> source;
-  if (!succeeds([&] { source.emplace(std::vector<ListedFile>{{path}}, false, kLimits, workers()); })) {
-    return;
-  }
-  const StackInfo stack = source->stack();
-  require(stack.channels * stack.slices * stack.frames == source->count() &&
-              stack.page(stack.channels - 1, stack.slices - 1, stack.frames - 1) == source->count() - 1,
+void check_pages(const FileSource &source) {
+  const StackInfo stack = source.stack();
+  require(stack.channels * stack.slices * stack.frames == source.count() &&
+              stack.page(stack.channels - 1, stack.slices - 1, stack.frames - 1) == source.count() - 1,
           "the axes do not cover the pages");
   require(std::isfinite(stack.x_spacing + stack.y_spacing + stack.z_spacing), "a spacing is not finite");
   std::vector<Image> pages;
-  for (int64_t i = 0; i < source->count(); ++i) {
-    if (!succeeds([&] { pages.push_back(source->read(i)); })) {
-      succeeds([&] { std::ignore = source->read_bitmap(i); });
-      return;
+  for (int64_t i = 0; i < source.count(); ++i) {
+    if (succeeds([&] { pages.push_back(source.read(i)); })) {
+      check_other_ways(source, i, pages.back().view());
+    } else {
+      succeeds([&] { std::ignore = source.read_bitmap(i); });
     }
-    check_other_ways(*source, i, pages.back().view());
+  }
+  if (std::ssize(pages) < source.count()) {
+    return;
   }
   for (const char *name : {"copy.tif", "copy.mrc", "copy.npy"}) {
-    check_copy(*source, pages, name);
+    check_copy(source, pages, name);
   }
+  for (Image &page : pages) {  // with another type, the metadata has to be edited
+    View shape = page.view();
+    shape.type = shape.type == SampleType::u8 ? SampleType::f32 : SampleType::u8;
+    page = Image(shape);
+    std::memset(page.view().at(0, 0), 0, shape.slice_bytes());
+  }
+  check_copy(source, pages, "copy.tif");
 }
 
 }  // namespace
-}  // namespace gpuimg
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  setenv("PATH", "/nonexistent", 1);  // pdftoppm is slow, and not ours to fuzz
-  gpuimg::check_file(fuzz::save("input", data, size));
-  return 0;
+std::string_view format_of(std::string_view file) {
+  const Format *format = find_format_by_content(file.substr(0, kHeadBytes));
+  return format != nullptr ? format->name : "";
 }
+
+bool succeeds(const std::function<void()> &call) {
+  try {
+    call();
+    return true;
+  } catch (...) {
+    const Failure failure = current_failure();
+    require(failure.status != GPUIMG_ERROR_INTERNAL && failure.status != GPUIMG_ERROR_MEMORY,
+            failure.message);
+    return false;
+  }
+}
+
+bool are_same(const View &a, const View &b) {
+  return a.same_slice_format(b) && std::memcmp(a.at(0, 0), b.at(0, 0), a.slice_bytes()) == 0;
+}
+
+std::unique_ptr<FileSource> open_file(const std::string &path) {
+  std::unique_ptr<FileSource> source;
+  succeeds([&] {
+    source = std::make_unique<FileSource>(std::vector<ListedFile>{{path}}, false, kLimits, workers());
+  });
+  return source;
+}
+
+std::unique_ptr<FileSource> check_file(std::string_view file) {
+  std::unique_ptr<FileSource> source = open_file(save("input", file));
+  if (source) {
+    check_pages(*source);
+  }
+  return source;
+}
+
+}  // namespace fuzz
