@@ -4,6 +4,7 @@
 #include "api/image.hpp"
 #include "io/file_source.hpp"
 #include "io/folder_sink.hpp"
+#include "runtime/fork_guard.hpp"
 
 struct gpuimg_reader {
   gpuimg::FileSource source;
@@ -12,6 +13,7 @@ struct gpuimg_reader {
 
 struct gpuimg_writer {
   std::unique_ptr<gpuimg::OutputSink> sink;
+  int fork_generation = gpuimg::fork_generation();
 };
 
 struct gpuimg_file_list {
@@ -194,5 +196,8 @@ gpuimg_status gpuimg_writer_finish(gpuimg_writer *writer, gpuimg_report *report)
 }
 
 void gpuimg_writer_close(gpuimg_writer *writer) {
-  delete writer;
+  // A forked child would else remove what its parent is still writing.
+  if (writer != nullptr && writer->fork_generation == gpuimg::fork_generation()) {
+    delete writer;
+  }
 }

@@ -1,4 +1,7 @@
 // What every call does beside its pixels: reports, progress, cancellation, limits.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "support/calls.hpp"
@@ -146,6 +149,26 @@ void the_environment_names_the_default_device_only(void ** /*state*/) {
   assert_int_equal(named, GPUIMG_OK);
 }
 
+// As a binding does when such a child exits.
+void a_forked_child_that_closes_a_writer_leaves_it_to_its_parent(void ** /*state*/) {
+  const TemporaryFolder folder;
+  const Job job;
+  gpuimg_writer *opened = nullptr;
+  expect_ok(gpuimg_writer_open(nullptr, (folder / "slices/").c_str(), nullptr, &opened, job.report),
+            job.report);
+  const Owned<gpuimg_writer, gpuimg_writer_close> writer(opened);
+  expect_ok(gpuimg_writer_write(opened, &job.in, job.report), job.report);
+  const pid_t child = fork();
+  if (child == 0) {
+    gpuimg_writer_close(opened);
+    _exit(0);
+  }
+  assert_int_equal(waitpid(child, nullptr, 0), child);
+  expect_ok(gpuimg_writer_write(opened, &job.in, job.report), job.report);
+  expect_ok(gpuimg_writer_finish(opened, job.report), job.report);
+  assert_int_equal(std::distance(std::filesystem::directory_iterator(folder / "slices"), {}), 2);
+}
+
 }  // namespace
 
 int main() {
@@ -156,6 +179,7 @@ int main() {
                               cmocka_unit_test(progress_rises_to_its_total_within_one_image),
                               cmocka_unit_test(a_cancelled_call_stops_and_the_context_goes_on),
                               cmocka_unit_test(a_memory_limit_refuses_only_what_cannot_fit),
-                              cmocka_unit_test(the_environment_names_the_default_device_only)};
+                              cmocka_unit_test(the_environment_names_the_default_device_only),
+                              cmocka_unit_test(a_forked_child_that_closes_a_writer_leaves_it_to_its_parent)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
