@@ -1,4 +1,4 @@
-add_test(NAME abi_baseline COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/baseline.sh check)
+add_test(NAME abi_baseline COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/baseline_test.sh)
 set_tests_properties(abi_baseline PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT CC=${CMAKE_C_COMPILER})
 
 add_executable(test_abi_older_program older_program.c)

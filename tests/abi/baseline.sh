@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # baseline.sh check|update
-# `check` fails if gpuimg.h differs in any way from gpuimg.abi and exports.txt. `update` records it, unless a
-# function, a constant or a struct's layout was lost. The install test holds the library's exports to the header.
+# `check` fails if gpuimg.h differs in any way from gpuimg.abi and exports.txt. `update` records it, if it
+# only adds. The install test holds the library's exports to the header.
 set -euo pipefail
 cd "$(dirname "$0")"
 header=../../include/gpuimg.h
@@ -25,8 +25,19 @@ cp "$header" "$work"
 abidw --no-show-locs --no-corpus-path --no-comp-dir-path --no-elf-needed --type-id-style hash \
   "$work/gpuimg.so" >"$work/gpuimg.abi"
 
+# Prints what abidiff has to say beyond fields that were added or were reserved. A suppression for growing structs
+# would hide their other changes too.
+losses() {
+  { abidiff --harmless --leaf-changes-only --no-added-syms gpuimg.abi "$work/gpuimg.abi" || (($? & 4)) || echo failed; } |
+    sed -E -e "/^'struct gpuimg_edge_point'/b" -e "/^$|summary:|^'struct .*' changed:|^  type size |, at offset /d" \
+      -e "/data member (insertions?|changes):|name of '[a-z_]+::reserved' changed/d"
+}
+
 if [[ $1 == update ]]; then
-  abidiff --no-added-syms --suppressions growth.abignore gpuimg.abi "$work/gpuimg.abi"
+  if losses | grep '' >&2; then
+    echo "gpuimg.h breaks programs that were built for the baseline." >&2
+    exit 1
+  fi
   cp "$work/gpuimg.abi" "$work/exports.txt" .
 elif ! abidiff --harmless gpuimg.abi "$work/gpuimg.abi" || ! diff exports.txt "$work/exports.txt"; then
   echo "gpuimg.h has changed. If it only adds, record that with tests/abi/baseline.sh update." >&2
