@@ -1,5 +1,7 @@
 #include "api/boundary.hpp"
 
+#include <utility>
+
 #include "runtime/fork_guard.hpp"
 
 namespace gpuimg {
@@ -7,7 +9,8 @@ namespace gpuimg {
 gpuimg_status run_guarded(gpuimg_report *report, const std::function<void(Report &)> &call) noexcept {
   Report unwanted;
   Report &target = report != nullptr ? report->report : unwanted;
-  target = Report();
+  // The call's arguments may be this report's strings, such as its device.
+  const Report previous = std::exchange(target, {});
   try {
     try {
       const ActiveCall active;

@@ -9,8 +9,6 @@ using namespace gpuimg::vsnr;
 
 namespace {
 
-constexpr size_t kFirstFilterSize = offsetof(gpuimg_filter, frequency);
-
 void read_noise(const gpuimg_denoise_options &options, DenoiseSettings &settings) {
   check_argument(options.psi == nullptr || options.filter_count == 0,
                  "both a kernel (psi) and filters are given; use one or the other");
@@ -21,8 +19,7 @@ void read_noise(const gpuimg_denoise_options &options, DenoiseSettings &settings
     settings.noise.kernel = read_kernel(psi);
     settings.volume = settings.volume || psi.depth > 1;
   }
-  for (const gpuimg_filter &filter :
-       read_array(options.filters, options.filter_count, "filters", kFirstFilterSize)) {
+  for (const gpuimg_filter &filter : read_array(options.filters, options.filter_count, "filters")) {
     settings.noise.filters.push_back(read_filter(filter));
     settings.volume = settings.volume || filter.kind == GPUIMG_FILTER_GABOR3;
   }

@@ -98,7 +98,7 @@ gpuimg_status gpuimg_reader_read(gpuimg_reader *reader, int64_t page, gpuimg_ima
   return guarded(report, [&](Report &) {
     const gpuimg::PageSource &source = gpuimg::source_of(reader);
     check_argument(image != nullptr, "image is null");
-    check_argument(struct_size >= sizeof(gpuimg_image), "struct_size is ", struct_size,
+    check_argument(struct_size >= gpuimg::kFirstSize<gpuimg_image>, "struct_size is ", struct_size,
                    "; pass sizeof *image");
     reader->page = {};  // first, so that two pages are never held
     reader->page = source.read(page);
@@ -113,7 +113,8 @@ void gpuimg_reader_close(gpuimg_reader *reader) {
 gpuimg_status gpuimg_reader_stack_info(const gpuimg_reader *reader, gpuimg_stack_info *info,
                                        size_t struct_size) {
   return guarded(nullptr, [&](Report &) {
-    check_argument(info != nullptr && struct_size >= sizeof(gpuimg_stack_info), "info is null or too short");
+    check_argument(info != nullptr && struct_size >= gpuimg::kFirstSize<gpuimg_stack_info>,
+                   "info is null or too short");
     const gpuimg::StackInfo stack = gpuimg::source_of(reader).stack();
     gpuimg::write_struct({.has_unit = stack.has_unit ? 1 : 0,
                           .channels = stack.channels,

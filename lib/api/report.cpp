@@ -129,7 +129,7 @@ int64_t gpuimg_report_filter_count(const gpuimg_report *report) {
 gpuimg_status gpuimg_report_filter(const gpuimg_report *report, int64_t index, gpuimg_filter *filter,
                                    size_t struct_size) {
   if (index < 0 || index >= gpuimg_report_filter_count(report) || filter == nullptr ||
-      struct_size < offsetof(gpuimg_filter, frequency)) {
+      struct_size < gpuimg::kFirstSize<gpuimg_filter>) {
     return GPUIMG_ERROR_ARGUMENT;
   }
   gpuimg::write_struct(report->report.filters[index], filter, struct_size);

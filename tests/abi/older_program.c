@@ -32,13 +32,30 @@ typedef struct {
   const image *psi;
 } denoise_options;
 
+typedef struct {
+  size_t struct_size;
+  const char *device;
+} context_options, ocr_options;
+
+typedef struct {
+  size_t struct_size;
+  const char *text;
+} element;
+
 void gpuimg_image_init(image *, size_t, void *, int32_t, int64_t, int64_t, int32_t);
 void gpuimg_canny_options_init(canny_options *, size_t);
 void gpuimg_denoise_options_init(denoise_options *, size_t);
 int32_t gpuimg_canny(void *, const image *, const image *, const canny_options *, void *);
 int32_t gpuimg_denoise(void *, const image *, const image *, const denoise_options *, void *);
+void gpuimg_context_options_init(context_options *, size_t);
+int32_t gpuimg_context_create(const context_options *, void **, void *);
+void gpuimg_context_destroy(void *);
+void gpuimg_ocr_options_init(ocr_options *, size_t);
+int32_t gpuimg_ocr(void *, const image *, size_t, const ocr_options *, void **, void *);
+int32_t gpuimg_document_element(const void *, int32_t, int64_t, element *, size_t);
+void gpuimg_document_destroy(void *);
 
-enum { SIDE = 8, U8 = 1, F32 = 3 };
+enum { SIDE = 8, U8 = 1, F32 = 3, PAGE = 0 };
 
 static void *before_a_wall(size_t size) {
   const size_t page = (size_t)sysconf(_SC_PAGESIZE);
@@ -81,9 +98,28 @@ static int removes_a_stripe(void) {
          pixels[SIDE + 3] - pixels[SIDE + 2] < 0.5F;
 }
 
+static int reads_a_blank_page_in_a_context(void) {
+  uint8_t pixels[SIDE * SIDE] = {0};
+  context_options *settings = before_a_wall(sizeof *settings);
+  ocr_options *options = before_a_wall(sizeof *options);
+  element *page = before_a_wall(sizeof *page);
+  void *context = NULL;
+  void *document = NULL;
+  gpuimg_context_options_init(settings, sizeof *settings);
+  gpuimg_ocr_options_init(options, sizeof *options);
+  settings->device = "cpu";
+  const int works = gpuimg_context_create(settings, &context, NULL) == 0 &&
+                    gpuimg_ocr(context, image_of(pixels, U8), 1, options, &document, NULL) == 0 &&
+                    gpuimg_document_element(document, PAGE, 0, page, sizeof *page) == 0 && page->text[0] == 0;
+  gpuimg_document_destroy(document);
+  gpuimg_context_destroy(context);
+  return works;
+}
+
 int main(void) {
   const int canny = finds_the_edge_of_a_step();
   const int denoise = removes_a_stripe();
-  printf("canny %s, denoise %s\n", canny ? "works" : "fails", denoise ? "works" : "fails");
-  return canny && denoise ? 0 : 1;
+  const int ocr = reads_a_blank_page_in_a_context();
+  printf("1 if it works: canny %d, denoise %d, ocr %d\n", canny, denoise, ocr);
+  return canny && denoise && ocr ? 0 : 1;
 }

@@ -149,6 +149,20 @@ void the_environment_names_the_default_device_only(void ** /*state*/) {
   assert_int_equal(named, GPUIMG_OK);
 }
 
+void a_call_may_take_a_text_of_the_report_that_it_is_given(void ** /*state*/) {
+  Job job;
+  expect_ok(job.canny(), job.report);
+  const std::string device = job.report.text("device");
+  job.edges.device = gpuimg_report_device(job.report);
+  expect_ok(job.canny(), job.report);
+  assert_true(job.report.text("device") == device);
+
+  expect_ok(gpuimg_ocr_languages(nullptr, nullptr, job.report), job.report);
+  expect_ok(gpuimg_ocr_languages(nullptr, gpuimg_report_text(job.report, "tessdata_dir"), job.report),
+            job.report);
+  expect_contains(job.report.text("languages"), "eng");
+}
+
 // As a binding does when such a child exits.
 void a_forked_child_that_closes_a_writer_leaves_it_to_its_parent(void ** /*state*/) {
   const TemporaryFolder folder;
@@ -180,6 +194,7 @@ int main() {
                               cmocka_unit_test(a_cancelled_call_stops_and_the_context_goes_on),
                               cmocka_unit_test(a_memory_limit_refuses_only_what_cannot_fit),
                               cmocka_unit_test(the_environment_names_the_default_device_only),
+                              cmocka_unit_test(a_call_may_take_a_text_of_the_report_that_it_is_given),
                               cmocka_unit_test(a_forked_child_that_closes_a_writer_leaves_it_to_its_parent)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
