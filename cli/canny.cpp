@@ -94,6 +94,7 @@ class CannyCommand : public Command {
     add_gradient_flags();
     app_.add_option("--mask", mask_, "Find edges only where this 8-bit image is not 0")->type_name("FILE");
     CLI::Option *points = app_.add_option("--points", points_, "Also write sub-pixel edge points, as CSV");
+    add_writing_flags();
     add_shared_flags(
         "IN OUT: images, Y4M video, or - for a pipe of Y4M; with --out-dir any number of inputs");
     points->type_name("FILE")->excludes("--out-dir");

@@ -21,6 +21,12 @@ void Command::add_shared_flags(const char *files_help) {
   add_running_flags();
 }
 
+void Command::add_writing_flags() {
+  app_.add_option("--jpeg-quality", flags_.jpeg_quality, "Of a JPEG result, from 1 to 100; by default 95")
+      ->type_name("Q")
+      ->check(CLI::Range(1, 100).description(""));
+}
+
 void Command::add_limit_flags() {
   app_.option_defaults()->group("Limits on files");
   app_.add_option("--pixel-limit", flags_.pixel_limit, "The most pixels of one page; by default 4294967296")

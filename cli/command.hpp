@@ -28,6 +28,8 @@ class Command {
   void add_shared_flags(const char *files_help);
   // Of those, the ones that are not about files.
   void add_running_flags();
+  // For the commands that write images.
+  void add_writing_flags();
   // A flag whose value is one of some words.
   void add_choice(const char *name, int32_t &value, const Choices &choices, const char *help);
 

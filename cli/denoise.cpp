@@ -70,7 +70,8 @@ class DenoiseCommand : public Command {
     gpuimg_denoise_options_init(&options_, sizeof options_);
     add_noise_flags();
     add_solver_flags();
-    app_.option_defaults()->group("More outputs");
+    app_.option_defaults()->group("Outputs");
+    add_writing_flags();
     CLI::Option *noise = app_.add_option("--noise", noise_, "Also write what was removed, as 32-bit floats");
     CLI::Option *preview =
         app_.add_option("--preview", preview_, "Also draw the middle slice: before, after, noise, spectrum");
@@ -178,7 +179,6 @@ class DenoiseCommand : public Command {
     if (*std::min_element(spacing.begin(), spacing.end()) <= 0) {
       wrong_usage("--spacing is '" + spacing_ + "'; each of X, Y and Z must be positive");
     }
-    options.volume = 1;
     options.spacing_x = spacing[0];
     options.spacing_y = spacing[1];
     options.spacing_z = spacing[2];

@@ -12,6 +12,7 @@ struct Flags {
   std::string out_dir;
   bool skip_existing = false;
   std::string shard;
+  int32_t jpeg_quality = 0;  // 0 for the library's default
   std::string device;
   int32_t threads = 0;
   std::string memory_limit;

@@ -32,11 +32,12 @@ FilePlan plan_files(const Flags &flags, const ImageOperation &operation) {
   return {.tasks = {{flags.files[0], flags.files[1]}}};
 }
 
-void convert(gpuimg_context *context, const Task &task, const ImageOperation &operation,
+void convert(gpuimg_context *context, const Flags &flags, const Task &task, const ImageOperation &operation,
              const Report &report) {
   const Reader reader = open_reader(context, {task.input}, operation.reads_grey);
   gpuimg_writer_options options;
   gpuimg_writer_options_init(&options, sizeof options);
+  options.jpeg_quality = flags.jpeg_quality != 0 ? flags.jpeg_quality : options.jpeg_quality;
   options.page_count = gpuimg_reader_page_count(reader.get());
   const Report writing;
   gpuimg_writer *opened = nullptr;
@@ -58,7 +59,7 @@ void run_on_images(Run &run, const ImageOperation &operation) {
       if (operation.apply_to_video && is_video_task(task)) {
         operation.apply_to_video(task, report);
       } else {
-        convert(context, task, operation, report);
+        convert(context, run.flags(), task, operation, report);
       }
       if (operation.after_writing) {
         operation.after_writing();

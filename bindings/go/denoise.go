@@ -50,7 +50,7 @@ type DenoiseOptions struct {
 	NoiseKind   NoiseKind
 
 	Volume  bool    // all slices are solved together, in 3-D
-	Spacing Spacing // by default the file's, or else cubes
+	Spacing Spacing // implies Volume; by default the file's, or else cubes
 	Block   *Block  // the input is a part of a larger image
 
 	// Noise gets what was removed from each slice. Preview gets one picture: the middle slice before, after, its

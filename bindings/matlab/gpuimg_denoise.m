@@ -17,7 +17,7 @@ function [u, report] = gpuimg_denoise(u0, varargin)
 %     Range, Rms         [MIN MAX], and the scaled image's root mean square; measured by default
 %     Precision          'single' or 'double' arithmetic
 %     Log                true for multiplicative stripes
-%     Volume, Spacing    true solves in 3-D, with voxels of size [X Y Z]
+%     Volume, Spacing    true solves in 3-D; so does the size [X Y Z] of a voxel
 %     Noise, Preview     Files to write: what was removed, and a picture of it all
 %     Origin, WholeSize  U0 is a block of a larger array; see GPUIMG_ESTIMATE
 %     Class              Of U

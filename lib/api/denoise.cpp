@@ -80,6 +80,7 @@ DenoiseSettings read_settings(const gpuimg_denoise_options &options) {
   read_noise(options, settings);
   if (options.spacing_x != 0 || options.spacing_y != 0 || options.spacing_z != 0) {
     settings.spacing = {options.spacing_x, options.spacing_y, options.spacing_z};
+    settings.volume = true;
   }
   if (options.block != nullptr) {
     settings.block = read_block(options.block);

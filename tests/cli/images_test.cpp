@@ -28,6 +28,16 @@ Page striped_page() {
   return {GPUIMG_F32, kSide, kSide, 1, bytes_of(values)};
 }
 
+void a_lower_jpeg_quality_gives_a_smaller_file(void **) {
+  const Shell shell;
+  write_pages(shell / "a.png", {random_page(GPUIMG_U8, 50, 40)});
+  for (const std::string command : {"canny", "denoise"}) {
+    shell.run(command + " a.png usual.jpg");
+    shell.run(command + " a.png low.jpg --jpeg-quality 20");
+    assert_true(read_file(shell / "low.jpg").size() < read_file(shell / "usual.jpg").size());
+  }
+}
+
 void canny_flags_reach_the_library(void **) {
   const Shell shell;
   write_pages(shell / "a.png", {random_page(GPUIMG_U8, 50, 40, 3)});
@@ -234,6 +244,7 @@ void ctrl_c_keeps_the_old_output_and_leaves_nothing_else(void **) {
 int main() {
   using namespace testing;
   const CMUnitTest tests[] = {
+      cmocka_unit_test(a_lower_jpeg_quality_gives_a_smaller_file),
       cmocka_unit_test(canny_flags_reach_the_library),
       cmocka_unit_test(blur_quantiles_mask_and_points_reach_the_library),
       cmocka_unit_test(two_channels_are_taken_as_gradients),

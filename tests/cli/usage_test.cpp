@@ -52,6 +52,7 @@ void wrong_usage_exits_with_2_and_writes_nothing(void **) {
       {"denoise a.png b.png --gabor 1,2,3,x", "--gabor"},
       {"denoise a.png b.png --dirac 1 --psi a.png", "excludes"},
       {"denoise a.png b.png --relaxation 2.5", "relaxation"},
+      {"denoise a.png b.jpg --jpeg-quality 0", "--jpeg-quality"},
       {"denoise a.png b.png --range 5,-5", "range"},
       {"ocr a.png a.tif --out-dir d", "both be written to d/a.txt"},
       {"ocr a.png -o b --out-dir d", "excludes"},

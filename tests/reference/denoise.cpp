@@ -291,8 +291,8 @@ bool is_volume(const TestImage &in, const gpuimg_denoise_options &options, const
   const bool has_gabor3 =
       std::any_of(options.filters, options.filters + options.filter_count,
                   [](const gpuimg_filter &filter) { return filter.kind == GPUIMG_FILTER_GABOR3; });
-  return in.shape().depth > 1 &&
-         (options.volume != 0 || has_gabor3 || (psi != nullptr && psi->shape().depth > 1));
+  return in.shape().depth > 1 && (options.volume != 0 || options.spacing_x != 0 || has_gabor3 ||
+                                  (psi != nullptr && psi->shape().depth > 1));
 }
 
 Field finite_colour_samples(const TestImage &in) {

@@ -27,7 +27,8 @@ class DenoiseSettings {
   // A thin volume would else be taken for a colour image.
   const char *axes(Call &call, size_t dimensions) const {
     const char *given = call.option("Axes").text();
-    bool is_volume = options.volume != 0 || (options.psi != nullptr && options.psi->depth > 1);
+    bool is_volume =
+        options.volume != 0 || options.spacing_x != 0 || (options.psi != nullptr && options.psi->depth > 1);
     for (const gpuimg_filter &filter : filters_) {
       is_volume |= filter.kind == GPUIMG_FILTER_GABOR3;
     }

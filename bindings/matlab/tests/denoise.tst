@@ -26,7 +26,7 @@
 %!test # each option of a volume does, and three slices are not taken for colour
 %! volume = {"Filters", stripes, "Volume", true};
 %! turned = @(degrees) {"Filters", gpuimg_gabor3(10, [1 6 3], degrees)};
-%! assert_distinct (noise (12, 16, 3), {volume(1:2), volume, [volume, {"Spacing", [1 1 3]}], {"Psi", ones(3, 1, 2)}, ...
+%! assert_distinct (noise (12, 16, 3), {volume(1:2), volume, [volume(1:2), {"Spacing", [1 1 3]}], {"Psi", ones(3, 1, 2)}, ...
 %!                                      turned([0 0 0]), turned([30 0 0]), turned([0 30 0]), turned([0 0 30])});
 
 %!test # any order of axes gives the same samples

@@ -73,7 +73,7 @@ def denoise(
     same kind and shape, of `dtype` or else the image's; `out` may be the image itself. None stands for the
     library's default. `axes` is as for `canny`. With `alpha` the last channel stays as it was.
 
-    `log` is for multiplicative stripes. `volume` solves in 3-D, with voxels of `spacing` along x, y and z.
+    `log` is for multiplicative stripes. `volume` solves in 3-D, as does a voxel's `spacing` along x, y, z.
     The file `noise` gets what was removed, and `preview` a picture of it all. With `origin` and
     `whole_shape`, in the order of its axes, the image is a block of a larger one: see `estimate`.
     """

@@ -103,7 +103,7 @@ impl<'a> Denoise<'a> {
         Self { volume, ..self }
     }
 
-    /// The size of a volume's voxels, in any one unit; by default the file's, or else cubes.
+    /// The size of a volume's voxels, in any one unit; by default the file's, or else cubes. Implies `volume`.
     pub fn spacing(self, x: f64, y: f64, z: f64) -> Self {
         Self { spacing: (x, y, z), ..self }
     }

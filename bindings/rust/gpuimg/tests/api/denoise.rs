@@ -71,7 +71,7 @@ fn each_option_of_a_volume_changes_the_result() -> Result<()> {
     for denoise in [
         vertical(),
         vertical().volume(true),
-        vertical().volume(true).spacing(1.0, 1.0, 3.0),
+        vertical().spacing(1.0, 1.0, 3.0),
         curtain((0.0, 0.0, 0.0)),
         curtain((30.0, 0.0, 0.0)),
         curtain((0.0, 30.0, 0.0)),
