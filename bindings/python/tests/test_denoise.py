@@ -81,7 +81,7 @@ def test_each_option_of_a_volume_reaches_the_solver(noise):
     settings = [
         {"filters": STRIPES},
         {"filters": STRIPES, "volume": True},
-        {"filters": STRIPES, "volume": True, "spacing": (1, 1, 3)},
+        {"filters": STRIPES, "spacing": (1, 1, 3)},
         {"filters": STRIPES, "volume": True, "spacing": (3, 1, 1)},
         {"psi": np.ones((2, 3, 1))},
         *({"filters": [gpuimg.Gabor3(10, sigma, turn)]} for turn in [(0, 0, 0), *(30 * np.eye(3))]),
@@ -167,3 +167,13 @@ def test_alpha_stays_on_request(noise):
 def test_wrong_options_are_named(noise, options, words):
     with pytest.raises(gpuimg.ArgumentError, match=words):
         gpuimg.denoise(noise(8, 8), **{"filters": STRIPES} | options)
+
+
+def test_the_pages_of_a_kernels_file_are_slices_however_narrow(noise, tmp_path):
+    volume, kernel = noise(4, 12, 16, dtype=np.float32), noise(2, 5, 3)
+    gpuimg.write(tmp_path / "slices.tif", kernel, axes="zyx")
+    from_file = gpuimg.denoise(volume, psi=tmp_path / "slices.tif", device="cpu")
+    assert from_file.tobytes() == gpuimg.denoise(volume, psi=kernel, device="cpu").tobytes()
+    gpuimg.write(tmp_path / "colour.tif", kernel, axes="yxc")
+    with pytest.raises(gpuimg.ArgumentError, match="one channel"):
+        gpuimg.denoise(volume, psi=tmp_path / "colour.tif")

@@ -130,3 +130,29 @@ def test_pages_are_either_files_or_arrays(source):
 def test_a_scan_reads_as_its_truth(data):
     truth = (data / "pages/phototest.gt.txt").read_text()
     assert gpuimg.ocr(data / "pages/phototest.tif").text.split() == truth.split()
+
+
+def test_a_generator_or_a_reader_stands_for_its_pages(draw, tmp_path):
+    gpuimg.write(tmp_path / "page.png", draw(LINES[0]), dpi=200)
+    with gpuimg.Reader(tmp_path) as reader:
+        for source in tmp_path.glob("*.png"), reader:
+            (page,) = gpuimg.ocr(source).pages
+            assert page.text.strip() == LINES[0] and page.dpi == pytest.approx((200, 200), abs=0.1)
+
+
+def test_text_that_would_go_nowhere_is_refused(draw):
+    with pytest.raises(gpuimg.ArgumentError, match="keep_pages"):
+        gpuimg.ocr(draw(LINES[0]), keep_pages=False)
+
+
+def test_an_unbuffered_file_that_takes_a_little_at_a_time_gets_it_all(draw):
+    class Trickle(io.RawIOBase):
+        taken = b""
+
+        def write(self, piece):
+            self.taken += piece[:3]
+            return len(piece[:3])
+
+    file = Trickle()
+    document = gpuimg.ocr(draw(LINES[0]), outputs=[gpuimg.Output("txt", file)])
+    assert file.taken.decode() == document.text

@@ -6,11 +6,14 @@ import functools
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
 from . import _abi
 from ._arguments import Path, c_string, choice, integer, is_path, numbers
 from ._context import Context
 from ._errors import ArgumentError
-from ._files import Writer, read
+from ._files import Reader, Writer
 from ._filters import Filter, packed
 from ._library import lib
 from ._views import Input
@@ -64,10 +67,19 @@ def _solver_options(
     return options
 
 
+def read_pattern(name: str, path: Path, context: Context | None = None) -> NDArray[Any]:
+    """The file of `psi` or `noise_sample`, as the command line reads it: its pages are slices."""
+    with Reader(path, grey=name == "noise_sample", context=context) as reader:
+        pages = [page.pixels for page in reader]
+    if any(page.ndim != 2 or page.shape != pages[0].shape for page in pages):
+        raise ArgumentError(f"{name} is {path!r}, whose pages must have one size and one channel")
+    return np.stack(pages)
+
+
 def _pattern(name: str, image: Any, context: Context | None) -> Input:
     """A picture of the noise has one channel, so a third axis holds slices however narrow they are."""
     if is_path(image):
-        return Input(name, read(image, context=context), None, False)
+        image = read_pattern(name, image, context)
     return Input(name, image, "zyx" if getattr(image, "ndim", 0) == 3 else None, False)
 
 

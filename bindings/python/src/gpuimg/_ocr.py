@@ -2,7 +2,7 @@
 
 import copy
 import ctypes
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 from . import _abi
@@ -57,7 +57,7 @@ def ocr(
     progress: Progress | None = None,
     report: Report | None = None,
 ) -> Document:
-    """Reads the text of a file, a folder, a host array or an `Image`, or of a list of either paths or images.
+    """Reads the text of a file, a folder, a host array or an `Image`, or of several paths or images.
 
     `pages` counts from 1, as in "1-5,8,11-". `on_page` gets each page in order as soon as it is read; without
     `keep_pages` the document then stays empty. `axes` is as for `canny`; by default the last of 2 or 4
@@ -66,7 +66,7 @@ def ocr(
     While pages are read, `output="book", format="txt,pdf"` writes book.txt and book.pdf, and `preview` the
     pages with their lines drawn on them. `outputs` does the same for open files, or for some of the pages.
     """
-    sources = list(source) if isinstance(source, (list, tuple)) else [source]
+    sources = list(source) if isinstance(source, (list, tuple, Iterator, Reader)) else [source]
     from_files = _are_files(sources)
     if from_files and (axes is not None or alpha is not None):
         raise ArgumentError("axes and alpha describe arrays; leave them out for files")
@@ -88,6 +88,8 @@ def ocr(
         callback = Callback("on_page", _abi.PageCallback, lambda _, one: on_page(pages_of(one)[0]))
     supervisor = Supervisor(options, progress, callback)
     set_outputs(options, [*named_outputs(output, format, preview), *outputs], supervisor)
+    if not keep_pages and on_page is None and not options.output_count:
+        raise ArgumentError("keep_pages is False, so the text would be lost; give on_page or an output")
     report = Report() if report is None else report
     document = Handle(lib.document_destroy)
     rest = ctypes.byref(options), document.receiver if keep_pages else None

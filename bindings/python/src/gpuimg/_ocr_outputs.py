@@ -1,6 +1,8 @@
 """What OCR writes while it reads."""
 
 import ctypes
+import functools
+import io
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,14 +42,20 @@ def named_outputs(
     return [Output(name, os.fsdecode(base) + choice("format", name, _EXTENSIONS)) for name in names] + outputs
 
 
+def _write_all(file: Any, address: int, count: int) -> None:
+    rest = ctypes.string_at(address, count)
+    while rest:
+        taken = file.write(rest)
+        rest = rest[taken:] if isinstance(file, io.RawIOBase) else b""  # only those may take a part
+
+
 def _described(output: Output, supervisor: Supervisor) -> _abi.OcrOutput:
     raw = _abi.OcrOutput(ctypes.sizeof(_abi.OcrOutput))
     raw.format = choice("an output's format", output.format, _abi.OUTPUTS)
     if is_path(output.target):
         raw.path = c_string("an output's target", output.target)
     else:
-        file: Any = output.target
-        raw.write = supervisor.relay(_abi.WriteCallback, lambda *piece: file.write(ctypes.string_at(*piece)))
+        raw.write = supervisor.relay(_abi.WriteCallback, functools.partial(_write_all, output.target))
     if output.pages is not None:
         if not isinstance(output.pages, range) or output.pages.step != 1 or not output.pages:
             raise ArgumentError(f"an output's pages are {output.pages!r}; give a run such as range(0, 10)")

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 
 from .. import _denoise
 from .._arguments import is_path
-from .._files import read
+from .._denoise_options import read_pattern
 from .._filters import Dirac, Filter
 from .._views import sample_type
 from ._chunks import blocks_for, chunked
@@ -66,7 +66,9 @@ def denoise(
     meta = np.empty(
         (0,) * array.ndim, sample_type("the result", np.dtype(array.dtype if dtype is None else dtype))
     )
-    settings |= {name: read(settings[name]) for name in _PICTURES if is_path(settings.get(name))}
+    settings |= {
+        name: read_pattern(name, settings[name]) for name in _PICTURES if is_path(settings.get(name))
+    }
     whole = estimate(
         array, filters, axes=axes, alpha=alpha, device=device, context_options=context_options, **settings
     )
