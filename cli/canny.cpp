@@ -37,7 +37,8 @@ class EdgeFinder {
       first_frame_ = first;
       report.check(unless_stopped(gpuimg_canny(run_.context(), &in, &out, &options_, report)));
     };
-    note_thresholds(first_report, convert_video(run_, task, call, first_report));
+    note_thresholds(first_report, convert_video(
+                                      run_, task, call, [&] { commit_points(); }, first_report));
   }
 
   void commit_points() {
@@ -159,8 +160,8 @@ class CannyCommand : public Command {
     run_on_images(run, {.reads_grey = !colour_ && !gradients_,
                         .jpeg_becomes_png = true,
                         .apply = std::bind_front(&EdgeFinder::find_in_pages, &finder),
-                        .apply_to_video = apply_to_video,
-                        .after_writing = [&] { finder.commit_points(); }});
+                        .finish_others = [&] { finder.commit_points(); },
+                        .apply_to_video = apply_to_video});
   }
 
   gpuimg_canny_options options_{};

@@ -221,7 +221,7 @@ class DenoiseCommand : public Command {
       }
       return status;
     };
-    run_on_images(run, {.apply = apply, .after_writing = [&] {
+    run_on_images(run, {.apply = apply, .finish_others = [&] {
                           finish(noise);
                           finish(preview);
                         }});

@@ -23,7 +23,7 @@ std::filesystem::path output_name(std::filesystem::path name, const ImageOperati
 
 FilePlan plan_files(const Flags &flags, const ImageOperation &operation) {
   if (!flags.out_dir.empty()) {
-    return plan_folder(flags, [&](const auto &name) { return output_name(name, operation); });
+    return plan_folder(flags, {[&](const auto &name) { return output_name(name, operation); }}).front();
   }
   if (flags.files.size() != 2) {
     wrong_usage("name one input and one output, or any number of inputs and --out-dir DIR");
@@ -45,6 +45,7 @@ void convert(gpuimg_context *context, const Flags &flags, const Task &task, cons
   const Writer writer(opened);
   report.check(operation.apply(reader.get(), writer.get(), report));
   stop_if_interrupted();
+  operation.finish_others();
   writing.check(gpuimg_writer_finish(writer.get(), writing));
 }
 
@@ -60,9 +61,6 @@ void run_on_images(Run &run, const ImageOperation &operation) {
         operation.apply_to_video(task, report);
       } else {
         convert(context, run.flags(), task, operation, report);
-      }
-      if (operation.after_writing) {
-        operation.after_writing();
       }
     });
   }

@@ -9,9 +9,9 @@ struct ImageOperation {
   bool reads_grey = false;
   bool jpeg_becomes_png = false;  // in --out-dir
   std::function<gpuimg_status(gpuimg_reader *, gpuimg_writer *, gpuimg_report *)> apply;
-  // These two may be empty.
-  std::function<void(const Task &, const Report &)> apply_to_video;
-  std::function<void()> after_writing;
+  // Makes the other outputs appear. They come before OUT, which may replace what they are made from.
+  std::function<void()> finish_others;
+  std::function<void(const Task &, const Report &)> apply_to_video;  // may be empty
 };
 
 // Takes IN to OUT, or each input to --out-dir.

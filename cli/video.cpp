@@ -248,7 +248,8 @@ bool is_video_task(const Task &task) {
   return names_video_output(task.output) || is_y4m_file(task.input);
 }
 
-int64_t convert_video(Run &run, const Task &task, const FrameCall &call, const Report &report) {
+int64_t convert_video(Run &run, const Task &task, const FrameCall &call,
+                      const std::function<void()> &finish_others, const Report &report) {
   if (!names_video_output(task.output)) {
     wrong_usage(task.output + ": video is written as Y4M; name a .y4m file, or - for standard output");
   }
@@ -271,6 +272,7 @@ int64_t convert_video(Run &run, const Task &task, const FrameCall &call, const R
   }
   const int64_t frames = Pipeline(run, *input, format, *output).run(call, report);
   stop_if_interrupted();
+  finish_others();
   output->commit();
   return frames;
 }

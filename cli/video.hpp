@@ -14,7 +14,8 @@ bool has_video_extension(const std::filesystem::path &path);
 bool is_video_task(const Task &task);
 
 // Reads, makes calls and writes at the same time. `report` goes to the first call, and the run hears of the
-// others. Returns the number of frames.
-int64_t convert_video(Run &run, const Task &task, const FrameCall &call, const Report &report);
+// others. `finish_others` comes just before the output appears. Returns the number of frames.
+int64_t convert_video(Run &run, const Task &task, const FrameCall &call,
+                      const std::function<void()> &finish_others, const Report &report);
 
 }  // namespace cli
