@@ -113,9 +113,7 @@ void Run::note_frames(const Report &report, int64_t count) {
 
 void Run::complain(const Failure &failure) {
   // When all pages fail, the call fails with what the first has said already.
-  if (std::none_of(failures_.begin(), failures_.end(), [&](const Failure &earlier) {
-        return std::string_view(earlier.what()) == failure.what();
-      })) {
+  if (complaints_.insert(failure.what()).second) {
     console_.error(failure.what());
   }
   failures_.push_back(failure);

@@ -55,6 +55,7 @@ class Run {
   size_t frames_ = 0;
   size_t successes_ = 0;
   std::vector<Failure> failures_;
+  std::set<std::string> complaints_;
   std::set<std::string> devices_;
   std::set<std::string> choices_;
 };
