@@ -44,6 +44,7 @@ int main(int argc, char **argv) {
   if (argc == 3 && argv[1] == cli::kProbeArgument) {
     cli::list_driver_and_exit(argv[2]);
   }
+  cli::hold_closed_streams();
   try {
     return cli::run_program(argc, argv);
   } catch (const std::exception &error) {

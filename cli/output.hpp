@@ -1,7 +1,9 @@
 #pragma once
 
-#include <cstdio>
+#include <unistd.h>
+
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -22,15 +24,22 @@ class Output {
   void commit();
 
   [[nodiscard]] const std::string &name() const { return name_; }
-  [[nodiscard]] int descriptor() const { return fileno(file_); }
+  [[nodiscard]] int descriptor() const { return descriptor_; }
 
  private:
   void check(bool succeeded) const;
+  void create();
+  // Calls `take` with hidden paths until one is free.
+  void take_hidden_path(const std::function<bool(const char *)> &take);
 
   std::string name_ = "standard output";
-  std::filesystem::path target_;
-  std::filesystem::path temporary_;
-  std::FILE *file_ = stdout;
+  std::filesystem::path target_;     // empty for a pipe or a device
+  std::filesystem::path temporary_;  // empty while the file has no name
+  int descriptor_ = STDOUT_FILENO;
 };
+
+// For a program that was started with a standard stream closed. A file would take its number, and get what
+// is printed. The stream stays unusable.
+void hold_closed_streams();
 
 }  // namespace cli
