@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <set>
 
 #include "flag_values.hpp"
 
@@ -34,6 +35,34 @@ void check_no_clash(const Flags &flags, const std::vector<Task> &tasks) {
       wrong_usage("an output would replace the input " + task.input + "; choose another --out-dir");
     }
   }
+}
+
+std::vector<Task> tasks_for(const Flags &flags, const std::vector<std::string> &inputs,
+                            const Renaming &rename) {
+  std::vector<Task> tasks;
+  tasks.reserve(inputs.size());
+  for (const std::string &input : inputs) {
+    tasks.push_back({input, (flags.out_dir / rename(input).filename()).string()});
+  }
+  return tasks;
+}
+
+// Where outputs go beside their inputs, a second run finds those of the first among its inputs.
+std::vector<std::string> without_earlier_results(const Flags &flags, const std::vector<Renaming> &renamings) {
+  std::set<fs::path> results;
+  for (const Renaming &rename : renamings) {
+    for (const Task &task : tasks_for(flags, flags.files, rename)) {
+      if (const fs::path name = fs::path(task.output).filename(); name != fs::path(task.input).filename()) {
+        results.insert(name);
+      }
+    }
+  }
+  std::vector<std::string> inputs = flags.files;
+  std::erase_if(inputs, [&](const fs::path &input) {
+    return results.contains(input.filename()) &&
+           place_of(input) == place_of(flags.out_dir / input.filename());
+  });
+  return inputs;
 }
 
 }  // namespace
@@ -68,35 +97,35 @@ std::string lower_extension(const fs::path &path) {
   return extension;
 }
 
-FilePlan plan_folder(const Flags &flags, const Renaming &rename) {
+std::vector<FilePlan> plan_folder(const Flags &flags, const std::vector<Renaming> &renamings) {
   const Shard shard = parse_shard(flags.shard);
-  std::vector<Task> all;
-  all.reserve(flags.files.size());
-  for (const std::string &input : flags.files) {
-    if (input == "-") {
-      wrong_usage("standard input has no name to give its output in --out-dir; name the output instead");
-    }
-    all.push_back({input, (flags.out_dir / rename(input).filename()).string()});
+  if (std::count(flags.files.begin(), flags.files.end(), "-") > 0) {
+    wrong_usage("standard input has no name to give its output in --out-dir; name the output instead");
   }
-  check_no_clash(flags, all);
-
+  const std::vector<std::string> inputs =
+      flags.skip_existing ? without_earlier_results(flags, renamings) : flags.files;
+  std::vector<FilePlan> plans;
+  for (const Renaming &rename : renamings) {
+    const std::vector<Task> all = tasks_for(flags, inputs, rename);
+    check_no_clash(flags, all);
+    FilePlan &plan = plans.emplace_back();
+    for (size_t i = 0; i < all.size(); ++i) {
+      if (i % shard.count != shard.index) {
+        continue;
+      }
+      if (std::error_code ignored; flags.skip_existing && fs::is_regular_file(all[i].output, ignored)) {
+        ++plan.skipped;
+      } else {
+        plan.tasks.push_back(all[i]);
+      }
+    }
+  }
   std::error_code error;
   fs::create_directories(flags.out_dir, error);
   if (error) {
     throw Failure(GPUIMG_ERROR_FILE, flags.out_dir + ": the folder cannot be made: " + error.message());
   }
-  FilePlan plan;
-  for (size_t i = 0; i < all.size(); ++i) {
-    if (i % shard.count != shard.index) {
-      continue;
-    }
-    if (flags.skip_existing && fs::is_regular_file(all[i].output, error)) {
-      ++plan.skipped;
-    } else {
-      plan.tasks.push_back(all[i]);
-    }
-  }
-  return plan;
+  return plans;
 }
 
 }  // namespace cli

@@ -22,8 +22,9 @@ struct FilePlan {
 // Changes an input's file name to its output's.
 using Renaming = std::function<std::filesystem::path(std::filesystem::path)>;
 
-// For --out-dir, which it creates. Refuses outputs that would replace each other or an input.
-FilePlan plan_folder(const Flags &flags, const Renaming &rename);
+// For --out-dir, which it creates: a plan for each kind of output. Refuses outputs that would replace each
+// other or an input.
+std::vector<FilePlan> plan_folder(const Flags &flags, const std::vector<Renaming> &renamings);
 
 // The one failure that must not be written to --report.
 struct ReportClash : Failure {

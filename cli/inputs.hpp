@@ -49,6 +49,25 @@ inline std::vector<std::string> list_files(gpuimg_context *context, const std::v
   return files;
 }
 
+// For an output of OCR. Only a PDF keeps what its input held, and only of a sole input: of several, one may
+// fail to open.
+inline void check_spares_inputs(gpuimg_context *context, const std::vector<std::string> &names,
+                                int32_t format, const std::string &output) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(output, ignored)) {
+    return;
+  }
+  const std::vector<std::string> files = list_files(context, names);
+  const bool keeps_input = format == GPUIMG_OUTPUT_PDF && files.size() == 1;
+  for (const std::vector<std::string> *inputs : {&names, &files}) {
+    for (const std::string &input : *inputs) {
+      if (!keeps_input && std::filesystem::equivalent(input, output, ignored)) {
+        wrong_usage("an output would replace the input " + input + "; give it a name of its own");
+      }
+    }
+  }
+}
+
 // The image that a flag names. Its samples belong to the reader that is returned.
 inline Reader read_single_image(gpuimg_context *context, const std::string &flag, const std::string &path,
                                 bool grey, gpuimg_image &image) {

@@ -86,10 +86,15 @@ class OcrCommand : public Command {
 
   // An input is a task as long as any of its outputs is wanted.
   FilePlan plan_outputs(Run &run, std::map<std::string, std::vector<Destination>> &wanted) const {
-    FilePlan whole;
+    std::vector<Renaming> renamings;
     for (const OcrFormat *format : formats()) {
-      const FilePlan plan = plan_folder(
-          run.flags(), [&](std::filesystem::path name) { return name.replace_extension(format->extension); });
+      renamings.emplace_back(
+          [format](std::filesystem::path name) { return name.replace_extension(format->extension); });
+    }
+    const std::vector<FilePlan> plans = plan_folder(run.flags(), renamings);
+    FilePlan whole;
+    for (size_t index = 0; const OcrFormat *format : formats()) {
+      const FilePlan &plan = plans[index++];
       for (const Task &task : plan.tasks) {
         if (!wanted.contains(task.input)) {
           whole.tasks.push_back(task);
@@ -141,27 +146,10 @@ class OcrCommand : public Command {
     for (const Destination &destination : destinations) {
       if (!destination.path.empty()) {
         check_apart_from_report(run.flags(), destination.path);
-        check_spares_inputs(run, destination);
+        check_spares_inputs(run.context(), run.flags().files, destination.format, destination.path);
       }
     }
     read(run, {}, run.flags().files, destinations);
-  }
-
-  // Only a PDF keeps what its input held, and only of a sole input: of several, one may fail to open.
-  static void check_spares_inputs(Run &run, const Destination &destination) {
-    std::error_code ignored;
-    if (!std::filesystem::exists(destination.path, ignored)) {
-      return;
-    }
-    const std::vector<std::string> inputs = list_files(run.context(), run.flags().files);
-    const bool keeps_input = destination.format == GPUIMG_OUTPUT_PDF && inputs.size() == 1;
-    for (const std::vector<std::string> *names : {&run.flags().files, &inputs}) {
-      for (const std::string &input : *names) {
-        if (!keeps_input && std::filesystem::equivalent(input, destination.path, ignored)) {
-          wrong_usage("an output would replace the input " + input + "; give it a name of its own");
-        }
-      }
-    }
   }
 
   void work(Run &run) override {

@@ -121,6 +121,7 @@ class Job {
 
   // Gives the exit status, unless nothing could be read.
   [[nodiscard]] int conclude(gpuimg_status status) const {
+    stop_if_interrupted();
     for (int64_t i = 0; i < gpuimg_report_warning_count(report_) && !arguments_.is_quiet; ++i) {
       tell(std::string("Warning: ") + gpuimg_report_warning(report_, i) + "\n");
     }
@@ -144,6 +145,7 @@ class Job {
       gpuimg_ocr_output &output = outputs.emplace_back();
       gpuimg_ocr_output_init(&output, sizeof output,
                              lacks_images ? GPUIMG_OUTPUT_TEXT_ONLY_PDF : format->value, nullptr);
+      check_spares_inputs(context_.get(), {arguments_.image}, output.format, path_for(format->extension));
       if (is_text || arguments_.base == "-") {
         output.write = Relay::write;
         output.user_data =
@@ -269,6 +271,7 @@ int main(int argc, char **argv) {
     cli::list_driver_and_exit(argv[2]);
   }
   try {
+    cli::hold_closed_streams();
     cli::catch_interrupts();
     return cli::tesseract::perform(cli::tesseract::parse_arguments({argv + std::min(argc, 1), argv + argc}));
   } catch (const cli::Failure &failure) {
