@@ -47,13 +47,14 @@ void list_pages(ParsedFile &file, Page node, int64_t depth, std::set<QPDFObjGen>
 
 class QpdfFile : public PdfFile {
  public:
-  QpdfFile(PdfBytes bytes, const Limits &limits) {
+  QpdfFile(PdfBytes bytes, const Limits &limits) : size_(bytes.size) {
     file_.limits = limits;
     file_.qpdf.setSuppressWarnings(true);
     file_.locked([&] {
-      file_.qpdf.processInputSource(InputOwner(new ByteInput(std::move(bytes))));
+      file_.qpdf.processInputSource(InputOwner(new ByteInput(std::move(bytes), file_.fault)));
       std::set<QPDFObjGen> seen;
       if (Object root = entry(file_.qpdf.getRoot(), "/Pages"); root.isDictionary()) {
+        limits.check_pages(integer_of(entry(root, "/Count"), 0));
         list_pages(file_, {root}, 0, seen);
       }
     });
@@ -65,14 +66,14 @@ class QpdfFile : public PdfFile {
   [[nodiscard]] int64_t page_count() const override { return std::ssize(file_.pages); }
 
   PdfPage page(int64_t page) override {
-    return file_.locked([&] { return examined(page).page; });
+    return file_.locked_result([&] { return examined(page).page; });
   }
 
   // Only the reading of the stored bytes takes turns.
   std::vector<uint8_t> image_data(int64_t page) override {
     PdfImage image;
     Packing packing;
-    StreamData stored = file_.locked([&] {
+    StreamData stored = file_.locked_result([&] {
       const ImageStream &found = examined(page).image.value();
       image = found.image;
       packing = found.packing;
@@ -93,11 +94,12 @@ class QpdfFile : public PdfFile {
   const ExaminedPage &examined(int64_t page) {
     auto found = examined_.find(page);
     if (found == examined_.end()) {
-      found = examined_.emplace(page, examine_page(file_.pages.at(page), file_.limits)).first;
+      found = examined_.emplace(page, examine_page(file_.pages.at(page), file_.limits, size_)).first;
     }
     return found->second;
   }
 
+  int64_t size_;
   ParsedFile file_;
   std::map<int64_t, ExaminedPage> examined_;
 };

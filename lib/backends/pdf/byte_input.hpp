@@ -1,5 +1,7 @@
 #pragma once
 
+#include <charconv>
+
 #include <cstdio>
 
 #include "backends/pdf/library.hpp"
@@ -10,7 +12,8 @@ namespace gpuimg::pdf {
 // A file as qpdf reads it: in many small pieces, so through a buffer.
 class ByteInput : public InputSource {
  public:
-  explicit ByteInput(PdfBytes bytes) : bytes_(std::move(bytes)) {}
+  // `fault` gets what a read throws.
+  ByteInput(PdfBytes bytes, std::exception_ptr &fault) : bytes_(std::move(bytes)), fault_(fault) {}
 
   [[nodiscard]] const std::string &getName() const override { return name_; }
   qpdf_offset_t tell() override { return position_; }
@@ -49,6 +52,20 @@ class ByteInput : public InputSource {
   static constexpr int64_t kShortPiece = 2048;
   static constexpr int64_t kLongPiece = int64_t{1} << 17;
 
+  // qpdf unpacks the streams of a file's index before we can look at them, and clears as many bytes for a
+  // predictor's rows as they claim. It seeks to each, so its entries lie at the start of a piece.
+  static void check_columns(std::string_view text) {
+    constexpr std::string_view kKey = "/Columns ";
+    constexpr int64_t kMost = int64_t{1} << 24;
+    for (size_t at = text.find(kKey); at != text.npos; at = text.find(kKey, at + 1)) {
+      int64_t columns = 0;
+      std::from_chars(text.data() + at + kKey.size(), text.data() + text.size(), columns);
+      if (columns > kMost) {
+        fail(GPUIMG_ERROR_FORMAT, "the PDF is damaged: a stream claims rows of ", columns, " samples");
+      }
+    }
+  }
+
   // Makes the byte at the position available. Pieces grow while reading goes straight on.
   bool fill() {
     if (position_ < start_ || position_ >= start_ + filled_) {
@@ -57,7 +74,13 @@ class ByteInput : public InputSource {
       piece_.resize(std::max(std::ssize(piece_), static_cast<ptrdiff_t>(size)));
       start_ = std::min(position_, bytes_.size);
       filled_ = 0;
-      filled_ = bytes_.read_at(start_, piece_.data(), size);
+      try {
+        filled_ = bytes_.read_at(start_, piece_.data(), size);
+        check_columns({piece_.data(), static_cast<size_t>(std::min(filled_, kShortPiece))});
+      } catch (...) {
+        fault_ = std::current_exception();
+        throw;
+      }
     }
     return position_ < start_ + filled_;
   }
@@ -70,6 +93,7 @@ class ByteInput : public InputSource {
   }
 
   PdfBytes bytes_;
+  std::exception_ptr &fault_;
   std::string name_ = "PDF";
   int64_t position_ = 0;
   std::vector<char> piece_;

@@ -60,6 +60,7 @@ struct GraphicsState {
 // What has been seen of a page so far.
 struct Survey {
   const Limits &limits;
+  int64_t file_bytes = 0;
   ExaminedPage found;
   int64_t images = 0;
   bool shows_more = false;  // than one whole image
@@ -155,12 +156,27 @@ class Walker : public Object::ParserCallbacks {
   void draw(const Object &drawn) {
     const std::string kind = name_of(entry(drawn, "/Subtype"));
     if (kind == "/Image") {
+      check_claim(drawn);
       draw_image(drawn);
     } else if (kind == "/Form") {
       draw_form(drawn);
     } else {
       fail(GPUIMG_ERROR_FORMAT, "the page draws an image that is missing; the PDF is damaged or cut short");
     }
+  }
+
+  // Also for the images that go to the renderer, which would fill in what is missing.
+  void check_claim(const Object &stream) const {
+    constexpr int64_t kMostPixelsPerDeflatedByte = int64_t{8} * 1032;
+    const int64_t width = integer_of(entry(stream, "/Width"), 0);
+    const int64_t height = integer_of(entry(stream, "/Height"), 0);
+    const std::vector<Object> filters = items(entry(stream, "/Filter"));
+    const bool is_bounded = filters.empty() || (filters.size() == 1 && name_of(filters[0]) == "/FlateDecode");
+    if (is_bounded && height > 0 && width > survey_.file_bytes * kMostPixelsPerDeflatedByte / height) {
+      fail(GPUIMG_ERROR_FORMAT, "an image claims ", width, " x ", height, " pixels, which ",
+           survey_.file_bytes, " bytes cannot hold; the PDF is damaged or cut short");
+    }
+    survey_.limits.check_pixels(width, height);
   }
 
   void draw_image(const Object &stream) {
@@ -219,11 +235,11 @@ PdfRectangle shown_box(const Page &page) {
 
 }  // namespace
 
-ExaminedPage examine_page(const Page &page, const Limits &limits) {
+ExaminedPage examine_page(const Page &page, const Limits &limits, int64_t file_bytes) {
   if (!Object(page.object).isDictionary()) {
     fail(GPUIMG_ERROR_FORMAT, "the page is missing; the PDF is damaged or cut short");
   }
-  Survey survey{.limits = limits};
+  Survey survey{.limits = limits, .file_bytes = file_bytes};
   PdfPage &found = survey.found.page;
   found.box = shown_box(page);
   found.quarter_turns = static_cast<int>(integer_of(page.get("/Rotate"), 0) / 90 & 3);

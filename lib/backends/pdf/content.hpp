@@ -10,6 +10,6 @@ struct ExaminedPage {
 };
 
 // Follows a page's operators far enough to tell whether it has text, and whether it is just a scan.
-ExaminedPage examine_page(const Page &page, const Limits &limits);
+ExaminedPage examine_page(const Page &page, const Limits &limits, int64_t file_bytes);
 
 }  // namespace gpuimg::pdf

@@ -21,7 +21,7 @@ class Copy : public PdfCopy {
   }
 
   int64_t add_page(int64_t index, int64_t layer) override {
-    const int64_t number = file_.locked([&] {
+    const int64_t number = file_.locked_result([&] {
       Page &page = file_.pages.at(index);
       // A page may be listed twice, or be damaged.
       const bool is_first = page.object.isIndirect() && page.object.isDictionary() &&
@@ -55,7 +55,7 @@ class Copy : public PdfCopy {
   }
 
   std::vector<std::string> losses() override {
-    return file_.locked([&] {
+    return file_.locked_result([&] {
       const Object root = file_.qpdf.getRoot();
       std::vector<std::string> lost;
       if (file_.qpdf.isEncrypted()) {
@@ -140,7 +140,7 @@ class Copy : public PdfCopy {
   void put_waiting() {
     while (!ready_.empty() || !waiting_.empty()) {
       if (ready_.empty()) {
-        ready_.push_back(file_.locked([&] { return fetch(waiting_.front()); }));
+        ready_.push_back(file_.locked_result([&] { return fetch(waiting_.front()); }));
         waiting_.pop_front();
       }
       const Ready &next = ready_.front();
@@ -209,7 +209,7 @@ class Copy : public PdfCopy {
 }  // namespace
 
 std::unique_ptr<PdfCopy> make_copy(ParsedFile &file, PdfTarget &target, int64_t tree, int64_t font) {
-  return file.locked([&] { return std::make_unique<Copy>(file, target, tree, font); });
+  return file.locked_result([&] { return std::make_unique<Copy>(file, target, tree, font); });
 }
 
 }  // namespace gpuimg::pdf

@@ -110,19 +110,13 @@ bool only_packs(const std::string &filter) {
          filter == "/ASCII85Decode" || filter == "/ASCIIHexDecode";
 }
 
-// qpdf allocates a predictor's rows unseen, so their size is held to what an image could need.
 bool add_packing(const std::string &filter, const Object &parameters, Packing &packing) {
-  constexpr std::array<std::pair<const char *, int64_t>, 5> kLargest = {{{"/Predictor", 15},
-                                                                         {"/Colors", 4},
-                                                                         {"/BitsPerComponent", 16},
-                                                                         {"/Columns", 1 << 20},
-                                                                         {"/EarlyChange", 1}}};
+  if (!are_modest(parameters)) {
+    return false;
+  }
   std::string entries;
-  for (const auto &[key, largest] : kLargest) {
+  for (const auto &[key, largest] : kLargestParameters) {
     const int64_t value = integer_of(entry(parameters, key), -1);
-    if (value > largest) {
-      return false;
-    }
     entries += value >= 0 ? join(key, ' ', value) : "";
   }
   packing.filters += filter;

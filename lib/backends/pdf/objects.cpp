@@ -16,9 +16,8 @@ class Collector : public Pipeline {
       bytes_.insert(bytes_.end(), data, data + taken);
     } catch (const std::bad_alloc &) {
       lacked_memory_ = true;
-      throw;
     }
-    if (taken < static_cast<int64_t>(count)) {
+    if (lacked_memory_ || taken < static_cast<int64_t>(count)) {
       throw std::runtime_error("the stream is too long");
     }
   }
@@ -67,6 +66,7 @@ double number_of(Object object) {
   }
   std::istringstream text(object.getRealValue());
   text.imbue(std::locale::classic());
+  text.exceptions(std::ios::badbit);  // or a failed allocation would pass for no number
   double value = 0;
   return text >> value ? value : 0;
 }
@@ -86,19 +86,31 @@ std::optional<PdfRectangle> rectangle_of(const Object &array) {
                       std::max(ends[1], ends[3])};
 }
 
+bool are_modest(const Object &parameters) {
+  return std::all_of(kLargestParameters.begin(), kLargestParameters.end(), [&](const auto &largest) {
+    return integer_of(entry(parameters, largest.first), 0) <= largest.second;
+  });
+}
+
 StreamData read_stream(Object stream, bool unpack, int64_t most) {
   constexpr int64_t kMostTrusted = int64_t{4} << 20;
   StreamData data;
+  if (const std::vector<Object> parameters = items(entry(stream, "/DecodeParms"));
+      unpack && !std::all_of(parameters.begin(), parameters.end(), are_modest)) {
+    return data;
+  }
   data.bytes.reserve(std::clamp<int64_t>(integer_of(entry(stream, "/Length"), 0), 0, kMostTrusted));
   Collector collector(data.bytes, most);
   try {
     bool was_unpacked = false;
-    data.is_whole = stream.isStream() &&
-                    stream.pipeStreamData(&collector, &was_unpacked, 0,
-                                          unpack ? qpdf_dl_specialized : qpdf_dl_none, true) &&
-                    was_unpacked == unpack;
-  } catch (const std::runtime_error &) {
-    data.is_whole = false;
+    data.is_whole =
+        stream.isStream() &&
+        stream.pipeStreamData(&collector, &was_unpacked, 0, unpack ? qpdf_dl_specialized : qpdf_dl_none) &&
+        was_unpacked == unpack;
+  } catch (const std::runtime_error &error) {
+    if (tells_of_memory(error)) {
+      throw std::bad_alloc();
+    }
   }
   if (collector.lacked_memory()) {
     throw std::bad_alloc();
@@ -113,6 +125,11 @@ void check_nesting(int64_t depth, const Limits &limits) {
   }
 }
 
+bool tells_of_memory(const std::exception &error) {
+  const std::string_view text = error.what();
+  return text.find(std::bad_alloc().what()) != text.npos || text.find("zlib memory error") != text.npos;
+}
+
 void rethrow_with_status() {
   std::string cause;
   try {
@@ -125,9 +142,10 @@ void rethrow_with_status() {
     cause = error.getMessageDetail();
   } catch (const std::system_error &) {
     throw;
-  } catch (const std::bad_alloc &) {
-    throw;
   } catch (const std::exception &error) {
+    if (tells_of_memory(error)) {
+      throw std::bad_alloc();
+    }
     cause = error.what();
   }
   fail(GPUIMG_ERROR_FORMAT, "the PDF is damaged or cut short: ", cause);

@@ -20,6 +20,14 @@ double number_of(Object object);
 std::vector<double> numbers_of(const std::vector<Object> &objects);
 std::optional<PdfRectangle> rectangle_of(const Object &array);
 
+// The largest /DecodeParms that an image could need. qpdf allocates a predictor's rows unseen.
+constexpr std::array<std::pair<const char *, int64_t>, 5> kLargestParameters = {{{"/Predictor", 15},
+                                                                                 {"/Colors", 4},
+                                                                                 {"/BitsPerComponent", 16},
+                                                                                 {"/Columns", 1 << 20},
+                                                                                 {"/EarlyChange", 1}}};
+bool are_modest(const Object &parameters);
+
 struct StreamData {
   std::vector<uint8_t> bytes;
   bool is_whole = false;  // neither damaged nor cut off
@@ -40,6 +48,9 @@ struct Page {
 };
 
 void check_nesting(int64_t depth, const Limits &limits);
+
+// qpdf keeps only the text of what it catches.
+bool tells_of_memory(const std::exception &error);
 
 // Gives the exception being handled, if it is qpdf's, a status.
 [[noreturn]] void rethrow_with_status();
