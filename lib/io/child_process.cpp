@@ -101,9 +101,11 @@ bool read_more(int pipe, std::vector<uint8_t> &bytes) {
   const size_t size = bytes.size();
   bytes.resize(size + kPiece);
   const ssize_t count = ::read(pipe, bytes.data() + size, kPiece);
-  const bool goes_on = count > 0 || (count < 0 && errno == EINTR);
+  if (count < 0 && errno != EINTR) {
+    fail(GPUIMG_ERROR_FILE, "a pipe cannot be read: ", errno_text());
+  }
   bytes.resize(size + std::max<ssize_t>(count, 0));
-  return goes_on;
+  return count != 0;
 }
 
 }  // namespace
@@ -133,6 +135,11 @@ std::vector<uint8_t> output_of(Child child) {
     }
   }
   if (const int status = process.status().value_or(0); status != 0) {
+    // Ctrl-C and a scheduler's warning reach the child too. Its page is sound, and must not pass for done.
+    if (WIFSIGNALED(status) &&
+        (WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGTERM || WTERMSIG(status) == SIGHUP)) {
+      fail(GPUIMG_ERROR_CANCELLED, name, " was interrupted");
+    }
     fail(GPUIMG_ERROR_FORMAT, name,
          WIFSIGNALED(status) ? join(" was ended by signal ", WTERMSIG(status))
                              : join(" failed with exit status ", WEXITSTATUS(status)),

@@ -293,6 +293,16 @@ def test_a_renderer_that_fails_costs_only_its_page(tmp_path: Path, script: str |
     assert cause in result.stderr and words_by_page(result.stdout) == [[], WORDS]
 
 
+def test_a_renderer_that_is_interrupted_leaves_no_output_that_lacks_its_page(tmp_path: Path) -> None:
+    (tmp_path / "pdftoppm").write_text("#!/bin/sh\nkill -TERM $$\n")
+    (tmp_path / "pdftoppm").chmod(0o755)
+    pdf = pikepdf.new()
+    add_scan(pdf, DRAWN_TWICE)
+    add_scan(pdf)
+    result = ocr(save(pdf, tmp_path / "in.pdf"), "-o", tmp_path / "out", status=1, PATH=str(tmp_path))
+    assert b"was interrupted" in result.stderr and not (tmp_path / "out.txt").exists()
+
+
 def with_a_password(pdf: pikepdf.Pdf, path: Path) -> None:
     save(pdf, path, encryption=pikepdf.Encryption(owner="secret", user="secret"))
 
