@@ -137,9 +137,13 @@ void read_runs(const InputFile &file, const BmpHeader &header, const View &page)
   for (int64_t x = 0, y = 0; y < page.height;) {
     const uint8_t *pair = take(2);
     if (pair[0] == 0 && pair[1] <= kSkip) {
+      if (pair[1] == kEndOfImage && y + 1 < page.height) {
+        fail(GPUIMG_ERROR_FORMAT, "the header claims ", page.height, " rows, but the data ends in row ",
+             y + 1, "; the file is damaged");
+      }
       const uint8_t *skip = pair[1] == kSkip ? take(2) : nullptr;
       x = skip != nullptr ? x + skip[0] : 0;
-      y += skip != nullptr ? skip[1] : pair[1] == kEndOfRow ? 1 : page.height;
+      y += skip != nullptr ? skip[1] : 1;
       continue;
     }
     clear_up_to(y + 1);

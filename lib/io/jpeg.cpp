@@ -71,7 +71,8 @@ class JpegReading {
 
   Image decode(bool grey) {
     start(grey);
-    Image image = allocate_page(file_, shape());
+    file_.check_memory(shape().slice_bytes() + coefficient_bytes());
+    Image image(shape());
     trap_.run([&] { read_rows(image.view()); });
     if (codec_.out_color_space == JCS_CMYK) {
       image = cmyk_to_rgb(image.view(), true);
@@ -115,6 +116,15 @@ class JpegReading {
     jpeg_mem_src(&codec_, bytes_.data(), bytes_.size());
     jpeg_save_markers(&codec_, JPEG_APP0 + 1, UINT16_MAX);
     jpeg_read_header(&codec_, TRUE);
+  }
+
+  // A file of several scans, such as a progressive one, is first gathered whole.
+  int64_t coefficient_bytes() {
+    int64_t blocks = 0;
+    for (int c = 0; c < codec_.num_components; ++c) {
+      blocks += int64_t{codec_.comp_info[c].width_in_blocks} * codec_.comp_info[c].height_in_blocks;
+    }
+    return jpeg_has_multiple_scans(&codec_) != 0 ? blocks * static_cast<int64_t>(sizeof(JBLOCK)) : 0;
   }
 
   [[nodiscard]] int orientation() const {

@@ -90,6 +90,7 @@ class PngReading {
     }
     png_set_read_fn(png_, this, on_read);
     png_set_user_limits(png_, kMaxSide, kMaxSide);
+    png_set_chunk_malloc_max(png_, 0);  // or some versions refuse a long chunk that they would only skip
     // Texts and profiles are compressed, and could take long to no end.
     png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
     png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_AS_DEFAULT, reinterpret_cast<png_const_bytep>("pHYs"),

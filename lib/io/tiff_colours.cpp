@@ -82,16 +82,30 @@ Image read_palette(TiffHandle &tiff, const TiffLayout &layout) {
   return image;
 }
 
+// The RGBA interface clears memory for a strip or tile before it finds that the data is far too short.
+void try_large_block(TiffHandle &tiff, const TiffLayout &layout) {
+  constexpr tmsize_t kLarge = 32 << 20;
+  if (const tmsize_t bytes = layout.is_tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff); bytes > kLarge) {
+    tiff.input().check_memory(bytes);
+    Buffer block;
+    const auto read = layout.is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+    tiff.check(read(tiff, 0, block.reserve<uint8_t>(bytes), bytes) >= 0);
+  }
+}
+
 // libtiff's RGBA interface knows subsampling, the coefficient tags and old-style JPEG.
 Image read_ycbcr(TiffHandle &tiff, const TiffLayout &layout) {
   std::array<char, 1024> why{};
-  if (layout.shape.channels != 3 || layout.bits != 8 || TIFFRGBAImageOK(tiff, why.data()) == 0) {
+  const int64_t pixels = layout.shape.width * layout.shape.height;  // which it counts in 32 bits
+  if (layout.shape.channels != 3 || layout.bits != 8 || pixels > INT32_MAX ||
+      TIFFRGBAImageOK(tiff, why.data()) == 0) {
     fail(GPUIMG_ERROR_UNSUPPORTED, "this kind of YCbCr cannot be read; convert it to RGB");
   }
-  const int64_t pixels = layout.shape.width * layout.shape.height;
+  tiff.input().check_memory(4 * pixels + layout.shape.slice_bytes());
+  tiff.begin_decoding();
+  try_large_block(tiff, layout);
   Buffer buffer;
   auto *rgba = buffer.reserve<uint32_t>(pixels);
-  tiff.begin_decoding();
   // Asking for the stored orientation leaves the rows as they are.
   tiff.check(TIFFReadRGBAImageOriented(tiff, layout.shape.width, layout.shape.height, rgba,
                                        layout.orientation, 1) != 0);

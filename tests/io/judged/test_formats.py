@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import tifffile
 from abi import FORMAT, TYPES, UNSUPPORTED, Array, Reader, Refusal, noise, same, write
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, PngImagePlugin
 
 
 def by_pillow(path: str | Path, page: int = 0, mode: str | None = None) -> Array:
@@ -97,6 +97,13 @@ def test_exif_orientation_is_applied(name: str) -> None:
         exif[274] = turn
         Image.fromarray(noise(9, 14, 3)).save(name, exif=exif)
         assert same(Reader(name).page(), by_pillow(name))
+
+
+def test_a_long_chunk_of_a_png_is_passed_over() -> None:
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add_text("XML:com.adobe.xmp", "x" * 9_000_000)
+    Image.fromarray(page := noise(9, 14)).save("a.png", pnginfo=chunks)
+    assert same(Reader("a.png").page(), page)
 
 
 def bmp(width: int, height: int, bits: int, compression: int, tables: bytes, rows: bytes) -> bytes:

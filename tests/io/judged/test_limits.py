@@ -7,9 +7,11 @@ import struct
 import subprocess
 import sys
 import time
+import zlib
 from pathlib import Path
 
 import numpy as np
+import pikepdf
 import pytest
 import tifffile
 from abi import COMMAND, Reader, noise, run, write
@@ -57,6 +59,67 @@ def test_a_header_that_lies_is_refused_without_memory_or_time() -> None:
         assert result.returncode == 1 and "liar: the header claims" in result.stderr, result.stderr
 
 
+def overstate(name: str, side: int) -> None:
+    """Saves a file that is large enough to hold a blank page of the size that it claims."""
+    image = Image.fromarray(noise(1200, 1200))
+    if name.endswith(".tif"):
+        mode, compression = name[:-4].split("-")
+        image.convert(mode).save(name, compression=compression, strip_size=1 << 30)
+        with tifffile.TiffFile(name, mode="r+") as tiff:
+            for tag in ["ImageWidth", "ImageLength", "RowsPerStrip"]:
+                tiff.pages.first.tags[tag].overwrite(side, dtype=4)
+        return
+    image.save(name, progressive=True)
+    if name == "a.jpg":
+        contents = patched(name, b"\xff\xc2", 5, struct.pack(">HH", side, side))
+    elif name == "a.png":
+        header = b"IHDR" + struct.pack(">II5B", side, side, 8, 0, 0, 0, 0)
+        contents = patched(name, b"IHDR", 0, header + struct.pack(">I", zlib.crc32(header)))
+    else:  # run lengths, with an early end
+        contents = patched(name, b"BM", 18, struct.pack("<IIHHI", side, side, 1, 8, 1))
+    Path(name).write_bytes(contents)
+
+
+def expect_a_cheap_refusal(name: str, says: str) -> None:
+    # Through a fresh process, since a child starts with its parent's peak.
+    measure = (
+        "import os, sys; _, status, used = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0);"
+        "print(status >> 8, used.ru_utime + used.ru_stime, used.ru_maxrss)"
+    )
+    command = [sys.executable, "-c", measure, COMMAND, "canny", name, "b.tif", "--device", "cpu"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    status, seconds, peak = map(float, result.stdout.split())
+    assert status == 1 and says in result.stderr, result.stderr
+    if not os.environ.get("GPUIMG_TEST_SANITIZER"):
+        assert seconds < 1 and peak * (1 if sys.platform == "darwin" else 1024) < 200e6
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["a.png", "a.jpg", "a.bmp", "L-tiff_lzw.tif", "L-jpeg.tif", "1-group4.tif", "YCbCr-tiff_lzw.tif"],
+)
+def test_data_that_falls_far_short_of_its_header_costs_little(name: str) -> None:
+    overstate(name, 25000)
+    expect_a_cheap_refusal(name, "damaged")
+
+
+def test_a_pdf_that_lies_costs_little() -> None:
+    pdf = pikepdf.new()
+    page = pdf.add_blank_page()
+    pdf.save("index.pdf", object_stream_mode=pikepdf.ObjectStreamMode.generate)
+    Path("index.pdf").write_bytes(Path("index.pdf").read_bytes().replace(b"/Columns ", b"/Columns 40000000"))
+    expect_a_cheap_refusal("index.pdf", "claims rows of")
+
+    image = pdf.make_stream(bytes(9), Subtype=pikepdf.Name.Image, Width=40000, Height=40000, ImageMask=True)
+    page.Resources = pikepdf.Dictionary(XObject=pikepdf.Dictionary(A=image))
+    page.Contents = pdf.make_stream(b"/A Do /A Do")  # which takes a renderer
+    pdf.save("drawn.pdf")
+    expect_a_cheap_refusal("drawn.pdf", "claims 40000 x 40000")
+
+    Path("pages.pdf").write_bytes(Path("drawn.pdf").read_bytes().replace(b"/Count 1", b"/Count 99999999"))
+    expect_a_cheap_refusal("pages.pdf", "the page limit")
+
+
 @pytest.mark.parametrize(
     "name", ["a.tif", "a.png", "a.jpg", "a.jp2", "a.webp", "a.bmp", "a.pgm", "a.npy", "a.mrc"]
 )
@@ -79,6 +142,13 @@ def test_the_page_limit_holds_for_every_container(name: str) -> None:
 def test_a_page_far_beyond_the_memory_limit_is_not_decoded() -> None:
     Image.new("1", (12000, 12000)).save("a.tif", compression="group4")
     run("canny", "a.tif", "b.tif", "--memory-limit", "10M", status=1, says="the memory limit is 10 MiB")
+
+
+def test_the_memory_limit_counts_what_a_codec_needs_beside_the_page() -> None:
+    Image.new("L", (7000, 7000)).save("a.jpg", progressive=True)
+    Image.new("YCbCr", (4500, 4500)).save("a.tif", compression="packbits")
+    for name in ["a.jpg", "a.tif"]:
+        run("canny", name, "b.tif", "--memory-limit", "128M", status=1, says="decoding the page needs")
 
 
 def test_the_defaults_allow_a_mosaic_and_a_long_run() -> None:
