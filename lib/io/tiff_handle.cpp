@@ -1,5 +1,7 @@
 #include "io/tiff_handle.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <memory>
@@ -126,10 +128,16 @@ struct TiffHandle::Callbacks {
     lock.unlock();
     if (is_ours) {
       (kIsWarning != 0 ? warning : error)(nullptr, handle, module, format, values);
-    } else if (routes.extended[kIsWarning] != nullptr) {
+      return;
+    }
+    if (routes.plain[kIsWarning] != nullptr) {
+      va_list copy;
+      va_copy(copy, values);
+      routes.plain[kIsWarning](module, format, copy);
+      va_end(copy);
+    }
+    if (routes.extended[kIsWarning] != nullptr) {
       routes.extended[kIsWarning](handle, module, format, values);
-    } else if (routes.plain[kIsWarning] != nullptr) {
-      routes.plain[kIsWarning](module, format, values);
     }
   }
 
@@ -156,6 +164,7 @@ TiffHandle::TiffHandle(std::vector<uint8_t> &bytes) : output_(&bytes) {
 }
 
 TiffHandle::~TiffHandle() {
+  TIFFSetMode(tiff_, O_RDONLY);  // or closing would go on with a write that has failed, and crash
   TIFFClose(tiff_);
   Callbacks::forget(*this);
 }

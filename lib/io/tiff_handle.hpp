@@ -14,7 +14,7 @@ class TiffHandle {
  public:
   // `mode` is that of TIFFOpen.
   TiffHandle(const InputFile &file, const char *mode);
-  // Writes a new file into `bytes`.
+  // Writes a new file into `bytes`. It is whole after TIFFWriteDirectory.
   explicit TiffHandle(std::vector<uint8_t> &bytes);
   TiffHandle(const TiffHandle &) = delete;
   TiffHandle &operator=(const TiffHandle &) = delete;
