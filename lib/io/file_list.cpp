@@ -3,6 +3,7 @@
 #include <atomic>
 #include <filesystem>
 
+#include "io/folder_entries.hpp"
 #include "io/format.hpp"
 #include "io/list_text.hpp"
 #include "io/natural_order.hpp"
@@ -69,27 +70,25 @@ class Lister {
   void count_file() { settings_.limits.check_pages(++count_); }
 
   // A file with an image's extension counts whatever it holds: a damaged slice must not go unnoticed.
-  [[nodiscard]] bool is_image(const fs::directory_entry &entry) const {
-    std::error_code ignored;
-    const std::string path = entry.path().string();
-    if (entry.path().filename().string().starts_with('.') || entry.is_directory(ignored)) {
+  [[nodiscard]] bool is_image(const std::string &path, const dirent &entry) const {
+    const fs::file_type type = entry.d_type == DT_REG ? fs::file_type::regular : type_of(path);
+    if (entry.d_name[0] == '.' || type == fs::file_type::directory) {
       return false;
     }
     return find_format_by_extension(path) != nullptr ||
-           (entry.is_regular_file(ignored) && ::access(path.c_str(), R_OK) == 0 &&
+           (type == fs::file_type::regular && ::access(path.c_str(), R_OK) == 0 &&
             find_format_by_content(InputFile(path, settings_.limits).read_some(0, kHeadBytes)) != nullptr);
   }
 
   std::vector<ListedFile> list_folder(const std::string &folder) {
     return or_failure(folder, [&] {
       std::vector<std::pair<std::string, std::string>> keyed;
-      std::error_code error;
-      for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-        if (is_image(*entry)) {
+      const std::error_code error = for_each_entry(folder.c_str(), [&](int /*folder*/, const dirent &entry) {
+        if (std::string path = fs::path(folder) / entry.d_name; is_image(path, entry)) {
           count_file();
-          keyed.emplace_back(natural_key(entry->path().filename().string()), entry->path().string());
+          keyed.emplace_back(natural_key(entry.d_name), std::move(path));
         }
-      }
+      });
       if (error || keyed.empty()) {
         fail(GPUIMG_ERROR_FILE, error
                                     ? "the folder cannot be read: " + error.message()

@@ -29,8 +29,9 @@ void OutputSink::attempt(const std::function<void()> &step) {
   try {
     step();
   } catch (...) {
-    failure_ = current_failure();
+    failure_.status = GPUIMG_ERROR_MEMORY;  // in case there is no room for the message
     discard();
+    failure_ = current_failure();
     throw;
   }
 }
@@ -65,12 +66,15 @@ void OutputSink::finish() {
 }
 
 FileSink::FileSink(const std::string &path, const EncoderSettings &settings, Workers &workers,
-                   const std::string &place)
+                   const Staging &staging)
     : OutputSink(path),
       format_(*naming(path, [&] { return &format_by_extension(path); })),
       settings_(settings),
       workers_(workers),
-      file_(naming(path, [&] { return std::make_unique<OutputFile>(place.empty() ? path : place); })) {}
+      file_(naming(path, [&] {
+        return std::make_unique<OutputFile>(staging.place.empty() ? path : staging.place,
+                                            staging.destination);
+      })) {}
 
 void FileSink::expect(int64_t page_count) {
   check_usable();
@@ -117,7 +121,7 @@ void FileSink::encode(const View &samples, Report &report) {
       narrowed = narrow(part, format_);
       part = narrowed.image.view();
     }
-    for (const Losses &losses : {encoder_->encode(part), narrowed.losses}) {
+    for (const Losses &losses : {run_codec([&] { return encoder_->encode(part); }), narrowed.losses}) {
       for (const std::string &loss : losses) {
         report.warn_once(join(path(), ": ", loss));
       }

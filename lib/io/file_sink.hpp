@@ -40,9 +40,15 @@ class OutputSink : public PageSink {
 
 class FileSink : public OutputSink {
  public:
-  // Messages name `path`. The file goes there too, unless `place` is given.
+  // For a file that someone else will move from `place` to `destination`.
+  struct Staging {
+    std::string place;
+    std::string destination;
+  };
+
+  // Messages name `path`. The file goes there too, unless it is staged.
   FileSink(const std::string &path, const EncoderSettings &settings, Workers &workers,
-           const std::string &place = {});
+           const Staging &staging = {});
 
   void expect(int64_t page_count) override;
   void inherit(const PageSource &source) override;

@@ -32,9 +32,13 @@ void FileSource::examine(Entry &entry) const {
   }
   try {
     const InputFile file = listed.piped ? *listed.piped : InputFile(listed.path, limits_);
-    entry.absolute_path = listed.piped ? "" : std::filesystem::absolute(listed.path).string();
+    std::error_code error;
+    entry.absolute_path = listed.piped ? "" : std::filesystem::absolute(listed.path, error).string();
+    if (error) {
+      fail(GPUIMG_ERROR_FILE, "cannot be opened: ", error.message());
+    }
     entry.version = file.version();
-    entry.decoder = format_by_content(file).make_decoder(file);
+    entry.decoder = run_codec([&] { return format_by_content(file).make_decoder(file); });
   } catch (...) {
     listed.failure = current_failure();
   }
@@ -66,7 +70,7 @@ auto FileSource::with_page(int64_t page, const Call &call) const {
   const Place place = locate(page);
   return naming(describe(page), [&] {
     const InputFile file = open(page);
-    return call(*place.decoder, file, place.page);
+    return run_codec([&] { return call(*place.decoder, file, place.page); });
   });
 }
 
@@ -120,12 +124,18 @@ std::optional<StoredImage> FileSource::read_stored(int64_t page) const {
 FileMetadata FileSource::metadata(int64_t page) const {
   const Place place = locate(page);
   try {
-    const InputFile file = open(page);
-    return place.decoder->metadata(file);
-  } catch (const std::system_error &) {
-    // Reading the page will tell what is wrong with it.
-    return FileMetadata::plain(first_pages_[place.file + 1] - first_pages_[place.file]);
+    if (place.decoder != nullptr) {
+      return with_page(page, [](const Decoder &decoder, const InputFile &file, int64_t /*number*/) {
+        return decoder.metadata(file);
+      });
+    }
+  } catch (const std::system_error &error) {
+    // Reading the page will tell of damage, but these may have passed by then.
+    if (error.code().value() == GPUIMG_ERROR_FILE || error.code().value() == GPUIMG_ERROR_MEMORY) {
+      throw;
+    }
   }
+  return FileMetadata::plain(first_pages_[place.file + 1] - first_pages_[place.file]);
 }
 
 // The first file speaks for all.

@@ -1,9 +1,12 @@
 #include "io/folder_sink.hpp"
 
+#include <cstdio>
+#include <deque>
 #include <filesystem>
 #include <map>
 
 #include "io/file_source.hpp"
+#include "io/folder_entries.hpp"
 #include "io/header_text.hpp"
 
 namespace gpuimg {
@@ -39,7 +42,7 @@ class FolderSink : public OutputSink {
     // Inside an existing folder, which may be a file system of its own.
     do {
       hidden_ = (is_new_ ? target_.parent_path() : target_) / temporary_name();
-    } while (!fs::create_directory(hidden_, error) && !error);
+    } while (!fs::create_directory(hidden_, error) && (!error || error == std::errc::file_exists));
     check_written(path, error);
   }
   FolderSink(const FolderSink &) = delete;
@@ -114,8 +117,8 @@ class FolderSink : public OutputSink {
 
   void open_unless_open(const File &file, std::unique_ptr<FileSink> &sink) const {
     if (!sink) {
-      sink =
-          std::make_unique<FileSink>(shown(file.name), settings_, workers_, (hidden_ / file.name).string());
+      sink = std::make_unique<FileSink>(shown(file.name), settings_, workers_,
+                                        FileSink::Staging{hidden_ / file.name, target_ / file.name});
       sink->inherit(file.metadata);
     }
   }
@@ -162,19 +165,43 @@ class FolderSink : public OutputSink {
         return;
       }
     }
+    move_one_by_one();
+    discard();
+  }
+
+  // New names come first: only they need room on the disk, and they can be taken back. Nothing is allocated
+  // once a file has moved.
+  void move_one_by_one() const {
+    struct Move {
+      std::string from;
+      std::string to;
+      bool is_new = false;
+    };
+    std::deque<Move> moves;
     for (int64_t page = 0; page < written();) {
       const File file = file_of(page);
-      fs::rename(hidden_ / file.name, target_ / file.name, error);
-      check_written(shown(file.name), error);
+      Move move{hidden_ / file.name, target_ / file.name};
+      std::error_code missing;
+      move.is_new = !fs::exists(fs::symlink_status(move.to, missing));
+      moves.insert(move.is_new ? moves.begin() : moves.end(), std::move(move));
       page = file.end;
     }
-    discard();
+    for (auto move = moves.begin(); move != moves.end(); ++move) {
+      if (std::rename(move->from.c_str(), move->to.c_str()) != 0) {
+        const std::error_code error(errno, std::generic_category());
+        for (auto done = moves.begin(); done != move && done->is_new; ++done) {
+          ::unlink(done->to.c_str());
+        }
+        check_written(shown(fs::path(move->to).filename()), error);
+      }
+    }
   }
 
   void discard() override {
     open_.reset();
-    std::error_code ignored;
-    fs::remove_all(hidden_, ignored);
+    for_each_entry(hidden_.c_str(),
+                   [](int folder, const dirent &file) { ::unlinkat(folder, file.d_name, 0); });
+    ::rmdir(hidden_.c_str());
   }
 
   EncoderSettings settings_;

@@ -136,6 +136,20 @@ bool is_pdf(std::string_view head);
 bool is_pnm(std::string_view head);
 bool is_webp(std::string_view head);
 
+// Codecs take a failed malloc for damage, each in words of its own; errno tells the two apart.
+template <class Call>
+decltype(auto) run_codec(const Call &call) {
+  errno = 0;
+  try {
+    return call();
+  } catch (const std::system_error &) {
+    if (errno == ENOMEM) {
+      throw std::bad_alloc();
+    }
+    throw;
+  }
+}
+
 // Runs `call`, and puts `subject` before the message of any error.
 template <class Call>
 decltype(auto) naming(const std::string &subject, const Call &call) {

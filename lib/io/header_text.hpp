@@ -73,6 +73,7 @@ inline int64_t product_of(const std::vector<int64_t> &counts) {
 inline double leading_length(std::string_view text) {
   std::istringstream stream{std::string(text.substr(0, 64))};
   stream.imbue(std::locale::classic());
+  stream.exceptions(std::ios::badbit);  // or a failed allocation would pass for no number
   double value = 0;
   return stream >> value && std::isfinite(value) ? std::abs(value) : 0;
 }

@@ -52,11 +52,12 @@ std::string temporary_name() {
   return join(".gpuimg-", ::getpid(), "-", serial++, ".tmp");
 }
 
-OutputFile::OutputFile(const std::string &path)
+OutputFile::OutputFile(const std::string &path, const std::string &replaced)
     : target_(resolve(path).string()), folder_(fs::path(target_).parent_path().string()) {
   struct stat old {};
-  const bool exists = ::stat(target_.c_str(), &old) == 0;
-  check_written(exists ? ::access(target_.c_str(), W_OK) == 0 : errno == ENOENT);
+  const char *old_path = (replaced.empty() ? target_ : replaced).c_str();
+  const bool exists = ::stat(old_path, &old) == 0;
+  check_written(exists ? ::access(old_path, W_OK) == 0 : errno == ENOENT);
   if (exists && !S_ISREG(old.st_mode)) {
     fail_to_write("it is a folder, a pipe or a device; name a file");
   }

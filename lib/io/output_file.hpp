@@ -14,7 +14,8 @@ std::string temporary_name();
 // or never. Its errors do not name it.
 class OutputFile {
  public:
-  explicit OutputFile(const std::string &path);
+  // Takes the permissions of the file that it will replace in the end: `replaced`, or else `path`.
+  explicit OutputFile(const std::string &path, const std::string &replaced = {});
   ~OutputFile();
 
   [[nodiscard]] int64_t size() const { return size_; }

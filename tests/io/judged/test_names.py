@@ -62,6 +62,22 @@ def test_a_folder_keeps_its_names(paths: list[str]) -> None:
     assert same(Reader("out").pages(), Reader("in").pages()) and sorted(os.listdir()) == ["in", "out"]
 
 
+def test_a_folder_in_place_keeps_its_permissions() -> None:
+    write("in/", noise(2, 8, 9))
+    os.chmod("in/0001.tif", 0o600)
+    copy("in", "in")
+    assert sorted(os.listdir("in")) == ["0000.tif", "0001.tif"]
+    assert os.stat("in/0001.tif").st_mode & 0o777 == 0o600
+
+
+def test_a_link_to_a_file_that_is_yet_to_come_is_written_through() -> None:
+    write("a.tif", noise(1, 8, 9))
+    for name in ["b.tif", "b.csv"]:
+        os.symlink(f"real-{name}", name)
+    run("canny", "a.tif", "b.tif", "--points", "b.csv")
+    assert Path("real-b.tif").exists() and Path("real-b.csv").exists()
+
+
 def test_inputs_that_would_share_a_name_are_refused(paths: list[str]) -> None:
     shutil.copy(paths[0], "in/p11.png")
     run("canny", "in", "out/", status=2, says="would both be written to out/p11.png")
