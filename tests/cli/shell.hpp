@@ -20,6 +20,9 @@ struct Outcome {
 // A shell whose working folder starts empty.
 class Shell {
  public:
+  std::string program = GPUIMG_COMMAND;
+  std::string variables;  // shell text, such as "A=1 B=2"
+
   std::string operator/(const std::string &name) const { return folder_ / name; }
   [[nodiscard]] bool has(const std::string &name) const { return std::filesystem::exists(folder_ / name); }
   [[nodiscard]] int64_t count(const std::string &name = "") const { return count_entries(folder_ / name); }
@@ -30,8 +33,8 @@ class Shell {
   // `arguments` is shell text.
   [[nodiscard]] pid_t start(const std::string &arguments) const {
     const std::string line = "unset GPUIMG_DEVICE; cd '" + folder_.path() + "' && exec >'" +
-                             streams_ / "out" + "' 2>'" + streams_ / "err" + "' '" GPUIMG_COMMAND "' " +
-                             arguments;
+                             streams_ / "out" + "' 2>'" + streams_ / "err" + "' env " + variables + " '" +
+                             program + "' " + arguments;
     const pid_t child = fork();
     if (child == 0) {
       std::signal(SIGINT, SIG_DFL);  // a test run in the background has it ignored

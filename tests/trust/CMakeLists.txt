@@ -15,3 +15,7 @@ endforeach()
 
 add_test(NAME trust_long_running_on_cuda COMMAND test_trust_long_running cuda)
 set_tests_properties(trust_long_running_on_cuda PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_subdirectory(files)
+endif()

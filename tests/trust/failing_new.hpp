@@ -11,10 +11,11 @@ namespace testing {
 
 inline std::atomic<int64_t> allocations_left = -1;  // before one fails; negative for none
 inline std::atomic<int64_t> live_blocks = 0;
+inline bool (*may_fail)() = [] { return true; };  // asked when the allocation is due to
 
 inline void *allocate(size_t bytes, size_t alignment) {
   void *block = nullptr;
-  if (allocations_left-- == 0 || posix_memalign(&block, alignment, bytes) != 0) {
+  if ((allocations_left-- == 0 && may_fail()) || posix_memalign(&block, alignment, bytes) != 0) {
     throw std::bad_alloc();
   }
   ++live_blocks;
