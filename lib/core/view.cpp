@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "core/transpose.hpp"
+
 namespace gpuimg {
 
 View View::packed(void *data, SampleType type, int64_t width, int64_t height, int64_t channels,
@@ -66,6 +68,15 @@ Extent View::extent() const {
 }
 
 void copy_samples(const View &from, const View &to) {
+  const int64_t size = sample_size(from.type);
+  if ((is_column_major(from) && to.x_stride == size) || (is_column_major(to) && from.x_stride == size)) {
+    for (int64_t z = 0; z < from.depth; ++z) {
+      for (int64_t c = 0; c < from.channels; ++c) {
+        transpose_plane(from.slice(z).channel(c), to.slice(z).channel(c));
+      }
+    }
+    return;
+  }
   const bool by_rows = from.has_packed_rows() && to.has_packed_rows();
   visit_sample_type(from.type, [&](auto zero) {
     for (int64_t z = 0; z < from.depth; ++z) {

@@ -1,6 +1,6 @@
 find_package(nlohmann_json 3.9 REQUIRED)
 
-foreach(topic arguments calls keys)
+foreach(topic arguments calls column_major keys)
   gpuimg_add_test(api_${topic} ${topic}_test.cpp)
   target_link_libraries(test_api_${topic} PRIVATE test_image)
 endforeach()

@@ -1,5 +1,6 @@
 #include "backends/cpu/canny.hpp"
 
+#include "backends/cpu/row_strips.hpp"
 #include "core/limits.hpp"
 #include "kernels/cpu/run_labels.hpp"
 #include "kernels/cpu/thinning.hpp"
@@ -10,6 +11,7 @@ namespace {
 // A smaller band is done before another thread has woken up to take it.
 constexpr int64_t kLeastBandPixels = 1 << 15;
 constexpr int64_t kLeastBandRows = 16;
+constexpr int64_t kStripRows = 96;
 
 BitPlanes lay_out_planes(const View &frame, Buffer &memory) {
   BitPlanes planes;
@@ -59,11 +61,7 @@ void EdgeFinder::run_frame(const CannyJob &job, const View &in, const View &out,
   std::atomic<bool> settled = true;
   workers.for_each(bands, [&](int64_t i) {
     BandScratch &own = scratch->bands[i];
-    if (job.in_floats) {
-      RealGradients(job, in, own.rows).thin(band(i), planes);
-    } else {
-      thin_band(job, in, band(i), planes, own.rows);
-    }
+    thin(job, in, band(i), planes, own);
     if (!grow_in_band(planes, band(i), budget, own.hysteresis)) {
       settled = false;
     }
@@ -78,7 +76,37 @@ void EdgeFinder::run_frame(const CannyJob &job, const View &in, const View &out,
     labels.join_across_seams(bands, band);
     workers.for_each(bands, [&](int64_t i) { labels.settle(band(i)); });
   }
-  workers.for_each(bands, [&](int64_t i) { write_edges(planes, band(i), out); });
+  workers.for_each(bands, [&](int64_t i) {
+    for_strips(band(i), kStripRows, [&](Band rows) {
+      RowStrip edges(out, rows, scratch->bands[i].strip);
+      write_edges(planes, rows, edges.view());
+      edges.store();
+    });
+  });
+}
+
+void EdgeFinder::thin(const CannyJob &job, const View &in, Band band, const BitPlanes &planes,
+                      BandScratch &scratch) {
+  const auto thin_rows = [&](const CannyJob &of, const View &frame, Band rows) {
+    if (of.in_floats) {
+      RealGradients(of, frame, scratch.rows).thin(rows, planes);
+    } else {
+      thin_band(of, frame, rows, planes, scratch.rows);
+    }
+  };
+  if (!is_column_major(in)) {
+    thin_rows(job, in, band);
+    return;
+  }
+  const int64_t halo = 1 + job.taps.radius + (job.blur ? job.blur->radius : 0);
+  for_strips(band, std::max(kStripRows, 4 * halo), [&](Band rows) {
+    CannyJob own = job;
+    std::optional<RowStrip> mask;
+    if (job.mask != nullptr) {
+      own.mask = &mask.emplace(*job.mask, rows, scratch.mask_strip).load();
+    }
+    thin_rows(own, RowStrip(in, {rows.begin - halo, rows.end + halo}, scratch.strip).load(), rows);
+  });
 }
 
 void EdgeFinder::for_row_ranges(const CannyJob &job, const View &frame, int64_t rows,

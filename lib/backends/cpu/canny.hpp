@@ -20,6 +20,8 @@ class EdgeFinder {
  private:
   struct BandScratch {
     Buffer rows;
+    Buffer strip;
+    Buffer mask_strip;
     HysteresisScratch hysteresis;
   };
   struct FrameScratch {
@@ -29,6 +31,8 @@ class EdgeFinder {
   };
 
   void run_frame(const CannyJob &job, const View &in, const View &out, int64_t bands);
+  static void thin(const CannyJob &job, const View &in, Band band, const BitPlanes &planes,
+                   BandScratch &scratch);
   void for_row_ranges(const CannyJob &job, const View &frame, int64_t rows,
                       const std::function<void(RealGradients &, int64_t)> &visit);
 
