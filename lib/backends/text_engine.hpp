@@ -23,6 +23,9 @@ struct TextSettings {
   bool operator==(const TextSettings &) const = default;
 };
 
+// Tesseract's coordinates have 16 bits.
+constexpr int64_t kMaxEngineSide = INT16_MAX;
+
 // Reads pages for one thread at a time. A page's result does not depend on the pages before it.
 class TextEngine {
  public:

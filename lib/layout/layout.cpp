@@ -142,13 +142,14 @@ PageLayout analyse_line(Sheet sheet, int32_t page_mode) {
 
 namespace gpuimg {
 
-PageLayout analyse_page(const Scan &page, int32_t page_mode, int quarter_turns) {
+PageAnalysis analyse_page(const Scan &page, int32_t page_mode, int quarter_turns) {
   layout::Sheet sheet(page);
   sheet.turn(std::max(quarter_turns, 0));
+  const int64_t blobs = std::ssize(sheet.blobs());
   if (page_mode >= kFirstLineMode) {
-    return layout::analyse_line(std::move(sheet), page_mode);
+    return {layout::analyse_line(std::move(sheet), page_mode), blobs};
   }
-  return layout::analyse_blocks(std::move(sheet), page_mode, quarter_turns == kFindTurns);
+  return {layout::analyse_blocks(std::move(sheet), page_mode, quarter_turns == kFindTurns), blobs};
 }
 
 }  // namespace gpuimg

@@ -20,12 +20,19 @@ constexpr std::array kOtherTurns{2, 1, 3};
 constexpr int64_t kLeastDoubtfulText = 200;
 // Tesseract's layout takes time that grows faster than the page, and cannot be cancelled.
 constexpr int64_t kMostDoubtfulMarks = 40'000;
+// Noise forms a letter by chance among some hundred thousand blobs, whichever way up it is.
+constexpr int64_t kMostBlobsALetter = 20'000;
 // What analysis needs besides the page, in bytes a pixel.
 constexpr int64_t kAnalysisBytes = 2;
 
 int64_t bytes_of(const Scan &scan) {
   const Raster raster = pixels_of(scan).raster;
   return int64_t{raster.row_bytes} * raster.height;
+}
+
+int64_t longest_side(const Scan &scan) {
+  const View shape = layout::shape_of(scan);
+  return std::max(shape.width, shape.height);
 }
 
 Image grey_copy(const Scan &scan) {
@@ -69,7 +76,7 @@ class FastPage : public PageWork {
 
  private:
   void analyse() {
-    if (std::max(shape.width, shape.height) > kMaxScanSide) {
+    if (longest_side(scan_) > kMaxScanSide) {
       fail(GPUIMG_ERROR_LIMIT, "it is ", shape.width, " x ", shape.height, " pixels, but OCR reads at most ",
            kMaxScanSide, " a side; cut it or scale it down");
     }
@@ -81,7 +88,9 @@ class FastPage : public PageWork {
   void attempt_turned(int quarter_turns) {
     const MemoryBudget::Share share(
         tools_.budget, bytes_of(scan_) + own_bytes(best_) + kAnalysisBytes * shape.width * shape.height);
-    attempt(analyse_page(scan_, page_mode_, quarter_turns));
+    PageAnalysis analysis = analyse_page(scan_, page_mode_, quarter_turns);
+    blobs_ = analysis.blobs;
+    attempt(std::move(analysis.layout));
   }
 
   void attempt(PageLayout layout) {
@@ -112,7 +121,8 @@ class FastPage : public PageWork {
   [[nodiscard]] bool should_try_another_turn() const {
     const Legibility &best = best_.legibility;
     const bool has_level_lines = first_turns_ % 2 == 0 && 2 * best.text_in_long_lines > best.text;
-    return 2 * best.sure_text < best.text && turns_tried_ < (has_level_lines ? 1 : kOtherTurns.size());
+    return 2 * best.sure_text < best.text && blobs_ <= kMostBlobsALetter * best.text &&
+           turns_tried_ < (has_level_lines ? 1 : kOtherTurns.size());
   }
 
   [[nodiscard]] bool is_illegible() const {
@@ -132,7 +142,8 @@ class FastPage : public PageWork {
     for (const TextLine &line : best_.layout.lines) {
       marks += std::ssize(line.marks);
     }
-    return marks <= kMostDoubtfulMarks &&
+    return marks <= kMostDoubtfulMarks && longest_side(scan_) <= kMaxEngineSide &&
+           longest_side(prepared(best_)) <= kMaxEngineSide &&
            (may_be_vertical() || is_illegible() || !best_.layout.doubt.empty());
   }
 
@@ -219,6 +230,7 @@ class FastPage : public PageWork {
   Scan scan_;
   Attempt attempt_;
   Attempt best_;
+  int64_t blobs_ = 0;
   int first_turns_ = 0;
   size_t turns_tried_ = 0;                         // of kOtherTurns
   std::vector<size_t> places_;                     // of the wanted lines, in the layout

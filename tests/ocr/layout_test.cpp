@@ -280,6 +280,24 @@ void noise_of_any_shape_gives_next_to_no_text(void ** /*state*/) {
   }
 }
 
+// Each way up costs a whole analysis, and a large enough page of noise always has a mark that passes for
+// text.
+void stray_mark_among_noise_is_read_one_way_up(void ** /*state*/) {
+  const auto lines_read = [](int specks_height) {
+    DrawnPage page(2000, 2000);
+    page.paint({0, 0, 2000, specks_height}, [](int x, int y, int) { return x % 3 + y % 3 == 0 ? 0 : 255; });
+    DrawnPage mark(300, 200);
+    mark.write(100, 120, "&k\n");
+    mark = mark.turned(180);
+    page.paint({900, 1700, 300, 200}, [&](int x, int y, int) { return mark.at(x - 900, y - 1700); });
+    FastCall call;
+    call.read({page.image()});
+    return call.report.number("lines");
+  };
+  assert_true(lines_read(0) > 1);
+  assert_true(lines_read(1500) == 1);
+}
+
 // Without what differs between a transcript and its page: the style of quotes, spaces before punctuation, and
 // hyphens at the ends of lines.
 std::u32string plain(std::string text) {
@@ -363,6 +381,7 @@ int main() {
       cmocka_unit_test(line_mode_leaves_out_a_frame_and_cut_off_lines),
       cmocka_unit_test(blank_paper_gives_no_text_in_any_mode),
       cmocka_unit_test(noise_of_any_shape_gives_next_to_no_text),
+      cmocka_unit_test(stray_mark_among_noise_is_read_one_way_up),
       cmocka_unit_test(real_books_have_under_12_errors_in_1000),
       cmocka_unit_test(each_awkward_scan_has_under_2_errors_in_100),
   };
