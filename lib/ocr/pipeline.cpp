@@ -32,6 +32,7 @@ struct Page {
   int64_t held_bytes = 0;
   int64_t unread_lines = 0;
   bool is_finished = false;
+  bool is_alone = false;  // on its second try, after memory ran out
 };
 
 struct Batch {
@@ -58,7 +59,7 @@ class Pipeline {
     context_.workers().schedule([&]() -> Job {
       // Later stages come first, since they free memory.
       for (const auto stage : {&Pipeline::place, &Pipeline::deliver, &Pipeline::feed_gpu, &Pipeline::resume,
-                               &Pipeline::feed_cpu, &Pipeline::start}) {
+                               &Pipeline::feed_cpu, &Pipeline::retry, &Pipeline::start}) {
         if (Job job = (this->*stage)()) {
           return stopping_on_failure(std::move(job));
         }
@@ -131,7 +132,8 @@ class Pipeline {
   [[nodiscard]] bool can_start() const {
     const int64_t under_way = std::ssize(pages_);
     const int64_t always = memory_limit_ == 0 ? 2 * threads_ : 1;
-    return first_ + under_way < std::ssize(book_.pages) && (under_way < always || held_bytes_ < window_);
+    return starved_.empty() && first_ + under_way < std::ssize(book_.pages) &&
+           (under_way < always || held_bytes_ < window_);
   }
 
   Job start() {
@@ -141,7 +143,29 @@ class Pipeline {
     const int64_t index = first_ + std::ssize(pages_);
     // Until its size is known, it counts as the last one.
     hold(pages_.emplace_back(), last_held_bytes_);
+    ++pages_at_work_;
     return advance(index);
+  }
+
+  // A page for which memory ran out is read again when no other holds any.
+  Job retry() {
+    if (starved_.empty() || pages_at_work_ > 0) {
+      return {};
+    }
+    const int64_t index = starved_.front();
+    page_at(index) = {.held_bytes = page_at(index).held_bytes, .is_alone = true};
+    ++pages_at_work_;
+    return advance(index);
+  }
+
+  void leave(Page &page, int64_t index) {
+    --pages_at_work_;
+    page.is_finished = page.status != GPUIMG_ERROR_MEMORY || page.is_alone || book_.pages.size() == 1;
+    if (page.is_alone) {
+      starved_.pop_front();
+    } else if (!page.is_finished) {
+      starved_.push_back(index);
+    }
   }
 
   Job resume() {
@@ -172,9 +196,10 @@ class Pipeline {
         --pages_advancing_;
         tesseract_layouts_ += used_layout ? 1 : 0;
         tesseract_pages_ += used_all ? 1 : 0;
-        page.is_finished = page.work == nullptr;
-        hold(page, std::max(kTextBytes, page.is_finished ? 0 : page.work->held_bytes));
-        if (!page.is_finished) {
+        hold(page, std::max(kTextBytes, page.work == nullptr ? 0 : page.work->held_bytes));
+        if (page.work == nullptr) {
+          leave(page, index);
+        } else {
           last_held_bytes_ = page.held_bytes;
           page.unread_lines = std::ssize(page.work->wanted);
           queue_.add(index, *page.work);
@@ -329,7 +354,9 @@ class Pipeline {
   int64_t held_bytes_ = 0;
   int64_t last_held_bytes_ = kTextBytes;
   int64_t pages_advancing_ = 0;
+  int64_t pages_at_work_ = 0;  // advancing, or waiting for their lines
   std::deque<int64_t> resumable_;
+  std::deque<int64_t> starved_;
   bool is_delivering_ = false;
 
   bool is_placed_;

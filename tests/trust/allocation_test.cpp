@@ -62,6 +62,29 @@ void ocr_survives_any_failed_allocation(void ** /*state*/) {
   expect_survival(Call::ocr, std::getenv("GPUIMG_TEST_REPETITIONS") != nullptr ? 1 : 23);
 }
 
+void page_that_lacked_memory_is_read_again(void ** /*state*/) {
+  const TemporaryFolder cache;
+  samples::Page page = samples::typeset("Crate 17\n", 500);
+  const std::vector pages(3, page.image());
+  const Context context = context_on("cpu", 2, cache);
+  int answered = 0;
+  bool has_failed = true;
+  for (int64_t allocation = -1; has_failed; allocation += 3) {
+    gpuimg_document *document = nullptr;
+    allocations_left = allocation;
+    const gpuimg_status status =
+        gpuimg_ocr(context.get(), pages.data(), pages.size(), nullptr, &document, nullptr);
+    has_failed = allocations_left.exchange(-1) < 0;
+    const Owned<gpuimg_document, gpuimg_document_destroy> owner(document);
+    if (status != GPUIMG_ERROR_MEMORY) {
+      assert_int_equal(status, GPUIMG_OK);
+      assert_string_equal(gpuimg_document_text(document), "Crate 17\n\fCrate 17\n\fCrate 17\n");
+      ++answered;
+    }
+  }
+  assert_true(answered > 20);
+}
+
 }  // namespace
 
 int main() {
@@ -69,6 +92,7 @@ int main() {
       cmocka_unit_test(canny_survives_any_failed_allocation),
       cmocka_unit_test(denoise_survives_any_failed_allocation),
       cmocka_unit_test(ocr_survives_any_failed_allocation),
+      cmocka_unit_test(page_that_lacked_memory_is_read_again),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
