@@ -2,7 +2,7 @@ find_package(TBB REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 # Linked into the library and into each module.
-add_library(gpuimg_core STATIC core/error.cpp core/text_tree.cpp core/transpose.cpp core/view.cpp)
+add_library(gpuimg_core STATIC core/error.cpp core/text_tree.cpp core/transpose.cpp core/usable_memory.cpp core/view.cpp)
 target_include_directories(gpuimg_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 add_library(gpuimg SHARED

@@ -7,8 +7,7 @@ namespace {
 
 int64_t canvas_bytes(Context &context) {
   constexpr int64_t kShares = 8;
-  const int64_t limit = context.host().memory_limit;
-  return (limit > 0 ? limit : context.info(DeviceName{}).memory_bytes) / kShares;
+  return context.working_memory() / kShares;
 }
 
 // Blocks are solved a shelf at a time: all that share the slices of a volume, or the rows of a slice.

@@ -31,8 +31,7 @@ Moments measure_in_parts(Context &context, const Stack &stack, int64_t first, in
 
 int64_t batch_bytes(const Context &context) {
   constexpr int64_t kSharesOfLimit = 32;
-  const int64_t limit = context.host().memory_limit;
-  return limit > 0 ? std::min(kBatchBytes, limit / kSharesOfLimit) : kBatchBytes;
+  return std::min(kBatchBytes, context.working_memory() / kSharesOfLimit);
 }
 
 void CallbackStack::read(const Point &first, const View &part) const {

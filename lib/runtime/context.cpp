@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "core/usable_memory.hpp"
 #include "runtime/device_list.hpp"
 #include "runtime/fork_guard.hpp"
 #include "runtime/module_loader.hpp"
@@ -15,6 +16,7 @@ Context::Context(ContextSettings settings)
       workers_(make_thread_pool(settings_.threads)),
       cache_(settings_.cache_dir),
       host_{workers_.get(), &cache_, settings_.limits.memory},
+      working_memory_(settings_.limits.memory > 0 ? settings_.limits.memory : usable_memory()),
       fork_generation_(fork_generation()) {
   if (!settings_.device.empty()) {
     parse_device_names(settings_.device);

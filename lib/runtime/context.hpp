@@ -34,6 +34,8 @@ class Context {
   [[nodiscard]] std::vector<DeviceName> requested_devices(const std::string &device) const;
   [[nodiscard]] const Host &host() const { return host_; }
   [[nodiscard]] const Limits &limits() const { return settings_.limits; }
+  // The memory limit, or else what the process may have.
+  [[nodiscard]] int64_t working_memory() const { return working_memory_; }
   [[nodiscard]] Workers &workers() const { return *workers_; }
   void log(int32_t level, const std::string &message) const;
 
@@ -72,6 +74,7 @@ class Context {
   std::unique_ptr<Workers> workers_;
   DiskCache cache_;
   Host host_;
+  int64_t working_memory_;
   int fork_generation_;
   mutable std::mutex log_mutex_;
   std::mutex probes_mutex_;

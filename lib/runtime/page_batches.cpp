@@ -34,8 +34,7 @@ void PageBatches::decode(int64_t first) {
     pending_.push_back(source_.read(first));
   }
   // The pages, their stack and the results each take a batch's bytes, beside the device's own scratch.
-  const int64_t limit = context_.host().memory_limit;
-  const int64_t budget = limit > 0 ? std::min(kBatchBytes, limit / 8) : kBatchBytes;
+  const int64_t budget = std::min(kBatchBytes, context_.working_memory() / 8);
   const int64_t wanted = std::clamp<int64_t>(budget / pending_[0].view().slice_bytes(), 1,
                                              std::min(kMaxBatchPages, source_.count() - first));
   // A core's worth at a time, so that large pages after a small one cannot overrun the budget by far.

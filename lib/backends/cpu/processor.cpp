@@ -1,11 +1,11 @@
 #include "backends/cpu/processor.hpp"
 
 #include <fftw3.h>
-#include <unistd.h>
 
 #include <array>
 #include <fstream>
 
+#include "core/usable_memory.hpp"
 #include "kernels/cpu/stencil.hpp"
 
 #if defined(__APPLE__)
@@ -39,7 +39,7 @@ std::string processor_name() {
 DeviceInfo describe_processor() {
   return {.name = processor_name(),
           .driver = join(vector_target_name(), ", ", fftw_version),
-          .memory_bytes = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE)};
+          .memory_bytes = usable_memory()};
 }
 
 }  // namespace gpuimg::cpu
