@@ -153,4 +153,8 @@ std::shared_ptr<const NoiseSpectrum> noise_spectrum(Context &context, const Nois
                                             [&] { return design(context, noise, grid, spacing); });
 }
 
+void forget_noise_spectra(Context &context) {
+  context.state<SpectrumCache>().clear();
+}
+
 }  // namespace gpuimg::vsnr

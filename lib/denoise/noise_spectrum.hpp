@@ -9,4 +9,7 @@ namespace gpuimg::vsnr {
 std::shared_ptr<const NoiseSpectrum> noise_spectrum(Context &context, const NoiseModel &noise,
                                                     const Grid &grid, const Spacing &spacing);
 
+// Frees those that the context keeps.
+void forget_noise_spectra(Context &context);
+
 }  // namespace gpuimg::vsnr

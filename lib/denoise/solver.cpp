@@ -98,6 +98,7 @@ void Solver::run(const View &each, const View &all, SampleType out_type,
       }
       most_points_ = (blocks ? blocks->points() : settings_.grid(size_of(each)).points()) / 2;
       job_.spectrum.reset();
+      forget_noise_spectra(context_);
       blocks = plan(each, out_type);
       if (!blocks) {
         throw;

@@ -1,5 +1,6 @@
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy>=1.0)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
+find_package(Threads REQUIRED)
 
 set(kernels ${PROJECT_SOURCE_DIR}/kernels/cpu)
 gpuimg_add_module(cpu
@@ -11,6 +12,7 @@ gpuimg_add_module(cpu
   grid_spectrum.cpp
   lines.cpp
   measure.cpp
+  planner_lock.cpp
   power_spectrum.cpp
   processor.cpp
   real_gradients.cpp
@@ -24,7 +26,7 @@ gpuimg_add_module(cpu
   ${kernels}/stencil.cpp
   ${kernels}/strips.cpp
   ${kernels}/thinning.cpp)
-target_link_libraries(gpuimg_cpu PRIVATE PkgConfig::HIGHWAY PkgConfig::FFTW)
+target_link_libraries(gpuimg_cpu PRIVATE PkgConfig::HIGHWAY PkgConfig::FFTW Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(gpuimg_cpu PRIVATE -fno-math-errno)
 # Canny's and OCR's floats must round as on the GPUs, so no product may be fused with a sum.
 set_source_files_properties(real_gradients.cpp ${kernels}/network.cpp ${kernels}/real_rows.cpp PROPERTIES

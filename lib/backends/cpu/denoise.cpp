@@ -1,6 +1,7 @@
 #include "backends/cpu/denoise.hpp"
 
 #include "backends/cpu/processor.hpp"
+#include "core/headroom.hpp"
 #include "core/limits.hpp"
 
 namespace gpuimg::cpu {
@@ -75,10 +76,16 @@ int64_t Denoiser::largest_grid(const SolveKind &kind) const {
 }
 
 void Denoiser::run(const DenoiseJob &job, const View &in, const View &out, SliceTally &tally) {
-  if (job.precision == SampleType::f32) {
-    run_in(job, in, out, tally, float_transforms_);
-  } else {
-    run_in(job, in, out, tally, double_transforms_);
+  auto gain = gains_.lease();
+  try {
+    if (job.precision == SampleType::f32) {
+      run_in(job, plan(job, float_transforms_, *gain), in, out, tally);
+    } else {
+      run_in(job, plan(job, double_transforms_, *gain), in, out, tally);
+    }
+  } catch (const std::bad_alloc &) {
+    gain.discard();  // to leave room for smaller blocks
+    throw;
   }
 }
 
@@ -102,8 +109,8 @@ GridPlan<T> Denoiser::plan(const DenoiseJob &job, Transforms<T> &transforms, Buf
 }
 
 template <class T>
-void Denoiser::run_in(const DenoiseJob &job, const View &in, const View &out, SliceTally &tally,
-                      Transforms<T> &transforms) {
+void Denoiser::run_in(const DenoiseJob &job, const GridPlan<T> &plan, const View &in, const View &out,
+                      SliceTally &tally) {
   Workers &workers = *host_.workers;
   const int64_t points = job.spectrum->x.grid * job.spectrum->y.grid * job.spectrum->z.grid;
   const int64_t slices_each = job.spectrum->is_volume() ? in.depth : 1;
@@ -113,25 +120,41 @@ void Denoiser::run_in(const DenoiseJob &job, const View &in, const View &out, Sl
       slices_within_limit(wanted, points * bytes_per_point(job.kind()), host_.memory_limit);
   const int64_t threads_each =
       std::clamp<int64_t>(points / kLeastPixelsPerThread, 1, divide_up(workers.count(), at_once));
+  const int64_t longest = std::max({job.spectrum->x.grid, job.spectrum->y.grid, job.spectrum->z.grid});
 
-  const auto gain = gains_.lease();
-  const GridPlan<T> shared = plan(job, transforms, *gain);
   std::atomic<int64_t> next = 0;
-  workers.for_each(at_once, [&](int64_t /*lane*/) {
-    const auto scratch = scratch_.lease();
-    GridSolver<T> solver(job, shared, *scratch, workers, threads_each);
+  // A lane that finds no memory leaves its slices to the others.
+  const auto run_lane = [&](bool is_alone) {
+    auto scratch = scratch_.lease();
+    std::optional<GridSolver<T>> solver;
+    try {
+      solver.emplace(job, plan, *scratch, workers, threads_each);
+      if (addresses_are_limited()) {  // the test would take a twentieth of a small solve
+        require_headroom(kMebibyte + workers.count() * fft_working_bytes(longest));
+      }
+    } catch (const std::bad_alloc &) {
+      scratch.discard();
+      if (is_alone) {
+        throw;
+      }
+      return;
+    }
     for (int64_t z = next.fetch_add(slices_each); z < in.depth; z = next.fetch_add(slices_each)) {
       const View from = in.slices(z, slices_each);
       const View to = out.slices(z, slices_each);
       for (int64_t channel = 0; channel < in.colour_channels(); ++channel) {
-        solver.solve(from.channel(channel), to.channel(channel), tally);
+        solver->solve(from.channel(channel), to.channel(channel), tally);
       }
       if (in.has_alpha) {
         copy_alpha(from, to);
       }
       tally.finish(slices_each);
     }
-  });
+  };
+  workers.for_each(at_once, [&](int64_t /*lane*/) { run_lane(at_once == 1); });
+  if (next < in.depth) {
+    run_lane(true);
+  }
 }
 
 }  // namespace gpuimg::cpu

@@ -25,8 +25,8 @@ class Denoiser {
   template <class T>
   GridPlan<T> plan(const DenoiseJob &job, Transforms<T> &transforms, Buffer &gain);
   template <class T>
-  void run_in(const DenoiseJob &job, const View &in, const View &out, SliceTally &tally,
-              Transforms<T> &transforms);
+  void run_in(const DenoiseJob &job, const GridPlan<T> &plan, const View &in, const View &out,
+              SliceTally &tally);
 
   Host host_;
   Transforms<float> float_transforms_;

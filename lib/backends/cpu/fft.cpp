@@ -2,10 +2,13 @@
 
 #include <fftw3.h>
 
-#include <mutex>
+#include <climits>
 
+#include "backends/cpu/planner_lock.hpp"
 #include "backends/cpu/processor.hpp"
+#include "backends/optional_function.hpp"
 #include "core/buffer.hpp"
+#include "core/headroom.hpp"
 
 namespace gpuimg::cpu {
 namespace {
@@ -26,6 +29,8 @@ struct Fftw<float> {
   static constexpr auto destroy = fftwf_destroy_plan;
   static constexpr auto import_wisdom = fftwf_import_wisdom_from_string;
   static constexpr auto export_wisdom = fftwf_export_wisdom_to_string;
+  static constexpr auto get_threads = "fftwf_planner_nthreads";
+  static constexpr auto set_threads = "fftwf_plan_with_nthreads";
 };
 
 template <>
@@ -41,18 +46,44 @@ struct Fftw<double> {
   static constexpr auto destroy = fftw_destroy_plan;
   static constexpr auto import_wisdom = fftw_import_wisdom_from_string;
   static constexpr auto export_wisdom = fftw_export_wisdom_to_string;
+  static constexpr auto get_threads = "fftw_planner_nthreads";
+  static constexpr auto set_threads = "fftw_plan_with_nthreads";
 };
 
-// Of FFTW's functions only the execution of a plan is thread-safe.
-std::mutex &planner_mutex() {
-  static auto *const mutex = new std::mutex;
-  return *mutex;
+// FFTW's tables take a few values a point, and the planner itself some thousands of small blocks.
+int64_t planning_bytes(int64_t length) {
+  return 16 * kMebibyte + 2 * fft_working_bytes(length);
 }
+
+// A program such as Octave has FFTW give every plan several threads. Ours already run on all of them.
+// Make it under the planner's lock.
+template <class T>
+class SerialPlanning {
+ public:
+  SerialPlanning() {
+    auto *get = optional_function<int()>(Fftw<T>::get_threads);
+    saved_ = get != nullptr && set_ != nullptr ? get() : 1;
+    if (saved_ > 1) {
+      set_(1);
+    }
+  }
+  SerialPlanning(const SerialPlanning &) = delete;
+  SerialPlanning &operator=(const SerialPlanning &) = delete;
+  ~SerialPlanning() {
+    if (saved_ > 1) {
+      set_(saved_);
+    }
+  }
+
+ private:
+  void (*set_)(int) = optional_function<void(int)>(Fftw<T>::set_threads);
+  int saved_;
+};
 
 template <class T>
 struct DestroyPlan {
   void operator()(typename Fftw<T>::Plan *plan) const {
-    const std::lock_guard lock(planner_mutex());
+    const PlannerLock lock;
     Fftw<T>::destroy(plan);
   }
 };
@@ -69,7 +100,7 @@ std::string wisdom_key() {
 template <class T>
 void load_wisdom(Cache &cache) {
   if (const std::optional<std::string> wisdom = cache.load("fftw", wisdom_key<T>())) {
-    const std::lock_guard lock(planner_mutex());
+    const PlannerLock lock;
     Fftw<T>::import_wisdom(wisdom->c_str());
   }
 }
@@ -77,7 +108,7 @@ void load_wisdom(Cache &cache) {
 template <class T>
 void save_wisdom(Cache &cache) {
   load_wisdom<T>(cache);  // what other processes have added meanwhile
-  const std::lock_guard lock(planner_mutex());
+  const PlannerLock lock;
   const std::unique_ptr<char, void (*)(void *)> wisdom(Fftw<T>::export_wisdom(), std::free);
   if (wisdom) {
     cache.store("fftw", wisdom_key<T>(), wisdom.get());
@@ -92,21 +123,27 @@ typename Fftw<T>::Complex *as_fftw(std::complex<T> *values) {
 // Calls plan(length, in, out, flags), with arrays that FFTW may overwrite.
 template <class T, class Planner>
 Plan<T> make_plan(int64_t length, Cache &cache, Planning planning, const Planner &plan) {
-  if (planning != Planning::reproducible) {
-    load_wisdom<T>(cache);
+  if (length > INT_MAX) {
+    fail(GPUIMG_ERROR_LIMIT, "an axis has ", length, " points, but FFTW takes at most ", INT_MAX,
+         "; cut the image");
   }
   Buffer in;
   Buffer out;
   auto *from = as_fftw(in.reserve<std::complex<T>>(length));
   auto *to = as_fftw(out.reserve<std::complex<T>>(length));
+  require_headroom(planning_bytes(length));
+  if (planning != Planning::reproducible) {
+    load_wisdom<T>(cache);
+  }
   // Wisdom serves only the plans that were asked for with the same flags, and no others have this one.
   const unsigned flags = planning == Planning::patient ? FFTW_MEASURE
                          : planning == Planning::quick ? FFTW_ESTIMATE
                                                        : FFTW_ESTIMATE | FFTW_CONSERVE_MEMORY;
-  std::unique_lock lock(planner_mutex());
-  auto *made = plan(static_cast<int>(length), from, to, flags);
-  lock.unlock();
-  Plan<T> owned(made);
+  Plan<T> owned([&] {
+    const PlannerLock lock;
+    const SerialPlanning<T> serial;
+    return plan(static_cast<int>(length), from, to, flags);
+  }());
   if (!owned) {
     fail(GPUIMG_ERROR_DEVICE, "FFTW cannot plan a transform of length ", length);
   }

@@ -11,6 +11,11 @@ namespace gpuimg::cpu {
 // else the estimate; or the wisdom, or else a measurement, which is then saved.
 enum class Planning { reproducible, quick, patient };
 
+// The most that FFTW allocates during one transform, which it does for lengths with large prime factors.
+inline int64_t fft_working_bytes(int64_t length) {
+  return 4 * length * static_cast<int64_t>(sizeof(std::complex<double>));
+}
+
 // FFTW's transforms of one length, between reals and the half spectrum; T is float or double. They are
 // unnormalised and out of place, take arrays aligned as a Buffer's, and may run on many threads at once.
 template <class T>

@@ -1,6 +1,7 @@
 #include "backends/cpu/power_spectrum.hpp"
 
 #include "core/buffer.hpp"
+#include "core/headroom.hpp"
 
 namespace gpuimg::cpu {
 namespace {
@@ -61,6 +62,7 @@ std::vector<double> SpectrumAnalyser::power(const View &patch, int64_t width, in
   workers.for_ranges(patch.height * patch.depth, parts, [&](int64_t begin, int64_t end) {
     Buffer scratch;
     auto *padded = scratch.reserve<double>(width);
+    require_headroom(kMebibyte + parts * fft_working_bytes(width));
     for (int64_t row = begin; row < end; ++row) {
       const auto *samples = patch.at<double>(0, row % patch.height, row / patch.height);
       std::fill(std::copy_n(samples, patch.width, padded), padded + width, 0.0);
@@ -75,6 +77,7 @@ std::vector<double> SpectrumAnalyser::power(const View &patch, int64_t width, in
     PaddedTransform along_y(*y_fft, height);
     PaddedTransform along_z(*z_fft, depth);
     std::vector<Complex> sheet(patch.depth * height);
+    require_headroom(kMebibyte + parts * fft_working_bytes(std::max(height, depth)));
     for (int64_t x = begin; x < end; ++x) {
       for (int64_t z = 0; z < patch.depth; ++z) {
         std::copy_n(along_y(rows + z * patch.height * pitch + x, pitch, patch.height), height,
