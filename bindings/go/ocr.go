@@ -19,7 +19,7 @@ const (
 	EngineFast      Engine = C.GPUIMG_ENGINE_FAST
 )
 
-// OCROptions are the options of OCR, OCRSamples and OCRFile. Their callbacks must not themselves read text.
+// OCROptions are the options of OCR, OCRSamples and OCRFile.
 type OCROptions struct {
 	Context  *Context
 	Device   string // as in CannyOptions

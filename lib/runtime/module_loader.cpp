@@ -10,6 +10,7 @@
 
 #include "backends/module.hpp"
 #include "core/error.hpp"
+#include "core/headroom.hpp"
 
 namespace gpuimg {
 namespace {
@@ -81,12 +82,20 @@ std::string build_advice(const std::string &name) {
   return "reinstall gpuimg, or name the module's folder in GPUIMG_BACKEND_PATH";
 }
 
+// A failure to load is remembered, which one for lack of memory must not be. A GPU can be done without.
+void require_room_to_load(const std::string &name) {
+  if (name != "cuda" && name != "opencl") {
+    require_headroom((name == "cpu" ? 16 : 96) * kMebibyte);
+  }
+}
+
 LoadedModule find_module(const std::string &name) {
   const std::string file_name = "libgpuimg_" + name + ".so";
   std::string searched;
   for (const fs::path &folder : search_folders()) {
     std::error_code ignored;
     if (fs::exists(folder / file_name, ignored)) {
+      require_room_to_load(name);
       return open_module(folder / file_name);
     }
     searched += (searched.empty() ? "" : " or ") + folder.string();

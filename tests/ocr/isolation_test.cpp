@@ -76,6 +76,27 @@ void concurrent_calls_keep_their_own_process_wide_variables(void ** /*state*/) {
   assert_int_equal(hidden.get() + plain.get(), 20);
 }
 
+// The progress callback is called from inside Tesseract.
+void callbacks_may_read_text_with_other_variables(void ** /*state*/) {
+  static int nested = 0;
+  static int right = 0;
+  static const auto read_nested = [] {
+    ++nested;
+    right += read_with({kHideAllText}).empty() ? 1 : 0;
+    return 0;
+  };
+  std::string text;
+  for (int line = 0; line < 30; ++line) {
+    text += kOneLine;
+  }
+  OcrCall call(GPUIMG_ENGINE_TESSERACT);
+  call.options.progress = [](void *, int64_t, int64_t) -> int32_t { return read_nested(); };
+  call.options.on_page = [](void *, int64_t, const gpuimg_document *) -> int32_t { return read_nested(); };
+  expect_text(call.read({page_of(text).image()}), text);
+  assert_true(nested >= 3);
+  assert_int_equal(right, nested);
+}
+
 void nothing_is_printed(void ** /*state*/) {
   samples::Page page = page_of(kOneLine);
   gpuimg_image odd_resolution = page.image();
@@ -114,6 +135,7 @@ int main() {
       cmocka_unit_test(engine_variable_lasts_for_one_call),
       cmocka_unit_test(process_wide_variable_lasts_for_one_call),
       cmocka_unit_test(concurrent_calls_keep_their_own_process_wide_variables),
+      cmocka_unit_test(callbacks_may_read_text_with_other_variables),
       cmocka_unit_test(nothing_is_printed),
       cmocka_unit_test(locale_with_a_decimal_comma_changes_nothing),
   };

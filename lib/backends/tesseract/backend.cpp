@@ -43,11 +43,7 @@ class Model : public TextModel {
     return engine;
   }
 
-  // Layout analysis holds several copies of the page.
-  [[nodiscard]] int64_t working_bytes(const View &page) const override {
-    constexpr int64_t kEngineBytes = int64_t{32} << 20;
-    return kEngineBytes + page.width * page.height * (page.colour_channels() == 1 ? 4 : 12);
-  }
+  [[nodiscard]] int64_t working_bytes(const View &page) const override { return analysis_bytes(page); }
 
  private:
   TextSettings settings_;

@@ -3,12 +3,14 @@
 #include <tesseract/ocrclass.h>
 
 #include <exception>
+#include <optional>
 
 #include "backends/tesseract/language_files.hpp"
 #include "backends/tesseract/page_lines.hpp"
 #include "backends/tesseract/page_pix.hpp"
 #include "backends/tesseract/page_text.hpp"
 #include "backends/tesseract/serial_openmp.hpp"
+#include "core/headroom.hpp"
 
 namespace gpuimg::tess {
 namespace {
@@ -33,13 +35,23 @@ struct Poller {
 };
 
 void check_size(const View &page) {
-  if (page.width > INT16_MAX || page.height > INT16_MAX) {
+  if (std::max(page.width, page.height) > kMaxEngineSide) {
     fail(GPUIMG_ERROR_LIMIT, "it is ", page.width, " x ", page.height,
-         " pixels, but Tesseract reads at most ", INT16_MAX, " a side; cut it or scale it down");
+         " pixels, but Tesseract reads at most ", kMaxEngineSide, " a side; cut it or scale it down");
+  }
+  constexpr int64_t kMostColourPixels = INT32_MAX / 4;  // Leptonica counts an image's bytes in 31 bits
+  if (page.channels > 1 && page.width * page.height > kMostColourPixels) {
+    fail(GPUIMG_ERROR_LIMIT, "it is ", page.width, " x ", page.height,
+         " pixels, but Tesseract reads at most ", kMostColourPixels, " in colour; make it grey, or cut it");
   }
 }
 
 }  // namespace
+
+// Layout analysis holds several copies of the page.
+int64_t analysis_bytes(const View &page) {
+  return kEngineBytes + page.width * page.height * (page.colour_channels() == 1 ? 4 : 12);
+}
 
 Engine::Engine(const TextSettings &settings, GlobalVariables &globals, Variables changes)
     : globals_(globals), changes_(std::move(changes)) {
@@ -52,11 +64,21 @@ Engine::Engine(const TextSettings &settings, GlobalVariables &globals, Variables
 
 TextElement Engine::read(const View &page, const std::function<void()> &poll) {
   check_size(page);
-  const GlobalVariables::Turn turn(globals_, changes_);
-  const SerialOpenMp serial;
   poll();
-  api_.SetImage(to_pix(page).get());
-  recognise(poll);
+  std::optional<GlobalVariables::Turn> turn(std::in_place, globals_, changes_);
+  const SerialOpenMp serial;
+  set_image(page);
+  // The caller's callback may read text itself, with other variables, so it runs outside the turn.
+  recognise([&] {
+    turn.reset();
+    try {
+      poll();
+    } catch (...) {
+      turn.emplace(globals_, changes_);  // Tesseract still has to wind up
+      throw;
+    }
+    turn.emplace(globals_, changes_);
+  });
   TextElement text = collect_page(api_);
   text.box = {0, 0, page.width, page.height};
   api_.Clear();
@@ -68,10 +90,16 @@ PageLayout Engine::find_lines(const View &page) {
   check_size(page);
   const GlobalVariables::Turn turn(globals_, changes_);
   const SerialOpenMp serial;
-  api_.SetImage(to_pix(page).get());
+  set_image(page);
   PageLayout layout = analyse_layout(api_);
   api_.Clear();
   return layout;
+}
+
+// Leptonica answers a lack of memory with null images, which Tesseract goes on to use.
+void Engine::set_image(const View &page) {
+  require_headroom(analysis_bytes(page));
+  api_.SetImage(to_pix(page).get());
 }
 
 void Engine::recognise(const std::function<void()> &poll) {

@@ -5,6 +5,9 @@
 
 namespace gpuimg::tess {
 
+// An estimate of the memory that an engine needs for a page, its model included.
+int64_t analysis_bytes(const View &page);
+
 class Engine : public TextEngine {
  public:
   // Make it during a turn. `changes` are the process-wide variables that these settings need.
@@ -14,6 +17,7 @@ class Engine : public TextEngine {
   PageLayout find_lines(const View &page) override;
 
  private:
+  void set_image(const View &page);
   void recognise(const std::function<void()> &poll);
 
   GlobalVariables &globals_;

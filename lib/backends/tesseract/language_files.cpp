@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "core/error.hpp"
+#include "core/headroom.hpp"
 #include "traineddata/language_file.hpp"
 #include "traineddata/language_folder.hpp"
 
@@ -51,12 +52,20 @@ std::vector<char> read_checked(const std::string &path) {
   return bytes;
 }
 
+// The reader is a plain function, so its answers need a static home.
+thread_local bool lacked_memory = false;
+
 // Tesseract also asks for files that the caller did not name, such as a language's companions.
 bool read_for_tesseract(FileName name, FileBytes *target) {
+  constexpr int64_t kBytesPerFileByte = 4;
   try {
     std::vector<char> bytes = read_checked(path_of(name));
+    require_headroom(kEngineBytes + kBytesPerFileByte * std::ssize(bytes));
     hand_over(bytes, *target);
     return true;
+  } catch (const std::bad_alloc &) {
+    lacked_memory = true;
+    return false;
   } catch (...) {
     return false;
   }
@@ -69,7 +78,6 @@ void check_language(const std::string &folder, const std::string &language) {
 }  // namespace
 
 std::string ask_for_default_folder() {
-  // The reader is a plain function, so its answer needs a static home.
   static thread_local std::string asked_for;
   Api api;
   api.Init(nullptr, 0, "eng", tesseract::OEM_DEFAULT, nullptr, 0, nullptr, nullptr, false,
@@ -105,8 +113,13 @@ void load_languages(Api &api, const TextSettings &settings) {
     names.push_back({name.c_str()});
     values.push_back({value.c_str()});
   }
-  if (api.Init(settings.folder.c_str(), 0, settings.language.c_str(), tesseract::OEM_DEFAULT, nullptr, 0,
-               &names, &values, false, read_for_tesseract) != 0) {
+  lacked_memory = false;
+  const int status = api.Init(settings.folder.c_str(), 0, settings.language.c_str(), tesseract::OEM_DEFAULT,
+                              nullptr, 0, &names, &values, false, read_for_tesseract);
+  if (lacked_memory) {  // Tesseract would go on without that language
+    throw std::bad_alloc();
+  }
+  if (status != 0) {
     fail(GPUIMG_ERROR_MODEL, "Tesseract cannot load '", settings.language, "' from ", settings.folder,
          settings.variables.empty() ? "" : " with these variables", "; run the tesseract command ",
          "with the same settings for its reasons, or install the language again");

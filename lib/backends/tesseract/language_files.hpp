@@ -5,6 +5,9 @@
 
 namespace gpuimg::tess {
 
+// About what an engine with one language takes.
+constexpr int64_t kEngineBytes = int64_t{32} << 20;
+
 // The folder that Tesseract searches when it is given none.
 std::string ask_for_default_folder();
 

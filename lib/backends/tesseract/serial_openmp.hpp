@@ -1,6 +1,6 @@
 #pragma once
 
-#include <dlfcn.h>
+#include "backends/optional_function.hpp"
 
 namespace gpuimg::tess {
 
@@ -29,15 +29,9 @@ class SerialOpenMp {
     void (*set_levels)(int);
   };
 
-  // On macOS, only RTLD_NEXT reaches the dependencies of a module that was loaded privately.
-  static void *find(const char *name) {
-    void *function = dlsym(RTLD_DEFAULT, name);
-    return function != nullptr ? function : dlsym(RTLD_NEXT, name);
-  }
-
   static const Runtime &runtime() {
-    static const Runtime found{reinterpret_cast<int (*)()>(find("omp_get_max_active_levels")),
-                               reinterpret_cast<void (*)(int)>(find("omp_set_max_active_levels"))};
+    static const Runtime found{optional_function<int()>("omp_get_max_active_levels"),
+                               optional_function<void(int)>("omp_set_max_active_levels")};
     return found;
   }
 

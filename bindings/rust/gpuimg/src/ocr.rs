@@ -23,7 +23,7 @@ pub enum Engine {
     Fast = sys::GPUIMG_ENGINE_FAST,
 }
 
-/// Reads the text of grey or RGB pages. Its callbacks must not themselves read text.
+/// Reads the text of grey or RGB pages.
 #[derive(Default)]
 #[must_use]
 pub struct Ocr<'a> {
