@@ -6,6 +6,14 @@ target_link_libraries(test_runtime_process PRIVATE PkgConfig::CMOCKA Threads::Th
 add_dependencies(test_runtime_process gpuimg gpuimg_modules)
 add_test(NAME runtime_process COMMAND test_runtime_process $<TARGET_FILE:gpuimg>)
 
+pkg_check_modules(FFTW_OF_PROGRAM IMPORTED_TARGET fftw3>=3.3.9)
+find_library(FFTW_THREADS_LIBRARY fftw3_threads HINTS ${FFTW_OF_PROGRAM_LIBDIR})
+if(FFTW_OF_PROGRAM_FOUND AND FFTW_THREADS_LIBRARY)
+  gpuimg_add_test(runtime_neighbours neighbours_test.cpp)
+  target_link_libraries(test_runtime_neighbours PRIVATE
+    test_image ${FFTW_THREADS_LIBRARY} PkgConfig::FFTW_OF_PROGRAM Threads::Threads)
+endif()
+
 if(NOT TARGET gpuimg_opencl)
   return()
 endif()

@@ -5,6 +5,9 @@ set(topics long_running)
 if(NOT CMAKE_CXX_FLAGS MATCHES sanitize=thread) # whose operator new cannot be replaced
   list(APPEND topics allocation)
 endif()
+if(NOT CMAKE_CXX_FLAGS MATCHES sanitize) # which reserves all its addresses at the start
+  list(APPEND topics address_limit)
+endif()
 foreach(topic IN LISTS topics)
   gpuimg_add_test(trust_${topic} ${topic}_test.cpp)
   target_include_directories(test_trust_${topic} PRIVATE ${PROJECT_SOURCE_DIR})
