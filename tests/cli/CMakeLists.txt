@@ -7,6 +7,7 @@ foreach(topic images ocr usage video)
   target_link_libraries(test_cli_${topic} PRIVATE nlohmann_json::nlohmann_json)
   add_dependencies(test_cli_${topic} gpuimg_cli)
 endforeach()
+target_compile_definitions(test_cli_usage PRIVATE MANUAL_PAGE="${PROJECT_SOURCE_DIR}/docs/cli.md")
 target_include_directories(test_cli_ocr PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(test_cli_ocr PRIVATE PkgConfig::LEPTONICA)
 

@@ -1,3 +1,7 @@
+#include <locale>
+#include <set>
+#include <sstream>
+
 #include "cli/shell.hpp"
 
 namespace testing {
@@ -8,6 +12,48 @@ void version_and_help_go_to_standard_output(void **) {
   assert_true(shell.run("--version").out == std::string("gpuimg ") + gpuimg_version() + "\n");
   expect_contains(shell.run("--help").out, "denoise");
   expect_contains(shell.run("denoise --help").out, "--gabor");
+}
+
+std::set<std::string> flags_in(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(), [](char c) { return c != '-' && !std::isalnum(c, std::locale::classic()); },
+      ' ');
+  std::istringstream words(text);
+  std::set<std::string> flags;
+  for (std::string word; words >> word;) {
+    if (word.size() > 1 && word[0] == '-' && word != "-h" && word != "--help") {
+      flags.insert(word);
+    }
+  }
+  return flags;
+}
+
+// Scripts use them: add to these lists and to the manual, but never take away.
+void each_command_has_its_flags_and_the_manual_has_them_all(void **) {
+  const std::string running = " --device --threads --memory-limit --report --quiet";
+  const std::string on_files =
+      running +
+      " --out-dir --skip-existing --shard --pixel-limit --page-limit --nesting-limit --child-time-limit";
+  const std::vector<std::pair<std::string, std::string>> commands = {
+      {"denoise", on_files + " --gabor --gabor3 --dirac --psi --noise-sample --log --no-log --volume "
+                             "--spacing --iterations --tolerance --beta --relaxation --boundary --scaling "
+                             "--range --rms --precision --jpeg-quality --noise --preview"},
+      {"canny", on_files + " --low --high --quantiles --sigma --aperture --l2 --color --gradients --mask "
+                           "--points --jpeg-quality"},
+      {"ocr", on_files + " -o --format --preview -l --psm --dpi --pages --tessdata-dir -c --engine"},
+      {"tune", running},
+      {"devices", "--json"}};
+  const Shell shell;
+  const std::set<std::string> in_manual = flags_in(read_file(MANUAL_PAGE));
+  for (const auto &[command, names] : commands) {
+    const std::set<std::string> flags = flags_in(shell.run(command + " --help").out);
+    assert_string_equal(nlohmann::json(flags).dump().c_str(), nlohmann::json(flags_in(names)).dump().c_str());
+    for (const std::string &flag : flags) {
+      if (!in_manual.contains(flag)) {
+        fail_msg("%s does not list %s", MANUAL_PAGE, flag.c_str());
+      }
+    }
+  }
 }
 
 void devices_lists_the_cpu(void **) {
@@ -109,6 +155,7 @@ int main() {
   using namespace testing;
   const CMUnitTest tests[] = {
       cmocka_unit_test(version_and_help_go_to_standard_output),
+      cmocka_unit_test(each_command_has_its_flags_and_the_manual_has_them_all),
       cmocka_unit_test(devices_lists_the_cpu),
       cmocka_unit_test(wrong_usage_exits_with_2_and_writes_nothing),
       cmocka_unit_test(failures_exit_with_1_and_write_nothing),
