@@ -66,7 +66,7 @@ def ocr(
     While pages are read, `output="book", format="txt,pdf"` writes book.txt and book.pdf, and `preview` the
     pages with their lines drawn on them. `outputs` does the same for open files, or for some of the pages.
     """
-    sources = list(source) if isinstance(source, (list, tuple, Iterator, Reader)) else [source]
+    sources: list[Any] = list(source) if isinstance(source, (list, tuple, Iterator, Reader)) else [source]
     from_files = _are_files(sources)
     if from_files and (axes is not None or alpha is not None):
         raise ArgumentError("axes and alpha describe arrays; leave them out for files")
