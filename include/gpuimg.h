@@ -255,9 +255,9 @@ typedef struct gpuimg_denoise_options {
   int32_t scaling;    /* GPUIMG_SCALING_... */
   int32_t precision;  /* of the arithmetic: GPUIMG_F32 (the default) or GPUIMG_F64 */
   int32_t noise_kind; /* GPUIMG_NOISE_... */
-  int32_t volume;   /* solve all slices together, in 3-D. Implied by Gabor3 and by a psi of several slices. */
-  int32_t reserved; /* 0 */
-  double beta;      /* 10 */
+  int32_t volume;    /* solve all slices together, in 3-D. Implied by a spacing, Gabor3 or a psi of slices. */
+  int32_t reserved;  /* 0 */
+  double beta;       /* 10 */
   double relaxation; /* 1.8; between 0 and 2. 1 is the published method. */
   double range_min;  /* of the samples. Both 0: measured on the whole input, and reported */
   double range_max;
@@ -301,7 +301,7 @@ enum { GPUIMG_ENGINE_AUTO = 0, GPUIMG_ENGINE_TESSERACT = 1, GPUIMG_ENGINE_FAST =
 
 /* Receives each page in order as soon as it is read, as a document of that one page, valid during the
  * callback. A page that failed is empty and has an error. Returns non-zero to cancel the call.
- * Neither it nor the progress callback may itself read text with this library. */
+ * It and the progress callback may call this library, but not on the call's report, reader or writers. */
 typedef int32_t (*gpuimg_page_callback)(void *user_data, int64_t page, const gpuimg_document *document);
 
 enum {
