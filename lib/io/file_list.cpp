@@ -104,11 +104,19 @@ class Lister {
     });
   }
 
-  // A relative name counts from the current folder, as with Tesseract, or else from the list's.
+  // A relative name counts from the current folder, as with Tesseract, or else from the list's. Spaces and
+  // quotes around it count only if a file has them.
   static std::string find_listed(const std::string &line, const std::string &list) {
-    const fs::path beside = fs::path(list).parent_path() / line;
-    std::error_code ignored;
-    return !fs::exists(line, ignored) && fs::exists(beside, ignored) ? beside.string() : line;
+    constexpr const char *kAround = " \t\"";
+    std::string bare = line.substr(0, line.find_last_not_of(kAround) + 1);
+    bare.erase(0, bare.find_first_not_of(kAround));
+    const fs::path folder = fs::path(list).parent_path();
+    for (const fs::path &path : {fs::path(line), folder / line, fs::path(bare), folder / bare}) {
+      if (std::error_code ignored; !bare.empty() && fs::exists(path, ignored)) {
+        return path.string();
+      }
+    }
+    return bare.empty() ? line : bare;
   }
 
   // Other text, such as an error page saved by a download, is better refused as a whole.
@@ -118,8 +126,9 @@ class Lister {
     }
     const std::vector<std::string> lines = list_lines(head, kHeadBytes);
     return std::any_of(lines.begin(), lines.end(), [&](const std::string &line) {
+      const std::string path = find_listed(line, list);
       std::error_code ignored;
-      return find_format_by_extension(line) != nullptr || fs::exists(find_listed(line, list), ignored);
+      return find_format_by_extension(path) != nullptr || fs::exists(path, ignored);
     });
   }
 

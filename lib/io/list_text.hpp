@@ -39,9 +39,10 @@ inline bool is_plain_text(std::string_view bytes) {
   });
 }
 
-// The lines that are not blank; at most `most`.
+// The lines that are not blank; at most `most`. They end with LF, CR or both.
 inline std::vector<std::string> list_lines(std::string_view bytes, int64_t most) {
-  const std::string text = list_as_utf8(bytes);
+  std::string text = list_as_utf8(bytes);
+  std::replace(text.begin(), text.end(), '\r', '\n');
   std::vector<std::string> lines;
   for (std::string_view rest = text; !rest.empty() && std::ssize(lines) < most;) {
     if (const std::string_view line = take_line(rest); line.find_first_not_of(kSpaces) != line.npos) {

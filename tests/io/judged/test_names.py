@@ -37,13 +37,20 @@ def test_a_damaged_slice_does_not_go_unnoticed(paths: list[str]) -> None:
 
 
 @pytest.mark.parametrize(
-    ("encoding", "ending"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n \r\n")]
+    ("encoding", "ending"),
+    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n \r\n"), ("utf-8", "\r"), ("utf-8", " \n\t")],
 )
 def test_lists_as_editors_save_them(paths: list[str], encoding: str, ending: str) -> None:
     Path("list").write_bytes(ending.join(["", *reversed(paths), "in"]).encode(encoding))
     assert Reader("list", follow_lists=True).paths() == paths[::-1] + paths
     with pytest.raises(Refusal, match="list: is not a TIFF"):
         Reader("list")
+
+
+def test_quotes_and_spaces_around_a_listed_name_count_only_if_a_file_has_them(paths: list[str]) -> None:
+    shutil.copy("in/scan", "in/scan ")
+    Path("list").write_text('"in/P9 é.tif"\nin/scan \n', encoding="utf-8")
+    assert Reader("list", follow_lists=True).paths() == ["in/P9 é.tif", "in/scan "]
 
 
 def test_a_list_may_name_files_beside_it(paths: list[str]) -> None:
