@@ -325,6 +325,13 @@ def with_forms_too_deep(pdf: pikepdf.Pdf, path: Path) -> None:
     save(pdf, path)
 
 
+def test_the_nesting_limit_can_be_raised(tmp_path: Path) -> None:
+    pdf = pikepdf.new()
+    add_scan(pdf)
+    with_forms_too_deep(pdf, tmp_path / "in.pdf")
+    assert words_by_page(ocr(tmp_path / "in.pdf", "--nesting-limit", "120").stdout) == [WORDS]
+
+
 def with_a_vast_claim(pdf: pikepdf.Pdf, path: Path) -> None:
     scan = pdf.pages[0].Resources.XObject.Scan
     scan.Width = scan.Height = 60_000
