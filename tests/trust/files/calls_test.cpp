@@ -143,7 +143,6 @@ class Trial {
   // Whatever fails, each file is as it was or as it should be, and nothing is left open or allocated.
   void expect_survival(const std::function<void(Steps &)> &job) {
     job_ = job;
-    context_ = context_on("cpu", threads, cache_);
     before_ = files_here();
     run_without_fault();
     after_ = files_here();
@@ -156,7 +155,9 @@ class Trial {
   }
 
  private:
+  // On a new context.
   void run_without_fault() {
+    context_ = context_on("cpu", threads, cache_);
     restore(before_);
     Steps steps(context_.get());
     job_(steps);
@@ -191,16 +192,18 @@ class Trial {
 
   // Gives how many runs failed. The last run meets no fault, and so shows that the context still works.
   int64_t sweep(const Fault &fault, int64_t stride) {
+    context_.reset();  // with what it keeps for later calls
+    int64_t usual = live_blocks;
     run_without_fault();
     failures_ = 0;
-    int64_t leaked = 0;
     bool has_struck = true;
     for (int64_t number = 0; has_struck; number += stride) {
       const int64_t blocks = live_blocks;
       has_struck = run_with_fault(fault, number);
-      const int64_t growth = live_blocks - blocks;
-      leaked += qpdf_was_refused.exchange(false) ? std::min<int64_t>(growth, 0) : growth;
+      usual += qpdf_was_refused.exchange(false) ? std::max<int64_t>(live_blocks - blocks, 0) : 0;
     }
+    context_.reset();
+    const int64_t leaked = live_blocks - usual;
     // Other threads may be a moment late in freeing.
     if (threads == 1 && leaked > 0) {
       fail_msg("%s: %d blocks have leaked", fault.name, static_cast<int>(leaked));
