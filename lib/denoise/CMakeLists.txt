@@ -8,6 +8,7 @@ target_sources(gpuimg PRIVATE
   estimate/correlation.cpp
   estimate/directions.cpp
   estimate/estimate.cpp
+  estimate/examination.cpp
   estimate/long_edges.cpp
   estimate/patches.cpp
   estimate/presence.cpp

@@ -3,10 +3,9 @@
 #include <cstring>
 #include <numbers>
 
+#include "core/quantile.hpp"
 #include "denoise/parts.hpp"
 #include "denoise/settings.hpp"
-
-#include "core/quantile.hpp"
 
 namespace gpuimg::vsnr {
 namespace {

@@ -92,8 +92,9 @@ void add_pairs(const Field &first, const Field &second, int64_t most_pairs, Lag 
 
 }  // namespace
 
-Correlation correlate(Workers &workers, const std::vector<Patch> &patches, const std::vector<Patch> &others,
-                      const CorrelationRequest &request) {
+Correlation Correlator::operator()(const std::vector<Patch> &patches, const std::vector<Patch> &others,
+                                   const CorrelationRequest &request) const {
+  progress_.advance(0);
   Correlation found{request.direction};
   for (const int64_t along : kLags) {
     if (along <= request.longest_lag) {
@@ -104,7 +105,7 @@ Correlation correlate(Workers &workers, const std::vector<Patch> &patches, const
   for (size_t i = 0; i < patches.size(); ++i) {
     const Field first = make_field(patches[i], request);
     const Field other = &patches == &others ? Field{} : make_field(others[i], request);
-    workers.for_each(std::ssize(found.lags), [&](int64_t lag) {
+    workers_.for_each(std::ssize(found.lags), [&](int64_t lag) {
       add_pairs(first, &patches == &others ? first : other, kMostPairs / std::ssize(patches),
                 found.lags[lag]);
     });

@@ -27,6 +27,9 @@ struct Correlation {
 
 enum class Emphasis { calm, everywhere, dark, bright };
 
+// The lags beyond this add little to a comparison of strengths.
+constexpr int64_t kShortLag = 40;
+
 struct CorrelationRequest {
   Direction direction;
   Emphasis emphasis = Emphasis::calm;
@@ -35,8 +38,21 @@ struct CorrelationRequest {
   std::optional<int> quarter;  // of each patch, if not all of it
 };
 
-// Between each of `patches` and the one of `others` with its index, which may be itself.
-Correlation correlate(Workers &workers, const std::vector<Patch> &patches, const std::vector<Patch> &others,
-                      const CorrelationRequest &request);
+class Correlator {
+ public:
+  // `progress` does not advance; it lets the caller cancel.
+  Correlator(Workers &workers, Progress &progress) : workers_(workers), progress_(progress) {}
+
+  // Between each of `patches` and the one of `others` with its index.
+  Correlation operator()(const std::vector<Patch> &patches, const std::vector<Patch> &others,
+                         const CorrelationRequest &request) const;
+  Correlation operator()(const std::vector<Patch> &patches, const CorrelationRequest &request) const {
+    return (*this)(patches, patches, request);
+  }
+
+ private:
+  Workers &workers_;
+  Progress &progress_;
+};
 
 }  // namespace gpuimg::vsnr
