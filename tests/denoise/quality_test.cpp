@@ -161,6 +161,19 @@ void a_wide_leaning_line_is_a_part_of_the_scene(void ** /*state*/) {
   assert_true(Denoiser()(track).values == track.values);
 }
 
+void trunks_are_a_part_of_the_scene(void ** /*state*/) {
+  const Picture wood = read_picture(data_path("photos/path_2560x1600.jpg")).part({576, 576}, 256, 256);
+  assert_true(Denoiser()(wood).values == wood.values);
+}
+
+void strong_wide_stripes_are_not_taken_for_edges(void ** /*state*/) {
+  for (const uint32_t seed : {4, 18, 19, 27}) {
+    const Picture truth = scene(192, 192, 1, seed);
+    const Picture striped = truth + stripes_for(truth, {3.5, 400, 0, 0.12}, seed);
+    expect_between(psnr(Denoiser()(striped), truth) - psnr(striped, truth), 6, kAny, "the gain in dB");
+  }
+}
+
 void a_plain_seen_from_the_side_is_left_alone(void ** /*state*/) {
   const Picture plain = read_picture(data_path("photos/landscape_1800x1200.jpg")).part({108, 399}, 256, 256);
   assert_true(Denoiser()(plain).values == plain.values);
@@ -357,6 +370,8 @@ int main() {
       cmocka_unit_test(a_frame_is_not_taken_for_faulty_lines),
       cmocka_unit_test(a_frame_does_not_change_the_shape_of_the_stripes_found),
       cmocka_unit_test(a_wide_leaning_line_is_a_part_of_the_scene),
+      cmocka_unit_test(trunks_are_a_part_of_the_scene),
+      cmocka_unit_test(strong_wide_stripes_are_not_taken_for_edges),
       cmocka_unit_test(a_plain_seen_from_the_side_is_left_alone),
       cmocka_unit_test(clean_photos_stay_above_40_db),
       cmocka_unit_test(real_stripes_go_without_flags),

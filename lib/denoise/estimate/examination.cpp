@@ -20,8 +20,10 @@ constexpr Evidence kDominant{8, 0.6, 0.35};
 constexpr Evidence kOverwhelming{8, 0.6, 0.45};  // even if they cover only a part of the image
 constexpr Evidence kLong{40, 0.55, 0.03};
 constexpr Evidence kEndless{150, 0.4, 0.03};
-constexpr Evidence kPeriodic{100, 0, 0.2};  // which no single Gaussian explains
-constexpr Evidence kLevel{0, 0.68, 0.25};   // if their power is level all over the image
+constexpr Evidence kPeriodic{100, 0, 0.2};   // which no single Gaussian explains
+constexpr Evidence kLevel{0, 0.68, 0.25};    // if their power is level all over the image
+constexpr Evidence kNormal{0, 0.85, 0.1};    // if they spread as even noise does
+constexpr Evidence kSparse{14, 0.83, 0.33};  // if they are few or uneven, as a scene's lines are
 // Over the whole image:
 constexpr Evidence kCurtains{20, 0.85, 0.1};
 constexpr Evidence kBrokenLines{80, 0.85, 0.1};
@@ -80,9 +82,25 @@ StripeFit without_absent(const std::vector<Patch> &patches, const StripeFit &fit
   return present;
 }
 
+// Shelves, fences and ripples stand or lie along an axis, are wider than a pixel, and do not spread evenly.
+bool may_be_scenery(const std::vector<Patch> &patches, const StripeFit &fit) {
+  constexpr double kSlopeOfScenery = 0.15;
+  constexpr double kFinestScenery = 0.34;
+  constexpr double kLeastFloor = 0.85;
+  constexpr double kMostTail = 2.2;
+  if (std::abs(fit.direction.slope) > kSlopeOfScenery || fit.shapes[0].width < kFinestScenery) {
+    return false;
+  }
+  const Spread spread = measure_spread(patches, fit);
+  return spread.floor < kLeastFloor || spread.tail > kMostTail;
+}
+
 struct Finding {
   explicit Finding(Correlation measured)
       : correlation(std::move(measured)), fit(fit_stripes(correlation, kWorthNoting)) {}
+
+  Finding(Correlation measured, StripeFit fitted)
+      : correlation(std::move(measured)), fit(std::move(fitted)) {}
 
   [[nodiscard]] bool meets(const Evidence &least) const {
     return !fit.shapes.empty() && fit.shapes[0].elongation() >= least.elongation &&
@@ -103,6 +121,9 @@ class Examination {
     const bool may_be_faulty_lines = std::abs(ridge.direction.slope) < kSlopeOfSensorLines;
     if (calm.fit.shapes.empty() && !may_be_faulty_lines) {
       return std::nullopt;
+    }
+    if (is_plainly_even(calm)) {
+      return even_stripes(calm, calm.fit, Proof::even_spread);
     }
     const Finding all(correlate_(patches_, {ridge.direction, Emphasis::everywhere}));
     const double unevenness = strength_in(all.correlation, calm.fit);
@@ -127,10 +148,7 @@ class Examination {
     if (may_be_curtains && unevenness > 1.15 + 0.6 * calm.fit.shapes[0].width && all.meets(kCurtains)) {
       return Stripes{all.fit, kForCurtains, Emphasis::everywhere};
     }
-    const StripeFit simpler =
-        present.shapes.size() > 1 ? fit_stripes(calm.correlation, kWorthFiltering) : present;
-    const StripeFit &fit = simpler.shapes.empty() ? present : simpler;
-    return Stripes{fit, treatment_of_even(patches_, fit, calm.correlation)};
+    return even_stripes(calm, present, Proof::none);
   }
 
  private:
@@ -144,6 +162,28 @@ class Examination {
     }
     const Presence presence = measure_presence(patches_, fit, fit.shapes[0]);
     return presence.least > kLeast && presence.overall < kMost;
+  }
+
+  // Strong, wide stripes make steps and busy places of their own, which mislead the other checks.
+  [[nodiscard]] bool is_plainly_even(const Finding &calm) const {
+    constexpr double kMostTail = 1.5;
+    constexpr double kMostPresence = 2.8;
+    if (!is_first_ || !calm.meets(kNormal)) {
+      return false;
+    }
+    const Spread spread = measure_spread(patches_, calm.fit);
+    return spread.floor > 1 && spread.tail < kMostTail &&
+           measure_presence(patches_, calm.fit, calm.fit.shapes[0]).overall < kMostPresence;
+  }
+
+  [[nodiscard]] Stripes even_stripes(const Finding &calm, const StripeFit &present, Proof proof) const {
+    const StripeFit simpler =
+        present.shapes.size() > 1 ? fit_stripes(calm.correlation, kWorthFiltering) : present;
+    const StripeFit &fit = simpler.shapes.empty() ? present : simpler;
+    if (proof == Proof::none && fit.shapes.size() == 1 && Finding(calm.correlation, fit).meets(kSparse)) {
+      proof = Proof::good_fit;
+    }
+    return {fit, treatment_of_even(patches_, fit, calm.correlation), Emphasis::calm, proof};
   }
 
   // A quarter with hardly any calm pixels has no say.
@@ -212,7 +252,8 @@ std::optional<Stripes> examine(const Correlator &correlate, const std::vector<Pa
     return strength_in(correlate(seen, {stripes->fit.direction, emphasis, 0, kShortLag}), stripes->fit);
   };
   const std::vector<Patch> rest = without_long_edges(patches, stripes->fit.direction);
-  const bool is_doubtful = strength(rest, stripes->emphasis) < kLeastLeft;
+  const bool is_doubtful =
+      stripes->proof != Proof::even_spread && strength(rest, stripes->emphasis) < kLeastLeft;
   if (is_doubtful || stripes->emphasis == Emphasis::everywhere) {
     // Edges also make even stripes seem as uneven as curtains.
     std::optional<Stripes> again = Examination(correlate, rest, is_first).run(ridge);
@@ -223,7 +264,9 @@ std::optional<Stripes> examine(const Correlator &correlate, const std::vector<Pa
   if (!stripes || stripes->emphasis != Emphasis::calm) {
     return stripes;
   }
-  if (without_absent(rest, stripes->fit, kPresenceBesideEdges).shapes.empty()) {
+  if ((stripes->proof != Proof::even_spread &&
+       without_absent(rest, stripes->fit, kPresenceBesideEdges).shapes.empty()) ||
+      (stripes->proof == Proof::none && may_be_scenery(patches, stripes->fit))) {
     return std::nullopt;
   }
   // A filter takes from the edges too.

@@ -6,10 +6,14 @@
 
 namespace gpuimg::vsnr {
 
+// What speaks for stripes, beyond the least that they need.
+enum class Proof { none, good_fit, even_spread };
+
 struct Stripes {
   StripeFit fit;
   Treatment treatment;
   Emphasis emphasis = Emphasis::calm;  // with which they were fitted
+  Proof proof = Proof::none;
 };
 
 // `is_first` says that no other stripes have been found in these patches.

@@ -16,4 +16,13 @@ struct Presence {
 // At the scale of `shape`, which is one of the fit's.
 Presence measure_presence(const std::vector<Patch> &patches, const StripeFit &fit, const StripeShape &shape);
 
+// How the image's contrast at the stripes' scale is distributed. Even stripes make it about normal. A scene's
+// lines are few and strong, with little between them.
+struct Spread {
+  double floor = 1;  // the variance by the weakest fifth, over what the stripes alone would give
+  double tail = 1;   // the variance by the strongest tenth, over that by the weakest fifth
+};
+
+Spread measure_spread(const std::vector<Patch> &patches, const StripeFit &fit);
+
 }  // namespace gpuimg::vsnr
