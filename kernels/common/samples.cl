@@ -57,5 +57,8 @@ FUNCTION void write_sample(GLOBAL u8 *at, i32 type, wide value) {
 
 // As SampleCurve.
 FUNCTION wide on_curve(wide sample, wide shift, wide least, i32 is_log) {
-  return is_log && isfinite(sample) ? log(fmax(sample + shift, least)) : sample;
+  if (!is_log || !isfinite(sample)) {
+    return sample;
+  }
+  return sample + shift > 0 ? log(fmax(sample + shift, least)) : (wide)INFINITY;
 }

@@ -75,12 +75,17 @@ inline uint64_t new_table_id() {
 }
 
 // What is measured and solved in place of a finite sample: itself, or log(max(sample + shift, floor)).
+// No factor changes a zero, so it says nothing of the noise: it becomes infinite, and is left out.
 struct SampleCurve {
   bool log = false;
   double shift = 0;
-  double floor = 0;  // with 0, samples at or below -shift are left out, as those that are not finite are
+  double floor = 0;
 
   [[nodiscard]] double operator()(double sample) const {
+    return log && sample + shift <= 0 ? HUGE_VAL : floored(sample);
+  }
+  // The same, but a zero counts as the floor.
+  [[nodiscard]] double floored(double sample) const {
     return log && std::isfinite(sample) ? std::log(std::max(sample + shift, floor)) : sample;
   }
   // The sample whose value on the curve is less by `noise`.

@@ -5,8 +5,7 @@
 namespace gpuimg::vsnr {
 namespace {
 
-// Zeros count as the darkest that the type tells from them, so that they stay zeros and nothing turns
-// negative. Only samples that are negative already need a shift.
+// The floor keeps a few samples near zero from stretching the range. Only negative samples need a shift.
 SampleCurve log_curve(const Range &range, SampleType type) {
   constexpr double kDarkestShare = 0x1p-12;
   const double shift = std::max(-range.min, 0.0) + 0.0;
@@ -19,8 +18,8 @@ Scale make_scale(const Range &range, Scaling scaling, const SampleCurve &curve) 
   if (scaling == Scaling::none) {
     return {curve};
   }
-  const double offset = scaling == Scaling::range ? curve(range.min) : 0;
-  const double top = curve(range.max);
+  const double offset = scaling == Scaling::range ? curve.floored(range.min) : 0;
+  const double top = curve.floored(range.max);
   return {curve, offset, top != offset ? std::abs(top - offset) : 1};
 }
 

@@ -268,6 +268,22 @@ void multiplied_stripes_go_best_on_the_logarithm_and_stay_positive(void ** /*sta
   assert_true(automatic.report.number("log") == 0 && !automatic.reported_filters().empty());
 }
 
+// Were its zeros to count, the few samples of such a column would be brightened far beyond white.
+void a_nearly_dead_column_stays_in_range_on_the_logarithm(void ** /*state*/) {
+  const Picture truth = scene(192, 192);
+  Picture striped = combine(truth, stripes_for(truth, {0.5, 200, 0, 0.2}),
+                            [](float value, float noise) { return value * std::exp(noise); });
+  for (int64_t y = 0; y < striped.height; ++y) {
+    striped.at(50, y) *= y % 4 == 0 ? 0.1F : 0;
+  }
+  Denoiser automatic;
+  automatic.options.noise_kind = GPUIMG_NOISE_MULTIPLICATIVE;
+  const Picture result = automatic(striped);
+  expect_between(*std::max_element(result.values.begin(), result.values.end()), 0.7, 1.2, "the maximum");
+  const Picture black(32, 32);
+  assert_true(automatic(black).values == black.values);
+}
+
 void an_estimate_counts_the_samples_that_it_measured_on_the_logarithm(void ** /*state*/) {
   Denoiser denoiser{gabor(10, 0.5, 50)};
   denoiser.options.noise_kind = GPUIMG_NOISE_MULTIPLICATIVE;
@@ -378,6 +394,7 @@ int main() {
       cmocka_unit_test(the_reported_filters_repeat_the_result_exactly),
       cmocka_unit_test(the_units_and_a_few_nans_do_not_change_the_estimate),
       cmocka_unit_test(multiplied_stripes_go_best_on_the_logarithm_and_stay_positive),
+      cmocka_unit_test(a_nearly_dead_column_stays_in_range_on_the_logarithm),
       cmocka_unit_test(an_estimate_counts_the_samples_that_it_measured_on_the_logarithm),
       cmocka_unit_test(a_noise_sample_serves_as_the_kernel),
       cmocka_unit_test(nothing_is_stretched_and_borders_are_cleaned),

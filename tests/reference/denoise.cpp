@@ -324,12 +324,18 @@ TestImage denoise(const TestImage &in, const gpuimg_denoise_options &options, co
   const double offset = scaling == GPUIMG_SCALING_RANGE ? curve(least) : 0;
   const double scale =
       scaling == GPUIMG_SCALING_NONE || curve(most) == offset ? 1 : std::abs(curve(most) - offset);
+  const auto scaled = [&](double sample) {
+    return log && sample + shift <= 0 ? std::nan("") : (curve(sample) - offset) / scale;
+  };
   double squares = 0;
+  double count = 0;
   for (const double sample : samples) {
-    squares += std::pow((curve(sample) - offset) / scale, 2);
+    if (const double value = scaled(sample); !std::isnan(value)) {
+      squares += value * value;
+      ++count;
+    }
   }
-  const double rms =
-      options.rms != 0 ? options.rms : std::sqrt(squares / static_cast<double>(samples.size()));
+  const double rms = options.rms != 0 ? options.rms : std::sqrt(squares / std::max(count, 1.0));
 
   const bool volume = is_volume(in, options, psi);
   Solver solver(in, options, volume);
@@ -346,7 +352,7 @@ TestImage denoise(const TestImage &in, const gpuimg_denoise_options &options, co
   for (int64_t z = 0; z < (volume ? 1 : shape.depth); ++z) {
     for (int64_t c = 0; c < shape.channels - (in.has_alpha ? 1 : 0); ++c) {
       const auto place = [&](const Index &at) { return Place{at[0], at[1], z + at[2], c}; };
-      solver.solve([&](const Index &at) { return (curve(in.get(place(at))) - offset) / scale; },
+      solver.solve([&](const Index &at) { return scaled(in.get(place(at))); },
                    [&](const Index &at, double noise) {
                      const double sample = in.get(place(at));
                      out.set(place(at), log ? (sample + shift) * std::exp(-scale * noise) - shift
