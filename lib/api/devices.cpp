@@ -1,5 +1,5 @@
 #include "api/boundary.hpp"
-#include "api/json_text.hpp"
+#include "runtime/json.hpp"
 
 using namespace gpuimg;
 
@@ -11,23 +11,23 @@ struct gpuimg_device_list {
 namespace {
 
 std::string to_json(const Listing &listing) {
-  using Json = nlohmann::ordered_json;
-  Json json = {{"devices", Json::array()}, {"unavailable", Json::array()}};
+  Json::Array devices;
   for (const DeviceInfo &device : listing.devices) {
-    json["devices"].push_back({{"id", device.id},
-                               {"name", device.name},
-                               {"backend", device.backend},
-                               {"driver", device.driver},
-                               {"note", device.note},
-                               {"memory_bytes", device.memory_bytes},
-                               {"is_gpu", device.is_gpu},
-                               {"has_f64", device.has_f64}});
+    devices.emplace_back(Json::Object{{"id", device.id},
+                                      {"name", device.name},
+                                      {"backend", device.backend},
+                                      {"driver", device.driver},
+                                      {"note", device.note},
+                                      {"memory_bytes", device.memory_bytes},
+                                      {"is_gpu", device.is_gpu},
+                                      {"has_f64", device.has_f64}});
   }
+  Json::Array unavailable;
   for (const Unavailable &problem : listing.unavailable) {
-    json["unavailable"].push_back(
-        {{"backend", problem.backend}, {"why", problem.why}, {"cure", problem.cure}});
+    unavailable.emplace_back(
+        Json::Object{{"backend", problem.backend}, {"why", problem.why}, {"cure", problem.cure}});
   }
-  return json_text(json);
+  return Json(Json::Object{{"devices", devices}, {"unavailable", unavailable}}).dump();
 }
 
 }  // namespace

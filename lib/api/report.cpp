@@ -2,30 +2,32 @@
 #include <cmath>
 
 #include "api/boundary.hpp"
-#include "api/json_text.hpp"
+#include "runtime/json.hpp"
 
 namespace {
 
 std::string to_json(const gpuimg::Report &report) {
-  nlohmann::ordered_json json = {
+  using gpuimg::Json;
+  Json json = Json::Object{
       {"status", report.outcome.status}, {"message", report.outcome.message}, {"device", ""}, {"reason", ""}};
   for (const auto &[key, text] : report.texts) {
-    json[key] = text;
+    json.set(key, text);
   }
   for (const auto &[key, number] : report.numbers) {
     constexpr double kLargestExactInteger = 0x1p53;
     if (number == std::floor(number) && std::abs(number) < kLargestExactInteger) {
-      json[key] = static_cast<int64_t>(number);
+      json.set(key, static_cast<int64_t>(number));
     } else {
-      json[key] = number;
+      json.set(key, number);
     }
   }
-  json["warnings"] = report.warnings;
-  json["failed_pages"] = nlohmann::ordered_json::array();
+  json.set("warnings", Json::Array(report.warnings.begin(), report.warnings.end()));
+  Json::Array failed_pages;
   for (const gpuimg::FailedPage &failed : report.failed_pages) {
-    json["failed_pages"].push_back({{"page", failed.page}, {"message", failed.message}});
+    failed_pages.emplace_back(Json::Object{{"page", failed.page}, {"message", failed.message}});
   }
-  return gpuimg::json_text(json);
+  json.set("failed_pages", std::move(failed_pages));
+  return json.dump();
 }
 
 }  // namespace

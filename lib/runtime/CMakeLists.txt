@@ -7,6 +7,7 @@ target_sources(gpuimg PRIVATE
   device_name.cpp
   disk_cache.cpp
   fork_guard.cpp
+  json.cpp
   module_loader.cpp
   page_batches.cpp
   placement.cpp

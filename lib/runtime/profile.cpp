@@ -1,7 +1,9 @@
 #include "runtime/profile.hpp"
 
-#include <nlohmann/json.hpp>
+#include <cmath>
 #include <utility>
+
+#include "runtime/json.hpp"
 
 namespace gpuimg {
 namespace {
@@ -103,29 +105,34 @@ std::optional<Profile> load_profile(const Host &host, const DeviceInfo &device, 
     return std::nullopt;
   }
   try {
-    const nlohmann::json json = nlohmann::json::parse(*text);
-    Profile profile{json.at("library"), json.at("startup_ms"), json.at("tuning").get<Tuning>()};
-    for (const nlohmann::json &timing : json.at("timings")) {
-      profile.timings.push_back({timing.at("pixels"), timing.at("call_ms"), timing.at("step_ms")});
+    const Json json = Json::parse(*text);
+    Profile profile{json.at("library").text(), json.at("startup_ms").number()};
+    for (const auto &[name, choice] : json.at("tuning").members()) {
+      profile.tuning[name] = choice.text();
     }
-    return json.at("format") == kFormatVersion && is_plausible(profile) ? std::optional(profile)
-                                                                        : std::nullopt;
-  } catch (const nlohmann::json::exception &) {
+    for (const Json &timing : json.at("timings").items()) {
+      profile.timings.push_back(
+          {timing.at("pixels").number(), timing.at("call_ms").number(), timing.at("step_ms").number()});
+    }
+    return json.at("format").number() == kFormatVersion && is_plausible(profile) ? std::optional(profile)
+                                                                                 : std::nullopt;
+  } catch (const Json::Mismatch &) {
     return std::nullopt;
   }
 }
 
 bool save_profile(const Host &host, const DeviceInfo &device, Operation operation, const Profile &profile) {
-  nlohmann::json json = {{"format", kFormatVersion},   {"device", device.name},
-                         {"driver", device.driver},    {"operation", operation_name(operation)},
-                         {"library", profile.library}, {"startup_ms", profile.startup_ms},
-                         {"tuning", profile.tuning},   {"timings", nlohmann::json::array()}};
+  const Json::Object tuning(profile.tuning.begin(), profile.tuning.end());
+  Json::Array timings;
   for (const Timing &timing : profile.timings) {
-    json["timings"].push_back(
-        {{"pixels", timing.pixels}, {"call_ms", timing.call_ms}, {"step_ms", timing.step_ms}});
+    timings.emplace_back(
+        Json::Object{{"pixels", timing.pixels}, {"call_ms", timing.call_ms}, {"step_ms", timing.step_ms}});
   }
-  return host.cache->store(kKind, profile_key(host, device, operation),
-                           json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace));
+  const Json json = Json::Object{{"format", kFormatVersion},   {"device", device.name},
+                                 {"driver", device.driver},    {"operation", operation_name(operation)},
+                                 {"library", profile.library}, {"startup_ms", profile.startup_ms},
+                                 {"tuning", tuning},           {"timings", timings}};
+  return host.cache->store(kKind, profile_key(host, device, operation), json.dump());
 }
 
 Tuning complete_tuning(const std::vector<Tunable> &tunables, const Tuning &wishes) {
