@@ -53,6 +53,13 @@ class Pool {
     return lease([](const T &) { return true; }, [] { return std::make_unique<T>(); });
   }
 
+  // Destroys the idle items.
+  void clear() {
+    std::list<std::unique_ptr<T>> items;
+    const std::lock_guard lock(mutex_);
+    items.swap(idle_);
+  }
+
  private:
   // Leaves in `node` what must be destroyed, so that this happens outside the lock.
   void take_back(std::list<std::unique_ptr<T>> &node) {

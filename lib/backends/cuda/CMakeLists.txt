@@ -20,6 +20,7 @@ gpuimg_add_module(cuda
   backend.cpp
   driver.cpp
   fft.cpp
+  graph.cpp
   queue.cpp
   ${PROJECT_SOURCE_DIR}/kernels/cuda/fused_kernels.cu
   ${PROJECT_SOURCE_DIR}/kernels/cuda/kernel_table.cu

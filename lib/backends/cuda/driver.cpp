@@ -1,52 +1,27 @@
 #include "backends/cuda/driver.hpp"
 
-#include <cuda.h>
-#include <dlfcn.h>
-
+#include <array>
+#include <atomic>
+#include <chrono>
 #include <thread>
 
-#include "backends/cuda/check.hpp"
+#include "backends/cuda/current_device.hpp"
 #include "backends/cuda/queue.hpp"
 
 namespace gpuimg::cuda {
 namespace {
 
-// The module must load where there is no driver, so it cannot link the driver's library.
-template <class Function>
-Function *driver_function(const char *name) {
-  void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-  void *function = library != nullptr ? dlsym(library, name) : nullptr;
-  if (function == nullptr) {
-    fail(GPUIMG_ERROR_NO_DEVICE, "the NVIDIA driver's library, libcuda.so.1, has no ", name);
+// Asking for it would spoil a capture.
+std::optional<uint64_t> serial_of([[maybe_unused]] cudaStream_t stream) {
+#if CUDART_VERSION >= 12000
+  if (stream != cudaStreamLegacy && !is_capturing(stream)) {
+    unsigned long long serial = 0;
+    check(cudaStreamGetId(stream, &serial), "use the stream");
+    return serial;
   }
-  return reinterpret_cast<Function *>(function);
+#endif
+  return std::nullopt;
 }
-
-// Makes a card current, and afterwards leaves the thread as it was. The runtime's own cudaSetDevice could
-// not do that: going back to card 0 would wake it. The relaxed capture mode keeps our allocations from
-// spoiling a capture that the caller has under way on another stream.
-class CurrentDevice {
- public:
-  explicit CurrentDevice(int index) {
-    static auto *const get_context = driver_function<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
-    static auto *const set_context = driver_function<decltype(cuCtxSetCurrent)>("cuCtxSetCurrent");
-    set_context_ = set_context;
-    get_context(&previous_);
-    check(cudaSetDevice(index), "select the card");
-    cudaThreadExchangeStreamCaptureMode(&capture_mode_);
-  }
-  CurrentDevice(const CurrentDevice &) = delete;
-  CurrentDevice &operator=(const CurrentDevice &) = delete;
-  ~CurrentDevice() {
-    cudaThreadExchangeStreamCaptureMode(&capture_mode_);
-    set_context_(previous_);
-  }
-
- private:
-  decltype(cuCtxSetCurrent) *set_context_;
-  CUcontext previous_ = nullptr;
-  cudaStreamCaptureMode capture_mode_ = cudaStreamCaptureModeRelaxed;
-};
 
 class CudaDriver : public gpu::Driver {
  public:
@@ -55,7 +30,7 @@ class CudaDriver : public gpu::Driver {
     size_t free = 0;
     size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "start the card");
-    limits_.memory = static_cast<int64_t>(free);
+    most_free_ = static_cast<int64_t>(free);
     limits_.max_allocation = static_cast<int64_t>(total);
     const auto attribute = [&](cudaDeviceAttr name) {
       int value = 0;
@@ -69,7 +44,18 @@ class CudaDriver : public gpu::Driver {
     limits_.has_tensor_cores = true;
   }
 
-  [[nodiscard]] gpu::DeviceLimits limits() const override { return limits_; }
+  // A card that was crowded at first may have room by now. Asking takes too long for every call.
+  [[nodiscard]] gpu::DeviceLimits limits() override {
+    constexpr auto kInterval = std::chrono::milliseconds(100);
+    if (most_free_ < limits_.max_allocation / 2 && Clock::now() - asked_at_.load() > kInterval) {
+      asked_at_ = Clock::now();
+      const CurrentDevice current(index_);
+      most_free_ = std::max<int64_t>(most_free_, free_memory());
+    }
+    gpu::DeviceLimits limits = limits_;
+    limits.memory = most_free_;
+    return limits;
+  }
 
   void with_device(const std::function<void()> &work) override {
     const CurrentDevice current(index_);
@@ -86,7 +72,8 @@ class CudaDriver : public gpu::Driver {
     // That one handle means another stream in each thread.
     const bool per_thread = handle == cudaStreamPerThread;
     return {handle.value_or(nullptr),
-            per_thread ? std::hash<std::thread::id>()(std::this_thread::get_id()) : 0};
+            per_thread ? std::hash<std::thread::id>()(std::this_thread::get_id()) : 0,
+            handle ? serial_of(*handle) : std::nullopt};
   }
 
   std::unique_ptr<gpu::Queue> create_queue(const View &in, const Stream &stream) override {
@@ -94,6 +81,8 @@ class CudaDriver : public gpu::Driver {
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   // Device memory without a stream goes to the default stream, behind whatever filled it there.
   static std::optional<cudaStream_t> stream_for(const View &in, const Stream &stream) {
     if (in.memory == Memory::host) {
@@ -104,14 +93,20 @@ class CudaDriver : public gpu::Driver {
 
   int index_;
   gpu::DeviceLimits limits_;
+  std::atomic<int64_t> most_free_;
+  std::atomic<Clock::time_point> asked_at_ = Clock::now();
 };
 
-// -1 for an address that no card can reach.
+// -1 for an address that no card can reach. The runtime's look-up would wake card 0 and make it current.
 int device_at(const View &view, int64_t offset) {
-  cudaPointerAttributes attributes{};
-  check(cudaPointerGetAttributes(&attributes, static_cast<const std::byte *>(view.data) + offset),
+  static auto *const look_up = driver_function<decltype(cuPointerGetAttributes)>("cuPointerGetAttributes");
+  unsigned type = 0;
+  int device = -1;
+  std::array names = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
+  std::array<void *, 2> values = {&type, &device};
+  check(look_up(names.size(), names.data(), values.data(), reinterpret_cast<CUdeviceptr>(view.data) + offset),
         "look up a pointer");
-  return attributes.type == cudaMemoryTypeUnregistered ? -1 : attributes.device;
+  return type == 0 ? -1 : device;
 }
 
 }  // namespace

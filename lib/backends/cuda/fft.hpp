@@ -6,7 +6,7 @@
 
 namespace gpuimg::cuda {
 
-// Each transform goes to the stream that `stream` holds at that time.
-std::unique_ptr<gpu::Fft> plan_fft(const gpu::FftShape &shape, const cudaStream_t &stream);
+// `stream` is that of `queue`.
+std::unique_ptr<gpu::Fft> plan_fft(const gpu::FftShape &shape, gpu::Queue &queue, cudaStream_t stream);
 
 }  // namespace gpuimg::cuda

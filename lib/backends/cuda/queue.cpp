@@ -4,8 +4,9 @@
 #include <map>
 #include <utility>
 
-#include "backends/cuda/check.hpp"
+#include "backends/cuda/current_device.hpp"
 #include "backends/cuda/fft.hpp"
+#include "backends/cuda/graph.hpp"
 #include "backends/parameters.hpp"
 #include "kernels/cuda/kernel_table.hpp"
 
@@ -14,16 +15,7 @@ namespace {
 
 constexpr size_t kMaxArguments = 16;
 
-template <class Handle, cudaError_t (*Destroy)(Handle)>
-struct Destroyer {
-  void operator()(Handle handle) const { Destroy(handle); }
-};
-
-template <class Handle, cudaError_t (*Destroy)(Handle)>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Handle, Destroy>>;
-
 using OwnedStream = Owned<cudaStream_t, cudaStreamDestroy>;
-using OwnedGraph = Owned<cudaGraph_t, cudaGraphDestroy>;
 
 OwnedStream create_stream() {
   cudaStream_t stream = nullptr;
@@ -35,19 +27,15 @@ OwnedStream create_stream() {
 // whole process's, so every thread asks for the same.
 bool prepare_kernel(const void *entry) {
   constexpr int kFirstWithEarlyStart = 90;
-  constexpr int kFirstToCaptureIt = 12030;
-  int driver = 0;
-  check(cudaDriverGetVersion(&driver), "ask for the driver's version");
-  int card = 0;
   int most = 0;
   cudaFuncAttributes kernel{};
-  check(cudaGetDevice(&card), "name the card");
-  check(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, card), "describe the card");
+  check(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, current_card()),
+        "describe the card");
   check(cudaFuncGetAttributes(&kernel, entry), "load a kernel");
   check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
                              most - static_cast<int>(kernel.sharedSizeBytes)),
         "allow a kernel its shared memory");
-  return kernel.ptxVersion >= kFirstWithEarlyStart && std::min(driver, CUDART_VERSION) >= kFirstToCaptureIt;
+  return kernel.ptxVersion >= kFirstWithEarlyStart && graphs_can_start_early();
 }
 
 class Allocation : public gpu::DeviceBuffer {
@@ -63,24 +51,20 @@ class Allocation : public gpu::DeviceBuffer {
   Owned<void *, cudaFree> memory_;  // cudaFree waits for queued work
 };
 
-class Graph : public gpu::Recording {
- public:
-  Graph(cudaGraph_t graph, cudaStream_t stream) : stream_(stream) {
-    cudaGraphExec_t executable = nullptr;
-    check(cudaGraphInstantiateWithFlags(&executable, graph, 0), "instantiate a graph");
-    executable_.reset(executable);
+// On any thread, at any time.
+void unpin(void *memory, int card) noexcept {
+  try {
+    const CurrentDevice current(card);
+    cudaFreeHost(memory);
+  } catch (...) {
+    cudaFreeHost(memory);
   }
-  void replay() override { check(cudaGraphLaunch(executable_.get(), stream_), "launch a graph"); }
-
- private:
-  cudaStream_t stream_;
-  Owned<cudaGraphExec_t, cudaGraphExecDestroy> executable_;
-};
+}
 
 class CudaQueue : public gpu::Queue {
  public:
   explicit CudaQueue(std::optional<cudaStream_t> stream)
-      : own_stream_(create_stream()), stream_(stream.value_or(own_stream_.get())) {}
+      : own_stream_(stream ? nullptr : create_stream()), stream_(stream.value_or(own_stream_.get())) {}
 
   std::unique_ptr<gpu::DeviceBuffer> allocate(int64_t bytes) override {
     return std::make_unique<Allocation>(bytes);
@@ -105,9 +89,10 @@ class CudaQueue : public gpu::Queue {
   }
 
   std::shared_ptr<void> pin(int64_t bytes) override {
+    const int card = current_card();
     void *memory = nullptr;
     check(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable), "pin host memory");
-    return {memory, cudaFreeHost};
+    return {memory, [card](void *pinned) { unpin(pinned, card); }};
   }
 
   void launch(const gpu::Launch &launch, std::span<const gpu::Argument> arguments) override {
@@ -123,47 +108,43 @@ class CudaQueue : public gpu::Queue {
     if (launch.local_bytes > 0 && !can_start_early_.contains(entry)) {
       can_start_early_.emplace(entry, prepare_kernel(entry));
     }
+    const bool starts_early = launch.starts_early && can_start_early_.at(entry);
+    const auto local_bytes = static_cast<unsigned>(launch.local_bytes);
+    if (chain_ != nullptr) {
+      chain_->append({const_cast<void *>(entry), blocks, threads, local_bytes, values.data()}, starts_early);
+      return;
+    }
     cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
     early.val.programmaticStreamSerializationAllowed = 1;
-    const cudaLaunchConfig_t config{
-        blocks,  threads, static_cast<size_t>(launch.local_bytes),
-        stream_, &early,  launch.starts_early && can_start_early_.at(entry) ? 1U : 0U};
+    const cudaLaunchConfig_t config{blocks, threads, local_bytes, stream_, &early, starts_early ? 1U : 0U};
     check(cudaLaunchKernelExC(&config, entry, values.data()), "launch a kernel");
   }
 
-  std::unique_ptr<gpu::Fft> plan(const gpu::FftShape &shape) override { return plan_fft(shape, stream_); }
+  std::unique_ptr<gpu::Fft> plan(const gpu::FftShape &shape) override {
+    return plan_fft(shape, *this, stream_);
+  }
 
-  // On our own stream, because the default stream cannot be captured and the caller's may be in use.
   std::unique_ptr<gpu::Recording> record(const std::function<void()> &enqueue) override {
-    check(cudaStreamBeginCapture(own_stream_.get(), cudaStreamCaptureModeRelaxed), "begin a capture");
-    cudaStream_t target = std::exchange(stream_, own_stream_.get());
-    std::exception_ptr failure;
+    KernelChain chain;
+    chain_ = &chain;
     try {
       enqueue();
     } catch (...) {
-      failure = std::current_exception();
+      chain_ = nullptr;
+      throw;
     }
-    cudaGraph_t captured = nullptr;
-    const cudaError_t ended = cudaStreamEndCapture(std::exchange(stream_, target), &captured);
-    const OwnedGraph graph(captured);
-    if (failure) {
-      std::rethrow_exception(failure);
-    }
-    check(ended, "end a capture");
-    return std::make_unique<Graph>(graph.get(), stream_);
+    chain_ = nullptr;
+    return chain.instantiate(stream_);
   }
 
   void wait() override { check(cudaStreamSynchronize(stream_), "finish its work"); }
 
-  bool is_captured() override {
-    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-    check(cudaStreamIsCapturing(stream_, &status), "use the stream");
-    return status != cudaStreamCaptureStatusNone;
-  }
+  bool is_captured() override { return is_capturing(stream_); }
 
  private:
   OwnedStream own_stream_;
   cudaStream_t stream_;
+  KernelChain *chain_ = nullptr;                  // takes the launches during record()
   std::map<const void *, bool> can_start_early_;  // of the kernels that are prepared
 };
 
@@ -171,6 +152,12 @@ class CudaQueue : public gpu::Queue {
 
 std::unique_ptr<gpu::Queue> make_queue(std::optional<cudaStream_t> stream) {
   return std::make_unique<CudaQueue>(stream);
+}
+
+bool is_capturing(cudaStream_t stream) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  check(cudaStreamIsCapturing(stream, &status), "use the stream");
+  return status != cudaStreamCaptureStatusNone;
 }
 
 }  // namespace gpuimg::cuda

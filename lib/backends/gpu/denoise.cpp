@@ -100,7 +100,6 @@ class Solver {
         store_settled(batch, stepper_->noise(done), stored);
       }
     }
-    tally_.stop_after(done);
     if (done < job_.steps) {
       tally_.step((job_.steps - done) * slices);
     } else {
@@ -108,6 +107,7 @@ class Solver {
       rest.flip();
       store(batch, stepper_->noise(done), rest);
     }
+    tally_.stop_after(done);
   }
 
   void store_settled(const Batch &batch, void *noise, std::vector<bool> &stored) {
@@ -136,6 +136,9 @@ class Solver {
     const int64_t threads_each = copying_threads(in.width, in.height) * batch.slices_each;
     for (auto begin = std::find(chosen.begin(), chosen.end(), true); begin != chosen.end();) {
       const auto end = std::find(begin, chosen.end(), false);
+      if (batch.out.memory != Memory::host) {  // the caller's own, not a copy
+        tally_.begin_writing();
+      }
       lane_.launch({.kernel = Kernel::store_planes, .f64 = f64_, .threads = (end - begin) * threads_each},
                    in.data, strided(in), batch.out.data, strided(batch.out), batch.slices_each, batch.first,
                    static_cast<i32>(begin - chosen.begin()), static_cast<i32>(end - begin), grid(),
@@ -166,7 +169,7 @@ int64_t largest_grid(const SolveKind &kind, const DeviceLimits &limits, int64_t 
 
 Share denoise_share(const DenoiseJob &job, const View &in, const View &out) {
   if (job.spectrum->is_volume()) {
-    return {in.depth, 0};
+    return {in.depth, 0, false};
   }
   const int64_t slice_elements = elements(*job.spectrum) * in.colour_channels();
   const int64_t slices = std::max<int64_t>(kBatchPixels / slice_elements, 1);

@@ -20,7 +20,6 @@ class GpuDevice : public Device {
  public:
   GpuDevice(std::unique_ptr<Driver> driver, const Host &host, const Tuning &tuning)
       : driver_(std::move(driver)),
-        limits_(driver_->limits()),
         host_(host),
         denoise_group_(std::stoi(tuning.at(kDenoiseGroup))),
         canny_group_(std::stoi(tuning.at(kCannyGroup))) {}
@@ -41,17 +40,17 @@ class GpuDevice : public Device {
   Moments measure(const View &in, const SampleCurve &curve, const Stream &stream) override {
     check_precision(in.type);
     Moments moments;
-    on_lane(in, in, stream, denoise_group_, [&](Lane &lane) { moments = gpu::measure(lane, in, curve); });
+    read_on_lane(in, stream, denoise_group_, [&](Lane &lane) { moments = gpu::measure(lane, in, curve); });
     return moments;
   }
 
   void download(const View &from, const View &to, const Stream &stream) override {
     check_precision(from.type);
-    on_lane(from, from, stream, denoise_group_, [&](Lane &lane) { gpu::download(lane, from, to); });
+    read_on_lane(from, stream, denoise_group_, [&](Lane &lane) { gpu::download(lane, from, to); });
   }
 
   int64_t largest_grid(const SolveKind &kind) override {
-    return gpu::largest_grid(kind, limits_, host_.memory_limit);
+    return gpu::largest_grid(kind, driver_->limits(), host_.memory_limit);
   }
 
   void denoise(const DenoiseJob &job, const View &in, const View &out, const Stream &stream,
@@ -59,8 +58,8 @@ class GpuDevice : public Device {
     for (const SampleType type : {job.precision, in.type, out.type}) {
       check_precision(type);
     }
-    in_shares(
-        in, out, stream, denoise_group_, denoise_share(job, in, out),
+    within_memory(
+        in, out, stream, denoise_group_, denoise_share(job, in, out), tally,
         [&](Lane &lane, const View &from, const View &to) { gpu::denoise(lane, job, from, to, tally); });
   }
 
@@ -68,18 +67,19 @@ class GpuDevice : public Device {
              SliceTally &tally) override {
     check_precision(in.type);
     const int64_t frames = divide_up(kCannyShareBytes, in.slice_bytes());
-    in_shares(in, out, stream, canny_group_, {frames, frames * in.width * in.height * kCannyBytesPerPixel},
-              [&](Lane &lane, const View &from, const View &to) {
-                check_mask(job, from);
-                gpu::canny(lane, job, from, to, tally);
-              });
+    within_memory(in, out, stream, canny_group_,
+                  {frames, frames * in.width * in.height * kCannyBytesPerPixel}, tally,
+                  [&](Lane &lane, const View &from, const View &to) {
+                    check_mask(job, from);
+                    gpu::canny(lane, job, from, to, tally);
+                  });
   }
 
   std::vector<float> sample_magnitudes(const CannyJob &job, const View &frame, const Lattice &lattice,
                                        const Stream &stream) override {
     check_precision(frame.type);
     std::vector<float> magnitudes;
-    on_lane(frame, frame, stream, canny_group_, [&](Lane &lane) {
+    read_on_lane(frame, stream, canny_group_, [&](Lane &lane) {
       check_mask(job, frame);
       magnitudes = gpu::sample_magnitudes(lane, job, frame, lattice);
     });
@@ -87,16 +87,14 @@ class GpuDevice : public Device {
   }
 
   double read_lines(const LineBatch &batch, Step *steps) override {
-    const View host;
     double ms = 0;
-    on_lane(host, host, {}, TILE_UNITS, [&](Lane &lane) { ms = gpu::read_lines(lane, batch, steps); });
+    read_on_lane({}, {}, TILE_UNITS, [&](Lane &lane) { ms = gpu::read_lines(lane, batch, steps); });
     return ms;
   }
 
   std::shared_ptr<void> pin(int64_t bytes) override {
-    const View host;
     std::shared_ptr<void> memory;
-    on_lane(host, host, {}, canny_group_, [&](Lane &lane) { memory = lane.queue().pin(bytes); });
+    read_on_lane({}, {}, canny_group_, [&](Lane &lane) { memory = lane.queue().pin(bytes); });
     return memory;
   }
 
@@ -104,6 +102,64 @@ class GpuDevice : public Device {
   void check_mask(const CannyJob &job, const View &in) {
     if (job.mask != nullptr && in.memory != Memory::host) {
       driver_->check_view(*job.mask, "mask");
+      driver_->check_readable(*job.mask, "mask", in);
+    }
+  }
+
+  // Call inside a catch block. Gives up the idle lanes if the failure was for lack of memory; else false.
+  bool make_room() {
+    if (current_failure().status != GPUIMG_ERROR_MEMORY) {
+      return false;
+    }
+    driver_->with_device([&] { lanes_->clear(); });
+    return true;
+  }
+
+  // As in_shares. If memory runs out, the unfinished slices go to one new lane, fewer at a time with each
+  // try.
+  template <class Work>
+  void within_memory(const View &in, const View &out, const Stream &stream, int group_size,
+                     const Share &share, const SliceTally &tally, const Work &work) {
+    const int64_t finished_before = tally.finished();
+    const auto done = [&] { return tally.finished() - finished_before; };
+    const bool on_host = in.memory == Memory::host;
+    for (int64_t at_once = 0;;) {  // 0 at the first try
+      try {
+        if (at_once == 0) {
+          in_shares(in, out, stream, group_size, share, work);
+          return;
+        }
+        on_lane(in, out, stream, group_size, [&](Lane &lane) {
+          for (int64_t first = done(); first < in.depth; first += at_once) {
+            const int64_t count = std::min(at_once, in.depth - first);
+            work(lane, in.slices(first, count), out.slices(first, count));
+          }
+        });
+        return;
+      } catch (...) {
+        // In device memory, finished only means enqueued, and that work may be what has failed.
+        const bool can_resume = on_host ? !tally.was_writing() || in.at(0, 0) != out.at(0, 0)
+                                        : !tally.was_writing() && done() == 0;
+        at_once = at_once == 0         ? std::min(share.slices, in.depth - done())
+                  : share.is_divisible ? at_once / 2
+                                       : 0;
+        if (!make_room() || !can_resume || at_once == 0) {
+          throw;
+        }
+      }
+    }
+  }
+
+  // For work that writes no image, and so can be tried again once the idle lanes' memory is free.
+  template <class Work>
+  void read_on_lane(const View &in, const Stream &stream, int group_size, const Work &work) {
+    try {
+      on_lane(in, in, stream, group_size, work);
+    } catch (...) {
+      if (!make_room()) {
+        throw;
+      }
+      on_lane(in, in, stream, group_size, work);
     }
   }
 
@@ -114,8 +170,8 @@ class GpuDevice : public Device {
   void in_shares(const View &in, const View &out, const Stream &stream, int group_size, const Share &share,
                  const Work &work) {
     const int64_t shares = divide_up(in.depth, share.slices);
-    const int64_t memory =
-        std::min(limits_.memory / 2, host_.memory_limit > 0 ? host_.memory_limit : limits_.memory);
+    const int64_t free = driver_->limits().memory;
+    const int64_t memory = std::min(free / 2, host_.memory_limit > 0 ? host_.memory_limit : free);
     // A lane keeps its thread while it waits, so most are left for reading and writing files.
     const int64_t threads = host_.workers->count();
     const int64_t lanes = std::min({std::clamp<int64_t>(threads / 3, 2, kOverlappingLanes), threads, shares,
@@ -146,11 +202,12 @@ class GpuDevice : public Device {
   }
 
   void check_precision(SampleType type) const {
-    if (type == SampleType::f64 && !limits_.has_f64) {
+    if (type == SampleType::f64 && !driver_->limits().has_f64) {
       fail(GPUIMG_ERROR_UNSUPPORTED, "the device has no 64-bit floats; use 32-bit ones or another device");
     }
   }
 
+  // A call that writes nothing passes one object as `in` and `out`.
   template <class Work>
   void on_lane(const View &in, const View &out, const Stream &stream, int group_size, const Work &work,
                const std::function<void()> *await_turn = nullptr) {
@@ -158,12 +215,17 @@ class GpuDevice : public Device {
       if (in.memory != Memory::host) {
         driver_->check_view(in, "in");
         driver_->check_view(out, "out");
-        driver_->check_together(in, out);
+        driver_->check_readable(in, "in", in);
+        if (&out != &in) {
+          driver_->check_writable(out, in);
+        }
       }
       const QueueKey key = driver_->queue_key(in, stream);
-      auto lane = lanes_->lease(
-          [&](const Lane &idle) { return idle.key() == key; },
-          [&] { return std::make_unique<Lane>(key, driver_->create_queue(in, stream), limits_, host_); });
+      auto lane = lanes_->lease([&](const Lane &idle) { return idle.key().serves(key); },
+                                [&] {
+                                  return std::make_unique<Lane>(key, driver_->create_queue(in, stream),
+                                                                driver_->limits(), host_);
+                                });
       try {
         lane->begin_call(group_size, await_turn);
         work(*lane);
@@ -203,7 +265,6 @@ class GpuDevice : public Device {
   }
 
   std::unique_ptr<Driver> driver_;
-  DeviceLimits limits_;
   Host host_;
   int denoise_group_;
   int canny_group_;

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "backends/backend.hpp"
@@ -86,8 +87,8 @@ class Queue {
 
   virtual void launch(const Launch &launch, std::span<const Argument> arguments) = 0;
   virtual std::unique_ptr<Fft> plan(const FftShape &shape) = 0;
-  // Records what `enqueue` launches, without running it. Null, and `enqueue` not called, if the driver
-  // cannot.
+  // Records the kernels that `enqueue` launches, without running them; it must enqueue nothing else. Null,
+  // and `enqueue` not called, if the driver cannot.
   virtual std::unique_ptr<Recording> record(const std::function<void()> & /*enqueue*/) { return nullptr; }
   // Sees to it that enqueued work starts without anyone waiting for it.
   virtual void submit() {}
@@ -97,16 +98,20 @@ class Queue {
   virtual bool is_captured() { return false; }
 };
 
-// Tells apart the queues that calls need; calls with equal keys may use the same Queue, one after another.
+// Tells apart the queues that calls need; calls that one key serves may use its Queue, one after another.
 struct QueueKey {
   const void *stream = nullptr;
   uintptr_t scope = 0;  // whatever else the driver must tell apart
+  // A new stream may get the handle of a destroyed one whose work still runs. Empty if that cannot be told.
+  std::optional<uint64_t> serial;
 
-  bool operator==(const QueueKey &) const = default;
+  [[nodiscard]] bool serves(const QueueKey &wanted) const {
+    return stream == wanted.stream && scope == wanted.scope && (!wanted.serial || serial == wanted.serial);
+  }
 };
 
 struct DeviceLimits {
-  int64_t memory = 0;  // bytes that were free when the device was opened, as far as the driver tells
+  int64_t memory = 0;  // the most bytes that were seen free, as far as the driver tells
   int64_t max_allocation = 0;
   bool has_f64 = true;      // then the kernels' `wide` is double
   int64_t local_bytes = 0;  // the most that a work-group can have
@@ -122,13 +127,14 @@ class Driver {
  public:
   virtual ~Driver() = default;
 
-  [[nodiscard]] virtual DeviceLimits limits() const = 0;
+  [[nodiscard]] virtual DeviceLimits limits() = 0;
   // Runs `work` with the calling thread prepared for this device. Everything else here happens inside it.
   virtual void with_device(const std::function<void()> &work) { work(); }
   // Fails unless a view in device memory lies on this device, as far as the driver can tell.
   virtual void check_view(const View &view, const char *name) = 0;
-  // Fails unless `in` may be read while `out` is written. A call that writes nothing passes one object twice.
-  virtual void check_together(const View & /*in*/, const View & /*out*/) {}
+  // Fails unless kernels that work on `in` may read the view, which may be `in`; or may write `out`.
+  virtual void check_readable(const View & /*view*/, const char * /*name*/, const View & /*in*/) {}
+  virtual void check_writable(const View & /*out*/, const View & /*in*/) {}
   // For a call whose input is `in`: the caller's stream if given; else one that is ordered as users expect.
   virtual QueueKey queue_key(const View &in, const Stream &stream) = 0;
   virtual std::unique_ptr<Queue> create_queue(const View &in, const Stream &stream) = 0;

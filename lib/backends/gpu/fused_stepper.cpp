@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "backends/gpu/fused_layout.hpp"
 #include "backends/gpu/stepper.hpp"
 
@@ -77,9 +79,16 @@ class FusedStepper : public Stepper {
   // A table may have left the cache and come back elsewhere.
   [[nodiscard]] std::vector<double> recording_key() const {
     const auto address = [](void *table) { return static_cast<double>(reinterpret_cast<uintptr_t>(table)); };
-    return step_key(grid_, job_,
-                    {static_cast<double>(slabs_.kept), recursive_ ? 1.0 : 0.0, address(row_roots_),
-                     address(column_roots_), address(places_)});
+    std::vector<double> key = {job_.beta,
+                               job_.relaxation,
+                               static_cast<double>(slabs_.kept),
+                               recursive_ ? 1.0 : 0.0,
+                               address(row_roots_),
+                               address(column_roots_),
+                               address(places_)};
+    const auto sizes = std::bit_cast<std::array<i32, sizeof grid_ / sizeof(i32)>>(grid_);
+    key.insert(key.end(), sizes.begin(), sizes.end());
+    return key;
   }
 
   [[nodiscard]] Launch groups(Kernel kernel, int64_t for_each_plane, const GroupShape &shape,

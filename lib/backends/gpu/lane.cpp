@@ -65,7 +65,11 @@ void *Lane::relay_for(const void *host, int64_t bytes) {
     return nullptr;
   }
   if (bytes > relay_bytes_) {
-    relay_ = queue_->pin(bytes);
+    try {
+      relay_ = queue_->pin(bytes);
+    } catch (...) {
+      return nullptr;  // it only saves time
+    }
     relay_bytes_ = bytes;
   }
   return relay_.get();
@@ -79,7 +83,7 @@ void Lane::copy_in_parallel(const void *from, void *to, int64_t bytes) const {
   });
 }
 
-int64_t Lane::batch_size(int64_t wanted, int64_t bytes, int64_t largest, int64_t elements) const {
+void Lane::check_fits(int64_t largest, int64_t elements) const {
   if (largest > limits_.max_allocation) {
     fail(GPUIMG_ERROR_MEMORY, "one slice needs a buffer of ", mebibytes(largest),
          ", but the device allows at most ", mebibytes(limits_.max_allocation), "; use another device");
@@ -88,6 +92,10 @@ int64_t Lane::batch_size(int64_t wanted, int64_t bytes, int64_t largest, int64_t
     fail(GPUIMG_ERROR_UNSUPPORTED,
          "the image has too many pixels for a GPU's 32-bit indices; use the cpu device");
   }
+}
+
+int64_t Lane::batch_size(int64_t wanted, int64_t bytes, int64_t largest, int64_t elements) const {
+  check_fits(largest, elements);
   const int64_t allowed = std::min(limits_.max_allocation / largest, kMaxElements / elements);
   return slices_within_limit(std::min(wanted, allowed), bytes, memory_limit_);
 }
@@ -178,7 +186,6 @@ View Lane::resident(const View &view, Slot slot) {
 Fft &Lane::fft(const FftShape &shape) {
   return use(ffts_.get(shape, [&] {
     check_may_allocate();
-    recordings_.clear();  // one may refer to the plan that now leaves the cache
     return queue_->plan(shape);
   }));
 }

@@ -53,6 +53,8 @@ class Lane {
   // What the caller's graph refers to, and must therefore outlive this lane's own use of it.
   Resources take_captured() { return std::exchange(captured_resources_, {}); }
 
+  // Fails unless the device can have a buffer of `largest` bytes, and kernels can count to `elements`.
+  void check_fits(int64_t largest, int64_t elements) const;
   // How many items (slices, planes) to work on at once: `wanted`, or fewer where the device or the memory
   // limit demands. One item takes `bytes` in all, `largest` of them in one buffer, and `elements` indices.
   [[nodiscard]] int64_t batch_size(int64_t wanted, int64_t bytes, int64_t largest, int64_t elements) const;
@@ -82,7 +84,7 @@ class Lane {
   // A view in device memory as it is; else a packed copy of it in `slot`.
   View resident(const View &view, Slot slot);
   Fft &fft(const FftShape &shape);
-  // Enqueues what `enqueue` does. `key` holds all that those launches depend on, scratch buffers aside.
+  // Launches the kernels that `enqueue` does. `key` holds all that they depend on, scratch buffers aside.
   void replay(const std::vector<double> &key, const std::function<void()> &enqueue);
 
   template <class... Values>

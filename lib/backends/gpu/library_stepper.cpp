@@ -29,19 +29,9 @@ class LibraryStepper : public Stepper {
     lane_.clear(states_[0].b, planes * b_bytes(), f64_);
   }
 
-  // An even number of steps brings the states back to their places, so one recording serves every pair.
   void advance(void *u0, int done, int count) override {
-    const std::array<double, 3> &spacing = job_.spectrum->spacing;
-    const std::vector<double> key =
-        step_key(grid_, job_, {spacing[0], spacing[1], spacing[2], f64_ ? 1.0 : 0.0, done % 2 * 1.0});
-    for (; count >= 2; count -= 2) {
-      lane_.replay(key, [&] {
-        step(u0, done);
-        step(u0, done + 1);
-      });
-    }
-    if (count == 1) {
-      step(u0, done);
+    for (int i = 0; i < count; ++i) {
+      step(u0, done + i);
     }
   }
 

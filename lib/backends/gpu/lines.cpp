@@ -98,8 +98,7 @@ class LineRun {
   double run_share(const std::vector<Strip> &share, Step *results) {
     const i32 steps = share.back().first_step + share.back().steps;
     const int64_t result_bytes = steps * int64_t{sizeof(Step)};
-    static_cast<void>(
-        lane_.batch_size(1, 1, steps * image_bytes_, steps * std::max(image_bytes_, vector_bytes_)));
+    lane_.check_fits(steps * image_bytes_, steps * std::max(image_bytes_, vector_bytes_));
     void *strips = upload(Slot::first, share);
     void *images = reserve(Slot::second, steps * image_bytes_);  // and later the logits
     void *inputs = reserve(Slot::third, steps * vector_bytes_);

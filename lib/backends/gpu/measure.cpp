@@ -32,7 +32,9 @@ void download(Lane &lane, const View &from, const View &to) {
     fail(GPUIMG_ERROR_UNSUPPORTED,
          "the image cannot be examined during graph capture; give the filters in the options");
   }
-  const View packed = from.packed_at(lane.scratch(Slot::out, from.slice_bytes() * from.depth));
+  const int64_t bytes = from.slice_bytes() * from.depth;
+  lane.check_fits(bytes, from.width * from.height * from.depth);
+  const View packed = from.packed_at(lane.scratch(Slot::out, bytes));
   for (int64_t channel = 0; channel < from.channels; ++channel) {
     copy_channel(lane, from, packed, channel);
   }

@@ -15,6 +15,7 @@ void canny(Lane &lane, const CannyJob &job, const View &in, const View &out, Sli
 struct Share {
   int64_t slices = 0;
   int64_t bytes = 0;
+  bool is_divisible = true;
 };
 
 Share denoise_share(const DenoiseJob &job, const View &in, const View &out);

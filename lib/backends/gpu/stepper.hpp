@@ -1,7 +1,5 @@
 #pragma once
 
-#include <bit>
-
 #include "backends/gpu/lane.hpp"
 #include "backends/gpu/solver_parameters.hpp"
 
@@ -34,16 +32,6 @@ inline SolveGrid make_grid(const GridAxis &x, const GridAxis &y, const GridAxis 
   return {narrow(x.grid),   narrow(y.grid),   narrow(z.grid),   0,
           narrow(x.before), narrow(y.before), narrow(z.before), narrow(x.inside),
           narrow(y.inside), narrow(z.inside), narrow(pitch),    turned ? 1 : 0};
-}
-
-// For Lane::replay: what the launches of any step depend on, and `rest`.
-inline std::vector<double> step_key(const SolveGrid &grid, const DenoiseJob &job, std::vector<double> rest) {
-  for (const i32 size : std::bit_cast<std::array<i32, sizeof grid / sizeof(i32)>>(grid)) {
-    rest.push_back(size);
-  }
-  rest.push_back(job.beta);
-  rest.push_back(job.relaxation);
-  return rest;
 }
 
 // Of one solve.

@@ -50,6 +50,14 @@ void fail_call(cl_int error, const std::string &action) {
   fail(GPUIMG_ERROR_DEVICE, "OpenCL failed to ", action, ": ", error_name(error));
 }
 
+OwnedBuffer create_buffer(const char *action, cl_context context, size_t bytes, cl_mem_flags flags,
+                          void *host) {
+  cl_int error = CL_SUCCESS;
+  OwnedBuffer buffer(clCreateBuffer(context, flags, bytes, host, &error));
+  check(error == CL_OUT_OF_RESOURCES ? CL_MEM_OBJECT_ALLOCATION_FAILURE : error, action);
+  return buffer;
+}
+
 std::string trimmed(const std::string &text) {
   constexpr const char *kBlanks = " \t\r\n";
   const size_t first = text.find_first_not_of(kBlanks);

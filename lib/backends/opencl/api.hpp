@@ -14,25 +14,16 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/owned.hpp"
 
 namespace gpuimg::opencl {
-
-template <auto Release>
-struct Releaser {
-  template <class Handle>
-  void operator()(Handle handle) const {
-    Release(handle);
-  }
-};
-
-template <class Handle, auto Release>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Release>>;
 
 using OwnedContext = Owned<cl_context, clReleaseContext>;
 using OwnedQueue = Owned<cl_command_queue, clReleaseCommandQueue>;
 using OwnedBuffer = Owned<cl_mem, clReleaseMemObject>;
 using OwnedProgram = Owned<cl_program, clReleaseProgram>;
 using OwnedKernel = Owned<cl_kernel, clReleaseKernel>;
+using OwnedEvent = Owned<cl_event, clReleaseEvent>;
 
 std::string error_name(cl_int error);
 
@@ -53,6 +44,10 @@ Owner create(const char *action, Function function, Arguments... arguments) {
   check(error, action);
   return owner;
 }
+
+// `action` is as for check.
+OwnedBuffer create_buffer(const char *action, cl_context context, size_t bytes,
+                          cl_mem_flags flags = CL_MEM_READ_WRITE, void *host = nullptr);
 
 // These three call a clGetInfo function with its leading arguments.
 template <class T, class Function, class... Arguments>

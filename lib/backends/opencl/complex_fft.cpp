@@ -14,8 +14,8 @@ class ComplexDetour : public gpu::Fft {
       : complex_(std::move(complex)),
         shape_(shape),
         queue_(queue),
-        whole_(create<OwnedBuffer>("allocate memory for an FFT", clCreateBuffer, programs.context(),
-                                   CL_MEM_READ_WRITE, points() * (shape.f64 ? 16 : 8), nullptr)),
+        whole_(
+            create_buffer("allocate memory for an FFT", programs.context(), points() * (shape.f64 ? 16 : 8))),
         program_(programs.build("an FFT kernel", kComplexFftSource,
                                 kernel_options(programs.device(), shape.f64))) {}
 

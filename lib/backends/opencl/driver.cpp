@@ -8,6 +8,9 @@
 namespace gpuimg::opencl {
 namespace {
 
+// A driver may take some local memory for itself, as NVIDIA's does.
+constexpr int64_t kDriversLocalBytes = 64;
+
 template <class T>
 T buffer_info(const View &view, cl_mem_info name) {
   return query<T>(clGetMemObjectInfo, static_cast<cl_mem>(view.data), name);
@@ -25,7 +28,10 @@ void check_is_buffer(const View &view, const char *name) {
   cl_mem_object_type type = 0;
   const cl_int error =
       clGetMemObjectInfo(static_cast<cl_mem>(view.data), CL_MEM_TYPE, sizeof type, &type, nullptr);
-  check_argument(error == CL_SUCCESS && type == CL_MEM_OBJECT_BUFFER, name,
+  if (error != CL_INVALID_MEM_OBJECT) {
+    check(error, "answer a query");
+  }
+  check_argument(type == CL_MEM_OBJECT_BUFFER, name,
                  " is marked as OpenCL memory, but its data is no cl_mem buffer");
 }
 
@@ -65,11 +71,11 @@ class OpenClDriver : public gpu::Driver {
   OpenClDriver(const DeviceFacts &device, Cache &cache, std::string fft)
       : device_(device), cache_(cache), fft_(std::move(fft)) {}
 
-  [[nodiscard]] gpu::DeviceLimits limits() const override {
+  [[nodiscard]] gpu::DeviceLimits limits() override {
     return {.memory = device_.info.memory_bytes,
             .max_allocation = device_.max_allocation,
             .has_f64 = device_.info.has_f64,
-            .local_bytes = device_.local_bytes,
+            .local_bytes = device_.local_bytes - kDriversLocalBytes,
             .units = device_.units,
             .max_group_size = static_cast<int64_t>(device_.max_group_size),
             .team_size = device_.has_half_pairs ? 32 : 1,
@@ -85,12 +91,14 @@ class OpenClDriver : public gpu::Driver {
                    " of ", size, "; check its size and strides");
   }
 
-  void check_together(const View &in, const View &out) override {
-    check_argument((buffer_info<cl_mem_flags>(in, CL_MEM_FLAGS) & CL_MEM_WRITE_ONLY) == 0,
-                   "in is a CL_MEM_WRITE_ONLY buffer, which kernels may not read");
-    if (&in == &out) {
-      return;
-    }
+  void check_readable(const View &view, const char *name, const View &in) override {
+    check_argument((buffer_info<cl_mem_flags>(view, CL_MEM_FLAGS) & CL_MEM_WRITE_ONLY) == 0, name,
+                   " is a CL_MEM_WRITE_ONLY buffer, which kernels may not read");
+    check_argument(view.data == in.data || context_of(view) == context_of(in), "in and ", name,
+                   " belong to different cl_contexts");
+  }
+
+  void check_writable(const View &out, const View &in) override {
     check_argument((buffer_info<cl_mem_flags>(out, CL_MEM_FLAGS) & CL_MEM_READ_ONLY) == 0,
                    "out is a CL_MEM_READ_ONLY buffer, which kernels may not write");
     if (in.data != out.data) {

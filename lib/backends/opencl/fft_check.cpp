@@ -22,8 +22,7 @@ bool restores(gpu::Fft &fft, const gpu::FftShape &shape, const Programs &program
     samples[i] = sample_at<Real>(i);
   }
   const size_t bytes = samples.size() * sizeof(Real);
-  const auto buffer = create<OwnedBuffer>("allocate memory for an FFT", clCreateBuffer, programs.context(),
-                                          CL_MEM_READ_WRITE, bytes, nullptr);
+  const OwnedBuffer buffer = create_buffer("allocate memory for an FFT", programs.context(), bytes);
   check(clEnqueueWriteBuffer(queue, buffer.get(), CL_TRUE, 0, bytes, samples.data(), 0, nullptr, nullptr),
         "copy to the device");
   fft.forward(buffer.get());

@@ -57,24 +57,20 @@ class OpenClQueue : public gpu::Queue {
         fft_(std::move(fft)) {}
 
   std::unique_ptr<gpu::DeviceBuffer> allocate(int64_t bytes) override {
-    cl_int error = CL_SUCCESS;
-    OwnedBuffer memory(clCreateBuffer(programs_->context(), CL_MEM_READ_WRITE, bytes, nullptr, &error));
-    check(error == CL_OUT_OF_RESOURCES ? CL_MEM_OBJECT_ALLOCATION_FAILURE : error, "allocate memory");
-    return std::make_unique<Buffer>(std::move(memory));
+    return std::make_unique<Buffer>(create_buffer("allocate memory", programs_->context(), bytes));
   }
 
-  // A blocking copy would keep NVIDIA's driver from starting those of other queues.
   void upload(const void *from, const gpu::DeviceBuffer &to, int64_t offset, int64_t bytes) override {
-    check(
-        clEnqueueWriteBuffer(queue_.get(), memory_of(to), CL_FALSE, offset, bytes, from, 0, nullptr, nullptr),
-        "copy to the device");
-    wait();
+    transfer("copy to the device", [&](cl_event *event) {
+      return clEnqueueWriteBuffer(queue_.get(), memory_of(to), CL_FALSE, offset, bytes, from, 0, nullptr,
+                                  event);
+    });
   }
 
   void download(const gpu::DeviceBuffer &from, void *to, int64_t bytes) override {
-    check(clEnqueueReadBuffer(queue_.get(), memory_of(from), CL_FALSE, 0, bytes, to, 0, nullptr, nullptr),
-          "copy from the device");
-    wait();
+    transfer("copy from the device", [&](cl_event *event) {
+      return clEnqueueReadBuffer(queue_.get(), memory_of(from), CL_FALSE, 0, bytes, to, 0, nullptr, event);
+    });
   }
 
   // A driver that refuses this memory may still take a copy of it.
@@ -89,21 +85,22 @@ class OpenClQueue : public gpu::Queue {
 
   // Only mapping obliges the driver to bring the host's memory up to date.
   void reclaim(const gpu::DeviceBuffer &shared, int64_t bytes) override {
-    cl_int error = CL_SUCCESS;
-    void *mapped = clEnqueueMapBuffer(queue_.get(), memory_of(shared), CL_FALSE, CL_MAP_READ, 0, bytes, 0,
-                                      nullptr, nullptr, &error);
-    check(error, "map the result");
-    check(clEnqueueUnmapMemObject(queue_.get(), memory_of(shared), mapped, 0, nullptr, nullptr),
-          "unmap the result");
-    wait();
+    transfer("map the result", [&](cl_event *event) {
+      cl_int error = CL_SUCCESS;
+      void *mapped = clEnqueueMapBuffer(queue_.get(), memory_of(shared), CL_FALSE, CL_MAP_READ, 0, bytes, 0,
+                                        nullptr, event, &error);
+      return error != CL_SUCCESS
+                 ? error
+                 : clEnqueueUnmapMemObject(queue_.get(), memory_of(shared), mapped, 0, nullptr, nullptr);
+    });
   }
 
   // Memory that the driver allocates for the host is what it pins.
   std::shared_ptr<void> pin(int64_t bytes) override {
     auto mapping = std::make_shared<Mapping>();
     mapping->queue = open_queue(*programs_, nullptr);
-    mapping->buffer = create<OwnedBuffer>("pin host memory", clCreateBuffer, programs_->context(),
-                                          CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr);
+    mapping->buffer = create_buffer("pin host memory", programs_->context(), bytes,
+                                    CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
     cl_int error = CL_SUCCESS;
     mapping->memory = clEnqueueMapBuffer(mapping->queue.get(), mapping->buffer.get(), CL_TRUE,
                                          CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr, &error);
@@ -141,6 +138,19 @@ class OpenClQueue : public gpu::Queue {
   void wait() override { check(clFinish(queue_.get()), "finish its work"); }
 
  private:
+  // A blocking copy would keep NVIDIA's driver from starting those of other queues. clFinish need not report
+  // a command that was aborted; its event does.
+  template <class Enqueue>
+  void transfer(const char *action, const Enqueue &enqueue) {
+    cl_event handle = nullptr;
+    const cl_int error = enqueue(&handle);
+    const OwnedEvent event(handle);
+    check(error, action);
+    wait();
+    check(std::min(query<cl_int>(clGetEventInfo, handle, CL_EVENT_COMMAND_EXECUTION_STATUS), CL_SUCCESS),
+          action);
+  }
+
   // A cl_kernel holds its arguments, so each queue has its own.
   struct ReadyKernel {
     OwnedKernel kernel;

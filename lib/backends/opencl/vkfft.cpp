@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 
 #include "backends/opencl/fft.hpp"
 
@@ -12,15 +13,21 @@
 namespace gpuimg::opencl {
 namespace {
 
+// The memory and handles that VkFFT has made for one plan, and not released.
+using Holdings = std::map<void *, std::shared_ptr<void>>;
+
 // What the hooks need and find during one call into VkFFT, which has no argument to carry it.
 class Call {
  public:
-  Call(const Programs &builder, size_t limit) : programs(builder), group_limit(limit) { current = this; }
+  Call(const Programs &builder, Holdings &held, size_t limit)
+      : programs(builder), holdings(held), group_limit(limit) {
+    current = this;
+  }
   Call(const Call &) = delete;
   Call &operator=(const Call &) = delete;
   ~Call() { current = nullptr; }
 
-  // VkFFT frees what it holds only on its own error paths, so no exception may pass through it.
+  // VkFFT is C, so no exception may pass through it.
   template <class Step>
   static cl_int guard(const Step &step) {
     try {
@@ -30,6 +37,19 @@ class Call {
       current->failure_ = std::current_exception();
       return CL_INVALID_OPERATION;
     }
+  }
+
+  // Gives the plan what `make` returns in an owner. Null if that fails.
+  template <class Make>
+  static auto *hold(cl_int *error, const Make &make) {
+    decltype(make().get()) handle = nullptr;
+    *error = guard([&] {
+      auto owner = make();
+      auto *made = owner.get();
+      current->holdings[made] = std::move(owner);
+      handle = made;
+    });
+    return handle;
   }
 
   void check(VkFFTResult result, const char *action) const {
@@ -44,6 +64,7 @@ class Call {
 
   static inline thread_local Call *current = nullptr;
   const Programs &programs;
+  Holdings &holdings;
   size_t group_limit;  // lowered when a kernel turns out to allow fewer threads than it was written for
 
  private:
@@ -68,6 +89,16 @@ class ClassicLocale {
   locale_t previous_;
 };
 
+// VkFFT 1.2 never finishes planning some lengths, such as 35 or 77, unless a work-group has this many threads
+// for each of its columns. Powers of two are safe.
+constexpr size_t kThreadsPerColumn = 16;
+constexpr size_t kMostColumns = 8;  // that it chooses itself
+
+bool can_plan(const gpu::FftShape &shape, size_t group_limit) {
+  const auto points = static_cast<uint64_t>(shape.width * shape.height * shape.depth);
+  return group_limit >= (std::has_single_bit(points) ? 1 : kThreadsPerColumn);
+}
+
 enum class Form : uint8_t { real, narrow_real, complex };
 
 class VkFft : public gpu::Fft {
@@ -81,20 +112,15 @@ class VkFft : public gpu::Fft {
         queue_(queue) {}
   VkFft(const VkFft &) = delete;
   VkFft &operator=(const VkFft &) = delete;
-  ~VkFft() override {
-    if (planned_) {
-      deleteVkFFT(&application_);
-    }
-  }
 
   // False if VkFFT refuses the shape.
   bool plan(const gpu::FftShape &shape) {
     const ClassicLocale locale;
-    for (size_t limit = programs_.device().max_group_size; limit > 0;) {
-      const Call call(programs_, limit);
+    for (size_t limit = programs_.device().max_group_size; can_plan(shape, limit);) {
+      holdings_.clear();
+      const Call call(programs_, holdings_, limit);
       application_ = {};
-      const VkFFTResult result = initializeVkFFT(&application_, configure(shape));
-      planned_ = result == VKFFT_SUCCESS;
+      const VkFFTResult result = initializeVkFFT(&application_, configure(shape, limit));
       if (result == VKFFT_ERROR_UNSUPPORTED_RADIX || result == VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH ||
           result == VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH_R2C) {
         return false;
@@ -112,7 +138,7 @@ class VkFft : public gpu::Fft {
   void inverse(void *buffer) override { enqueue(1, buffer); }
 
  private:
-  VkFFTConfiguration configure(const gpu::FftShape &shape) {
+  VkFFTConfiguration configure(const gpu::FftShape &shape, size_t group_limit) {
     bytes_ = 2 * (real_ ? shape.width / 2 + 1 : shape.width) * shape.height * shape.depth * shape.planes *
              (shape.f64 ? 8 : 4);
     VkFFTConfiguration configuration{};
@@ -126,7 +152,13 @@ class VkFft : public gpu::Fft {
     configuration.doublePrecision = shape.f64 ? 1 : 0;
     // Without tables it calls native_sin, whose accuracy is up to the driver; NVIDIA's is good.
     configuration.useLUT = programs_.device().is_nvidia ? 0 : 1;
-    configuration.coalescedMemory = narrow_ ? (shape.f64 ? 16 : 8) : 0;  // one column; 0 for its own choice
+    const size_t columns = narrow_ ? 1 : std::bit_floor(std::max<size_t>(group_limit / kThreadsPerColumn, 1));
+    if (columns < kMostColumns) {
+      configuration.coalescedMemory = columns * (shape.f64 ? 16 : 8);
+    }
+    if (group_limit < kMostColumns * kThreadsPerColumn) {
+      configuration.fixMaxRadixBluestein = 2;  // its tables are made by a plan that ignores our columns
+    }
     configuration.device = &device_;
     configuration.context = &context_;
     configuration.buffer = &buffer_;
@@ -139,7 +171,7 @@ class VkFft : public gpu::Fft {
     VkFFTLaunchParams parameters{};
     parameters.commandQueue = &queue_;
     parameters.buffer = &buffer_;
-    const Call call(programs_, 0);
+    const Call call(programs_, holdings_, 0);
     call.check(VkFFTAppend(&application_, direction, &parameters), "run a transform");
   }
 
@@ -153,7 +185,7 @@ class VkFft : public gpu::Fft {
   cl_mem buffer_ = nullptr;
   std::remove_pointer_t<decltype(VkFFTConfiguration::bufferSize)> bytes_ = 0;
   VkFFTApplication application_{};
-  bool planned_ = false;
+  Holdings holdings_;  // in place of deleteVkFFT
 };
 
 std::unique_ptr<gpu::Fft> plan_as(Form form, const gpu::FftShape &shape, const Programs &programs,
@@ -191,10 +223,15 @@ std::string with_global_fences(std::string source, const DeviceFacts &device) {
 
 }  // namespace
 
+cl_int hooks::noted(cl_int error, const char *action) {
+  return Call::guard([&] { check(error, action); });
+}
+
 cl_int hooks::get_device_info(cl_device_id device, cl_device_info name, size_t size, void *value,
                               size_t *written) {
-  const cl_int error = clGetDeviceInfo(device, name, size, value, written);
-  if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE || name == CL_DEVICE_MAX_WORK_ITEM_SIZES) {
+  const cl_int error = noted(clGetDeviceInfo(device, name, size, value, written), "answer a query");
+  if (error == CL_SUCCESS &&
+      (name == CL_DEVICE_MAX_WORK_GROUP_SIZE || name == CL_DEVICE_MAX_WORK_ITEM_SIZES)) {
     for (size_t &limit : std::span(static_cast<size_t *>(value), size / sizeof(size_t))) {
       limit = std::min(limit, Call::current->group_limit);
     }
@@ -202,43 +239,44 @@ cl_int hooks::get_device_info(cl_device_id device, cl_device_info name, size_t s
   return error;
 }
 
+void *hooks::allocate(size_t count, size_t bytes) {
+  cl_int ignored = CL_SUCCESS;
+  return Call::hold(&ignored, [&] { return std::shared_ptr<void>(std::calloc(count, bytes), std::free); });
+}
+
 cl_program hooks::create_program(cl_context /*context*/, cl_uint /*count*/, const char **texts,
                                  const size_t * /*lengths*/, cl_int *error) {
-  OwnedProgram program;
-  *error = Call::guard([&] {
-    const Programs &programs = Call::current->programs;
-    program = programs.build("an FFT kernel", with_global_fences(texts[0], programs.device()), "");
+  const Programs &programs = Call::current->programs;
+  return Call::hold(error, [&] {
+    return programs.build("an FFT kernel", with_global_fences(texts[0], programs.device()), "");
   });
-  return program.release();
 }
 
 cl_kernel hooks::create_kernel(cl_program program, const char *name, cl_int *error) {
-  OwnedKernel fitting;
-  Call::guard([&] {
+  cl_kernel fitting = Call::hold(error, [&] {
     auto kernel = create<OwnedKernel>("create an FFT kernel", clCreateKernel, program, name);
-    if (fits_its_group(kernel.get(), *Call::current)) {
-      fitting = std::move(kernel);
-    }
+    return fits_its_group(kernel.get(), *Call::current) ? std::move(kernel) : nullptr;
   });
-  *error = fitting ? CL_SUCCESS : CL_INVALID_OPERATION;
-  return fitting.release();
+  *error = fitting != nullptr ? CL_SUCCESS : CL_INVALID_OPERATION;
+  return fitting;
 }
 
 cl_mem hooks::create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host, cl_int *error) {
-  OwnedBuffer buffer;
-  *error = Call::guard([&] {
-    buffer = create<OwnedBuffer>("allocate memory for an FFT", clCreateBuffer, context, flags, bytes, host);
+  return Call::hold(error, [&] {
+    return opencl::create_buffer("allocate memory for an FFT", context, bytes, flags, host);
   });
-  return buffer.release();
 }
 
-cl_int hooks::enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
-                             const size_t *offset, const size_t *global, const size_t *local, cl_uint waits,
-                             const cl_event *events, cl_event *event) {
-  return Call::guard([&] {
-    check(clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, events, event),
-          "launch an FFT kernel");
+cl_command_queue hooks::create_queue(cl_context context, cl_device_id device,
+                                     cl_command_queue_properties properties, cl_int *error) {
+  return Call::hold(error, [&] {
+    return create<OwnedQueue>("create a queue", clCreateCommandQueue, context, device, properties);
   });
+}
+
+cl_int hooks::release(void *held) {
+  Call::current->holdings.erase(held);
+  return CL_SUCCESS;
 }
 
 std::unique_ptr<gpu::Fft> plan_vkfft(const gpu::FftShape &shape, const Programs &programs,
