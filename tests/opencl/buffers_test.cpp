@@ -81,6 +81,13 @@ void handles_of_different_contexts_are_refused(void ** /*state*/) {
   OpenClCaller second(0);
   const auto in = first.upload(edges.host.bytes());
   edges.expect_refusal(in, second.upload(edges.host.bytes()), "different cl_contexts");
+  const auto foreign = second.upload(edges.host.bytes());
+  gpuimg_image mask = edges.host.image();
+  mask.memory = GPUIMG_MEMORY_OPENCL;
+  mask.data = foreign.get();
+  edges.calls.mask = &mask;
+  edges.expect_refusal(in, in, "in and mask belong to different cl_contexts");
+  edges.calls.mask = nullptr;
   edges.use_queue_of(second);
   edges.expect_refusal(in, in, "another cl_context");
   edges.calls.stream = nullptr;

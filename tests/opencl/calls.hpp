@@ -29,6 +29,7 @@ class Calls {
       options.has_thresholds = 1;
       options.low = 200;
       options.high = 700;
+      options.mask = mask;
       return gpuimg_canny(context_.get(), &in, &out, &options, report);
     }
     gpuimg_filter filter;
@@ -80,6 +81,7 @@ class Calls {
   Shape shape{12, 10};
   double tolerance = 1e-4;  // of the range
   int32_t precision = GPUIMG_F32;
+  const gpuimg_image *mask = nullptr;
   void *stream = nullptr;  // for calls that name no device
   bool use_stream = false;
 

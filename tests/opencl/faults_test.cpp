@@ -123,6 +123,15 @@ void memory_may_run_out_at_any_point(void ** /*state*/) {
   fail_at_every_point(Job::denoise, "launch-memory", GPUIMG_ERROR_MEMORY, "out of memory", {37, 53});
 }
 
+void an_aborted_copy_is_noticed(void ** /*state*/) {
+  Calls calls;
+  testing::TestImage in = calls.input(Job::canny);
+  testing::TestImage out = in;
+  setenv(kFault, "abort", 1);
+  testing::expect_error(calls.run(Job::canny, in.image(), out.image(), "opencl:0"), calls.report,
+                        GPUIMG_ERROR_DEVICE, "copy from the device: CL_OUT_OF_RESOURCES");
+}
+
 void wrong_pixels_end_with_the_fault(void ** /*state*/) {
   Calls calls;
   assert_true(calls.is_right(Job::canny));
@@ -190,6 +199,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test_setup(a_refused_launch_names_the_kernel, heal),
       cmocka_unit_test_setup(any_launch_may_be_refused, heal),
       cmocka_unit_test_setup(memory_may_run_out_at_any_point, heal),
+      cmocka_unit_test_setup(an_aborted_copy_is_noticed, heal),
       cmocka_unit_test_setup(wrong_pixels_end_with_the_fault, heal),
       cmocka_unit_test_setup(cached_programs_are_not_built_again_unless_rejected, heal),
       cmocka_unit_test_setup(planning_leaves_the_locale_alone, heal),

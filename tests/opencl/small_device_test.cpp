@@ -30,6 +30,13 @@ void an_odd_row_longer_than_local_memory_is_solved(void ** /*state*/) {
   assert_true(calls.is_right(Job::denoise));
 }
 
+// Left to itself, VkFFT 1.2 plans this height for ever.
+void columns_of_two_odd_factors_are_solved(void ** /*state*/) {
+  Calls calls;
+  calls.shape = {4, 35};
+  assert_true(calls.is_right(Job::denoise));
+}
+
 void doubles_are_refused(void ** /*state*/) {
   Calls calls;
   calls.precision = GPUIMG_F64;
@@ -42,6 +49,7 @@ int main() {
   const CMUnitTest tests[] = {cmocka_unit_test(a_stack_larger_than_one_buffer_goes_in_batches),
                               cmocka_unit_test(a_slice_larger_than_one_buffer_is_refused_or_cut_into_blocks),
                               cmocka_unit_test(an_odd_row_longer_than_local_memory_is_solved),
+                              cmocka_unit_test(columns_of_two_odd_factors_are_solved),
                               cmocka_unit_test(doubles_are_refused)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

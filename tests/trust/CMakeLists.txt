@@ -16,8 +16,16 @@ foreach(topic IN LISTS topics)
   set_target_properties(test_trust_${topic} PROPERTIES ENABLE_EXPORTS ON CXX_VISIBILITY_PRESET default)
 endforeach()
 
-add_test(NAME trust_long_running_on_cuda COMMAND test_trust_long_running cuda)
-set_tests_properties(trust_long_running_on_cuda PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+function(gpuimg_add_card_run topic device)
+  if(topic IN_LIST topics)
+    add_test(NAME trust_${topic}_on_${device} COMMAND test_trust_${topic} ${device})
+    set_tests_properties(trust_${topic}_on_${device} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 RUN_SERIAL ON)
+  endif()
+endfunction()
+
+gpuimg_add_card_run(long_running cuda)
+gpuimg_add_card_run(long_running opencl)
+gpuimg_add_card_run(allocation cuda) # an OpenCL driver's own C++ would not survive it
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_subdirectory(files)

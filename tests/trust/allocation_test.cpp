@@ -1,10 +1,17 @@
 // Each allocation of a call fails in turn. Those that C libraries make with malloc are out of its reach.
+//
+//     test_trust_allocation [cuda]
+#include <functional>
+
+#include "harness/device_name.hpp"
 #include "trust/failing_new.hpp"
 #include "trust/mixed_calls.hpp"
 
 using namespace testing;
 
 namespace {
+
+const char *device = "cpu";
 
 // Whether the call reached that allocation.
 bool run_with_failure_at(int64_t allocation, CheckedJob &job, gpuimg_context *context) {
@@ -24,10 +31,10 @@ bool run_with_failure_at(int64_t allocation, CheckedJob &job, gpuimg_context *co
 void expect_survival(Call call, int64_t stride) {
   const TemporaryFolder cache;
   for (const int threads : {1, 2}) {
-    const Context used = context_on("cpu", threads, cache);
+    const Context used = context_on(device, threads, cache);
     CheckedJob job(call, {90, 70, 3}, used.get());
     const auto blocks_after = [&](int64_t allocation, bool &has_failed) {
-      has_failed = run_with_failure_at(allocation, job, context_on("cpu", threads, cache).get());
+      has_failed = run_with_failure_at(allocation, job, context_on(device, threads, cache).get());
       job.report() = Report();  // it keeps the room of a long message
       return live_blocks.load();
     };
@@ -85,14 +92,45 @@ void page_that_lacked_memory_is_read_again(void ** /*state*/) {
   assert_true(answered > 20);
 }
 
+// `make` gives JSON, or "" for lack of memory.
+void expect_all_or_nothing(const std::function<const char *()> &make) {
+  const std::string whole = make();
+  int64_t allocation = 0;
+  for (bool has_failed = true; has_failed; ++allocation) {
+    allocations_left = allocation;
+    const char *json = make();
+    has_failed = allocations_left.exchange(-1) < 0;
+    assert_true(json == whole || (has_failed && *json == 0));
+  }
+  assert_true(allocation > 20);
+}
+
+void json_survives_any_failed_allocation(void ** /*state*/) {
+  Job job;
+  expect_ok(job.canny(), job.report);
+  expect_all_or_nothing([&] { return gpuimg_report_json(job.report); });
+  Owned<gpuimg_device_list, gpuimg_device_list_destroy> list;
+  expect_all_or_nothing([&] {
+    gpuimg_device_list *made = nullptr;
+    gpuimg_device_list_create(nullptr, &made, nullptr);
+    list.reset(made);
+    return gpuimg_device_list_json(made);
+  });
+}
+
 }  // namespace
 
-int main() {
+int main(int argc, char **argv) {
+  device = argc > 1 ? argv[1] : device;
+  if (argc > 1 && !harness::is_nvidia_card(device)) {
+    return kExitSkipped;
+  }
   const CMUnitTest tests[] = {
       cmocka_unit_test(canny_survives_any_failed_allocation),
       cmocka_unit_test(denoise_survives_any_failed_allocation),
       cmocka_unit_test(ocr_survives_any_failed_allocation),
       cmocka_unit_test(page_that_lacked_memory_is_read_again),
+      cmocka_unit_test(json_survives_any_failed_allocation),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -10,6 +10,7 @@
 #endif
 
 #include "harness/cuda_driver.hpp"
+#include "harness/device_name.hpp"
 
 #include "trust/mixed_calls.hpp"
 
@@ -51,8 +52,9 @@ int64_t bytes_in_use() {
   const auto heap = mallinfo2();
   bytes = static_cast<int64_t>(heap.uordblks + heap.hblkhd);
 #endif
-  if (device == "cuda") {
+  if (device != "cpu") {  // CUDA also counts what NVIDIA's OpenCL takes
     void *primary = nullptr;
+    harness::cuda_call("cuInit", 0U);
     harness::cuda_call("cuDevicePrimaryCtxRetain", &primary, 0);
     harness::cuda_call("cuCtxSetCurrent", primary);
     size_t free = 0;
@@ -97,10 +99,7 @@ void memory_is_flat_over_100000_calls_of_changing_sizes(void ** /*state*/) {
 
 int main(int argc, char **argv) {
   device = argc > 1 ? argv[1] : device;
-  Job job;
-  job.edges.device = device.c_str();
-  if (job.canny() == GPUIMG_ERROR_NO_DEVICE && device != "cpu") {
-    std::printf("skipped: %s\n", job.report.message().c_str());
+  if (device != "cpu" && !harness::is_nvidia_card(device)) {
     return kExitSkipped;
   }
   const CMUnitTest tests[] = {

@@ -153,13 +153,24 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void 
   if (is_small() && bytes > kSmallAllocation) {
     return refuse(error, CL_INVALID_BUFFER_SIZE);
   }
-  return adopt(pocl.clCreateBuffer(context, flags, bytes, host, error));
+  if (!memory().take(bytes)) {
+    return refuse(error, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+  }
+  cl_mem buffer = pocl.clCreateBuffer(context, flags, bytes, host, error);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the callback's data is the size
+  void *size = reinterpret_cast<void *>(bytes);
+  pocl.clSetMemObjectDestructorCallback(
+      buffer, [](cl_mem, void *freed) { memory().give_back(reinterpret_cast<size_t>(freed)); }, size);
+  return adopt(buffer);
 }
 
 cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool /*blocking*/, size_t offset, size_t bytes,
                    void *to, cl_uint waits, const cl_event *events, cl_event *event) {
   const cl_int error =
       pocl.clEnqueueReadBuffer(queue, buffer, CL_TRUE, offset, bytes, to, waits, events, event);
+  if (event != nullptr && error == CL_SUCCESS) {
+    adopt(*event);
+  }
   if (fault("pixels")) {
     for (size_t i = 0; i < bytes; i += 7) {
       static_cast<unsigned char *>(to)[i] ^= 0xffU;
@@ -263,6 +274,11 @@ void fill_table() {
   table.clGetProgramInfo = info_with_our_device<&cl_icd_dispatch::clGetProgramInfo, CL_PROGRAM_DEVICES>;
   table.clCreateBuffer = create_buffer;
   table.clEnqueueReadBuffer = read_buffer;
+  table.clGetEventInfo = [](auto event, auto name, auto room, auto to, auto size) {
+    return name == CL_EVENT_COMMAND_EXECUTION_STATUS && fault("abort")
+               ? Reply{room, to, size}.value(CL_OUT_OF_RESOURCES)
+               : pocl.clGetEventInfo(event, name, room, to, size);
+  };
   table.clCreateProgramWithSource = program_from_source;
   table.clCreateProgramWithBinary = program_from_binary;
   table.clBuildProgram = build_program;

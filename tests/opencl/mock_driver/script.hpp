@@ -3,14 +3,15 @@
 //   OCL_ICD_VENDORS=<build>/tests/opencl/vendors/mock   makes the mock the only driver, and so opencl:0
 //   GPUIMG_MOCK_NAME, GPUIMG_MOCK_VERSION               the device's name and its driver's version
 //   GPUIMG_MOCK_SMALL=1    OpenCL 1.1, no fp64, 16 KiB of local memory, buffers up to 1 MiB, and work-groups
-//   of
-//                          256 for the device but 16 for each kernel; all enforced
+//                          of 256 for the device but 16 for each kernel; all enforced
 //   GPUIMG_MOCK_FAULT=
 //     build[:TEXT]         a program fails to build, or only one whose source holds TEXT
 //     binary               compiled programs are rejected
 //     launch[:N]           launches are refused, or those after the first N
 //     launch-memory[:N]    the same, for lack of memory
 //     memory[:N]           allocations fail, or those after the first N
+//     room:BYTES           only so much memory is free, and whatever is released from then on
+//     abort                reading back is aborted, which only its event tells
 //     pixels               what is read back from the device is wrong
 //     listing              listing the devices fails
 //     crash                listing the devices kills the process
@@ -56,6 +57,42 @@ inline bool is_due(const std::string &name) {
   }
   const std::optional<std::string> allowed = fault(name);
   return allowed && count++ >= std::strtol(allowed->c_str(), nullptr, 10);
+}
+
+// The bytes in all buffers, against the room that the fault leaves.
+class Memory {
+ public:
+  bool take(size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    notice_fault();
+    const bool fits = !room_ || used_ + bytes <= capacity_;
+    used_ += fits ? bytes : 0;
+    return fits;
+  }
+
+  void give_back(size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    notice_fault();
+    used_ -= bytes;
+  }
+
+ private:
+  void notice_fault() {
+    if (const std::optional<std::string> room = fault("room"); room != room_) {
+      room_ = room;
+      capacity_ = used_ + std::stoull(room.value_or("0"));
+    }
+  }
+
+  std::mutex mutex_;
+  std::optional<std::string> room_;
+  size_t used_ = 0;
+  size_t capacity_ = 0;
+};
+
+inline Memory &memory() {
+  static auto *const instance = new Memory;
+  return *instance;
 }
 
 }  // namespace mock
