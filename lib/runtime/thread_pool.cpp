@@ -8,8 +8,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <list>
 #include <mutex>
-#include <optional>
 #include <thread>
 #include <utility>
 
@@ -45,51 +45,65 @@ class Ordered {
 #endif
 };
 
-// The pool in whose arena this thread is running a loop or a task.
-thread_local const Workers *current_pool = nullptr;
-
-class Inside {
- public:
-  Inside(const Workers *pool, const void *loop) : order_(loop), outer_(std::exchange(current_pool, pool)) {}
-  Inside(const Inside &) = delete;
-  Inside &operator=(const Inside &) = delete;
-  ~Inside() { current_pool = outer_; }
-
- private:
-  Ordered order_;
-  const Workers *outer_;
-};
-
-template <class Task>
-auto inside(const Workers *pool, const void *loop, const Task &task) {
-  return [pool, loop, &task](auto &&...arguments) {
-    const Inside scope(pool, loop);
-    return task(arguments...);
-  };
-}
-
 // When an arena is full, oneTBB hands a caller's whole loop to some other thread in it, even to another
-// caller. So the arena has seats that only callers take, and one who finds none free works on its own thread
+// caller. So an arena has seats that only callers take, and one who finds none free works on its own thread
 // until it does.
-constexpr int kSeats = 4;
+struct Arena {
+  Arena(int threads, int callers) : tasks(threads - 1 + callers, callers), seats(callers) {}
+
+  tbb::task_arena tasks;
+  int seats;
+  std::atomic<int> seats_taken = 0;
+};
 
 class Seat {
  public:
-  explicit Seat(std::atomic<int> &taken) : taken_(taken), is_free_(taken++ < kSeats) {}
+  explicit Seat(Arena &arena) : arena_(arena), is_free_(arena.seats_taken++ < arena.seats) {}
   Seat(const Seat &) = delete;
   Seat &operator=(const Seat &) = delete;
-  ~Seat() { --taken_; }
+  ~Seat() { --arena_.seats_taken; }
 
   [[nodiscard]] bool is_free() const { return is_free_; }
 
  private:
-  std::atomic<int> &taken_;
+  Arena &arena_;
   bool is_free_;
 };
 
+// Where this thread is running a loop or a task.
+thread_local Arena *current_arena = nullptr;
+
+class Inside {
+ public:
+  Inside(Arena *arena, const void *loop) : order_(loop), outer_(std::exchange(current_arena, arena)) {}
+  Inside(const Inside &) = delete;
+  Inside &operator=(const Inside &) = delete;
+  ~Inside() { current_arena = outer_; }
+
+ private:
+  Ordered order_;
+  Arena *outer_;
+};
+
+template <class Task>
+auto inside(Arena *arena, const void *loop, const Task &task) {
+  return [arena, loop, &task](auto &&...arguments) {
+    const Inside scope(arena, loop);
+    return task(arguments...);
+  };
+}
+
 class ThreadPool : public Workers {
  public:
-  explicit ThreadPool(int threads) : threads_(threads), arena_(threads - 1 + kSeats, kSeats) {}
+  // Idle threads search empty seats for work too, which slows small loops, so the first arena has only one.
+  // A second would double the threads, unless the number of cores bounds them.
+  ThreadPool(int threads, bool has_all_cores) : threads_(threads) {
+    constexpr int kFurtherSeats = 3;
+    arenas_.emplace_back(threads, 1);
+    if (has_all_cores) {
+      arenas_.emplace_back(threads, kFurtherSeats);
+    }
+  }
 
   // oneTBB's threads do not survive a fork, and it cannot start them again.
   [[nodiscard]] int count() const override { return fork_generation() == 0 ? threads_ : 1; }
@@ -97,7 +111,8 @@ class ThreadPool : public Workers {
   void for_each(int64_t tasks, const std::function<void(int64_t)> &task) override {
     for (int64_t first = 0; first < tasks; ++first) {
       if (tasks - first > 1 && in_arena(&task, [&](tbb::task_group_context &group) {
-            tbb::parallel_for(first, tasks, inside(this, &task, task), tbb::simple_partitioner(), group);
+            tbb::parallel_for(first, tasks, inside(current_arena, &task, task), tbb::simple_partitioner(),
+                              group);
           })) {
         return;
       }
@@ -139,8 +154,8 @@ class ThreadPool : public Workers {
   }
 
  private:
-  void run_in_order(int64_t next, int64_t tasks, int64_t window, const std::function<Delivery(int64_t)> &task,
-                    tbb::task_group_context &group) {
+  static void run_in_order(int64_t next, int64_t tasks, int64_t window,
+                           const std::function<Delivery(int64_t)> &task, tbb::task_group_context &group) {
     const auto number = [&](tbb::flow_control &flow) {
       if (next == tasks) {
         flow.stop();
@@ -150,12 +165,14 @@ class ThreadPool : public Workers {
     const auto deliver = [](const Delivery &delivery) { delivery(); };
     const auto stages =
         tbb::make_filter<void, int64_t>(tbb::filter_mode::serial_in_order, number) &
-        tbb::make_filter<int64_t, Delivery>(tbb::filter_mode::parallel, inside(this, &task, task)) &
-        tbb::make_filter<Delivery, void>(tbb::filter_mode::serial_in_order, inside(this, &task, deliver));
+        tbb::make_filter<int64_t, Delivery>(tbb::filter_mode::parallel, inside(current_arena, &task, task)) &
+        tbb::make_filter<Delivery, void>(tbb::filter_mode::serial_in_order,
+                                         inside(current_arena, &task, deliver));
     tbb::parallel_pipeline(window, stages, group);
   }
 
   void run_jobs(const std::function<Job()> &next, tbb::task_group_context &context) {
+    Arena *arena = current_arena;
     tbb::task_group group(context);
     std::mutex mutex;
     int running = 0;
@@ -169,7 +186,7 @@ class ThreadPool : public Workers {
       for (Job job; running < threads_ && (job = next()); ++running) {
         const Ordered start(&next);
         group.run([&, job = std::exchange(job, nullptr)] {
-          const Inside task(this, &next);
+          const Inside task(arena, &next);
           const Delivery result = job();
           after([&] {
             --running;
@@ -183,23 +200,37 @@ class ThreadPool : public Workers {
   }
 
   // Runs `loop` from this thread with the others' help. False if that cannot be had now.
+  template <class Loop>
+  bool in_arena(const void *name, const Loop &loop) {
+    if (count() == 1) {
+      return false;
+    }
+    const bool is_nested = std::any_of(arenas_.begin(), arenas_.end(),
+                                       [](const Arena &arena) { return &arena == current_arena; });
+    if (is_nested) {
+      run_loop(*current_arena, name, loop);
+      return true;
+    }
+    for (Arena &arena : arenas_) {
+      if (const Seat seat(arena); seat.is_free()) {
+        run_loop(arena, name, loop);
+        return true;
+      }
+    }
+    return false;
+  }
+
   // A waiting thread must not pick up an outer task, which could want a lock or a lease that it holds.
   // And a loop must not be cut short, unseen, because an outer one was cancelled.
   template <class Loop>
-  bool in_arena(const void *name, const Loop &loop) {
-    std::optional<Seat> seat;
-    if (count() == 1 || (current_pool != this && !seat.emplace(seats_taken_).is_free())) {
-      return false;
-    }
+  static void run_loop(Arena &arena, const void *name, const Loop &loop) {
     const Ordered scope(name);
     tbb::task_group_context group(tbb::task_group_context::isolated);
-    arena_.execute(inside(this, name, [&] { tbb::this_task_arena::isolate([&] { loop(group); }); }));
-    return true;
+    arena.tasks.execute(inside(&arena, name, [&] { tbb::this_task_arena::isolate([&] { loop(group); }); }));
   }
 
   int threads_;
-  std::atomic<int> seats_taken_ = 0;
-  tbb::task_arena arena_;
+  std::list<Arena> arenas_;
 };
 
 // So many that their stacks, and the heaps that glibc reserves for them, leave most addresses to the work.
@@ -215,15 +246,15 @@ int affordable(int threads) {
 
 std::unique_ptr<Workers> make_thread_pool(int threads) {
   if (fork_generation() > 0 || (addresses_are_limited() && affordable(2) == 1)) {
-    return std::make_unique<ThreadPool>(1);
+    return std::make_unique<ThreadPool>(1, false);
   }
   // oneTBB prints a warning when asked for more threads than cores.
   const int cores = tbb::info::default_concurrency();
   threads = threads == 0 ? cores : std::min(threads, cores);
   if (!addresses_are_limited()) {
-    return std::make_unique<ThreadPool>(threads);
+    return std::make_unique<ThreadPool>(threads, threads == cores);
   }
-  auto pool = std::make_unique<ThreadPool>(affordable(threads));
+  auto pool = std::make_unique<ThreadPool>(affordable(threads), false);
   pool->start_threads();
   return pool;
 }
