@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <fstream>
+#include <optional>
 
 #include "samples/typeset_page.hpp"
 
@@ -108,6 +109,37 @@ void canny_survives_any_limit(void ** /*state*/) {
   });
 }
 
+// Batches of the usual size would take three times the file's 48 MB.
+void file_goes_in_smaller_batches(void ** /*state*/) {
+  const TemporaryFolder folder;
+  const std::string source = folder.path() + "/in.tif";
+  const std::string target = folder.path() + "/out.tif";
+  Job job({1000, 1000});
+  const auto write_stack = [&] {
+    gpuimg_writer *writer = nullptr;
+    gpuimg_writer_open(nullptr, source.c_str(), nullptr, &writer, nullptr);
+    for (int page = 0; page < 48; ++page) {
+      gpuimg_writer_write(writer, &job.in, nullptr);
+    }
+    return gpuimg_writer_finish(writer, nullptr) == GPUIMG_OK ? kAnswered : kBroken;
+  };
+  assert_int_equal(in_a_child(write_stack), kAnswered);
+  const Call call = [&](gpuimg_context *context, std::string &answer) {
+    const char *path = source.c_str();
+    gpuimg_reader *reader = nullptr;
+    gpuimg_writer *writer = nullptr;
+    gpuimg_reader_open(context, &path, 1, nullptr, &reader, nullptr);
+    gpuimg_writer_open(context, target.c_str(), nullptr, &writer, nullptr);
+    gpuimg_status status = gpuimg_canny_file(context, reader, writer, &job.edges, nullptr);
+    status = status == GPUIMG_OK ? gpuimg_writer_finish(writer, nullptr) : status;
+    gpuimg_writer_close(writer);
+    gpuimg_reader_close(reader);
+    answer = status == GPUIMG_OK ? std::to_string(std::filesystem::file_size(target)) : "";
+    return status;
+  };
+  assert_int_equal(in_a_child([&] { return try_with(80 * kMebibyte, false, folder, call); }), kAnswered);
+}
+
 // The sides are prime, so FFTW allocates during each transform too.
 void denoise_survives_any_limit(void ** /*state*/) {
   Job job({509, 521, 2});
@@ -166,9 +198,9 @@ void tesseract_survives_any_limit(void ** /*state*/) {
 
 int main() {
   const CMUnitTest tests[] = {
-      cmocka_unit_test(canny_survives_any_limit),     cmocka_unit_test(denoise_survives_any_limit),
-      cmocka_unit_test(denoise_falls_back_on_blocks), cmocka_unit_test(fast_engine_survives_any_limit),
-      cmocka_unit_test(tesseract_survives_any_limit),
+      cmocka_unit_test(canny_survives_any_limit),       cmocka_unit_test(file_goes_in_smaller_batches),
+      cmocka_unit_test(denoise_survives_any_limit),     cmocka_unit_test(denoise_falls_back_on_blocks),
+      cmocka_unit_test(fast_engine_survives_any_limit), cmocka_unit_test(tesseract_survives_any_limit),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
