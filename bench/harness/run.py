@@ -130,16 +130,20 @@ def execute(*command: object, environment: dict[str, str] | None = None) -> str:
     return done.stdout
 
 
-def peak_memory(*command: object) -> int:
-    """Runs a program, and gives its greatest resident size in bytes.
+def usage(*command: object) -> tuple[float, int]:
+    """Runs a program, and gives its user and system time in ms, and its greatest resident size in bytes.
 
     A small Python starts it, because a child begins with its parent's peak.
     """
     starter = (
         "import resource, subprocess, sys;"
         "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
+        "print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
     )
-    return int(execute(sys.executable, "-S", "-c", starter, *command)) * (
-        1 if sys.platform == "darwin" else 1024
-    )
+    seconds, size = execute(sys.executable, "-S", "-c", starter, *command).split()
+    return float(seconds) * 1e3, int(size) * (1 if sys.platform == "darwin" else 1024)
+
+
+def peak_memory(*command: object) -> int:
+    return usage(*command)[1]

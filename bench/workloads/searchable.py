@@ -4,48 +4,9 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from harness.pdf import save_jpeg, write_pdf
 from harness.reading import Book, book_pages, time_book
-from harness.run import Run, module
-
-_DPI = 300
-_QUALITY = 75
-
-_Jpeg = tuple[Path, int, int]
-
-
-def _save_jpeg(page: Path, folder: Path) -> _Jpeg:
-    cv2 = module("cv2")
-    grey = cv2.imread(str(page), cv2.IMREAD_GRAYSCALE)
-    path = folder / f"{page.stem}.jpg"
-    module("PIL.Image").fromarray(grey).save(path, quality=_QUALITY, dpi=(_DPI, _DPI))
-    return path, grey.shape[1], grey.shape[0]
-
-
-def _stream(keys: str, data: bytes) -> bytes:
-    return f"<<{keys}/Length {len(data)}>>stream\n".encode() + data + b"\nendstream"
-
-
-def _write_pdf(jpegs: list[_Jpeg], path: Path) -> None:
-    """Each page has a copy of its own, also where a picture repeats."""
-    kids = " ".join(f"{3 + 3 * page} 0 R" for page in range(len(jpegs)))
-    objects = [b"<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(jpegs)}/Kids[{kids}]>>".encode()]
-    for jpeg, width, height in jpegs:
-        across, down, number = width * 72 / _DPI, height * 72 / _DPI, len(objects) + 1
-        image = f"/Subtype/Image/Width {width}/Height {height}/ColorSpace/DeviceGray/BitsPerComponent 8"
-        objects += [
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 {across:.2f} {down:.2f}]/Contents {number + 1} 0 R"
-            f"/Resources<</XObject<</Scan {number + 2} 0 R>>>>>>".encode(),
-            _stream("", f"{across:.2f} 0 0 {down:.2f} 0 0 cm /Scan Do".encode()),
-            _stream(f"{image}/Filter/DCTDecode", jpeg.read_bytes()),
-        ]
-    with path.open("wb") as file:
-        file.write(b"%PDF-1.4\n")
-        table = f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
-        for number, body in enumerate(objects, 1):
-            table += f"{file.tell():010} 00000 n \n"
-            file.write(f"{number} 0 obj\n".encode() + body + b"\nendobj\n")
-        trailer = f"trailer\n<</Size {len(objects) + 1}/Root 1 0 R>>\nstartxref\n{file.tell()}\n%%EOF\n"
-        file.write((table + trailer).encode())
+from harness.run import Run
 
 
 def measure(run: Run) -> None:
@@ -53,7 +14,7 @@ def measure(run: Run) -> None:
     distinct = sorted(set(pages))
     with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor() as pool:
         folder = Path(name)
-        saved = dict(zip(distinct, pool.map(lambda page: _save_jpeg(page, folder), distinct), strict=True))
+        saved = dict(zip(distinct, pool.map(lambda page: save_jpeg(page, folder), distinct), strict=True))
         jpegs = [saved[page] for page in pages]
-        _write_pdf(jpegs, folder / "book.pdf")
+        write_pdf(jpegs, folder / "book.pdf")
         time_book(run, Book(pages, [jpeg[0] for jpeg in jpegs], [folder / "book.pdf"], to_pdf=True))
