@@ -125,6 +125,7 @@ def measure(run: Run) -> None:
             usual_ms, usual_bytes = _cost(run, make(run, Path(folder), 1))
             job = make(run, Path(folder), _TIMES)
             ms, peak = _cost(run, job)
-            check = f"{job.check()}; {peak / 2**20:.0f} MiB; usual {usual_ms:.0f} ms, {usual_bytes / 2**20:.0f} MiB"
+            usual = f"usual {usual_ms:.0f} ms, {usual_bytes / 2**20:.0f} MiB"
+            check = f"{job.check()}; {peak / 2**20:.0f} MiB; {usual}"
             ratios = {"time / usual": ms / usual_ms, "memory / usual": peak / usual_bytes}
             run.rows.append(Row(OURS, "cpu", "files", ms, check, case, 1, ratios=ratios))
