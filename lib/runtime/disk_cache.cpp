@@ -60,12 +60,12 @@ DiskCache::DiskCache(const std::string &folder) {
 std::optional<std::string> DiskCache::load(std::string_view kind, std::string_view key) {
   const fs::path path = folder_ / kind / checksum(key);
   std::error_code error;
-  if (folder_.empty() || fs::file_size(path, error) > kLargestEntry || error) {
+  const uintmax_t size = folder_.empty() ? 0 : fs::file_size(path, error);
+  if (size == 0 || size > kLargestEntry || error) {
     return std::nullopt;
   }
-  std::ostringstream contents;
-  contents << std::ifstream(path, std::ios::binary).rdbuf();
-  const std::string entry = contents.str();
+  std::string entry(size, '\0');
+  std::ifstream(path, std::ios::binary).read(entry.data(), static_cast<std::streamsize>(size));
   std::string value = entry.substr(entry.find('\n') + 1);
   return entry.starts_with(header(key, value)) ? std::optional(std::move(value)) : std::nullopt;
 }
