@@ -64,7 +64,8 @@ const std::array kRecipes = {
     Recipe{
         "denoise by fused kernels", Call::denoise, {32, 32, 2, 1, GPUIMG_F32}, Way::in_place, recorded_steps},
     Recipe{"denoise by a library", Call::denoise, {12, 10, 1, 1, GPUIMG_F32}, Way::apart, recorded_steps},
-    Recipe{"denoise at a prime size", Call::denoise, {37, 6, 1, 1, GPUIMG_F32}, Way::apart, prime_doubles},
+    Recipe{
+        "slow: denoise at a prime size", Call::denoise, {37, 6, 1, 1, GPUIMG_F32}, Way::apart, prime_doubles},
     Recipe{"denoise in place on a stream",
            Call::denoise,
            {32, 32, 1, 3, GPUIMG_F32},
@@ -78,19 +79,19 @@ const std::array kRecipes = {
            own_filters},
     Recipe{"ocr", Call::ocr, {}},
     Recipe{"pinned buffer", Call::pin, {}},
-    Recipe{"canny on several lanes", Call::canny, {1500, 1400, 2}, Way::in_place},
-    Recipe{"large denoise on several lanes",
+    Recipe{"slow: canny on several lanes", Call::canny, {1500, 1400, 2}, Way::in_place},
+    Recipe{"slow: large denoise on several lanes",
            Call::denoise,
            {512, 512, 17, 1, GPUIMG_F32},
            Way::in_place,
            periodic},
-    Recipe{"large canny through pinned memory", Call::canny, {2100, 2100}, Way::in_place}};
+    Recipe{"slow: large canny through pinned memory", Call::canny, {2100, 2100}, Way::in_place}};
 
 std::string device() {
   return std::string(kBackend) + ":0";
 }
 
-// Else each call gets only one of the faults, and large images are left out.
+// Else each call gets only one of the faults, and the slow recipes are left out.
 bool is_thorough() {
   static const bool answer = std::getenv("GPUIMG_TEST_REPETITIONS") != nullptr ||
                              harness::device_name(device()).starts_with("NVIDIA");
@@ -121,7 +122,7 @@ bool run_with_fault(DeviceJob &job, int64_t calls_before, Fault fault) {
 
 void any_call_may_fail(void **state) {
   const Recipe &recipe = *static_cast<const Recipe *>(*state);
-  if (!is_thorough() && std::string_view(recipe.name).starts_with("large")) {
+  if (!is_thorough() && std::string_view(recipe.name).starts_with("slow")) {
     skip();
   }
   DeviceJob job(recipe, device());

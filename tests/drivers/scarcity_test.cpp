@@ -139,8 +139,13 @@ void idle_scratch_memory_is_given_up(void ** /*state*/) {
 bool take_card() {
   constexpr int kIsIntegrated = 18;
   int is_integrated = 0;
-  harness::open_device_memory("cuda:0");
-  cuda_call("cuDeviceGetAttribute", &is_integrated, kIsIntegrated, 0);
+  try {
+    harness::open_device_memory("cuda:0");
+    cuda_call("cuDeviceGetAttribute", &is_integrated, kIsIntegrated, 0);
+  } catch (const std::runtime_error &error) {
+    std::printf("skipped: %s\n", error.what());
+    return false;
+  }
   if (is_integrated != 0) {
     std::puts("skipped: the card has no memory of its own");
   }

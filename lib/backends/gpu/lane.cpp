@@ -96,7 +96,8 @@ void Lane::check_fits(int64_t largest, int64_t elements) const {
 
 int64_t Lane::batch_size(int64_t wanted, int64_t bytes, int64_t largest, int64_t elements) const {
   check_fits(largest, elements);
-  const int64_t allowed = std::min(limits_.max_allocation / largest, kMaxElements / elements);
+  const int64_t allowed =
+      std::min(limits_.max_allocation / std::max<int64_t>(largest, 1), kMaxElements / elements);
   return slices_within_limit(std::min(wanted, allowed), bytes, memory_limit_);
 }
 
