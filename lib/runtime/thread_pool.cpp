@@ -25,24 +25,29 @@ namespace gpuimg {
 namespace {
 
 // ThreadSanitizer cannot see how oneTBB orders tasks, so this file is built without it, and tells it instead:
-// what happened before one of these ended has happened before the next of the same loop begins.
-class Ordered {
- public:
+// what a thread did before it announced a mark has happened before another observes that mark.
 #ifdef GPUIMG_THREAD_SANITIZER
-  explicit Ordered(const void *loop) : loop_(const_cast<void *>(loop)) {
-    __tsan_release(loop_);
-    __tsan_acquire(loop_);
-  }
-  ~Ordered() {
-    __tsan_release(loop_);
-    __tsan_acquire(loop_);
-  }
+void announce(const void *mark) {
+  __tsan_release(const_cast<void *>(mark));
+}
+void observe(const void *mark) {
+  __tsan_acquire(const_cast<void *>(mark));
+}
+#else
+void announce(const void * /*mark*/) {}
+void observe(const void * /*mark*/) {}
+#endif
+
+// Spans the wait for tasks that end at a mark.
+class Join {
+ public:
+  explicit Join(const void *end) : end_(end) {}
+  Join(const Join &) = delete;
+  Join &operator=(const Join &) = delete;
+  ~Join() { observe(end_); }
 
  private:
-  void *loop_;
-#else
-  explicit Ordered(const void * /*loop*/) {}
-#endif
+  const void *end_;
 };
 
 // When an arena is full, oneTBB hands a caller's whole loop to some other thread in it, even to another
@@ -75,20 +80,27 @@ thread_local Arena *current_arena = nullptr;
 
 class Inside {
  public:
-  Inside(Arena *arena, const void *loop) : order_(loop), outer_(std::exchange(current_arena, arena)) {}
+  Inside(Arena *arena, const void *start, const void *end)
+      : end_(end), outer_(std::exchange(current_arena, arena)) {
+    observe(start);
+  }
   Inside(const Inside &) = delete;
   Inside &operator=(const Inside &) = delete;
-  ~Inside() { current_arena = outer_; }
+  ~Inside() {
+    announce(end_);
+    current_arena = outer_;
+  }
 
  private:
-  Ordered order_;
+  const void *end_;
   Arena *outer_;
 };
 
+// With two marks the tasks are not ordered among themselves, so a race shows even if they do not overlap.
 template <class Task>
-auto inside(Arena *arena, const void *loop, const Task &task) {
-  return [arena, loop, &task](auto &&...arguments) {
-    const Inside scope(arena, loop);
+auto inside(Arena *arena, const void *start, const void *end, const Task &task) {
+  return [arena, start, end, &task](auto &&...arguments) {
+    const Inside scope(arena, start, end);
     return task(arguments...);
   };
 }
@@ -111,8 +123,9 @@ class ThreadPool : public Workers {
   void for_each(int64_t tasks, const std::function<void(int64_t)> &task) override {
     for (int64_t first = 0; first < tasks; ++first) {
       if (tasks - first > 1 && in_arena(&task, [&](tbb::task_group_context &group) {
-            tbb::parallel_for(first, tasks, inside(current_arena, &task, task), tbb::simple_partitioner(),
-                              group);
+            const Join join(&group);
+            tbb::parallel_for(first, tasks, inside(current_arena, &task, &group, task),
+                              tbb::simple_partitioner(), group);
           })) {
         return;
       }
@@ -163,11 +176,11 @@ class ThreadPool : public Workers {
       return next++;
     };
     const auto deliver = [](const Delivery &delivery) { delivery(); };
-    const auto stages =
-        tbb::make_filter<void, int64_t>(tbb::filter_mode::serial_in_order, number) &
-        tbb::make_filter<int64_t, Delivery>(tbb::filter_mode::parallel, inside(current_arena, &task, task)) &
-        tbb::make_filter<Delivery, void>(tbb::filter_mode::serial_in_order,
-                                         inside(current_arena, &task, deliver));
+    const auto stages = tbb::make_filter<void, int64_t>(tbb::filter_mode::serial_in_order, number) &
+                        tbb::make_filter<int64_t, Delivery>(tbb::filter_mode::parallel,
+                                                            inside(current_arena, &task, &task, task)) &
+                        tbb::make_filter<Delivery, void>(tbb::filter_mode::serial_in_order,
+                                                         inside(current_arena, &task, &task, deliver));
     tbb::parallel_pipeline(window, stages, group);
   }
 
@@ -184,9 +197,9 @@ class ThreadPool : public Workers {
       }
       delivery();
       for (Job job; running < threads_ && (job = next()); ++running) {
-        const Ordered start(&next);
+        announce(&next);
         group.run([&, job = std::exchange(job, nullptr)] {
-          const Inside task(arena, &next);
+          const Inside task(arena, &next, &next);
           const Delivery result = job();
           after([&] {
             --running;
@@ -224,9 +237,11 @@ class ThreadPool : public Workers {
   // And a loop must not be cut short, unseen, because an outer one was cancelled.
   template <class Loop>
   static void run_loop(Arena &arena, const void *name, const Loop &loop) {
-    const Ordered scope(name);
+    announce(name);
+    const Join join(name);
     tbb::task_group_context group(tbb::task_group_context::isolated);
-    arena.tasks.execute(inside(&arena, name, [&] { tbb::this_task_arena::isolate([&] { loop(group); }); }));
+    arena.tasks.execute(
+        inside(&arena, name, name, [&] { tbb::this_task_arena::isolate([&] { loop(group); }); }));
   }
 
   int threads_;
