@@ -29,17 +29,21 @@ double interpolate(const std::vector<Timing> &timings, double Timing::*time, dou
   const Timing &low = *(above - 1);
   const double slope = (high.*time - low.*time) / (high.pixels - low.pixels);
   const double least_slope = pixels > high.pixels ? high.*time / high.pixels / 4 : slope;
-  return high.*time + std::max(slope, least_slope) * (pixels - high.pixels);
+  return std::max(high.*time + std::max(slope, least_slope) * (pixels - high.pixels), 0.0);
 }
 
+// Within these bounds every prediction is a finite time.
 bool is_plausible(const Profile &profile) {
-  double smaller = 0;
+  constexpr double kMost = 1e15;
+  const auto is_time = [&](double ms) { return ms >= 0 && ms <= kMost; };
+  double least_pixels = 1;
   for (const Timing &timing : profile.timings) {
-    if (timing.pixels <= std::exchange(smaller, timing.pixels) || timing.call_ms < 0 || timing.step_ms < 0) {
+    if (timing.pixels < std::exchange(least_pixels, timing.pixels + 1) || timing.pixels > kMost ||
+        !is_time(timing.call_ms) || !is_time(timing.step_ms)) {
       return false;
     }
   }
-  return profile.startup_ms >= 0;
+  return is_time(profile.startup_ms);
 }
 
 // A call takes fixed_ms, and pixel_ns for each pixel.
