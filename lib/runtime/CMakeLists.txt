@@ -22,5 +22,5 @@ target_sources(gpuimg PRIVATE
 
 if(CMAKE_CXX_FLAGS MATCHES sanitize=thread)
   set_source_files_properties(thread_pool.cpp TARGET_DIRECTORY gpuimg PROPERTIES
-    COMPILE_OPTIONS "-fno-sanitize=thread;-DGPUIMG_THREAD_SANITIZER")
+    SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-fno-sanitize=thread;-DGPUIMG_THREAD_SANITIZER")
 endif()
