@@ -213,4 +213,17 @@ inline void expect_between(double value, double least, double most, const char *
   }
 }
 
+constexpr double kAny = 1e9;
+
+// Over levels and lengths, at the stripes' true width and angle.
+inline double best_by_hand(const Picture &striped, const Picture &truth, const Stripes &shape) {
+  double best = psnr(striped, truth);
+  for (const double level : {0.3, 1.0, 3.0, 10.0, 30.0, 100.0}) {
+    for (const double length : {shape.length, 2 * shape.length}) {
+      best = std::max(best, psnr(Denoiser{gabor(level, shape.width, length, shape.degrees)}(striped), truth));
+    }
+  }
+  return best;
+}
+
 }  // namespace testing
