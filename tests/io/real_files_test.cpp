@@ -98,5 +98,10 @@ int main() {
       cmocka_unit_test(cmyk_jpeg_equals_its_tiff_twin),
       cmocka_unit_test(a_cut_progressive_jpeg_is_an_error),
   };
+  // As a whole, since skipping a test jumps past the destructors of its arguments.
+  if (const char *root = std::getenv("GPUIMG_TEST_DATA"); root == nullptr || *root == '\0') {
+    std::puts("skipped: GPUIMG_TEST_DATA is not set");
+    return 77;
+  }
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -8,6 +8,12 @@ if [ ! -x "$python" ]; then
   echo "skipped: there is no $python; run script/setup test"
   exit 77
 fi
+case ${GPUIMG_TEST_SANITIZER:-} in
+  *.tsan-*)
+    echo "skipped: Python crashes at its start with ThreadSanitizer's library preloaded"
+    exit 77
+    ;;
+esac
 set -- -q -p no:cacheprovider "$(dirname "$0")" "$@"
 if [ -n "${GPUIMG_TEST_SANITIZER:-}" ]; then
   # Python needs the sanitizer's library, but the command has its own. _exit leaves Python's leaks unreported.
