@@ -43,6 +43,7 @@ class Gpuimg < Formula
   depends_on "highway"
   depends_on "jpeg-turbo"
   depends_on "leptonica"
+  depends_on "libdeflate"
   depends_on "libpng"
   depends_on "libtiff"
   depends_on "openjpeg"

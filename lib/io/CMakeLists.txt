@@ -1,7 +1,7 @@
 find_package(JPEG REQUIRED)
 find_package(PNG 1.6 REQUIRED)
 find_package(TIFF 4.1 REQUIRED)
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libopenjp2>=2.3 libwebp)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libdeflate libopenjp2>=2.3 libwebp)
 
 target_sources(gpuimg PRIVATE
   ../api/files.cpp
@@ -37,6 +37,7 @@ target_sources(gpuimg PRIVATE
   pnm.cpp
   raw_stack.cpp
   tiff_colours.cpp
+  tiff_deflate.cpp
   tiff_directory.cpp
   tiff_handle.cpp
   tiff_reader.cpp

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "io/colour.hpp"
+#include "io/tiff_deflate.hpp"
 
 namespace gpuimg {
 namespace {
@@ -102,6 +103,9 @@ Image read_ycbcr(TiffHandle &tiff, const TiffLayout &layout) {
     fail(GPUIMG_ERROR_UNSUPPORTED, "this kind of YCbCr cannot be read; convert it to RGB");
   }
   tiff.input().check_memory(4 * pixels + layout.shape.slice_bytes());
+  if (is_deflated(layout)) {
+    TiffInflater(tiff, layout).check_all();
+  }
   tiff.begin_decoding();
   try_large_block(tiff, layout);
   Buffer buffer;

@@ -6,6 +6,7 @@
 #include "io/byte_order.hpp"
 #include "io/group4_rows.hpp"
 #include "io/half_float.hpp"
+#include "io/tiff_deflate.hpp"
 
 namespace gpuimg {
 namespace {
@@ -142,11 +143,11 @@ class RowUnpacker {
 class BlockReader {
  public:
   BlockReader(TiffHandle &tiff, const TiffLayout &layout, const LevelTable &levels)
-      : tiff_(tiff),
-        layout_(layout),
-        unpacker_(layout, levels),
-        stored_row_bytes_(divide_up(
-            layout.block_width * (layout.is_planar ? 1 : layout.shape.channels) * layout.bits, 8)) {}
+      : tiff_(tiff), layout_(layout), unpacker_(layout, levels), stored_row_bytes_(layout.block_row_bytes()) {
+    if (is_deflated(layout)) {
+      inflater_.emplace(tiff, layout);
+    }
+  }
 
   // Whether some rows of a block can be had without the others.
   [[nodiscard]] bool can_skip_rows() const {
@@ -199,24 +200,12 @@ class BlockReader {
     }
   }
 
-  // With libdeflate, libtiff accepts a stream that holds too much, but leaves out the piece that does not
-  // fit. Some writers fill up the last strip, so zlib gets that one. Any other is damaged, and must not show
-  // old memory.
-  void prepare_for_excess([[maybe_unused]] int64_t rows, uint8_t *target, int64_t bytes) {
-    constexpr int64_t kLongestPiece = 1 << 16;
-    std::fill(target + std::max<int64_t>(bytes - kLongestPiece, 0), target + bytes, 0);
-#ifdef TIFFTAG_DEFLATE_SUBCODEC
-    if (rows < tiff_.field(TIFFTAG_ROWSPERSTRIP, 0U) && tiff_.field(TIFFTAG_ROWSPERSTRIP, 0U) != UINT32_MAX) {
-      TIFFSetField(tiff_, TIFFTAG_DEFLATE_SUBCODEC, DEFLATE_SUBCODEC_ZLIB);
-    }
-#endif
-  }
-
   void decode(uint32_t block, int64_t skipped, int64_t rows, void *target) {
     const auto bytes = static_cast<tmsize_t>(stored_row_bytes_ * rows);
     check_has_data(tiff_, block);
-    if (layout_.compression == COMPRESSION_ADOBE_DEFLATE || layout_.compression == COMPRESSION_DEFLATE) {
-      prepare_for_excess(rows, static_cast<uint8_t *>(target), bytes);
+    if (inflater_) {
+      inflater_->read(block, rows, target);
+      return;
     }
     if (!can_skip_rows()) {
       tiff_.check((layout_.is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff_, block, target,
@@ -233,6 +222,7 @@ class BlockReader {
   const TiffLayout &layout_;
   RowUnpacker unpacker_;
   int64_t stored_row_bytes_;
+  std::optional<TiffInflater> inflater_;
   Buffer stored_;
   Image unpacked_;
 };
@@ -251,6 +241,22 @@ std::optional<Bitmap> read_group4(const TiffHandle &tiff, const TiffLayout &layo
       decoder.start(read_stored_strip(tiff, strip));
     }
     return decoder.read(row);
+  });
+}
+
+Bitmap read_deflated_bitmap(const TiffHandle &tiff, const TiffLayout &layout) {
+  TiffInflater inflater(tiff, layout);
+  const int64_t height = layout.block_height;
+  const int64_t row_bytes = layout.block_row_bytes();
+  Buffer buffer;
+  auto *strip = buffer.reserve<uint8_t>(height * row_bytes);
+  return *bitmap_by_rows(layout.shape, [&](int64_t y, uint64_t *row) {
+    if (y % height == 0) {
+      inflater.read(y / height, std::min(height, layout.shape.height - y), strip);
+    }
+    std::memcpy(row, strip + y % height * row_bytes, row_bytes);
+    adopt_stored_row(row, layout.shape.width, layout.photometric == PHOTOMETRIC_MINISWHITE);
+    return true;
   });
 }
 
@@ -319,6 +325,9 @@ Bitmap read_tiff_bitmap(TiffHandle &tiff, const TiffLayout &layout) {
       return std::move(*bitmap);
     }
   }
+  if (is_deflated(layout)) {
+    return read_deflated_bitmap(tiff, layout);
+  }
   tiff.begin_decoding();
   return *bitmap_by_rows(layout.shape, [&](int64_t y, uint64_t *row) {
     if (y % layout.block_height == 0) {
@@ -330,10 +339,10 @@ Bitmap read_tiff_bitmap(TiffHandle &tiff, const TiffLayout &layout) {
   });
 }
 
-std::vector<uint8_t> read_stored_strip(const TiffHandle &tiff, uint32_t strip) {
+std::vector<uint8_t> read_stored_strip(const TiffHandle &tiff, uint32_t strip, int64_t most) {
   check_has_data(tiff, strip);
-  const auto size =
-      static_cast<int64_t>(std::min<uint64_t>(TIFFGetStrileByteCount(tiff, strip), tiff.input().size()));
+  const auto size = static_cast<int64_t>(
+      std::min<uint64_t>(TIFFGetStrileByteCount(tiff, strip), std::min(most, tiff.input().size())));
   tiff.input().check_memory(size);
   std::vector<uint8_t> bytes(size);
   tiff.read_block(strip, 0, bytes.data(), size);

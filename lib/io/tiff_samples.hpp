@@ -18,6 +18,11 @@ struct TiffLayout {
   bool is_tiled = false;
   int64_t block_width = 0;  // of a strip or a tile
   int64_t block_height = 0;
+
+  // Of a row of a strip or tile, with its bits still packed.
+  [[nodiscard]] int64_t block_row_bytes() const {
+    return divide_up(block_width * (is_planar ? 1 : shape.channels) * bits, 8);
+  }
 };
 
 // Of the current page. Refuses sample formats that we lack, and sizes that the file cannot hold.
@@ -36,6 +41,6 @@ bool read_tiff_rows(TiffHandle &tiff, const TiffLayout &layout, const LevelTable
 Bitmap read_tiff_bitmap(TiffHandle &tiff, const TiffLayout &layout);
 
 // Still compressed, and with each byte's highest bit first.
-std::vector<uint8_t> read_stored_strip(const TiffHandle &tiff, uint32_t strip);
+std::vector<uint8_t> read_stored_strip(const TiffHandle &tiff, uint32_t strip, int64_t most = INT64_MAX);
 
 }  // namespace gpuimg

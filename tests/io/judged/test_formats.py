@@ -172,6 +172,8 @@ def test_every_layout_of_tifffile_is_read(dtype: str) -> None:
         {"compression": "zlib", "rowsperstrip": 8},
         {"compression": "zlib", "tile": (32, 16), "byteorder": ">"},
     ]
+    if dtype[0] != "f":
+        layouts += [{**layout, "predictor": True} for layout in layouts if "compression" in layout]
     for layout in layouts:
         tifffile.imwrite("a.tif", pages, photometric="rgb", **layout)
         tifffile.imwrite(
@@ -180,12 +182,38 @@ def test_every_layout_of_tifffile_is_read(dtype: str) -> None:
         assert same(Reader("a.tif").pages(), pages) and same(Reader("b.tif").pages(), pages)
 
 
-def test_a_last_strip_that_was_filled_up_is_read() -> None:
+@pytest.mark.parametrize(("mode", "predictor"), [("F", 3), ("F", 2), ("I;16", 2), ("RGBA", 2), ("1", 1)])
+def test_deflate_as_libtiff_writes_it_is_read(mode: str, predictor: int) -> None:
+    image = Image.fromarray(noise(35, 19, dtype="f4") if mode == "F" else noise(35, 19)).convert(mode)
+    image.save("a.tif", compression="tiff_adobe_deflate", tiffinfo={317: predictor}, strip_size=60)
+    assert same(Reader("a.tif").page(), np.asarray(image.convert("L") if mode == "1" else image))
+
+
+@pytest.mark.parametrize("rows", [8, 16])
+def test_a_last_strip_that_was_filled_up_is_read(rows: int) -> None:
     page = noise(16, 300)
-    tifffile.imwrite("a.tif", page, compression="zlib", rowsperstrip=8, metadata=None)
+    tifffile.imwrite("a.tif", page, compression="zlib", rowsperstrip=rows, metadata=None)
     with tifffile.TiffFile("a.tif", mode="r+") as tiff:
         tiff.pages.first.tags["ImageLength"].overwrite(13)
     assert same(Reader("a.tif").page(), page[:13])
+
+
+@pytest.mark.parametrize("mode", ["L", "1", "YCbCr"])
+def test_no_flipped_bit_in_deflate_gives_other_pixels(mode: str) -> None:
+    image = Image.fromarray(np.repeat(noise(40, 12) & 0xC0, 8, axis=1)).convert(mode)
+    image.save("a.tif", compression="tiff_adobe_deflate", strip_size=image.width * 2)
+    sound, wanted = Path("a.tif").read_bytes(), Reader("a.tif").page()
+    with tifffile.TiffFile("a.tif") as tiff:
+        offsets, counts = tiff.pages.first.dataoffsets, tiff.pages.first.databytecounts
+    refused = 0
+    for place in range(offsets[0], offsets[-1] + counts[-1]):
+        Path("b.tif").write_bytes(sound[:place] + bytes([sound[place] ^ 1 << place % 8]) + sound[place + 1 :])
+        try:
+            assert same(Reader("b.tif").page(), wanted), place
+        except Refusal as refusal:
+            assert refusal.status == FORMAT and "damaged" in str(refusal)
+            refused += 1
+    assert refused > sum(counts) / 2
 
 
 @pytest.mark.parametrize("name", ["a.tif", "a.btf"])

@@ -96,7 +96,8 @@ def expect_a_cheap_refusal(name: str, says: str) -> None:
 
 @pytest.mark.parametrize(
     "name",
-    ["a.png", "a.jpg", "a.bmp", "L-tiff_lzw.tif", "L-jpeg.tif", "1-group4.tif", "YCbCr-tiff_lzw.tif"],
+    ["a.png", "a.jpg", "a.bmp", "L-tiff_lzw.tif", "L-jpeg.tif", "1-group4.tif", "YCbCr-tiff_lzw.tif"]
+    + [f"{mode}-tiff_adobe_deflate.tif" for mode in ["1", "L", "YCbCr"]],
 )
 def test_data_that_falls_far_short_of_its_header_costs_little(name: str) -> None:
     overstate(name, 25000)
