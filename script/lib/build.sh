@@ -4,6 +4,12 @@
 # What ccache asks for before it serves files that use a precompiled header.
 export CCACHE_SLOPPINESS=${CCACHE_SLOPPINESS:-pch_defines,time_macros}
 
+# Most of the time of tests on PoCL goes on compiling. With this, all of them share one copy of each kernel, which
+# serves every work-group size.
+share_pocl_kernels() {
+  export POCL_CACHE_DIR=$PWD/build-pocl POCL_WORK_GROUP_SPECIALIZATION=0
+}
+
 # CMAKE_BUILD_PARALLEL_LEVEL, or else the cores that this process may use.
 job_count() {
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}"

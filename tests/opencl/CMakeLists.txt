@@ -11,17 +11,16 @@ set(vendors ${CMAKE_CURRENT_BINARY_DIR}/vendors)
 set(pocl OCL_ICD_VENDORS=${vendors}/pocl)
 set(mock OCL_ICD_VENDORS=${vendors}/mock)
 
-# Runs COMMAND with the variables in WITH and the build's own caches; skipped if the path in NEEDS was not found.
+# Runs COMMAND with the variables in WITH and the build's own cache; skipped if the path in NEEDS was not found.
 function(gpuimg_add_opencl_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" NEEDS "WITH;COMMAND")
   if(NOT test_NEEDS)
     set(test_COMMAND sh -c "echo skipped: ${test_NEEDS} && exit 77")
   endif()
   add_test(NAME opencl_${name} COMMAND ${test_COMMAND})
-  set(caches GPUIMG_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl)
   # Else PoCL compiles each kernel once more for every work-group size, which is most of these tests' time.
   set_tests_properties(opencl_${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
-    ENVIRONMENT "${caches};POCL_WORK_GROUP_SPECIALIZATION=0;${test_WITH}")
+    ENVIRONMENT "GPUIMG_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache;POCL_WORK_GROUP_SPECIALIZATION=0;${test_WITH}")
 endfunction()
 
 foreach(name buffers faults small_device)
