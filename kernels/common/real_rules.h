@@ -8,8 +8,9 @@
 FUNCTION float usable_component(float component, float other) {
   const float largest = 0x1p40f;
   const float smallest = 0x1p-30f;
-  return (fabs(component) <= largest) & (fabs(other) <= largest) & (fabs(component) >= smallest) ? component
-                                                                                                 : 0.0f;
+  const float size = fabs(component);
+  const float other_size = fabs(other);
+  return ((size <= largest) & (other_size <= largest) & (size >= smallest)) ? component : 0.0f;
 }
 
 FUNCTION float real_magnitude(float gx, float gy, bool l2) {
