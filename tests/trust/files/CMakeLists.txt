@@ -24,5 +24,7 @@ if(NOT CMAKE_CXX_FLAGS MATCHES sanitize=thread) # whose operator new cannot be r
   target_link_libraries(test_trust_file_calls PRIVATE failing_calls test_image PkgConfig::LEPTONICA ${CMAKE_DL_LIBS})
   target_compile_definitions(test_trust_file_calls PRIVATE
     GPUIMG_SEEDS="${PROJECT_SOURCE_DIR}/tests/fuzz/corpus")
+  # So that LeakSanitizer sees which library called the program's operator new.
+  target_compile_options(test_trust_file_calls PRIVATE -fno-omit-frame-pointer)
   set_target_properties(test_trust_file_calls PROPERTIES ENABLE_EXPORTS ON CXX_VISIBILITY_PRESET default)
 endif()

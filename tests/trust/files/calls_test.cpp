@@ -369,9 +369,8 @@ void a_tiff_becomes_big_where_it_outgrows_4_gib(void ** /*state*/) {
 
 }  // namespace
 
-// qpdf loses an object if the allocation of its handle fails. In other tests a leak there would be ours to
-// mend. NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): LeakSanitizer looks for
-// it
+// qpdf loses an object if the allocation of its handle fails. In other tests a leak there would be ours.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): LeakSanitizer looks for it
 extern "C" const char *__lsan_default_suppressions() {
   return "leak:libqpdf";
 }
