@@ -50,6 +50,28 @@ class Join {
   const void *end_;
 };
 
+// A job on its way to another thread, which destroys it even if its task is cancelled and never starts.
+class HandedJob {
+ public:
+  using Job = Workers::Job;
+
+  HandedJob(Job &&job, const void *mark) : job_(std::exchange(job, nullptr)), mark_(mark) { announce(mark); }
+  HandedJob(HandedJob &&other) noexcept : job_(std::exchange(other.job_, nullptr)), mark_(other.mark_) {}
+  ~HandedJob() {
+    if (job_) {
+      observe(mark_);
+      job_ = nullptr;
+      announce(mark_);
+    }
+  }
+
+  Workers::Delivery operator()() const { return job_(); }
+
+ private:
+  Job job_;
+  const void *mark_;
+};
+
 // When an arena is full, oneTBB hands a caller's whole loop to some other thread in it, even to another
 // caller. So an arena has seats that only callers take, and one who finds none free works on its own thread
 // until it does.
@@ -197,8 +219,7 @@ class ThreadPool : public Workers {
       }
       delivery();
       for (Job job; running < threads_ && (job = next()); ++running) {
-        announce(&next);
-        group.run([&, job = std::exchange(job, nullptr)] {
+        group.run([&, job = HandedJob(std::move(job), &next)] {
           const Inside task(arena, &next, &next);
           const Delivery result = job();
           after([&] {
