@@ -10,13 +10,22 @@ std::string reference_to(int64_t number) {
   return join(' ', number, " 0 R");
 }
 
+// A damaged list of pages may name anything, even what a sound page needs. That is copied like other objects.
+bool is_page(Object object) {
+  return object.isIndirect() && object.isDictionary() &&
+         (name_of(entry(object, "/Type")) == "/Page" ||
+          (object.hasKey("/Contents") && !object.hasKey("/Subtype")));
+}
+
 // Between calls it holds none of qpdf's objects, so that it can be destroyed without the lock.
 class Copy : public PdfCopy {
  public:
   Copy(ParsedFile &file, PdfTarget &target, int64_t tree, int64_t font)
       : file_(file), target_(target), tree_(tree), font_(font) {
     for (Page &page : file.pages) {
-      pages_.insert(page.object.getObjGen());
+      if (is_page(page.object)) {
+        pages_.insert(page.object.getObjGen());
+      }
     }
   }
 
@@ -24,8 +33,8 @@ class Copy : public PdfCopy {
     const int64_t number = file_.locked_result([&] {
       Page &page = file_.pages.at(index);
       // A page may be listed twice, or be damaged.
-      const bool is_first = page.object.isIndirect() && page.object.isDictionary() &&
-                            added_.insert(page.object.getObjGen()).second;
+      const QPDFObjGen id = page.object.getObjGen();
+      const bool is_first = pages_.contains(id) && added_.insert(id).second;
       const int64_t own = is_first ? number_for(page.object) : target_.reserve();
       ready_.push_back({own, page_text(page, layer)});
       return own;
