@@ -219,7 +219,7 @@ class ThreadPool : public Workers {
       }
       delivery();
       for (Job job; running < threads_ && (job = next()); ++running) {
-        group.run([&, job = HandedJob(std::move(job), &next)] {
+        group.run([&, job = HandedJob(std::exchange(job, nullptr), &next)] {
           const Inside task(arena, &next, &next);
           const Delivery result = job();
           after([&] {
