@@ -23,6 +23,7 @@ include(cmake/build_settings.cmake)
 include(cmake/modules.cmake)
 find_package(PkgConfig REQUIRED)
 
+add_subdirectory(kernels/cpu)
 add_subdirectory(lib)
 add_subdirectory(cli)
 add_subdirectory(pkgconfig)

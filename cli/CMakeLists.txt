@@ -33,9 +33,9 @@ install(TARGETS gpuimg_cli)
 
 add_executable(gpuimg_tesseract_cli
   tesseract/arguments.cpp
-  tesseract/attitude.cpp
   tesseract/boxes.cpp
-  tesseract/main.cpp)
+  tesseract/main.cpp
+  tesseract/orientation.cpp)
 set_target_properties(gpuimg_tesseract_cli PROPERTIES OUTPUT_NAME gpuimg-tesseract INSTALL_RPATH ${GPUIMG_PROGRAM_RPATH})
 target_link_libraries(gpuimg_tesseract_cli PRIVATE gpuimg_cli_shared)
 add_dependencies(gpuimg_tesseract_cli gpuimg_modules)

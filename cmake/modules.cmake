@@ -2,7 +2,7 @@
 function(gpuimg_add_module name)
   add_library(gpuimg_${name} MODULE ${ARGN})
   set_target_properties(gpuimg_${name} PROPERTIES PREFIX lib SUFFIX .so)
-  target_link_libraries(gpuimg_${name} PRIVATE gpuimg_core)
+  target_link_libraries(gpuimg_${name} PRIVATE gpuimg_interface)
   gpuimg_restrict_exports(gpuimg_${name})
   add_dependencies(gpuimg_modules gpuimg_${name})
   install(TARGETS gpuimg_${name} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})

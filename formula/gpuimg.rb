@@ -78,7 +78,7 @@ class Gpuimg < Formula
     system "cmake", "-S", ".", "-B", "build", *opencl_args, *cuda_args, *std_cmake_args
     system "cmake", "--build", "build"
     system "cmake", "--install", "build"
-    (pkgshare/"test").install "tests/formula/check_installation.sh", "tests/formula/three_calls.c"
+    (pkgshare/"test").install Dir["tests/packaging/formula/{check_installation.sh,three_calls.c}"]
   end
 
   def caveats

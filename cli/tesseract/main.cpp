@@ -9,7 +9,7 @@
 #include "../output.hpp"
 #include "../probe.hpp"
 #include "arguments.hpp"
-#include "attitude.hpp"
+#include "orientation.hpp"
 #include "boxes.hpp"
 
 namespace cli::tesseract {

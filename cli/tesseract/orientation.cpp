@@ -1,4 +1,4 @@
-#include "attitude.hpp"
+#include "orientation.hpp"
 
 #include <algorithm>
 #include <array>

@@ -8,14 +8,14 @@ using real = float;
 
 // Each file uses those before it.
 // clang-format off
-#include "kernels/common/solver_parameters.h"
-#include "kernels/common/solver_rules.cl"
-#include "kernels/common/butterflies.cl"
-#include "kernels/common/line_fft.cl"
-#include "kernels/common/slab_stencil.cl"
-#include "kernels/common/fused_rows.cl"
-#include "kernels/common/fused_columns.cl"
-#include "kernels/common/recursive_columns.cl"
+#include "kernels/common/denoise/solver_parameters.h"
+#include "kernels/common/denoise/solver_rules.cl"
+#include "kernels/common/denoise/butterflies.cl"
+#include "kernels/common/denoise/line_fft.cl"
+#include "kernels/common/denoise/slab_stencil.cl"
+#include "kernels/common/denoise/fused_rows.cl"
+#include "kernels/common/denoise/fused_columns.cl"
+#include "kernels/common/denoise/recursive_columns.cl"
 // clang-format on
 
 }  // namespace

@@ -6,28 +6,28 @@ namespace {
 
 // Each file uses those before it.
 // clang-format off
-#include "kernels/common/parameters.h"
-#include "kernels/common/solver_parameters.h"
+#include "interface/kernel_parameters.h"
+#include "kernels/common/denoise/solver_parameters.h"
 #include "kernels/common/pixels.cl"
 #include "kernels/common/samples.cl"
-#include "kernels/common/measure.cl"
-#include "kernels/common/real_rules.h"
-#include "kernels/common/real_gradients.cl"
-#include "kernels/common/thinning.cl"
-#include "kernels/common/thinning_half.cl"
-#include "kernels/common/gradients.cl"
-#include "kernels/common/union_find.cl"
-#include "kernels/common/tile_labelling.cl"
-#include "kernels/common/tile_joining.cl"
+#include "kernels/common/denoise/measure.cl"
+#include "kernels/common/canny/real_rules.h"
+#include "kernels/common/canny/real_gradients.cl"
+#include "kernels/common/canny/thinning.cl"
+#include "kernels/common/canny/thinning_half.cl"
+#include "kernels/common/canny/gradients.cl"
+#include "kernels/common/canny/union_find.cl"
+#include "kernels/common/canny/tile_labelling.cl"
+#include "kernels/common/canny/tile_joining.cl"
 // clang-format on
 
 namespace single {
 using real = float;
 using real2 = float2;
 // clang-format off
-#include "kernels/common/solver_rules.cl"
-#include "kernels/common/solver_planes.cl"
-#include "kernels/common/stencil.cl"
+#include "kernels/common/denoise/solver_rules.cl"
+#include "kernels/common/denoise/solver_planes.cl"
+#include "kernels/common/denoise/stencil.cl"
 // clang-format on
 }  // namespace single
 
@@ -35,9 +35,9 @@ namespace twice {
 using real = double;
 using real2 = double2;
 // clang-format off
-#include "kernels/common/solver_rules.cl"
-#include "kernels/common/solver_planes.cl"
-#include "kernels/common/stencil.cl"
+#include "kernels/common/denoise/solver_rules.cl"
+#include "kernels/common/denoise/solver_planes.cl"
+#include "kernels/common/denoise/stencil.cl"
 // clang-format on
 }  // namespace twice
 

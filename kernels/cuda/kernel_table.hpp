@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/gpu/kernel_list.hpp"
+#include "kernels/common/kernel_list.hpp"
 
 namespace gpuimg::cuda {
 

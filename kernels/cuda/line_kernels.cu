@@ -8,13 +8,13 @@ namespace {
 
 // Each file uses those before it.
 // clang-format off
-#include "kernels/common/parameters.h"
-#include "kernels/common/line_parameters.h"
-#include "kernels/common/lstm_shapes.h"
-#include "kernels/common/line_rules.h"
-#include "kernels/common/lstm_cell.cl"
-#include "kernels/common/strips.cl"
-#include "kernels/common/labels.cl"
+#include "interface/kernel_parameters.h"
+#include "interface/line_parameters.h"
+#include "kernels/common/ocr/lstm_shapes.h"
+#include "kernels/common/ocr/line_rules.h"
+#include "kernels/common/ocr/lstm_cell.cl"
+#include "kernels/common/ocr/strips.cl"
+#include "kernels/common/ocr/labels.cl"
 #include "kernels/cuda/lstm.cuh"
 // clang-format on
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/boundary.hpp"
-#include "runtime/placement.hpp"
+#include "runtime/choice/placement.hpp"
 
 namespace gpuimg {
 

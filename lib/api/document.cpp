@@ -1,7 +1,7 @@
 #include "api/document.hpp"
 
 #include "api/boundary.hpp"
-#include "documents/text_format.hpp"
+#include "ocr/output/text_format.hpp"
 
 using namespace gpuimg;
 

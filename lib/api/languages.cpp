@@ -2,7 +2,7 @@
 #include <set>
 
 #include "api/boundary.hpp"
-#include "backends/text_engine.hpp"
+#include "interface/text_engine.hpp"
 #include "runtime/module_loader.hpp"
 
 using namespace gpuimg;

@@ -6,8 +6,8 @@
 #include "api/document.hpp"
 #include "api/files.hpp"
 #include "api/image.hpp"
-#include "documents/outputs.hpp"
-#include "documents/pages_without_text.hpp"
+#include "ocr/output/outputs.hpp"
+#include "ocr/output/pages_without_text.hpp"
 #include "ocr/memory_pages.hpp"
 #include "ocr/page_image.hpp"
 #include "ocr/page_range.hpp"
@@ -72,9 +72,7 @@ OutputRequest read_output(const gpuimg_ocr_output &output, const std::string &na
                  name, " has first_page ", output.first_page, " and page_count ", output.page_count,
                  ", but the pages are 0 to ", page_count - 1);
   return {.format = output.format,
-          .path = path,
-          .write = output.write,
-          .user_data = output.user_data,
+          .target = {path, output.write, output.user_data},
           .first_page = output.first_page,
           .end_page = output.page_count == 0 ? page_count : output.first_page + output.page_count};
 }
@@ -84,7 +82,7 @@ std::vector<OutputRequest> read_outputs(const gpuimg_ocr_options &options, int64
   std::set<std::string> paths;
   for (const gpuimg_ocr_output &output : read_array(options.outputs, options.output_count, "outputs")) {
     requests.push_back(read_output(output, join("outputs[", requests.size(), "]"), page_count));
-    const std::string &path = requests.back().path;
+    const std::string &path = requests.back().target.path;
     check_argument(path.empty() || paths.insert(path).second, "two outputs would both be written to ", path,
                    "; give each a file of its own");
   }

@@ -1,4 +1,4 @@
-#include "runtime/tune.hpp"
+#include "runtime/choice/tune.hpp"
 
 #include "api/boundary.hpp"
 

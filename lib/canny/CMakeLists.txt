@@ -1,1 +1,6 @@
-target_sources(gpuimg PRIVATE ../api/canny.cpp canny.cpp edge_points.cpp job.cpp thresholds.cpp)
+add_library(gpuimg_canny STATIC
+  canny.cpp
+  edge_points.cpp
+  job.cpp
+  thresholds.cpp)
+target_link_libraries(gpuimg_canny PUBLIC gpuimg_runtime)

@@ -2,7 +2,7 @@
 
 #include "canny/job.hpp"
 #include "core/pages.hpp"
-#include "runtime/placement.hpp"
+#include "runtime/choice/placement.hpp"
 
 namespace gpuimg {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "backends/backend.hpp"
+#include "interface/backend.hpp"
 
 namespace gpuimg {
 

@@ -1,10 +1,22 @@
-target_sources(gpuimg PRIVATE
-  ../api/denoise.cpp
-  block_plan.cpp
-  blocks.cpp
-  canvas.cpp
+add_library(gpuimg_denoise STATIC
   denoise.cpp
   denoise_pages.cpp
+  extra_outputs.cpp
+  filter.cpp
+  grid.cpp
+  kernel.cpp
+  model.cpp
+  noise_spectrum.cpp
+  preview.cpp
+  settings.cpp
+  slice_stream.cpp
+  solver.cpp
+  stack.cpp
+  blocks/block_plan.cpp
+  blocks/blocks.cpp
+  blocks/canvas.cpp
+  blocks/overlap.cpp
+  blocks/window.cpp
   estimate/correlation.cpp
   estimate/directions.cpp
   estimate/estimate.cpp
@@ -13,17 +25,5 @@ target_sources(gpuimg PRIVATE
   estimate/patches.cpp
   estimate/presence.cpp
   estimate/stripe_fit.cpp
-  estimate/treatment.cpp
-  filter.cpp
-  grid.cpp
-  kernel.cpp
-  model.cpp
-  noise_spectrum.cpp
-  overlap.cpp
-  preview.cpp
-  records.cpp
-  settings.cpp
-  slice_stream.cpp
-  solver.cpp
-  stack.cpp
-  window.cpp)
+  estimate/treatment.cpp)
+target_link_libraries(gpuimg_denoise PUBLIC gpuimg_runtime)

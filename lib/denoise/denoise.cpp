@@ -1,8 +1,8 @@
 #include "denoise/denoise.hpp"
 
-#include "denoise/blocks.hpp"
-#include "denoise/overlap.hpp"
-#include "denoise/records.hpp"
+#include "denoise/blocks/blocks.hpp"
+#include "denoise/blocks/overlap.hpp"
+#include "denoise/extra_outputs.hpp"
 
 namespace gpuimg::vsnr {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/pages.hpp"
 #include "denoise/settings.hpp"
 #include "denoise/stack.hpp"
-#include "runtime/placement.hpp"
+#include "runtime/choice/placement.hpp"
 
 namespace gpuimg::vsnr {
 

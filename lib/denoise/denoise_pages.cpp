@@ -1,4 +1,4 @@
-#include "denoise/blocks.hpp"
+#include "denoise/blocks/blocks.hpp"
 #include "denoise/denoise.hpp"
 #include "denoise/slice_stream.hpp"
 

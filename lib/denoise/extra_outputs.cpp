@@ -1,4 +1,4 @@
-#include "denoise/records.hpp"
+#include "denoise/extra_outputs.hpp"
 
 #include "denoise/parts.hpp"
 #include "denoise/preview.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/jobs.hpp"
+#include "interface/jobs.hpp"
 
 namespace gpuimg::vsnr {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/backend.hpp"
+#include "interface/backend.hpp"
 #include "core/image.hpp"
 
 namespace gpuimg::vsnr {

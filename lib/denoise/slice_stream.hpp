@@ -1,6 +1,6 @@
 #pragma once
 
-#include "denoise/records.hpp"
+#include "denoise/extra_outputs.hpp"
 #include "denoise/solver.hpp"
 
 namespace gpuimg::vsnr {

@@ -1,7 +1,7 @@
 #include "denoise/solver.hpp"
 
 #include "denoise/noise_spectrum.hpp"
-#include "denoise/overlap.hpp"
+#include "denoise/blocks/overlap.hpp"
 
 namespace gpuimg::vsnr {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "denoise/block_plan.hpp"
+#include "denoise/blocks/block_plan.hpp"
 #include "denoise/model.hpp"
-#include "runtime/placement.hpp"
+#include "runtime/choice/placement.hpp"
 
 namespace gpuimg::vsnr {
 

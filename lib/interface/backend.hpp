@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "backends/jobs.hpp"
-#include "backends/lines.hpp"
-#include "backends/module.hpp"
+#include "interface/jobs.hpp"
+#include "interface/lines.hpp"
+#include "interface/module.hpp"
 #include "core/cache.hpp"
 #include "core/moments.hpp"
 #include "core/workers.hpp"

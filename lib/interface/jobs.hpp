@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "backends/parameters.hpp"
+#include "interface/parameters.hpp"
 #include "core/progress.hpp"
 #include "core/view.hpp"
 

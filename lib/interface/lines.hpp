@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
-#include "backends/parameters.hpp"
+#include "interface/parameters.hpp"
 
 namespace gpuimg {
 
-#include "kernels/common/line_parameters.h"
+#include "interface/line_parameters.h"
 
 // Output r is (bias[r] + the dot product of row r with the input) * scales[r]; no scale is negative.
 struct Matrix {

@@ -2,7 +2,7 @@
 // that axis first need not store the others, nor transform them further.
 #pragma once
 
-#include "backends/jobs.hpp"
+#include "interface/jobs.hpp"
 
 namespace gpuimg {
 

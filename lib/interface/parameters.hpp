@@ -9,7 +9,7 @@ using i32 = int32_t;
 using u32 = uint32_t;
 using i64 = int64_t;
 
-#include "kernels/common/parameters.h"
+#include "interface/kernel_parameters.h"
 
 static_assert(int{SAMPLE_U8} == GPUIMG_U8 && int{SAMPLE_F64} == GPUIMG_F64 && int{SAMPLE_I32} == GPUIMG_I32);
 

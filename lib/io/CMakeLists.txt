@@ -3,45 +3,40 @@ find_package(PNG 1.6 REQUIRED)
 find_package(TIFF 4.1 REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libdeflate libopenjp2>=2.3 libwebp)
 
-target_sources(gpuimg PRIVATE
-  ../api/files.cpp
+add_library(gpuimg_io STATIC
   bilevel.cpp
-  bmp.cpp
-  child_process.cpp
+  byte_sink.cpp
   colour.cpp
   file_list.cpp
   file_sink.cpp
   file_source.cpp
   folder_sink.cpp
   format.cpp
-  group4.cpp
-  group4_rows.cpp
-  imagej.cpp
-  input_file.cpp
-  jpeg.cpp
-  jpeg2000.cpp
-  metadata.cpp
-  mrc_reader.cpp
-  mrc_writer.cpp
   narrowing.cpp
-  npy.cpp
-  ome.cpp
-  orientation.cpp
-  output_file.cpp
-  parallel_write.cpp
-  pdf.cpp
-  pdf_image.cpp
-  pdf_raster.cpp
-  pipe_input.cpp
-  png.cpp
-  pnm.cpp
-  raw_stack.cpp
-  tiff_colours.cpp
-  tiff_deflate.cpp
-  tiff_directory.cpp
-  tiff_handle.cpp
-  tiff_reader.cpp
-  tiff_samples.cpp
-  tiff_writer.cpp
-  webp.cpp)
-target_link_libraries(gpuimg PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::CODECS)
+  formats/bmp.cpp
+  formats/group4.cpp
+  formats/group4_rows.cpp
+  formats/jpeg.cpp
+  formats/jpeg2000.cpp
+  formats/mrc/reader.cpp
+  formats/mrc/writer.cpp
+  formats/npy.cpp
+  formats/png.cpp
+  formats/pnm.cpp
+  formats/raw_stack.cpp
+  formats/tiff/colours.cpp
+  formats/tiff/deflate.cpp
+  formats/tiff/directory.cpp
+  formats/tiff/handle.cpp
+  formats/tiff/reader.cpp
+  formats/tiff/samples.cpp
+  formats/tiff/writer.cpp
+  formats/webp.cpp
+  metadata/imagej.cpp
+  metadata/metadata.cpp
+  metadata/ome.cpp
+  metadata/orientation.cpp)
+target_link_libraries(gpuimg_io PUBLIC gpuimg_files gpuimg_runtime PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::CODECS)
+
+add_subdirectory(files)
+add_subdirectory(pdf)

@@ -1,7 +1,7 @@
 #include "io/bilevel.hpp"
 
 #include "core/bit_greys.hpp"
-#include "io/byte_order.hpp"
+#include "core/byte_order.hpp"
 
 namespace gpuimg {
 namespace {

@@ -1,12 +1,12 @@
-#include "documents/byte_sink.hpp"
+#include "io/byte_sink.hpp"
 
 #include "io/format.hpp"
 
 namespace gpuimg {
 
-ByteSink::ByteSink(OutputRequest request) : request_(std::move(request)) {
-  if (request_.write == nullptr) {
-    file_ = naming(request_.path, [&] { return std::make_unique<OutputFile>(request_.path); });
+ByteSink::ByteSink(ByteTarget target) : target_(std::move(target)) {
+  if (target_.write == nullptr) {
+    file_ = naming(target_.path, [&] { return std::make_unique<OutputFile>(target_.path); });
   }
 }
 
@@ -14,15 +14,15 @@ ByteSink::~ByteSink() = default;
 
 void ByteSink::write(std::string_view bytes) {
   if (file_) {
-    naming(request_.path, [&] { file_->append(bytes.data(), std::ssize(bytes)); });
-  } else if (!bytes.empty() && request_.write(request_.user_data, bytes.data(), bytes.size()) != 0) {
+    naming(target_.path, [&] { file_->append(bytes.data(), std::ssize(bytes)); });
+  } else if (!bytes.empty() && target_.write(target_.user_data, bytes.data(), bytes.size()) != 0) {
     fail(GPUIMG_ERROR_CANCELLED, "cancelled by the write callback");
   }
 }
 
 void ByteSink::commit() {
   if (file_) {
-    naming(request_.path, [&] { file_->commit(); });
+    naming(target_.path, [&] { file_->commit(); });
   }
 }
 

@@ -1,24 +1,33 @@
 #pragma once
 
+#include <memory>
+#include <string>
 #include <string_view>
 
-#include "documents/page_writer.hpp"
+#include "gpuimg.h"
 
 namespace gpuimg {
 
 class OutputFile;
 
-// An output's bytes on their way to its file or its callback.
+// Where bytes go: to a file, or to the caller's function.
+struct ByteTarget {
+  std::string path;  // empty for `write`
+  gpuimg_write_callback write = nullptr;
+  void *user_data = nullptr;
+};
+
+// Writes to a ByteTarget. A file appears only at commit().
 class ByteSink {
  public:
-  explicit ByteSink(OutputRequest request);
+  explicit ByteSink(ByteTarget target);
   ~ByteSink();
 
   void write(std::string_view bytes);
   void commit();
 
  private:
-  OutputRequest request_;
+  ByteTarget target_;
   std::unique_ptr<OutputFile> file_;
 };
 

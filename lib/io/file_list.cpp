@@ -3,11 +3,11 @@
 #include <atomic>
 #include <filesystem>
 
-#include "io/folder_entries.hpp"
+#include "io/files/folder_entries.hpp"
 #include "io/format.hpp"
-#include "io/list_text.hpp"
-#include "io/natural_order.hpp"
-#include "io/pipe_input.hpp"
+#include "io/files/list_text.hpp"
+#include "io/files/natural_order.hpp"
+#include "io/files/pipe_input.hpp"
 
 namespace gpuimg {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/workers.hpp"
-#include "io/input_file.hpp"
+#include "io/files/input_file.hpp"
 
 namespace gpuimg {
 

@@ -6,8 +6,8 @@
 #include <map>
 
 #include "io/file_source.hpp"
-#include "io/folder_entries.hpp"
-#include "io/header_text.hpp"
+#include "io/files/folder_entries.hpp"
+#include "core/header_text.hpp"
 
 namespace gpuimg {
 namespace {

@@ -1,6 +1,6 @@
 #include "io/format.hpp"
 
-#include "io/header_text.hpp"
+#include "core/header_text.hpp"
 
 namespace gpuimg {
 namespace {

@@ -11,9 +11,9 @@
 #include "core/image.hpp"
 #include "core/report.hpp"
 #include "core/stored_image.hpp"
-#include "io/input_file.hpp"
-#include "io/metadata.hpp"
-#include "io/output_file.hpp"
+#include "io/files/input_file.hpp"
+#include "io/metadata/metadata.hpp"
+#include "io/files/output_file.hpp"
 
 namespace gpuimg {
 

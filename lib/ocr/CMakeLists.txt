@@ -1,4 +1,4 @@
-target_sources(gpuimg PRIVATE
+add_library(gpuimg_ocr STATIC
   document.cpp
   engines.cpp
   fast_page.cpp
@@ -6,6 +6,9 @@ target_sources(gpuimg PRIVATE
   page_image.cpp
   page_range.cpp
   pipeline.cpp
-  proofreading.cpp
-  ../api/document.cpp
-  ../api/ocr.cpp)
+  proofreading.cpp)
+target_link_libraries(gpuimg_ocr PUBLIC gpuimg_io gpuimg_traineddata)
+
+add_subdirectory(layout)
+add_subdirectory(recognition)
+add_subdirectory(output)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/text_engine.hpp"
+#include "interface/text_engine.hpp"
 #include "runtime/context.hpp"
 
 namespace gpuimg {

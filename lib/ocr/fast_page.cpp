@@ -3,11 +3,11 @@
 #include <numbers>
 
 #include "io/bilevel.hpp"
-#include "layout/layout.hpp"
-#include "layout/scan.hpp"
+#include "ocr/layout/layout.hpp"
+#include "ocr/layout/scan.hpp"
 #include "ocr/page_image.hpp"
 #include "ocr/proofreading.hpp"
-#include "recognition/strip.hpp"
+#include "ocr/recognition/strip.hpp"
 
 namespace gpuimg {
 namespace {

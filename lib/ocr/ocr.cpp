@@ -1,12 +1,12 @@
 #include "ocr/ocr.hpp"
 
 #include "core/recent_cache.hpp"
-#include "layout/layout.hpp"
+#include "ocr/layout/layout.hpp"
 #include "ocr/fast_page.hpp"
 #include "ocr/page_range.hpp"
 #include "ocr/pipeline.hpp"
 #include "ocr/tesseract_page.hpp"
-#include "recognition/language.hpp"
+#include "ocr/recognition/language.hpp"
 #include "runtime/device_list.hpp"
 
 namespace gpuimg {

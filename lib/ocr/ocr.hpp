@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "backends/text_engine.hpp"
+#include "interface/text_engine.hpp"
 #include "core/pages.hpp"
 #include "core/progress.hpp"
 #include "ocr/document.hpp"

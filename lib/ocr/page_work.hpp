@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "backends/lines.hpp"
+#include "interface/lines.hpp"
 #include "core/pages.hpp"
 #include "ocr/engines.hpp"
 #include "ocr/memory_budget.hpp"

@@ -1,8 +1,8 @@
 #include "ocr/pipeline.hpp"
 
 #include "ocr/line_queue.hpp"
-#include "runtime/placement.hpp"
-#include "runtime/trial_lines.hpp"
+#include "runtime/choice/placement.hpp"
+#include "runtime/choice/trial_lines.hpp"
 
 namespace gpuimg {
 namespace {

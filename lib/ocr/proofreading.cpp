@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "core/quantile.hpp"
-#include "layout/scan.hpp"
-#include "recognition/strip.hpp"
+#include "ocr/layout/scan.hpp"
+#include "ocr/recognition/strip.hpp"
 
 namespace gpuimg {
 namespace {

@@ -1,7 +1,7 @@
 // What the page's ink and its other lines tell about the words that the network read.
 #pragma once
 
-#include "recognition/page_text.hpp"
+#include "ocr/recognition/page_text.hpp"
 
 namespace gpuimg {
 

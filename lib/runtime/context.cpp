@@ -6,7 +6,7 @@
 #include "runtime/device_list.hpp"
 #include "runtime/fork_guard.hpp"
 #include "runtime/module_loader.hpp"
-#include "runtime/profile.hpp"
+#include "runtime/choice/profile.hpp"
 #include "runtime/thread_pool.hpp"
 
 namespace gpuimg {

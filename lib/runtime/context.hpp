@@ -8,7 +8,7 @@
 #include <typeindex>
 #include <unordered_map>
 
-#include "backends/backend.hpp"
+#include "interface/backend.hpp"
 #include "core/limits.hpp"
 #include "runtime/device_name.hpp"
 #include "runtime/disk_cache.hpp"

@@ -1,7 +1,7 @@
 // What the process knows of each backend. Contexts ask through Context::list, which heeds their probe.
 #pragma once
 
-#include "backends/backend.hpp"
+#include "interface/backend.hpp"
 
 namespace gpuimg {
 

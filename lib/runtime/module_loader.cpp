@@ -8,7 +8,7 @@
 #include <mutex>
 #include <vector>
 
-#include "backends/module.hpp"
+#include "interface/module.hpp"
 #include "core/error.hpp"
 #include "core/headroom.hpp"
 

@@ -2,12 +2,17 @@
 # How the scripts build gpuimg. Source it from the repository's root.
 
 # What ccache asks for before it serves files that use a precompiled header.
-export CCACHE_SLOPPINESS=${CCACHE_SLOPPINESS:-pch_defines,time_macros}
+export CCACHE_SLOPPINESS=${CCACHE_SLOPPINESS:-pch_defines,time_macros,include_file_mtime,include_file_ctime}
+# Lets a new clone use what another one compiled.
+export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
+
+# Results that stay valid from one clone to the next. Deleting the folder only costs time.
+development_cache=${XDG_CACHE_HOME:-$HOME/.cache}/gpuimg-development
 
 # Most of the time of tests on PoCL goes on compiling. With this, all of them share one copy of each kernel, which
 # serves every work-group size.
 share_pocl_kernels() {
-  export POCL_CACHE_DIR=$PWD/build-pocl POCL_WORK_GROUP_SPECIALIZATION=0
+  export POCL_CACHE_DIR=$development_cache/pocl POCL_WORK_GROUP_SPECIALIZATION=0
 }
 
 # CMAKE_BUILD_PARALLEL_LEVEL, or else the cores that this process may use.
@@ -25,11 +30,11 @@ cuda_architecture() {
 
 # configure_in FOLDER [CMAKE_OPTION]...: by default for this machine, with CUDA if its toolkit is installed.
 configure_in() {
-  local folder=$1 launcher='' werror=ON
+  local folder=$1 launcher werror=OFF
   shift
-  if [[ -z ${CI:-} ]]; then
-    launcher=$(command -v ccache || true)
-    werror=OFF
+  launcher=$(command -v ccache || true)
+  if [[ -n ${CI:-} ]]; then
+    werror=ON
   fi
   cmake -S . -B "$folder" -G Ninja --no-warn-unused-cli --log-level=NOTICE \
     -DGPUIMG_WERROR="$werror" -DCMAKE_CUDA_ARCHITECTURES="$(cuda_architecture)" \

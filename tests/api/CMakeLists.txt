@@ -6,3 +6,5 @@ foreach(topic arguments calls column_major keys)
 endforeach()
 target_link_libraries(test_api_keys PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(test_api_keys PRIVATE MANUAL_PAGE="${PROJECT_SOURCE_DIR}/docs/c-api.md")
+
+add_subdirectory(abi)

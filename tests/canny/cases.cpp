@@ -2,7 +2,7 @@
 #include <cmath>
 #include <future>
 
-#include "harness/edges.hpp"
+#include "canny/edges.hpp"
 
 namespace harness {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <cmath>
 
-#include "reference/reference.hpp"
+#include "support/reference.hpp"
 
-#include "harness/target.hpp"
+#include "devices/harness/target.hpp"
 
 namespace harness {
 

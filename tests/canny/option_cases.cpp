@@ -3,7 +3,7 @@
 #include <cstring>
 #include <numbers>
 
-#include "harness/edges.hpp"
+#include "canny/edges.hpp"
 
 namespace harness {
 namespace {

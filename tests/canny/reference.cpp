@@ -2,7 +2,7 @@
 #include <array>
 #include <cmath>
 
-#include "reference/reference.hpp"
+#include "support/reference.hpp"
 
 namespace reference {
 namespace {

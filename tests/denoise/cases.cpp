@@ -2,9 +2,9 @@
 #include <array>
 #include <cmath>
 
-#include "reference/reference.hpp"
+#include "support/reference.hpp"
 
-#include "harness/target.hpp"
+#include "devices/harness/target.hpp"
 
 namespace harness {
 namespace {

@@ -1,7 +1,7 @@
 // How well stripes go: the logarithm, noise samples, borders and volumes.
 #include <numeric>
 
-#include "reference/reference.hpp"
+#include "support/reference.hpp"
 
 #include "denoise/pictures.hpp"
 

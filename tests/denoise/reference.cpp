@@ -5,7 +5,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "reference/reference.hpp"
+#include "support/reference.hpp"
 
 namespace reference {
 namespace {

@@ -1,5 +1,5 @@
 // How "auto" chooses, and what it does when the GPU fails. The mock driver is the only GPU.
-#include "runtime/profiles.hpp"
+#include "devices/profiles.hpp"
 
 namespace {
 

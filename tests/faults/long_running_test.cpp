@@ -9,10 +9,10 @@
 #include <malloc.h>
 #endif
 
-#include "harness/cuda_driver.hpp"
-#include "harness/device_name.hpp"
+#include "support/cuda_driver.hpp"
+#include "support/device_name.hpp"
 
-#include "trust/mixed_calls.hpp"
+#include "faults/mixed_calls.hpp"
 
 using namespace testing;
 

@@ -6,10 +6,7 @@ else()
   target_link_libraries(fuzz_main INTERFACE $<TARGET_OBJECTS:fuzz_replay>)
 endif()
 
-# The library's own objects, for targets that call what it does not export. Its packages are found for each folder.
-foreach(package JPEG nlohmann_json PNG TBB TIFF ZLIB)
-  find_package(${package} REQUIRED QUIET)
-endforeach()
+# The library's own objects, for targets that call what it does not export.
 add_library(fuzz_internals INTERFACE)
 target_link_libraries(fuzz_internals INTERFACE $<TARGET_OBJECTS:gpuimg> $<TARGET_PROPERTY:gpuimg,LINK_LIBRARIES>)
 

@@ -4,8 +4,8 @@
 
 #include "io/bilevel.hpp"
 #include "io/file_sink.hpp"
-#include "io/group4.hpp"
-#include "io/orientation.hpp"
+#include "io/formats/group4.hpp"
+#include "io/metadata/orientation.hpp"
 #include "runtime/thread_pool.hpp"
 
 namespace fuzz {

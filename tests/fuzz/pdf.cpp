@@ -1,7 +1,7 @@
 // PDF files: their pages' images, and the copy of their objects that gets a text layer.
-#include "io/pdf.hpp"
+#include "io/pdf/reader.hpp"
 
-#include "documents/pdf_objects.hpp"
+#include "io/pdf/object_writer.hpp"
 #include "file_checks.hpp"
 
 namespace gpuimg {

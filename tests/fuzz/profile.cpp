@@ -1,5 +1,5 @@
 // A saved profile: as a whole file of the cache, and as the value within one.
-#include "runtime/profile.hpp"
+#include "runtime/choice/profile.hpp"
 
 #include <cmath>
 

@@ -3,9 +3,9 @@ foreach(topic damaged output real_files round_trip tiff_kinds)
 endforeach()
 
 find_package(TIFF REQUIRED)
-gpuimg_add_test(io_group4 group4_test.cpp ${PROJECT_SOURCE_DIR}/lib/io/group4_rows.cpp)
+gpuimg_add_test(io_group4 group4_test.cpp ${PROJECT_SOURCE_DIR}/lib/io/formats/group4_rows.cpp)
 target_link_libraries(test_io_group4 PRIVATE gpuimg_core TIFF::TIFF)
 
-add_test(NAME io_judged COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/judged/run.sh
+add_test(NAME io_formats COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/formats/run.sh
   ${PROJECT_SOURCE_DIR}/build-venv/bin/python $<TARGET_FILE:gpuimg> $<TARGET_FILE:gpuimg_cli>)
-set_tests_properties(io_judged PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+set_tests_properties(io_formats PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)

@@ -2,7 +2,7 @@
 // libtiff's.
 #include <tiffio.h>
 
-#include "io/group4_rows.hpp"
+#include "io/formats/group4_rows.hpp"
 
 #include "io/files.hpp"
 

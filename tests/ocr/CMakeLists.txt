@@ -13,3 +13,6 @@ target_compile_definitions(test_ocr_files PRIVATE
   TESSERACT_COMMAND="$<$<BOOL:${TESSERACT_COMMAND}>:${TESSERACT_COMMAND}>")
 target_compile_definitions(test_ocr_recognition PRIVATE
   TEXT2IMAGE_COMMAND="$<$<BOOL:${TEXT2IMAGE_COMMAND}>:${TEXT2IMAGE_COMMAND}>")
+
+add_subdirectory(network)
+add_subdirectory(output)

@@ -1,9 +1,9 @@
-#include "harness/device_memory.hpp"
+#include "support/device_memory.hpp"
 
 #include "gpuimg.h"
-#include "harness/cuda_driver.hpp"
+#include "support/cuda_driver.hpp"
 #ifdef GPUIMG_TEST_OPENCL
-#include "opencl/caller.hpp"
+#include "devices/opencl/caller.hpp"
 #endif
 
 namespace harness {

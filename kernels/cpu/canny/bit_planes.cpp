@@ -1,8 +1,8 @@
 // Between a byte a pixel and a bit a pixel, a vector at a time.
-#include "kernels/cpu/bit_planes.hpp"
+#include "kernels/cpu/canny/bit_planes.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/cpu/bit_planes.cpp"
+#define HWY_TARGET_INCLUDE "kernels/cpu/canny/bit_planes.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

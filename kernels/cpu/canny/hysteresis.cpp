@@ -1,13 +1,13 @@
 // Hysteresis on bit planes. A few vector sweeps down and up a band, each filling whole runs of a word at
 // once, settle most edges at a cost that does not depend on the image. A flood fill over words then follows
 // what still grows. It is serial along an edge, so it has a budget, beyond which run_labels.cpp takes over.
-#include "kernels/cpu/hysteresis.hpp"
+#include "kernels/cpu/canny/hysteresis.hpp"
 
 #include <array>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/cpu/hysteresis.cpp"
+#define HWY_TARGET_INCLUDE "kernels/cpu/canny/hysteresis.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

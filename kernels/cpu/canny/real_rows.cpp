@@ -1,11 +1,11 @@
 // The row operations of Canny in floats, as plain loops that the compiler vectorises for each target. This
 // file is compiled without contraction, so that it gets the bits that the GPUs get.
-#include "kernels/cpu/real_rows.hpp"
+#include "kernels/cpu/canny/real_rows.hpp"
 
 #include <array>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/cpu/real_rows.cpp"
+#define HWY_TARGET_INCLUDE "kernels/cpu/canny/real_rows.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -16,7 +16,7 @@ namespace {
 using std::fabs;
 #define FUNCTION HWY_INLINE HWY_MAYBE_UNUSED
 #define MULTIPLY(a, b) ((a) * (b))
-#include "kernels/common/real_rules.h"
+#include "kernels/common/canny/real_rules.h"
 #undef FUNCTION
 #undef MULTIPLY
 

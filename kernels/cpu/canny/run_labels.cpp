@@ -1,11 +1,11 @@
 // Scalar code, compiled for each target only to get its instructions that count bits. A node is a run within
 // one word. The branches on the number of runs in a word bound the time.
-#include "kernels/cpu/run_labels.hpp"
+#include "kernels/cpu/canny/run_labels.hpp"
 
 #include <vector>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/cpu/run_labels.cpp"
+#define HWY_TARGET_INCLUDE "kernels/cpu/canny/run_labels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "core/buffer.hpp"
-#include "kernels/cpu/bit_planes.hpp"
+#include "kernels/cpu/canny/bit_planes.hpp"
 
 namespace gpuimg::cpu {
 

@@ -1,13 +1,13 @@
 // Pixels to bit planes in one pass: gradients, magnitude, thinning and both thresholds.
 // A thread walks down its band with three rows of magnitudes in the L1 cache. L1 magnitudes take 16-bit
 // lanes and L2 ones 32-bit. No branch depends on the image, so the time is that of the vector instructions.
-#include "kernels/cpu/thinning.hpp"
+#include "kernels/cpu/canny/thinning.hpp"
 
 #include <array>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/cpu/thinning.cpp"
+#define HWY_TARGET_INCLUDE "kernels/cpu/canny/thinning.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "backends/jobs.hpp"
+#include "interface/jobs.hpp"
 #include "core/buffer.hpp"
-#include "kernels/cpu/bit_planes.hpp"
+#include "kernels/cpu/canny/bit_planes.hpp"
 
 namespace gpuimg::cpu {
 

@@ -1,13 +1,13 @@
 // The pointwise and stencil parts of a VSNR step, a row at a time. The caller keeps the rows in cache between
 // the inverse transform, these, and the forward transform; u0 and r stream from memory, which bounds the
 // time.
-#include "kernels/cpu/stencil.hpp"
+#include "kernels/cpu/denoise/stencil.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/cpu/stencil.cpp"
+#define HWY_TARGET_INCLUDE "kernels/cpu/denoise/stencil.cpp"
 #include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>

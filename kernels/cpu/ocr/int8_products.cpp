@@ -1,5 +1,5 @@
 // Highway 1.0 has no int8 dot product, so these are intrinsics. Every one is exact.
-#include "kernels/cpu/int8_products.hpp"
+#include "kernels/cpu/ocr/int8_products.hpp"
 
 #include <hwy/base.h>
 #include <hwy/targets.h>
@@ -68,7 +68,7 @@ struct Isa : Shape<uint8_t, int8_t, 16, 4, 4, 6> {
   }
   static void store(Sums sums, int32_t *at) { _mm512_storeu_si512(at, sums); }
 };
-#include "kernels/cpu/int8_tiles.inc"
+#include "kernels/cpu/ocr/int8_tiles.inc"
 }  // namespace avx512_vnni
 HWY_POP_ATTRIBUTES
 
@@ -88,7 +88,7 @@ struct Isa : Shape<uint8_t, int8_t, 8, 4, 2, 6>, Avx2Vectors {
     asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sums) : "x"(values), "x"(weights));
   }
 };
-#include "kernels/cpu/int8_tiles.inc"
+#include "kernels/cpu/ocr/int8_tiles.inc"
 }  // namespace avx_vnni
 
 // In 16 bits: the 8-bit product saturates, and working around that takes as many multiplications.
@@ -98,7 +98,7 @@ struct Isa : Shape<int16_t, int16_t, 8, 2, 2, 6>, Avx2Vectors {
     asm("vpaddd %1, %0, %0" : "+x"(sums) : "x"(_mm256_madd_epi16(values, weights)));
   }
 };
-#include "kernels/cpu/int8_tiles.inc"
+#include "kernels/cpu/ocr/int8_tiles.inc"
 }  // namespace avx2
 HWY_POP_ATTRIBUTES
 
@@ -114,7 +114,7 @@ struct Isa : Shape<int16_t, int16_t, 4, 2, 4, 2> {
   }
   static void store(Sums sums, int32_t *at) { _mm_storeu_si128(reinterpret_cast<__m128i *>(at), sums); }
 };
-#include "kernels/cpu/int8_tiles.inc"
+#include "kernels/cpu/ocr/int8_tiles.inc"
 }  // namespace baseline
 
 bool has_avx_vnni() {
@@ -159,7 +159,7 @@ struct Isa : Shape<int8_t, int8_t, 4, 4, 4, 6>, NeonSums {
     sums = vdotq_s32(sums, values, weights);
   }
 };
-#include "kernels/cpu/int8_tiles.inc"
+#include "kernels/cpu/ocr/int8_tiles.inc"
 }  // namespace dotprod
 #if defined(GPUIMG_ASKS_FOR_DOTPROD)
 HWY_POP_ATTRIBUTES
@@ -175,7 +175,7 @@ struct Isa : Shape<int8_t, int8_t, 4, 2, 4, 2>, NeonSums {
     sums = vpadalq_s16(sums, vmull_s8(values, weights));
   }
 };
-#include "kernels/cpu/int8_tiles.inc"
+#include "kernels/cpu/ocr/int8_tiles.inc"
 }  // namespace baseline
 
 const PackedWeights::Kernel &best_kernel() {
@@ -200,7 +200,7 @@ struct Isa : Shape<int8_t, int8_t, 1, 1, 4, 2> {
   static void add_dot(Sums &sums, Operand value, Operand weight) { sums += value * weight; }
   static void store(Sums sums, int32_t *at) { *at = sums; }
 };
-#include "kernels/cpu/int8_tiles.inc"
+#include "kernels/cpu/ocr/int8_tiles.inc"
 }  // namespace baseline
 
 const PackedWeights::Kernel &best_kernel() {

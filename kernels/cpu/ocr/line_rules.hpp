@@ -1,14 +1,14 @@
 // kernels/common/line_rules.h as C++.
 #pragma once
 
-#include "backends/lines.hpp"
+#include "interface/lines.hpp"
 
 namespace gpuimg::cpu {
 
 #define FUNCTION inline __attribute__((always_inline))
 #define GLOBAL
 #define LOCAL
-#include "kernels/common/line_rules.h"
+#include "kernels/common/ocr/line_rules.h"
 #undef FUNCTION
 #undef GLOBAL
 #undef LOCAL

@@ -1,11 +1,11 @@
 // What kernels/common/lstm_cell.cl and labels.cl compute, operation for operation; it is compiled without
 // contraction. tanh is one long chain, so four are interleaved. Bound by float instructions.
-#include "kernels/cpu/network.hpp"
+#include "kernels/cpu/ocr/network.hpp"
 
-#include "kernels/cpu/line_rules.hpp"
+#include "kernels/cpu/ocr/line_rules.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/cpu/network.cpp"
+#define HWY_TARGET_INCLUDE "kernels/cpu/ocr/network.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

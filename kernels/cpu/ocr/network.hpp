@@ -1,7 +1,7 @@
 // The network's arithmetic around its matrix products. Pointers to floats and sums are aligned as a Buffer.
 #pragma once
 
-#include "backends/lines.hpp"
+#include "interface/lines.hpp"
 
 namespace gpuimg::cpu {
 

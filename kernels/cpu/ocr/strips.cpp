@@ -1,15 +1,15 @@
 // What kernels/common/strips.cl makes of a strip, in two passes: down each chunk of the page's columns, then,
 // transposed, along the line. Both work on 16 bytes at a time. Bound by the transposition's shuffles.
-#include "kernels/cpu/strips.hpp"
+#include "kernels/cpu/ocr/strips.hpp"
 
 #include <array>
 #include <cstring>
 
 #include "core/bit_greys.hpp"
-#include "kernels/cpu/line_rules.hpp"
+#include "kernels/cpu/ocr/line_rules.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/cpu/strips.cpp"
+#define HWY_TARGET_INCLUDE "kernels/cpu/ocr/strips.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

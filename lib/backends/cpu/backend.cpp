@@ -1,4 +1,4 @@
-#include "backends/backend.hpp"
+#include "interface/backend.hpp"
 
 #include "backends/cpu/canny.hpp"
 #include "backends/cpu/denoise.hpp"

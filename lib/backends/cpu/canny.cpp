@@ -2,8 +2,8 @@
 
 #include "backends/cpu/row_strips.hpp"
 #include "core/limits.hpp"
-#include "kernels/cpu/run_labels.hpp"
-#include "kernels/cpu/thinning.hpp"
+#include "kernels/cpu/canny/run_labels.hpp"
+#include "kernels/cpu/canny/thinning.hpp"
 
 namespace gpuimg::cpu {
 namespace {

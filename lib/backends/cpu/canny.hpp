@@ -1,9 +1,9 @@
 #pragma once
 
-#include "backends/backend.hpp"
+#include "interface/backend.hpp"
 #include "backends/cpu/real_gradients.hpp"
 #include "core/pool.hpp"
-#include "kernels/cpu/hysteresis.hpp"
+#include "kernels/cpu/canny/hysteresis.hpp"
 
 namespace gpuimg::cpu {
 

@@ -6,7 +6,7 @@
 
 #include "backends/cpu/planner_lock.hpp"
 #include "backends/cpu/processor.hpp"
-#include "backends/optional_function.hpp"
+#include "core/optional_function.hpp"
 #include "core/buffer.hpp"
 #include "core/headroom.hpp"
 

@@ -3,7 +3,7 @@
 #include <complex>
 #include <memory>
 
-#include "backends/backend.hpp"
+#include "interface/backend.hpp"
 
 namespace gpuimg::cpu {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/cpu/row_transform.hpp"
-#include "backends/noise_band.hpp"
+#include "interface/noise_band.hpp"
 
 namespace gpuimg::cpu {
 

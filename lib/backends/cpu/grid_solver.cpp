@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include "kernels/cpu/stencil.hpp"
+#include "kernels/cpu/denoise/stencil.hpp"
 
 namespace gpuimg::cpu {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "kernels/cpu/stencil.hpp"
+#include "kernels/cpu/denoise/stencil.hpp"
 
 namespace gpuimg::cpu {
 namespace {

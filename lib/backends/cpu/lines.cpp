@@ -6,9 +6,9 @@
 #include "core/pool.hpp"
 #include "core/recent_cache.hpp"
 #include "core/report.hpp"
-#include "kernels/cpu/int8_products.hpp"
-#include "kernels/cpu/network.hpp"
-#include "kernels/cpu/strips.hpp"
+#include "kernels/cpu/ocr/int8_products.hpp"
+#include "kernels/cpu/ocr/network.hpp"
+#include "kernels/cpu/ocr/strips.hpp"
 
 namespace gpuimg::cpu {
 namespace {

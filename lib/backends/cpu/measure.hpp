@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/backend.hpp"
+#include "interface/backend.hpp"
 
 namespace gpuimg::cpu {
 

@@ -4,7 +4,7 @@
 
 #include <mutex>
 
-#include "backends/optional_function.hpp"
+#include "core/optional_function.hpp"
 
 namespace gpuimg::cpu {
 namespace {

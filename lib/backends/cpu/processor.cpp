@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "core/usable_memory.hpp"
-#include "kernels/cpu/stencil.hpp"
+#include "kernels/cpu/denoise/stencil.hpp"
 
 #if defined(__APPLE__)
 #include <sys/sysctl.h>

@@ -3,8 +3,8 @@
 #include <array>
 
 #include "core/buffer.hpp"
-#include "kernels/cpu/bit_planes.hpp"
-#include "kernels/cpu/real_rows.hpp"
+#include "kernels/cpu/canny/bit_planes.hpp"
+#include "kernels/cpu/canny/real_rows.hpp"
 
 namespace gpuimg::cpu {
 

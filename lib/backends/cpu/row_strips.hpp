@@ -4,7 +4,7 @@
 #include "core/buffer.hpp"
 #include "core/pages.hpp"
 #include "core/transpose.hpp"
-#include "kernels/cpu/bit_planes.hpp"
+#include "kernels/cpu/canny/bit_planes.hpp"
 
 namespace gpuimg::cpu {
 

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "kernels/cpu/stencil.hpp"
+#include "kernels/cpu/denoise/stencil.hpp"
 
 namespace gpuimg::cpu {
 namespace {

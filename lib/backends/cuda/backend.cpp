@@ -1,4 +1,4 @@
-#include "backends/backend.hpp"
+#include "interface/backend.hpp"
 
 #include "backends/cuda/check.hpp"
 #include "backends/cuda/driver.hpp"

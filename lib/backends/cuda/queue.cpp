@@ -7,7 +7,7 @@
 #include "backends/cuda/current_device.hpp"
 #include "backends/cuda/fft.hpp"
 #include "backends/cuda/graph.hpp"
-#include "backends/parameters.hpp"
+#include "interface/parameters.hpp"
 #include "kernels/cuda/kernel_table.hpp"
 
 namespace gpuimg::cuda {

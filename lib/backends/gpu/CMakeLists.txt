@@ -10,4 +10,4 @@ add_library(gpuimg_gpu STATIC EXCLUDE_FROM_ALL
   lines.cpp
   measure.cpp
   network_tables.cpp)
-target_link_libraries(gpuimg_gpu PUBLIC gpuimg_core)
+target_link_libraries(gpuimg_gpu PUBLIC gpuimg_interface)

@@ -6,8 +6,8 @@
 #include <optional>
 #include <span>
 
-#include "backends/backend.hpp"
-#include "backends/gpu/kernel_list.hpp"
+#include "interface/backend.hpp"
+#include "kernels/common/kernel_list.hpp"
 
 namespace gpuimg::gpu {
 

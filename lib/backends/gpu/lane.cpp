@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "backends/parameters.hpp"
+#include "interface/parameters.hpp"
 #include "core/limits.hpp"
 
 namespace gpuimg::gpu {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "backends/gpu/driver.hpp"
-#include "backends/noise_band.hpp"
+#include "interface/noise_band.hpp"
 #include "core/image.hpp"
 #include "core/recent_cache.hpp"
 

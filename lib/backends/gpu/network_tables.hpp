@@ -1,10 +1,10 @@
 #pragma once
 
-#include "backends/lines.hpp"
+#include "interface/lines.hpp"
 
 namespace gpuimg::gpu {
 
-#include "kernels/common/lstm_shapes.h"
+#include "kernels/common/ocr/lstm_shapes.h"
 
 // A network's weights in one buffer, as the kernels read them. Places count 16 bytes.
 class NetworkTables {

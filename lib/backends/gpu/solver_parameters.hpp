@@ -1,9 +1,9 @@
 #pragma once
 
-#include "backends/parameters.hpp"
+#include "interface/parameters.hpp"
 
 namespace gpuimg::gpu {
 
-#include "kernels/common/solver_parameters.h"
+#include "kernels/common/denoise/solver_parameters.h"
 
 }  // namespace gpuimg::gpu

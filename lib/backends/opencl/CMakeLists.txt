@@ -14,11 +14,11 @@ if(NOT VKFFT_INCLUDE_DIR)
 endif()
 pkg_check_modules(CLFFT QUIET IMPORTED_TARGET clFFT)
 
-# Sets `variable` to the text of these files of kernels/, marked so that a build log names them.
+# Sets `variable` to the text of these files, marked so that a build log names them.
 function(gpuimg_read_kernels variable)
   set(text "")
-  foreach(name opencl/prelude.cl common/parameters.h ${ARGN})
-    set(path ${PROJECT_SOURCE_DIR}/kernels/${name})
+  foreach(name kernels/opencl/prelude.cl lib/interface/kernel_parameters.h ${ARGN})
+    set(path ${PROJECT_SOURCE_DIR}/${name})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
     file(READ ${path} contents)
     string(APPEND text "#line 1 \"${name}\"\n${contents}")
@@ -26,16 +26,46 @@ function(gpuimg_read_kernels variable)
   set(${variable} "${text}" PARENT_SCOPE)
 endfunction()
 
-gpuimg_read_kernels(canny_source common/pixels.cl common/thinning.cl common/thinning_half.cl common/gradients.cl
-  common/union_find.cl common/tile_labelling.cl common/tile_joining.cl)
-gpuimg_read_kernels(real_canny_source common/pixels.cl common/samples.cl common/real_rules.h common/real_gradients.cl)
-gpuimg_read_kernels(ocr_source common/line_parameters.h common/lstm_shapes.h common/line_rules.h common/lstm_cell.cl
-  common/strips.cl common/labels.cl opencl/lstm.cl)
-gpuimg_read_kernels(denoise_source common/solver_parameters.h common/pixels.cl common/samples.cl common/measure.cl
-  common/solver_rules.cl common/solver_planes.cl common/stencil.cl)
-gpuimg_read_kernels(fused_denoise_source common/solver_parameters.h common/solver_rules.cl common/butterflies.cl
-  common/line_fft.cl common/slab_stencil.cl common/fused_rows.cl common/fused_columns.cl common/recursive_columns.cl)
-gpuimg_read_kernels(complex_fft_source opencl/complex_fft.cl)
+gpuimg_read_kernels(canny_source
+  kernels/common/pixels.cl
+  kernels/common/canny/thinning.cl
+  kernels/common/canny/thinning_half.cl
+  kernels/common/canny/gradients.cl
+  kernels/common/canny/union_find.cl
+  kernels/common/canny/tile_labelling.cl
+  kernels/common/canny/tile_joining.cl)
+gpuimg_read_kernels(real_canny_source
+  kernels/common/pixels.cl
+  kernels/common/samples.cl
+  kernels/common/canny/real_rules.h
+  kernels/common/canny/real_gradients.cl)
+gpuimg_read_kernels(ocr_source
+  lib/interface/line_parameters.h
+  kernels/common/ocr/lstm_shapes.h
+  kernels/common/ocr/line_rules.h
+  kernels/common/ocr/lstm_cell.cl
+  kernels/common/ocr/strips.cl
+  kernels/common/ocr/labels.cl
+  kernels/opencl/lstm.cl)
+gpuimg_read_kernels(denoise_source
+  kernels/common/denoise/solver_parameters.h
+  kernels/common/pixels.cl
+  kernels/common/samples.cl
+  kernels/common/denoise/measure.cl
+  kernels/common/denoise/solver_rules.cl
+  kernels/common/denoise/solver_planes.cl
+  kernels/common/denoise/stencil.cl)
+gpuimg_read_kernels(fused_denoise_source
+  kernels/common/denoise/solver_parameters.h
+  kernels/common/denoise/solver_rules.cl
+  kernels/common/denoise/butterflies.cl
+  kernels/common/denoise/line_fft.cl
+  kernels/common/denoise/slab_stencil.cl
+  kernels/common/denoise/fused_rows.cl
+  kernels/common/denoise/fused_columns.cl
+  kernels/common/denoise/recursive_columns.cl)
+gpuimg_read_kernels(complex_fft_source
+  kernels/opencl/complex_fft.cl)
 configure_file(sources.cpp.in sources.cpp @ONLY)
 
 gpuimg_add_module(opencl

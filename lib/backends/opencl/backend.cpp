@@ -1,4 +1,4 @@
-#include "backends/backend.hpp"
+#include "interface/backend.hpp"
 
 #include "backends/opencl/diagnosis.hpp"
 #include "backends/opencl/driver.hpp"

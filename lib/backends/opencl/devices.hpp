@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/backend.hpp"
+#include "interface/backend.hpp"
 #include "backends/opencl/api.hpp"
 
 namespace gpuimg::opencl {

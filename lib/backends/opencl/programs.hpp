@@ -3,7 +3,7 @@
 #include <array>
 #include <mutex>
 
-#include "backends/gpu/kernel_list.hpp"
+#include "kernels/common/kernel_list.hpp"
 #include "backends/opencl/devices.hpp"
 
 namespace gpuimg::opencl {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "backends/opencl/fft.hpp"
-#include "backends/parameters.hpp"
+#include "interface/parameters.hpp"
 
 namespace gpuimg::opencl {
 namespace {

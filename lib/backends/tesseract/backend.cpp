@@ -1,6 +1,6 @@
 #include <cstdlib>
 
-#include "backends/module.hpp"
+#include "interface/module.hpp"
 #include "backends/tesseract/engine.hpp"
 #include "backends/tesseract/language_files.hpp"
 #include "backends/tesseract/page_pix.hpp"

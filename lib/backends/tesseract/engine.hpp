@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/tesseract/global_variables.hpp"
-#include "backends/text_engine.hpp"
+#include "interface/text_engine.hpp"
 
 namespace gpuimg::tess {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/optional_function.hpp"
+#include "core/optional_function.hpp"
 
 namespace gpuimg::tess {
 

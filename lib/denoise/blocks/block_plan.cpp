@@ -1,4 +1,4 @@
-#include "denoise/block_plan.hpp"
+#include "denoise/blocks/block_plan.hpp"
 
 namespace gpuimg::vsnr {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "denoise/window.hpp"
+#include "denoise/blocks/window.hpp"
 
 namespace gpuimg::vsnr {
 

@@ -1,6 +1,6 @@
-#include "denoise/blocks.hpp"
+#include "denoise/blocks/blocks.hpp"
 
-#include "denoise/canvas.hpp"
+#include "denoise/blocks/canvas.hpp"
 
 namespace gpuimg::vsnr {
 namespace {

@@ -1,4 +1,4 @@
-#include "denoise/canvas.hpp"
+#include "denoise/blocks/canvas.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "denoise/overlap.hpp"
+#include "denoise/blocks/overlap.hpp"
 
 namespace gpuimg::vsnr {
 namespace {

@@ -1,4 +1,4 @@
-#include "denoise/window.hpp"
+#include "denoise/blocks/window.hpp"
 
 namespace gpuimg::vsnr {
 

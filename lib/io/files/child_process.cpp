@@ -1,4 +1,4 @@
-#include "io/child_process.hpp"
+#include "io/files/child_process.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -10,7 +10,7 @@
 #include <optional>
 
 #include "core/report.hpp"
-#include "io/descriptor.hpp"
+#include "io/files/descriptor.hpp"
 
 extern char **environ;  // NOLINT(readability-redundant-declaration): macOS does not declare it
 

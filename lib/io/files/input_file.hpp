@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/limits.hpp"
-#include "io/descriptor.hpp"
+#include "io/files/descriptor.hpp"
 
 namespace gpuimg {
 

@@ -1,8 +1,8 @@
 // The text of a list of files, as editors and shells save it.
 #pragma once
 
-#include "io/byte_order.hpp"
-#include "io/header_text.hpp"
+#include "core/byte_order.hpp"
+#include "core/header_text.hpp"
 
 namespace gpuimg {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/header_text.hpp"
+#include "core/header_text.hpp"
 
 namespace gpuimg {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "core/workers.hpp"
-#include "io/descriptor.hpp"
+#include "io/files/descriptor.hpp"
 
 namespace gpuimg {
 

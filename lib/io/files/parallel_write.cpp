@@ -1,6 +1,6 @@
 // Linux lets one thread at a time write to a file, which limits a file in RAM to what one core can allocate
 // and copy. Page faults take no such lock. So while one thread writes, the others copy through a mapping.
-#include "io/parallel_write.hpp"
+#include "io/files/parallel_write.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>

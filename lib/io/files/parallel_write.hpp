@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/workers.hpp"
-#include "io/descriptor.hpp"
+#include "io/files/descriptor.hpp"
 
 namespace gpuimg {
 

@@ -1,4 +1,4 @@
-#include "io/pipe_input.hpp"
+#include "io/files/pipe_input.hpp"
 
 #include <fcntl.h>
 #include <poll.h>

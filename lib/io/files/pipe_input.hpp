@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "io/input_file.hpp"
+#include "io/files/input_file.hpp"
 
 namespace gpuimg {
 

@@ -1,10 +1,10 @@
 // Windows and OS/2 bitmaps: palettes, run lengths, and colours by bit masks.
 #include <array>
 
-#include "io/byte_order.hpp"
+#include "core/byte_order.hpp"
 #include "io/colour.hpp"
 #include "io/format.hpp"
-#include "io/resolution.hpp"
+#include "io/metadata/resolution.hpp"
 
 namespace gpuimg {
 namespace {

@@ -1,10 +1,10 @@
 // libtiff has the encoder, and the decoder of unusual streams, but only for TIFF files; so each is wrapped in
 // one.
-#include "io/group4.hpp"
+#include "io/formats/group4.hpp"
 
 #include "io/bilevel.hpp"
 #include "io/format.hpp"
-#include "io/tiff_handle.hpp"
+#include "io/formats/tiff/handle.hpp"
 
 namespace gpuimg {
 namespace {

@@ -1,14 +1,14 @@
 // A row is coded by where its colour changes, against the changes of the row above. The names a0, a1, a2 and
 // b1 are the standard's. Each change sets one bit, and a running XOR then fills the runs, without a branch
 // for each.
-#include "io/group4_rows.hpp"
+#include "io/formats/group4_rows.hpp"
 
 #include <algorithm>
 #include <array>
 #include <string_view>
 #include <utility>
 
-#include "io/byte_order.hpp"
+#include "core/byte_order.hpp"
 
 namespace gpuimg {
 namespace {

@@ -5,9 +5,9 @@
 #include <jerror.h>
 
 #include "io/colour.hpp"
-#include "io/error_trap.hpp"
+#include "io/formats/error_trap.hpp"
 #include "io/format.hpp"
-#include "io/orientation.hpp"
+#include "io/metadata/orientation.hpp"
 
 namespace gpuimg {
 namespace {

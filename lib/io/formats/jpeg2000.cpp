@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "io/byte_order.hpp"
+#include "core/byte_order.hpp"
 #include "io/colour.hpp"
 #include "io/format.hpp"
-#include "io/resolution.hpp"
+#include "io/metadata/resolution.hpp"
 
 namespace gpuimg {
 namespace {

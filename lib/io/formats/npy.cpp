@@ -1,9 +1,9 @@
 // NumPy's .npy: a Python dictionary with the type, order and shape, and then the array.
 #include <mutex>
 
-#include "io/byte_order.hpp"
-#include "io/header_text.hpp"
-#include "io/raw_stack.hpp"
+#include "core/byte_order.hpp"
+#include "core/header_text.hpp"
+#include "io/formats/raw_stack.hpp"
 
 namespace gpuimg {
 namespace {

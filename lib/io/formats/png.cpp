@@ -2,11 +2,11 @@
 #include <zlib.h>
 
 #include "io/bilevel.hpp"
-#include "io/byte_order.hpp"
-#include "io/error_trap.hpp"
+#include "core/byte_order.hpp"
+#include "io/formats/error_trap.hpp"
 #include "io/format.hpp"
-#include "io/orientation.hpp"
-#include "io/resolution.hpp"
+#include "io/metadata/orientation.hpp"
+#include "io/metadata/resolution.hpp"
 
 namespace gpuimg {
 namespace {

@@ -1,7 +1,7 @@
-#include "io/raw_stack.hpp"
+#include "io/formats/raw_stack.hpp"
 
-#include "io/byte_order.hpp"
-#include "io/half_float.hpp"
+#include "core/byte_order.hpp"
+#include "io/formats/half_float.hpp"
 
 namespace gpuimg {
 namespace {

@@ -1,8 +1,8 @@
 #include <webp/decode.h>
 
-#include "io/byte_order.hpp"
+#include "core/byte_order.hpp"
 #include "io/format.hpp"
-#include "io/orientation.hpp"
+#include "io/metadata/orientation.hpp"
 
 namespace gpuimg {
 namespace {

@@ -1,9 +1,9 @@
-#include "io/imagej.hpp"
+#include "io/metadata/imagej.hpp"
 
 #include <tiff.h>
 
-#include "io/byte_order.hpp"
-#include "io/header_text.hpp"
+#include "core/byte_order.hpp"
+#include "core/header_text.hpp"
 
 namespace gpuimg {
 namespace {

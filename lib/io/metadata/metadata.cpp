@@ -1,8 +1,8 @@
-#include "io/metadata.hpp"
+#include "io/metadata/metadata.hpp"
 
 #include <array>
 
-#include "io/header_text.hpp"
+#include "core/header_text.hpp"
 
 namespace gpuimg {
 

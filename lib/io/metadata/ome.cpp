@@ -1,9 +1,9 @@
-#include "io/ome.hpp"
+#include "io/metadata/ome.hpp"
 
 #include <array>
 
-#include "io/byte_order.hpp"
-#include "io/header_text.hpp"
+#include "core/byte_order.hpp"
+#include "core/header_text.hpp"
 
 namespace gpuimg {
 namespace {

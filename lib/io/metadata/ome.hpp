@@ -1,7 +1,7 @@
 // OME-XML in a TIFF's description. It is scanned for a few attributes, and otherwise passed on as it is.
 #pragma once
 
-#include "io/metadata.hpp"
+#include "io/metadata/metadata.hpp"
 
 namespace gpuimg {
 

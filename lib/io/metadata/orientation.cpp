@@ -1,8 +1,8 @@
-#include "io/orientation.hpp"
+#include "io/metadata/orientation.hpp"
 
 #include <utility>
 
-#include "io/tiff_directory.hpp"
+#include "io/formats/tiff/directory.hpp"
 
 namespace gpuimg {
 

@@ -1,4 +1,4 @@
-#include "documents/blank_font.hpp"
+#include "io/pdf/blank_font.hpp"
 
 #include <bit>
 #include <iomanip>

@@ -2,7 +2,7 @@
 // one glyph, which covers nothing.
 #pragma once
 
-#include "documents/pdf_objects.hpp"
+#include "io/pdf/object_writer.hpp"
 
 namespace gpuimg {
 

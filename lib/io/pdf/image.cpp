@@ -1,9 +1,9 @@
-#include "io/pdf_image.hpp"
+#include "io/pdf/image.hpp"
 
 #include "io/bilevel.hpp"
 #include "io/colour.hpp"
 #include "io/format.hpp"
-#include "io/group4.hpp"
+#include "io/formats/group4.hpp"
 
 namespace gpuimg {
 namespace {

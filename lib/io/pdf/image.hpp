@@ -1,10 +1,10 @@
 // The pixels of a PDF page that has an `image`, as they are stored.
 #pragma once
 
-#include "backends/pdf_file.hpp"
+#include "interface/pdf_file.hpp"
 #include "core/bitmap.hpp"
 #include "core/image.hpp"
-#include "io/input_file.hpp"
+#include "io/files/input_file.hpp"
 
 namespace gpuimg {
 

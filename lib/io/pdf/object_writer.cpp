@@ -1,4 +1,4 @@
-#include "documents/pdf_objects.hpp"
+#include "io/pdf/object_writer.hpp"
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -10,7 +10,7 @@ constexpr size_t kPieceBytes = size_t{1} << 16;
 
 }  // namespace
 
-PdfObjects::PdfObjects(const OutputRequest &request) : sink_(request) {
+PdfObjects::PdfObjects(const ByteTarget &target) : sink_(target) {
   write("%PDF-1.7\n%\xE2\xE3\xCF\xD3\n");
 }
 

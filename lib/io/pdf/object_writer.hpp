@@ -1,14 +1,14 @@
 #pragma once
 
-#include "backends/pdf_file.hpp"
-#include "documents/byte_sink.hpp"
+#include "interface/pdf_file.hpp"
+#include "io/byte_sink.hpp"
 
 namespace gpuimg {
 
 // A PDF file that is written from front to back, so that only its objects' places are remembered.
 class PdfObjects : public PdfTarget {
  public:
-  explicit PdfObjects(const OutputRequest &request);
+  explicit PdfObjects(const ByteTarget &target);
 
   int64_t reserve() override;
   void put(int64_t number, std::string_view object) override;

@@ -1,4 +1,4 @@
-#include "io/pdf_raster.hpp"
+#include "io/pdf/raster.hpp"
 
 namespace gpuimg {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/pdf_file.hpp"
+#include "interface/pdf_file.hpp"
 
 namespace gpuimg {
 

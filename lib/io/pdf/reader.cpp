@@ -1,12 +1,12 @@
-#include "io/pdf.hpp"
+#include "io/pdf/reader.hpp"
 
 #include <deque>
 
-#include "io/child_process.hpp"
+#include "io/files/child_process.hpp"
 #include "io/file_source.hpp"
-#include "io/orientation.hpp"
-#include "io/pdf_image.hpp"
-#include "io/pdf_raster.hpp"
+#include "io/metadata/orientation.hpp"
+#include "io/pdf/image.hpp"
+#include "io/pdf/raster.hpp"
 #include "runtime/module_loader.hpp"
 
 namespace gpuimg {

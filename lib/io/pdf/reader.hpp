@@ -1,7 +1,7 @@
 // What writing a PDF needs to know of the PDFs that are read.
 #pragma once
 
-#include "backends/pdf_file.hpp"
+#include "interface/pdf_file.hpp"
 
 namespace gpuimg {
 

@@ -1,4 +1,4 @@
-target_sources(gpuimg PRIVATE
+target_sources(gpuimg_ocr PRIVATE
   baseline.cpp
   blobs.cpp
   dark_panels.cpp

@@ -1,4 +1,4 @@
-#include "layout/baseline.hpp"
+#include "ocr/layout/baseline.hpp"
 
 #include <cmath>
 #include <span>

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "layout/rect.hpp"
+#include "ocr/layout/rect.hpp"
 
 namespace gpuimg::layout {
 

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "core/bitmap.hpp"
-#include "layout/rect.hpp"
+#include "ocr/layout/rect.hpp"
 
 namespace gpuimg::layout {
 

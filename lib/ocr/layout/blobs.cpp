@@ -1,10 +1,10 @@
 // One pass over the runs with union-find. Only two rows of runs are kept, so the work stays in the cache.
-#include "layout/blobs.hpp"
+#include "ocr/layout/blobs.hpp"
 
 #include <climits>
 
 #include "core/quantile.hpp"
-#include "layout/bit_rows.hpp"
+#include "ocr/layout/bit_rows.hpp"
 
 namespace gpuimg::layout {
 namespace {

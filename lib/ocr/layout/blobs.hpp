@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/bitmap.hpp"
-#include "layout/rect.hpp"
+#include "ocr/layout/rect.hpp"
 
 namespace gpuimg::layout {
 

@@ -1,7 +1,7 @@
-#include "layout/dark_panels.hpp"
+#include "ocr/layout/dark_panels.hpp"
 
-#include "layout/bit_rows.hpp"
-#include "layout/fragments.hpp"
+#include "ocr/layout/bit_rows.hpp"
+#include "ocr/layout/fragments.hpp"
 
 namespace gpuimg::layout {
 namespace {

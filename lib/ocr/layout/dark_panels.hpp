@@ -1,6 +1,6 @@
 #pragma once
 
-#include "layout/blobs.hpp"
+#include "ocr/layout/blobs.hpp"
 
 namespace gpuimg::layout {
 

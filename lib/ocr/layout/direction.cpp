@@ -1,10 +1,10 @@
 // A letter's nearest neighbour is nearly always the next one in its word, which gives the direction roughly.
 // The slope at which the letters' centres pile up most sharply then gives it exactly.
-#include "layout/direction.hpp"
+#include "ocr/layout/direction.hpp"
 
 #include <cmath>
 
-#include "layout/rect_grid.hpp"
+#include "ocr/layout/rect_grid.hpp"
 
 namespace gpuimg::layout {
 namespace {

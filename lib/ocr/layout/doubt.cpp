@@ -1,6 +1,6 @@
-#include "layout/doubt.hpp"
+#include "ocr/layout/doubt.hpp"
 
-#include "layout/rect_grid.hpp"
+#include "ocr/layout/rect_grid.hpp"
 
 namespace gpuimg::layout {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "layout/rows.hpp"
+#include "ocr/layout/rows.hpp"
 
 namespace gpuimg::layout {
 

@@ -1,6 +1,6 @@
-#include "layout/flow.hpp"
+#include "ocr/layout/flow.hpp"
 
-#include "layout/rect_grid.hpp"
+#include "ocr/layout/rect_grid.hpp"
 
 namespace gpuimg::layout {
 namespace {

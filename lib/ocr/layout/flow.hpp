@@ -1,6 +1,6 @@
 #pragma once
 
-#include "layout/rows.hpp"
+#include "ocr/layout/rows.hpp"
 
 namespace gpuimg::layout {
 

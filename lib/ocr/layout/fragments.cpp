@@ -1,9 +1,9 @@
-#include "layout/fragments.hpp"
+#include "ocr/layout/fragments.hpp"
 
 #include <numeric>
 
 #include "core/quantile.hpp"
-#include "layout/rect_grid.hpp"
+#include "ocr/layout/rect_grid.hpp"
 
 namespace gpuimg::layout {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "layout/blobs.hpp"
-#include "layout/warp.hpp"
+#include "ocr/layout/blobs.hpp"
+#include "ocr/layout/warp.hpp"
 
 namespace gpuimg::layout {
 

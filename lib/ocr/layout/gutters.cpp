@@ -1,8 +1,8 @@
 // A gutter shows as a margin: fragments that start one below the other, with white to their left all the way.
 // Lists and tables have such margins too, but the text on one side of theirs is short.
 #include "core/quantile.hpp"
-#include "layout/links.hpp"
-#include "layout/rect_grid.hpp"
+#include "ocr/layout/links.hpp"
+#include "ocr/layout/rect_grid.hpp"
 
 namespace gpuimg::layout {
 namespace {

@@ -1,15 +1,15 @@
-#include "layout/layout.hpp"
+#include "ocr/layout/layout.hpp"
 
 #include <numeric>
 
-#include "layout/bit_rows.hpp"
-#include "layout/direction.hpp"
-#include "layout/doubt.hpp"
-#include "layout/line_shapes.hpp"
-#include "layout/paragraphs.hpp"
-#include "layout/reading_order.hpp"
-#include "layout/sheet.hpp"
-#include "layout/underlines.hpp"
+#include "ocr/layout/bit_rows.hpp"
+#include "ocr/layout/direction.hpp"
+#include "ocr/layout/doubt.hpp"
+#include "ocr/layout/line_shapes.hpp"
+#include "ocr/layout/paragraphs.hpp"
+#include "ocr/layout/reading_order.hpp"
+#include "ocr/layout/sheet.hpp"
+#include "ocr/layout/underlines.hpp"
 
 namespace gpuimg::layout {
 namespace {

@@ -1,9 +1,9 @@
-#include "layout/line_shapes.hpp"
+#include "ocr/layout/line_shapes.hpp"
 
 #include <utility>
 
 #include "core/quantile.hpp"
-#include "layout/baseline.hpp"
+#include "ocr/layout/baseline.hpp"
 
 namespace gpuimg::layout {
 namespace {

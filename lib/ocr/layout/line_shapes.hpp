@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/page_layout.hpp"
-#include "layout/rows.hpp"
+#include "ocr/layout/rows.hpp"
 
 namespace gpuimg::layout {
 

@@ -1,6 +1,6 @@
-#include "layout/links.hpp"
+#include "ocr/layout/links.hpp"
 
-#include "layout/rect_grid.hpp"
+#include "ocr/layout/rect_grid.hpp"
 
 namespace gpuimg::layout {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "layout/fragments.hpp"
+#include "ocr/layout/fragments.hpp"
 
 namespace gpuimg::layout {
 

@@ -1,4 +1,4 @@
-#include "layout/paragraphs.hpp"
+#include "ocr/layout/paragraphs.hpp"
 
 #include <span>
 

@@ -1,9 +1,9 @@
-#include "layout/pictures.hpp"
+#include "ocr/layout/pictures.hpp"
 
 #include <optional>
 
-#include "layout/bit_rows.hpp"
-#include "layout/rect_grid.hpp"
+#include "ocr/layout/bit_rows.hpp"
+#include "ocr/layout/rect_grid.hpp"
 
 namespace gpuimg::layout {
 namespace {

@@ -1,7 +1,7 @@
 // Tells text from the bits of pictures, stains and page edges that happen to stand in a row.
 #pragma once
 
-#include "layout/links.hpp"
+#include "ocr/layout/links.hpp"
 
 namespace gpuimg::layout {
 

@@ -1,9 +1,9 @@
-#include "layout/preview.hpp"
+#include "ocr/layout/preview.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "layout/scan.hpp"
+#include "ocr/layout/scan.hpp"
 
 namespace gpuimg {
 namespace {

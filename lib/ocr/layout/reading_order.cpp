@@ -1,10 +1,10 @@
 // A region is cut into tiers: rows that stand side by side. Tiers that have a gutter in common make a
 // section, whose columns are regions in turn.
-#include "layout/reading_order.hpp"
+#include "ocr/layout/reading_order.hpp"
 
 #include <span>
 
-#include "layout/flow.hpp"
+#include "ocr/layout/flow.hpp"
 
 namespace gpuimg::layout {
 namespace {

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "layout/rect.hpp"
+#include "ocr/layout/rect.hpp"
 
 namespace gpuimg::layout {
 

@@ -1,9 +1,9 @@
-#include "layout/rows.hpp"
+#include "ocr/layout/rows.hpp"
 
 #include <tuple>
 
 #include "core/quantile.hpp"
-#include "layout/rect_grid.hpp"
+#include "ocr/layout/rect_grid.hpp"
 
 namespace gpuimg::layout {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "layout/pictures.hpp"
+#include "ocr/layout/pictures.hpp"
 
 namespace gpuimg::layout {
 

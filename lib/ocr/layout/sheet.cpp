@@ -1,13 +1,13 @@
-#include "layout/sheet.hpp"
+#include "ocr/layout/sheet.hpp"
 
 #include <cmath>
 
 #include "core/affine.hpp"
-#include "layout/bit_rows.hpp"
-#include "layout/dark_panels.hpp"
-#include "layout/scan.hpp"
-#include "layout/threshold.hpp"
-#include "layout/turning.hpp"
+#include "ocr/layout/bit_rows.hpp"
+#include "ocr/layout/dark_panels.hpp"
+#include "ocr/layout/scan.hpp"
+#include "ocr/layout/threshold.hpp"
+#include "ocr/layout/turning.hpp"
 
 namespace gpuimg::layout {
 namespace {

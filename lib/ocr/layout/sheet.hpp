@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/page_layout.hpp"
-#include "layout/blobs.hpp"
+#include "ocr/layout/blobs.hpp"
 
 namespace gpuimg::layout {
 

@@ -1,11 +1,11 @@
-#include "layout/threshold.hpp"
+#include "ocr/layout/threshold.hpp"
 
 #include <bit>
 #include <cstring>
 
 #include "core/quantile.hpp"
-#include "layout/rect.hpp"
-#include "layout/scan.hpp"
+#include "ocr/layout/rect.hpp"
+#include "ocr/layout/scan.hpp"
 
 namespace gpuimg::layout {
 namespace {

@@ -1,10 +1,10 @@
-#include "layout/turning.hpp"
+#include "ocr/layout/turning.hpp"
 
 #include <bit>
 #include <cmath>
 
-#include "layout/bit_rows.hpp"
-#include "layout/scan.hpp"
+#include "ocr/layout/bit_rows.hpp"
+#include "ocr/layout/scan.hpp"
 
 namespace gpuimg::layout {
 namespace {

@@ -1,8 +1,8 @@
-#include "layout/underlines.hpp"
+#include "ocr/layout/underlines.hpp"
 
 #include <cmath>
 
-#include "layout/bit_rows.hpp"
+#include "ocr/layout/bit_rows.hpp"
 
 namespace gpuimg::layout {
 namespace {

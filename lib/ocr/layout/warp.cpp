@@ -1,5 +1,5 @@
 // The samples are averaged on a grid, smoothed, which also fills its empty cells, and summed along each row.
-#include "layout/warp.hpp"
+#include "ocr/layout/warp.hpp"
 
 #include <cmath>
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "layout/rect.hpp"
+#include "ocr/layout/rect.hpp"
 
 namespace gpuimg::layout {
 

@@ -1,7 +1,7 @@
 #include "core/error.hpp"
-#include "documents/append.hpp"
-#include "documents/characters.hpp"
-#include "documents/text_format.hpp"
+#include "ocr/output/append.hpp"
+#include "ocr/output/characters.hpp"
+#include "ocr/output/text_format.hpp"
 
 namespace gpuimg {
 namespace {

@@ -1,4 +1,4 @@
-#include "documents/characters.hpp"
+#include "ocr/output/characters.hpp"
 
 #include <array>
 #include <bit>

@@ -1,7 +1,7 @@
-#include "documents/embedded_image.hpp"
+#include "ocr/output/embedded_image.hpp"
 
-#include "documents/pdf_objects.hpp"
-#include "io/group4.hpp"
+#include "io/pdf/object_writer.hpp"
+#include "io/formats/group4.hpp"
 #include "ocr/page_image.hpp"
 
 namespace gpuimg {

@@ -1,8 +1,8 @@
 #include "core/error.hpp"
-#include "documents/append.hpp"
-#include "documents/baseline.hpp"
-#include "documents/characters.hpp"
-#include "documents/text_format.hpp"
+#include "ocr/output/append.hpp"
+#include "ocr/output/baseline.hpp"
+#include "ocr/output/characters.hpp"
+#include "ocr/output/text_format.hpp"
 
 namespace gpuimg {
 namespace {

@@ -1,4 +1,4 @@
-#include "documents/outputs.hpp"
+#include "ocr/output/outputs.hpp"
 
 #include <utility>
 

@@ -1,10 +1,10 @@
-#include "documents/page_writer.hpp"
+#include "ocr/output/page_writer.hpp"
 
-#include "documents/byte_sink.hpp"
-#include "documents/searchable_pdf.hpp"
-#include "documents/text_format.hpp"
+#include "io/byte_sink.hpp"
+#include "ocr/output/searchable_pdf.hpp"
+#include "ocr/output/text_format.hpp"
 #include "io/folder_sink.hpp"
-#include "layout/preview.hpp"
+#include "ocr/layout/preview.hpp"
 #include "ocr/page_image.hpp"
 
 namespace gpuimg {
@@ -15,7 +15,7 @@ class TextWriter : public PageWriter {
   TextWriter(const OutputRequest &request, const std::string &language)
       : first_page_(request.first_page),
         format_(make_text_format(request.format, language)),
-        sink_(request) {}
+        sink_(request.target) {}
 
   [[nodiscard]] bool is_slow() const override { return false; }
 
@@ -68,7 +68,7 @@ std::unique_ptr<PageWriter> make_page_writer(const OutputRequest &request, const
     case GPUIMG_OUTPUT_TEXT_ONLY_PDF:
       return make_searchable_pdf(request, reading, report);
     case GPUIMG_OUTPUT_PREVIEW:
-      return std::make_unique<PreviewWriter>(request.path, reading, page_count, report);
+      return std::make_unique<PreviewWriter>(request.target.path, reading, page_count, report);
     default:
       return std::make_unique<TextWriter>(request, reading.language);
   }

@@ -2,6 +2,7 @@
 
 #include "core/pages.hpp"
 #include "core/workers.hpp"
+#include "io/byte_sink.hpp"
 #include "ocr/document.hpp"
 
 namespace gpuimg {
@@ -11,9 +12,7 @@ class FileSource;
 // A gpuimg_ocr_output that has been checked.
 struct OutputRequest {
   int32_t format = GPUIMG_OUTPUT_TEXT;
-  std::string path;  // empty for `write`
-  gpuimg_write_callback write = nullptr;
-  void *user_data = nullptr;
+  ByteTarget target;
   int64_t first_page = 0;
   int64_t end_page = 0;
 };

@@ -2,7 +2,7 @@
 
 #include "io/bilevel.hpp"
 #include "io/file_source.hpp"
-#include "io/pdf.hpp"
+#include "io/pdf/reader.hpp"
 
 namespace gpuimg {
 

@@ -1,12 +1,12 @@
-#include "documents/searchable_pdf.hpp"
+#include "ocr/output/searchable_pdf.hpp"
 
-#include "documents/append.hpp"
-#include "documents/blank_font.hpp"
-#include "documents/embedded_image.hpp"
-#include "documents/text_layer.hpp"
+#include "ocr/output/append.hpp"
+#include "io/pdf/blank_font.hpp"
+#include "ocr/output/embedded_image.hpp"
+#include "ocr/output/text_layer.hpp"
 #include "io/file_source.hpp"
-#include "io/pdf.hpp"
-#include "io/pdf_raster.hpp"
+#include "io/pdf/reader.hpp"
+#include "io/pdf/raster.hpp"
 
 namespace gpuimg {
 namespace {
@@ -47,7 +47,7 @@ class SearchablePdf : public PageWriter {
         reading_(reading),
         report_(report),
         has_images_(request.format == GPUIMG_OUTPUT_PDF),
-        objects_(request),
+        objects_(request.target),
         tree_(objects_.reserve()),
         font_(add_blank_font(objects_)),
         next_page_(request.first_page) {}
@@ -101,7 +101,7 @@ class SearchablePdf : public PageWriter {
   }
 
   void warn(const std::string &warning) {
-    report_.warnings.push_back(join(request_.path.empty() ? "the PDF" : request_.path, ": ", warning));
+    report_.warnings.push_back(join(request_.target.path.empty() ? "the PDF" : request_.target.path, ": ", warning));
   }
 
   // A page that failed keeps its place, and its pixels if they can be had.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "documents/page_writer.hpp"
+#include "ocr/output/page_writer.hpp"
 
 namespace gpuimg {
 

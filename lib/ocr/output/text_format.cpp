@@ -1,8 +1,8 @@
-#include "documents/text_format.hpp"
+#include "ocr/output/text_format.hpp"
 
 #include "core/error.hpp"
-#include "documents/append.hpp"
-#include "documents/characters.hpp"
+#include "ocr/output/append.hpp"
+#include "ocr/output/characters.hpp"
 
 namespace gpuimg {
 namespace {

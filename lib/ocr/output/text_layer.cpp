@@ -1,9 +1,9 @@
-#include "documents/text_layer.hpp"
+#include "ocr/output/text_layer.hpp"
 
-#include "documents/append.hpp"
-#include "documents/baseline.hpp"
-#include "documents/blank_font.hpp"
-#include "documents/characters.hpp"
+#include "ocr/output/append.hpp"
+#include "ocr/output/baseline.hpp"
+#include "io/pdf/blank_font.hpp"
+#include "ocr/output/characters.hpp"
 
 namespace gpuimg {
 namespace {

@@ -1,4 +1,4 @@
-target_sources(gpuimg PRIVATE
+target_sources(gpuimg_ocr PRIVATE
   alphabet.cpp
   language.cpp
   lexicon.cpp

@@ -1,4 +1,4 @@
-#include "recognition/alphabet.hpp"
+#include "ocr/recognition/alphabet.hpp"
 
 namespace gpuimg {
 namespace {

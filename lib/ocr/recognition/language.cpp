@@ -1,8 +1,8 @@
-#include "recognition/language.hpp"
+#include "ocr/recognition/language.hpp"
 
 #include <map>
 
-#include "recognition/network_import.hpp"
+#include "ocr/recognition/network_import.hpp"
 #include "traineddata/language_folder.hpp"
 
 namespace gpuimg {

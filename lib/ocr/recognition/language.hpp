@@ -1,8 +1,8 @@
 #pragma once
 
-#include "backends/lines.hpp"
-#include "recognition/alphabet.hpp"
-#include "recognition/lexicon.hpp"
+#include "interface/lines.hpp"
+#include "ocr/recognition/alphabet.hpp"
+#include "ocr/recognition/lexicon.hpp"
 
 namespace gpuimg {
 

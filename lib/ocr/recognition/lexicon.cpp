@@ -1,4 +1,4 @@
-#include "recognition/lexicon.hpp"
+#include "ocr/recognition/lexicon.hpp"
 
 namespace gpuimg {
 namespace {

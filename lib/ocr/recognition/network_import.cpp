@@ -1,8 +1,8 @@
-#include "recognition/network_import.hpp"
+#include "ocr/recognition/network_import.hpp"
 
 #include <numbers>
 
-#include "backends/jobs.hpp"
+#include "interface/jobs.hpp"
 
 namespace gpuimg {
 namespace {

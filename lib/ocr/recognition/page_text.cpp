@@ -1,10 +1,10 @@
-#include "recognition/page_text.hpp"
+#include "ocr/recognition/page_text.hpp"
 
 #include <tuple>
 #include <utility>
 
 #include "core/text_tree.hpp"
-#include "recognition/strip.hpp"
+#include "ocr/recognition/strip.hpp"
 
 namespace gpuimg {
 namespace {

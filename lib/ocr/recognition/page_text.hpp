@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/page_layout.hpp"
-#include "recognition/search.hpp"
+#include "ocr/recognition/search.hpp"
 
 namespace gpuimg {
 

@@ -1,4 +1,4 @@
-#include "recognition/search.hpp"
+#include "ocr/recognition/search.hpp"
 
 #include <functional>
 #include <utility>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recognition/language.hpp"
+#include "ocr/recognition/language.hpp"
 
 namespace gpuimg {
 

@@ -1,4 +1,4 @@
-#include "recognition/strip.hpp"
+#include "ocr/recognition/strip.hpp"
 
 #include <bit>
 

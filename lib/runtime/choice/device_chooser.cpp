@@ -1,10 +1,10 @@
-#include "runtime/device_chooser.hpp"
+#include "runtime/choice/device_chooser.hpp"
 
 #include <span>
 
 #include "runtime/device_list.hpp"
-#include "runtime/duration_text.hpp"
-#include "runtime/profile_book.hpp"
+#include "runtime/choice/duration_text.hpp"
+#include "runtime/choice/profile_store.hpp"
 
 namespace gpuimg {
 namespace {

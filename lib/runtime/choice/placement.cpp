@@ -1,8 +1,8 @@
-#include "runtime/placement.hpp"
+#include "runtime/choice/placement.hpp"
 
-#include "runtime/device_chooser.hpp"
-#include "runtime/profile_book.hpp"
-#include "runtime/spread.hpp"
+#include "runtime/choice/device_chooser.hpp"
+#include "runtime/choice/profile_store.hpp"
+#include "runtime/choice/spread.hpp"
 
 namespace gpuimg {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "core/report.hpp"
 #include "runtime/context.hpp"
-#include "runtime/workload.hpp"
+#include "runtime/choice/workload.hpp"
 
 namespace gpuimg {
 

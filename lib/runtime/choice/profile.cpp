@@ -1,4 +1,4 @@
-#include "runtime/profile.hpp"
+#include "runtime/choice/profile.hpp"
 
 #include <cmath>
 #include <utility>

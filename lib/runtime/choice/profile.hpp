@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "backends/backend.hpp"
-#include "runtime/workload.hpp"
+#include "interface/backend.hpp"
+#include "runtime/choice/workload.hpp"
 
 namespace gpuimg {
 

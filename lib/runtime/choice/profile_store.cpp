@@ -1,6 +1,6 @@
-#include "runtime/profile_book.hpp"
+#include "runtime/choice/profile_store.hpp"
 
-#include "runtime/profiler.hpp"
+#include "runtime/choice/profiler.hpp"
 
 namespace gpuimg {
 

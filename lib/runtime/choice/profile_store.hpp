@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "runtime/context.hpp"
-#include "runtime/profile.hpp"
+#include "runtime/choice/profile.hpp"
 
 namespace gpuimg {
 

@@ -1,8 +1,8 @@
-#include "runtime/profiler.hpp"
+#include "runtime/choice/profiler.hpp"
 
 #include <array>
 
-#include "runtime/trial.hpp"
+#include "runtime/choice/trial.hpp"
 
 namespace gpuimg {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/report.hpp"
 #include "runtime/context.hpp"
-#include "runtime/profile.hpp"
+#include "runtime/choice/profile.hpp"
 
 namespace gpuimg {
 

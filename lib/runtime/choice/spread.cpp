@@ -1,4 +1,4 @@
-#include "runtime/spread.hpp"
+#include "runtime/choice/spread.hpp"
 
 #include <future>
 #include <mutex>

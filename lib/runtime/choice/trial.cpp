@@ -1,11 +1,11 @@
-#include "runtime/trial.hpp"
+#include "runtime/choice/trial.hpp"
 
 #include <cstring>
 #include <numbers>
 #include <random>
 
 #include "core/report.hpp"
-#include "runtime/trial_lines.hpp"
+#include "runtime/choice/trial_lines.hpp"
 
 namespace gpuimg {
 namespace {

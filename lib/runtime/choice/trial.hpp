@@ -1,8 +1,8 @@
 #pragma once
 
-#include "backends/backend.hpp"
+#include "interface/backend.hpp"
 #include "core/image.hpp"
-#include "runtime/profile.hpp"
+#include "runtime/choice/profile.hpp"
 
 namespace gpuimg {
 

@@ -1,4 +1,4 @@
-#include "runtime/trial_lines.hpp"
+#include "runtime/choice/trial_lines.hpp"
 
 #include <random>
 

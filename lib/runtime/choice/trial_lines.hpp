@@ -1,8 +1,8 @@
 #pragma once
 
-#include "backends/lines.hpp"
+#include "interface/lines.hpp"
 #include "core/view.hpp"
-#include "runtime/workload.hpp"
+#include "runtime/choice/workload.hpp"
 
 namespace gpuimg {
 

@@ -1,10 +1,10 @@
-#include "runtime/tune.hpp"
+#include "runtime/choice/tune.hpp"
 
 #include <array>
 
-#include "runtime/duration_text.hpp"
-#include "runtime/profile_book.hpp"
-#include "runtime/profiler.hpp"
+#include "runtime/choice/duration_text.hpp"
+#include "runtime/choice/profile_store.hpp"
+#include "runtime/choice/profiler.hpp"
 
 namespace gpuimg {
 namespace {

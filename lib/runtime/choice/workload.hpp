@@ -2,7 +2,7 @@
 
 #include <compare>
 
-#include "backends/jobs.hpp"
+#include "interface/jobs.hpp"
 
 namespace gpuimg {
 

@@ -4,7 +4,7 @@
 # only adds. The install test holds the library's exports to the header.
 set -euo pipefail
 cd "$(dirname "$0")"
-header=../../include/gpuimg.h
+header=../../../include/gpuimg.h
 if ! command -v abidiff >/dev/null || [[ $(uname -m) != x86_64 ]]; then
   echo "skipped: the baseline needs libabigail, and is for x86-64"
   exit 77
@@ -40,6 +40,6 @@ if [[ $1 == update ]]; then
   fi
   cp "$work/gpuimg.abi" "$work/exports.txt" .
 elif ! abidiff --harmless gpuimg.abi "$work/gpuimg.abi" || ! diff exports.txt "$work/exports.txt"; then
-  echo "gpuimg.h has changed. If it only adds, record that with tests/abi/baseline.sh update." >&2
+  echo "gpuimg.h has changed. If it only adds, record that with tests/api/abi/baseline.sh update." >&2
   exit 1
 fi

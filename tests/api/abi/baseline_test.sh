@@ -4,14 +4,14 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-mkdir -p "$work/include" "$work/tests/abi"
+mkdir -p "$work/include" "$work/tests/api/abi"
 "$here/baseline.sh" check
 
 # expect recorded|refused SED_SCRIPT
 expect() {
-  local baseline=$work/tests/abi/baseline.sh outcome=refused
-  cp "$here"/{baseline.sh,gpuimg.abi,exports.txt} "$work/tests/abi"
-  sed "$2" "$here/../../include/gpuimg.h" >"$work/include/gpuimg.h"
+  local baseline=$work/tests/api/abi/baseline.sh outcome=refused
+  cp "$here"/{baseline.sh,gpuimg.abi,exports.txt} "$work/tests/api/abi"
+  sed "$2" "$here/../../../include/gpuimg.h" >"$work/include/gpuimg.h"
   if "$baseline" check &>/dev/null; then
     outcome=unnoticed
   elif "$baseline" update &>/dev/null; then

@@ -1,24 +1,9 @@
 find_package(Threads REQUIRED)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
 
-add_library(test_device_memory STATIC device_memory.cpp)
-target_link_libraries(test_device_memory PUBLIC test_support ${CMAKE_DL_LIBS})
-if(TARGET gpuimg_opencl)
-  find_package(OpenCL REQUIRED)
-  target_link_libraries(test_device_memory PRIVATE OpenCL::OpenCL)
-  target_compile_definitions(test_device_memory PRIVATE GPUIMG_TEST_OPENCL)
-endif()
-
-add_executable(test_harness
-  canny_cases.cpp
-  canny_option_cases.cpp
-  denoise_cases.cpp
-  main.cpp
-  stream_cases.cpp
-  target.cpp
-  ../reference/canny.cpp
-  ../reference/denoise.cpp)
-target_link_libraries(test_harness PRIVATE test_support test_image test_device_memory PkgConfig::HIGHWAY Threads::Threads)
+add_executable(test_harness main.cpp stream_cases.cpp target.cpp)
+target_link_libraries(test_harness PRIVATE
+  test_canny_cases test_denoise_cases test_device_memory PkgConfig::HIGHWAY Threads::Threads)
 target_compile_options(test_harness PRIVATE -ffp-contract=off)
 add_dependencies(test_harness gpuimg_modules)
 

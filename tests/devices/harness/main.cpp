@@ -9,7 +9,7 @@
 
 #include "support/older_vectors.hpp"
 
-#include "harness/target.hpp"
+#include "devices/harness/target.hpp"
 
 namespace {
 

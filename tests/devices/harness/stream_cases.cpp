@@ -3,9 +3,9 @@
 #include <atomic>
 #include <thread>
 
-#include "harness/cuda_driver.hpp"
+#include "support/cuda_driver.hpp"
 
-#include "harness/target.hpp"
+#include "devices/harness/target.hpp"
 
 namespace harness {
 namespace {

@@ -1,4 +1,4 @@
-#include "harness/target.hpp"
+#include "devices/harness/target.hpp"
 
 namespace harness {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "harness/device_memory.hpp"
+#include "support/device_memory.hpp"
 #include "support/test_image.hpp"
 
 #include "support/testing.hpp"

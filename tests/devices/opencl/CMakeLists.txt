@@ -50,13 +50,13 @@ endif()
 
 # On whatever devices the machine has.
 gpuimg_add_opencl_test(harness NEEDS TRUE COMMAND test_harness opencl)
-gpuimg_add_opencl_test(lines NEEDS TRUE COMMAND test_lines opencl)
+gpuimg_add_opencl_test(ocr_network NEEDS TRUE COMMAND test_ocr_network opencl)
 
 set(brief_harness test_harness opencl --brief)
 gpuimg_add_opencl_test(groups_of_32 NEEDS ${POCL_LIBRARY} WITH ${pocl} POCL_MAX_WORK_GROUP_SIZE=32
   COMMAND ${brief_harness})
-gpuimg_add_opencl_test(lines_in_groups_of_32 NEEDS ${POCL_LIBRARY} WITH ${pocl} POCL_MAX_WORK_GROUP_SIZE=32
-  COMMAND test_lines opencl)
+gpuimg_add_opencl_test(ocr_network_in_groups_of_32 NEEDS ${POCL_LIBRARY} WITH ${pocl} POCL_MAX_WORK_GROUP_SIZE=32
+  COMMAND test_ocr_network opencl)
 gpuimg_add_opencl_test(two_devices NEEDS ${POCL_LIBRARY} WITH ${pocl} "POCL_DEVICES=pthread basic"
   COMMAND ${brief_harness})
 gpuimg_add_opencl_test(clfft NEEDS ${clfft} WITH ${pocl} GPUIMG_OPENCL_FFT=clfft COMMAND ${brief_harness} denoise*)
@@ -65,7 +65,7 @@ gpuimg_add_opencl_test(fused NEEDS ${POCL_LIBRARY} WITH ${pocl} GPUIMG_OPENCL_FF
 gpuimg_add_opencl_test(buffers NEEDS ${POCL_LIBRARY} WITH ${pocl} "POCL_DEVICES=pthread pthread"
   COMMAND test_opencl_buffers)
 gpuimg_add_opencl_test(faults NEEDS ${POCL_LIBRARY} WITH ${mock} COMMAND test_opencl_faults)
-gpuimg_add_opencl_test(every_call_fails NEEDS ${POCL_LIBRARY} WITH ${mock} COMMAND test_faults_opencl)
+gpuimg_add_opencl_test(every_call_fails NEEDS ${POCL_LIBRARY} WITH ${mock} COMMAND test_driver_faults_opencl)
 gpuimg_add_opencl_test(scarcity NEEDS ${POCL_LIBRARY} WITH ${mock} COMMAND test_scarcity opencl:0)
 gpuimg_add_opencl_test(small_device NEEDS ${POCL_LIBRARY} WITH ${mock} GPUIMG_MOCK_SMALL=1
   COMMAND test_opencl_small_device)
@@ -82,7 +82,7 @@ gpuimg_add_opencl_test(oclgrind_canny NEEDS ${OCLGRIND_PROGRAM}
   COMMAND ${checked} "-cl-opt-disable -Dalways_inline=" ${brief_program} canny*host*)
 gpuimg_add_opencl_test(oclgrind_denoise NEEDS ${OCLGRIND_PROGRAM}
   COMMAND ${checked} -Drestrict= ${brief_program} denoise*stream*)
-gpuimg_add_opencl_test(oclgrind_lines NEEDS ${OCLGRIND_PROGRAM}
-  COMMAND ${checked} "-cl-opt-disable -Dalways_inline=" $<TARGET_FILE:test_lines> opencl --brief)
+gpuimg_add_opencl_test(oclgrind_ocr_network NEEDS ${OCLGRIND_PROGRAM}
+  COMMAND ${checked} "-cl-opt-disable -Dalways_inline=" $<TARGET_FILE:test_ocr_network> opencl --brief)
 gpuimg_add_opencl_test(oclgrind_fused NEEDS ${OCLGRIND_PROGRAM} WITH GPUIMG_OPENCL_FFT=fused
   COMMAND ${checked} -Drestrict= ${brief_program} denoise*shortcut*stream*)

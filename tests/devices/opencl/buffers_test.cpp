@@ -1,7 +1,7 @@
 // The caller's cl_mem, context and queue: what fits together, and what does not.
-#include "opencl/caller.hpp"
+#include "devices/opencl/caller.hpp"
 
-#include "opencl/calls.hpp"
+#include "devices/opencl/calls.hpp"
 
 namespace {
 

@@ -12,7 +12,7 @@
 #include <stdexcept>
 
 #include "gpuimg.h"
-#include "harness/device_memory.hpp"
+#include "support/device_memory.hpp"
 
 namespace harness {
 

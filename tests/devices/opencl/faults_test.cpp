@@ -5,7 +5,7 @@
 #include <clocale>
 #include <map>
 
-#include "opencl/calls.hpp"
+#include "devices/opencl/calls.hpp"
 
 namespace {
 

@@ -1,5 +1,5 @@
 // The mock driver with the limits of a small board, all of which it enforces.
-#include "opencl/calls.hpp"
+#include "devices/opencl/calls.hpp"
 
 namespace {
 

@@ -7,11 +7,11 @@ endfunction()
 
 # A program whose own functions stand in for those of the libraries that follow, also in the target `module`.
 function(gpuimg_add_fault_program backend module)
-  gpuimg_add_driver_program(faults_${backend} faults_test.cpp ${backend}_calls.cpp)
-  set_target_properties(test_faults_${backend} PROPERTIES ENABLE_EXPORTS ON)
-  target_link_libraries(test_faults_${backend} PRIVATE -Wl,--no-as-needed ${ARGN})
+  gpuimg_add_driver_program(driver_faults_${backend} faults_test.cpp ${backend}_calls.cpp)
+  set_target_properties(test_driver_faults_${backend} PROPERTIES ENABLE_EXPORTS ON)
+  target_link_libraries(test_driver_faults_${backend} PRIVATE -Wl,--no-as-needed ${ARGN})
   add_test(NAME faults_cover_${backend} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/covers_module.sh
-    $<TARGET_FILE:${module}> $<TARGET_FILE:test_faults_${backend}>)
+    $<TARGET_FILE:${module}> $<TARGET_FILE:test_driver_faults_${backend}>)
 endfunction()
 
 # A program cannot stand in for a library's functions there.
@@ -43,8 +43,8 @@ if(TARGET gpuimg_cuda)
   gpuimg_restrict_exports(faulty_cuda)
 
   gpuimg_add_fault_program(cuda faulty_cuda CUDA::cudart CUDA::cufft)
-  add_dependencies(test_faults_cuda faulty_cuda)
-  add_test(NAME cuda_every_call_fails COMMAND test_faults_cuda)
+  add_dependencies(test_driver_faults_cuda faulty_cuda)
+  add_test(NAME cuda_every_call_fails COMMAND test_driver_faults_cuda)
   set_tests_properties(cuda_every_call_fails PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
     ENVIRONMENT GPUIMG_BACKEND_PATH=${CMAKE_CURRENT_BINARY_DIR})
 endif()

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "drivers/injection.hpp"
+#include "faults/drivers/injection.hpp"
 
 const char *const drivers::kBackend = "cuda";
 

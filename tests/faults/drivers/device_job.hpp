@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "harness/device_memory.hpp"
+#include "support/device_memory.hpp"
 #include "samples/typeset_page.hpp"
 
 #include "support/calls.hpp"

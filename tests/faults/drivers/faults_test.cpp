@@ -8,10 +8,10 @@
 #include <array>
 #include <cstdio>
 
-#include "drivers/injection.hpp"
-#include "harness/device_name.hpp"
+#include "faults/drivers/injection.hpp"
+#include "support/device_name.hpp"
 
-#include "drivers/device_job.hpp"
+#include "faults/drivers/device_job.hpp"
 
 using namespace drivers;
 

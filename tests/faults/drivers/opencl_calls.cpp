@@ -1,7 +1,7 @@
 #define CL_TARGET_OPENCL_VERSION 110
 #include <CL/cl.h>
 
-#include "drivers/injection.hpp"
+#include "faults/drivers/injection.hpp"
 
 const char *const drivers::kBackend = "opencl";
 

@@ -9,10 +9,10 @@
 #include <span>
 #include <thread>
 
-#include "harness/cuda_driver.hpp"
-#include "harness/device_name.hpp"
+#include "support/cuda_driver.hpp"
+#include "support/device_name.hpp"
 
-#include "drivers/device_job.hpp"
+#include "faults/drivers/device_job.hpp"
 
 using namespace drivers;
 using harness::cuda_call;

@@ -3,11 +3,11 @@
 #include <execinfo.h>
 #include <unistd.h>
 
-#include "trust/failing_new.hpp"
-#include "trust/files/failing_calls.hpp"
+#include "faults/failing_new.hpp"
+#include "faults/files/failing_calls.hpp"
 
-#include "trust/files/folder_state.hpp"
-#include "trust/mixed_calls.hpp"
+#include "faults/files/folder_state.hpp"
+#include "faults/mixed_calls.hpp"
 
 using namespace testing;
 

@@ -1,7 +1,7 @@
 // The command meets a full disk, Ctrl-C and kill -9 at each call that changes the disk.
 #include <nlohmann/json.hpp>
 
-#include "trust/files/folder_state.hpp"
+#include "faults/files/folder_state.hpp"
 
 #include "cli/shell.hpp"
 

@@ -8,9 +8,9 @@
 #include <cstring>
 #include <random>
 
-#include "backends/backend.hpp"
-#include "reference/network.hpp"
-#include "runtime/trial_lines.hpp"
+#include "interface/backend.hpp"
+#include "ocr/network/reference.hpp"
+#include "runtime/choice/trial_lines.hpp"
 #include "support/older_vectors.hpp"
 
 #include "support/testing.hpp"

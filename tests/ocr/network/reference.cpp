@@ -1,4 +1,4 @@
-#include "reference/network.hpp"
+#include "ocr/network/reference.hpp"
 
 #include <algorithm>
 #include <cmath>

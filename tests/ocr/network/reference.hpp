@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/lines.hpp"
+#include "interface/lines.hpp"
 
 namespace reference {
 

@@ -1,5 +1,5 @@
 // Text, hOCR, TSV, ALTO and previews, and how a call's outputs share its pages.
-#include "documents/output_call.hpp"
+#include "ocr/output/output_call.hpp"
 
 using namespace testing;
 

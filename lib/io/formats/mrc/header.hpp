@@ -1,7 +1,7 @@
 // The header of an MRC2014 file: 256 words, the last 200 of which are text.
 #pragma once
 
-#include "io/byte_order.hpp"
+#include "core/byte_order.hpp"
 
 namespace gpuimg {
 

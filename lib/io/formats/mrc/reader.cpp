@@ -1,5 +1,5 @@
-#include "io/mrc_header.hpp"
-#include "io/raw_stack.hpp"
+#include "io/formats/mrc/header.hpp"
+#include "io/formats/raw_stack.hpp"
 
 namespace gpuimg {
 namespace {

@@ -1,8 +1,8 @@
 #include <array>
 
 #include "io/format.hpp"
-#include "io/header_text.hpp"
-#include "io/mrc_header.hpp"
+#include "core/header_text.hpp"
+#include "io/formats/mrc/header.hpp"
 
 namespace gpuimg {
 namespace {

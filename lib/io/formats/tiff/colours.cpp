@@ -1,9 +1,9 @@
-#include "io/tiff_colours.hpp"
+#include "io/formats/tiff/colours.hpp"
 
 #include <numeric>
 
 #include "io/colour.hpp"
-#include "io/tiff_deflate.hpp"
+#include "io/formats/tiff/deflate.hpp"
 
 namespace gpuimg {
 namespace {

@@ -1,7 +1,7 @@
 // Turns a TIFF page's samples into grey or RGB.
 #pragma once
 
-#include "io/tiff_samples.hpp"
+#include "io/formats/tiff/samples.hpp"
 
 namespace gpuimg {
 

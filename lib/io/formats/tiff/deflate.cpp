@@ -1,8 +1,8 @@
-#include "io/tiff_deflate.hpp"
+#include "io/formats/tiff/deflate.hpp"
 
 #include <cstring>
 
-#include "io/byte_order.hpp"
+#include "core/byte_order.hpp"
 
 namespace gpuimg {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "core/buffer.hpp"
 #include "core/owned.hpp"
-#include "io/tiff_samples.hpp"
+#include "io/formats/tiff/samples.hpp"
 
 namespace gpuimg {
 

@@ -1,8 +1,8 @@
-#include "io/tiff_directory.hpp"
+#include "io/formats/tiff/directory.hpp"
 
 #include <array>
 
-#include "io/byte_order.hpp"
+#include "core/byte_order.hpp"
 
 namespace gpuimg {
 

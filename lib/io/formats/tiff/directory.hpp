@@ -2,7 +2,7 @@
 // its older versions stop at 65,535.
 #pragma once
 
-#include "io/input_file.hpp"
+#include "io/files/input_file.hpp"
 
 namespace gpuimg {
 

@@ -1,4 +1,4 @@
-#include "io/tiff_handle.hpp"
+#include "io/formats/tiff/handle.hpp"
 
 #include <fcntl.h>
 

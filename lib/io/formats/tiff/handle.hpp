@@ -5,7 +5,7 @@
 #include <array>
 #include <exception>
 
-#include "io/input_file.hpp"
+#include "io/files/input_file.hpp"
 
 namespace gpuimg {
 

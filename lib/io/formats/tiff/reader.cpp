@@ -3,11 +3,11 @@
 
 #include "io/bilevel.hpp"
 #include "io/format.hpp"
-#include "io/header_text.hpp"
-#include "io/imagej.hpp"
-#include "io/ome.hpp"
-#include "io/orientation.hpp"
-#include "io/tiff_colours.hpp"
+#include "core/header_text.hpp"
+#include "io/metadata/imagej.hpp"
+#include "io/metadata/ome.hpp"
+#include "io/metadata/orientation.hpp"
+#include "io/formats/tiff/colours.hpp"
 
 namespace gpuimg {
 namespace {

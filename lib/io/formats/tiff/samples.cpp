@@ -1,12 +1,12 @@
-#include "io/tiff_samples.hpp"
+#include "io/formats/tiff/samples.hpp"
 
 #include <cstring>
 
 #include "io/bilevel.hpp"
-#include "io/byte_order.hpp"
-#include "io/group4_rows.hpp"
-#include "io/half_float.hpp"
-#include "io/tiff_deflate.hpp"
+#include "core/byte_order.hpp"
+#include "io/formats/group4_rows.hpp"
+#include "io/formats/half_float.hpp"
+#include "io/formats/tiff/deflate.hpp"
 
 namespace gpuimg {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "core/bitmap.hpp"
 #include "core/image.hpp"
-#include "io/tiff_handle.hpp"
+#include "io/formats/tiff/handle.hpp"
 
 namespace gpuimg {
 

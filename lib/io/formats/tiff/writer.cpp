@@ -6,11 +6,11 @@
 #include <filesystem>
 #include <map>
 
-#include "io/byte_order.hpp"
+#include "core/byte_order.hpp"
 #include "io/format.hpp"
-#include "io/header_text.hpp"
-#include "io/imagej.hpp"
-#include "io/ome.hpp"
+#include "core/header_text.hpp"
+#include "io/metadata/imagej.hpp"
+#include "io/metadata/ome.hpp"
 
 namespace gpuimg {
 namespace {

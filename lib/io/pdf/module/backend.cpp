@@ -1,9 +1,9 @@
 #include <set>
 
-#include "backends/module.hpp"
-#include "backends/pdf/byte_input.hpp"
-#include "backends/pdf/content.hpp"
-#include "backends/pdf/copy.hpp"
+#include "interface/module.hpp"
+#include "io/pdf/module/byte_input.hpp"
+#include "io/pdf/module/content.hpp"
+#include "io/pdf/module/copy.hpp"
 
 namespace gpuimg::pdf {
 namespace {

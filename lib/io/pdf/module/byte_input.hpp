@@ -4,8 +4,8 @@
 
 #include <cstdio>
 
-#include "backends/pdf/library.hpp"
-#include "backends/pdf_file.hpp"
+#include "io/pdf/module/library.hpp"
+#include "interface/pdf_file.hpp"
 
 namespace gpuimg::pdf {
 

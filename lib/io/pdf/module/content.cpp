@@ -1,4 +1,4 @@
-#include "backends/pdf/content.hpp"
+#include "io/pdf/module/content.hpp"
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/pdf/image.hpp"
+#include "io/pdf/module/image.hpp"
 
 namespace gpuimg::pdf {
 

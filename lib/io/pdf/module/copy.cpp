@@ -1,4 +1,4 @@
-#include "backends/pdf/copy.hpp"
+#include "io/pdf/module/copy.hpp"
 
 #include <deque>
 #include <set>

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "backends/pdf/objects.hpp"
+#include "io/pdf/module/objects.hpp"
 
 namespace gpuimg::pdf {
 

@@ -1,4 +1,4 @@
-#include "backends/pdf/image.hpp"
+#include "io/pdf/module/image.hpp"
 
 namespace gpuimg::pdf {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/pdf/objects.hpp"
+#include "io/pdf/module/objects.hpp"
 
 namespace gpuimg::pdf {
 

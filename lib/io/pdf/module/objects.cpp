@@ -1,4 +1,4 @@
-#include "backends/pdf/objects.hpp"
+#include "io/pdf/module/objects.hpp"
 
 namespace gpuimg::pdf {
 namespace {

@@ -10,7 +10,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "opencl/mock_driver/script.hpp"
+#include "devices/opencl/mock_driver/script.hpp"
 
 namespace mock {
 namespace {

@@ -1,0 +1,11 @@
+find_package(ZLIB REQUIRED)
+
+target_sources(gpuimg_io PRIVATE
+  blank_font.cpp
+  image.cpp
+  object_writer.cpp
+  raster.cpp
+  reader.cpp)
+target_link_libraries(gpuimg_io PRIVATE ZLIB::ZLIB)
+
+add_subdirectory(module)

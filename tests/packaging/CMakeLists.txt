@@ -1,0 +1,2 @@
+add_subdirectory(formula)
+add_subdirectory(install)
