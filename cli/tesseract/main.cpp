@@ -9,8 +9,8 @@
 #include "../output.hpp"
 #include "../probe.hpp"
 #include "arguments.hpp"
-#include "orientation.hpp"
 #include "boxes.hpp"
+#include "orientation.hpp"
 
 namespace cli::tesseract {
 namespace {
@@ -108,7 +108,7 @@ class Job {
   int run() {
     const int32_t mode = arguments_.page_mode.value_or(options_.page_mode);
     if (mode == kOrientationMode || mode == kSkewMode) {
-      return tell_attitudes(mode);
+      return tell_orientations(mode);
     }
     options_.page_mode = mode;
     return write_outputs();
@@ -185,11 +185,12 @@ class Job {
 
   // Text that reads badly may be of another script, or lie in a way that was missed. Tesseract's own
   // detector, where it is installed, needs no language.
-  Attitude find_attitude(const gpuimg_document *document, int64_t index, int64_t page, bool wants_turn) {
+  Orientation find_orientation(const gpuimg_document *document, int64_t index, int64_t page,
+                               bool wants_turn) {
     constexpr double kLeastConfidence = 70;
-    Attitude attitude = attitude_of(document, index);
-    if (!wants_turn || attitude.confidence >= kLeastConfidence) {
-      return attitude;
+    Orientation orientation = orientation_of(document, index);
+    if (!wants_turn || orientation.confidence >= kLeastConfidence) {
+      return orientation;
     }
     const std::string pages = std::to_string(page + 1);
     gpuimg_ocr_options options = options_;
@@ -198,10 +199,10 @@ class Job {
     gpuimg_document *result = nullptr;
     gpuimg_ocr_file(context_.get(), reader_.get(), &options, &result, nullptr);
     const Document second(result);
-    return gpuimg_document_count(result, GPUIMG_LEVEL_WORD) > 0 ? attitude_of(result, 0) : attitude;
+    return gpuimg_document_count(result, GPUIMG_LEVEL_WORD) > 0 ? orientation_of(result, 0) : orientation;
   }
 
-  int tell_attitudes(int32_t mode) {
+  int tell_orientations(int32_t mode) {
     const bool wants_turn = mode == kOrientationMode;
     if (arguments_.language == "osd") {
       options_.language = nullptr;  // which reads no text
@@ -216,8 +217,8 @@ class Job {
         exit_status = EXIT_FAILURE;
         continue;
       }
-      const Attitude attitude = find_attitude(document.get(), i, page.page, wants_turn);
-      text += wants_turn ? orientation_text(attitude, page.page) : skew_text(attitude);
+      const Orientation orientation = find_orientation(document.get(), i, page.page, wants_turn);
+      text += wants_turn ? orientation_text(orientation, page.page) : skew_text(orientation);
     }
     stop_if_interrupted();
     if (!wants_turn) {

@@ -56,21 +56,21 @@ const char *script_at(std::string_view text) {
 }
 
 // A language reads any script as its own, only badly.
-void find_script(std::string_view text, Attitude &attitude) {
+void find_script(std::string_view text, Orientation &orientation) {
   constexpr double kLeastConfidence = 70;
   std::map<std::string, double> counts;
   double letters = 0;
-  for (; !text.empty() && attitude.confidence >= kLeastConfidence; text.remove_prefix(1)) {
+  for (; !text.empty() && orientation.confidence >= kLeastConfidence; text.remove_prefix(1)) {
     if (const char *script = script_at(text)) {
       ++counts[script];
       ++letters;
     }
   }
-  attitude.script = "Unknown";
+  orientation.script = "Unknown";
   for (const auto &[script, count] : counts) {
-    if (count / letters > attitude.script_share) {
-      attitude.script = script;
-      attitude.script_share = count / letters;
+    if (count / letters > orientation.script_share) {
+      orientation.script = script;
+      orientation.script_share = count / letters;
     }
   }
 }
@@ -99,7 +99,7 @@ double middle_slant(std::vector<Slant> slants) {
 
 }  // namespace
 
-Attitude attitude_of(const gpuimg_document *document, int64_t page) {
+Orientation orientation_of(const gpuimg_document *document, int64_t page) {
   std::array<double, 4> words{};
   std::array<std::vector<Slant>, 4> slants;
   for (const gpuimg_element &line : lines_of(document, page)) {
@@ -111,32 +111,32 @@ Attitude attitude_of(const gpuimg_document *document, int64_t page) {
     slants.at(turn).push_back({std::atan2(up, right) - turns * kQuarterTurn, std::hypot(up, right)});
   }
   const gpuimg_element whole = element_of(document, GPUIMG_LEVEL_PAGE, page);
-  Attitude attitude{
+  Orientation orientation{
       .quarter_turns = static_cast<int>(std::max_element(words.begin(), words.end()) - words.begin()),
       .confidence = whole.confidence};
-  attitude.skew = middle_slant(slants.at(attitude.quarter_turns));
+  orientation.skew = middle_slant(slants.at(orientation.quarter_turns));
   std::sort(words.begin(), words.end());
-  attitude.lead = words[3] - words[2];
-  find_script(whole.text, attitude);
-  return attitude;
+  orientation.lead = words[3] - words[2];
+  find_script(whole.text, orientation);
+  return orientation;
 }
 
 // OCRmyPDF turns a page from a confidence of 14, which Tesseract reaches with a few lines of text.
-std::string orientation_text(const Attitude &attitude, int64_t page) {
+std::string orientation_text(const Orientation &orientation, int64_t page) {
   constexpr double kWordsPerPoint = 2;
   std::ostringstream text;
   text << std::fixed << std::setprecision(2) << "Page number: " << page
-       << "\nOrientation in degrees: " << (4 - attitude.quarter_turns) % 4 * 90
-       << "\nRotate: " << attitude.quarter_turns * 90
-       << "\nOrientation confidence: " << attitude.lead / kWordsPerPoint << "\nScript: " << attitude.script
-       << "\nScript confidence: " << attitude.script_share << '\n';
+       << "\nOrientation in degrees: " << (4 - orientation.quarter_turns) % 4 * 90
+       << "\nRotate: " << orientation.quarter_turns * 90
+       << "\nOrientation confidence: " << orientation.lead / kWordsPerPoint
+       << "\nScript: " << orientation.script << "\nScript confidence: " << orientation.script_share << '\n';
   return text.str();
 }
 
-std::string skew_text(const Attitude &attitude) {
+std::string skew_text(const Orientation &orientation) {
   std::ostringstream text;
-  text << std::fixed << std::setprecision(4) << "Orientation: " << (4 - attitude.quarter_turns) % 4
-       << "\nDeskew angle: " << 0 - attitude.skew << '\n';
+  text << std::fixed << std::setprecision(4) << "Orientation: " << (4 - orientation.quarter_turns) % 4
+       << "\nDeskew angle: " << 0 - orientation.skew << '\n';
   return text.str();
 }
 

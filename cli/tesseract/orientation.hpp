@@ -7,7 +7,7 @@
 
 namespace cli::tesseract {
 
-struct Attitude {
+struct Orientation {
   int quarter_turns = 0;  // by which the text is turned anticlockwise
   double skew = 0;        // beyond those, in radians
   double lead = 0;        // of that turn over the next, in words, each counted by its confidence
@@ -17,9 +17,9 @@ struct Attitude {
 };
 
 // `page` is the number of an element that has words.
-Attitude attitude_of(const gpuimg_document *document, int64_t page);
+Orientation orientation_of(const gpuimg_document *document, int64_t page);
 
-std::string orientation_text(const Attitude &attitude, int64_t page);
-std::string skew_text(const Attitude &attitude);
+std::string orientation_text(const Orientation &orientation, int64_t page);
+std::string skew_text(const Orientation &orientation);
 
 }  // namespace cli::tesseract

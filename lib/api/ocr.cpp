@@ -1,16 +1,12 @@
-#include "ocr/ocr.hpp"
-
 #include <set>
 
 #include "api/boundary.hpp"
 #include "api/document.hpp"
 #include "api/files.hpp"
 #include "api/image.hpp"
-#include "ocr/output/outputs.hpp"
-#include "ocr/output/pages_without_text.hpp"
 #include "ocr/memory_pages.hpp"
 #include "ocr/page_image.hpp"
-#include "ocr/page_range.hpp"
+#include "ocr/read_to_outputs.hpp"
 
 using namespace gpuimg;
 
@@ -107,9 +103,6 @@ void read_document(Context &context, const PageSource &source, const gpuimg_ocr_
   const OcrRequest request = read_request(options);
   const std::string &language = request.settings.language;
   const std::vector<OutputRequest> wanted = read_outputs(options, source.count());
-  const auto *files = dynamic_cast<const FileSource *>(&source);
-  Outputs outputs({source, files, context.workers(), language}, wanted,
-                  select_pages(request.pages.value_or("1-"), source.count()), only_outputs);
   auto whole = std::make_unique<gpuimg_document>(language);
   const PageReceiver receive = [&](const PageOrigin &origin, const TextElement &page) {
     if (options.on_page != nullptr) {
@@ -118,22 +111,8 @@ void read_document(Context &context, const PageSource &source, const gpuimg_ocr_
     if (document != nullptr) {
       whole->add_page(origin, page);
     }
-    outputs.add(origin, page);
   };
-  const auto is_pdf = [](const OutputRequest &output) { return output.format == GPUIMG_OUTPUT_PDF; };
-  try {
-    if (files != nullptr && only_outputs && std::all_of(wanted.begin(), wanted.end(), is_pdf)) {
-      read_text(context, PagesWithoutText(*files), request, receive, report);
-    } else {
-      read_text(context, source, request, receive, report);
-    }
-    outputs.flush();
-  } catch (...) {
-    outputs.commit();
-    outputs.tell(report);
-    throw;
-  }
-  outputs.tell(report);
+  read_to_outputs(context, source, request, wanted, only_outputs ? nullptr : receive, report);
   if (document != nullptr) {
     *document = whole.release();
   }

@@ -18,12 +18,12 @@ void check_block(const DenoiseSettings &settings, const Model &model) {
 // An image in memory, a volume or a few slices at a time.
 class MemoryRun {
  public:
-  MemoryRun(Context &context, Solver &solver, const DenoiseSettings &settings, Records &records,
+  MemoryRun(Context &context, Solver &solver, const DenoiseSettings &settings, ExtraOutputs &extras,
             const View &in, const View &out, Report &report)
       : context_(context),
         solver_(solver),
         settings_(settings),
-        records_(records),
+        extras_(extras),
         in_(in),
         out_(out),
         report_(report) {}
@@ -35,7 +35,7 @@ class MemoryRun {
       }
       return;
     }
-    const int64_t at_once = records_.is_wanted() && !settings_.volume
+    const int64_t at_once = extras_.is_wanted() && !settings_.volume
                                 ? std::max<int64_t>(batch_bytes(context_) / in_.slice_bytes(), 1)
                                 : in_.depth;
     for (int64_t z = 0; z < in_.depth; z += at_once) {
@@ -47,7 +47,7 @@ class MemoryRun {
   void solve_whole(int64_t first, int64_t count) {
     const View in = in_.slices(first, count);
     const View out = out_.slices(first, count);
-    const bool keeps_copy = records_.is_wanted() && is_in_place();
+    const bool keeps_copy = extras_.is_wanted() && is_in_place();
     if (keeps_copy) {
       copy_samples(in, before_.reshape(in));
     }
@@ -56,8 +56,8 @@ class MemoryRun {
     } else {
       solver_.solve(in, out);
     }
-    if (records_.is_wanted()) {
-      records_.add(keeps_copy ? before_.view() : in, out, first, 0, in.height, report_);
+    if (extras_.is_wanted()) {
+      extras_.add(keeps_copy ? before_.view() : in, out, first, 0, in.height, report_);
     }
   }
 
@@ -65,7 +65,7 @@ class MemoryRun {
     const View in = in_.slices(first, plan.size[2]);
     const View out = out_.slices(first, plan.size[2]);
     const auto deliver = [&](const View &rows, int64_t z, int64_t y) {
-      records_.add(part_of(in, {0, y, z}, size_of(rows)), rows, first + z, y, in.height, report_);
+      extras_.add(part_of(in, {0, y, z}, size_of(rows)), rows, first + z, y, in.height, report_);
       if (is_in_place()) {
         copy_samples(rows, part_of(out, {0, y, z}, size_of(rows)));
       }
@@ -79,7 +79,7 @@ class MemoryRun {
   Context &context_;
   Solver &solver_;
   const DenoiseSettings &settings_;
-  Records &records_;
+  ExtraOutputs &extras_;
   View in_;
   View out_;
   Report &report_;
@@ -92,8 +92,8 @@ void denoise(Context &context, const View &in, const View &out, const DenoiseSet
              const CallSettings &call, Report &report) {
   check_argument(in.channels == out.channels, "out has ", out.channels, " channels, but in has ",
                  in.channels);
-  Records records(context, settings, in.depth, nullptr);
-  check_argument(in.memory == Memory::host || !(records.is_wanted() || settings.block),
+  ExtraOutputs extras(context, settings, in.depth, nullptr);
+  check_argument(in.memory == Memory::host || !(extras.is_wanted() || settings.block),
                  "a block, the noise and a preview are for images in host memory");
   check_argument(!settings.block || !settings.is_automatic(),
                  "a block needs the filters of the whole; gpuimg_denoise_estimate reports them");
@@ -111,9 +111,9 @@ void denoise(Context &context, const View &in, const View &out, const DenoiseSet
 
   Solver solver(context, placement, model, settings, call, report);
   solver.run(in, in, out.type, [&](const std::optional<BlockPlan> &plan) {
-    MemoryRun(context, solver, settings, records, in, out, report).solve(plan);
+    MemoryRun(context, solver, settings, extras, in, out, report).solve(plan);
   });
-  records.finish(report);
+  extras.finish(report);
 }
 
 void estimate_denoising(Context &context, const Stack &input, const DenoiseSettings &settings,

@@ -27,12 +27,12 @@ void check_alike(const PageSource &source, const Stack &pages) {
 
 class FileRun {
  public:
-  FileRun(Context &context, Solver &solver, const Stack &pages, PageSink &sink, Records &records,
+  FileRun(Context &context, Solver &solver, const Stack &pages, PageSink &sink, ExtraOutputs &extras,
           Report &report)
-      : context_(context), solver_(solver), pages_(pages), sink_(sink), records_(records), report_(report) {}
+      : context_(context), solver_(solver), pages_(pages), sink_(sink), extras_(extras), report_(report) {}
 
   void solve_slices(Placement &placement) {
-    SliceStream stream(context_, placement, solver_, pages_, sink_, records_);
+    SliceStream stream(context_, placement, solver_, pages_, sink_, extras_);
     for (int64_t page = 0; page < pages_.depth(); ++page) {
       std::optional<BlockPlan> plan;
       const auto fits = [&](const View &shape) {
@@ -52,14 +52,14 @@ class FileRun {
     const View shape = resized(input.shape(0), input.size());
     Image before;
     const auto deliver = [&](const View &rows, int64_t z, int64_t y) {
-      if (records_.is_wanted()) {
+      if (extras_.is_wanted()) {
         input.read({0, y, z}, before.reshape(rows));
       }
       for (int64_t index = 0; index < choice.joined; ++index) {
         write_pages(sink_, input.member(rows, index), shape.height, report_);
-        if (records_.is_wanted()) {
-          records_.add(input.member(before.view(), index), input.member(rows, index),
-                       choice.first + z * choice.step + index, y, shape.height, report_);
+        if (extras_.is_wanted()) {
+          extras_.add(input.member(before.view(), index), input.member(rows, index),
+                      choice.first + z * choice.step + index, y, shape.height, report_);
         }
       }
     };
@@ -80,7 +80,7 @@ class FileRun {
   Solver &solver_;
   const Stack &pages_;
   PageSink &sink_;
-  Records &records_;
+  ExtraOutputs &extras_;
   Report &report_;
 };
 
@@ -104,7 +104,7 @@ void denoise(Context &context, const PageSource &source, PageSink &sink, Denoise
   check_argument(settings.noise_sink != &sink && settings.preview_sink != &sink,
                  "the noise or the preview has the result's writer; give each its own");
   sink.inherit(source);
-  Records records(context, settings, source.count(), &source);
+  ExtraOutputs extras(context, settings, source.count(), &source);
   const StackInfo info = source.stack();
   adapt(settings, info, source.count(), report);
   const PageStack pages(context, source);
@@ -135,7 +135,7 @@ void denoise(Context &context, const PageSource &source, PageSink &sink, Denoise
   describe(model, settings, report);
 
   Solver solver(context, placement, model, settings, call, report);
-  FileRun run(context, solver, pages, sink, records, report);
+  FileRun run(context, solver, pages, sink, extras, report);
   solver.run(resized(solved.shape(0), solved.size()), shape, shape.type,
              [&](const std::optional<BlockPlan> &plan) {
                if (!settings.volume) {
@@ -146,7 +146,7 @@ void denoise(Context &context, const PageSource &source, PageSink &sink, Denoise
                  run.solve_together(volumes.from(page), plan);
                }
              });
-  records.finish(report);
+  extras.finish(report);
 }
 
 }  // namespace gpuimg::vsnr

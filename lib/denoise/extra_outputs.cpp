@@ -25,7 +25,8 @@ void write_pages(PageSink &sink, const View &rows, int64_t page_height, Report &
   }
 }
 
-Records::Records(Context &context, const DenoiseSettings &settings, int64_t pages, const PageSource *source)
+ExtraOutputs::ExtraOutputs(Context &context, const DenoiseSettings &settings, int64_t pages,
+                           const PageSource *source)
     : context_(context),
       noise_(settings.noise_sink),
       preview_(settings.preview_sink),
@@ -40,8 +41,8 @@ Records::Records(Context &context, const DenoiseSettings &settings, int64_t page
   }
 }
 
-void Records::add(const View &before, const View &after, int64_t page, int64_t first_row, int64_t page_height,
-                  Report &report) {
+void ExtraOutputs::add(const View &before, const View &after, int64_t page, int64_t first_row,
+                       int64_t page_height, Report &report) {
   for (int64_t z = 0; z < before.depth; ++z) {
     const View from = without_alpha(before.slice(z));
     const View to = without_alpha(after.slice(z));
@@ -54,7 +55,7 @@ void Records::add(const View &before, const View &after, int64_t page, int64_t f
   }
 }
 
-void Records::write_noise(const View &before, const View &after, int64_t page_height, Report &report) {
+void ExtraOutputs::write_noise(const View &before, const View &after, int64_t page_height, Report &report) {
   const View &noise = difference_.reshape(retyped(before, SampleType::f32));
   std::vector<double> old_row(before.width);
   std::vector<double> new_row(before.width);
@@ -70,8 +71,8 @@ void Records::write_noise(const View &before, const View &after, int64_t page_he
   write_pages(*noise_, noise, page_height, report);
 }
 
-void Records::keep_for_preview(const View &before, const View &after, int64_t first_row,
-                               int64_t page_height) {
+void ExtraOutputs::keep_for_preview(const View &before, const View &after, int64_t first_row,
+                                    int64_t page_height) {
   const Point shown = {std::min(before.width, kLargestShownSide), std::min(page_height, kLargestShownSide),
                        1};
   if (first_row == 0) {
@@ -88,7 +89,7 @@ void Records::keep_for_preview(const View &before, const View &after, int64_t fi
   }
 }
 
-void Records::finish(Report &report) {
+void ExtraOutputs::finish(Report &report) {
   if (preview_ != nullptr) {
     preview_->write(draw_preview(context_.cpu(), shown_before_.view(), shown_after_.view()).view(), report);
   }

@@ -9,10 +9,10 @@ namespace gpuimg::vsnr {
 void write_pages(PageSink &sink, const View &rows, int64_t page_height, Report &report);
 
 // What a call writes beside its result, if asked to: the noise and the preview.
-class Records {
+class ExtraOutputs {
  public:
   // `source` may be null.
-  Records(Context &context, const DenoiseSettings &settings, int64_t pages, const PageSource *source);
+  ExtraOutputs(Context &context, const DenoiseSettings &settings, int64_t pages, const PageSource *source);
 
   [[nodiscard]] bool is_wanted() const { return noise_ != nullptr || preview_ != nullptr; }
   // In order: whole pages from `page` on, or rows of that page.

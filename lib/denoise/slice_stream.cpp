@@ -27,7 +27,7 @@ View SliceStream::batch_shape(int64_t first) const {
 
 void SliceStream::prepare(Batch &batch, const View &shape) {
   const int64_t each = round_up(shape.slice_bytes() * shape.depth, Buffer::kAlignment);
-  const int64_t bytes = records_.is_wanted() ? 2 * each : each;
+  const int64_t bytes = extras_.is_wanted() ? 2 * each : each;
   if (bytes > batch.bytes) {
     batch.memory.reset();
     // Pinning takes longer than it saves on one batch.
@@ -41,7 +41,7 @@ void SliceStream::prepare(Batch &batch, const View &shape) {
 
 void SliceStream::write(const Batch &batch, Report &report) {
   sink_.write(batch.after, report);
-  records_.add(batch.before, batch.after, batch.first, 0, batch.before.height, report);
+  extras_.add(batch.before, batch.after, batch.first, 0, batch.before.height, report);
 }
 
 int64_t SliceStream::run(int64_t first, const std::function<bool(const View &)> &takes, Report &report) {

@@ -10,13 +10,13 @@ namespace gpuimg::vsnr {
 class SliceStream {
  public:
   SliceStream(Context &context, Placement &placement, Solver &solver, const Stack &pages, PageSink &sink,
-              Records &records)
+              ExtraOutputs &extras)
       : context_(context),
         placement_(placement),
         solver_(solver),
         pages_(pages),
         sink_(sink),
-        records_(records) {}
+        extras_(extras) {}
 
   // Goes on from page `first` until the end, or a page that `takes` refuses. Returns that page's number.
   int64_t run(int64_t first, const std::function<bool(const View &shape)> &takes, Report &report);
@@ -25,7 +25,7 @@ class SliceStream {
   struct Batch {
     int64_t first = 0;
     View before{.depth = 0};
-    View after;  // the same samples, unless the records need both
+    View after;  // the same samples, unless the extra outputs need both
     std::shared_ptr<void> memory;
     int64_t bytes = 0;
 
@@ -42,7 +42,7 @@ class SliceStream {
   Solver &solver_;
   const Stack &pages_;
   PageSink &sink_;
-  Records &records_;
+  ExtraOutputs &extras_;
   std::array<Batch, 3> batches_;
 };
 

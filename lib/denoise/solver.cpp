@@ -1,7 +1,7 @@
 #include "denoise/solver.hpp"
 
-#include "denoise/noise_spectrum.hpp"
 #include "denoise/blocks/overlap.hpp"
+#include "denoise/noise_spectrum.hpp"
 
 namespace gpuimg::vsnr {
 namespace {

@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "interface/jobs.hpp"
-#include "interface/lines.hpp"
-#include "interface/module.hpp"
 #include "core/cache.hpp"
 #include "core/moments.hpp"
 #include "core/workers.hpp"
+#include "interface/jobs.hpp"
+#include "interface/lines.hpp"
+#include "interface/module.hpp"
 
 namespace gpuimg {
 

@@ -6,9 +6,9 @@
 #include <memory>
 #include <vector>
 
-#include "interface/parameters.hpp"
 #include "core/progress.hpp"
 #include "core/view.hpp"
+#include "interface/parameters.hpp"
 
 namespace gpuimg {
 

@@ -65,7 +65,7 @@ class PdfTarget {
 constexpr const char *kTextFontName = "/f-0-0";
 
 // Bookmarks, forms, metadata: all that is not a page.
-struct PdfHeritage {
+struct PdfDocumentEntries {
   std::string catalog_entries;
   std::string trailer_entries;
 };
@@ -76,7 +76,7 @@ class PdfCopy {
   virtual ~PdfCopy() = default;
   // `layer` is a stream to draw before the page's own, or 0. Gives the new page's number.
   virtual int64_t add_page(int64_t page, int64_t layer) = 0;
-  virtual PdfHeritage add_heritage() = 0;
+  virtual PdfDocumentEntries add_document_entries() = 0;
   // What the copy lacks, such as "encryption".
   virtual std::vector<std::string> losses() = 0;
 };

@@ -4,10 +4,10 @@
 #include <filesystem>
 
 #include "io/files/folder_entries.hpp"
-#include "io/format.hpp"
 #include "io/files/list_text.hpp"
 #include "io/files/natural_order.hpp"
 #include "io/files/pipe_input.hpp"
+#include "io/format.hpp"
 
 namespace gpuimg {
 namespace {

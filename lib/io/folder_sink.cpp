@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <map>
 
+#include "core/header_text.hpp"
 #include "io/file_source.hpp"
 #include "io/files/folder_entries.hpp"
-#include "core/header_text.hpp"
 
 namespace gpuimg {
 namespace {

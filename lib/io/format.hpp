@@ -12,8 +12,8 @@
 #include "core/report.hpp"
 #include "core/stored_image.hpp"
 #include "io/files/input_file.hpp"
-#include "io/metadata/metadata.hpp"
 #include "io/files/output_file.hpp"
+#include "io/metadata/metadata.hpp"
 
 namespace gpuimg {
 

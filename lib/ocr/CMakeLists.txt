@@ -6,7 +6,8 @@ add_library(gpuimg_ocr STATIC
   page_image.cpp
   page_range.cpp
   pipeline.cpp
-  proofreading.cpp)
+  proofreading.cpp
+  read_to_outputs.cpp)
 target_link_libraries(gpuimg_ocr PUBLIC gpuimg_io gpuimg_traineddata)
 
 add_subdirectory(layout)

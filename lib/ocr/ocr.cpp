@@ -1,12 +1,12 @@
 #include "ocr/ocr.hpp"
 
 #include "core/recent_cache.hpp"
-#include "ocr/layout/layout.hpp"
 #include "ocr/fast_page.hpp"
+#include "ocr/layout/layout.hpp"
 #include "ocr/page_range.hpp"
 #include "ocr/pipeline.hpp"
-#include "ocr/tesseract_page.hpp"
 #include "ocr/recognition/language.hpp"
+#include "ocr/tesseract_page.hpp"
 #include "runtime/device_list.hpp"
 
 namespace gpuimg {
@@ -112,10 +112,10 @@ void read_text(Context &context, const PageSource &source, const OcrRequest &req
     return choice.language ? make_fast_page(tools, *choice.language, settings.page_mode)
                            : std::make_unique<TesseractPage>(tools);
   };
-  const Book book{source,         pages,
-                  make_work,      choice.language ? choice.language->network() : nullptr,
-                  request.device, settings.page_mode < kFirstLineMode ? kStepsAPage : kStepsALine};
-  report_failures(run_pipeline(context, book, callbacks, report), pages.size(), report);
+  const PipelineJob job{source,         pages,
+                        make_work,      choice.language ? choice.language->network() : nullptr,
+                        request.device, settings.page_mode < kFirstLineMode ? kStepsAPage : kStepsALine};
+  report_failures(run_pipeline(context, job, callbacks, report), pages.size(), report);
 }
 
 }  // namespace gpuimg

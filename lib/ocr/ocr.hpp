@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "interface/text_engine.hpp"
 #include "core/pages.hpp"
 #include "core/progress.hpp"
+#include "interface/text_engine.hpp"
 #include "ocr/document.hpp"
 #include "runtime/context.hpp"
 

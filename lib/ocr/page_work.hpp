@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "interface/lines.hpp"
 #include "core/pages.hpp"
+#include "interface/lines.hpp"
 #include "ocr/engines.hpp"
 #include "ocr/memory_budget.hpp"
 

@@ -44,15 +44,15 @@ struct Batch {
 // lines.
 class Pipeline {
  public:
-  Pipeline(Context &context, const Book &book, Callbacks &callbacks, Report &report)
+  Pipeline(Context &context, const PipelineJob &job, Callbacks &callbacks, Report &report)
       : context_(context),
-        book_(book),
+        job_(job),
         callbacks_(callbacks),
         report_(report),
         threads_(context.workers().count()),
         memory_limit_(context.host().memory_limit),
         window_(memory_limit_ == 0 ? kWindowBytes : std::min(kWindowBytes, memory_limit_ / 2)),
-        is_placed_(book.network == nullptr) {}
+        is_placed_(job.network == nullptr) {}
 
   gpuimg_status run() {
     const Stopwatch stopwatch;
@@ -75,7 +75,7 @@ class Pipeline {
       report_.numbers["tesseract_pages"] = static_cast<double>(tesseract_pages_);
     }
     report_.numbers["compute_ms"] = stopwatch.ms();
-    report_.numbers["pages"] = static_cast<double>(book_.pages.size());
+    report_.numbers["pages"] = static_cast<double>(job_.pages.size());
     return first_status_;
   }
 
@@ -98,8 +98,8 @@ class Pipeline {
       return {};
     }
     return [this]() -> Delivery {
-      const Workload workload = line_workload(*book_.network, std::ssize(book_.pages), book_.steps_a_page);
-      placement_.emplace(context_, workload, CallSettings{book_.device}, View{}, report_);
+      const Workload workload = line_workload(*job_.network, std::ssize(job_.pages), job_.steps_a_page);
+      placement_.emplace(context_, workload, CallSettings{job_.device}, View{}, report_);
       return [this, devices = placement_->open_devices()] {
         devices_ = devices;
         batches_running_.resize(devices.size());
@@ -132,7 +132,7 @@ class Pipeline {
   [[nodiscard]] bool can_start() const {
     const int64_t under_way = std::ssize(pages_);
     const int64_t always = memory_limit_ == 0 ? 2 * threads_ : 1;
-    return starved_.empty() && first_ + under_way < std::ssize(book_.pages) &&
+    return starved_.empty() && first_ + under_way < std::ssize(job_.pages) &&
            (under_way < always || held_bytes_ < window_);
   }
 
@@ -160,7 +160,7 @@ class Pipeline {
 
   void leave(Page &page, int64_t index) {
     --pages_at_work_;
-    page.is_finished = page.status != GPUIMG_ERROR_MEMORY || page.is_alone || book_.pages.size() == 1;
+    page.is_finished = page.status != GPUIMG_ERROR_MEMORY || page.is_alone || job_.pages.size() == 1;
     if (page.is_alone) {
       starved_.pop_front();
     } else if (!page.is_finished) {
@@ -180,7 +180,7 @@ class Pipeline {
   Job advance(int64_t index) {
     ++pages_advancing_;
     return [this, index, &page = page_at(index)]() -> Delivery {
-      work_on(page, book_.pages[index]);
+      work_on(page, job_.pages[index]);
       bool used_layout = false;
       bool used_all = false;
       if (page.status != GPUIMG_OK || page.work->wanted.empty()) {
@@ -211,8 +211,8 @@ class Pipeline {
   void work_on(Page &page, int64_t number) const {
     bool is_loaded = page.work != nullptr;
     if (!is_loaded) {
-      page.work = book_.make_work();
-      page.origin = {number, book_.source.path(number)};
+      page.work = job_.make_work();
+      page.origin = {number, job_.source.path(number)};
     }
     try {
       if (!is_loaded) {
@@ -229,7 +229,7 @@ class Pipeline {
         throw;
       }
       page.status = failure.status;
-      page.origin.error = (is_loaded ? book_.source.describe(number) + ": " : "") + failure.message;
+      page.origin.error = (is_loaded ? job_.source.describe(number) + ": " : "") + failure.message;
     }
   }
 
@@ -296,7 +296,7 @@ class Pipeline {
         for (const auto &[index, failure] : failures) {
           Page &page = page_at(index);
           page.status = failure.status;
-          page.origin.error = join(book_.source.describe(page.origin.number), ": ", failure.message);
+          page.origin.error = join(job_.source.describe(page.origin.number), ": ", failure.message);
         }
         for (const LineQueue::Entry &entry : batch.lines) {
           ++lines_read_;
@@ -312,7 +312,7 @@ class Pipeline {
   // Lines that do not fit on the device are split by their pages; a page that does not fit alone fails.
   double read_lines(size_t device, const Lines &lines, std::map<int64_t, Failure> &failures) {
     try {
-      const LineBatch batch = LineQueue::batch_of(lines, book_.network);
+      const LineBatch batch = LineQueue::batch_of(lines, job_.network);
       const auto memory = std::make_shared<Buffer>();
       auto *steps = memory->reserve<Step>(batch.steps());
       double ms = 0;
@@ -342,7 +342,7 @@ class Pipeline {
   }
 
   Context &context_;
-  const Book &book_;
+  const PipelineJob &job_;
   Callbacks &callbacks_;
   Report &report_;
   int64_t threads_;
@@ -377,8 +377,8 @@ class Pipeline {
 
 }  // namespace
 
-gpuimg_status run_pipeline(Context &context, const Book &book, Callbacks &callbacks, Report &report) {
-  return Pipeline(context, book, callbacks, report).run();
+gpuimg_status run_pipeline(Context &context, const PipelineJob &job, Callbacks &callbacks, Report &report) {
+  return Pipeline(context, job, callbacks, report).run();
 }
 
 }  // namespace gpuimg

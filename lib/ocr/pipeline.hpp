@@ -6,7 +6,7 @@
 namespace gpuimg {
 
 // One call's pages, and how they are to be read.
-struct Book {
+struct PipelineJob {
   const PageSource &source;
   const std::vector<int64_t> &pages;
   std::function<std::unique_ptr<PageWork>()> make_work;
@@ -18,6 +18,6 @@ struct Book {
 
 // Decodes, analyses, reads and delivers pages all at once, in bounded memory. The report gets the pages that
 // failed, the counts and the devices. Returns the status of the first page that failed.
-gpuimg_status run_pipeline(Context &context, const Book &book, Callbacks &callbacks, Report &report);
+gpuimg_status run_pipeline(Context &context, const PipelineJob &job, Callbacks &callbacks, Report &report);
 
 }  // namespace gpuimg

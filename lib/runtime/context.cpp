@@ -3,10 +3,10 @@
 #include <cstdlib>
 
 #include "core/usable_memory.hpp"
+#include "runtime/choice/profile.hpp"
 #include "runtime/device_list.hpp"
 #include "runtime/fork_guard.hpp"
 #include "runtime/module_loader.hpp"
-#include "runtime/choice/profile.hpp"
 #include "runtime/thread_pool.hpp"
 
 namespace gpuimg {

@@ -8,8 +8,8 @@
 #include <typeindex>
 #include <unordered_map>
 
-#include "interface/backend.hpp"
 #include "core/limits.hpp"
+#include "interface/backend.hpp"
 #include "runtime/device_name.hpp"
 #include "runtime/disk_cache.hpp"
 

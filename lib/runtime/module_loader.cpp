@@ -8,9 +8,9 @@
 #include <mutex>
 #include <vector>
 
-#include "interface/module.hpp"
 #include "core/error.hpp"
 #include "core/headroom.hpp"
+#include "interface/module.hpp"
 
 namespace gpuimg {
 namespace {

@@ -3,9 +3,9 @@
 //     test_trust_allocation [cuda]
 #include <functional>
 
-#include "support/device_name.hpp"
 #include "faults/failing_new.hpp"
 #include "faults/mixed_calls.hpp"
+#include "support/device_name.hpp"
 
 using namespace testing;
 

@@ -1,8 +1,8 @@
 // PDF files: their pages' images, and the copy of their objects that gets a text layer.
 #include "io/pdf/reader.hpp"
 
-#include "io/pdf/object_writer.hpp"
 #include "file_checks.hpp"
+#include "io/pdf/object_writer.hpp"
 
 namespace gpuimg {
 namespace {
@@ -16,12 +16,12 @@ void write_copy(PdfFile &pdf, const std::string &path) {
   for (int64_t page = 0; page < pdf.page_count(); ++page) {
     kids += join(copy->add_page(page, page % 2 == 0 ? objects.add_stream("", {}) : 0), " 0 R ");
   }
-  const PdfHeritage heritage = copy->add_heritage();
+  const PdfDocumentEntries document_entries = copy->add_document_entries();
   copy->losses();
   objects.put(tree, join("<</Type/Pages/Count ", pdf.page_count(), "/Kids[", kids, "]>>"));
   const int64_t catalog =
-      objects.add(join("<</Type/Catalog/Pages ", tree, " 0 R", heritage.catalog_entries, ">>"));
-  objects.finish(join("/Root ", catalog, " 0 R", heritage.trailer_entries));
+      objects.add(join("<</Type/Catalog/Pages ", tree, " 0 R", document_entries.catalog_entries, ">>"));
+  objects.finish(join("/Root ", catalog, " 0 R", document_entries.trailer_entries));
   objects.commit();
 }
 

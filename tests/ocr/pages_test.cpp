@@ -12,11 +12,11 @@ std::string line_on(int64_t page) {
 }
 
 // The slices of one image, each with its own line.
-struct Book {
+struct NumberedPages {
   samples::Page first = page_of(line_on(0));
   int64_t count;
 
-  explicit Book(int64_t pages) : count(pages) {
+  explicit NumberedPages(int64_t pages) : count(pages) {
     for (int64_t page = 1; page < pages; ++page) {
       const samples::Page next = page_of(line_on(page));
       first.pixels.insert(first.pixels.end(), next.pixels.begin(), next.pixels.end());
@@ -76,7 +76,7 @@ void pages_come_in_order_behind_a_slow_one(void ** /*state*/) {
   const std::string long_text = many_lines(12);
   OcrCall call;
   const Listener heard(call);
-  call.read({page_of(long_text).image(), Book(3).image()});
+  call.read({page_of(long_text).image(), NumberedPages(3).image()});
   expect_text(call.text(), long_text + "\f" + line_on(0) + "\f" + line_on(1) + "\f" + line_on(2));
   assert_true(heard.pages == std::vector<int64_t>({0, 1, 2, 3}));
   expect_text(heard.texts[2], line_on(1));
@@ -87,7 +87,7 @@ void pages_come_in_order_behind_a_slow_one(void ** /*state*/) {
 void range_picks_each_page_once_and_keeps_its_number(void ** /*state*/) {
   OcrCall call;
   call.options.pages = "5-,2,2-3";
-  call.read({Book(6).image()});
+  call.read({NumberedPages(6).image()});
   expect_text(call.text(), line_on(1) + "\f" + line_on(2) + "\f" + line_on(4) + "\f" + line_on(5));
   assert_int_equal(call.element(GPUIMG_LEVEL_PAGE, 2).page, 4);
   assert_int_equal(call.element(GPUIMG_LEVEL_LINE, 3).page, 5);
@@ -97,8 +97,8 @@ void range_picks_each_page_once_and_keeps_its_number(void ** /*state*/) {
 void pages_may_go_to_the_callback_alone(void ** /*state*/) {
   OcrCall call;
   const Listener heard(call);
-  Book book(2);
-  const gpuimg_image image = book.image();
+  NumberedPages numbered(2);
+  const gpuimg_image image = numbered.image();
   expect_ok(gpuimg_ocr(nullptr, &image, 1, &call.options, nullptr, call.report), call.report);
   assert_true(heard.texts == std::vector({line_on(0), line_on(1)}));
 }
@@ -127,7 +127,7 @@ void page_callback_cancels_and_is_not_called_again(void ** /*state*/) {
   OcrCall call;
   Listener heard(call);
   heard.stop_at_page_call = 2;
-  expect_error(call.run({Book(8).image()}), call.report, GPUIMG_ERROR_CANCELLED, "page callback");
+  expect_error(call.run({NumberedPages(8).image()}), call.report, GPUIMG_ERROR_CANCELLED, "page callback");
   assert_int_equal(heard.pages.size(), 2);
   assert_null(call.document.get());
 }
@@ -148,10 +148,10 @@ void memory_limit_slows_a_call_until_one_page_exceeds_it(void ** /*state*/) {
     const auto room_for_one = make_context(0, engine == GPUIMG_ENGINE_FAST ? 2 << 20 : 60 << 20);
     OcrCall call(engine);
     call.context = room_for_one.get();
-    expect_text(call.read({Book(2).image()}), line_on(0) + "\f" + line_on(1));
+    expect_text(call.read({NumberedPages(2).image()}), line_on(0) + "\f" + line_on(1));
     const auto no_room = make_context(0, 1 << 18);
     call.context = no_room.get();
-    expect_error(call.run({Book(2).image()}), call.report, GPUIMG_ERROR_LIMIT, "memory limit is");
+    expect_error(call.run({NumberedPages(2).image()}), call.report, GPUIMG_ERROR_LIMIT, "memory limit is");
   }
 }
 

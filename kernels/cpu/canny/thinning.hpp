@@ -1,7 +1,7 @@
 #pragma once
 
-#include "interface/jobs.hpp"
 #include "core/buffer.hpp"
+#include "interface/jobs.hpp"
 #include "kernels/cpu/canny/bit_planes.hpp"
 
 namespace gpuimg::cpu {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "interface/lines.hpp"
 #include "core/buffer.hpp"
+#include "interface/lines.hpp"
 
 namespace gpuimg::cpu {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "interface/backend.hpp"
 #include "backends/cpu/real_gradients.hpp"
 #include "core/pool.hpp"
+#include "interface/backend.hpp"
 #include "kernels/cpu/canny/hysteresis.hpp"
 
 namespace gpuimg::cpu {

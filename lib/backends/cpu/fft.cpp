@@ -6,9 +6,9 @@
 
 #include "backends/cpu/planner_lock.hpp"
 #include "backends/cpu/processor.hpp"
-#include "core/optional_function.hpp"
 #include "core/buffer.hpp"
 #include "core/headroom.hpp"
+#include "core/optional_function.hpp"
 
 namespace gpuimg::cpu {
 namespace {

@@ -8,13 +8,6 @@ constexpr int64_t kBatchPixels = int64_t{1} << 25;
 constexpr int64_t kWordBytes = 2 * sizeof(u32);  // edge and pending bits
 constexpr int64_t kNodeBytes = sizeof(u32);
 
-constexpr Slot kWords = Slot::first;
-constexpr Slot kParents = Slot::second;
-constexpr Slot kGradients = Slot::third;
-constexpr Slot kClasses = Slot::fourth;
-constexpr Slot kFloats = Slot::fifth;
-constexpr Slot kHalfBlurred = Slot::sixth;
-
 // Whether the tiles can thin the pixels themselves.
 bool is_fused(const CannyJob &job, const View &in) {
   return job.is_sobel3() && !job.in_floats && job.mask == nullptr && in.colour_channels() == 1 &&
@@ -43,8 +36,8 @@ class Frames {
 
   void find_edges(const View &out) {
     const int64_t tiles = in_.depth * tiling_.tiles_across * tiling_.tiles_down;
-    void *words = lane_.scratch(kWords, tiles * TILE_UNITS * kWordBytes);
-    void *parents = lane_.scratch(kParents, (tiles * TILE_NODES + 1) * kNodeBytes);
+    void *words = lane_.scratch(Slot::canny_words, tiles * TILE_UNITS * kWordBytes);
+    void *parents = lane_.scratch(Slot::canny_parents, (tiles * TILE_NODES + 1) * kNodeBytes);
     const bool fused = is_fused(job_, in_);
     const View source = fused ? in_ : classes();
     const Kernel label = !fused    ? Kernel::label_classes
@@ -73,7 +66,7 @@ class Frames {
   }
 
   View classes() {
-    void *classes = lane_.scratch(kClasses, pixels_);
+    void *classes = lane_.scratch(Slot::canny_classes, pixels_);
     if (job_.in_floats) {
       launch(Kernel::thin_real_gradients, pixels_, real_gradients(), tiling_, job_.real_low, job_.real_high,
              i32{job_.blur ? 1 : 0}, mask_, mask_view_, classes);
@@ -84,7 +77,7 @@ class Frames {
   }
 
   void *integer_gradients() {
-    void *gradients = lane_.scratch(kGradients, pixels_ * int64_t{sizeof(u32)});
+    void *gradients = lane_.scratch(Slot::canny_gradients, pixels_ * int64_t{sizeof(u32)});
     if (job_.takes_gradients()) {
       launch(Kernel::take_gradients, pixels_, in_.data, strided(in_), tiling_, gradients);
     } else {
@@ -94,7 +87,7 @@ class Frames {
   }
 
   void *real_gradients() {
-    void *gradients = lane_.scratch(kGradients, pixels_ * int64_t{2 * sizeof(float)});
+    void *gradients = lane_.scratch(Slot::canny_gradients, pixels_ * int64_t{2 * sizeof(float)});
     if (job_.takes_gradients()) {
       launch(Kernel::take_real_gradients, pixels_, in_.data, strided(in_), tiling_, gradients);
     } else {
@@ -111,12 +104,12 @@ class Frames {
       return in_;
     }
     const int64_t samples = pixels_ * in_.colour_channels();
-    const View result = float_planes(kFloats);
+    const View result = float_planes(Slot::canny_floats);
     if (!job_.blur) {
       launch(Kernel::take_samples, samples, in_.data, strided(in_), tiling_.frames, result.data);
       return result;
     }
-    const View half = float_planes(kHalfBlurred);
+    const View half = float_planes(Slot::canny_half_blurred);
     void *table = lane_.blur_table(*job_.blur);
     launch(Kernel::blur, samples, in_.data, strided(in_), tiling_.frames, table, job_.blur->radius, i32{0},
            half.data);

@@ -39,8 +39,8 @@ class Solver {
       stepper_ = make_library_stepper(lane, job, capacity);
     }
     const int64_t bytes = capacity * grid_points(grid()) * sample_size(job.precision);
-    u0_ = lane.scratch(Slot::first, bytes);
-    tested_ = job.tolerance > 0 ? lane.scratch(Slot::seventh, bytes) : nullptr;
+    u0_ = lane.scratch(Slot::solver_u0, bytes);
+    tested_ = job.tolerance > 0 ? lane.scratch(Slot::solver_tested, bytes) : nullptr;
   }
 
   void solve(const View &in, const View &out) {

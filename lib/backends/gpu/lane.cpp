@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "interface/parameters.hpp"
 #include "core/limits.hpp"
+#include "interface/parameters.hpp"
 
 namespace gpuimg::gpu {
 namespace {

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "backends/gpu/driver.hpp"
-#include "interface/noise_band.hpp"
 #include "core/image.hpp"
 #include "core/recent_cache.hpp"
+#include "interface/noise_band.hpp"
 
 namespace gpuimg::gpu {
 
@@ -29,8 +29,38 @@ class Real {
   bool f64_;
 };
 
-// Scratch buffers by role. Operations never overlap on a queue, so they share the numbered ones.
-enum class Slot { in, out, mask, first, second, third, fourth, fifth, sixth, seventh, results, count };
+// Scratch buffers by role. Operations never overlap on a queue, so the buffers from `work` on are shared, and
+// each operation has its own names for them.
+enum class Slot {
+  in,
+  out,
+  mask,
+  results,
+  work,
+
+  canny_words = work,
+  canny_parents,
+  canny_gradients,
+  canny_classes,
+  canny_floats,
+  canny_half_blurred,
+
+  ocr_strips = work,
+  ocr_images,
+  ocr_inputs,
+  ocr_outputs,
+
+  solver_u0 = work,
+  solver_r,
+  solver_b,
+  solver_next_r,
+  solver_next_b,
+  solver_gain,
+  solver_tested,
+  count,
+  fused_spectrum = solver_b,
+  fused_noise = solver_next_r,
+};
 
 // A queue with the scratch memory, plans and recordings that belong to it. One call uses it at a time.
 class Lane {

@@ -11,11 +11,11 @@ class LibraryStepper : public Stepper {
         f64_(job.precision == SampleType::f64),
         grid_(
             make_grid(job.spectrum->x, job.spectrum->y, job.spectrum->z, 2 * job.spectrum->columns(), false)),
-        states_{{{lane.scratch(Slot::second, capacity * r_bytes()),
-                  lane.scratch(Slot::third, capacity * b_bytes())},
-                 {lane.scratch(Slot::fourth, capacity * r_bytes()),
-                  lane.scratch(Slot::fifth, capacity * b_bytes())}}},
-        gain_(lane.scratch(Slot::sixth, b_bytes() / 2)) {
+        states_{{{lane.scratch(Slot::solver_r, capacity * r_bytes()),
+                  lane.scratch(Slot::solver_b, capacity * b_bytes())},
+                 {lane.scratch(Slot::solver_next_r, capacity * r_bytes()),
+                  lane.scratch(Slot::solver_next_b, capacity * b_bytes())}}},
+        gain_(lane.scratch(Slot::solver_gain, b_bytes() / 2)) {
     launch(Kernel::fill_gain, frequencies(), lane.spectrum(job), grid_, real(job.beta * job.weight),
            real(DenoiseJob::kLargestPower), gain_);
   }

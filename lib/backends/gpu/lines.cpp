@@ -99,10 +99,10 @@ class LineRun {
     const i32 steps = share.back().first_step + share.back().steps;
     const int64_t result_bytes = steps * int64_t{sizeof(Step)};
     lane_.check_fits(steps * image_bytes_, steps * std::max(image_bytes_, vector_bytes_));
-    void *strips = upload(Slot::first, share);
-    void *images = reserve(Slot::second, steps * image_bytes_);  // and later the logits
-    void *inputs = reserve(Slot::third, steps * vector_bytes_);
-    void *outputs = reserve(Slot::fourth, steps * vector_bytes_);
+    void *strips = upload(Slot::ocr_strips, share);
+    void *images = reserve(Slot::ocr_images, steps * image_bytes_);  // and later the logits
+    void *inputs = reserve(Slot::ocr_inputs, steps * vector_bytes_);
+    void *outputs = reserve(Slot::ocr_outputs, steps * vector_bytes_);
     void *picked = reserve(Slot::out, result_bytes);
 
     const Stopwatch stopwatch;

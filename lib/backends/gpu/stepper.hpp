@@ -5,8 +5,8 @@
 
 namespace gpuimg::gpu {
 
-// One way to take the steps of a batch of solves. It keeps its state in the scratch slots from `second` to
-// `sixth`, and only enqueues.
+// One way to take the steps of a batch of solves. It keeps its state in the scratch slots from `solver_r` to
+// `solver_gain`, and only enqueues.
 class Stepper {
  public:
   virtual ~Stepper() = default;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "interface/backend.hpp"
 #include "backends/opencl/api.hpp"
+#include "interface/backend.hpp"
 
 namespace gpuimg::opencl {
 

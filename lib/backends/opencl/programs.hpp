@@ -3,8 +3,8 @@
 #include <array>
 #include <mutex>
 
-#include "kernels/common/kernel_list.hpp"
 #include "backends/opencl/devices.hpp"
+#include "kernels/common/kernel_list.hpp"
 
 namespace gpuimg::opencl {
 

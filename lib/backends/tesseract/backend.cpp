@@ -1,9 +1,9 @@
 #include <cstdlib>
 
-#include "interface/module.hpp"
 #include "backends/tesseract/engine.hpp"
 #include "backends/tesseract/language_files.hpp"
 #include "backends/tesseract/page_pix.hpp"
+#include "interface/module.hpp"
 
 namespace gpuimg::tess {
 namespace {

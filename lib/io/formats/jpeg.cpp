@@ -5,8 +5,8 @@
 #include <jerror.h>
 
 #include "io/colour.hpp"
-#include "io/formats/error_trap.hpp"
 #include "io/format.hpp"
+#include "io/formats/error_trap.hpp"
 #include "io/metadata/orientation.hpp"
 
 namespace gpuimg {

@@ -1,10 +1,10 @@
 #include <png.h>
 #include <zlib.h>
 
-#include "io/bilevel.hpp"
 #include "core/byte_order.hpp"
-#include "io/formats/error_trap.hpp"
+#include "io/bilevel.hpp"
 #include "io/format.hpp"
+#include "io/formats/error_trap.hpp"
 #include "io/metadata/orientation.hpp"
 #include "io/metadata/resolution.hpp"
 

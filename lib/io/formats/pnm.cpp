@@ -1,9 +1,9 @@
 // Netpbm's formats, P1 to P7. A file of raw images may hold several, as pdftoppm and scanimage write them.
-#include "io/bilevel.hpp"
 #include "core/byte_order.hpp"
+#include "core/header_text.hpp"
+#include "io/bilevel.hpp"
 #include "io/colour.hpp"
 #include "io/format.hpp"
-#include "core/header_text.hpp"
 
 namespace gpuimg {
 namespace {

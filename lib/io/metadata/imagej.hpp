@@ -1,8 +1,8 @@
 // ImageJ's metadata in TIFF: lines of KEY=VALUE in the description, and two tags of its own.
 #pragma once
 
-#include "io/metadata/metadata.hpp"
 #include "io/formats/tiff/directory.hpp"
+#include "io/metadata/metadata.hpp"
 
 namespace gpuimg {
 

@@ -1,9 +1,9 @@
 // The pixels of a PDF page that has an `image`, as they are stored.
 #pragma once
 
-#include "interface/pdf_file.hpp"
 #include "core/bitmap.hpp"
 #include "core/image.hpp"
+#include "interface/pdf_file.hpp"
 #include "io/files/input_file.hpp"
 
 namespace gpuimg {

@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "io/files/child_process.hpp"
 #include "io/file_source.hpp"
+#include "io/files/child_process.hpp"
 #include "io/metadata/orientation.hpp"
 #include "io/pdf/image.hpp"
 #include "io/pdf/raster.hpp"

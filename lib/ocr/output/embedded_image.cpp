@@ -1,7 +1,7 @@
 #include "ocr/output/embedded_image.hpp"
 
-#include "io/pdf/object_writer.hpp"
 #include "io/formats/group4.hpp"
+#include "io/pdf/object_writer.hpp"
 #include "ocr/page_image.hpp"
 
 namespace gpuimg {

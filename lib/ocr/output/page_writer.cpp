@@ -1,10 +1,10 @@
 #include "ocr/output/page_writer.hpp"
 
 #include "io/byte_sink.hpp"
-#include "ocr/output/searchable_pdf.hpp"
-#include "ocr/output/text_format.hpp"
 #include "io/folder_sink.hpp"
 #include "ocr/layout/preview.hpp"
+#include "ocr/output/searchable_pdf.hpp"
+#include "ocr/output/text_format.hpp"
 #include "ocr/page_image.hpp"
 
 namespace gpuimg {

@@ -1,12 +1,12 @@
 #include "ocr/output/searchable_pdf.hpp"
 
-#include "ocr/output/append.hpp"
+#include "io/file_source.hpp"
 #include "io/pdf/blank_font.hpp"
+#include "io/pdf/raster.hpp"
+#include "io/pdf/reader.hpp"
+#include "ocr/output/append.hpp"
 #include "ocr/output/embedded_image.hpp"
 #include "ocr/output/text_layer.hpp"
-#include "io/file_source.hpp"
-#include "io/pdf/reader.hpp"
-#include "io/pdf/raster.hpp"
 
 namespace gpuimg {
 namespace {
@@ -80,13 +80,13 @@ class SearchablePdf : public PageWriter {
       warn(join(pages_with_text_, " of its pages had text already, and got no more"));
     }
     objects_.put(tree_, join("<</Type/Pages/Count ", page_count_, "/Kids[", kids_, "]>>"));
-    if (!heritage_) {
+    if (!document_entries_) {
       const int64_t info = objects_.add(join("<</Producer(gpuimg ", gpuimg_version(), ")>>"));
-      heritage_ = {.trailer_entries = join("/Info ", info, " 0 R")};
+      document_entries_ = {.trailer_entries = join("/Info ", info, " 0 R")};
     }
     const int64_t catalog =
-        objects_.add(join("<</Type/Catalog/Pages ", tree_, " 0 R", heritage_->catalog_entries, ">>"));
-    objects_.finish(join("/Root ", catalog, " 0 R", heritage_->trailer_entries));
+        objects_.add(join("<</Type/Catalog/Pages ", tree_, " 0 R", document_entries_->catalog_entries, ">>"));
+    objects_.finish(join("/Root ", catalog, " 0 R", document_entries_->trailer_entries));
   }
 
   void commit() override { objects_.commit(); }
@@ -101,7 +101,8 @@ class SearchablePdf : public PageWriter {
   }
 
   void warn(const std::string &warning) {
-    report_.warnings.push_back(join(request_.target.path.empty() ? "the PDF" : request_.target.path, ": ", warning));
+    report_.warnings.push_back(
+        join(request_.target.path.empty() ? "the PDF" : request_.target.path, ": ", warning));
   }
 
   // A page that failed keeps its place, and its pixels if they can be had.
@@ -206,7 +207,7 @@ class SearchablePdf : public PageWriter {
     }
     naming(copied_path_, [&] {
       if (copy_leads_) {
-        heritage_ = copy_->add_heritage();
+        document_entries_ = copy_->add_document_entries();
       }
       for (const std::string &loss : copy_->losses()) {
         warn(join("it lacks the ", loss, " of ", copied_path_));
@@ -227,7 +228,7 @@ class SearchablePdf : public PageWriter {
   int64_t page_count_ = 0;
   int64_t pages_with_text_ = 0;
   std::string kids_;
-  std::optional<PdfHeritage> heritage_;
+  std::optional<PdfDocumentEntries> document_entries_;
   // The PDF that pages are being copied from.
   std::shared_ptr<PdfFile> copied_;
   std::unique_ptr<PdfCopy> copy_;

@@ -1,8 +1,8 @@
 #include "ocr/output/text_layer.hpp"
 
+#include "io/pdf/blank_font.hpp"
 #include "ocr/output/append.hpp"
 #include "ocr/output/baseline.hpp"
-#include "io/pdf/blank_font.hpp"
 #include "ocr/output/characters.hpp"
 
 namespace gpuimg {

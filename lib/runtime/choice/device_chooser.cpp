@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "runtime/device_list.hpp"
 #include "runtime/choice/duration_text.hpp"
 #include "runtime/choice/profile_store.hpp"
+#include "runtime/device_list.hpp"
 
 namespace gpuimg {
 namespace {
@@ -40,7 +40,7 @@ Choice DeviceChooser::choose(Context &context, const Workload &workload, Report 
       return *past.settled;
     }
   }
-  auto &profiles = context.state<ProfileBook>();
+  auto &profiles = context.state<ProfileStore>();
   for (;;) {
     std::string notes;
     const std::vector<Bid> bids = collect_bids(context, workload, notes);
@@ -66,7 +66,7 @@ Choice DeviceChooser::choose(Context &context, const Workload &workload, Report 
 
 DeviceChooser::Bid DeviceChooser::bid(Context &context, const Workload &workload, const DeviceName &device,
                                       const Bid *twin) {
-  auto &profiles = context.state<ProfileBook>();
+  auto &profiles = context.state<ProfileStore>();
   const auto profile = profiles.best_known(context, device, workload.operation);
   Bid bid{device, twin != nullptr ? twin->run_ms : profile->predict_ms(workload), profile->startup_ms};
   bid.measured = profiles.is_timed(context, device, workload.operation);
@@ -122,7 +122,7 @@ std::vector<DeviceChooser::Bid> DeviceChooser::collect_bids(Context &context, co
     for (int index = 0; index < std::ssize(listing.devices); ++index) {
       const DeviceName device{backend, index};
       const DeviceInfo &info = listing.devices[index];
-      const bool timed = context.state<ProfileBook>().is_timed(context, device, workload.operation);
+      const bool timed = context.state<ProfileStore>().is_timed(context, device, workload.operation);
       if (!timed && !info.is_gpu) {
         continue;  // the CPU by another route competes only once `tune` has timed it
       }

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "core/report.hpp"
-#include "runtime/context.hpp"
 #include "runtime/choice/workload.hpp"
+#include "runtime/context.hpp"
 
 namespace gpuimg {
 

@@ -47,7 +47,7 @@ Placement::Placement(Context &context, const Workload &workload, const CallSetti
   for (const DeviceName &name : devices_) {
     context.info(name);
     try {
-      context.state<ProfileBook>().ensure(context, name, workload.operation, false);
+      context.state<ProfileStore>().ensure(context, name, workload.operation, false);
     } catch (...) {
       rethrow_naming(name);
     }

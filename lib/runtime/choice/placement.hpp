@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "core/report.hpp"
-#include "runtime/context.hpp"
 #include "runtime/choice/workload.hpp"
+#include "runtime/context.hpp"
 
 namespace gpuimg {
 

@@ -4,7 +4,7 @@
 
 namespace gpuimg {
 
-ProfileBook::Entry ProfileBook::entry(Context &context, const DeviceName &name, Operation operation) {
+ProfileStore::Entry ProfileStore::entry(Context &context, const DeviceName &name, Operation operation) {
   const std::lock_guard lock(entries_mutex_);
   Entry &entry = entries_[{name, operation}];
   if (!entry.estimate) {
@@ -17,18 +17,18 @@ ProfileBook::Entry ProfileBook::entry(Context &context, const DeviceName &name, 
   return entry;
 }
 
-std::shared_ptr<const Profile> ProfileBook::best_known(Context &context, const DeviceName &name,
-                                                       Operation operation) {
+std::shared_ptr<const Profile> ProfileStore::best_known(Context &context, const DeviceName &name,
+                                                        Operation operation) {
   const Entry found = entry(context, name, operation);
   return found.known && !found.known->timings.empty() ? found.known : found.estimate;
 }
 
-bool ProfileBook::is_timed(Context &context, const DeviceName &name, Operation operation) {
+bool ProfileStore::is_timed(Context &context, const DeviceName &name, Operation operation) {
   const Entry found = entry(context, name, operation);
   return found.known && !found.known->timings.empty();
 }
 
-void ProfileBook::ensure(Context &context, const DeviceName &name, Operation operation, bool timed) {
+void ProfileStore::ensure(Context &context, const DeviceName &name, Operation operation, bool timed) {
   const auto suffices = [&](const std::shared_ptr<const Profile> &known) {
     return known && known->library == gpuimg_version() && !(timed && known->timings.empty());
   };
@@ -45,8 +45,8 @@ void ProfileBook::ensure(Context &context, const DeviceName &name, Operation ope
   }
 }
 
-bool ProfileBook::replace(Context &context, const DeviceName &name, Operation operation,
-                          const Profile &profile) {
+bool ProfileStore::replace(Context &context, const DeviceName &name, Operation operation,
+                           const Profile &profile) {
   entry(context, name, operation);
   {
     const std::lock_guard lock(entries_mutex_);

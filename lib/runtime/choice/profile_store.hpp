@@ -2,13 +2,13 @@
 
 #include <mutex>
 
-#include "runtime/context.hpp"
 #include "runtime/choice/profile.hpp"
+#include "runtime/context.hpp"
 
 namespace gpuimg {
 
 // A context's profiles: read from the cache once, and made at a device's first use if there is none.
-class ProfileBook {
+class ProfileStore {
  public:
   // The device's profile if it has timings, else an estimate.
   std::shared_ptr<const Profile> best_known(Context &context, const DeviceName &name, Operation operation);

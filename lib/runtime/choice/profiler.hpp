@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/report.hpp"
-#include "runtime/context.hpp"
 #include "runtime/choice/profile.hpp"
+#include "runtime/context.hpp"
 
 namespace gpuimg {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "interface/backend.hpp"
 #include "core/image.hpp"
+#include "interface/backend.hpp"
 #include "runtime/choice/profile.hpp"
 
 namespace gpuimg {

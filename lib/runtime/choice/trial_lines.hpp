@@ -1,7 +1,7 @@
 #pragma once
 
-#include "interface/lines.hpp"
 #include "core/view.hpp"
+#include "interface/lines.hpp"
 #include "runtime/choice/workload.hpp"
 
 namespace gpuimg {

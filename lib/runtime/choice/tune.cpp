@@ -65,7 +65,7 @@ void tune(Context &context, const std::vector<DeviceName> &named, ProgressCallba
       continue;
     }
     for (size_t i = 0; i < kOperations.size(); ++i) {
-      if (!context.state<ProfileBook>().replace(context, name, kOperations[i], profiles[i])) {
+      if (!context.state<ProfileStore>().replace(context, name, kOperations[i], profiles[i])) {
         const std::string folder = context.cache_folder();
         report.warn_once(join("the profiles cannot be saved: ",
                               folder.empty() ? "there is no cache folder" : folder + " cannot be written",

@@ -3,8 +3,8 @@
 
 #include <cstring>
 
-#include "support/device_memory.hpp"
 #include "samples/typeset_page.hpp"
+#include "support/device_memory.hpp"
 
 #include "support/calls.hpp"
 

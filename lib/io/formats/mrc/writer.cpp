@@ -1,7 +1,7 @@
 #include <array>
 
-#include "io/format.hpp"
 #include "core/header_text.hpp"
+#include "io/format.hpp"
 #include "io/formats/mrc/header.hpp"
 
 namespace gpuimg {

@@ -1,13 +1,13 @@
 // Finds a TIFF file's pages and metadata, and the shortest way to read each page.
 #include <unordered_set>
 
+#include "core/header_text.hpp"
 #include "io/bilevel.hpp"
 #include "io/format.hpp"
-#include "core/header_text.hpp"
+#include "io/formats/tiff/colours.hpp"
 #include "io/metadata/imagej.hpp"
 #include "io/metadata/ome.hpp"
 #include "io/metadata/orientation.hpp"
-#include "io/formats/tiff/colours.hpp"
 
 namespace gpuimg {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "io/bilevel.hpp"
 #include "core/byte_order.hpp"
+#include "io/bilevel.hpp"
 #include "io/formats/group4_rows.hpp"
 #include "io/formats/half_float.hpp"
 #include "io/formats/tiff/deflate.hpp"

@@ -7,8 +7,8 @@
 #include <map>
 
 #include "core/byte_order.hpp"
-#include "io/format.hpp"
 #include "core/header_text.hpp"
+#include "io/format.hpp"
 #include "io/metadata/imagej.hpp"
 #include "io/metadata/ome.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <cstdio>
 
-#include "io/pdf/module/library.hpp"
 #include "interface/pdf_file.hpp"
+#include "io/pdf/module/library.hpp"
 
 namespace gpuimg::pdf {
 

@@ -43,24 +43,24 @@ class Copy : public PdfCopy {
     return number;
   }
 
-  PdfHeritage add_heritage() override {
-    PdfHeritage heritage;
+  PdfDocumentEntries add_document_entries() override {
+    PdfDocumentEntries document_entries;
     file_.locked([&] {
       Object root = file_.qpdf.getRoot();
-      heritage.catalog_entries = entries_of(root, 0, {"/Type", "/Pages"});
+      document_entries.catalog_entries = entries_of(root, 0, {"/Type", "/Pages"});
       if (const std::string version = file_.qpdf.getPDFVersion();
           version > "1.7" && !root.hasKey("/Version")) {
-        heritage.catalog_entries += join("/Version/", version);
+        document_entries.catalog_entries += join("/Version/", version);
       }
       for (const char *key : {"/Info", "/ID"}) {
         if (Object value = entry(file_.qpdf.getTrailer(), key); !value.isNull()) {
-          heritage.trailer_entries += key + text_of(value, 0);
+          document_entries.trailer_entries += key + text_of(value, 0);
         }
       }
     });
     put_waiting();
-    has_heritage_ = true;
-    return heritage;
+    has_document_entries_ = true;
+    return document_entries;
   }
 
   std::vector<std::string> losses() override {
@@ -73,7 +73,7 @@ class Copy : public PdfCopy {
       if ((integer_of(entry(entry(root, "/AcroForm"), "/SigFlags"), 0) & 1) != 0) {
         lost.emplace_back("valid signatures");
       }
-      if (!has_heritage_ && !entry(entry(root, "/Outlines"), "/First").isNull()) {
+      if (!has_document_entries_ && !entry(entry(root, "/Outlines"), "/First").isNull()) {
         lost.emplace_back("bookmarks");
       }
       return lost;
@@ -212,7 +212,7 @@ class Copy : public PdfCopy {
   std::map<QPDFObjGen, int64_t> resources_;  // the same for those that got the font
   std::deque<QPDFObjGen> waiting_;           // numbered, and not yet fetched
   std::deque<Ready> ready_;
-  bool has_heritage_ = false;
+  bool has_document_entries_ = false;
 };
 
 }  // namespace

@@ -1,8 +1,8 @@
 // Asks qpdf's objects without trusting their types, on which it would throw or print.
 #pragma once
 
-#include "io/pdf/module/library.hpp"
 #include "interface/pdf_file.hpp"
+#include "io/pdf/module/library.hpp"
 
 namespace gpuimg::pdf {
 

@@ -1,7 +1,7 @@
 // What the environment tells the mock driver to be. It is read at every call, so that a test can change it.
 //
-//   OCL_ICD_VENDORS=<build>/tests/devices/opencl/vendors/mock   makes the mock the only driver, and so opencl:0
-//   GPUIMG_MOCK_NAME, GPUIMG_MOCK_VERSION               the device's name and its driver's version
+//   OCL_ICD_VENDORS=<build>/tests/devices/opencl/vendors/mock   makes the mock the only driver, and so
+//   opencl:0 GPUIMG_MOCK_NAME, GPUIMG_MOCK_VERSION               the device's name and its driver's version
 //   GPUIMG_MOCK_SMALL=1    OpenCL 1.1, no fp64, 16 KiB of local memory, buffers up to 1 MiB, and work-groups
 //                          of 256 for the device but 16 for each kernel; all enforced
 //   GPUIMG_MOCK_FAULT=
