@@ -26,7 +26,7 @@ class Gpuimg < Formula
 
   desc "Stripe removal, Canny edges and OCR on CPU and GPU"
   url "file://#{repository}", using: :git, revision: Utils.git_head(repository, safe: false)
-  version "1.0.0"
+  version "1.1.0"
   license "MIT"
   head Tap.from_path(__FILE__)&.remote || "file://#{repository}",
        using: :git, branch: Utils.git_branch(repository, safe: false)

@@ -21,7 +21,7 @@
 #include <stdint.h>
 
 #define GPUIMG_VERSION_MAJOR 1
-#define GPUIMG_VERSION_MINOR 0
+#define GPUIMG_VERSION_MINOR 1
 #define GPUIMG_VERSION_PATCH 0
 
 #if defined(__GNUC__)
@@ -174,7 +174,17 @@ GPUIMG_API gpuimg_status gpuimg_canny(gpuimg_context *context, const gpuimg_imag
 
 /* ---- Stripe removal ---------------------------------------------------------------------------------- */
 
-enum { GPUIMG_FILTER_GABOR = 0, GPUIMG_FILTER_DIRAC = 1, GPUIMG_FILTER_GABOR3 = 2 };
+enum {
+  GPUIMG_FILTER_GABOR = 0,
+  GPUIMG_FILTER_DIRAC = 1,
+  GPUIMG_FILTER_GABOR3 = 2,
+  /* The treatments, which an automatic call chooses from. Get one from a report or from
+   * gpuimg_filter_init_treatment, and copy it whole: only `kind` and `degrees` mean what their names say. */
+  GPUIMG_FILTER_LINES = 3,   /* each line has its own gain and offset */
+  GPUIMG_FILTER_SHADOWS = 4, /* stripes that only darken */
+  GPUIMG_FILTER_STREAKS = 5, /* stripes of any length and sign */
+  GPUIMG_FILTER_MEND = 6     /* dead, hot and stuck rows and columns */
+};
 
 /* One pattern of noise. Gabor is an elongated Gaussian within one slice, and Gabor3 one that extends through
  * the slices of a volume. Dirac is white noise, and has only a level. */
@@ -199,6 +209,18 @@ GPUIMG_API void gpuimg_filter_init_gabor3(gpuimg_filter *filter, size_t struct_s
                                           double sigma_x, double sigma_y, double sigma_z, double x_degrees,
                                           double y_degrees, double z_degrees);
 GPUIMG_API void gpuimg_filter_init_dirac(gpuimg_filter *filter, size_t struct_size, double level);
+/* `text` is as the flag --treat takes it, such as "lines,degrees=90,channel=2". */
+GPUIMG_API gpuimg_status gpuimg_filter_init_treatment(gpuimg_filter *filter, size_t struct_size,
+                                                      const char *text, gpuimg_report *report);
+
+/* Which way stripes run. */
+enum {
+  GPUIMG_ALONG_UNKNOWN = 0,
+  GPUIMG_ALONG_X = 1,
+  GPUIMG_ALONG_Y = 2,      /* vertical */
+  GPUIMG_ALONG_Z = 3,      /* through the slices, as in a stack of projections */
+  GPUIMG_ALONG_DEGREES = 4 /* vertical, turned by along_degrees as a filter is by its degrees */
+};
 
 enum { GPUIMG_BOUNDARY_REFLECT = 0, GPUIMG_BOUNDARY_PERIODIC = 1 };
 enum {
@@ -236,8 +258,8 @@ typedef struct gpuimg_denoise_options {
   gpuimg_progress_callback progress;
   void *user_data;
   void *stream;
-  /* The noise is given by one of psi, filters and noise_sample. With none, filters are estimated from the
-   * input and reported; if it has no stripes, there are none and the image stays as it is. */
+  /* The noise is given by one of psi, filters and noise_sample. With none, stripes are looked for, and
+   * their treatments are reported as filters; a slice or channel without stripes stays as it is. */
   const gpuimg_image *psi; /* the kernel: one channel in host memory, used as given */
   const gpuimg_filter *filters;
   size_t filter_count;
@@ -266,11 +288,17 @@ typedef struct gpuimg_denoise_options {
   double spacing_x; /* the size of a volume's voxels, in any one unit. All 0: the file's, or else cubes */
   double spacing_y;
   double spacing_z;
+  /* For a call that gives no noise. Each of these says that there are stripes; the rest is fitted. */
+  int32_t kind;  /* GPUIMG_FILTER_LINES, _SHADOWS or _STREAKS; 0 to choose */
+  int32_t along; /* GPUIMG_ALONG_... */
+  double along_degrees;
+  int32_t clip;       /* keep the result within the input's range, or within the range given above */
+  int32_t reserved_2; /* 0 */
 } gpuimg_denoise_options;
 
 GPUIMG_API void gpuimg_denoise_options_init(gpuimg_denoise_options *options, size_t struct_size);
 
-/* Removes stationary noise from each slice and channel of `in` (VSNR). `out` has the same size and channels,
+/* Removes stationary noise from each slice and channel of `in`. `out` has the same size and channels,
  * and any type; integers are rounded and saturated. Alpha, NaN and infinite samples stay as they were.
  * What is in host memory and too large for the device or the memory limit is solved in overlapping blocks. */
 GPUIMG_API gpuimg_status gpuimg_denoise(gpuimg_context *context, const gpuimg_image *in,
@@ -350,6 +378,8 @@ typedef struct gpuimg_ocr_options {
   double dpi;        /* 70 to 2400 overrides the pages' own resolution; 0 keeps it */
   const gpuimg_ocr_output *outputs;
   size_t output_count;
+  int32_t redo;     /* replace the invisible text that an earlier OCR left in a PDF; 0 keeps it */
+  int32_t reserved; /* 0 */
 } gpuimg_ocr_options;
 
 GPUIMG_API void gpuimg_ocr_options_init(gpuimg_ocr_options *options, size_t struct_size);
@@ -442,6 +472,8 @@ GPUIMG_API const char *gpuimg_report_failure(const gpuimg_report *report, int64_
 GPUIMG_API int64_t gpuimg_report_filter_count(const gpuimg_report *report);
 GPUIMG_API gpuimg_status gpuimg_report_filter(const gpuimg_report *report, int64_t index,
                                               gpuimg_filter *filter, size_t struct_size);
+/* A filter that is a treatment, as gpuimg_filter_init_treatment takes it; "" for any other. */
+GPUIMG_API const char *gpuimg_report_treatment(const gpuimg_report *report, int64_t index);
 
 GPUIMG_API const char *gpuimg_report_json(gpuimg_report *report);
 
@@ -467,6 +499,11 @@ GPUIMG_API void gpuimg_reader_options_init(gpuimg_reader_options *options, size_
 GPUIMG_API gpuimg_status gpuimg_reader_open(gpuimg_context *context, const char *const *paths,
                                             size_t path_count, const gpuimg_reader_options *options,
                                             gpuimg_reader **reader, gpuimg_report *report);
+/* Opens one file's content, which is copied and is never taken for a list. `name` stands for it in messages,
+ * and may be null. */
+GPUIMG_API gpuimg_status gpuimg_reader_open_memory(gpuimg_context *context, const void *bytes, size_t count,
+                                                   const char *name, const gpuimg_reader_options *options,
+                                                   gpuimg_reader **reader, gpuimg_report *report);
 GPUIMG_API int64_t gpuimg_reader_page_count(const gpuimg_reader *reader);
 /* The index in `paths` of the file, folder or list that holds a page; -1 if there is no such page. */
 GPUIMG_API int64_t gpuimg_reader_page_file(const gpuimg_reader *reader, int64_t page);
@@ -521,6 +558,12 @@ GPUIMG_API void gpuimg_writer_options_init(gpuimg_writer_options *options, size_
 GPUIMG_API gpuimg_status gpuimg_writer_open(gpuimg_context *context, const char *path,
                                             const gpuimg_writer_options *options, gpuimg_writer **writer,
                                             gpuimg_report *report);
+/* Starts a file in memory. `extension` names its format: "png", "tif", "ome.tif", ... */
+GPUIMG_API gpuimg_status gpuimg_writer_open_memory(gpuimg_context *context, const char *extension,
+                                                   const gpuimg_writer_options *options,
+                                                   gpuimg_writer **writer, gpuimg_report *report);
+/* The content of a file in memory, from gpuimg_writer_finish until the close. Sets *count. Else null. */
+GPUIMG_API const void *gpuimg_writer_bytes(const gpuimg_writer *writer, size_t *count);
 /* Before the first page: the pages to come are made from the reader's, one for one, and keep its axes, voxel
  * spacing and ImageJ, OME or MRC metadata, and in a folder its files' names. The _file calls do this
  * themselves. */

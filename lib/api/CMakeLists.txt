@@ -4,6 +4,7 @@ add_library(gpuimg SHARED
   canny.cpp
   context.cpp
   denoise.cpp
+  denoise_settings.cpp
   devices.cpp
   document.cpp
   files.cpp

@@ -138,6 +138,12 @@ gpuimg_status gpuimg_report_filter(const gpuimg_report *report, int64_t index, g
   return GPUIMG_OK;
 }
 
+const char *gpuimg_report_treatment(const gpuimg_report *report, int64_t index) {
+  return report != nullptr && index >= 0 && index < std::ssize(report->report.treatments)
+             ? report->report.treatments[index].c_str()
+             : "";
+}
+
 const char *gpuimg_report_json(gpuimg_report *report) {
   if (report == nullptr) {
     return "";

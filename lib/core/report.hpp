@@ -23,7 +23,8 @@ struct Report {
   std::vector<std::string> warnings;
   std::vector<FailedPage> failed_pages;
   std::vector<gpuimg_filter> filters;
-  bool only_enqueued = false;  // on the caller's stream, so that host timings would mislead
+  std::vector<std::string> treatments;  // the text of each filter, if they are treatments
+  bool only_enqueued = false;           // on the caller's stream, so that host timings would mislead
 
   void warn_once(const std::string &warning) {
     if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end()) {

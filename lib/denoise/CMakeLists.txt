@@ -12,6 +12,7 @@ add_library(gpuimg_denoise STATIC
   slice_stream.cpp
   solver.cpp
   stack.cpp
+  treatment.cpp
   blocks/block_plan.cpp
   blocks/blocks.cpp
   blocks/canvas.cpp

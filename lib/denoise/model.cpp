@@ -147,6 +147,7 @@ void describe(const Model &model, const DenoiseSettings &settings, Report &repor
   if (model.rms) {
     report.numbers["rms"] = *model.rms;
   }
+  report.numbers["changed"] = model.noise.is_empty() ? 0 : 1;
   report.numbers["log"] = model.scale.curve.log ? 1 : 0;
   report.numbers["log_offset"] = model.scale.curve.shift;
   if (settings.volume) {

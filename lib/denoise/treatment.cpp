@@ -1,0 +1,113 @@
+#include "denoise/treatment.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <ranges>
+
+#include "core/error.hpp"
+
+namespace gpuimg::vsnr {
+namespace {
+
+constexpr std::array kKinds = {Kind::lines, Kind::shadows, Kind::streaks, Kind::mend};
+
+// A treatment needs no more room than a Gabor filter, so a program that copies reported filters keeps it
+// whole.
+struct Field {
+  std::string_view name;
+  double Treatment::*own;
+  double gpuimg_filter::*stored;
+  bool may_be_negative = false;
+};
+
+constexpr std::array kFields = {
+    Field{"degrees", &Treatment::degrees, &gpuimg_filter::degrees, true},
+    Field{"along_z", &Treatment::along_z, &gpuimg_filter::x_degrees},
+    Field{"level", &Treatment::level, &gpuimg_filter::level},
+    Field{"width", &Treatment::width, &gpuimg_filter::sigma_x},
+    Field{"length", &Treatment::length, &gpuimg_filter::sigma_y},
+    Field{"log", &Treatment::log, &gpuimg_filter::y_degrees},
+    Field{"dark", &Treatment::dark, &gpuimg_filter::phase_degrees, true},
+    Field{"channel", &Treatment::channel, &gpuimg_filter::sigma_z},
+    Field{"least_score", &Treatment::least_score, &gpuimg_filter::frequency},
+};
+
+Treatment checked(const Treatment &treatment) {
+  for (const Field &field : kFields) {
+    const double value = treatment.*field.own;
+    check_argument(std::isfinite(value) && (field.may_be_negative || value >= 0), "a treatment's ",
+                   field.name, " is ", value, "; it must be finite",
+                   field.may_be_negative ? "" : " and not negative");
+  }
+  check_argument(treatment.channel == std::floor(treatment.channel), "a treatment's channel is ",
+                 treatment.channel, "; it must be a whole number, from 1");
+  return treatment;
+}
+
+void parse_field(std::string_view item, Treatment &treatment) {
+  const size_t equals = item.find('=');
+  const auto *field = std::ranges::find(kFields, item.substr(0, equals), &Field::name);
+  if (field == kFields.end() || equals == std::string_view::npos) {
+    std::string names;
+    for (const Field &known : kFields) {
+      names += join(names.empty() ? "" : ", ", known.name);
+    }
+    fail(GPUIMG_ERROR_ARGUMENT, "'", item, "' in a treatment is not NAME=NUMBER with one of the names ",
+         names);
+  }
+  const std::string_view number = item.substr(equals + 1);
+  const auto [end, error] = std::from_chars(number.begin(), number.end(), treatment.*field->own);
+  check_argument(error == std::errc() && end == number.end(), "a treatment's ", field->name, " is '", number,
+                 "', which is no number");
+}
+
+}  // namespace
+
+const char *name_of(Kind kind) {
+  constexpr std::array kNames = {"lines", "shadows", "streaks", "mend"};
+  return kNames.at(static_cast<size_t>(kind) - GPUIMG_FILTER_LINES);
+}
+
+Treatment read_treatment(const gpuimg_filter &filter) {
+  Treatment treatment{static_cast<Kind>(filter.kind)};
+  for (const Field &field : kFields) {
+    treatment.*field.own = filter.*field.stored;
+  }
+  return checked(treatment);
+}
+
+Treatment parse_treatment(std::string_view text) {
+  const std::string_view name = text.substr(0, text.find(','));
+  const auto *kind = std::ranges::find(kKinds, name, name_of);
+  check_argument(kind != kKinds.end(), "the treatment '", text,
+                 "' must begin with lines, shadows, streaks or mend");
+  Treatment treatment{*kind};
+  for (const auto item : std::views::split(text, ',') | std::views::drop(1)) {
+    parse_field({item.begin(), item.end()}, treatment);
+  }
+  return checked(treatment);
+}
+
+gpuimg_filter public_filter(const Treatment &treatment) {
+  gpuimg_filter filter{sizeof filter, static_cast<int32_t>(treatment.kind)};
+  for (const Field &field : kFields) {
+    filter.*field.stored = treatment.*field.own;
+  }
+  return filter;
+}
+
+std::string treatment_text(const Treatment &treatment) {
+  std::string text = name_of(treatment.kind);
+  for (const Field &field : kFields) {
+    if (const double value = treatment.*field.own; value != 0) {
+      std::array<char, 32> digits{};
+      text += join(',', field.name, '=',
+                   std::string_view(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr));
+    }
+  }
+  return text;
+}
+
+}  // namespace gpuimg::vsnr
