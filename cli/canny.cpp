@@ -77,7 +77,7 @@ class EdgeFinder {
       text.append(text.empty() ? "--" : " --").append(key).append(" ");
       append_number(text, threshold);
     }
-    run_.note_choice(text);
+    run_.note_choice({.flags = text});
   }
 
   Run &run_;

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <map>
 
 #include "command.hpp"
 #include "flag_values.hpp"
@@ -10,6 +12,7 @@ namespace {
 constexpr const char *kGaborForm = "LEVEL,SIGMA_X,SIGMA_Y,DEGREES";
 constexpr const char *kWavyGaborForm = "LEVEL,SIGMA_X,SIGMA_Y,DEGREES,LAMBDA,PHI";
 constexpr const char *kGabor3Form = "LEVEL,SX,SY,SZ,RX,RY,RZ";
+constexpr const char *kAlongForm = "x|y|z|DEGREES";
 constexpr const char *kRangeForm = "MIN,MAX";
 constexpr const char *kSpacingForm = "X,Y,Z";
 
@@ -66,11 +69,14 @@ void finish(const Writer &writer) {
 
 class DenoiseCommand : public Command {
  public:
-  explicit DenoiseCommand(CLI::App &program) : Command(program, "denoise", "Remove stripes (VSNR)") {
+  explicit DenoiseCommand(CLI::App &program) : Command(program, "denoise", "Remove stripes") {
     gpuimg_denoise_options_init(&options_, sizeof options_);
+    add_automatic_flags();
     add_noise_flags();
     add_solver_flags();
     app_.option_defaults()->group("Outputs");
+    app_.add_flag_callback(
+        "--clip", [this] { options_.clip = 1; }, "Keep the result within the input's range");
     add_writing_flags();
     CLI::Option *noise = app_.add_option("--noise", noise_, "Also write what was removed, as 32-bit floats");
     CLI::Option *preview =
@@ -81,8 +87,23 @@ class DenoiseCommand : public Command {
   }
 
  private:
+  void add_automatic_flags() {
+    app_.option_defaults()->group("The stripes (found in the image if no flag describes them)");
+    add_choice("--kind", options_.kind,
+               {{"lines", GPUIMG_FILTER_LINES},
+                {"shadows", GPUIMG_FILTER_SHADOWS},
+                {"streaks", GPUIMG_FILTER_STREAKS}},
+               "Each line's gain and offset, stripes that only darken, or any others");
+    app_.add_option("--along", along_, "There are stripes, and they run this way; y is vertical")
+        ->type_name(kAlongForm);
+  }
+
   void add_noise_flags() {
-    app_.option_defaults()->group("The noise (chosen from the image if none of these is given)");
+    app_.option_defaults()->group("The noise, given exactly");
+    CLI::Option *treat =
+        app_.add_option("--treat", treatments_, "A treatment, as a run's closing line gives it; repeatable")
+            ->type_name("TEXT")
+            ->allow_extra_args(false);
     CLI::Option *gabor =
         app_.add_option("--gabor", gabors_,
                         "A pattern of stripes, such as 10,0.5,100,0 for vertical ones; repeatable")
@@ -95,10 +116,10 @@ class DenoiseCommand : public Command {
     CLI::Option *dirac = app_.add_option("--dirac", dirac_, "White noise")->type_name("LEVEL");
     CLI::Option *psi = app_.add_option("--psi", psi_, "An image of the pattern, used as given")
                            ->type_name("FILE")
-                           ->excludes(gabor, gabor3, dirac);
+                           ->excludes(treat, gabor, gabor3, dirac);
     app_.add_option("--noise-sample", sample_, "An image of the noise alone, in the input's units")
         ->type_name("FILE")
-        ->excludes(gabor, gabor3, dirac, psi);
+        ->excludes(treat, gabor, gabor3, dirac, psi);
     app_.option_defaults()->group("The model");
     app_.add_flag_callback(
         "--log", [this] { options_.noise_kind = GPUIMG_NOISE_MULTIPLICATIVE; },
@@ -139,6 +160,11 @@ class DenoiseCommand : public Command {
 
   [[nodiscard]] std::vector<gpuimg_filter> parse_filters() const {
     std::vector<gpuimg_filter> filters;
+    for (const std::string &text : treatments_) {
+      const Report report;
+      report.check(
+          gpuimg_filter_init_treatment(&filters.emplace_back(), sizeof(gpuimg_filter), text.c_str(), report));
+    }
     for (const std::string &text : gabors_) {
       const bool is_wavy = std::count(text.begin(), text.end(), ',') > 3;
       const std::vector<double> n = parse_numbers("--gabor", is_wavy ? kWavyGaborForm : kGaborForm, text);
@@ -157,6 +183,21 @@ class DenoiseCommand : public Command {
                                parse_numbers("--dirac", "LEVEL", dirac_)[0]);
     }
     return filters;
+  }
+
+  void parse_along(gpuimg_denoise_options &options) const {
+    static const std::map<std::string, int32_t> kAxes = {
+        {"", GPUIMG_ALONG_UNKNOWN}, {"x", GPUIMG_ALONG_X}, {"y", GPUIMG_ALONG_Y}, {"z", GPUIMG_ALONG_Z}};
+    if (kAxes.contains(along_)) {
+      options.along = kAxes.at(along_);
+      return;
+    }
+    char *end = nullptr;
+    options.along = GPUIMG_ALONG_DEGREES;
+    options.along_degrees = std::strtod(along_.c_str(), &end);
+    if (*end != '\0' || !std::isfinite(options.along_degrees)) {
+      wrong_usage("--along is '" + along_ + "'; it takes " + kAlongForm);
+    }
   }
 
   void parse_range(gpuimg_denoise_options &options) const {
@@ -197,6 +238,7 @@ class DenoiseCommand : public Command {
 
   void work(Run &run) override {
     gpuimg_denoise_options options = options_;
+    parse_along(options);
     parse_range(options);
     parse_spacing(options);
     const std::vector<gpuimg_filter> filters = parse_filters();
@@ -215,9 +257,9 @@ class DenoiseCommand : public Command {
     options.user_data = &run;
     const auto apply = [&](gpuimg_reader *reader, gpuimg_writer *writer, gpuimg_report *report) {
       const gpuimg_status status = gpuimg_denoise_file(run.context(), reader, writer, &options, report);
-      if (status == GPUIMG_OK && filters.empty() && psi_.empty() && sample_.empty()) {
-        const std::string chosen = gpuimg_report_text(report, "filters");
-        run.note_choice(chosen.empty() ? "no filter: no stripes were found, so nothing was changed" : chosen);
+      const bool estimates = filters.empty() && psi_.empty() && sample_.empty();
+      if (status == GPUIMG_OK && (estimates || !treatments_.empty())) {
+        run.note_choice({gpuimg_report_text(report, "summary"), gpuimg_report_text(report, "filters")});
       }
       return status;
     };
@@ -228,6 +270,8 @@ class DenoiseCommand : public Command {
   }
 
   gpuimg_denoise_options options_{};
+  std::string along_;
+  std::vector<std::string> treatments_;
   std::vector<std::string> gabors_;
   std::vector<std::string> gabors3_;
   std::string dirac_;

@@ -47,6 +47,8 @@ class OcrCommand : public Command {
         "--engine", options_.engine,
         {{"auto", GPUIMG_ENGINE_AUTO}, {"fast", GPUIMG_ENGINE_FAST}, {"tesseract", GPUIMG_ENGINE_TESSERACT}},
         "By default auto");
+    app_.add_flag_callback(
+        "--redo", [this] { options_.redo = 1; }, "Replace the invisible text of an earlier OCR in a PDF");
     add_shared_flags("Images, PDFs, folders, lists of files, or - for standard input");
     base->type_name("BASE")->excludes("--out-dir");
     preview->type_name("FILE")->excludes("--out-dir");

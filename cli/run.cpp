@@ -29,6 +29,18 @@ std::string count_of(size_t count, const std::string &noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
+std::string choices_text(const std::vector<Choice> &choices) {
+  const Choice &first = choices.front();
+  if (std::count(choices.begin(), choices.end(), first) == std::ssize(choices)) {
+    return (first.summary.empty() ? "" : "; " + first.summary) +
+           (first.flags.empty() ? "" : "; chose " + first.flags);
+  }
+  const size_t unchanged =
+      std::count_if(choices.begin(), choices.end(), [](const Choice &each) { return each.flags.empty(); });
+  return std::string(unchanged < choices.size() ? "; chose settings for each file" : "") +
+         (unchanged > 0 ? "; left " + count_of(unchanged, "file") + " unchanged" : "") + " (see --report)";
+}
+
 }  // namespace
 
 gpuimg_context *Run::context() {
@@ -145,11 +157,7 @@ std::string Run::closing_line() const {
   if (!failures_.empty()) {
     line += ", with " + count_of(failures_.size(), "error");
   }
-  if (!choices_.empty()) {
-    line += choices_.size() == 1 ? "; chose " + *choices_.begin()
-                                 : "; chose settings for each file (see --report)";
-  }
-  return line;
+  return choices_.empty() ? line : line + choices_text(choices_);
 }
 
 int Run::perform(const std::function<void()> &work) {

@@ -10,6 +10,13 @@
 
 namespace cli {
 
+// What the library found in one input, and the settings that it chose. Either may be empty.
+struct Choice {
+  std::string summary;
+  std::string flags;
+  bool operator==(const Choice &) const = default;
+};
+
 // One run of the command: its context, and all that it tells the user of its progress and outcome.
 class Run {
  public:
@@ -33,8 +40,8 @@ class Run {
   void note_frames(const Report &report, int64_t count);
   // Tells of a failure that the run survives.
   void complain(const Failure &failure);
-  // What the library chose in the user's stead, for the closing line.
-  void note_choice(const std::string &choice) { choices_.insert(choice); }
+  // For the closing line.
+  void note_choice(Choice choice) { choices_.push_back(std::move(choice)); }
 
   // A gpuimg_progress_callback whose user_data is the Run.
   static int32_t on_progress(void *run, int64_t done, int64_t total);
@@ -57,7 +64,7 @@ class Run {
   std::vector<Failure> failures_;
   std::set<std::string> complaints_;
   std::set<std::string> devices_;
-  std::set<std::string> choices_;
+  std::vector<Choice> choices_;
 };
 
 }  // namespace cli

@@ -37,10 +37,11 @@ void each_command_has_its_flags_and_the_manual_has_them_all(void **) {
   const std::vector<std::pair<std::string, std::string>> commands = {
       {"denoise", on_files + " --gabor --gabor3 --dirac --psi --noise-sample --log --no-log --volume "
                              "--spacing --iterations --tolerance --beta --relaxation --boundary --scaling "
-                             "--range --rms --precision --jpeg-quality --noise --preview"},
+                             "--range --rms --precision --jpeg-quality --noise --preview "
+                             "--kind --along --clip --treat"},
       {"canny", on_files + " --low --high --quantiles --sigma --aperture --l2 --color --gradients --mask "
                            "--points --jpeg-quality"},
-      {"ocr", on_files + " -o --format --preview -l --psm --dpi --pages --tessdata-dir -c --engine"},
+      {"ocr", on_files + " -o --format --preview -l --psm --dpi --pages --tessdata-dir -c --engine --redo"},
       {"tune", running},
       {"devices", "--json"}};
   const Shell shell;
@@ -96,6 +97,9 @@ void wrong_usage_exits_with_2_and_writes_nothing(void **) {
       {"canny a.png x/a.png --out-dir d --shard 0/2", "both be written to d/a.png"},
       {"denoise a.png b.png --gabor 1,2,3", "LEVEL,SIGMA_X,SIGMA_Y,DEGREES"},
       {"denoise a.png b.png --gabor 1,2,3,x", "--gabor"},
+      {"denoise a.png b.png --kind rain", "lines|shadows|streaks"},
+      {"denoise a.png b.png --along up", "x|y|z|DEGREES"},
+      {"denoise a.png b.png --treat rain", "rain"},
       {"denoise a.png b.png --dirac 1 --psi a.png", "excludes"},
       {"denoise a.png b.png --relaxation 2.5", "relaxation"},
       {"denoise a.png b.jpg --jpeg-quality 0", "--jpeg-quality"},
