@@ -41,6 +41,22 @@ std::vector<ListedFile> list_paths(Context &context, const char *const *paths, s
   return list_files(names, {options.follow_lists != 0, read_pipes, context.limits()}, context.workers());
 }
 
+// `make` gives the sink, for the encoder's settings and the context's threads.
+template <class Make>
+void open_writer(gpuimg_context *context, const gpuimg_writer_options *options, gpuimg_writer **writer,
+                 const Make &make) {
+  check_argument(writer != nullptr, "writer is null");
+  *writer = nullptr;
+  const gpuimg_writer_options given = read_options(options, gpuimg_writer_options_init);
+  check_argument(given.jpeg_quality >= 1 && given.jpeg_quality <= 100, "jpeg_quality is ", given.jpeg_quality,
+                 "; it must be from 1 to 100");
+  check_argument(given.page_count >= 0, "page_count is ", given.page_count, "; use 0 if unknown");
+  std::unique_ptr<OutputSink> sink =
+      make(EncoderSettings{.jpeg_quality = given.jpeg_quality}, context_of(context).workers());
+  sink->expect(given.page_count);
+  *writer = new gpuimg_writer{std::move(sink)};
+}
+
 bool has_page(const gpuimg_reader *reader, int64_t page) {
   return page >= 0 && page < gpuimg_reader_page_count(reader);
 }
@@ -78,6 +94,22 @@ gpuimg_status gpuimg_reader_open(gpuimg_context *context, const char *const *pat
     *reader = new gpuimg_reader{{gpuimg::list_paths(owner, paths, path_count, given, true), given.grey != 0,
                                  owner.limits(), owner.workers()},
                                 {}};
+  });
+}
+
+gpuimg_status gpuimg_reader_open_memory(gpuimg_context *context, const void *bytes, size_t count,
+                                        const char *name, const gpuimg_reader_options *options,
+                                        gpuimg_reader **reader, gpuimg_report *report) {
+  return guarded(report, [&](Report &) {
+    check_argument(reader != nullptr, "reader is null");
+    *reader = nullptr;
+    check_argument(bytes != nullptr || count == 0, "bytes is null");
+    check_argument(count <= PTRDIFF_MAX, "count is ", count, ", which is more than memory holds");
+    const gpuimg_reader_options given = gpuimg::read_reader_options(options);
+    gpuimg::Context &owner = gpuimg::context_of(context);
+    const gpuimg::ListedFile file = gpuimg::list_content(
+        name != nullptr ? name : "<memory>", {static_cast<const char *>(bytes), count}, owner.limits());
+    *reader = new gpuimg_reader{{{file}, given.grey != 0, owner.limits(), owner.workers()}, {}};
   });
 }
 
@@ -162,19 +194,30 @@ gpuimg_status gpuimg_writer_open(gpuimg_context *context, const char *path,
                                  const gpuimg_writer_options *options, gpuimg_writer **writer,
                                  gpuimg_report *report) {
   return guarded(report, [&](Report &) {
-    check_argument(writer != nullptr, "writer is null");
-    *writer = nullptr;
-    check_argument(path != nullptr, "path is null");
-    const gpuimg_writer_options given = gpuimg::read_options(options, gpuimg_writer_options_init);
-    check_argument(given.jpeg_quality >= 1 && given.jpeg_quality <= 100, "jpeg_quality is ",
-                   given.jpeg_quality, "; it must be from 1 to 100");
-    check_argument(given.page_count >= 0, "page_count is ", given.page_count, "; use 0 if unknown");
-    const gpuimg::EncoderSettings settings{.jpeg_quality = given.jpeg_quality};
-    gpuimg::Workers &workers = gpuimg::context_of(context).workers();
-    auto sink = gpuimg::make_sink(path, settings, workers);
-    sink->expect(given.page_count);
-    *writer = new gpuimg_writer{std::move(sink)};
+    gpuimg::open_writer(context, options, writer, [&](const auto &settings, gpuimg::Workers &workers) {
+      check_argument(path != nullptr, "path is null");
+      return gpuimg::make_sink(path, settings, workers);
+    });
   });
+}
+
+gpuimg_status gpuimg_writer_open_memory(gpuimg_context *context, const char *extension,
+                                        const gpuimg_writer_options *options, gpuimg_writer **writer,
+                                        gpuimg_report *report) {
+  return guarded(report, [&](Report &) {
+    gpuimg::open_writer(context, options, writer, [&](const auto &settings, gpuimg::Workers &workers) {
+      check_argument(extension != nullptr, "extension is null");
+      return gpuimg::FileSink::in_memory(extension, settings, workers);
+    });
+  });
+}
+
+const void *gpuimg_writer_bytes(const gpuimg_writer *writer, size_t *count) {
+  const std::string_view bytes = writer != nullptr ? writer->sink->bytes() : "";
+  if (count != nullptr) {
+    *count = bytes.size();
+  }
+  return bytes.empty() ? nullptr : bytes.data();
 }
 
 gpuimg_status gpuimg_writer_copy_metadata(gpuimg_writer *writer, const gpuimg_reader *reader,

@@ -48,7 +48,7 @@ class Lister {
       const InputFile copy = read_pipe(name, settings_.limits, [&](std::string_view head) {
         return find_format_by_content(head) != nullptr || is_list(head, shown);
       });
-      return list_or_itself({.path = shown, .piped = copy}, copy);
+      return list_or_itself({.path = shown, .content = copy}, copy);
     });
   }
 
@@ -176,6 +176,15 @@ std::vector<ListedFile> list_files(const std::vector<std::string> &names, const 
   }
   settings.limits.check_pages(std::ssize(files));
   return files;
+}
+
+ListedFile list_content(const std::string &name, std::string_view bytes, const Limits &limits) {
+  const Format *format = find_format_by_content(bytes.substr(0, kHeadBytes));
+  // Poppler's programs, which draw a PDF's pages, need a descriptor.
+  if (format != nullptr && format->make_decoder == make_pdf_decoder) {
+    return {.path = name, .content = naming(name, [&] { return temporary_copy(bytes, limits); })};
+  }
+  return {.path = name, .content = InputFile(std::vector<uint8_t>(bytes.begin(), bytes.end()), limits)};
 }
 
 }  // namespace gpuimg

@@ -10,9 +10,9 @@ namespace gpuimg {
 
 struct ListedFile {
   std::string path;
-  int64_t argument = 0;            // which of the given names it came from
-  std::optional<InputFile> piped;  // what a pipe held
-  Failure failure;                 // of a folder, list or pipe that gave no files
+  int64_t argument = 0;              // which of the given names it came from
+  std::optional<InputFile> content;  // of a pipe, or given in memory; the path is then only a name
+  Failure failure;                   // of a folder, list or pipe that gave no files
 };
 
 struct ListSettings {
@@ -24,5 +24,8 @@ struct ListSettings {
 // Replaces folders by their images, in natural order, and lists by what they name.
 std::vector<ListedFile> list_files(const std::vector<std::string> &names, const ListSettings &settings,
                                    Workers &workers);
+
+// A copy of one file's content, which is never taken for a list. `name` stands for it in messages.
+ListedFile list_content(const std::string &name, std::string_view bytes, const Limits &limits);
 
 }  // namespace gpuimg

@@ -65,16 +65,28 @@ void OutputSink::finish() {
   is_finished_ = true;
 }
 
+FileSink::FileSink(const std::string &name, const Format &format, const EncoderSettings &settings,
+                   Workers &workers)
+    : OutputSink(name), format_(format), settings_(settings), workers_(workers) {}
+
 FileSink::FileSink(const std::string &path, const EncoderSettings &settings, Workers &workers,
                    const Staging &staging)
-    : OutputSink(path),
-      format_(*naming(path, [&] { return &format_by_extension(path); })),
-      settings_(settings),
-      workers_(workers),
-      file_(naming(path, [&] {
-        return std::make_unique<OutputFile>(staging.place.empty() ? path : staging.place,
-                                            staging.destination);
-      })) {}
+    : FileSink(path, *naming(path, [&] { return &format_by_extension(path); }), settings, workers) {
+  file_ = naming(path, [&] {
+    return std::make_unique<EncodedBytes>(staging.place.empty() ? path : staging.place, staging.destination);
+  });
+}
+
+std::unique_ptr<FileSink> FileSink::in_memory(const std::string &extension, const EncoderSettings &settings,
+                                              Workers &workers) {
+  const std::string name = join("<memory>", extension.starts_with('.') ? "" : ".", extension);
+  const Format *format = find_format_by_extension(name);
+  check_argument(format != nullptr && format->make_encoder != nullptr, "the extension '", extension,
+                 "' names no format that can be written; use tif, png, jpg, npy or mrc");
+  std::unique_ptr<FileSink> sink(new FileSink(name, *format, settings, workers));
+  sink->file_ = std::make_unique<EncodedBytes>();
+  return sink;
+}
 
 void FileSink::expect(int64_t page_count) {
   check_usable();

@@ -11,6 +11,8 @@ class OutputSink : public PageSink {
   void write(const View &pages, Report &report) final;
   void write_rows(const View &rows, int64_t page_height, Report &report) final;
   void finish();
+  // The content of a finished file in memory; else empty.
+  [[nodiscard]] virtual std::string_view bytes() const { return {}; }
 
  protected:
   explicit OutputSink(std::string path) : path_(std::move(path)) {}
@@ -18,6 +20,7 @@ class OutputSink : public PageSink {
   void check_usable() const;
   void check_nothing_written() const;
   [[nodiscard]] const std::string &path() const { return path_; }
+  [[nodiscard]] bool is_finished() const { return is_finished_; }
   // Whole pages.
   [[nodiscard]] int64_t written() const { return written_; }
 
@@ -49,12 +52,18 @@ class FileSink : public OutputSink {
   // Messages name `path`. The file goes there too, unless it is staged.
   FileSink(const std::string &path, const EncoderSettings &settings, Workers &workers,
            const Staging &staging = {});
+  // A file in memory, in the format of `extension`: "png" or ".png".
+  static std::unique_ptr<FileSink> in_memory(const std::string &extension, const EncoderSettings &settings,
+                                             Workers &workers);
 
+  [[nodiscard]] std::string_view bytes() const override { return is_finished() ? file_->memory() : ""; }
   void expect(int64_t page_count) override;
   void inherit(const PageSource &source) override;
   void inherit(FileMetadata metadata);
 
  private:
+  FileSink(const std::string &name, const Format &format, const EncoderSettings &settings, Workers &workers);
+
   void put(const View &pages, Report &report) override;
   void put_rows(const View &rows, int64_t first_row, const View &page, Report &report) override;
   void commit() override;
@@ -66,7 +75,7 @@ class FileSink : public OutputSink {
   EncoderSettings settings_;
   Workers &workers_;
   FileMetadata inherited_;
-  std::unique_ptr<OutputFile> file_;
+  std::unique_ptr<EncodedBytes> file_;
   std::unique_ptr<Encoder> encoder_;  // made for the first page
   PageRuns pages_;
   Image packed_;

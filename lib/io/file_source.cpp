@@ -31,9 +31,9 @@ void FileSource::examine(Entry &entry) const {
     return;
   }
   try {
-    const InputFile file = listed.piped ? *listed.piped : InputFile(listed.path, limits_);
+    const InputFile file = listed.content ? *listed.content : InputFile(listed.path, limits_);
     std::error_code error;
-    entry.absolute_path = listed.piped ? "" : std::filesystem::absolute(listed.path, error).string();
+    entry.absolute_path = listed.content ? "" : std::filesystem::absolute(listed.path, error).string();
     if (error) {
       fail(GPUIMG_ERROR_FILE, "cannot be opened: ", error.message());
     }
@@ -58,7 +58,7 @@ InputFile FileSource::open(int64_t page) const {
   if (!entry.decoder) {
     fail(entry.listed.failure.status, entry.listed.failure.message);
   }
-  InputFile file = entry.listed.piped ? *entry.listed.piped : InputFile(entry.absolute_path, limits_);
+  InputFile file = entry.listed.content ? *entry.listed.content : InputFile(entry.absolute_path, limits_);
   if (file.version() != entry.version) {
     fail(GPUIMG_ERROR_FILE, "the file has changed since it was opened; open it again");
   }

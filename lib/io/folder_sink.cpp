@@ -66,7 +66,7 @@ class FolderSink : public OutputSink {
     const StackInfo stack = source.stack();
     of_each_slice_ = stack.carried ? stack.carried->as_slices(1) : FileMetadata();
     prefix_ =
-        files != nullptr && !files->listed(0).piped ? fs::path(files->path(0)).stem().string() + "_" : "";
+        files != nullptr && !files->listed(0).content ? fs::path(files->path(0)).stem().string() + "_" : "";
     prefix_.erase(0, prefix_.find_first_not_of('.'));
     digits_ = std::max(digits_, static_cast<int>(join(source.count() - 1).size()));
   }

@@ -11,8 +11,9 @@
 #include "core/image.hpp"
 #include "core/report.hpp"
 #include "core/stored_image.hpp"
+#include "core/workers.hpp"
+#include "io/encoded_bytes.hpp"
 #include "io/files/input_file.hpp"
-#include "io/files/output_file.hpp"
 #include "io/metadata/metadata.hpp"
 
 namespace gpuimg {
@@ -65,7 +66,7 @@ struct EncoderSettings {
 
 // What an encoder is given. All of it outlives the encoder.
 struct EncoderTarget {
-  OutputFile &file;
+  EncodedBytes &file;
   const std::string &path;
   const EncoderSettings &settings;
   const FileMetadata &inherited;

@@ -183,7 +183,7 @@ class JpegDecoder : public Decoder {
 
 class JpegEncoder : public Encoder, jpeg_destination_mgr {
  public:
-  JpegEncoder(OutputFile &file, int quality) : jpeg_destination_mgr{}, file_(file), quality_(quality) {
+  JpegEncoder(EncodedBytes &file, int quality) : jpeg_destination_mgr{}, file_(file), quality_(quality) {
     codec_.err = jpeg_std_error(&errors_);
     codec_.client_data = &trap_;
     errors_.error_exit = on_error;
@@ -245,7 +245,7 @@ class JpegEncoder : public Encoder, jpeg_destination_mgr {
     jpeg_start_compress(&codec_, TRUE);
   }
 
-  OutputFile &file_;
+  EncodedBytes &file_;
   int quality_;
   std::array<JOCTET, kBufferBytes> buffer_{};
   ErrorTrap trap_{GPUIMG_ERROR_FILE, "cannot be written as JPEG: "};

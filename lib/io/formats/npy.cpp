@@ -157,12 +157,12 @@ class FortranDecoder : public NumpyDecoder {
 
 class NumpyEncoder : public Encoder {
  public:
-  explicit NumpyEncoder(const EncoderTarget &target) : file_(target.file), workers_(target.workers) {
+  explicit NumpyEncoder(const EncoderTarget &target) : file_(target.file) {
     file_.append(std::string(kHeaderBytes, ' ').data(), kHeaderBytes);
   }
 
   Losses encode(const View &samples) override {
-    file_.append(samples.at(0, 0), samples.slice_bytes() * samples.depth, workers_);
+    file_.append(samples.at(0, 0), samples.slice_bytes() * samples.depth);
     return {};
   }
 
@@ -183,8 +183,7 @@ class NumpyEncoder : public Encoder {
  private:
   static constexpr int64_t kHeaderBytes = 512;  // room for NumPy's 64 axes, and a multiple of 64
 
-  OutputFile &file_;
-  Workers &workers_;
+  EncodedBytes &file_;
 };
 
 }  // namespace

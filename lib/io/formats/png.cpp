@@ -165,7 +165,7 @@ class PngDecoder : public Decoder {
 
 class PngEncoder : public Encoder {
  public:
-  explicit PngEncoder(OutputFile &file) : file_(file) {}
+  explicit PngEncoder(EncodedBytes &file) : file_(file) {}
   PngEncoder(const PngEncoder &) = delete;
   PngEncoder &operator=(const PngEncoder &) = delete;
   ~PngEncoder() override { png_destroy_write_struct(&png_, &info_); }
@@ -216,7 +216,7 @@ class PngEncoder : public Encoder {
     png_write_info(png_, info_);
   }
 
-  OutputFile &file_;
+  EncodedBytes &file_;
   ErrorTrap trap_{GPUIMG_ERROR_FILE, "cannot be written as PNG: "};
   png_structp png_ = nullptr;
   png_infop info_ = nullptr;

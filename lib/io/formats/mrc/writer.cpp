@@ -129,7 +129,7 @@ class MrcEncoder : public Encoder {
       total_.add(part);
     }
     count_ += static_cast<double>(count);
-    file_.append(values, count * static_cast<int64_t>(sizeof(T)), workers_);
+    file_.append(values, count * static_cast<int64_t>(sizeof(T)));
   }
 
   template <class To, class From>
@@ -165,7 +165,7 @@ class MrcEncoder : public Encoder {
     return header;
   }
 
-  OutputFile &file_;
+  EncodedBytes &file_;
   Workers &workers_;
   bool is_image_stack_;
   MrcHeader inherited_;

@@ -163,7 +163,7 @@ MetadataTags metadata_tags(const PageRuns &pages, const FileMetadata &metadata, 
 class TiffEncoder : public Encoder {
  public:
   explicit TiffEncoder(const EncoderTarget &target)
-      : file_(target.file), workers_(target.workers), name_(std::filesystem::path(target.path).filename()) {
+      : file_(target.file), name_(std::filesystem::path(target.path).filename()) {
     file_.append(std::string(kHeaderBytes, '\0').data(), kHeaderBytes);
   }
 
@@ -171,7 +171,7 @@ class TiffEncoder : public Encoder {
     if (samples.channels > UINT16_MAX) {
       fail(GPUIMG_ERROR_UNSUPPORTED, "TIFF holds at most ", UINT16_MAX, " channels; write a .npy file");
     }
-    file_.append(samples.at(0, 0), samples.slice_bytes() * samples.depth, workers_);
+    file_.append(samples.at(0, 0), samples.slice_bytes() * samples.depth);
     return {};
   }
 
@@ -217,8 +217,7 @@ class TiffEncoder : public Encoder {
 
   static constexpr int64_t kPendingBytes = 1 << 16;
 
-  OutputFile &file_;
-  Workers &workers_;
+  EncodedBytes &file_;
   std::string name_;
 };
 
