@@ -2,9 +2,23 @@
 
 #include <utility>
 
+#include "core/printable.hpp"
 #include "runtime/fork_guard.hpp"
 
 namespace gpuimg {
+namespace {
+
+void escape_messages(Report &report) {
+  escape_controls(report.outcome.message);
+  for (std::string &warning : report.warnings) {
+    escape_controls(warning);
+  }
+  for (FailedPage &page : report.failed_pages) {
+    escape_controls(page.message);
+  }
+}
+
+}  // namespace
 
 gpuimg_status run_guarded(gpuimg_report *report, const std::function<void(Report &)> &call) noexcept {
   Report unwanted;
@@ -24,6 +38,7 @@ gpuimg_status run_guarded(gpuimg_report *report, const std::function<void(Report
     } catch (...) {
       target.outcome = current_failure();
     }
+    escape_messages(target);
   } catch (...) {
     target.outcome.status = GPUIMG_ERROR_MEMORY;  // there was no room even for the message
   }

@@ -3,10 +3,11 @@
 #include <atomic>
 #include <filesystem>
 
+#include "core/byte_order.hpp"
 #include "io/files/folder_entries.hpp"
-#include "io/files/list_text.hpp"
 #include "io/files/natural_order.hpp"
 #include "io/files/pipe_input.hpp"
+#include "io/files/text_file.hpp"
 #include "io/format.hpp"
 
 namespace gpuimg {
@@ -124,7 +125,7 @@ class Lister {
     if (!settings_.follow_lists || find_format_by_content(head) != nullptr || !is_plain_text(head)) {
       return false;
     }
-    const std::vector<std::string> lines = list_lines(head, kHeadBytes);
+    const std::vector<std::string> lines = text_lines(head, kHeadBytes);
     return std::any_of(lines.begin(), lines.end(), [&](const std::string &line) {
       const std::string path = find_listed(line, list);
       std::error_code ignored;
@@ -137,7 +138,7 @@ class Lister {
       return {itself};
     }
     const int64_t most = std::min(settings_.limits.pages, file.size()) + 1;
-    const std::vector<std::string> lines = list_lines(as_text(file.read_all()), most);
+    const std::vector<std::string> lines = text_lines(as_text(file.read_all()), most);
     settings_.limits.check_pages(std::ssize(lines));
     std::vector<ListedFile> files;
     for (const std::string &line : lines) {

@@ -1,5 +1,7 @@
 #include "ocr/document.hpp"
 
+#include "core/printable.hpp"
+
 namespace gpuimg {
 
 void Document::add_page(const PageOrigin &origin, const TextElement &page) {
@@ -8,6 +10,7 @@ void Document::add_page(const PageOrigin &origin, const TextElement &page) {
   }
   text_ += page.text;
   add_element(pages_.emplace_back(origin, page).second, GPUIMG_LEVEL_PAGE, -1);
+  escape_controls(pages_.back().first.error);
 }
 
 void Document::add_element(const TextElement &element, int level, int64_t parent) {

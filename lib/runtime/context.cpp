@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "core/printable.hpp"
 #include "core/usable_memory.hpp"
 #include "runtime/choice/profile.hpp"
 #include "runtime/device_list.hpp"
@@ -39,7 +40,7 @@ std::vector<DeviceName> Context::requested_devices(const std::string &device) co
 void Context::log(int32_t level, const std::string &message) const {
   if (settings_.log != nullptr) {
     const std::lock_guard lock(log_mutex_);
-    settings_.log(settings_.user_data, level, message.c_str());
+    settings_.log(settings_.user_data, level, printable(message).c_str());
   }
 }
 

@@ -1,4 +1,7 @@
 #include <sys/resource.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 
 #include <csignal>
 
@@ -70,6 +73,62 @@ void permissions_and_links_are_kept(void **) {
   assert_true(read_page(folder / "a.png") == page);
 }
 
+#ifdef __linux__
+constexpr const char *kAcl = "system.posix_acl_access";
+
+// As Linux stores it: the owner and user 1234 may read and write, and nobody else may do anything.
+std::string acl_for_one_more_user() {
+  const std::array<uint32_t, 11> words = {2,   0x01 | 6 << 16, ~0U, 0x02 | 6 << 16, 1234, 0x04,
+                                          ~0U, 0x10 | 6 << 16, ~0U, 0x20,           ~0U};
+  return {reinterpret_cast<const char *>(words.data()), sizeof words};
+}
+
+std::string attribute(const std::string &path, const char *name) {
+  std::string value(256, '\0');
+  value.resize(std::max<ssize_t>(getxattr(path.c_str(), name, value.data(), value.size()), 0));
+  return value;
+}
+
+void set_attribute_or_skip(const std::string &path, const char *name, const std::string &value) {
+  if (setxattr(path.c_str(), name, value.data(), value.size(), 0) != 0) {
+    skip();
+  }
+}
+
+void a_replaced_file_keeps_its_acl_and_attributes(void **) {
+  const TemporaryFolder folder;
+  const Page page = random_page(GPUIMG_U8, 3, 2);
+  // By its name, and as a slice that moves into a folder.
+  for (const auto &[name, output] : {std::pair("a.png", "a.png"), std::pair("0000.tif", "")}) {
+    write_file(folder / name, "old");
+    set_attribute_or_skip(folder / name, "user.origin", "scanner 3");
+    set_attribute_or_skip(folder / name, kAcl, acl_for_one_more_user());
+    write_pages(folder / output, {page});
+    assert_true(read_page(folder / name) == page);
+    assert_true(attribute(folder / name, kAcl) == acl_for_one_more_user());
+    assert_true(attribute(folder / name, "user.origin") == "scanner 3");
+  }
+}
+
+void only_a_new_file_gets_the_default_acl_of_its_folder(void **) {
+  const TemporaryFolder folder;
+  write_file(folder / "old.png", "old");
+  set_attribute_or_skip(folder.path(), "system.posix_acl_default", acl_for_one_more_user());
+  write_pages(folder / "old.png", {random_page(GPUIMG_U8, 3, 2)});
+  write_pages(folder / "new.png", {random_page(GPUIMG_U8, 3, 2)});
+  assert_true(attribute(folder / "old.png", kAcl).empty());
+  assert_true(attribute(folder / "new.png", kAcl) == acl_for_one_more_user());
+}
+#endif
+
+void messages_escape_the_control_characters_of_a_name(void **) {
+  const TemporaryFolder folder;
+  const Report report;
+  Writer writer;
+  expect_error(try_open(folder / "no\n\x1b[2J\u009b\xe2\x80\xae\u00e9/a.tif", 1, writer, report), report,
+               GPUIMG_ERROR_FILE, "no\\n\\x1b[2J\\x9b\\u202e\u00e9/a.tif");
+}
+
 void impossible_outputs_are_refused_at_the_opening(void **) {
   const TemporaryFolder folder;
   const Report report;
@@ -116,6 +175,11 @@ int main() {
       cmocka_unit_test(a_full_disk_is_an_error_and_keeps_the_old_file),
       cmocka_unit_test(the_output_may_be_the_input),
       cmocka_unit_test(permissions_and_links_are_kept),
+#ifdef __linux__
+      cmocka_unit_test(a_replaced_file_keeps_its_acl_and_attributes),
+      cmocka_unit_test(only_a_new_file_gets_the_default_acl_of_its_folder),
+#endif
+      cmocka_unit_test(messages_escape_the_control_characters_of_a_name),
       cmocka_unit_test(impossible_outputs_are_refused_at_the_opening),
       cmocka_unit_test(pages_that_a_format_cannot_hold_are_refused),
       cmocka_unit_test(a_writer_finishes_once_and_not_empty),

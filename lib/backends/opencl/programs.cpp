@@ -64,7 +64,7 @@ OwnedProgram Programs::build(const char *what, std::string_view source, const st
     const std::string log =
         query_text(clGetProgramBuildInfo, program.get(), device_.id, CL_PROGRAM_BUILD_LOG);
     fail(GPUIMG_ERROR_DEVICE, "OpenCL failed to build ", what,
-         "; update the driver or use another device. The compiler's log:\n", log.substr(0, kLongestLog));
+         "; update the driver or use another device. The compiler's log: ", log.substr(0, kLongestLog));
   }
   if (error != CL_SUCCESS) {
     fail_call(error, join("build ", what));

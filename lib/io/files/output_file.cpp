@@ -8,7 +8,7 @@
 #include <filesystem>
 
 #include "core/error.hpp"
-#include "io/files/parallel_write.hpp"
+#include "io/files/file_access.hpp"
 
 namespace gpuimg {
 namespace {
@@ -40,7 +40,7 @@ fs::path resolve(const std::string &path) {
   fail_to_write(error ? error.message() : "its links form a loop");
 }
 
-// Leads to an open file, even one without a name.
+// A path to an open file, even if the file has no name.
 std::string path_of(const Descriptor &file) {
   return join("/proc/self/fd/", file.get());
 }
@@ -61,19 +61,15 @@ OutputFile::OutputFile(const std::string &path, const std::string &replaced)
   if (exists && !S_ISREG(old.st_mode)) {
     fail_to_write("it is a folder, a pipe or a device; name a file");
   }
-  const mode_t mode = exists ? old.st_mode & 0777 : 0666;
-  create(mode);
-  if (exists) {
-    // Each may be refused, to a user who is not the owner or by a file system without owners.
-    std::ignore = ::fchown(descriptor_.get(), static_cast<uid_t>(-1), old.st_gid);
-    std::ignore = ::fchmod(descriptor_.get(), mode);
-    std::ignore = ::fchown(descriptor_.get(), old.st_uid, static_cast<gid_t>(-1));
+  create(exists ? S_IRUSR | S_IWUSR : 0666);
+  if (exists && !copy_access(old_path, old, descriptor_)) {
+    fail_to_write("the permissions and attributes of the old file cannot be kept: " + errno_text());
   }
 }
 
-OutputFile::~OutputFile() {
-  if (!temporary_.empty()) {
-    ::unlink(temporary_.c_str());
+OutputFile::HiddenPath::~HiddenPath() {
+  if (!path.empty()) {
+    ::unlink(path.c_str());
   }
 }
 
@@ -82,14 +78,14 @@ bool OutputFile::take_hidden_path(const std::function<bool(const char *)> &take)
   do {
     path = folder_ + "/" + temporary_name();
     if (take(path.c_str())) {
-      temporary_ = std::move(path);
+      hidden_.path = std::move(path);
       return true;
     }
   } while (errno == EEXIST);
   return false;
 }
 
-// A file without a name goes with a process that is killed.
+// A file without a name leaves nothing behind if the process is killed.
 void OutputFile::create(mode_t mode) {
 #ifdef O_TMPFILE
   descriptor_.reset(::open(folder_.c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, mode));
@@ -107,7 +103,7 @@ void OutputFile::create(mode_t mode) {
 void OutputFile::write_at(int64_t offset, const void *bytes, int64_t count) {
   check_written(write_fully(descriptor_, offset, bytes, count));
 #ifdef __linux__
-  // Keeps the disk busy meanwhile, so that commit() finds little left.
+  // Starts writing to the disk now, so that the fsync in commit() is short.
   constexpr int64_t kStride = int64_t{8} << 20;
   if (const int64_t end = (offset + count) / kStride * kStride; end > size_) {
     ::sync_file_range(descriptor_.get(), 0, end, SYNC_FILE_RANGE_WRITE);
@@ -116,22 +112,17 @@ void OutputFile::write_at(int64_t offset, const void *bytes, int64_t count) {
   size_ = std::max(size_, offset + count);
 }
 
-void OutputFile::append(const void *bytes, int64_t count, Workers &workers) {
-  check_written(write_in_parallel(descriptor_, size_, bytes, count, workers));
-  size_ += count;
-}
-
 void OutputFile::commit() {
-  // Else a crash of the system could leave the name without the bytes. Some file systems cannot do it.
+  // Without fsync, a crash of the system could leave an empty file. Some file systems lack it.
   check_written(::fsync(descriptor_.get()) == 0 || errno == EINVAL || errno == ENOTSUP);
-  if (temporary_.empty()) {
+  if (hidden_.path.empty()) {
     const std::string nameless = path_of(descriptor_);
     check_written(take_hidden_path([&](const char *path) {
       return ::linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
     }));
   }
-  check_written(descriptor_.reset() && std::rename(temporary_.c_str(), target_.c_str()) == 0);
-  temporary_.clear();
+  check_written(descriptor_.reset() && std::rename(hidden_.path.c_str(), target_.c_str()) == 0);
+  hidden_.path.clear();
 }
 
 }  // namespace gpuimg

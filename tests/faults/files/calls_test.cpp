@@ -285,20 +285,6 @@ void standard_input_is_read(void ** /*state*/) {
   });
 }
 
-void threads_write_a_file_in_ram(void ** /*state*/) {
-  if (access("/dev/shm", W_OK) != 0) {
-    skip();
-  }
-  const std::string usual = fs::temp_directory_path();
-  setenv("TMPDIR", "/dev/shm", 1);
-  Trial trial;
-  setenv("TMPDIR", usual.c_str(), 1);
-  trial.threads = 2;
-  trial.allocation_stride = 5;
-  write_pages("a.tif", {random_page(GPUIMG_U8, 1500, 1500)});
-  trial.expect_survival([](Steps &steps) { steps.copy("a.tif", "b.npy"); });
-}
-
 void canny_and_denoise_go_from_file_to_file(void ** /*state*/) {
   for (const int threads : {1, 2}) {
     Trial trial;
@@ -381,7 +367,6 @@ int main(int argc, char **argv) {
       cmocka_unit_test(every_format_is_written_over_an_older_file),
       cmocka_unit_test(folders_and_lists_are_read_and_written),
       cmocka_unit_test(standard_input_is_read),
-      cmocka_unit_test(threads_write_a_file_in_ram),
       cmocka_unit_test(canny_and_denoise_go_from_file_to_file),
       cmocka_unit_test(ocr_writes_every_output),
       cmocka_unit_test(a_pdf_that_is_made_searchable_in_place_keeps_its_pages),

@@ -5,7 +5,6 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -101,13 +100,8 @@ STAND_IN(ssize_t, write, int file, const void *bytes, size_t count) {
   return type_of(file) == S_IFREG && change_fails() ? -1 : call_real<ssize_t>("write", file, bytes, count);
 }
 
-STAND_IN(int, ftruncate64, int file, off_t size) {
-  return change_fails() ? -1 : call_real<int>("ftruncate64", file, size);
-}
-
-STAND_IN(void *, mmap64, void *place, size_t size, int rights, int flags, int file, off_t offset) {
-  return file >= 0 && fails() ? MAP_FAILED
-                              : call_real<void *>("mmap64", place, size, rights, flags, file, offset);
+STAND_IN(int, fsetxattr, int file, const char *name, const void *value, size_t size, int flags) {
+  return change_fails() ? -1 : call_real<int>("fsetxattr", file, name, value, size, flags);
 }
 
 // No test outlives a crash of the system, so none need wait for the disk.

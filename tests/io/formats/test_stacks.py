@@ -1,8 +1,6 @@
 """Stacks in every container, and their metadata."""
 
 import os
-import tempfile
-from pathlib import Path
 
 import mrcfile
 import numpy as np
@@ -199,12 +197,3 @@ def test_pages_that_differ_are_refused_by_arrays(name: str) -> None:
         tiff.write(noise(9, 8))
     run("canny", "a.tif", name, status=1, says="page 2")
     assert os.listdir() == ["a.tif"]
-
-
-@pytest.mark.skipif(not os.access("/dev/shm", os.W_OK), reason="there is no folder in RAM")
-def test_threads_write_a_file_in_ram_together() -> None:
-    pages = noise(3, 1201, 1003, dtype="u2")
-    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
-        for name, read in [("a.tif", tifffile.imread), ("a.npy", np.load), ("a.mrc", mrcfile.read)]:
-            write(path := str(Path(folder, name)), pages)
-            assert same(read(path), pages)
