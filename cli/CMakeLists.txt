@@ -4,10 +4,12 @@ find_package(Threads REQUIRED)
 
 # What both programs need.
 add_library(gpuimg_cli_shared STATIC
+  inputs.cpp
   interrupt.cpp
   output.cpp
+  overwrite_guard.cpp
   probe.cpp)
-target_link_libraries(gpuimg_cli_shared PUBLIC gpuimg Threads::Threads)
+target_link_libraries(gpuimg_cli_shared PUBLIC gpuimg gpuimg_files Threads::Threads)
 
 add_executable(gpuimg_cli
   canny.cpp
@@ -18,6 +20,7 @@ add_executable(gpuimg_cli
   file_plan.cpp
   flag_values.cpp
   image_batch.cpp
+  image_output.cpp
   main.cpp
   ocr.cpp
   run.cpp

@@ -1,4 +1,5 @@
 #include "command.hpp"
+#include "flag_values.hpp"
 #include "image_batch.hpp"
 #include "points_file.hpp"
 #include "video.hpp"
@@ -13,7 +14,7 @@ class EdgeFinder {
       : run_(run), options_(options) {
     options_.user_data = this;
     if (!points_path.empty()) {
-      points_.emplace(output_path(points_path));
+      points_.emplace(points_path);
       options_.on_points = on_points;
     }
   }
@@ -30,15 +31,15 @@ class EdgeFinder {
     return status;
   }
 
-  void find_in_video(const Task &task, const Report &first_report) {
+  void find_in_video(Y4mReader &input, const std::string &output, const Report &first_report) {
     options_.progress = [](void *, int64_t, int64_t) -> int32_t { return interrupted() ? 1 : 0; };
     const auto call = [&](const gpuimg_image &in, const gpuimg_image &out, int64_t first,
                           const Report &report) {
       first_frame_ = first;
       report.check(unless_stopped(gpuimg_canny(run_.context(), &in, &out, &options_, report)));
     };
-    note_thresholds(first_report, convert_video(
-                                      run_, task, call, [&] { commit_points(); }, first_report));
+    const auto finish_others = [&] { commit_points(); };
+    note_thresholds(first_report, convert_video(run_, input, output, call, finish_others, first_report));
   }
 
   void commit_points() {
@@ -89,94 +90,79 @@ class EdgeFinder {
 
 class CannyCommand : public Command {
  public:
-  explicit CannyCommand(CLI::App &program) : Command(program, "canny", "Find edges, exactly as OpenCV does") {
+  CannyCommand() : Command("canny", "Find edges, exactly as OpenCV does") {
     gpuimg_canny_options_init(&options_, sizeof options_);
     add_threshold_flags();
     add_gradient_flags();
-    app_.add_option("--mask", mask_, "Find edges only where this 8-bit image is not 0")->type_name("FILE");
-    CLI::Option *points = app_.add_option("--points", points_, "Also write sub-pixel edge points, as CSV");
+    add_flag("--mask", "FILE", &mask_, "Find edges only where this 8-bit image is not 0");
+    add_flag("--points", "FILE", &points_, "Also write sub-pixel edge points, as CSV").excludes = {
+        "--out-dir"};
     add_writing_flags();
-    add_shared_flags(
-        "IN OUT: images, Y4M video, or - for a pipe of Y4M; with --out-dir any number of inputs");
-    points->type_name("FILE")->excludes("--out-dir");
+    add_shared_flags("IN OUT: images, Y4M video, or - for a pipe; with --out-dir any number of inputs");
   }
 
  private:
   void add_threshold_flags() {
-    CLI::Option *low =
-        app_.add_option("--low", options_.low, "Weaker gradients are never edges")->type_name("L");
-    CLI::Option *high =
-        app_.add_option("--high", options_.high, "Stronger ones always are; by default both are chosen")
-            ->type_name("H");
-    low->needs(high);
-    high->needs(low);
-    app_.add_flag("--quantiles", quantiles_, "L and H are shares of each frame's gradients, from 0 to 1")
-        ->needs(low, high);
+    const auto set_low = [this](const std::string &text) {
+      options_.low = parse_numbers("--low", "L", text)[0];
+      options_.has_thresholds = 1;
+    };
+    add_flag("--low", "L", set_low, "Weaker gradients are never edges").needs = {"--high"};
+    add_number("--high", "H", options_.high, "Stronger ones always are; by default both are chosen").needs = {
+        "--low"};
+    add_switch("--quantiles", options_.quantiles, "L and H are shares of each frame's gradients, from 0 to 1")
+        .needs = {"--low", "--high"};
   }
 
   void add_gradient_flags() {
-    app_.add_option("--sigma", options_.sigma, "Blur first, by a Gaussian of so many pixels")->type_name("S");
+    add_number("--sigma", "S", options_.sigma, "Blur first, by a Gaussian of so many pixels");
     add_choice("--aperture", options_.aperture,
                {{"3", 3}, {"5", 5}, {"7", 7}, {"scharr", GPUIMG_APERTURE_SCHARR}},
                "The gradient filter; by default 3");
-    app_.add_flag("--l2", l2_, "Measure gradients by Euclidean length, not |gx| + |gy|");
-    app_.add_flag("--color", colour_, "Use the strongest channel at each pixel, not grey");
-    app_.add_flag("--gradients", gradients_, "The input's two channels are gx and gy")
-        ->excludes("--sigma", "--aperture", "--color");
-  }
-
-  [[nodiscard]] gpuimg_canny_options given_options() const {
-    gpuimg_canny_options options = options_;
-    if (app_.count("--low") > 0) {
-      // CLI11 rounds twice, by way of long double, and so can miss a threshold that was printed exactly.
-      options.low = std::strtod(app_["--low"]->results().front().c_str(), nullptr);
-      options.high = std::strtod(app_["--high"]->results().front().c_str(), nullptr);
-      options.has_thresholds = 1;
-    }
-    options.l2 = l2_ ? 1 : 0;
-    options.quantiles = quantiles_ ? 1 : 0;
-    options.gradients = gradients_ ? 1 : 0;
-    return options;
+    add_switch("--l2", options_.l2, "Measure gradients by Euclidean length, not |gx| + |gy|");
+    add_switch("--color", colour_, "Use the strongest channel at each pixel, not grey");
+    add_switch("--gradients", options_.gradients, "The input's two channels are gx and gy").excludes = {
+        "--sigma", "--aperture", "--color"};
   }
 
   void work(Run &run) override {
-    if (!points_.empty()) {
-      check_second_output(run.flags(), "--points", points_, mask_);
+    const FlagImage mask(run.context(), "--mask", mask_, true);
+    if (mask.image() != nullptr && mask.image()->depth > 1) {
+      wrong_usage(mask_ + " has several pages; --mask takes a single image");
     }
-    gpuimg_canny_options options = given_options();
-    gpuimg_image mask{};
-    const Reader mask_owner =
-        mask_.empty() ? Reader() : read_single_image(run.context(), "--mask", mask_, true, mask);
-    options.mask = mask_owner ? &mask : nullptr;
-    EdgeFinder finder(run, options, points_);
-    const auto apply_to_video = [&](const Task &task, const Report &report) {
-      if (colour_ || gradients_) {
+    options_.mask = mask.image();
+    const bool reads_grey = !colour_ && options_.gradients == 0;
+    std::optional<EdgeFinder> finder;
+    const auto apply = [&](gpuimg_reader *reader, gpuimg_writer *writer, gpuimg_report *report) {
+      return finder->find_in_pages(reader, writer, report);
+    };
+    const auto apply_to_video = [&](Y4mReader &input, const std::string &output, const Report &report) {
+      if (!reads_grey) {
         wrong_usage(std::string(colour_ ? "--color" : "--gradients") +
                     " does not go with video, of which only the luma is read; leave it out");
       }
-      finder.find_in_video(task, report);
+      finder->find_in_video(input, output, report);
     };
-    // JPEG would smear a map of edges.
-    run_on_images(run, {.reads_grey = !colour_ && !gradients_,
-                        .jpeg_becomes_png = true,
-                        .apply = std::bind_front(&EdgeFinder::find_in_pages, &finder),
-                        .finish_others = [&] { finder.commit_points(); },
+    run_on_images(run, {.reads_grey = reads_grey,
+                        .jpeg_becomes_png = true,  // JPEG would smear a map of edges
+                        .extra_inputs = {mask_},
+                        .other_outputs = {{"--points", points_}},
+                        .start = [&] { finder.emplace(run, options_, points_); },
+                        .apply = apply,
+                        .finish_others = [&] { finder->commit_points(); },
                         .apply_to_video = apply_to_video});
   }
 
   gpuimg_canny_options options_{};
-  bool quantiles_ = false;
-  bool l2_ = false;
   bool colour_ = false;
-  bool gradients_ = false;
   std::string mask_;
   std::string points_;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> make_canny_command(CLI::App &program) {
-  return std::make_unique<CannyCommand>(program);
+std::unique_ptr<Command> make_canny_command() {
+  return std::make_unique<CannyCommand>();
 }
 
 }  // namespace cli

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <CLI/CLI.hpp>
+#include <deque>
 
+#include "flag.hpp"
 #include "run.hpp"
 
 namespace cli {
@@ -11,18 +12,35 @@ using Choices = std::vector<std::pair<std::string, int32_t>>;
 // A subcommand. Its constructor declares its flags.
 class Command {
  public:
-  Command(CLI::App &program, const char *name, const char *summary)
-      : app_(*program.add_subcommand(name, summary)) {}
+  Command(const char *name, const char *summary) : name_(name), summary_(summary) {}
   virtual ~Command() = default;
 
-  [[nodiscard]] bool was_chosen() const { return app_.parsed(); }
-  // `more_files` are the arguments after "--". Returns the exit status.
+  [[nodiscard]] const std::string &name() const { return name_; }
+  [[nodiscard]] const std::string &summary() const { return summary_; }
+  [[nodiscard]] const std::deque<Flag> &declared_flags() const { return declared_; }
+
+  // Once the flags are parsed. `more_files` are the arguments after "--". Returns the exit status.
   int execute(const std::vector<std::string> &more_files);
-  // Tells of flags that could not be parsed, in --report too. Returns the exit status.
-  int refuse(const std::string &message);
+  // Reports wrong usage, also in the file `report` unless that is empty. Returns the exit status.
+  [[nodiscard]] int refuse(const std::string &message, const std::string &report) const;
 
  protected:
   virtual void work(Run &run) = 0;
+
+  // The heading in the help of the flags that follow.
+  void start_group(const char *heading) { group_ = heading; }
+  Flag &add_flag(const char *name, const std::string &value_name, Flag::Target target,
+                 const std::string &help);
+  // A flag whose value is a real number.
+  Flag &add_number(const char *name, const char *value_name, double &number, const std::string &help);
+  // A flag whose value is one of some words.
+  Flag &add_choice(const char *name, int32_t &value, const Choices &choices, const char *help);
+  // A flag without a value, which sets `field` to `value`.
+  template <class Field>
+  Flag &add_switch(const char *name, Field &field, const char *help, int32_t value = 1) {
+    return add_flag(
+        name, "", [&field, value] { field = static_cast<Field>(value); }, help);
+  }
 
   // The file names, and the flags that denoise, canny and ocr share.
   void add_shared_flags(const char *files_help);
@@ -30,23 +48,23 @@ class Command {
   void add_running_flags();
   // For the commands that write images.
   void add_writing_flags();
-  // A flag whose value is one of some words.
-  void add_choice(const char *name, int32_t &value, const Choices &choices, const char *help);
-
-  CLI::App &app_;
 
  private:
   void add_limit_flags();
 
+  std::string name_;
+  std::string summary_;
+  std::string group_ = "Options";
+  std::deque<Flag> declared_;
   Flags flags_;
   bool takes_files_ = false;
   bool has_closing_line_ = false;
 };
 
-std::unique_ptr<Command> make_canny_command(CLI::App &program);
-std::unique_ptr<Command> make_denoise_command(CLI::App &program);
-std::unique_ptr<Command> make_devices_command(CLI::App &program);
-std::unique_ptr<Command> make_ocr_command(CLI::App &program);
-std::unique_ptr<Command> make_tune_command(CLI::App &program);
+std::unique_ptr<Command> make_canny_command();
+std::unique_ptr<Command> make_denoise_command();
+std::unique_ptr<Command> make_devices_command();
+std::unique_ptr<Command> make_ocr_command();
+std::unique_ptr<Command> make_tune_command();
 
 }  // namespace cli

@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "core/printable.hpp"
+
 namespace cli {
 namespace {
 
@@ -41,7 +43,7 @@ double Console::elapsed_ms() const {
 void Console::print(const std::string &message) {
   const std::lock_guard lock(mutex_);
   hide_progress();
-  std::fprintf(stderr, "gpuimg: %s\n", message.c_str());
+  std::fprintf(stderr, "gpuimg: %s\n", gpuimg::printable(message).c_str());
 }
 
 void Console::error(const std::string &message) {

@@ -8,6 +8,7 @@
 namespace cli {
 
 // Standard error: messages, and on a terminal a progress bar below them. Safe to use from any thread.
+// Control characters in messages are escaped.
 class Console {
  public:
   explicit Console(bool quiet);

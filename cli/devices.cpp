@@ -45,9 +45,8 @@ std::string table_of(const gpuimg_device_list *list) {
 
 class DevicesCommand : public Command {
  public:
-  explicit DevicesCommand(CLI::App &program)
-      : Command(program, "devices", "List the devices, and the backends that are missing") {
-    app_.add_flag("--json", json_, "Print JSON");
+  DevicesCommand() : Command("devices", "List the devices, and the backends that are missing") {
+    add_switch("--json", json_, "Print JSON");
   }
 
  private:
@@ -64,8 +63,8 @@ class DevicesCommand : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> make_devices_command(CLI::App &program) {
-  return std::make_unique<DevicesCommand>(program);
+std::unique_ptr<Command> make_devices_command() {
+  return std::make_unique<DevicesCommand>();
 }
 
 }  // namespace cli

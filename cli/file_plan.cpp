@@ -1,122 +1,71 @@
 #include "file_plan.hpp"
 
 #include <algorithm>
-#include <cctype>
-#include <map>
 #include <set>
 
+#include "core/header_text.hpp"
 #include "flag_values.hpp"
+#include "inputs.hpp"
+#include "output.hpp"
+#include "overwrite_guard.hpp"
 
 namespace cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-// One spelling for each place.
-fs::path place_of(const std::string &path) {
-  std::error_code error;
-  const fs::path place = fs::weakly_canonical(fs::absolute(path, error), error);
-  return error ? fs::path(path) : place;
+fs::path incomplete_mark(fs::path output) {
+  return output.replace_filename("." + output.filename().string() + ".incomplete");
 }
 
-// Over all inputs, not only this shard's: shards must not overwrite each other either.
-void check_no_clash(const Flags &flags, const std::vector<Task> &tasks) {
-  std::map<fs::path, const Task *> writers;
-  for (const Task &task : tasks) {
-    const auto [earlier, is_new] = writers.emplace(place_of(task.output), &task);
-    if (!is_new) {
-      wrong_usage(earlier->second->input + " and " + task.input + " would both be written to " + task.output +
-                  "; rename one, or give each its own --out-dir");
-    }
-    check_apart_from_report(flags, task.output);
-  }
-  for (const Task &task : tasks) {
-    if (writers.contains(place_of(task.input))) {
-      wrong_usage("an output would replace the input " + task.input + "; choose another --out-dir");
-    }
-  }
+bool is_complete(const std::string &output) {
+  std::error_code ignored;
+  return fs::is_regular_file(output, ignored) && !fs::exists(incomplete_mark(output), ignored);
 }
 
-std::vector<Task> tasks_for(const Flags &flags, const std::vector<std::string> &inputs,
-                            const Renaming &rename) {
-  std::vector<Task> tasks;
-  tasks.reserve(inputs.size());
-  for (const std::string &input : inputs) {
-    tasks.push_back({input, (flags.out_dir / rename(input).filename()).string()});
-  }
-  return tasks;
-}
-
-// Where outputs go beside their inputs, a second run finds those of the first among its inputs.
-std::vector<std::string> without_earlier_results(const Flags &flags, const std::vector<Renaming> &renamings) {
+// Where outputs go beside their inputs, a second run finds the results of the first among its inputs.
+void drop_earlier_results(std::vector<std::string> &inputs, const fs::path &out_dir,
+                          const std::vector<Renaming> &renamings) {
   std::set<fs::path> results;
   for (const Renaming &rename : renamings) {
-    for (const Task &task : tasks_for(flags, flags.files, rename)) {
-      if (const fs::path name = fs::path(task.output).filename(); name != fs::path(task.input).filename()) {
+    for (const std::string &input : inputs) {
+      if (const fs::path name = rename(input).filename(); name != fs::path(input).filename()) {
         results.insert(name);
       }
     }
   }
-  std::vector<std::string> inputs = flags.files;
   std::erase_if(inputs, [&](const fs::path &input) {
-    return results.contains(input.filename()) &&
-           place_of(input) == place_of(flags.out_dir / input.filename());
+    return results.contains(input.filename()) && place_of(input) == place_of(out_dir / input.filename());
   });
-  return inputs;
 }
 
 }  // namespace
 
-void check_apart_from_report(const Flags &flags, const std::string &output) {
-  if (!flags.report.empty() && place_of(flags.report) == place_of(output_path(output))) {
-    throw ReportClash(GPUIMG_ERROR_ARGUMENT,
-                      "--report names the output " + output + "; give it a file of its own");
-  }
-}
-
-void check_second_output(const Flags &flags, const std::string &flag, const std::string &name,
-                         const std::string &other_input) {
-  check_apart_from_report(flags, name);
-  const std::string &input = flags.files.front();
-  for (const std::string &other :
-       {input == "-" ? "/dev/stdin" : input, output_path(flags.files.back()), other_input}) {
-    if (!other.empty() && place_of(other) == place_of(output_path(name))) {
-      wrong_usage(std::string(flag).append(" would replace ").append(other) + "; give it a file of its own");
-    }
-  }
-}
-
-std::string output_path(const std::string &name) {
-  return name == "-" ? "/dev/stdout" : name;
-}
-
-std::string lower_extension(const fs::path &path) {
-  std::string extension = path.extension().string();
-  std::transform(extension.begin(), extension.end(), extension.begin(),
-                 [](unsigned char c) { return std::tolower(c); });
-  return extension;
-}
-
-std::vector<FilePlan> plan_folder(const Flags &flags, const std::vector<Renaming> &renamings) {
+std::vector<FilePlan> plan_folder(gpuimg_context *context, const Flags &flags,
+                                  const std::vector<std::string> &extras,
+                                  const std::vector<Renaming> &renamings) {
   const Shard shard = parse_shard(flags.shard);
   if (std::count(flags.files.begin(), flags.files.end(), "-") > 0) {
     wrong_usage("standard input has no name to give its output in --out-dir; name the output instead");
   }
-  const std::vector<std::string> inputs =
-      flags.skip_existing ? without_earlier_results(flags, renamings) : flags.files;
+  Inputs inputs = list_inputs(context, flags.files, extras);
+  if (flags.skip_existing) {
+    drop_earlier_results(inputs.files, flags.out_dir, renamings);
+  }
+  OverwriteGuard guard(inputs, flags.report);
   std::vector<FilePlan> plans;
   for (const Renaming &rename : renamings) {
-    const std::vector<Task> all = tasks_for(flags, inputs, rename);
-    check_no_clash(flags, all);
     FilePlan &plan = plans.emplace_back();
-    for (size_t i = 0; i < all.size(); ++i) {
+    for (size_t i = 0; i < inputs.files.size(); ++i) {
+      const Task task{inputs.files[i], (flags.out_dir / rename(inputs.files[i]).filename()).string()};
+      guard.add_result(task.input, task.output);  // of every shard, so that they spare each other's files
       if (i % shard.count != shard.index) {
         continue;
       }
-      if (std::error_code ignored; flags.skip_existing && fs::is_regular_file(all[i].output, ignored)) {
+      if (flags.skip_existing && is_complete(task.output)) {
         ++plan.skipped;
       } else {
-        plan.tasks.push_back(all[i]);
+        plan.tasks.push_back(task);
       }
     }
   }
@@ -126,6 +75,21 @@ std::vector<FilePlan> plan_folder(const Flags &flags, const std::vector<Renaming
     throw Failure(GPUIMG_ERROR_FILE, flags.out_dir + ": the folder cannot be made: " + error.message());
   }
   return plans;
+}
+
+void mark_incomplete(const std::string &output, const std::string &cause) {
+  Output mark(incomplete_mark(output));
+  mark.write(cause + "\n");
+  mark.commit();
+}
+
+void remove_incomplete_mark(const std::string &output) {
+  std::error_code ignored;
+  fs::remove(incomplete_mark(output), ignored);
+}
+
+std::string lower_extension(const fs::path &path) {
+  return gpuimg::lower_case(path.extension().string());
 }
 
 }  // namespace cli

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <functional>
 
-#include "flags.hpp"
 #include "library.hpp"
+#include "shared_flags.hpp"
 
 namespace cli {
 
@@ -16,30 +16,22 @@ struct Task {
 
 struct FilePlan {
   std::vector<Task> tasks;
-  size_t skipped = 0;  // because their output exists
+  size_t skipped = 0;  // because their output is complete
 };
 
 // Changes an input's file name to its output's.
 using Renaming = std::function<std::filesystem::path(std::filesystem::path)>;
 
 // For --out-dir, which it creates: a plan for each kind of output. Refuses outputs that would replace each
-// other or an input.
-std::vector<FilePlan> plan_folder(const Flags &flags, const std::vector<Renaming> &renamings);
+// other, an input, or one of the `extras` that flags name.
+std::vector<FilePlan> plan_folder(gpuimg_context *context, const Flags &flags,
+                                  const std::vector<std::string> &extras,
+                                  const std::vector<Renaming> &renamings);
 
-// The one failure that must not be written to --report.
-struct ReportClash : Failure {
-  using Failure::Failure;
-};
-
-// Refuses an output that --report would replace.
-void check_apart_from_report(const Flags &flags, const std::string &output);
-
-// Refuses the file of `flag` beside IN OUT if it would replace either, the report, or `other_input`.
-void check_second_output(const Flags &flags, const std::string &flag, const std::string &name,
-                         const std::string &other_input);
-
-// "-" is standard output.
-std::string output_path(const std::string &name);
+// A hidden file beside an output in --out-dir, such as ".scan.txt.incomplete", says that some of its pages
+// failed. --skip-existing does not skip such an output.
+void mark_incomplete(const std::string &output, const std::string &cause);
+void remove_incomplete_mark(const std::string &output);
 
 // Such as ".tif".
 std::string lower_extension(const std::filesystem::path &path);

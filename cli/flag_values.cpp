@@ -46,6 +46,15 @@ int64_t parse_size(const std::string &flag, const std::string &text) {
   return static_cast<int64_t>(bytes);
 }
 
+int32_t parse_jpeg_quality(const std::string &text) {
+  int32_t quality = 0;
+  const char *end = text.c_str() + text.size();
+  if (std::from_chars(text.c_str(), end, quality).ptr != end || quality < 1 || quality > 100) {
+    refuse("--jpeg-quality", text, "a whole number from 1 to 100");
+  }
+  return quality;
+}
+
 Shard parse_shard(const std::string &text) {
   Shard shard;
   if (text.empty()) {

@@ -13,6 +13,9 @@ std::vector<double> parse_numbers(const std::string &flag, const std::string &fo
 // Bytes, or a number of K, M, G or T, each 1024 of the one before: "1.5G", "512MiB".
 int64_t parse_size(const std::string &flag, const std::string &text);
 
+// From 1 to 100.
+int32_t parse_jpeg_quality(const std::string &text);
+
 struct Shard {
   size_t index = 0;
   size_t count = 1;

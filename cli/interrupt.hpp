@@ -11,8 +11,9 @@ namespace cli {
 // How often whatever waits should look for an interrupt.
 constexpr std::chrono::milliseconds kInterruptPoll(50);
 
-// Turns Ctrl-C, SIGTERM and SIGHUP into a wish to stop, so that unfinished files can be removed. Asking again
-// after a second ends the program at once. A closed pipe and a file size limit become write errors.
+// Turns Ctrl-C, SIGTERM and SIGHUP into a request to stop, so that unfinished files can be removed. A second
+// signal, over a second later, ends the program at once. A closed pipe and a file size limit become write
+// errors.
 void catch_interrupts();
 
 bool interrupted();

@@ -35,7 +35,7 @@ using Context = Owned<gpuimg_context, gpuimg_context_destroy>;
 using Reader = Owned<gpuimg_reader, gpuimg_reader_close>;
 using Writer = Owned<gpuimg_writer, gpuimg_writer_close>;
 
-// Passes for a gpuimg_report *.
+// Converts to a gpuimg_report *.
 class Report {
  public:
   Report() {

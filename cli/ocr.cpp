@@ -3,15 +3,18 @@
 #include <malloc.h>
 #endif
 
+#include <sstream>
+
 #include "command.hpp"
 #include "ocr_formats.hpp"
+#include "overwrite_guard.hpp"
 #include "transcript.hpp"
 
 namespace cli {
 namespace {
 
-// Else glibc keeps freed pages in the heap of the thread that decoded them, and each heap creeps up to the
-// most that it ever held.
+// By default glibc keeps a freed page in the heap of the thread that decoded it, so every heap stays at its
+// peak.
 void return_freed_pages_to_the_system() {
 #ifdef __GLIBC__
   constexpr int kSmallPageBytes = 256 << 10;
@@ -21,37 +24,28 @@ void return_freed_pages_to_the_system() {
 
 class OcrCommand : public Command {
  public:
-  explicit OcrCommand(CLI::App &program) : Command(program, "ocr", "Read the text of scanned pages") {
+  OcrCommand() : Command("ocr", "Read the text of scanned pages") {
     gpuimg_ocr_options_init(&options_, sizeof options_);
-    CLI::Option *base =
-        app_.add_option("-o", base_, "Write BASE.txt, BASE.pdf and so on, not to standard output");
-    app_.add_option("--format", format_names_, "Any of txt, hocr, tsv, alto and pdf; by default txt")
-        ->type_name("NAME,...")
-        ->delimiter(',')
-        ->allow_extra_args(false);
-    CLI::Option *preview = app_.add_option(
-        "--preview", preview_, "Draw the lines, their order and doubtful words into an image file");
-    app_.add_option("-l", language_, "Tesseract's language, such as deu+fra; by default eng")
-        ->type_name("LANG");
-    app_.add_option("--psm", options_.page_mode, "Tesseract's page segmentation mode")
-        ->type_name("N")
-        ->capture_default_str();
-    app_.add_option("--dpi", options_.dpi, "Overrides the pages' own resolution")->type_name("N");
-    app_.add_option("--pages", pages_, "Such as 1-5,8,11-; with --out-dir, of each input")
-        ->type_name("RANGES");
-    app_.add_option("--tessdata-dir", tessdata_dir_, "Where the languages are")->type_name("DIR");
-    app_.add_option("-c", variables_, "A Tesseract variable; repeatable")
-        ->type_name("NAME=VALUE")
-        ->allow_extra_args(false);
+    add_flag("-o", "NAME", &base_,
+             "Write NAME.txt, NAME.pdf and so on; or the file itself, as in -o book.pdf")
+        .excludes = {"--out-dir"};
+    add_flag("--format", "NAME,...", &format_names_,
+             "Any of txt, hocr, tsv, alto and pdf; by default txt, or what -o ends in");
+    add_flag("--preview", "FILE", &preview_,
+             "Draw the lines, their order and doubtful words into an image file")
+        .excludes = {"--out-dir"};
+    add_flag("-l", "LANG", &language_, "Tesseract's language, such as deu+fra; by default eng");
+    add_flag("--psm", "N", &options_.page_mode, "Tesseract's page segmentation mode; by default 3");
+    add_number("--dpi", "N", options_.dpi, "Overrides the pages' own resolution");
+    add_flag("--pages", "RANGES", &pages_, "Such as 1-5,8,11-; with --out-dir, of each input");
+    add_flag("--tessdata-dir", "DIR", &tessdata_dir_, "Where the languages are");
+    add_flag("-c", "NAME=VALUE", &variables_, "A Tesseract variable; repeatable");
     add_choice(
         "--engine", options_.engine,
         {{"auto", GPUIMG_ENGINE_AUTO}, {"fast", GPUIMG_ENGINE_FAST}, {"tesseract", GPUIMG_ENGINE_TESSERACT}},
         "By default auto");
-    app_.add_flag_callback(
-        "--redo", [this] { options_.redo = 1; }, "Replace the invisible text of an earlier OCR in a PDF");
+    add_switch("--redo", options_.redo, "Replace the invisible text of an earlier OCR in a PDF");
     add_shared_flags("Images, PDFs, folders, lists of files, or - for standard input");
-    base->type_name("BASE")->excludes("--out-dir");
-    preview->type_name("FILE")->excludes("--out-dir");
   }
 
  private:
@@ -76,14 +70,31 @@ class OcrCommand : public Command {
 
   [[nodiscard]] std::set<const OcrFormat *> formats() const {
     std::set<const OcrFormat *> chosen;
-    for (const std::string &name : format_names_) {
-      if (find_ocr_format(name) == nullptr) {
-        wrong_usage("--format is '" + name +
-                    "'; it takes txt, hocr, tsv, alto or pdf, or several with commas");
+    for (const std::string &names : format_names_) {
+      std::istringstream stream(names);
+      for (std::string name; std::getline(stream, name, ',');) {
+        if (find_ocr_format(name) == nullptr) {
+          wrong_usage("--format is '" + name +
+                      "'; it takes txt, hocr, tsv, alto or pdf, or several with commas");
+        }
+        chosen.insert(find_ocr_format(name));
       }
-      chosen.insert(find_ocr_format(name));
+    }
+    if (chosen.empty()) {
+      const OcrFormat *named = ocr_format_of_extension(lower_extension(base_));
+      chosen.insert(named != nullptr ? named : find_ocr_format("txt"));
     }
     return chosen;
+  }
+
+  // If -o ends in the extension of a chosen format, it names that file, and the others go beside it.
+  [[nodiscard]] std::string path_for(const OcrFormat &format) const {
+    const OcrFormat *named = ocr_format_of_extension(lower_extension(base_));
+    if (!formats().contains(named)) {
+      return base_ + format.extension;
+    }
+    return named == &format ? base_
+                            : std::filesystem::path(base_).replace_extension(format.extension).string();
   }
 
   // An input is a task as long as any of its outputs is wanted.
@@ -93,7 +104,8 @@ class OcrCommand : public Command {
       renamings.emplace_back(
           [format](std::filesystem::path name) { return name.replace_extension(format->extension); });
     }
-    const std::vector<FilePlan> plans = plan_folder(run.flags(), renamings);
+    const std::vector<FilePlan> plans =
+        plan_folder(run.context(), run.flags(), files_named_in(variables_), renamings);
     FilePlan whole;
     for (size_t index = 0; const OcrFormat *format : formats()) {
       const FilePlan &plan = plans[index++];
@@ -116,8 +128,8 @@ class OcrCommand : public Command {
     std::vector<Destination> destinations;
     for (const Task &task : plan.tasks) {
       if (!pages_.empty()) {
-        read(run, task, {task.input},
-             wanted[task.input]);  // a reader of its own makes pages count from its start
+        // With a reader of its own, --pages counts from the start of this input.
+        read(run, task, {task.input}, wanted[task.input]);
         continue;
       }
       for (const Destination &destination : wanted[task.input]) {
@@ -130,26 +142,40 @@ class OcrCommand : public Command {
     }
   }
 
-  void read_as_one(Run &run) const {
-    const bool prints = base_.empty() || base_ == "-";
+  [[nodiscard]] std::vector<Destination> sole_destinations() const {
+    if (base_.ends_with('/')) {
+      wrong_usage("-o names the folder " + base_ + "; add a file name, or use --out-dir");
+    }
+    const bool prints = base_.empty() || is_standard_output(base_);
     std::vector<Destination> destinations;
     for (const OcrFormat *format : formats()) {
-      destinations.push_back({format->value, prints ? "" : base_ + format->extension});
+      destinations.push_back({format->value, prints ? "-" : path_for(*format)});
     }
     if (prints && destinations.size() > 1) {
-      wrong_usage("several formats cannot share standard output; give -o BASE or --out-dir DIR");
+      wrong_usage("several formats cannot share standard output; give -o NAME or --out-dir DIR");
     }
     if (prints && destinations[0].format == GPUIMG_OUTPUT_PDF && isatty(STDOUT_FILENO) != 0) {
-      wrong_usage("a PDF is not for a terminal; give -o BASE, or redirect standard output");
+      wrong_usage("a PDF is not for a terminal; give -o NAME, or redirect standard output");
+    }
+    if (is_standard_output(preview_)) {
+      wrong_usage("the --preview of ocr cannot go to standard output; name an image file");
+    }
+    return destinations;
+  }
+
+  void read_as_one(Run &run) const {
+    using InPlace = OverwriteGuard::InPlace;
+    std::vector<Destination> destinations = sole_destinations();
+    OverwriteGuard guard(list_inputs(run.context(), run.flags().files, files_named_in(variables_)),
+                         run.flags().report);
+    for (const Destination &destination : destinations) {
+      // Only a PDF keeps what its input held.
+      guard.add_file("the result", destination.path,
+                     destination.format == GPUIMG_OUTPUT_PDF ? InPlace::yes : InPlace::no);
     }
     if (!preview_.empty()) {
+      guard.add_images("--preview", preview_);
       destinations.push_back({GPUIMG_OUTPUT_PREVIEW, preview_});
-    }
-    for (const Destination &destination : destinations) {
-      if (!destination.path.empty()) {
-        check_apart_from_report(run.flags(), destination.path);
-        check_spares_inputs(run.context(), run.flags().files, destination.format, destination.path);
-      }
     }
     read(run, {}, run.flags().files, destinations);
   }
@@ -165,7 +191,7 @@ class OcrCommand : public Command {
 
   gpuimg_ocr_options options_{};
   std::string base_;
-  std::vector<std::string> format_names_ = {"txt"};
+  std::vector<std::string> format_names_;
   std::string preview_;
   std::string language_;
   std::string pages_;
@@ -175,8 +201,8 @@ class OcrCommand : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> make_ocr_command(CLI::App &program) {
-  return std::make_unique<OcrCommand>(program);
+std::unique_ptr<Command> make_ocr_command() {
+  return std::make_unique<OcrCommand>();
 }
 
 }  // namespace cli

@@ -28,4 +28,11 @@ inline const OcrFormat *find_ocr_format(std::string_view name) {
   return found != kOcrFormats.end() ? &*found : nullptr;
 }
 
+// `extension` is in lower case, with its dot. Null if there is none.
+inline const OcrFormat *ocr_format_of_extension(std::string_view extension) {
+  const auto found = std::find_if(kOcrFormats.begin(), kOcrFormats.end(),
+                                  [&](const OcrFormat &format) { return format.extension == extension; });
+  return found != kOcrFormats.end() ? &*found : nullptr;
+}
+
 }  // namespace cli

@@ -2,108 +2,74 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/stat.h>
 
-#include <cerrno>
-#include <cstdio>
-#include <utility>
+#include <filesystem>
 
+#include "core/error.hpp"
 #include "interrupt.hpp"
+#include "io/files/output_file.hpp"
 #include "library.hpp"
 
 namespace cli {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr mode_t kUsualMode = 0666;
-
-// Leads to an open file, even one without a name.
-std::string path_of(int descriptor) {
-  return "/proc/self/fd/" + std::to_string(descriptor);
+// /dev/stderr and /dev/fd/N count even if they lead to a regular file, since the shell holds that open.
+bool is_stream(const std::string &path) {
+  std::error_code ignored;
+  return path == "/dev/stderr" || path.starts_with("/dev/fd/") || std::filesystem::is_other(path, ignored);
 }
 
 }  // namespace
 
+bool is_standard_output(const std::string &path) {
+  return path == "-" || path == "/dev/stdout";
+}
+
 Output::Output(const std::string &path) : name_(path) {
-  if (path == "/dev/stdout") {
+  if (is_standard_output(path)) {
     name_ = "standard output";
-    return;  // opened again, it would have a position of its own
-  }
-  std::error_code ignored;
-  const fs::file_status old = fs::status(path, ignored);
-  // /dev/stderr and /dev/fd/N can lead to a regular file, which the shell holds open.
-  if (path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
-      (fs::exists(old) && !fs::is_regular_file(old))) {
-    descriptor_ = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-    check(descriptor_ >= 0);
-    return;
-  }
-  check(access(path.c_str(), W_OK) == 0 || errno == ENOENT);
-  // Past links, which a rename would replace. A loop of them has been refused by now.
-  for (target_ = fs::absolute(path); fs::is_symlink(target_, ignored);) {
-    target_ = target_.parent_path() / fs::read_symlink(target_);
-  }
-  create();
-  if (fs::exists(old)) {
-    fchmod(descriptor_, static_cast<mode_t>(old.permissions() & fs::perms::all));
+    stream_ = STDOUT_FILENO;  // opened again, it would have a position of its own
+  } else if (is_stream(path)) {
+    stream_ = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+    check_stream(stream_ >= 0);
+  } else {
+    on_file([&] { file_ = std::make_unique<gpuimg::OutputFile>(path); });
   }
 }
 
 Output::~Output() {
-  if (descriptor_ > STDERR_FILENO) {
-    close(descriptor_);
-  }
-  if (!temporary_.empty()) {
-    unlink(temporary_.c_str());
+  if (stream_ > STDERR_FILENO) {
+    close(stream_);
   }
 }
 
-// A file without a name goes with a process that is killed.
-void Output::create() {
-#ifdef O_TMPFILE
-  descriptor_ = open(target_.parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, kUsualMode);
-  if (descriptor_ >= 0) {
-    if (access(path_of(descriptor_).c_str(), F_OK) == 0) {
-      return;
-    }
-    close(descriptor_);
-  }
-#endif
-  take_hidden_path([&](const char *path) {
-    descriptor_ = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kUsualMode);
-    return descriptor_ >= 0;
-  });
-}
-
-// Nothing to do if it has one.
-void Output::take_hidden_path(const std::function<bool(const char *)> &take) {
-  for (int serial = 0; temporary_.empty(); ++serial) {
-    fs::path path = target_.parent_path() /
-                    (".gpuimg-" + std::to_string(getpid()) + "-out" + std::to_string(serial) + ".tmp");
-    if (take(path.c_str())) {
-      temporary_ = std::move(path);
-    } else {
-      check(errno == EEXIST);
-    }
-  }
-}
-
-void Output::check(bool succeeded) const {
+void Output::check_stream(bool succeeded) const {
   if (!succeeded) {
-    const std::string cause = errno == ENOENT  ? "its folder does not exist"
-                              : errno == EPIPE ? "the program that reads it has closed the pipe"
-                                               : std::generic_category().message(errno);
+    const std::string cause =
+        errno == EPIPE ? "the program that reads it has closed the pipe" : gpuimg::errno_text();
     throw Failure(GPUIMG_ERROR_FILE, name_ + ": cannot be written: " + cause);
   }
 }
 
-// Not through a stream's buffer, whose rest would block the exit after an interrupt.
+void Output::on_file(const std::function<void()> &step) const {
+  try {
+    step();
+  } catch (...) {
+    const gpuimg::Failure failure = gpuimg::current_failure();
+    throw Failure(failure.status, name_ + ": " + failure.message);
+  }
+}
+
+// Unbuffered: after an interrupt, flushing a buffer to a full pipe would block the exit.
 void Output::write(std::string_view bytes) {
+  if (file_) {
+    on_file([&] { file_->append(bytes.data(), std::ssize(bytes)); });
+    return;
+  }
   while (!bytes.empty()) {
-    const ssize_t count = ::write(descriptor(), bytes.data(), bytes.size());
+    const ssize_t count = ::write(stream_, bytes.data(), bytes.size());
     if (count < 0) {
-      check(may_try_again(descriptor(), POLLOUT));
+      check_stream(may_try_again(stream_, POLLOUT));
       continue;
     }
     bytes.remove_prefix(static_cast<size_t>(count));
@@ -114,17 +80,9 @@ void Output::write(std::string_view bytes) {
 }
 
 void Output::commit() {
-  if (target_.empty()) {
-    return;
+  if (file_) {
+    on_file([&] { file_->commit(); });
   }
-  // Else a crash of the system could leave the name without the bytes. Some file systems cannot do it.
-  check(fsync(descriptor_) == 0 || errno == EINVAL || errno == ENOTSUP);
-  const std::string nameless = path_of(descriptor_);
-  take_hidden_path([&](const char *path) {
-    return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
-  });
-  check(close(std::exchange(descriptor_, -1)) == 0 && std::rename(temporary_.c_str(), target_.c_str()) == 0);
-  temporary_.clear();
 }
 
 void hold_closed_streams() {

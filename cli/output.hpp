@@ -2,20 +2,25 @@
 
 #include <unistd.h>
 
-#include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 
+namespace gpuimg {
+class OutputFile;
+}
+
 namespace cli {
 
-// Bytes on their way to a file, which appears whole at commit() or not at all. Pipes and devices get them at
-// once.
+// "-" or "/dev/stdout".
+bool is_standard_output(const std::string &path);
+
+// Bytes on their way to a file, which appears whole at commit() or not at all. Standard output, pipes and
+// devices get them at once.
 class Output {
  public:
-  // Standard output.
-  Output() = default;
-  explicit Output(const std::string &path);
+  explicit Output(const std::string &path = "-");
   Output(const Output &) = delete;
   Output &operator=(const Output &) = delete;
   ~Output();
@@ -24,22 +29,21 @@ class Output {
   void commit();
 
   [[nodiscard]] const std::string &name() const { return name_; }
-  [[nodiscard]] int descriptor() const { return descriptor_; }
+  // -1 for a file.
+  [[nodiscard]] int stream() const { return stream_; }
 
  private:
-  void check(bool succeeded) const;
-  void create();
-  // Calls `take` with hidden paths until one is free.
-  void take_hidden_path(const std::function<bool(const char *)> &take);
+  void check_stream(bool succeeded) const;
+  // Turns what `step` throws into a Failure that names the file.
+  void on_file(const std::function<void()> &step) const;
 
-  std::string name_ = "standard output";
-  std::filesystem::path target_;     // empty for a pipe or a device
-  std::filesystem::path temporary_;  // empty while the file has no name
-  int descriptor_ = STDOUT_FILENO;
+  std::string name_;
+  std::unique_ptr<gpuimg::OutputFile> file_;
+  int stream_ = -1;
 };
 
-// For a program that was started with a standard stream closed. A file would take its number, and get what
-// is printed. The stream stays unusable.
+// If the program was started with a standard stream closed, the next file to be opened would take its
+// descriptor and receive what is printed. This occupies the descriptor, and leaves the stream unusable.
 void hold_closed_streams();
 
 }  // namespace cli

@@ -10,7 +10,7 @@
 
 namespace cli {
 
-// The CSV of --points. It may be a pipe, which must not hold up Ctrl-C.
+// The CSV of --points. Writes run on an IoThread, so that Ctrl-C works while a pipe is full.
 class PointsFile {
  public:
   explicit PointsFile(const std::string &path) {

@@ -1,4 +1,4 @@
-// A driver that crashes when it is listed would take the command with it, so a child process goes first.
+// A broken driver can crash while its devices are listed, so a child process tries that first.
 #pragma once
 
 #include <string_view>

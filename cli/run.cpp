@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "core/printable.hpp"
 #include "flag_values.hpp"
-#include "interrupt.hpp"
+#include "overwrite_guard.hpp"
 #include "probe.hpp"
 
 namespace cli {
@@ -101,7 +102,8 @@ void Run::attempt(const Task &task, const std::function<void(const Report &)> &c
   if (failure->status() == GPUIMG_ERROR_NO_DEVICE || failure->status() == GPUIMG_ERROR_MODEL) {
     throw Failure(*failure);
   }
-  const bool lacks_name = task_count_ > 1 && !task.input.empty() && !message.starts_with(task.input);
+  const bool lacks_name = task_count_ > 1 && !task.input.empty() &&
+                          !gpuimg::printable(message).starts_with(gpuimg::printable(task.input));
   complain({failure->status(), lacks_name ? task.input + ": " + message : message});
 }
 
@@ -124,11 +126,17 @@ void Run::note_frames(const Report &report, int64_t count) {
 }
 
 void Run::complain(const Failure &failure) {
-  // When all pages fail, the call fails with what the first has said already.
+  // When all pages fail, the call's error repeats the first page's.
   if (complaints_.insert(failure.what()).second) {
     console_.error(failure.what());
   }
   failures_.push_back(failure);
+}
+
+void Run::survive(const std::function<void()> &work) {
+  if (const std::optional<Failure> failure = failure_of(work)) {
+    complain(*failure);
+  }
 }
 
 std::optional<Failure> Run::outcome() const {
@@ -176,9 +184,7 @@ int Run::perform(const std::function<void()> &work) {
     complain(*fatal);
   }
   if (report_) {
-    if (const auto failure = failure_of([&] { report_->write(outcome(), console_.elapsed_ms()); })) {
-      complain(*failure);
-    }
+    survive([&] { report_->write(outcome(), console_.elapsed_ms()); });
   }
   if (!fatal && (successes_ > 0 || failures_.empty())) {
     console_.tell(closing_line());

@@ -4,9 +4,10 @@
 #include <set>
 
 #include "console.hpp"
-#include "flags.hpp"
 #include "inputs.hpp"
+#include "interrupt.hpp"
 #include "run_report.hpp"
+#include "shared_flags.hpp"
 
 namespace cli {
 
@@ -29,17 +30,17 @@ class Run {
   Console &console() { return console_; }
   gpuimg_context *context();
 
-  // Replaces the folders and lists among the flags' files by what they hold.
-  void expand_files() { flags_.files = list_files(context(), flags_.files); }
   // Announces the tasks, so that progress and the closing line can count them.
   void plan(const FilePlan &plan);
-  // Runs the call for one task, or for all if `task` is empty. A failure is told, and costs only this call
-  // unless no other could succeed.
+  // Runs the call for one task, or for all if `task` is empty. After a failure the run goes on,
+  // unless no other call could succeed either.
   void attempt(const Task &task, const std::function<void(const Report &)> &call);
-  // During an attempt that takes many calls of the library: one of them has done so many frames of video.
+  // A video takes many calls of the library in one attempt. This records one, which did `count` frames.
   void note_frames(const Report &report, int64_t count);
-  // Tells of a failure that the run survives.
+  // Reports a failure after which the run goes on.
   void complain(const Failure &failure);
+  // Runs `work`, and complains if it fails.
+  void survive(const std::function<void()> &work);
   // For the closing line.
   void note_choice(Choice choice) { choices_.push_back(std::move(choice)); }
 

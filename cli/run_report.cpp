@@ -43,7 +43,7 @@ Json combine(const std::vector<std::string> &calls) {
 
 RunReport::RunReport(const std::string &path, bool is_batch) : lists_files_(is_batch) {
   std::error_code ignored;
-  if (!path.starts_with("/dev/") && std::filesystem::is_regular_file(path, ignored)) {
+  if (path != "-" && !path.starts_with("/dev/") && std::filesystem::is_regular_file(path, ignored)) {
     if (char first = 0; std::ifstream(path) >> first && first != '{') {
       wrong_usage("--report would replace " + path + ", which is not a report; name another file");
     }

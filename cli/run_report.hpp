@@ -13,7 +13,7 @@ namespace cli {
 // The file of --report: the library's reports of a run's calls, as one JSON object.
 class RunReport {
  public:
-  // Refuses to replace anything but an earlier report: a forgotten value makes an input's name this path.
+  // Replaces only an earlier report: if the user forgets the flag's value, `path` is an input's name.
   RunReport(const std::string &path, bool is_batch);
 
   // `task` is empty for a call over many files. `failure` overrides the report's own outcome.

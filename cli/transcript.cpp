@@ -11,14 +11,16 @@ Transcript::Transcript(Run &run, const gpuimg_reader *reader, std::vector<Destin
     inputs[page] = gpuimg_reader_page_file(reader, page);
   }
   for (const Destination &destination : destinations_) {
+    const bool prints = destination.path == "-";
     gpuimg_ocr_output &output = outputs_.emplace_back();
-    gpuimg_ocr_output_init(&output, sizeof output, destination.format, destination.path.c_str());
+    gpuimg_ocr_output_init(&output, sizeof output, destination.format,
+                           prints ? nullptr : destination.path.c_str());
     if (destination.input != Destination::kAllInputs) {
       const auto [first, end] = std::equal_range(inputs.begin(), inputs.end(), destination.input);
       output.first_page = first - inputs.begin();
       output.page_count = end - first;
     }
-    if (destination.path.empty()) {
+    if (prints) {
       output.user_data = this;
       output.write = [](void *user_data, const void *bytes, size_t count) {
         auto &self = *static_cast<Transcript *>(user_data);
@@ -35,12 +37,12 @@ void Transcript::attach(gpuimg_ocr_options &options) {
   options.progress = [](void *self, int64_t done, int64_t total) {
     return Run::on_progress(&static_cast<Transcript *>(self)->run_, done, total);
   };
-  // A page callback would make the library read also the pages that a PDF leaves alone.
+  // With a page callback, the library would also read the pages that a PDF output only copies.
   if (std::any_of(outputs_.begin(), outputs_.end(),
                   [](const gpuimg_ocr_output &output) { return output.format != GPUIMG_OUTPUT_PDF; })) {
-    options.on_page = [](void *user_data, int64_t /*page*/, const gpuimg_document *document) {
+    options.on_page = [](void *user_data, int64_t page, const gpuimg_document *document) {
       auto &self = *static_cast<Transcript *>(user_data);
-      return self.attempt([&] { self.note_page(document); });
+      return self.attempt([&] { self.note_page(page, document); });
     };
   }
 }
@@ -55,11 +57,34 @@ int32_t Transcript::attempt(const std::function<void()> &work) {
   }
 }
 
-void Transcript::note_page(const gpuimg_document *document) {
+void Transcript::note_page(int64_t number, const gpuimg_document *document) {
   const gpuimg_element page = element_of(document, GPUIMG_LEVEL_PAGE, 0);
   if (page.error != nullptr) {
     run_.complain({GPUIMG_ERROR_PARTIAL, page.error});
     ++failures_told_;
+    mark_outputs_of(number, page.error);
+  }
+}
+
+void Transcript::mark_outputs_of(int64_t page, const std::string &cause) {
+  for (size_t i = 0; i < outputs_.size() && !run_.flags().out_dir.empty(); ++i) {
+    const gpuimg_ocr_output &output = outputs_[i];
+    const bool has_page = destinations_[i].input == Destination::kAllInputs ||
+                          (page >= output.first_page && page < output.first_page + output.page_count);
+    if (has_page && marked_.insert(destinations_[i].path).second) {
+      run_.survive([&] { mark_incomplete(destinations_[i].path, cause); });
+    }
+  }
+}
+
+// After a call that stopped early, an unmarked output may still be the one from an earlier run.
+void Transcript::remove_outdated_marks(bool ran_to_end) const {
+  for (size_t i = 0; i < destinations_.size() && !run_.flags().out_dir.empty(); ++i) {
+    const std::string &path = destinations_[i].path;
+    if (std::error_code ignored;
+        marked_.contains(path) ? !std::filesystem::is_regular_file(path, ignored) : ran_to_end) {
+      remove_incomplete_mark(path);
+    }
   }
 }
 
@@ -71,8 +96,12 @@ void Transcript::print(std::string_view bytes) {
 void Transcript::finish(gpuimg_status status, const Report &report) {
   // The report lists pages first, and then outputs.
   for (int64_t i = failures_told_; i < gpuimg_report_failure_count(report); ++i) {
-    run_.complain({GPUIMG_ERROR_PARTIAL, gpuimg_report_failure(report, i, nullptr)});
+    int64_t page = 0;
+    const std::string cause = gpuimg_report_failure(report, i, &page);
+    run_.complain({GPUIMG_ERROR_PARTIAL, cause});
+    mark_outputs_of(page, cause);
   }
+  remove_outdated_marks(status == GPUIMG_OK || status == GPUIMG_ERROR_PARTIAL);
   if (stop_cause_) {
     std::rethrow_exception(stop_cause_);
   }

@@ -5,10 +5,7 @@ namespace {
 
 class TuneCommand : public Command {
  public:
-  explicit TuneCommand(CLI::App &program)
-      : Command(program, "tune", "Measure the devices now and save their profiles") {
-    add_running_flags();
-  }
+  TuneCommand() : Command("tune", "Measure the devices now and save their profiles") { add_running_flags(); }
 
  private:
   void work(Run &run) override {
@@ -20,15 +17,17 @@ class TuneCommand : public Command {
     run.attempt({}, [&](const Report &report) {
       report.check(gpuimg_tune(run.context(), &options, report));
       run.console().hide_progress();
-      Output().write(gpuimg_report_text(report, "summary"));
+      if (!is_standard_output(run.flags().report)) {  // which holds the summary too
+        Output().write(gpuimg_report_text(report, "summary"));
+      }
     });
   }
 };
 
 }  // namespace
 
-std::unique_ptr<Command> make_tune_command(CLI::App &program) {
-  return std::make_unique<TuneCommand>(program);
+std::unique_ptr<Command> make_tune_command() {
+  return std::make_unique<TuneCommand>();
 }
 
 }  // namespace cli

@@ -10,7 +10,6 @@
 
 #include "flag_values.hpp"
 #include "interrupt.hpp"
-#include "y4m.hpp"
 
 namespace cli {
 namespace {
@@ -20,13 +19,6 @@ using Buffer = Owned<gpuimg_buffer, gpuimg_buffer_destroy>;
 constexpr int64_t kBlocks = 3;  // one each to read, to work on and to write
 constexpr int64_t kBlockBytes = int64_t{32} << 20;
 constexpr int64_t kMostBlockFrames = 64;
-
-bool names_video_output(const std::string &path) {
-  std::error_code ignored;
-  return path == "-" || has_video_extension(path) ||
-         (!std::filesystem::path(path).has_extension() &&
-          (path.starts_with("/dev/") || std::filesystem::is_other(path, ignored)));
-}
 
 // The usual 64 KiB would cost many switches between programs for each frame.
 void widen_if_pipe([[maybe_unused]] int descriptor) {
@@ -244,33 +236,34 @@ bool has_video_extension(const std::filesystem::path &path) {
   return lower_extension(path) == ".y4m";
 }
 
-bool is_video_task(const Task &task) {
-  return names_video_output(task.output) || is_y4m_file(task.input);
+bool names_video_output(const std::string &path) {
+  std::error_code ignored;
+  return path == "-" || has_video_extension(path) ||
+         (!std::filesystem::path(path).has_extension() &&
+          (path.starts_with("/dev/") || std::filesystem::is_other(path, ignored)));
 }
 
-int64_t convert_video(Run &run, const Task &task, const FrameCall &call,
+int64_t convert_video(Run &run, Y4mReader &input, const std::string &path, const FrameCall &call,
                       const std::function<void()> &finish_others, const Report &report) {
-  if (!names_video_output(task.output)) {
-    wrong_usage(task.output + ": video is written as Y4M; name a .y4m file, or - for standard output");
+  if (!names_video_output(path)) {
+    wrong_usage(path + ": video is written as Y4M; name a .y4m file, or - for standard output");
   }
-  std::optional<Y4mReader> input;
   std::optional<Output> output;
   VideoFormat format;
   IoThread([&] {
-    input.emplace(task.input);
-    output.emplace(output_path(task.output));
-    if (isatty(output->descriptor()) != 0) {
+    output.emplace(path);
+    if (isatty(output->stream()) != 0) {
       wrong_usage(output->name() + " is a terminal, which cannot show Y4M; name a .y4m file, or add a pipe");
     }
-    widen_if_pipe(input->descriptor());
-    widen_if_pipe(output->descriptor());
-    format = input->read_header();
+    widen_if_pipe(input.descriptor());
+    widen_if_pipe(output->stream());
+    format = input.read_header();
   }).finish();
   if (const int64_t limit = run.flags().pixel_limit; limit > 0 && format.pixels() > limit) {
-    throw Failure(GPUIMG_ERROR_LIMIT, task.input + ": a frame has " + std::to_string(format.pixels()) +
+    throw Failure(GPUIMG_ERROR_LIMIT, input.name() + ": a frame has " + std::to_string(format.pixels()) +
                                           " pixels, but the pixel limit is " + std::to_string(limit));
   }
-  const int64_t frames = Pipeline(run, *input, format, *output).run(call, report);
+  const int64_t frames = Pipeline(run, input, format, *output).run(call, report);
   stop_if_interrupted();
   finish_others();
   output->commit();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "run.hpp"
+#include "y4m.hpp"
 
 namespace cli {
 
@@ -10,12 +11,12 @@ using FrameCall =
 
 bool has_video_extension(const std::filesystem::path &path);
 
-// Whether the input or the output is Y4M.
-bool is_video_task(const Task &task);
+// A .y4m file, "-", or a pipe or device without an extension.
+bool names_video_output(const std::string &path);
 
-// Reads, makes calls and writes at the same time. `report` goes to the first call, and the run hears of the
-// others. `finish_others` comes just before the output appears. Returns the number of frames.
-int64_t convert_video(Run &run, const Task &task, const FrameCall &call,
+// Reads, makes calls and writes at the same time. `report` goes to the first call, and those of later calls
+// go to `run`. `finish_others` comes just before the output appears. Returns the number of frames.
+int64_t convert_video(Run &run, Y4mReader &input, const std::string &path, const FrameCall &call,
                       const std::function<void()> &finish_others, const Report &report);
 
 }  // namespace cli

@@ -163,7 +163,7 @@ Y4mReader::Y4mReader(const std::string &path) : name_("standard input"), file_(s
     throw Failure(GPUIMG_ERROR_FILE, name_ + ": cannot be opened: " + std::generic_category().message(errno));
   }
   if (isatty(descriptor()) != 0) {
-    wrong_usage(name_ + " is a terminal, not a video; " + kCure + ", and pipe that in");
+    wrong_usage(name_ + " is a terminal; pipe in an image, or " + kCure);
   }
 }
 
@@ -211,6 +211,21 @@ std::string Y4mReader::read_line() {
   return line;
 }
 
+bool Y4mReader::starts_as_video() {
+  unsigned char first = 0;
+  return read(&first, 1) == 0 || std::ungetc(first, file_.get()) == kMagic[0];
+}
+
+std::string Y4mReader::read_to_end() {
+  std::string content;
+  std::array<char, 1 << 16> chunk;
+  while (const int64_t count = read(chunk.data(), chunk.size())) {
+    content.append(chunk.data(), count);
+    stop_if_interrupted();
+  }
+  return content;
+}
+
 const VideoFormat &Y4mReader::read_header() {
   const std::string line = read_line();
   if (!line.starts_with(kMagic)) {
@@ -243,7 +258,7 @@ std::optional<std::string> Y4mReader::read_frame(void *luma) {
     make_native(luma, format_.luma_bytes());
   }
   ++frames_;
-  // Video of mixed interlacing tells it frame by frame.
+  // With mixed interlacing, each frame has its own I tag.
   Tags tags = split_tags(line);
   return tags.contains('I') ? "FRAME I" + tags['I'] + "\n" : "FRAME\n";
 }

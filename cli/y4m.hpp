@@ -31,11 +31,17 @@ class Y4mReader {
  public:
   explicit Y4mReader(const std::string &path);
 
-  // Call it first.
+  // Goes by the first byte, which starts no image file, and leaves it unread. An empty input counts as video.
+  bool starts_as_video();
+  // For an input that is not video.
+  std::string read_to_end();
+
+  // Call it before read_frame.
   const VideoFormat &read_header();
   // Fills `luma` with native samples, and gives the line to write before this frame; nothing at the end.
   std::optional<std::string> read_frame(void *luma);
 
+  [[nodiscard]] const std::string &name() const { return name_; }
   [[nodiscard]] int descriptor() const { return fileno(file_.get()); }
 
  private:

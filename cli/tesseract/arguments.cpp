@@ -3,8 +3,10 @@
 #include <charconv>
 #include <fstream>
 #include <map>
+#include <sstream>
 
 #include "../library.hpp"
+#include "io/files/text_file.hpp"
 
 namespace cli::tesseract {
 namespace {
@@ -66,7 +68,7 @@ void set_variable(Arguments &arguments, const std::string &name, const std::stri
   }
 }
 
-// 1 is the neural network, and 3 whatever the language has, which is the same.
+// 1 is the neural network. 3 is the default, which here is the neural network too.
 void choose_recogniser(const std::string &text) {
   if (text != "1" && text != "3" && text != "lstm_only" && text != "default") {
     throw Failure(GPUIMG_ERROR_UNSUPPORTED,
@@ -99,30 +101,39 @@ void set_option(Arguments &arguments, const std::string &option, const std::stri
   }
 }
 
-std::ifstream open_config(const Arguments &arguments, const std::string &name) {
+// One of Tesseract's own, or else a path.
+std::string find_config(const Arguments &arguments, const std::string &name) {
   const Report report;
   if (gpuimg_ocr_languages(nullptr, text_or_null(arguments.tessdata_dir), report) == GPUIMG_OK) {
     for (const char *folder : {"/configs/", "/tessconfigs/"}) {
-      if (std::ifstream file(gpuimg_report_text(report, "tessdata_dir") + (folder + name)); file) {
-        return file;
+      if (std::string path = gpuimg_report_text(report, "tessdata_dir") + (folder + name);
+          std::ifstream(path)) {
+        return path;
       }
     }
   }
-  return std::ifstream(name);
+  return name;
 }
 
-// A name and a value on each line. Tesseract goes on without a file that is missing, and its clients know
-// these words for that.
+// A name and a value on each line. A missing file is only a warning, in the words that Tesseract's clients
+// expect.
 void read_config(Arguments &arguments, const std::string &name) {
-  constexpr const char *kSpace = " \t\r";
-  std::ifstream file = open_config(arguments, name);
+  constexpr const char *kSpace = " \t";
+  const std::ifstream file(arguments.configs.emplace_back(find_config(arguments, name)), std::ios::binary);
   if (!file) {
     arguments.warnings.push_back("read_params_file: Can't open " + name);
   }
-  for (std::string line; std::getline(file, line);) {
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  if (!gpuimg::is_plain_text(bytes.str())) {
+    wrong_usage(
+        name +
+        " stands where a config file belongs, but is not text in UTF-8 or in UTF-16 with a byte order mark");
+  }
+  for (std::string &line : gpuimg::text_lines(bytes.str())) {
     line.erase(line.find_last_not_of(kSpace) + 1);
     line.erase(0, line.find_first_not_of(kSpace));
-    if (!line.empty() && line[0] != '#') {
+    if (line[0] != '#') {
       const size_t gap = std::min(line.find_first_of(kSpace), line.size());
       set_variable(arguments, line.substr(0, gap),
                    line.substr(std::min(line.find_first_not_of(kSpace, gap), line.size())));

@@ -30,6 +30,7 @@ struct Arguments {
   std::string page_separator = "\f";
   bool is_quiet = false;
   std::vector<std::string> variables;  // those that the library takes, as NAME=VALUE
+  std::vector<std::string> configs;    // the files that were read
   std::vector<std::string> warnings;
 };
 

@@ -4,24 +4,13 @@
 #include <cmath>
 
 #include "../library.hpp"
+#include "core/utf8.hpp"
 
 namespace cli::tesseract {
 namespace {
 
-std::vector<std::string> characters_of(std::string_view text) {
-  std::vector<std::string> characters;
-  for (const char byte : text) {
-    if (characters.empty() || (byte & 0xC0) != 0x80) {
-      characters.emplace_back();
-    }
-    characters.back() += byte;
-  }
-  return characters;
-}
-
-// UTF-8 sorts as the characters do.
-bool is_hebrew_or_arabic(const std::string &character) {
-  return character >= "\u0590" && character < "\u0660";
+bool is_hebrew_or_arabic(char32_t character) {
+  return character >= 0x0590 && character < 0x0660;
 }
 
 void keep_share(int64_t &start, int64_t &length, int64_t index, int64_t count) {
@@ -38,7 +27,7 @@ std::string box_text(const gpuimg_document *document) {
   for (int64_t index = 0; index < gpuimg_document_count(document, GPUIMG_LEVEL_WORD); ++index) {
     const gpuimg_element word = element_of(document, GPUIMG_LEVEL_WORD, index);
     const gpuimg_element line = element_of(document, GPUIMG_LEVEL_LINE, word.parent);
-    const std::vector<std::string> characters = characters_of(word.text);
+    const std::u32string characters = gpuimg::decode_utf8(word.text);
     const double right = line.end_x - line.start_x;
     const double down = line.end_y - line.start_y;
     const bool is_level = std::abs(right) >= std::abs(down);
@@ -49,7 +38,7 @@ std::string box_text(const gpuimg_document *document) {
       gpuimg_element box = word;
       keep_share(is_level ? box.left : box.top, is_level ? box.width : box.height,
                  runs_back ? count - 1 - i : i, count);
-      text += characters[i];
+      text += gpuimg::encode_utf8(characters.substr(i, 1));
       for (const int64_t number : {box.left, page.height - box.top - box.height, box.left + box.width,
                                    page.height - box.top, page.page}) {
         text.append(" ").append(std::to_string(number));

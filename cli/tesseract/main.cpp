@@ -7,9 +7,11 @@
 #include "../interrupt.hpp"
 #include "../library.hpp"
 #include "../output.hpp"
+#include "../overwrite_guard.hpp"
 #include "../probe.hpp"
 #include "arguments.hpp"
 #include "boxes.hpp"
+#include "core/printable.hpp"
 #include "orientation.hpp"
 
 namespace cli::tesseract {
@@ -39,6 +41,10 @@ GPUIMG_DEVICE chooses the device, and OMP_THREAD_LIMIT limits the threads.
 
 void tell(const std::string &text) {
   std::fputs(text.c_str(), stderr);
+}
+
+void tell_line(const std::string &message) {
+  tell(gpuimg::printable(message) + "\n");
 }
 
 void list_languages(const Arguments &arguments) {
@@ -107,6 +113,7 @@ class Job {
 
   int run() {
     const int32_t mode = arguments_.page_mode.value_or(options_.page_mode);
+    check_outputs_spare_inputs(mode);
     if (mode == kOrientationMode || mode == kSkewMode) {
       return tell_orientations(mode);
     }
@@ -116,21 +123,40 @@ class Job {
 
  private:
   [[nodiscard]] std::string path_for(const char *extension) const {
-    return arguments_.base == "-" ? "/dev/stdout" : arguments_.base + extension;
+    return arguments_.base == "-" ? "-" : arguments_.base + extension;
+  }
+
+  void check_outputs_spare_inputs(int32_t mode) const {
+    using InPlace = OverwriteGuard::InPlace;
+    if (arguments_.base == "-" || mode == kSkewMode) {
+      return;
+    }
+    std::vector<std::string> extras = files_named_in(arguments_.variables);
+    extras.insert(extras.end(), arguments_.configs.begin(), arguments_.configs.end());
+    OverwriteGuard guard(list_inputs(context_.get(), {arguments_.image}, extras), "");
+    if (mode == kOrientationMode) {
+      guard.add_file("the result", path_for(".osd"));
+      return;
+    }
+    for (const OcrFormat *format : arguments_.formats) {
+      const bool keeps_pages = format->value == GPUIMG_OUTPUT_PDF && !arguments_.has_text_only_pdf;
+      guard.add_file("the result", path_for(format->extension), keeps_pages ? InPlace::yes : InPlace::no);
+    }
+    guard.add_file("the result", arguments_.has_boxes ? path_for(".box") : "");
   }
 
   // Gives the exit status, unless nothing could be read.
   [[nodiscard]] int conclude(gpuimg_status status) const {
     stop_if_interrupted();
     for (int64_t i = 0; i < gpuimg_report_warning_count(report_) && !arguments_.is_quiet; ++i) {
-      tell(std::string("Warning: ") + gpuimg_report_warning(report_, i) + "\n");
+      tell_line(std::string("Warning: ") + gpuimg_report_warning(report_, i));
     }
     if (status != GPUIMG_ERROR_PARTIAL) {
       report_.check(status);
       return EXIT_SUCCESS;
     }
     for (int64_t i = 0; i < gpuimg_report_failure_count(report_); ++i) {
-      tell(std::string("Error: ") + gpuimg_report_failure(report_, i, nullptr) + "\n");
+      tell_line(std::string("Error: ") + gpuimg_report_failure(report_, i, nullptr));
     }
     return EXIT_FAILURE;
   }
@@ -145,7 +171,6 @@ class Job {
       gpuimg_ocr_output &output = outputs.emplace_back();
       gpuimg_ocr_output_init(&output, sizeof output,
                              lacks_images ? GPUIMG_OUTPUT_TEXT_ONLY_PDF : format->value, nullptr);
-      check_spares_inputs(context_.get(), {arguments_.image}, output.format, path_for(format->extension));
       if (is_text || arguments_.base == "-") {
         output.write = Relay::write;
         output.user_data =
@@ -183,8 +208,8 @@ class Job {
     return status;
   }
 
-  // Text that reads badly may be of another script, or lie in a way that was missed. Tesseract's own
-  // detector, where it is installed, needs no language.
+  // Low confidence may mean another script, or a rotation that was missed. Then Tesseract's own detector
+  // decides, if it is installed; it works for any language.
   Orientation find_orientation(const gpuimg_document *document, int64_t index, int64_t page,
                                bool wants_turn) {
     constexpr double kLeastConfidence = 70;
@@ -205,7 +230,7 @@ class Job {
   int tell_orientations(int32_t mode) {
     const bool wants_turn = mode == kOrientationMode;
     if (arguments_.language == "osd") {
-      options_.language = nullptr;  // which reads no text
+      options_.language = nullptr;  // "osd" cannot read text
     }
     Document document;
     int exit_status = conclude(read(document));
@@ -241,7 +266,7 @@ class Job {
 
 int perform(const Arguments &arguments) {
   for (const std::string &warning : arguments.warnings) {
-    tell(warning + "\n");
+    tell_line(warning);
   }
   switch (arguments.action) {
     case Arguments::Action::read:
@@ -276,10 +301,10 @@ int main(int argc, char **argv) {
     cli::catch_interrupts();
     return cli::tesseract::perform(cli::tesseract::parse_arguments({argv + std::min(argc, 1), argv + argc}));
   } catch (const cli::Failure &failure) {
-    std::fprintf(stderr, "Error: %s%s\n", failure.status() == GPUIMG_ERROR_LIMIT ? "Image too large: " : "",
-                 failure.what());
+    const std::string lead = failure.status() == GPUIMG_ERROR_LIMIT ? "Error: Image too large: " : "Error: ";
+    cli::tesseract::tell_line(lead + failure.what());
   } catch (const std::exception &error) {
-    std::fprintf(stderr, "Error: %s\n", error.what());
+    cli::tesseract::tell_line(std::string("Error: ") + error.what());
   }
   return EXIT_FAILURE;
 }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "../library.hpp"
+#include "core/utf8.hpp"
 
 namespace cli::tesseract {
 namespace {
@@ -30,38 +31,39 @@ std::vector<gpuimg_element> lines_of(const gpuimg_document *document, int64_t pa
   return elements;
 }
 
-// UTF-8 sorts as the characters do, so a script is a range of texts.
-const char *script_at(std::string_view text) {
+// Null for what is not a letter of a script that Tesseract names.
+const char *script_of(char32_t character) {
   struct Range {
-    std::string_view first;
-    std::string_view end;
+    char32_t first;
+    char32_t end;
     const char *script;
   };
-  static constexpr std::array<Range, 12> kRanges = {{{"A", "[", "Latin"},
-                                                     {"a", "{", "Latin"},
-                                                     {"\u00C0", "\u0250", "Latin"},
-                                                     {"\u0370", "\u0400", "Greek"},
-                                                     {"\u0400", "\u0530", "Cyrillic"},
-                                                     {"\u0590", "\u0600", "Hebrew"},
-                                                     {"\u0600", "\u0780", "Arabic"},
-                                                     {"\u0900", "\u0980", "Devanagari"},
-                                                     {"\u0E00", "\u0E80", "Thai"},
-                                                     {"\u3040", "\u3100", "Japanese"},
-                                                     {"\u4E00", "\uA000", "Han"},
-                                                     {"\uAC00", "\uD7B0", "Korean"}}};
+  static constexpr std::array<Range, 12> kRanges = {{{'A', 'Z' + 1, "Latin"},
+                                                     {'a', 'z' + 1, "Latin"},
+                                                     {0x00C0, 0x0250, "Latin"},
+                                                     {0x0370, 0x0400, "Greek"},
+                                                     {0x0400, 0x0530, "Cyrillic"},
+                                                     {0x0590, 0x0600, "Hebrew"},
+                                                     {0x0600, 0x0780, "Arabic"},
+                                                     {0x0900, 0x0980, "Devanagari"},
+                                                     {0x0E00, 0x0E80, "Thai"},
+                                                     {0x3040, 0x3100, "Japanese"},
+                                                     {0x4E00, 0xA000, "Han"},
+                                                     {0xAC00, 0xD7B0, "Korean"}}};
   const auto found = std::find_if(kRanges.begin(), kRanges.end(), [&](const Range &range) {
-    return text >= range.first && text < range.end;
+    return character >= range.first && character < range.end;
   });
   return found != kRanges.end() ? found->script : nullptr;
 }
 
-// A language reads any script as its own, only badly.
+// A language model turns a foreign script into its own letters, so a page of low confidence is "Unknown".
 void find_script(std::string_view text, Orientation &orientation) {
   constexpr double kLeastConfidence = 70;
   std::map<std::string, double> counts;
   double letters = 0;
-  for (; !text.empty() && orientation.confidence >= kLeastConfidence; text.remove_prefix(1)) {
-    if (const char *script = script_at(text)) {
+  for (const char32_t character :
+       gpuimg::decode_utf8(orientation.confidence >= kLeastConfidence ? text : "")) {
+    if (const char *script = script_of(character)) {
       ++counts[script];
       ++letters;
     }
@@ -80,7 +82,7 @@ struct Slant {
   double length = 0;
 };
 
-// Half of the lines' length slants more, and half less.
+// The median, with each line weighted by its length.
 double middle_slant(std::vector<Slant> slants) {
   std::sort(slants.begin(), slants.end(),
             [](const Slant &a, const Slant &b) { return a.radians < b.radians; });

@@ -95,11 +95,11 @@ void outputs_that_would_clash_or_lose_an_input_are_refused(void **) {
   write_file(shell / "list.txt", "b.png\n");
   shell.run("ocr b.png --format txt,tsv", 2, "cannot share standard output");
   shell.run("ocr b.png --format doc", 2, "'doc'");
-  shell.run("ocr b.png --preview ./b.png", 2, "would replace the input b.png");
-  shell.run("ocr list.txt -o list", 2, "would replace the input list.txt");
-  shell.run("ocr list.txt --preview b.png", 2, "would replace the input b.png");
+  shell.run("ocr b.png --preview ./b.png", 2, "would replace b.png, which is an input");
+  shell.run("ocr list.txt -o list", 2, "would replace list.txt, which is an input");
+  shell.run("ocr list.txt --preview b.png", 2, "would replace b.png, which is an input");
   write_file(shell / "bad.pdf", "%PDF-1.4");
-  shell.run("ocr bad.pdf b.png -o bad --format pdf", 2, "would replace the input bad.pdf");
+  shell.run("ocr bad.pdf b.png -o bad --format pdf", 2, "would replace bad.pdf, which is an input");
   assert_int_equal(shell.count(), 4);
 }
 
@@ -119,7 +119,7 @@ void a_failed_page_keeps_its_place(void **) {
 void a_closed_output_is_an_error(void **) {
   const Shell shell;
   write_inputs(shell);
-  shell.run("ocr b.png 1<b.png", 1, "standard output: cannot be written");
+  shell.run("ocr b.png 1</dev/null", 1, "standard output: cannot be written");
 }
 
 void ctrl_c_keeps_the_old_text_and_leaves_nothing_else(void **) {

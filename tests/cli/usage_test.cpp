@@ -69,7 +69,7 @@ void wrong_usage_exits_with_2_and_writes_nothing(void **) {
   write_pages(shell / "a.png", {random_page(GPUIMG_U8, 16, 16)});
   const std::vector<std::pair<const char *, const char *>> cases = {
       {"", "name a command"},
-      {"blur a.png", "'blur' is no command"},
+      {"blur a.png", "'blur' is not a command"},
       {"ocr", "no input"},
       {"canny a.png", "one input and one output"},
       {"canny a.png b.png c.png", "one input and one output"},
@@ -93,7 +93,7 @@ void wrong_usage_exits_with_2_and_writes_nothing(void **) {
       {"canny a.png b.png --report b.png", "--report"},
       {"canny a.png b.png --out-dir ''", "empty"},
       {"canny a.png --out-dir d --shard 2/2", "--shard"},
-      {"canny a.png --out-dir .", "would replace the input"},
+      {"canny a.png --out-dir .", "would replace a.png, which is an input"},
       {"canny a.png x/a.png --out-dir d --shard 0/2", "both be written to d/a.png"},
       {"denoise a.png b.png --gabor 1,2,3", "LEVEL,SIGMA_X,SIGMA_Y,DEGREES"},
       {"denoise a.png b.png --gabor 1,2,3,x", "--gabor"},
@@ -105,6 +105,7 @@ void wrong_usage_exits_with_2_and_writes_nothing(void **) {
       {"denoise a.png b.jpg --jpeg-quality 0", "--jpeg-quality"},
       {"denoise a.png b.png --range 5,-5", "range"},
       {"ocr a.png a.tif --out-dir d", "both be written to d/a.txt"},
+      {"ocr a.png -o d/", "--out-dir"},
       {"ocr a.png -o b --out-dir d", "excludes"},
       {"ocr a.png -o b --format doc", "--format"},
       {"ocr a.png -o b --psm 99", "page mode"},

@@ -156,8 +156,8 @@ void the_stand_in_for_tesseract_loses_nothing(void ** /*state*/) {
   write_file("c.pdf", scanned_pdf(words(), kWholeScan));
   write_file("c.txt", "b.png\n");
   const Files before = files_here();
-  trial.shell().run("c.pdf c -c textonly_pdf=1 pdf", 1, "would replace the input c.pdf");
-  trial.shell().run("c.txt c", 1, "would replace the input c.txt");
+  trial.shell().run("c.pdf c -c textonly_pdf=1 pdf", 1, "would replace c.pdf, which is an input");
+  trial.shell().run("c.txt c", 1, "would replace c.txt, which is an input");
   assert_true(files_here() == before);
 }
 
