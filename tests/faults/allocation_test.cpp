@@ -1,6 +1,6 @@
 // Each allocation of a call fails in turn. Those that C libraries make with malloc are out of its reach.
 //
-//     test_trust_allocation [cuda]
+//     test_faults_allocation [cuda]
 #include <functional>
 
 #include "faults/failing_new.hpp"

@@ -1,6 +1,6 @@
 // One context inside a busy program: many threads at once, and very many calls.
 //
-//     test_trust_long_running [DEVICE]
+//     test_faults_long_running [DEVICE]
 #include <atomic>
 #include <list>
 #include <thread>

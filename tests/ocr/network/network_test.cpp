@@ -1,7 +1,7 @@
 // Every device's run of a network over lines, bit for bit against the plain reference. The C ABI shows only
 // the text, and only of networks that were trained, so this speaks to a backend's module directly.
 //
-//     test_lines BACKEND [--brief] [--older-vectors STEPS]
+//     test_ocr_network BACKEND [--brief] [--older-vectors STEPS]
 #include <dlfcn.h>
 
 #include <cstdio>
