@@ -15,9 +15,11 @@ brew "nlohmann-json"
 brew "openjpeg"
 brew "pkgconf"
 brew "poppler"
+brew "pugixml"
 brew "qpdf"
 brew "tbb"
 brew "tesseract"
+brew "utf8proc"
 brew "webp"
 
 # group: test

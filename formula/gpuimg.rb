@@ -48,10 +48,12 @@ class Gpuimg < Formula
   depends_on "libtiff"
   depends_on "openjpeg"
   depends_on "poppler"
+  depends_on "pugixml"
   depends_on "qpdf"
   depends_on "tbb"
   depends_on "tesseract"
   depends_on "tesseract-lang" if build.with? "all-languages"
+  depends_on "utf8proc"
   depends_on "webp"
   depends_on CudaToolkitRequirement if build.with? "cuda"
 
