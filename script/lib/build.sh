@@ -5,9 +5,45 @@
 export CCACHE_SLOPPINESS=${CCACHE_SLOPPINESS:-pch_defines,time_macros,include_file_mtime,include_file_ctime}
 # Lets a new clone use what another one compiled.
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
+# Or it would hash the 100 MB of a precompiled header again for every file.
+export CCACHE_INODECACHE=1
 
 # Results that stay valid from one clone to the next. Deleting the folder only costs time.
 development_cache=${XDG_CACHE_HOME:-$HOME/.cache}/gpuimg-development
+
+# unless_passed NAME PATH... -- COMMAND...: runs the command, unless it has passed under that name for the same
+# contents of the paths. Put the version of any tool that matters into the name.
+unless_passed() {
+  local name=$1 paths=() stamp
+  shift
+  while [[ $1 != -- ]]; do
+    paths+=("$1")
+    shift
+  done
+  shift
+  if ! git rev-parse --git-dir &>/dev/null; then
+    "$@"
+    return
+  fi
+  stamp=$development_cache/passed/$({ echo "$name" && files "${paths[@]}" | xargs -0 cksum; } | git hash-object --stdin)
+  if [[ -e $stamp ]]; then
+    echo "Passed before, and nothing has changed in: ${paths[*]}"
+    return
+  fi
+  "$@"
+  mkdir -p "${stamp%/*}"
+  touch "$stamp"
+}
+
+# files [PATHSPEC]...: the tracked and new files that match, sorted, each ended by a null byte.
+files() {
+  local file
+  git ls-files -z --cached --others --exclude-standard -- "$@" | LC_ALL=C sort -z | while IFS= read -r -d '' file; do
+    if [[ -f $file ]]; then
+      printf '%s\0' "$file"
+    fi
+  done
+}
 
 # Most of the time of tests on PoCL goes on compiling. With this, all of them share one copy of each kernel, which
 # serves every work-group size.
