@@ -19,7 +19,7 @@ C_TYPES = {
     ctypes.c_int64: "int64_t",
     ctypes.c_double: "double",
 }
-NOISE_KINDS = {"default": None, "additive": False, "multiplicative": True}
+NOISE_KINDS = {"additive": False, "multiplicative": True}
 POINTER_CLASS = "__builtin_classify_type((void *)0)"
 
 
@@ -72,7 +72,9 @@ def test_constants_have_the_headers_values(check_in_c):
     constants = {n: v for n, v in vars(_abi).items() if n.isupper() and isinstance(v, int)}
     constants |= {f"{n[0]}{re.sub('[a-z]', '', n)}": v for n, v in _abi.SAMPLE_TYPES.items()}
     constants |= {f"BOUNDARY_{n}": v for n, v in _abi.BOUNDARIES.items()}
-    constants |= {f"SCALING_{n or 'default'}": v for n, v in _abi.SCALINGS.items()}
+    constants |= {f"SCALING_{n}": v for n, v in _abi.SCALINGS.items()}
+    constants |= {f"FILTER_{n}": v for n, v in _abi.KINDS.items()}
+    constants |= {f"ALONG_{n}": v for n, v in _abi.DIRECTIONS.items()}
     constants |= {f"ENGINE_{n}": v for n, v in _abi.ENGINES.items()}
     constants |= {f"NOISE_{n}": _abi.NOISE_KINDS[log] for n, log in NOISE_KINDS.items()}
     constants |= {f"OUTPUT_{n.replace('txt', 'text').replace('-', '_')}": v for n, v in _abi.OUTPUTS.items()}

@@ -23,7 +23,7 @@ CPU = {"device": "cpu"}
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    settings["env"] = {"TMPDIR": str(tmp_path_factory.mktemp("host"))}  # apart from other clusters' seats
+    settings["env"] = {"TMPDIR": str(tmp_path_factory.mktemp("host"))}  # apart from other clusters' locks
     with distributed.LocalCluster(**settings) as local, distributed.Client(local) as client:
         yield client
 
@@ -148,6 +148,28 @@ def test_documents_are_read_and_a_bad_one_costs_itself(page_file, tmp_path):
         on_dask.ocr([scans, scans / "p2.png"], out_dir=text)
     with pytest.raises(gpuimg.ArgumentError, match="the input"):
         on_dask.ocr(scans / "a.pdf", out_dir=scans, format="pdf")
+
+
+def test_a_file_with_a_failed_page_is_not_skipped(page_file, tmp_path):
+    page, scan, text = gpuimg.read(page_file), tmp_path / "a.pdf.tif", tmp_path / "text"
+    with gpuimg.Writer(scan) as writer:
+        writer.write(page)
+        writer.write(np.pad(page, 20, constant_values=255))
+    (first,) = on_dask.ocr(scan, out_dir=text, context_options={"pixel_limit": page.size}).compute()
+    assert (
+        isinstance(first.error, gpuimg.PartialError) and (text / "a.pdf.txt").read_text().count("quick") == 1
+    )
+    on_dask.ocr(scan, out_dir=text, skip_existing=True).compute()
+    assert [(path.name, path.read_text().count("quick")) for path in text.iterdir()] == [("a.pdf.txt", 2)]
+    assert on_dask.ocr(scan, out_dir=text, skip_existing=True).compute() == []
+
+
+def test_workers_read_an_hdf5_file_that_the_client_is_writing(stack, tmp_path):
+    h5py = pytest.importorskip("h5py")
+    with h5py.File(tmp_path / "a.h5", "w") as file:
+        raw = file.create_dataset("raw", data=stack, chunks=(1, 64, 64))
+        on_dask.denoise(raw, SHORT, out=file.create_dataset_like("clean", raw), **CPU)
+        assert_near(file["clean"][:], gpuimg.denoise(stack, SHORT, **CPU), 1e-5)
 
 
 def test_workers_get_their_contexts_options(stack):

@@ -115,6 +115,11 @@ def test_estimated_filters_remove_the_stripes_and_repeat_the_run(scene, noise):
     assert gpuimg.estimate(scene).filters == []
 
 
+def test_an_unknown_keyword_is_named(noise):
+    with pytest.raises(TypeError, match="'iteration'.* iterations"):
+        gpuimg.denoise(noise(8, 8), iteration=None)
+
+
 def test_estimate_reads_a_lazy_array_in_parts_and_passes_its_errors_on(scene, noise):
     class Lazy:
         def __init__(self, samples):
@@ -159,6 +164,10 @@ def test_alpha_stays_on_request(noise):
         ({"filters": []}, "empty"),
         ({"spacing": (1, 2)}, "spacing.*x, y, z"),
         ({"log": "yes"}, "log"),
+        ({"kind": "mend"}, "'lines', 'shadows', 'streaks'"),
+        ({"along": "up"}, "along.*degrees"),
+        ({"filters": [gpuimg.Treatment("lines,angle=3")]}, "angle"),
+        ({"filters": [gpuimg.Gabor(10, 3)]}, "sigma.*x, y"),
         ({"origin": (0, 0)}, "whole_shape"),
         ({"out": np.empty((8, 8)), "dtype": float}, "both"),
         ({"dtype": np.float16}, "float16"),

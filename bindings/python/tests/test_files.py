@@ -165,3 +165,24 @@ def test_a_cancelled_file_call_writes_nothing(noise, tmp_path):
     with pytest.raises(gpuimg.CancelledError):
         gpuimg.denoise_file(tmp_path / "in.tif", tmp_path / "out.tif", FILTERS, progress=lambda *_: True)
     assert [path.name for path in tmp_path.iterdir()] == ["in.tif"]
+
+
+def test_no_output_replaces_another_input(noise, tmp_path):
+    first, second, extra, out = (tmp_path / f"{name}.tif" for name in ("a", "b", "extra", "out"))
+    for path in first, second, extra:
+        gpuimg.write(path, noise(20, 30))
+    (tmp_path / "link.tif").symlink_to(first)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for call in (
+        lambda: gpuimg.denoise_file(first, out, FILTERS, noise=tmp_path / "link.tif"),
+        lambda: gpuimg.denoise_file(first, out, FILTERS, preview=out),
+        lambda: gpuimg.denoise_file([first, second], out, FILTERS, noise=tmp_path),
+        lambda: gpuimg.denoise_file([first, second], second, FILTERS),
+        lambda: gpuimg.denoise_file(first, extra, psi=extra),
+        lambda: gpuimg.denoise(noise(20, 30), noise_sample=extra, noise=extra),
+        lambda: gpuimg.canny_file(first, extra, mask=extra),
+        lambda: gpuimg.ocr(first, preview=first),
+    ):
+        with pytest.raises(gpuimg.ArgumentError, match="another name|own name"):
+            call()
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before

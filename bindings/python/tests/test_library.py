@@ -1,5 +1,7 @@
 """Loading, devices, contexts, reports and errors."""
 
+import ast
+import graphlib
 import json
 import os
 import pickle
@@ -8,6 +10,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib import resources
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -29,6 +32,20 @@ def load_with(library):
 def test_package_is_typed_and_knows_the_librarys_version():
     assert resources.files("gpuimg").joinpath("py.typed").is_file()
     assert re.fullmatch(r"\d+\.\d+\.\d+", gpuimg.library_version())
+
+
+@pytest.mark.parametrize("folder", [".", "dask"])
+def test_modules_import_each_other_without_a_cycle(folder):
+    imports = {
+        path.stem: {
+            name
+            for node in ast.walk(ast.parse(path.read_text()))
+            if isinstance(node, ast.ImportFrom) and node.level == 1
+            for name in ([node.module] if node.module else [alias.name for alias in node.names])
+        }
+        for path in (Path(gpuimg.__file__).parent / folder).glob("*.py")
+    }
+    assert set(graphlib.TopologicalSorter(imports).static_order()) == imports.keys()
 
 
 def test_library_is_found_by_its_file_or_its_folder():

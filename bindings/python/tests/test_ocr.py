@@ -99,6 +99,21 @@ def test_formats_are_written_as_the_document_gives_them(page_file, tmp_path):
         gpuimg.ocr(page_file, format="pdf")
 
 
+@pytest.mark.parametrize(
+    ("output", "format", "names"),
+    [
+        ("out.pdf", None, ["out.pdf"]),
+        ("out.PDF", "txt,pdf", ["out.PDF", "out.txt"]),
+        ("scan.pdf", "txt", ["scan.pdf.txt"]),
+        ("v1.2", None, ["v1.2.txt"]),
+    ],
+)
+def test_an_output_with_a_formats_extension_names_that_file(page_file, tmp_path, output, format, names):
+    gpuimg.ocr(page_file, output=tmp_path / output, format=format)
+    starts = {path.name: path.read_bytes()[:4] for path in tmp_path.iterdir()}
+    assert starts == {name: b"The " if name.endswith("txt") else b"%PDF" for name in names}
+
+
 def test_outputs_go_to_open_files_and_take_some_pages(draw):
     pages, text, layer = [draw(line) for line in LINES], io.BytesIO(), io.BytesIO()
     outputs = [gpuimg.Output("txt", text, range(1, 2)), gpuimg.Output("text-only-pdf", layer)]

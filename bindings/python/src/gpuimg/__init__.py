@@ -5,9 +5,10 @@ clean = gpuimg.denoise(image)
 text = gpuimg.ocr("scan.tif").text
 """
 
-from ._canny import canny, canny_file
+from ._canny import CannySettings, canny, canny_file
 from ._context import Context
 from ._denoise import denoise, denoise_file
+from ._denoise_options import DenoiseSettings
 from ._devices import Device, Unavailable, devices, tune, unavailable
 from ._document import Block, Box, Document, Line, Page, Paragraph, Word
 from ._errors import (
@@ -27,21 +28,25 @@ from ._errors import (
     UnsupportedError,
 )
 from ._estimate import Estimate, estimate
-from ._files import Image, Reader, Stack, Writer, list_files, read, write
-from ._filters import Dirac, Gabor, Gabor3
+from ._filters import Dirac, Gabor, Gabor3, Treatment
 from ._frameworks import OpenCLArray
+from ._image import Image
 from ._library import LibraryNotFoundError, library_version
 from ._ocr import languages, ocr
 from ._ocr_outputs import Output
 from ._pinned import pinned_empty
+from ._reader import Reader, Stack, list_files, read
 from ._report import FailedPage, Report
+from ._writer import Writer, write
 
 __all__ = [
     "ArgumentError",
     "Block",
     "Box",
     "CancelledError",
+    "CannySettings",
     "Context",
+    "DenoiseSettings",
     "Device",
     "DeviceError",
     "Dirac",
@@ -70,6 +75,7 @@ __all__ = [
     "Reader",
     "Report",
     "Stack",
+    "Treatment",
     "Unavailable",
     "UnsupportedError",
     "Word",

@@ -5,6 +5,7 @@ from typing import Any
 
 MEMORY_HOST, MEMORY_CUDA, MEMORY_OPENCL = range(3)
 FILTER_GABOR, FILTER_DIRAC, FILTER_GABOR3 = range(3)
+ALONG_DEGREES = 4
 LEVEL_PAGE, LEVEL_BLOCK, LEVEL_PARAGRAPH, LEVEL_LINE, LEVEL_WORD = range(5)
 
 SAMPLE_TYPES = {
@@ -18,10 +19,12 @@ SAMPLE_TYPES = {
     "int32": 8,
 }
 APERTURES = {3: 3, 5: 5, 7: 7, "scharr": -1}
+KINDS = {"lines": 3, "shadows": 4, "streaks": 5}
+DIRECTIONS = {"x": 1, "y": 2, "z": 3}
 BOUNDARIES = {"reflect": 0, "periodic": 1}
-SCALINGS = {None: 0, "range": 1, "max": 2, "none": 3}
+SCALINGS = {"range": 1, "max": 2, "none": 3}
 PRECISIONS = {"f32": 3, "f64": 4}
-NOISE_KINDS = {None: 0, False: 1, True: 2}  # by the keyword `log`
+NOISE_KINDS = {False: 1, True: 2}  # by the keyword `log`
 OUTPUTS = {"txt": 0, "hocr": 1, "tsv": 2, "alto": 3, "pdf": 4, "text-only-pdf": 5, "preview": 6}
 ENGINES = {"auto": 0, "tesseract": 1, "fast": 2}
 LOG_LEVELS = {1: "warning", 2: "info"}
@@ -101,6 +104,9 @@ class DenoiseOptions(Structure):
         *_fields(c_void_p, "noise preview"),
         *_fields(c_int32, "use_stream iterations boundary scaling precision noise_kind volume reserved"),
         *_fields(c_double, "beta relaxation range_min range_max rms tolerance spacing_x spacing_y spacing_z"),
+        *_fields(c_int32, "kind along"),
+        ("along_degrees", c_double),
+        *_fields(c_int32, "clip reserved_2"),
     )
 
 
@@ -125,6 +131,7 @@ class OcrOptions(Structure):
         ("dpi", c_double),
         ("outputs", c_char_p),  # packed structs, which a char pointer keeps alive
         ("output_count", c_size_t),
+        *_fields(c_int32, "redo reserved"),
     )
 
 
@@ -200,6 +207,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "denoise_file": (_STATUS, *[_POINTER] * 5),
     "ocr_file": (_STATUS, *[_POINTER] * 5),
     "denoise_options_init": (None, _POINTER, c_size_t),
+    "filter_init_treatment": (_STATUS, _POINTER, c_size_t, c_char_p, _POINTER),
     "document_text": (c_char_p, _POINTER),
     "document_format": (_STATUS, _POINTER, c_int32, _POINTER, _POINTER),
     "document_count": (c_int64, _POINTER, c_int32),
@@ -209,8 +217,10 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "report_warning_count": (c_int64, _POINTER),
     "report_filter_count": (c_int64, _POINTER),
     "report_filter": (_STATUS, _POINTER, c_int64, _POINTER, c_size_t),
+    "report_treatment": (c_char_p, _POINTER, c_int64),
     "report_json": (c_char_p, _POINTER),
     "reader_open": (_STATUS, _POINTER, _POINTER, c_size_t, _POINTER, _POINTER, _POINTER),
+    "reader_open_memory": (_STATUS, _POINTER, c_char_p, c_size_t, c_char_p, *[_POINTER] * 3),
     "reader_page_count": (c_int64, _POINTER),
     "reader_page_file": (c_int64, _POINTER, c_int64),
     "reader_page_path": (c_char_p, _POINTER, c_int64),
@@ -222,6 +232,8 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "file_list_path": (c_char_p, _POINTER, c_int64),
     "file_list_destroy": (None, _POINTER),
     "writer_open": (_STATUS, *[_POINTER] * 5),
+    "writer_open_memory": (_STATUS, *[_POINTER] * 5),
+    "writer_bytes": (_POINTER, _POINTER, _POINTER),
     "writer_copy_metadata": (_STATUS, *[_POINTER] * 3),
     "writer_write": (_STATUS, *[_POINTER] * 3),
     "writer_finish": (_STATUS, _POINTER, _POINTER),

@@ -49,4 +49,5 @@ def c_string(name: str, value: Path | None) -> bytes | None:
 
 
 def is_path(value: object) -> TypeGuard[Path]:
+    """For what is to be written. As something to read, bytes are content: see _sources."""
     return isinstance(value, (str, bytes, os.PathLike))

@@ -14,20 +14,19 @@ from typing import Any, NamedTuple
 
 from . import _abi
 from ._errors import CancelledError, GpuimgWarning, OutOfMemoryError, error_for
-from ._filters import filters_of
 from ._library import lib
 from ._report import Report
 
 Progress = Callable[[int, int], object]
 
-# C reports that no call is using: as many as there have been calls at once.
+# C reports to reuse. A call takes one from here, and puts it back when it ends.
 _idle_reports: list[int] = []
 
 # As a progress callback, atoi reads the "0" or "1" at user_data and ignores the other arguments, as C calling
 # conventions allow. A Python callback would make the library's threads queue for the GIL.
 _READ_FLAG = ctypes.cast(ctypes.CDLL(None).atoi, ctypes.c_void_p).value
 
-# A signal that reaches another thread does not wake the main one.
+# The main thread polls, because a signal that is delivered to another thread does not wake it.
 _SIGNAL_POLL_SECONDS = 0.1
 
 
@@ -42,20 +41,16 @@ def call(function: Callable[..., int], report: Report | None, *arguments: object
     try:
         status = function(*arguments, handle)
         if report is not None:
-            _copy(handle, report)
+            report._copy(handle)
         if status or lib.report_warning_count(handle):
-            _tell(status, handle)
+            _warn_and_raise(status, handle)
     finally:
         _idle_reports.append(handle)
 
 
-def _copy(handle: int, report: Report) -> None:
-    report._fill(lib.report_json(handle), filters_of(handle))
-
-
-def _tell(status: int, handle: int) -> None:
+def _warn_and_raise(status: int, handle: int) -> None:
     report = Report()
-    _copy(handle, report)
+    report._copy(handle)
     for warning in report.warnings:
         warnings.warn(warning, GpuimgWarning, stacklevel=_levels_to_user())
     if status:
@@ -115,7 +110,7 @@ class Supervisor:
     def call(
         self, function: Callable[..., int], report: Report | None, *arguments: object, in_place: bool = False
     ) -> None:
-        """As `call`. With `in_place` it stays on this thread, which a CUDA stream may belong to."""
+        """As `call`. `in_place` keeps it on this thread, which a per-thread CUDA stream needs."""
         stay = in_place or threading.current_thread() is not threading.main_thread()
 
         def supervised(*all_arguments: object) -> int:

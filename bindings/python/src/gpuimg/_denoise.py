@@ -1,4 +1,4 @@
-"""Stripe removal (VSNR)."""
+"""Stripe removal."""
 
 import contextlib
 import ctypes
@@ -12,17 +12,21 @@ from . import _abi
 from ._arguments import Path, integer
 from ._call import Progress
 from ._context import Context, handle_of
-from ._denoise_options import Boundary, Precision, Scaling, denoise_options, writing_pictures
+from ._denoise_options import PATTERNS, DenoiseSettings, denoise_options, writing_pictures
 from ._errors import ArgumentError
-from ._files import Reader, convert_file
 from ._filters import Filter
 from ._library import lib
+from ._overwrites import check_outputs
+from ._reader import Reader
 from ._report import Report
+from ._settings import Unpack
+from ._sources import Sources
 from ._views import Input, sample_type
+from ._writer import Target, Writer, convert_file
 
-# Fewer samples times iterations take a fraction of a second on one core, and Ctrl-C can wait for that.
+# In samples times iterations. A smaller call takes under a second, so it need not be interruptible.
 _LONG_CALL_WORK = 1 << 26
-_LEAST_SLICE_SAMPLES = 64 * 64  # the mirrored border makes a smaller slice cost as much
+_LEAST_SLICE_SAMPLES = 64 * 64  # a smaller slice is padded to about this size
 _NO_PICTURES = contextlib.nullcontext()
 
 
@@ -39,20 +43,6 @@ def denoise(
     image: Any,
     filters: Sequence[Filter] | None = None,
     *,
-    psi: Any = None,
-    noise_sample: Any = None,
-    iterations: int | None = None,
-    tolerance: float | None = None,
-    beta: float | None = None,
-    relaxation: float | None = None,
-    boundary: Boundary = "reflect",
-    scaling: Scaling | None = None,
-    range: tuple[float, float] | None = None,
-    rms: float | None = None,
-    precision: Precision = "f32",
-    log: bool | None = None,
-    volume: bool = False,
-    spacing: tuple[float, float, float] | None = None,
     noise: Path | None = None,
     preview: Path | None = None,
     origin: Sequence[int] | None = None,
@@ -61,41 +51,24 @@ def denoise(
     alpha: bool = False,
     dtype: DTypeLike | None = None,
     out: Any = None,
-    device: str | None = None,
     context: Context | None = None,
     progress: Progress | None = None,
     report: Report | None = None,
+    **settings: Unpack[DenoiseSettings],
 ) -> Any:
-    """Removes stationary noise, such as stripes, from each slice and channel of an array.
+    """Removes stripes, or other stationary noise, from each slice and channel of an array.
 
-    The noise is given by `filters`, the kernel `psi` or a `noise_sample`; the last two are host arrays or
-    files. With none of them, filters are estimated, and the report has them. The result is an array of the
-    same kind and shape, of `dtype` or else the image's; `out` may be the image itself. None stands for the
-    library's default. `axes` is as for `canny`. With `alpha` the last channel stays as it was.
+    The noise is given by `filters`, or by the settings `psi` or `noise_sample`. With none of them, stripes
+    are looked for, and the report's filters are the treatments that were chosen. The settings `kind` and
+    `along` say that there are stripes. `DenoiseSettings` lists all the `settings`.
 
-    `log` is for multiplicative stripes. `volume` solves in 3-D, as does a voxel's `spacing` along x, y, z.
+    The result is an array of the same kind and shape, of `dtype` or else the image's; `out` may be the image
+    itself. `axes` is as for `canny`. With `alpha` the last channel stays as it was.
+
     The file `noise` gets what was removed, and `preview` a picture of it all. With `origin` and
     `whole_shape`, in the order of its axes, the image is a block of a larger one: see `estimate`.
     """
-    options = denoise_options(
-        filters,
-        context,
-        psi=psi,
-        noise_sample=noise_sample,
-        iterations=iterations,
-        tolerance=tolerance,
-        beta=beta,
-        relaxation=relaxation,
-        boundary=boundary,
-        scaling=scaling,
-        range=range,
-        rms=rms,
-        precision=precision,
-        log=log,
-        volume=volume,
-        spacing=spacing,
-        device=device,
-    )
+    options = denoise_options(filters, context, settings)
     source = Input("image", image, axes, alpha)
     layout = source.layout
     if origin is not None or whole_shape is not None:
@@ -105,35 +78,42 @@ def denoise(
         out = source.framework.empty(source.array, layout.shape, result_type)
     elif dtype is not None:
         raise ArgumentError("both out and dtype are given; out has its own type, so leave dtype out")
-    target = source.output(out, layout.axes, layout.shape, alpha)
+    target = source.output(out, layout.axes, layout.shape, layout.alpha)
     is_long = max(layout.samples, _LEAST_SLICE_SAMPLES) * options.iterations >= _LONG_CALL_WORK
     has_pictures = noise is not None or preview is not None
+    if has_pictures:
+        check_outputs({"noise": noise, "preview": preview}, others=map(settings.get, PATTERNS))
     with writing_pictures(options, noise, preview, context) if has_pictures else _NO_PICTURES:
         source.run(lib.denoise, handle_of(context), target, options, progress, report, is_long)
     return out
 
 
 def denoise_file(
-    source: Path | Sequence[Path],
-    target: Path,
+    source: Sources,
+    target: Target,
     filters: Sequence[Filter] | None = None,
     *,
     noise: Path | None = None,
     preview: Path | None = None,
     follow_lists: bool = False,
+    format: str | None = None,
     jpeg_quality: int = 95,
     context: Context | None = None,
     progress: Progress | None = None,
     report: Report | None = None,
-    **settings: Any,
+    **settings: Unpack[DenoiseSettings],
 ) -> None:
     """As `denoise`, over all pages of files or folders, holding only a few of them in memory.
 
-    `settings` are its keywords from `psi` to `spacing`, and `device`.
+    `target` and `format` are as for `Writer`. After any error the target is as it was.
     """
-    options = denoise_options(filters, context, **settings)
-    with (
-        Reader(source, follow_lists=follow_lists, context=context) as reader,
-        writing_pictures(options, noise, preview, context),
-    ):
-        convert_file(lib.denoise_file, reader, target, jpeg_quality, context, options, progress, report)
+    options = denoise_options(filters, context, settings)
+    outputs = {"target": target, "noise": noise, "preview": preview}
+    with Reader(source, follow_lists=follow_lists, context=context) as reader:
+        check_outputs(outputs, result="target", reader=reader, others=map(settings.get, PATTERNS))
+        with writing_pictures(options, noise, preview, context):
+            count = len(reader)
+            writer = Writer(
+                target, format=format, jpeg_quality=jpeg_quality, page_count=count, context=context
+            )
+            convert_file(lib.denoise_file, reader, writer, context, options, progress, report)

@@ -1,12 +1,8 @@
 """An exception for each status of the library."""
 
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from ._document import Document
-    from ._report import Report
+from ._report import Report
 
 
 class GpuimgWarning(UserWarning):
@@ -84,7 +80,7 @@ class PartialError(Error):
     """Some pages failed: `report.failed_pages` lists them, and after OCR `document` has the others."""
 
     status = 11
-    document: Document | None = None
+    document: Any = None  # a Document
 
 
 class InternalError(Error):

@@ -10,17 +10,18 @@ import numpy as np
 from . import _abi
 from ._call import Progress, Supervisor
 from ._context import Context, handle_of
-from ._denoise_options import denoise_options
+from ._denoise_options import DenoiseSettings, denoise_options
 from ._filters import Filter
 from ._frameworks import framework_of
 from ._library import lib
 from ._report import Report
+from ._settings import Unpack
 from ._views import Input, array_of, shape_only
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """The first four fields are keywords of `denoise`, which then treats any part as it would the whole."""
+    """Pass the first four fields to `denoise`, and it treats any part as it would the whole."""
 
     filters: list[Filter]  # none if the image has no stripes, or if the noise was given as a picture
     range: tuple[float, float]
@@ -45,14 +46,14 @@ def estimate(
     context: Context | None = None,
     progress: Progress | None = None,
     report: Report | None = None,
-    **settings: Any,
+    **settings: Unpack[DenoiseSettings],
 ) -> Estimate:
     """Finds the filters, scale and overlap that `denoise` would use for an array.
 
     An array that is not in memory, such as one of Zarr, HDF5 or Dask, is read a part at a time; given `range`
-    and `rms`, only a few parts are. `settings` are `denoise`'s keywords from `psi` to `spacing`.
+    and `rms`, only a few parts are.
     """
-    options = denoise_options(filters, context, **settings)
+    options = denoise_options(filters, context, settings)
     supervisor = Supervisor(options, progress)
     read = None
     if framework_of(image) is None and hasattr(image, "shape") and hasattr(image, "__getitem__"):

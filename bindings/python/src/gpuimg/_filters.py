@@ -1,18 +1,15 @@
-"""The patterns of noise that denoising removes."""
+"""What denoising removes: patterns of noise, and the treatments that an automatic call chooses."""
 
-import ctypes
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from . import _abi
-from ._arguments import numbers
-from ._library import lib
 
-_SIZE = ctypes.sizeof(_abi.Filter)
-
-
-def _keep_as_tuple(pattern: Any, name: str, axes: str) -> None:
-    object.__setattr__(pattern, name, numbers(name, getattr(pattern, name), axes))  # a list has no hash
+def _keep_as_tuple(pattern: Any, name: str) -> None:
+    """A filter must be hashable, and a list or an array is not."""
+    value = getattr(pattern, name)
+    if isinstance(value, Iterable):
+        object.__setattr__(pattern, name, tuple(value))
 
 
 @dataclass(frozen=True)
@@ -26,7 +23,7 @@ class Gabor:
     phase: float = 0.0  # in degrees
 
     def __post_init__(self) -> None:
-        _keep_as_tuple(self, "sigma", "x, y")
+        _keep_as_tuple(self, "sigma")
 
 
 @dataclass(frozen=True)
@@ -38,8 +35,8 @@ class Gabor3:
     degrees: tuple[float, float, float] = (0.0, 0.0, 0.0)  # about x, y and z; z is applied first
 
     def __post_init__(self) -> None:
-        _keep_as_tuple(self, "sigma", "x, y, z")
-        _keep_as_tuple(self, "degrees", "x, y, z")
+        _keep_as_tuple(self, "sigma")
+        _keep_as_tuple(self, "degrees")
 
 
 @dataclass(frozen=True)
@@ -49,34 +46,11 @@ class Dirac:
     level: float
 
 
-Filter = Gabor | Gabor3 | Dirac
+@dataclass(frozen=True)
+class Treatment:
+    """One step of an automatic call, as the flag --treat takes it: "lines,degrees=90,channel=2"."""
+
+    text: str
 
 
-def packed(pattern: Filter) -> bytes:
-    """As a gpuimg_filter."""
-    raw = _abi.Filter(_SIZE, _abi.FILTER_DIRAC, pattern.level)
-    if isinstance(pattern, Gabor):
-        raw.kind = _abi.FILTER_GABOR
-        raw.sigma_x, raw.sigma_y = pattern.sigma
-        raw.degrees, raw.frequency, raw.phase_degrees = pattern.degrees, pattern.frequency, pattern.phase
-    elif isinstance(pattern, Gabor3):
-        raw.kind = _abi.FILTER_GABOR3
-        raw.sigma_x, raw.sigma_y, raw.sigma_z = pattern.sigma
-        raw.x_degrees, raw.y_degrees, raw.degrees = pattern.degrees
-    return bytes(raw)
-
-
-def _reported(report: int, index: int) -> Filter:
-    raw = _abi.Filter()
-    lib.report_filter(report, index, ctypes.byref(raw), _SIZE)
-    if raw.kind == _abi.FILTER_GABOR:
-        return Gabor(raw.level, (raw.sigma_x, raw.sigma_y), raw.degrees, raw.frequency, raw.phase_degrees)
-    if raw.kind == _abi.FILTER_GABOR3:
-        sigma = raw.sigma_x, raw.sigma_y, raw.sigma_z
-        return Gabor3(raw.level, sigma, (raw.x_degrees, raw.y_degrees, raw.degrees))
-    return Dirac(raw.level)
-
-
-def filters_of(report: int) -> list[Filter]:
-    """Copies those of a gpuimg_report."""
-    return [_reported(report, index) for index in range(lib.report_filter_count(report))]
+Filter = Gabor | Gabor3 | Dirac | Treatment

@@ -7,6 +7,7 @@ import numpy as np
 from ._canny import canny
 from ._errors import ArgumentError
 from ._frameworks import framework_of
+from ._image import as_image
 
 _APERTURES = {3: 3, 5: 5, 7: 7, -1: "scharr"}
 
@@ -36,6 +37,8 @@ def _of_image(
 ) -> Any:
     if apertureSize not in _APERTURES:
         raise ArgumentError(f"apertureSize is {apertureSize!r}; use 3, 5, 7, or -1 for Scharr")
+    if (page := as_image(image)) is not None:
+        image = page.pixels
     axes, out = _axes("image", image), _reusable(edges, image)
     if isinstance(out, np.ndarray) and np.may_share_memory(out, image):
         image = np.array(image)

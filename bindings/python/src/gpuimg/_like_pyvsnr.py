@@ -14,6 +14,7 @@ from ._denoise import denoise
 from ._errors import ArgumentError
 from ._filters import Dirac, Filter, Gabor
 from ._report import Report
+from ._views import as_numpy
 
 _DEVICES = {"auto": None, "numpy": "cpu", "cupy": "cuda", "cuda": "cuda"}
 _ITERATIONS_TO_SIZE_THE_NOISE = 6
@@ -78,7 +79,7 @@ def vsnr2d(
     The result is neither clipped nor stretched, and integers are rounded. `cvg_threshold` applies to each
     slice by itself. `return_cvg` solves again for each count of iterations, which is slow.
     """
-    given = np.asarray(imgs.get() if hasattr(imgs, "get") else imgs)
+    given = as_numpy("imgs", imgs.get() if hasattr(imgs, "get") else imgs)
     if given.ndim not in (2, 3):
         raise ArgumentError(f"imgs has shape {given.shape}; pass (h, w) or (slices, h, w)")
     stack = given if given.ndim == 3 else given[np.newaxis]

@@ -6,15 +6,18 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 from . import _abi
-from ._arguments import Path, c_string, choice, integer, is_path
+from ._arguments import Path, c_string, choice, integer
 from ._call import Callback, Progress, Supervisor, call
 from ._context import Context, handle_of
 from ._document import Document, Page, pages_of
 from ._errors import ArgumentError, PartialError
-from ._files import Reader, page_input
+from ._image import as_image
 from ._library import Handle, lib
-from ._ocr_outputs import Output, named_outputs, set_outputs
+from ._ocr_outputs import Output, check_targets, named_outputs, set_outputs
+from ._reader import Reader
 from ._report import Report
+from ._sources import is_file
+from ._views import page_input
 
 
 def _variable_list(variables: Mapping[str, str | float]) -> Any:
@@ -43,6 +46,7 @@ def ocr(
     tessdata_dir: Path | None = None,
     variables: Mapping[str, str | float] | None = None,
     engine: Literal["auto", "fast", "tesseract"] = "auto",
+    redo: bool = False,
     output: Path | None = None,
     format: str | Sequence[str] | None = None,
     preview: Path | None = None,
@@ -57,16 +61,20 @@ def ocr(
     progress: Progress | None = None,
     report: Report | None = None,
 ) -> Document:
-    """Reads the text of a file, a folder, a host array or an `Image`, or of several paths or images.
+    """Reads the text of a file, a folder, a host array or an image, or of several files or images.
+
+    A file is a path, or its content as bytes or as an open binary file. An image is an `Image` or Pillow's.
+    `redo` replaces the invisible text that an earlier OCR left in a PDF.
 
     `pages` counts from 1, as in "1-5,8,11-". `on_page` gets each page in order as soon as it is read; without
     `keep_pages` the document then stays empty. `axes` is as for `canny`; by default the last of 2 or 4
     channels is alpha. If only some pages fail, the PartialError has the document.
 
-    While pages are read, `output="book", format="txt,pdf"` writes book.txt and book.pdf, and `preview` the
-    pages with their lines drawn on them. `outputs` does the same for open files, or for some of the pages.
+    While pages are read, `output="book", format="txt,pdf"` writes book.txt and book.pdf, `output="book.pdf"`
+    just that file, and `preview` the pages with their lines drawn on them. `outputs` does the same for open
+    files, or for some of the pages.
     """
-    sources: list[Any] = list(source) if isinstance(source, (list, tuple, Iterator, Reader)) else [source]
+    sources = _each_page_or_file(source)
     from_files = _are_files(sources)
     if from_files and (axes is not None or alpha is not None):
         raise ArgumentError("axes and alpha describe arrays; leave them out for files")
@@ -82,12 +90,14 @@ def ocr(
         engine=choice("engine", engine, _abi.ENGINES),
         page_mode=integer("psm", psm),
         dpi=dpi or 0,
+        redo=bool(redo),
     )
     callback = None
     if on_page is not None:
         callback = Callback("on_page", _abi.PageCallback, lambda _, one: on_page(pages_of(one)[0]))
     supervisor = Supervisor(options, progress, callback)
-    set_outputs(options, [*named_outputs(output, format, preview), *outputs], supervisor)
+    outputs = [*named_outputs(output, format, preview), *outputs]
+    set_outputs(options, outputs, supervisor)
     if not keep_pages and on_page is None and not options.output_count:
         raise ArgumentError("keep_pages is False, so the text would be lost; give on_page or an output")
     report = Report() if report is None else report
@@ -96,8 +106,10 @@ def ocr(
     try:
         if from_files:
             with Reader(sources, follow_lists=follow_lists, context=context) as reader:
+                check_targets(outputs, reader)
                 supervisor.call(lib.ocr_file, report, handle_of(context), reader._handle, *rest)
         else:
+            check_targets(outputs, None)
             inputs = [page_input("a page", page, axes, alpha, None) for page in sources]
             images = b"".join(page.image for page in inputs)
             supervisor.call(lib.ocr, report, handle_of(context), images, len(inputs), *rest)
@@ -116,8 +128,15 @@ def languages(
     return [name for name in report.get("languages", "").split("+") if name]
 
 
+def _each_page_or_file(source: Any) -> list[Any]:
+    if is_file(source) or not isinstance(source, (list, tuple, Iterator, Reader)):
+        return [source]
+    # Converted one by one, because Pillow's ImageSequence yields the same object for every frame.
+    return [as_image(item) or item for item in source]
+
+
 def _are_files(sources: list[Any]) -> bool:
-    kinds = {is_path(source) for source in sources}
+    kinds = {is_file(source) for source in sources}
     if len(kinds) != 1:
         cause = "mixes files and arrays" if sources else "is empty"
         raise ArgumentError(f"the list of pages {cause}; pass either files or arrays")

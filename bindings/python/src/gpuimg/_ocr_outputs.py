@@ -2,7 +2,6 @@
 
 import ctypes
 import functools
-import io
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +11,9 @@ from . import _abi
 from ._arguments import Path, c_string, choice, integer, is_path
 from ._call import Supervisor
 from ._errors import ArgumentError
+from ._overwrites import check_outputs
+from ._reader import Reader
+from ._writer import write_all
 
 Format = Literal["txt", "hocr", "tsv", "alto", "pdf", "text-only-pdf", "preview"]
 
@@ -27,10 +29,19 @@ class Output:
     pages: range | None = None  # of the call's input, from 0; None for all
 
 
+def paths_by_format(base: str, formats: str | Sequence[str] | None) -> dict[Any, str]:
+    """`base` with each format's extension added."""
+    names = formats.split(",") if isinstance(formats, str) else formats or ["txt"]
+    return {name: base + choice("format", name, _EXTENSIONS) for name in names}
+
+
 def named_outputs(
     base: Path | None, formats: str | Sequence[str] | None, preview: Path | None
 ) -> list[Output]:
-    """What the command line's -o, --format and --preview stand for."""
+    """What the command line's -o, --format and --preview stand for.
+
+    A `base` that ends in the extension of one of the formats names that file, and the others go beside it.
+    """
     outputs = [] if preview is None else [Output("preview", preview)]
     if base is None:
         if formats is not None:
@@ -38,15 +49,22 @@ def named_outputs(
                 "format is given without output; name the files' base, or use Document.format"
             )
         return outputs
-    names: Sequence[Any] = formats.split(",") if isinstance(formats, str) else formats or ["txt"]
-    return [Output(name, os.fsdecode(base) + choice("format", name, _EXTENSIONS)) for name in names] + outputs
+    path = os.fsdecode(base)
+    stem, extension = os.path.splitext(path)
+    named = next((name for name, own in _EXTENSIONS.items() if own == extension.lower()), None)
+    by_format = paths_by_format(stem, formats or named)
+    if named in by_format:
+        by_format[named] = path
+    else:
+        by_format = paths_by_format(path, formats)
+    return [*map(Output, by_format, by_format.values()), *outputs]
 
 
-def _write_all(file: Any, address: int, count: int) -> None:
-    rest = ctypes.string_at(address, count)
-    while rest:
-        taken = file.write(rest)
-        rest = rest[taken:] if isinstance(file, io.RawIOBase) else b""  # only those may take a part
+def check_targets(outputs: Sequence[Output], reader: Reader | None) -> None:
+    """Only a PDF may replace its input, because only a PDF keeps what that held."""
+    targets = {f"output {i + 1} ({output.format})": output.target for i, output in enumerate(outputs)}
+    pdf = next((name for name, output in zip(targets, outputs, strict=True) if output.format == "pdf"), None)
+    check_outputs(targets, result=pdf, reader=reader)
 
 
 def _described(output: Output, supervisor: Supervisor) -> _abi.OcrOutput:
@@ -55,7 +73,7 @@ def _described(output: Output, supervisor: Supervisor) -> _abi.OcrOutput:
     if is_path(output.target):
         raw.path = c_string("an output's target", output.target)
     else:
-        raw.write = supervisor.relay(_abi.WriteCallback, functools.partial(_write_all, output.target))
+        raw.write = supervisor.relay(_abi.WriteCallback, functools.partial(write_all, output.target))
     if output.pages is not None:
         if not isinstance(output.pages, range) or output.pages.step != 1 or not output.pages:
             raise ArgumentError(f"an output's pages are {output.pages!r}; give a run such as range(0, 10)")

@@ -1,10 +1,26 @@
 """What a call did."""
 
+import ctypes
 import json
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ._filters import Filter
+from . import _abi
+from ._filters import Dirac, Filter, Gabor, Gabor3, Treatment
+from ._library import decoded, lib
+
+
+def _reported_filter(report: int, index: int) -> Filter:
+    if text := lib.report_treatment(report, index):
+        return Treatment(decoded(text))
+    raw = _abi.Filter()
+    lib.report_filter(report, index, ctypes.byref(raw), ctypes.sizeof(raw))
+    if raw.kind == _abi.FILTER_GABOR:
+        return Gabor(raw.level, (raw.sigma_x, raw.sigma_y), raw.degrees, raw.frequency, raw.phase_degrees)
+    if raw.kind == _abi.FILTER_GABOR3:
+        sigma = raw.sigma_x, raw.sigma_y, raw.sigma_z
+        return Gabor3(raw.level, sigma, (raw.x_degrees, raw.y_degrees, raw.degrees))
+    return Dirac(raw.level)
 
 
 class FailedPage(NamedTuple):
@@ -16,12 +32,15 @@ class Report(Mapping[str, Any]):
     """Pass one as `report=`, and the call fills it. It maps the keys of the JSON form: report["total_ms"]."""
 
     def __init__(self) -> None:
-        self._fill(b"{}", [])
-
-    def _fill(self, text: bytes, filters: list[Filter]) -> None:
-        self.filters = filters  # those that denoising used, given or estimated
-        self._text = text or b"{}"
+        self.filters: list[Filter] = []  # those that denoising used, given or estimated
+        self._text = b"{}"
         self._parsed: dict[str, Any] | None = None
+
+    def _copy(self, report: int) -> None:
+        """Takes the content of a gpuimg_report."""
+        self.filters = [_reported_filter(report, index) for index in range(lib.report_filter_count(report))]
+        self._text = lib.report_json(report) or b"{}"
+        self._parsed = None
 
     @property
     def _entries(self) -> dict[str, Any]:

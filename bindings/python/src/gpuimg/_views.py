@@ -12,12 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _abi
-from ._arguments import integer, is_path
+from ._arguments import integer
 from ._call import Callback, Progress, Supervisor, call
 from ._errors import ArgumentError
 from ._frameworks import NUMPY, Framework, Shape, framework_of
+from ._image import as_image
 from ._library import Handle
 from ._report import Report
+from ._sources import is_file
 
 _IMAGE_SIZE = ctypes.sizeof(_abi.Image)
 _IMAGE_START = struct.Struct("NP")  # struct_size and data
@@ -27,13 +29,13 @@ _DTYPES = {code: dtype for dtype, code in _TYPE_CODES.items()}
 
 
 class Layout(NamedTuple):
-    image_end: (
-        bytes  # gpuimg_image after its data pointer; empty if the library cannot take the array as it is
-    )
+    # The gpuimg_image after its data pointer; empty if the library cannot take the array as it is.
+    image_end: bytes
     axes: str
     shape: Shape
     dtype: np.dtype[Any]
     samples: int
+    alpha: bool
     grey_axes: str  # the same without the channels
     grey_shape: Shape
 
@@ -64,7 +66,7 @@ def sample_type(name: str, dtype: Any) -> np.dtype[Any]:
 
 
 def _keeps_samples_apart(shape: Shape, strides: Shape, size: int) -> bool:
-    """The library's rule: from the finest axis up, each step clears what the finer ones cover."""
+    """The library's rule: each stride is at least the extent of all the axes with smaller strides."""
     covered = size
     for stride, length in sorted((abs(s), n) for s, n in zip(strides, shape, strict=True) if n > 1):
         if stride < covered or stride % size:
@@ -114,7 +116,9 @@ def _layout(
     image_end = bytes(image)[_IMAGE_START.size :] if usable else b""
     grey_axes = axes.replace("c", "")
     grey_shape = tuple(length[axis] for axis in grey_axes)
-    return Layout(image_end, axes, shape, native, math.prod(shape), grey_axes, grey_shape)
+    return Layout(
+        image_end, axes, shape, native, math.prod(shape), bool(image.has_alpha), grey_axes, grey_shape
+    )
 
 
 def shape_only(name: str, array: Any, axes: str | None, alpha: bool) -> tuple[bytes, str]:
@@ -125,7 +129,7 @@ def shape_only(name: str, array: Any, axes: str | None, alpha: bool) -> tuple[by
 
 
 def array_of(view: _abi.Image, axes: str) -> NDArray[Any]:
-    """The library's own host memory, not a copy."""
+    """An array on the library's own host memory, not a copy."""
     steps = {
         "z": (view.depth, view.z_stride),
         "y": (view.height, view.y_stride),
@@ -144,8 +148,12 @@ def array_of(view: _abi.Image, axes: str) -> NDArray[Any]:
 
 
 def as_numpy(name: str, thing: Any) -> Any:
-    if is_path(thing):
-        raise TypeError(f"{name} is a path, not an array; use gpuimg.read, or the call that ends in _file")
+    if (page := as_image(thing)) is not None:
+        return page.pixels
+    if is_file(thing):
+        raise TypeError(
+            f"{name} is a path or a file's content, not an array; use gpuimg.read or a _file call"
+        )
     if hasattr(thing, "__cuda_array_interface__"):
         raise TypeError(f"{name} is a {type(thing).__name__}; pass cupy.asarray({name}), which does not copy")
     return np.asarray(thing)
@@ -166,6 +174,8 @@ class Input:
     ) -> None:
         framework = framework_of(array)
         if framework is None:
+            if (page := as_image(array)) is not None:
+                array, axes, alpha = page.pixels, axes or "yxc"[: page.pixels.ndim], alpha or page.alpha
             framework, array = NUMPY, as_numpy(name, array)
         while True:
             address, shape, strides, dtype, offset = framework.facts(array)
@@ -215,3 +225,16 @@ class Input:
         else:
             arguments = context, self.image, output, ctypes.byref(options)
             Supervisor(options, progress, callback).call(function, report, *arguments, in_place=enqueues)
+
+
+def page_input(
+    name: str, image: Any, axes: str | None, alpha: bool | None, dpi: float | tuple[float, float] | None
+) -> Input:
+    """An array or an image as pages. The arguments that are given override the image's own."""
+    if (page := as_image(image)) is not None:
+        axes = axes or "yxc"[: page.pixels.ndim]
+        alpha = page.alpha if alpha is None else alpha
+        dpi = page.dpi if dpi is None else dpi
+        image = page.pixels
+    x_dpi, y_dpi = np.broadcast_to(0 if dpi is None else dpi, 2)
+    return Input(name, image, axes, alpha, (float(x_dpi), float(y_dpi)))

@@ -9,41 +9,75 @@ from dask.array.overlap import overlap
 from numpy.typing import DTypeLike
 
 from .. import _denoise
-from .._arguments import is_path
-from .._denoise_options import read_pattern
-from .._filters import Dirac, Filter
+from .._denoise_options import PATTERNS, DenoiseSettings, read_pattern
+from .._errors import ArgumentError
+from .._estimate import Estimate
+from .._filters import Dirac, Filter, Gabor3
+from .._settings import Unpack
+from .._sources import is_file
 from .._views import sample_type
-from ._chunks import blocks_for, chunked
-from ._estimate import estimate
+from . import _hdf5
+from ._chunks import at_one_time, blocks_for
+from ._estimate import estimate_chunked
+from ._outputs import check_output, write_output
+from ._sources import Chunked, chunked
 from ._workers import Placement
-
-_PICTURES = ("psi", "noise_sample")
 
 
 def _solve_block(
     solve: Callable[..., Any],
+    axes: str,
     chunks: tuple[tuple[int, ...], ...],
     depth: tuple[int, ...],
     block: Any,
     block_id: tuple[int, ...],
 ) -> Any:
     if not any(depth):
-        return solve(block)
-    origin = [sum(lengths[:i]) - reach for lengths, i, reach in zip(chunks, block_id, depth, strict=True)]
-    clean = solve(block, origin=origin, whole_shape=[sum(lengths) for lengths in chunks])
+        return at_one_time(solve, axes, axes, block)
+    in_space = [index for index, axis in enumerate(axes) if axis != "t"]
+    origin = [sum(chunks[i][: block_id[i]]) - depth[i] for i in in_space]
+    clean = at_one_time(
+        solve, axes, axes, block, origin=origin, whole_shape=[sum(chunks[i]) for i in in_space]
+    )
     return clean[tuple(slice(reach, -reach or None) for reach in depth)].copy()
 
 
-def _solve_in_blocks(
-    array: Any, axes: str, reaches: tuple[int, ...], solve: Callable[..., Any], meta: Any
-) -> Any:
-    blocks = blocks_for(array, axes, reaches)
+def _solve_in_blocks(source: Chunked, reaches: tuple[int, ...], solve: Callable[..., Any], dtype: Any) -> Any:
+    blocks = blocks_for(source.array, source.axes, reaches)
     depth = tuple(reach if count > 1 else 0 for reach, count in zip(reaches, blocks.numblocks, strict=True))
     padded = overlap(blocks, depth, boundary="periodic", allow_rechunk=False) if any(depth) else blocks
-    task = functools.partial(_solve_block, solve, blocks.chunks, depth)
-    return padded.map_blocks(task, chunks=blocks.chunks, meta=meta, token="gpuimg-denoise").rechunk(
-        array.chunks
-    )
+    task = functools.partial(_solve_block, solve, source.axes, blocks.chunks, depth)
+    meta = np.empty((0,) * blocks.ndim, dtype)
+    return padded.map_blocks(task, chunks=blocks.chunks, meta=meta, token="gpuimg-denoise")
+
+
+def _complete_settings(source: Chunked, filters: Sequence[Filter] | None, settings: Mapping[str, Any]) -> Any:
+    """With the pictures of the noise read from their files, and an OME-Zarr volume's spacing."""
+    result = dict(settings)
+    for name in PATTERNS:
+        if is_file(result.get(name)):
+            result[name] = read_pattern(name, result[name])
+    is_volume = result.get("volume") or any(isinstance(pattern, Gabor3) for pattern in filters or ())
+    if is_volume and source.image is not None and result.get("spacing") is None:
+        result["spacing"] = source.image.spacing(source.axes)
+    return result
+
+
+def _settings_of_parts(whole: Estimate, settings: Mapping[str, Any]) -> dict[str, Any] | None:
+    """What makes each part get the whole's treatment; None if there is nothing to remove."""
+    has_picture = any(settings.get(name) is not None for name in PATTERNS)
+    if not whole.filters and not (has_picture and whole.range[0] != whole.range[1]):
+        return None
+    found = {"filters": whole.filters or None, "range": whole.range, "rms": whole.rms, "log": whole.log}
+    return {**settings, **found, "kind": None, "along": None}
+
+
+def _result_type(array: Any, dtype: DTypeLike | None, out: Any) -> np.dtype[Any]:
+    if _hdf5.is_dataset(out):
+        if dtype is not None:
+            raise ArgumentError("both out and dtype are given; out has its own type, so leave dtype out")
+        dtype = out.dtype
+    return sample_type("the result", np.dtype(array.dtype if dtype is None else dtype))
 
 
 def denoise(
@@ -53,39 +87,31 @@ def denoise(
     axes: str | None = None,
     alpha: bool = False,
     dtype: DTypeLike | None = None,
-    device: str | None = None,
+    out: Any = None,
     context_options: Mapping[str, Any] | None = None,
-    **settings: Any,
+    **settings: Unpack[DenoiseSettings],
 ) -> Any:
-    """As gpuimg.denoise, for a Dask or Zarr array or a Zarr store's path.
+    """As gpuimg.denoise, for a Dask or Zarr array, an OME-Zarr group, an h5py dataset, or a path to one.
 
-    It runs `estimate` at once. The result is a lazy Dask array with the input's chunks. `settings` are
-    the keywords from `psi` to `spacing`.
+    It runs `estimate` at once. The result is a lazy Dask array with the input's chunks. `axes` may name time
+    as "t"; five axes are "tczyx" by default.
+
+    With `out`, the result is computed and written there: to an h5py dataset, or to a new Zarr store at that
+    path. The store of an OME-Zarr image gets all its metadata and labels, and a new pyramid.
     """
-    array, axes = chunked(source, axes, alpha)
-    meta = np.empty(
-        (0,) * array.ndim, sample_type("the result", np.dtype(array.dtype if dtype is None else dtype))
-    )
-    settings |= {
-        name: read_pattern(name, settings[name]) for name in _PICTURES if is_path(settings.get(name))
-    }
-    whole = estimate(
-        array, filters, axes=axes, alpha=alpha, device=device, context_options=context_options, **settings
-    )
-    has_picture = any(settings.get(name) is not None for name in _PICTURES)
-    if whole.filters or (has_picture and whole.range[0] != whole.range[1]):
-        settings |= {
-            "filters": whole.filters or None,
-            "range": whole.range,
-            "rms": whole.rms,
-            "log": whole.log,
-        }
-    elif meta.dtype == array.dtype:
-        return array
+    whole = chunked(source, axes, alpha)
+    result_type = _result_type(whole.array, dtype, out)
+    if out is not None:
+        check_output(out, source, whole)
+    placement = Placement(settings.pop("device", None), context_options)
+    given = _complete_settings(whole, filters, settings)
+    found = estimate_chunked(whole, filters, alpha, placement, given)
+    solve = functools.partial(placement.call, _denoise.denoise, alpha=alpha, dtype=result_type)
+    if (of_parts := _settings_of_parts(found, given)) is not None:
+        result = _solve_in_blocks(whole, found.overlap, functools.partial(solve, **of_parts), result_type)
+    elif result_type == whole.array.dtype:
+        result = whole.array
     else:
-        settings = {"filters": [Dirac(1)], "iterations": 1}  # removes nothing, but rounds and saturates
-    call = Placement(device, context_options).call
-    solve = functools.partial(call, _denoise.denoise, axes=axes, alpha=alpha, dtype=meta.dtype, **settings)
-    return _solve_in_blocks(
-        array, axes, whole.overlap if "range" in settings else (0,) * array.ndim, solve, meta
-    )
+        convert = functools.partial(solve, filters=[Dirac(1)], iterations=1)  # only rounds and saturates
+        result = _solve_in_blocks(whole, (0,) * len(whole.axes), convert, result_type)
+    return result.rechunk(whole.array.chunks) if out is None else write_output(out, whole, result)

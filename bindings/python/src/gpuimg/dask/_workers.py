@@ -1,4 +1,4 @@
-"""Gives each worker process one context, on a device that its neighbours on the host do not use."""
+"""Gives each worker process one context, on a device that the host's other workers do not use."""
 
 import fcntl
 import functools
@@ -16,27 +16,27 @@ from .._devices import devices
 from .._errors import UnsupportedError
 
 _Result = TypeVar("_Result")
-_MOST_SEATS = 1 << 12
+_MOST_WORKERS = 1 << 12
 _creating = threading.Lock()
 
 
 @functools.cache
-def _seat() -> int:
+def _worker_number() -> int:
     """The lowest number that no other worker holds among those of this host that see the same GPUs.
 
-    A seat is a lock on one byte of an empty file. It ends with its process, so a worker that replaces a dead
-    one takes over that one's GPU.
+    The number is held as a lock on one byte of an empty file. That ends with its process, so a worker that
+    replaces a dead one takes over that one's GPU.
     """
-    path = os.path.join(tempfile.gettempdir(), f"gpuimg-seats-{os.getuid()}")
+    path = os.path.join(tempfile.gettempdir(), f"gpuimg-workers-{os.getuid()}")
     group = zlib.crc32(os.environ.get("CUDA_VISIBLE_DEVICES", "").encode()) >> 16
     try:
         file = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
-        return next(seat for seat in itertools.count() if _take(file, group * _MOST_SEATS + seat))
+        return next(number for number in itertools.count() if _try_lock(file, group * _MOST_WORKERS + number))
     except OSError:  # without locks, workers may share a GPU: that costs only time
         return os.getpid()
 
 
-def _take(file: int, byte: int) -> bool:
+def _try_lock(file: int, byte: int) -> bool:
     try:
         fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, byte)
     except (BlockingIOError, PermissionError):
@@ -45,7 +45,7 @@ def _take(file: int, byte: int) -> bool:
 
 
 def _gpus() -> list[str]:
-    """OpenCL lists NVIDIA's cards once more."""
+    """Only CUDA's if there are any, because OpenCL lists the same cards again."""
     gpus = [device for device in devices() if device.is_gpu]
     return [gpu.id for gpu in [gpu for gpu in gpus if gpu.backend == "cuda"] or gpus]
 
@@ -63,11 +63,11 @@ def _context(device: str, threads: int | None, options: tuple[tuple[str, Any], .
     if threads is None:
         return Context(device=device, **dict(options))
     choices = (_gpus() or ["cpu"]) if device == "auto" else device.split(",")
-    return Context(device=choices[_seat() % len(choices)], **{"threads": threads, **dict(options)})
+    return Context(device=choices[_worker_number() % len(choices)], **{"threads": threads, **dict(options)})
 
 
 class Placement:
-    """Where calls run. It travels to the workers, and finds each one's context there."""
+    """Where calls run. It is sent to the workers, where `call` uses each one's own context."""
 
     def __init__(self, device: str | None, context_options: Mapping[str, Any] | None) -> None:
         self._device = device
