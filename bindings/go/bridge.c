@@ -97,6 +97,12 @@ gpuimg_status bridge_estimate(gpuimg_context *context, const gpuimg_image *in, c
   return gpuimg_denoise_estimate(context, &whole, NULL, options, report);
 }
 
+gpuimg_status bridge_open_bytes(gpuimg_context *context, const char *bytes, size_t count, const char *name,
+                                const gpuimg_reader_options *options, gpuimg_reader **reader,
+                                gpuimg_report *report) {
+  return gpuimg_reader_open_memory(context, bytes, count, name, options, reader, report);
+}
+
 gpuimg_status bridge_write(gpuimg_writer *writer, const gpuimg_image *image, char *data,
                            gpuimg_report *report) {
   const gpuimg_image whole = with_data(image, data);

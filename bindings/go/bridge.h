@@ -43,6 +43,9 @@ gpuimg_status bridge_denoise(gpuimg_context *context, const gpuimg_image *in, ch
                              gpuimg_report *report);
 gpuimg_status bridge_estimate(gpuimg_context *context, const gpuimg_image *in, char *data,
                               const gpuimg_denoise_options *options, gpuimg_report *report);
+gpuimg_status bridge_open_bytes(gpuimg_context *context, const char *bytes, size_t count, const char *name,
+                                const gpuimg_reader_options *options, gpuimg_reader **reader,
+                                gpuimg_report *report);
 gpuimg_status bridge_write(gpuimg_writer *writer, const gpuimg_image *image, char *data,
                            gpuimg_report *report);
 gpuimg_status bridge_ocr_image(gpuimg_context *context, const gpuimg_image *image, char *data,

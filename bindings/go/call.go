@@ -17,7 +17,7 @@ func LibraryVersion() string { return C.GoString(C.gpuimg_version()) }
 type call struct {
 	context  *C.gpuimg_context
 	watcher  *watcher
-	writers  []*Writer // those that it holds
+	writers  []*Writer // those that it has locked
 	err      error
 	releases []func()
 }

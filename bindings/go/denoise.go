@@ -35,6 +35,31 @@ const (
 	NoiseMultiplicative NoiseKind = C.GPUIMG_NOISE_MULTIPLICATIVE // the solve is on the logarithm
 )
 
+// A StripeKind is the kind of stripes that an image has.
+type StripeKind int32
+
+const (
+	KindAuto    StripeKind = 0
+	KindLines   StripeKind = C.GPUIMG_FILTER_LINES   // each line has its own gain and offset
+	KindShadows StripeKind = C.GPUIMG_FILTER_SHADOWS // stripes that only darken
+	KindStreaks StripeKind = C.GPUIMG_FILTER_STREAKS // stripes of any length and sign
+)
+
+// A Direction is the way that stripes run. The zero value leaves it to be found.
+type Direction struct {
+	along   C.int32_t
+	degrees float64
+}
+
+var (
+	AlongX = Direction{along: C.GPUIMG_ALONG_X} // horizontal
+	AlongY = Direction{along: C.GPUIMG_ALONG_Y} // vertical
+	AlongZ = Direction{along: C.GPUIMG_ALONG_Z} // through the slices, as in a stack of projections
+)
+
+// AlongDegrees is vertical, turned as a Gabor is by its Degrees.
+func AlongDegrees(degrees float64) Direction { return Direction{C.GPUIMG_ALONG_DEGREES, degrees} }
+
 // DenoiseOptions are the options of Denoise, DenoiseInto, DenoiseFile and EstimateNoise.
 type DenoiseOptions struct {
 	Context  *Context
@@ -43,11 +68,18 @@ type DenoiseOptions struct {
 	Stream   *Stream
 
 	// The noise is given by filters, by a kernel, or by a picture of it alone in the input's units; the last two
-	// have one channel. With none of them, filters are estimated and reported.
+	// have one channel. With none of them, stripes are looked for, and the report's Filters are the Treatments
+	// that were chosen.
 	Filters     []Filter
 	Psi         Samples
 	NoiseSample Samples
 	NoiseKind   NoiseKind
+
+	// Where no noise is given, each of these says that there are stripes; the rest is fitted.
+	Kind  StripeKind
+	Along Direction
+
+	Clip bool // the result stays within the input's range, or within RangeMin to RangeMax
 
 	Volume  bool    // all slices are solved together, in 3-D
 	Spacing Spacing // implies Volume; by default the file's, or else cubes
@@ -68,8 +100,8 @@ type DenoiseOptions struct {
 	RMS                float64 // of the scaled input, to weigh the filters; by default measured, and reported
 }
 
-// Denoise removes stationary noise from each channel (VSNR), and leaves alpha as it is. The result has the image's
-// bounds and depth, in the type that ToImage gives.
+// Denoise removes stripes, or other stationary noise, from each channel, and leaves alpha as it is. The result has
+// the image's bounds and depth, in the type that ToImage gives.
 func Denoise(ctx context.Context, img image.Image, options *DenoiseOptions) (image.Image, *Report, error) {
 	source, err := FromImage(img)
 	if err != nil {
@@ -137,6 +169,8 @@ func (o *DenoiseOptions) begin(ctx context.Context) (*call, *C.gpuimg_denoise_op
 	}
 	raw.noise_kind, raw.volume, raw.block = C.int32_t(o.NoiseKind), flag(o.Volume), c.block(o.Block)
 	raw.spacing_x, raw.spacing_y, raw.spacing_z = C.double(o.Spacing.X), C.double(o.Spacing.Y), C.double(o.Spacing.Z)
+	raw.kind, raw.clip = C.int32_t(o.Kind), flag(o.Clip)
+	raw.along, raw.along_degrees = o.Along.along, C.double(o.Along.degrees)
 	raw.tolerance = C.double(o.Tolerance)
 	c.setInt(&raw.iterations, "Iterations", o.Iterations)
 	setFloat(&raw.beta, o.Beta)

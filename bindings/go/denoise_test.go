@@ -153,6 +153,7 @@ func TestWrongDenoiseOptionsAreNamed(t *testing.T) {
 	for words, options := range map[string]*gpuimg.DenoiseOptions{
 		"relaxation":     {Relaxation: 2.5},
 		"Filters[0]":     {Filters: []gpuimg.Filter{nil}},
+		"angle":          {Filters: []gpuimg.Filter{gpuimg.Treatment("lines,angle=3")}},
 		"psi":            {Filters: vertical, Psi: stripes()},
 		"null character": {Device: "cpu\x00"},
 	} {

@@ -20,8 +20,8 @@ type Block struct {
 	Whole  Voxel // the larger one's width, height and depth
 }
 
-// An Estimate is what denoising would measure and estimate. Given to DenoiseOptions.Use, it has any part of an
-// image treated as the whole would be.
+// An Estimate is what denoising would measure and estimate. Pass it to DenoiseOptions.Use to treat any part of an
+// image as the whole would be treated.
 type Estimate struct {
 	Filters            []Filter // none if the image has no stripes, or if the noise was given as a picture
 	RangeMin, RangeMax float64
@@ -31,9 +31,10 @@ type Estimate struct {
 	Samples            int64 // how many were measured
 }
 
-// Use sets the filters, the range, the rms and the kind of noise. With no filters and no picture of the noise, a
-// call would estimate its own.
+// Use sets the filters, the range, the rms and the NoiseKind, in place of Kind and Along. An Estimate without
+// filters means that there are no stripes, and no call is needed.
 func (o *DenoiseOptions) Use(e *Estimate) {
+	o.Kind, o.Along = KindAuto, Direction{}
 	o.Filters, o.RangeMin, o.RangeMax, o.RMS, o.NoiseKind = e.Filters, e.RangeMin, e.RangeMax, e.RMS, e.NoiseKind
 }
 

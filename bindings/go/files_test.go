@@ -139,3 +139,26 @@ func TestLossesAreWarningsAndBadFilesAreErrors(t *testing.T) {
 	fails(t, errorOf(gpuimg.WriteFile(path, deep, &gpuimg.WriterOptions{JPEGQuality: 101})), gpuimg.ErrArgument, "101")
 	fails(t, errorOf(gpuimg.Create(path, &gpuimg.WriterOptions{PageCount: -1})), gpuimg.ErrArgument, "-1")
 }
+
+func TestMemoryHoldsWhatAFileWould(t *testing.T) {
+	path, img := filepath.Join(t.TempDir(), "image.png"), noisyGray(9, 7)
+	must(gpuimg.WriteFile(path, img, nil))
+	content := result(gpuimg.Encode("png", img, nil))
+	equal(t, content, must(os.ReadFile(path)))
+	equal(t, must(gpuimg.Decode(content, nil)), img)
+
+	reader := must(gpuimg.OpenBytes(must(os.ReadFile(stackPath)), "", nil))
+	writer := must(gpuimg.CreateInMemory("tif", nil))
+	must(gpuimg.CannyFile(background, writer, reader, nil))
+	equal(t, writer.Bytes() == nil, true)
+	equal(t, writer.Finish(), nil)
+	equal(t, must(gpuimg.OpenBytes(writer.Bytes(), "", nil)).Stack(), reader.Stack())
+	fails(t, errorOf(gpuimg.Decode(writer.Bytes(), nil)), gpuimg.ErrUnsupported, "24 pages")
+	fails(t, callError(gpuimg.Encode("doc", img, nil)), gpuimg.ErrArgument, "doc")
+}
+
+func TestContentIsNeverAList(t *testing.T) {
+	options := &gpuimg.ReaderOptions{FollowLists: true}
+	fails(t, errorOf(gpuimg.OpenBytes([]byte(pagePath), "upload", options)), gpuimg.ErrFormat, "upload")
+	fails(t, errorOf(gpuimg.OpenBytes(nil, "nothing", options)), gpuimg.ErrFormat, "nothing")
+}

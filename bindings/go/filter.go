@@ -5,9 +5,9 @@ import "C"
 
 import "unsafe"
 
-// A Filter is one pattern of noise: a Gabor, a Gabor3 or a Dirac.
+// A Filter is what denoising removes: a Gabor, a Gabor3, a Dirac or a Treatment.
 type Filter interface {
-	describe(*C.gpuimg_filter)
+	describe(*call, *C.gpuimg_filter)
 }
 
 // Gabor is noise in the shape of an elongated Gaussian.
@@ -30,19 +30,30 @@ type Dirac struct {
 	Level float64
 }
 
-func (g Gabor) describe(raw *C.gpuimg_filter) {
+// A Treatment is one step of an automatic call, as the flag --treat takes it: "lines,degrees=90,channel=2".
+type Treatment string
+
+func (t Treatment) describe(c *call, raw *C.gpuimg_filter) {
+	text := c.text("a Treatment", string(t))
+	_, err := c.run(func(report *C.gpuimg_report) C.gpuimg_status {
+		return C.gpuimg_filter_init_treatment(raw, C.sizeof_gpuimg_filter, text, report)
+	})
+	c.fail(err)
+}
+
+func (g Gabor) describe(_ *call, raw *C.gpuimg_filter) {
 	C.gpuimg_filter_init_gabor(raw, C.sizeof_gpuimg_filter,
 		C.double(g.Level), C.double(g.SigmaX), C.double(g.SigmaY), C.double(g.Degrees))
 	raw.frequency, raw.phase_degrees = C.double(g.Frequency), C.double(g.PhaseDegrees)
 }
 
-func (g Gabor3) describe(raw *C.gpuimg_filter) {
+func (g Gabor3) describe(_ *call, raw *C.gpuimg_filter) {
 	C.gpuimg_filter_init_gabor3(raw, C.sizeof_gpuimg_filter,
 		C.double(g.Level), C.double(g.SigmaX), C.double(g.SigmaY), C.double(g.SigmaZ),
 		C.double(g.XDegrees), C.double(g.YDegrees), C.double(g.ZDegrees))
 }
 
-func (d Dirac) describe(raw *C.gpuimg_filter) {
+func (d Dirac) describe(_ *call, raw *C.gpuimg_filter) {
 	C.gpuimg_filter_init_dirac(raw, C.sizeof_gpuimg_filter, C.double(d.Level))
 }
 
@@ -52,13 +63,16 @@ func (c *call) filters(filters []Filter) *C.gpuimg_filter {
 		if filter == nil {
 			c.fail(errorf(ErrArgument, "Filters[%d] is nil", i))
 		} else {
-			filter.describe(&unsafe.Slice(first, len(filters))[i])
+			filter.describe(c, &unsafe.Slice(first, len(filters))[i])
 		}
 	}
 	return first
 }
 
 func copyFilter(report *C.gpuimg_report, index C.int64_t) Filter {
+	if text := C.GoString(C.gpuimg_report_treatment(report, index)); text != "" {
+		return Treatment(text)
+	}
 	var raw C.gpuimg_filter
 	C.gpuimg_report_filter(report, index, &raw, C.sizeof_gpuimg_filter)
 	level, x, y, degrees := float64(raw.level), float64(raw.sigma_x), float64(raw.sigma_y), float64(raw.degrees)

@@ -32,6 +32,7 @@ type OCROptions struct {
 	Engine      Engine
 	PageMode    int     // as Tesseract's --psm; by default 3
 	DPI         float64 // overrides the pages' own resolution, which an image.Image does not have
+	Redo        bool    // replaces the invisible text that an earlier OCR left in a PDF
 
 	// OnPage receives each page in order, on any goroutine. An error cancels the call, whose error wraps it.
 	OnPage       func(page *Element) error
@@ -113,7 +114,7 @@ func (o *OCROptions) begin(ctx context.Context, origin image.Point) ocrCall {
 	raw.tessdata_dir = c.textOrNull("TessdataDir", o.TessdataDir)
 	raw.pages = c.textOrNull("Pages", o.Pages)
 	raw.variables, raw.variable_count = c.texts("a variable", assignments(o.Variables))
-	raw.engine, raw.dpi = C.int32_t(o.Engine), C.double(o.DPI)
+	raw.engine, raw.dpi, raw.redo = C.int32_t(o.Engine), C.double(o.DPI), flag(o.Redo)
 	c.setInt(&raw.page_mode, "PageMode", o.PageMode)
 	raw.outputs, raw.output_count = c.outputs(o.Outputs, raw.user_data)
 	if onPage := o.OnPage; onPage != nil {

@@ -7,14 +7,15 @@ import (
 	"image"
 	"runtime"
 	"sync"
+	"unsafe"
 )
 
-// ReaderOptions are the options of Open, ReadFile and ListFiles.
+// ReaderOptions are the options of Open, OpenBytes, ReadFile, Decode and ListFiles.
 type ReaderOptions struct {
 	Context *Context
 	Gray    bool // deliver one channel: colour becomes luma, and alpha is dropped
 
-	// FollowLists has a text file stand for the files that it names, which may be any that the program can read.
+	// FollowLists makes a text file stand for the files that it names, which may be any that the program can read.
 	FollowLists bool
 }
 
@@ -41,10 +42,29 @@ type Reader struct {
 func Open(paths []string, options *ReaderOptions) (*Reader, error) {
 	c, raw := options.begin()
 	names, count := c.texts("a path", paths)
-	var handle *C.gpuimg_reader
-	_, err := c.run(func(report *C.gpuimg_report) C.gpuimg_status {
-		return C.gpuimg_reader_open(c.context, names, count, raw, &handle, report)
+	return c.openReader(func(handle **C.gpuimg_reader, report *C.gpuimg_report) C.gpuimg_status {
+		return C.gpuimg_reader_open(c.context, names, count, raw, handle, report)
 	})
+}
+
+// OpenBytes opens a copy of one file's content, which is never taken for a list. The name stands for it in
+// messages, and may be empty.
+func OpenBytes(content []byte, name string, options *ReaderOptions) (*Reader, error) {
+	c, raw := options.begin()
+	label := c.textOrNull("the name", name)
+	var first *C.char
+	if len(content) > 0 {
+		first = (*C.char)(unsafe.Pointer(&content[0]))
+	}
+	return c.openReader(func(handle **C.gpuimg_reader, report *C.gpuimg_report) C.gpuimg_status {
+		return C.bridge_open_bytes(c.context, first, C.size_t(len(content)), label, raw, handle, report)
+	})
+}
+
+// openReader ends c on an error, and otherwise leaves that to the Reader's Close.
+func (c *call) openReader(open func(**C.gpuimg_reader, *C.gpuimg_report) C.gpuimg_status) (*Reader, error) {
+	var handle *C.gpuimg_reader
+	_, err := c.run(func(report *C.gpuimg_report) C.gpuimg_status { return open(&handle, report) })
 	if err != nil {
 		c.end()
 		return nil, err
@@ -84,9 +104,23 @@ func ReadFile(path string, options *ReaderOptions) (image.Image, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.onlyImage(path, "Open")
+}
+
+// Decode reads the content of a file of one page, in the type that ToImage gives.
+func Decode(content []byte, options *ReaderOptions) (image.Image, error) {
+	r, err := OpenBytes(content, "", options)
+	if err != nil {
+		return nil, err
+	}
+	return r.onlyImage("the content", "OpenBytes")
+}
+
+// onlyImage closes r. The arguments are for the error if it has several pages.
+func (r *Reader) onlyImage(name, opener string) (image.Image, error) {
 	defer r.Close()
 	if r.PageCount() > 1 {
-		return nil, errorf(ErrUnsupported, "%s has %d pages; read them with Open", path, r.PageCount())
+		return nil, errorf(ErrUnsupported, "%s has %d pages; read them with %s", name, r.PageCount(), opener)
 	}
 	page, err := r.Read(0)
 	if err != nil {
@@ -148,7 +182,7 @@ func (r *Reader) Close() error {
 	return nil
 }
 
-// reader holds r until the call ends.
+// reader locks r until the call ends.
 func (c *call) reader(r *Reader) *C.gpuimg_reader {
 	if r == nil {
 		r = new(Reader)

@@ -12,7 +12,7 @@ type Report struct {
 	Filters     []Filter     // those that denoising used, given or estimated
 	Warnings    []string     // things to know although the call went on, such as depth lost to a file format
 	FailedPages []FailedPage // the pages behind ErrPartial
-	JSON        string       // all of it
+	JSON        string       // the whole report
 }
 
 // A FailedPage is a page that could not be processed.

@@ -7,9 +7,10 @@ import (
 	"image"
 	"runtime"
 	"sync"
+	"unsafe"
 )
 
-// WriterOptions are the options of Create and WriteFile.
+// WriterOptions are the options of Create, CreateInMemory, WriteFile and Encode.
 type WriterOptions struct {
 	Context     *Context
 	JPEGQuality int // 1 to 100; by default 95
@@ -20,21 +21,34 @@ type WriterOptions struct {
 type Writer struct {
 	mutex   sync.Mutex
 	handle  *C.gpuimg_writer
-	opening *call // holds the Context
+	opening *call  // holds the Context
+	content []byte // of a finished file in memory
 }
 
 // Create starts a file in the format of the path's extension. A folder, or a path that ends with "/", gets a file
 // for each page.
 func Create(path string, options *WriterOptions) (*Writer, error) {
+	return create(path, false, options)
+}
+
+// CreateInMemory starts a file whose content Bytes gives after Finish. The extension, such as "png", names its format.
+func CreateInMemory(extension string, options *WriterOptions) (*Writer, error) {
+	return create(extension, true, options)
+}
+
+func create(target string, inMemory bool, options *WriterOptions) (*Writer, error) {
 	options = orDefaults(options)
 	c := beginCall(options.Context)
 	var raw C.gpuimg_writer_options
 	C.gpuimg_writer_options_init(&raw, C.sizeof_gpuimg_writer_options)
 	c.setInt(&raw.jpeg_quality, "JPEGQuality", options.JPEGQuality)
 	raw.page_count = C.int64_t(options.PageCount)
-	name := c.text("the path", path)
+	name := c.text("the file's name", target)
 	var handle *C.gpuimg_writer
 	_, err := c.run(func(report *C.gpuimg_report) C.gpuimg_status {
+		if inMemory {
+			return C.gpuimg_writer_open_memory(c.context, name, &raw, &handle, report)
+		}
 		return C.gpuimg_writer_open(c.context, name, &raw, &handle, report)
 	})
 	if err != nil {
@@ -48,15 +62,30 @@ func Create(path string, options *WriterOptions) (*Writer, error) {
 
 // WriteFile writes an image in the format of the path's extension. The report warns of any conversion.
 func WriteFile(path string, img image.Image, options *WriterOptions) (*Report, error) {
-	page, err := FromImage(img)
-	if err != nil {
-		return nil, err
-	}
 	w, err := Create(path, options)
 	if err != nil {
 		return nil, err
 	}
+	return w.writeOnly(img)
+}
+
+// Encode gives the content that WriteFile would write to a path with this extension, such as "png".
+func Encode(extension string, img image.Image, options *WriterOptions) ([]byte, *Report, error) {
+	w, err := CreateInMemory(extension, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	report, err := w.writeOnly(img)
+	return w.Bytes(), report, err
+}
+
+// writeOnly finishes w with one image, or closes it.
+func (w *Writer) writeOnly(img image.Image) (*Report, error) {
 	defer w.Close()
+	page, err := FromImage(img)
+	if err != nil {
+		return nil, err
+	}
 	report, err := w.Write(page)
 	if err != nil {
 		return report, err
@@ -91,9 +120,20 @@ func (w *Writer) Finish() error {
 	handle := c.writer(w)
 	_, err := c.run(func(report *C.gpuimg_report) C.gpuimg_status {
 		defer w.free()
-		return C.gpuimg_writer_finish(handle, report)
+		status := C.gpuimg_writer_finish(handle, report)
+		var count C.size_t
+		first := (*byte)(C.gpuimg_writer_bytes(handle, &count))
+		w.content = append([]byte(nil), unsafe.Slice(first, count)...)
+		return status
 	})
 	return err
+}
+
+// Bytes is the content of a file in memory, once Finish has succeeded; otherwise nil.
+func (w *Writer) Bytes() []byte {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.content
 }
 
 // Close frees the Writer. Before Finish, that leaves the path as it was. Its error is always nil.
@@ -112,7 +152,7 @@ func (w *Writer) free() {
 	}
 }
 
-// writer holds w until the call ends.
+// writer locks w until the call ends.
 func (c *call) writer(w *Writer) *C.gpuimg_writer {
 	if w == nil {
 		w = new(Writer)

@@ -1,13 +1,16 @@
 function [u, report] = gpuimg_denoise(u0, varargin)
-%GPUIMG_DENOISE Removes stripes and other stationary noise (VSNR).
+%GPUIMG_DENOISE Removes stripes and other stationary noise.
 %   U = GPUIMG_DENOISE(U0) finds the stripes by itself. U has U0's size and class.
-%   U = GPUIMG_DENOISE(U0, FILTERS) takes them from GPUIMG_GABOR, GPUIMG_GABOR3 and GPUIMG_DIRAC.
+%   U = GPUIMG_DENOISE(U0, FILTERS) takes them from GPUIMG_GABOR, GPUIMG_GABOR3, GPUIMG_DIRAC and GPUIMG_TREATMENT.
 %
 %   U = GPUIMG_DENOISE(U0, PSI, NIT, BETA) is the original VSNR code's call, and gives its result: NIT plain
 %   iterations for the kernel PSI, with periodic borders, in U0's precision. That code's two further arguments,
 %   the CUDA grid and block sizes, are ignored. A gpuArray is gathered, and U is on the host.
 %
 %   [U, REPORT] = GPUIMG_DENOISE(..., NAME, VALUE) also tells the device, the times and the filters.
+%     Kind               Without FILTERS: there are stripes, and they are 'lines', 'shadows' or 'streaks'
+%     Along              Without FILTERS: there are stripes along 'x', 'y' (vertical), 'z', or at so many degrees
+%     Clip               true keeps U within U0's range
 %     Psi, NoiseSample   The noise as a kernel, or as a picture of the noise alone, instead of FILTERS
 %     Iterations         30; with a Tolerance, the most
 %     Tolerance          Each slice stops once an iteration changes it by less

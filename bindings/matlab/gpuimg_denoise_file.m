@@ -1,10 +1,12 @@
 function varargout = gpuimg_denoise_file(source, target, varargin)
 %GPUIMG_DENOISE_FILE Removes stripes from all pages of files, holding only a few of them in memory.
-%   REPORT = GPUIMG_DENOISE_FILE(SOURCE, TARGET, FILTERS, NAME, VALUE). SOURCE is a file, a folder or cells of
-%   them, and FILTERS may be left out. After any error TARGET is as it was.
+%   REPORT = GPUIMG_DENOISE_FILE(SOURCE, TARGET, FILTERS, NAME, VALUE). SOURCE is as for GPUIMG_READER, and
+%   FILTERS may be left out. After any error TARGET is as it was.
+%   [REPORT, BYTES] = GPUIMG_DENOISE_FILE(SOURCE, [], 'Format', 'tif') gives the file's content instead.
 %
-%   The options are GPUIMG_DENOISE's from Psi to Preview, Device, Progress, FollowLists and JpegQuality.
+%   The options are GPUIMG_DENOISE's from Kind to Preview, Device, Progress, FollowLists and JpegQuality.
 options = with_filters(varargin);
-report = invoke('denoise_file', source, target, options{:});
-varargout = repmat({report}, 1, nargout);
+[report, bytes] = invoke('denoise_file', source, target, options{:});
+results = {report, bytes};
+varargout = results(1:nargout);
 end

@@ -1,7 +1,7 @@
 function [settings, overlap, report] = gpuimg_estimate(u0, varargin)
 %GPUIMG_ESTIMATE Finds what GPUIMG_DENOISE would use for an array, and solves nothing.
 %   [SETTINGS, OVERLAP, REPORT] = GPUIMG_ESTIMATE(U0, FILTERS, NAME, VALUE). FILTERS may be left out, and the
-%   options are GPUIMG_DENOISE's from Psi to Spacing, Axes, Alpha, Device and Progress.
+%   options are GPUIMG_DENOISE's from Kind to Spacing, Axes, Alpha, Device and Progress.
 %
 %   GPUIMG_DENOISE(PART, SETTINGS{:}) then treats any slices as it would the whole. REPORT.filters is empty if
 %   there are no stripes. A block needs OVERLAP more pixels on each side along each dimension, taken

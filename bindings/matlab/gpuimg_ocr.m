@@ -1,7 +1,8 @@
 function [text, document, report] = gpuimg_ocr(source, varargin)
 %GPUIMG_OCR Reads text.
-%   TEXT = GPUIMG_OCR(SOURCE) reads an image, a file, a folder, or cells of either images or paths. A form feed
-%   lies between pages. If only some pages fail, each gives a warning, gpuimg:partial, and stays empty.
+%   TEXT = GPUIMG_OCR(SOURCE) reads an image, a file, a folder, or cells of either images or paths. A vector of
+%   uint8 is a file's content. A form feed lies between pages. If only some pages fail, each gives a warning,
+%   gpuimg:partial, and stays empty.
 %
 %   [TEXT, DOCUMENT, REPORT] = GPUIMG_OCR(SOURCE, NAME, VALUE). DOCUMENT has pages, blocks, paragraphs, lines
 %   and words, each a struct with a row for each element: text, box ([X Y WIDTH HEIGHT]), confidence, and more.
@@ -11,7 +12,9 @@ function [text, document, report] = gpuimg_ocr(source, varargin)
 %     TessdataDir        Where the languages are
 %     Variables          Tesseract's, as {'NAME=VALUE', ...}
 %     Engine             'auto', 'fast' or 'tesseract'
-%     Output, Format     'book' and {'txt', 'hocr', 'tsv', 'alto', 'pdf'} write book.txt, and so on.
+%     Redo               true replaces the invisible text that an earlier OCR left in a PDF
+%     Output, Format     'book' and {'txt', 'hocr', 'tsv', 'alto', 'pdf'} write book.txt, and so on; 'book.pdf'
+%                        alone writes that file.
 %                        Without Output, each Format but 'pdf' becomes a field of DOCUMENT.
 %     Preview            An image file to write, with the lines drawn on the pages
 %     Outputs            Structs of format (also 'text-only-pdf'), target (a path, or a function of bytes)

@@ -1,6 +1,7 @@
 classdef gpuimg_reader < handle
     %GPUIMG_READER The pages of files and folders as one sequence, decoded on demand.
-    %   READER = GPUIMG_READER(SOURCE, NAME, VALUE) opens a file, a folder, or cells of them.
+    %   READER = GPUIMG_READER(SOURCE, NAME, VALUE) opens a file, a folder, cells of them, or a file's content as a
+    %   vector of uint8.
     %     Grey          true: colour becomes luma
     %     FollowLists   true: a text file stands for the files that it names, which may be any that you can read
     %

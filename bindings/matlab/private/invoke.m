@@ -28,7 +28,7 @@ end
 end
 
 function value = plain(value)
-% In host memory, and of a class that the MEX function reads.
+% Converts a value to host memory, and to a class that the MEX function reads.
 if isa(value, 'gpuArray')
     value = gather(value);
 end

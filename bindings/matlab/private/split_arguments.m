@@ -1,5 +1,5 @@
 function [positional, options] = split_arguments(given, most)
-%SPLIT_ARGUMENTS Parts up to MOST arguments, of which absent ones are [], from the name-value pairs after them.
+%SPLIT_ARGUMENTS Separates up to MOST positional arguments from the name-value pairs. Absent ones become [].
 count = find([cellfun(@(value) ischar(value) || isa(value, 'string'), given), true], 1) - 1;
 if count > most
     error('gpuimg:argument', 'there are too many arguments; options come in pairs, as in ''Device'', ''cpu''');

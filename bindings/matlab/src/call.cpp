@@ -6,47 +6,45 @@
 #include <mutex>
 #include <thread>
 
-#include "filters.hpp"
-
 namespace matlab {
 namespace {
 
 constexpr std::chrono::milliseconds kInterruptPeriod(100);
 
 // One queue serves all calls, because a user's callback may make a call of its own.
-struct Errand {
+struct Request {
   const std::function<void()> *task;
   bool is_done = false;
 };
 std::mutex mutex;
 std::condition_variable changed;
-std::deque<Errand *> errands;
-Call *innermost = nullptr;  // the interpreter's own
+std::deque<Request *> requests;
+Call *innermost = nullptr;  // the latest call that has not returned; only the interpreter uses this
 
 void post_and_wait(const std::function<void()> &task) {
-  Errand errand{&task};
+  Request request{&task};
   std::unique_lock lock(mutex);
-  errands.push_back(&errand);
+  requests.push_back(&request);
   changed.notify_all();
-  changed.wait(lock, [&] { return errand.is_done; });
+  changed.wait(lock, [&] { return request.is_done; });
 }
 
-void announce(bool &flag) {
+void set_and_notify(bool &flag) {
   const std::lock_guard lock(mutex);
   flag = true;
   changed.notify_all();
 }
 
-// Runs errands until `is_over`, which it returns, or for one period. Their tasks do not throw.
+// Runs queued tasks, which do not throw, until `is_over` is set or one period has passed. Returns `is_over`.
 bool serve(const bool &is_over) {
   const auto deadline = std::chrono::steady_clock::now() + kInterruptPeriod;
   std::unique_lock lock(mutex);
-  while (changed.wait_until(lock, deadline, [&] { return is_over || !errands.empty(); }) && !is_over) {
-    Errand *errand = errands.front();
-    errands.pop_front();
+  while (changed.wait_until(lock, deadline, [&] { return is_over || !requests.empty(); }) && !is_over) {
+    Request *request = requests.front();
+    requests.pop_front();
     lock.unlock();
-    (*errand->task)();
-    announce(errand->is_done);
+    (*request->task)();
+    set_and_notify(request->is_done);
     lock.lock();
   }
   return is_over;
@@ -61,7 +59,7 @@ class Call::Worker {
   Worker(Call &call, const Work &work, gpuimg_status &status)
       : call_(call), thread_([&] {
           status = work(call_.report_.get());
-          announce(is_over_);
+          set_and_notify(is_over_);
         }) {}
   Worker(const Worker &) = delete;
   Worker &operator=(const Worker &) = delete;
@@ -132,9 +130,7 @@ void Call::run_reported(const Work &work, bool may_be_partial) {
   for (int64_t i = 0; i < gpuimg_report_failure_count(report()); ++i) {
     failures_.emplace_back(gpuimg_report_failure(report(), i, nullptr));
   }
-  for (int64_t i = 0; i < gpuimg_report_filter_count(report()); ++i) {
-    gpuimg_report_filter(report(), i, &filters_.emplace_back(), sizeof(gpuimg_filter));
-  }
+  filters_ = filters_of(report());
 }
 
 void Call::attempt(const std::function<void()> &task) noexcept {

@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "arguments.hpp"
+#include "filters.hpp"
 
 namespace matlab {
 
@@ -72,7 +73,7 @@ class Call : public Arguments {
   // The report, the filters and the warnings, for invoke.m.
   Fields outcome() const;
 
-  // What the command's own callback needs.
+  // Data for the command's own callback.
   void *callback_data = nullptr;
 
  private:
@@ -88,9 +89,9 @@ class Call : public Arguments {
   Call *outer_;
   Owned<gpuimg_report> report_;
   std::atomic<bool> stopping_ = false;
-  std::exception_ptr error_;  // the first of a task's
+  std::exception_ptr error_;  // the first that a task threw
   std::string json_ = "{}";
-  std::vector<gpuimg_filter> filters_;
+  std::vector<ReportedFilter> filters_;
   std::vector<std::string> warnings_;
   std::vector<std::string> failures_;
 };

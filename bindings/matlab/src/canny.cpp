@@ -93,17 +93,17 @@ Results canny(Call &call) {
 Results canny_file(Call &call) {
   const Context context = current_context();
   const Value source = call.next("source");
-  const Value target = call.next("target");
+  const Value path = call.next("target");
   CannySettings settings(call);
+  const Target target = target_of(call, path);
   const bool grey = !call.option("Color").flag() && settings.options()->gradients == 0;
-  const int32_t quality = call.option("JpegQuality").integer();
   const Reader reader(call, source, grey, call.option("FollowLists").flag());
-  const Writer writer(call, target, quality, reader.page_count());
+  reader.check_output(target.path, true);
+  const Writer writer(call, target, reader.page_count());
   call.run_reported([&](gpuimg_report *report) {
     return gpuimg_canny_file(context.get(), reader.get(), writer.get(), settings.options(), report);
   });
-  writer.finish(call);
-  return {settings.points()};
+  return {settings.points(), writer.finish(call)};
 }
 
 }  // namespace matlab

@@ -17,6 +17,7 @@ class DenoiseSettings {
     options.filter_count = filters_.size();
     options.psi = pattern(call.option("Psi"), psi_);
     options.noise_sample = pattern(call.option("NoiseSample"), noise_sample_);
+    read_stripe_options(call);
     read_solver_options(call);
     read_scale_options(call);
     call.read_common_options(options);
@@ -24,11 +25,11 @@ class DenoiseSettings {
   DenoiseSettings(const DenoiseSettings &) = delete;
   DenoiseSettings &operator=(const DenoiseSettings &) = delete;
 
-  // A thin volume would else be taken for a colour image.
+  // A volume of up to four slices would otherwise be taken for a colour image.
   const char *axes(Call &call, size_t dimensions) const {
     const char *given = call.option("Axes").text();
-    bool is_volume =
-        options.volume != 0 || options.spacing_x != 0 || (options.psi != nullptr && options.psi->depth > 1);
+    bool is_volume = options.along == GPUIMG_ALONG_Z || options.volume != 0 || options.spacing_x != 0 ||
+                     (options.psi != nullptr && options.psi->depth > 1);
     for (const gpuimg_filter &filter : filters_) {
       is_volume |= filter.kind == GPUIMG_FILTER_GABOR3;
     }
@@ -44,6 +45,21 @@ class DenoiseSettings {
     }
     view = view_of(array, shape_of(array, "yxz"));
     return &view;
+  }
+
+  void read_stripe_options(Call &call) {
+    options.kind = call.option("Kind").choice({{"lines", GPUIMG_FILTER_LINES},
+                                               {"shadows", GPUIMG_FILTER_SHADOWS},
+                                               {"streaks", GPUIMG_FILTER_STREAKS}},
+                                              0);
+    const Value along = call.option("Along");
+    if (along && !along.is_text()) {
+      options.along = GPUIMG_ALONG_DEGREES;
+      options.along_degrees = along.number();
+    } else {
+      options.along = along.choice({{"x", GPUIMG_ALONG_X}, {"y", GPUIMG_ALONG_Y}, {"z", GPUIMG_ALONG_Z}}, 0);
+    }
+    options.clip = call.option("Clip").flag();
   }
 
   void read_solver_options(Call &call) {
@@ -87,9 +103,15 @@ class Pictures {
  public:
   explicit Pictures(Call &call) : call_(call), paths_{call.option("Noise"), call.option("Preview")} {}
 
+  void check_against(const Reader &reader) const {
+    for (const Value &path : paths_) {
+      reader.check_output(path.text());
+    }
+  }
+
   void open(gpuimg_denoise_options &options) {
-    options.noise = paths_[0] ? writers_[0].emplace(call_, paths_[0], 0, 0).get() : nullptr;
-    options.preview = paths_[1] ? writers_[1].emplace(call_, paths_[1], 0, 0).get() : nullptr;
+    options.noise = paths_[0] ? writers_[0].emplace(call_, Target{paths_[0].text()}, 0).get() : nullptr;
+    options.preview = paths_[1] ? writers_[1].emplace(call_, Target{paths_[1].text()}, 0).get() : nullptr;
   }
 
   void finish() const {
@@ -207,19 +229,20 @@ Results denoise(Call &call) {
 Results denoise_file(Call &call) {
   const Context context = current_context();
   const Value source = call.next("source");
-  const Value target = call.next("target");
+  const Target target = target_of(call, call.next("target"));
   DenoiseSettings settings(call);
   Pictures pictures(call);
-  const int32_t quality = call.option("JpegQuality").integer();
   const Reader reader(call, source, false, call.option("FollowLists").flag());
-  const Writer writer(call, target, quality, reader.page_count());
+  reader.check_output(target.path, true);
+  pictures.check_against(reader);
+  const Writer writer(call, target, reader.page_count());
   pictures.open(settings.options);
   call.run_reported([&](gpuimg_report *report) {
     return gpuimg_denoise_file(context.get(), reader.get(), writer.get(), &settings.options, report);
   });
-  writer.finish(call);
+  mxArray *content = writer.finish(call);
   pictures.finish();
-  return {};
+  return {content};
 }
 
 Results estimate(Call &call) {

@@ -1,6 +1,8 @@
 #include "files.hpp"
 
+#include <filesystem>
 #include <map>
+#include <set>
 
 #include "commands.hpp"
 #include "images.hpp"
@@ -16,7 +18,7 @@ gpuimg_reader_options reader_options(bool grey, bool follow_lists) {
   return options;
 }
 
-// Those of gpuimg_reader and gpuimg_writer objects, by a number that is never used again.
+// The files behind gpuimg_reader and gpuimg_writer objects, by their ids. An id is never reused.
 std::map<int64_t, std::shared_ptr<Reader>> readers;
 std::map<int64_t, std::shared_ptr<Writer>> writers;
 int64_t last_number = 0;
@@ -55,27 +57,73 @@ mxArray *make_stack(const gpuimg_reader *reader) {
 
 }  // namespace
 
-Reader::Reader(Call &call, const Value &paths, bool grey, bool follow_lists) {
-  const std::vector<const char *> names = paths.texts();
+bool is_content(const Value &source) {
+  return source && mxIsUint8(source.array()) && mxGetNumberOfDimensions(source.array()) == 2 &&
+         (mxGetM(source.array()) == 1 || mxGetN(source.array()) == 1);
+}
+
+Reader::Reader(Call &call, const Value &source, bool grey, bool follow_lists) {
   const gpuimg_reader_options options = reader_options(grey, follow_lists);
+  if (is_content(source)) {
+    const void *bytes = mxGetData(source.array());
+    const size_t count = mxGetNumberOfElements(source.array());
+    call.run([&](gpuimg_report *report) {
+      return gpuimg_reader_open_memory(context_.get(), bytes, count, nullptr, &options, &reader_.object,
+                                       report);
+    });
+    return;
+  }
+  const std::vector<const char *> names = source.texts();
   call.run([&](gpuimg_report *report) {
     return gpuimg_reader_open(context_.get(), names.data(), names.size(), &options, &reader_.object, report);
   });
 }
 
-Writer::Writer(Call &call, const Value &path, int32_t jpeg_quality, int64_t page_count) {
-  const char *name = path.text();
+void Reader::check_output(const char *path, bool may_be_in_place) const {
+  std::error_code error;
+  if (path == nullptr || !std::filesystem::exists(path, error)) {
+    return;
+  }
+  std::set<std::filesystem::path> files;
+  for (int64_t page = 0; page < page_count(); ++page) {
+    files.insert(gpuimg_reader_page_path(get(), page));
+  }
+  for (const std::filesystem::path &file : files) {
+    const bool is_file = std::filesystem::equivalent(path, file, error);
+    const bool is_folder =
+        std::filesystem::equivalent(path, std::filesystem::absolute(file, error).parent_path(), error);
+    if (may_be_in_place ? is_file && files.size() > 1 : is_file || is_folder) {
+      refuse(std::string(path) + " would replace the input " + file.string() + "; give it another name");
+    }
+  }
+}
+
+Target target_of(Call &call, const Value &path) {
+  const Target target{path.text(), call.option("Format").text(), call.option("JpegQuality").integer()};
+  if ((target.path == nullptr) == (target.extension == nullptr)) {
+    path.must_be("a file's name, or else [] with a Format such as 'png' for a file in memory");
+  }
+  return target;
+}
+
+Writer::Writer(Call &call, const Target &target, int64_t page_count) {
   gpuimg_writer_options options;
   gpuimg_writer_options_init(&options, sizeof options);
-  options.jpeg_quality = jpeg_quality != 0 ? jpeg_quality : options.jpeg_quality;
+  options.jpeg_quality = target.jpeg_quality != 0 ? target.jpeg_quality : options.jpeg_quality;
   options.page_count = page_count;
   call.run([&](gpuimg_report *report) {
-    return gpuimg_writer_open(context_.get(), name, &options, &writer_.object, report);
+    return target.path != nullptr
+               ? gpuimg_writer_open(context_.get(), target.path, &options, &writer_.object, report)
+               : gpuimg_writer_open_memory(context_.get(), target.extension, &options, &writer_.object,
+                                           report);
   });
 }
 
-void Writer::finish(Call &call) const {
+mxArray *Writer::finish(Call &call) const {
   call.run([&](gpuimg_report *report) { return gpuimg_writer_finish(get(), report); });
+  size_t count = 0;
+  const void *bytes = gpuimg_writer_bytes(get(), &count);
+  return make_bytes(bytes, count);
 }
 
 Results list_files(Call &call) {
@@ -94,9 +142,9 @@ Results list_files(Call &call) {
 }
 
 Results open_reader(Call &call) {
-  const Value paths = call.next("paths");
+  const Value source = call.next("source");
   const bool grey = call.option("Grey").flag();
-  const auto reader = std::make_shared<Reader>(call, paths, grey, call.option("FollowLists").flag());
+  const auto reader = std::make_shared<Reader>(call, source, grey, call.option("FollowLists").flag());
   readers[++last_number] = reader;
   return {make_number(static_cast<double>(last_number)),
           make_number(static_cast<double>(reader->page_count())), make_stack(reader->get())};
@@ -121,9 +169,8 @@ Results read_page(Call &call) {
 }
 
 Results open_writer(Call &call) {
-  const Value path = call.next("path");
-  const int32_t quality = call.option("JpegQuality").integer();
-  const auto writer = std::make_shared<Writer>(call, path, quality, call.option("PageCount").long_integer());
+  const Target target = target_of(call, call.next("path"));
+  const auto writer = std::make_shared<Writer>(call, target, call.option("PageCount").long_integer());
   writers[++last_number] = writer;
   return {make_number(static_cast<double>(last_number))};
 }
@@ -147,18 +194,16 @@ Results write_pages(Call &call) {
 Results write_file(Call &call) {
   const Value path = call.next("path");
   const gpuimg_image image = pages_to_write(call, call.next("the image"));
-  const Writer writer(call, path, call.option("JpegQuality").integer(), image.depth);
+  const Writer writer(call, target_of(call, path), image.depth);
   call.run([&](gpuimg_report *report) { return gpuimg_writer_write(writer.get(), &image, report); });
-  writer.finish(call);
-  return {};
+  return {writer.finish(call)};
 }
 
 Results finish_writer(Call &call) {
   const Value number = call.next("the writer");
   const auto writer = find(writers, number);
   writers.erase(number.long_integer());
-  writer->finish(call);
-  return {};
+  return {writer->finish(call)};
 }
 
 Results close_file(Call &call) {

@@ -1,12 +1,28 @@
 #include "filters.hpp"
 
+#include <memory>
+
 namespace matlab {
 namespace {
+
+gpuimg_filter treatment_of(const char *text) {
+  const std::unique_ptr<gpuimg_report, void (*)(gpuimg_report *)> report(gpuimg_report_create(),
+                                                                         gpuimg_report_destroy);
+  gpuimg_filter filter;
+  if (gpuimg_filter_init_treatment(&filter, sizeof filter, text, report.get()) != GPUIMG_OK) {
+    refuse(gpuimg_report_message(report.get()));
+  }
+  return filter;
+}
 
 gpuimg_filter filter_at(const Value &structs, size_t index) {
   const auto field = [&](const char *name) { return structs.field(index, name); };
   if (!field("kind")) {
-    structs.must_be("made by gpuimg_gabor, gpuimg_gabor3 or gpuimg_dirac");
+    structs.must_be("made by gpuimg_gabor, gpuimg_gabor3, gpuimg_dirac or gpuimg_treatment");
+  }
+  // A treatment's struct has its whole text as the kind, and no level.
+  if (!field("level")) {
+    return treatment_of(field("kind").text());
   }
   const int32_t kind = field("kind").choice(
       {{"gabor", GPUIMG_FILTER_GABOR}, {"gabor3", GPUIMG_FILTER_GABOR3}, {"dirac", GPUIMG_FILTER_DIRAC}}, 0);
@@ -28,7 +44,15 @@ gpuimg_filter filter_at(const Value &structs, size_t index) {
   return filter;
 }
 
-Fields fields_of(const gpuimg_filter &filter) {
+Fields treatment_fields(const std::string &text) {
+  Fields fields{{"kind", make_text(text.c_str())}};
+  for (const char *name : {"level", "sigma", "degrees", "frequency", "phase"}) {
+    fields.emplace_back(name, make_row({}));
+  }
+  return fields;
+}
+
+Fields pattern_fields(const gpuimg_filter &filter) {
   const char *kind = "dirac";
   std::vector<double> sigma;
   std::vector<double> degrees;
@@ -59,11 +83,21 @@ std::vector<gpuimg_filter> filters_of(const Value &structs) {
   return filters;
 }
 
-mxArray *make_filters(const std::vector<gpuimg_filter> &filters) {
+std::vector<ReportedFilter> filters_of(const gpuimg_report *report) {
+  std::vector<ReportedFilter> filters;
+  for (int64_t i = 0; i < gpuimg_report_filter_count(report); ++i) {
+    ReportedFilter &reported = filters.emplace_back();
+    gpuimg_report_filter(report, i, &reported.filter, sizeof reported.filter);
+    reported.treatment = gpuimg_report_treatment(report, i);
+  }
+  return filters;
+}
+
+mxArray *make_filters(const std::vector<ReportedFilter> &filters) {
   std::vector<Fields> structs;
   structs.reserve(filters.size());
-  for (const gpuimg_filter &filter : filters) {
-    structs.push_back(fields_of(filter));
+  for (const auto &[filter, treatment] : filters) {
+    structs.push_back(treatment.empty() ? pattern_fields(filter) : treatment_fields(treatment));
   }
   return make_structs(structs);
 }

@@ -41,7 +41,7 @@ Results dispatch(Call &call) {
   throw Failure(GPUIMG_ERROR_INTERNAL, "the MEX function is older than the M files; run gpuimg_build");
 }
 
-// `clear all` then keeps the context's plans and models.
+// Locks the MEX function, so that `clear all` keeps the context's plans and models.
 void stay_loaded() {
   if (!mexIsLocked()) {
     mexLock();

@@ -1,5 +1,8 @@
-#include <cstring>
+#include <strings.h>
+
+#include <algorithm>
 #include <deque>
+#include <optional>
 
 #include "commands.hpp"
 #include "documents.hpp"
@@ -20,19 +23,41 @@ int32_t format_of(const Value &name) {
                      GPUIMG_OUTPUT_TEXT);
 }
 
+constexpr const char *kExtensions[] = {".txt", ".hocr", ".tsv", ".xml", ".pdf"};  // by GPUIMG_OUTPUT_...
+
+std::optional<int32_t> format_of_extension(const std::string &path) {
+  const std::string extension = path.substr(std::min(path.rfind('.'), path.size()));
+  for (int32_t format = 0; format <= GPUIMG_OUTPUT_PDF; ++format) {
+    if (strcasecmp(extension.c_str(), kExtensions[format]) == 0) {
+      return format;
+    }
+  }
+  return std::nullopt;
+}
+
 // What is written while pages are read.
 class Outputs {
  public:
   explicit Outputs(Call &call) : call_(call) {}
 
-  // Output and Format, which stand for the command line's -o and --format.
-  void add_named(const char *base, const Value &format) {
-    static constexpr const char *kExtensions[] = {".txt", ".hocr", ".tsv", ".xml", ".pdf"};
-    const int32_t kind = format_of(format);
-    if (kind > GPUIMG_OUTPUT_PDF) {
-      format.must_be("'txt', 'hocr', 'tsv', 'alto' or 'pdf'; Outputs takes the others");
+  // Output and Format, which stand for the command line's -o and --format. A `base` that ends in the
+  // extension of one of the formats names that file, and the others go beside it.
+  void add_named(const std::string &base, const std::vector<Value> &names) {
+    const std::optional<int32_t> named = format_of_extension(base);
+    std::vector<int32_t> formats;
+    for (const Value &name : names) {
+      if (formats.emplace_back(format_of(name)) > GPUIMG_OUTPUT_PDF) {
+        name.must_be("'txt', 'hocr', 'tsv', 'alto' or 'pdf'; Outputs takes the others");
+      }
     }
-    add(kind, paths_.emplace_back(std::string(base) + kExtensions[kind]).c_str());
+    if (formats.empty()) {
+      formats.push_back(named.value_or(GPUIMG_OUTPUT_TEXT));
+    }
+    const bool names_a_file = std::find(formats.begin(), formats.end(), named) != formats.end();
+    const std::string stem = names_a_file ? base.substr(0, base.rfind('.')) : base;
+    for (const int32_t format : formats) {
+      add(format, paths_.emplace_back(format == named ? base : stem + kExtensions[format]).c_str());
+    }
   }
 
   void add_described(const Value &structs, size_t index) {
@@ -68,11 +93,7 @@ class Outputs {
 
   static int32_t write(void *user_data, const void *bytes, size_t count) {
     const Sink &sink = *static_cast<Sink *>(user_data);
-    return sink.call->on_interpreter([&] {
-      mxArray *row = make_array({"yx", {1, static_cast<mwSize>(count)}}, mxUINT8_CLASS);
-      std::memcpy(mxGetData(row), bytes, count);
-      sink.call->tell(sink.function, {row});
-    });
+    return sink.call->on_interpreter([&] { sink.call->tell(sink.function, {make_bytes(bytes, count)}); });
   }
 
   Call &call_;
@@ -115,6 +136,7 @@ struct OcrSettings {
         options.engine);
     options.page_mode = call.option("Psm").integer(options.page_mode);
     options.dpi = call.option("Dpi").number();
+    options.redo = call.option("Redo").flag();
     call.callback_data = const_cast<mxArray *>(call.function_option("OnPage"));
     options.on_page = call.callback_data != nullptr ? on_page : nullptr;
     call.read_common_options(options);
@@ -125,10 +147,7 @@ struct OcrSettings {
 
   void read_outputs(Call &call) {
     if (const char *base = call.option("Output").text()) {
-      formats.resize(std::max<size_t>(formats.size(), 1), Value("Format", nullptr));
-      for (const Value &format : std::exchange(formats, {})) {
-        outputs.add_named(base, format);
-      }
+      outputs.add_named(base, std::exchange(formats, {}));
     }
     for (const Value &format : formats) {
       if (!format || format_of(format) > GPUIMG_OUTPUT_ALTO) {
@@ -160,8 +179,15 @@ void read_pages(Call &call, const Value &source, const gpuimg_ocr_options &optio
   if (cells.empty()) {
     source.must_be("an image, a path, or cells of either");
   }
-  if (cells.front().is_text()) {
-    const Reader reader(call, source, false, call.option("FollowLists").flag());
+  if (cells.size() > 1 && std::any_of(cells.begin(), cells.end(), is_content)) {
+    source.must_be("the content of one file, or cells of images or paths");
+  }
+  if (cells.front().is_text() || is_content(cells.front())) {
+    const Reader reader(call, cells.size() == 1 ? cells.front() : source, false,
+                        call.option("FollowLists").flag());
+    for (size_t i = 0; i < options.output_count; ++i) {
+      reader.check_output(options.outputs[i].path, options.outputs[i].format == GPUIMG_OUTPUT_PDF);
+    }
     call.run_reported(
         [&](gpuimg_report *report) {
           return gpuimg_ocr_file(context.get(), reader.get(), &options, document, report);
@@ -190,7 +216,7 @@ Results ocr(Call &call) {
   const Value source = call.next("the source");
   const int32_t wanted = call.next("the count of results").integer();
   const OcrSettings settings(call);
-  // Memory does not grow with the book if it only goes to files or to a function.
+  // Pages are not kept if they only go to files or to a function.
   const bool keeps_pages =
       wanted > 0 || (settings.options.on_page == nullptr && settings.options.output_count == 0);
   Receiver<gpuimg_document> document(gpuimg_document_destroy);

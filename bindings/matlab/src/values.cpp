@@ -147,6 +147,12 @@ mxArray *make_texts(const std::vector<std::string> &texts) {
   return cells;
 }
 
+mxArray *make_bytes(const void *bytes, size_t count) {
+  mxArray *row = mxCreateNumericMatrix(1, static_cast<mwSize>(count), mxUINT8_CLASS, mxREAL);
+  std::copy_n(static_cast<const char *>(bytes), count, static_cast<char *>(mxGetData(row)));
+  return row;
+}
+
 mxArray *make_number(double number) {
   return mxCreateDoubleScalar(number);
 }

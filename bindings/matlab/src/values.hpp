@@ -57,6 +57,7 @@ class Value {
 
 mxArray *make_text(const char *text);
 mxArray *make_texts(const std::vector<std::string> &texts);  // a column of cells
+mxArray *make_bytes(const void *bytes, size_t count);        // a row of uint8
 mxArray *make_number(double number);
 mxArray *make_row(const std::vector<double> &numbers);
 mxArray *make_rows(const std::vector<double> &numbers, size_t columns);  // given row by row

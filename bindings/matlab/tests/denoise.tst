@@ -74,12 +74,15 @@
 %! assert (gpuimg_read (path_of ("out.tif")), expected, 255e-4);
 %! assert (gpuimg_read (path_of ("noise.tif")), stack - expected, 255e-4);
 %! assert (numel (gpuimg_read (path_of ("preview.png"))) > 3 * 30 * 40);
+%! fail ('gpuimg_denoise_file (path_of ("in.tif"), path_of ("out.tif"), "Noise", path_of ("in.tif"))', "would replace");
 
 %!error <no option Iteration; the options are: .* Iterations> gpuimg_denoise (ones (8), "Iteration", 3)
 %!error <Beta has no value> gpuimg_denoise (ones (8), "Beta")
 %!error <Boundary must be one of 'reflect', 'periodic'> gpuimg_denoise (ones (8), "Boundary", 1)
 %!error <Filters\(1\).sigma must be \[x y\]> gpuimg_denoise (ones (8), gpuimg_gabor (1, 2))
 %!error <made by gpuimg_gabor> gpuimg_denoise (ones (8), struct ("name", "Gabor"))
+%!error <angle> gpuimg_denoise (ones (8), gpuimg_treatment ("lines,angle=3"))
+%!error <Along must be one of> gpuimg_denoise (ones (8), "Along", "up")
 %!error <real numbers> gpuimg_denoise (1i * ones (8))
 %!error <not empty> gpuimg_denoise ([])
 %!error <8 to 32 bits> gpuimg_denoise (ones (8, "int64"))

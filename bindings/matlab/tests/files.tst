@@ -54,5 +54,22 @@
 %! assert (nthargout (2, @lastwarn), "gpuimg:warning");
 %! fail ('gpuimg_read ({path_of("a.jpg"), test_file("page.png")})', "page 2 differs");
 
+%!test # memory holds what a file would
+%! [path_of, keeper] = scratch_folder ();
+%! stack = uint8 (noise (8, 9, 5));
+%! gpuimg_write (path_of ("a.tif"), stack);
+%! bytes = gpuimg_write ([], stack, "Format", "tif");
+%! assert (bytes, uint8 (fileread (path_of ("a.tif"))));
+%! assert (gpuimg_read (bytes'), stack);
+%! writer = gpuimg_writer ([], "Format", "npy");
+%! writer.write (stack);
+%! assert (gpuimg_read (writer.finish ()), stack);
+%! [~, ~, edges] = gpuimg_canny_file (bytes, [], 200, 500, "Format", "tif");
+%! assert (gpuimg_read (edges) > 0, gpuimg_canny (stack, 200, 500));
+%! [~, clean] = gpuimg_denoise_file (bytes, [], gpuimg_dirac (1), "Format", "tif");
+%! assert (gpuimg_read (clean), gpuimg_denoise (stack, gpuimg_dirac (1)), 1);
+
+%!error id=gpuimg:format gpuimg_read (uint8 (test_file ("page.png")), "FollowLists", true)
+%!error <with a Format> gpuimg_write ([], ones (8))
 %!error id=gpuimg:file gpuimg_read ("absent.tif")
 %!error <null character> gpuimg_read (["a" 0 "b"])

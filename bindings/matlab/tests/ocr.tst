@@ -6,6 +6,7 @@
 %! [text, document, report] = gpuimg_ocr (page);
 %! assert (index (text, "quick brown fox") > 0);
 %! assert (gpuimg_ocr (file), text);
+%! assert (gpuimg_ocr (uint8 (fileread (file))), text);
 %! assert (document.words.text', strsplit (strtrim (text), {" ", "\n"}));
 %! assert (document.pages.box, [1, 1, columns(page), rows(page)]);
 %! assert (document.words.parent([1, end])', [1, numel(document.lines.text)]);
@@ -42,6 +43,14 @@
 %!         {document.hocr, document.alto, document.tsv});
 %! assert (index (document.tsv, "quick") > 0 && strncmp (fileread (path_of ("a.pdf")), "%PDF", 4));
 %! assert (size (gpuimg_read (path_of ("a.png"))), [size(page), 3]);
+
+%!test # an output with a format's extension names that file, and none replaces its input
+%! [path_of, keeper] = scratch_folder ();
+%! gpuimg_ocr (file, "Output", path_of ("a.pdf"));
+%! gpuimg_ocr (path_of ("a.pdf"), "Output", path_of ("a.pdf"), "Format", {"pdf", "txt"}, "Redo", true);
+%! assert (readdir (path_of ("")), {"."; ".."; "a.pdf"; "a.txt"});
+%! assert (index (fileread (path_of ("a.txt")), "quick") > 0);
+%! fail ('gpuimg_ocr ({file, path_of("a.pdf")}, "Output", path_of ("a.pdf"))', "would replace the input");
 
 %!test # a bad file costs only its page
 %! evalc ('[text, document, report] = gpuimg_ocr ({file, "absent.png"});');

@@ -15,7 +15,7 @@ pub type gpuimg_status = i32;
 
 constants! {
     GPUIMG_VERSION_MAJOR = 1,
-    GPUIMG_VERSION_MINOR = 0,
+    GPUIMG_VERSION_MINOR = 1,
     GPUIMG_VERSION_PATCH = 0,
 
     GPUIMG_OK = 0,
@@ -50,6 +50,16 @@ constants! {
     GPUIMG_FILTER_GABOR = 0,
     GPUIMG_FILTER_DIRAC = 1,
     GPUIMG_FILTER_GABOR3 = 2,
+    GPUIMG_FILTER_LINES = 3,
+    GPUIMG_FILTER_SHADOWS = 4,
+    GPUIMG_FILTER_STREAKS = 5,
+    GPUIMG_FILTER_MEND = 6,
+
+    GPUIMG_ALONG_UNKNOWN = 0,
+    GPUIMG_ALONG_X = 1,
+    GPUIMG_ALONG_Y = 2,
+    GPUIMG_ALONG_Z = 3,
+    GPUIMG_ALONG_DEGREES = 4,
 
     GPUIMG_BOUNDARY_REFLECT = 0,
     GPUIMG_BOUNDARY_PERIODIC = 1,
@@ -212,6 +222,11 @@ structs! {
         spacing_x: f64,
         spacing_y: f64,
         spacing_z: f64,
+        kind: i32,
+        along: i32,
+        along_degrees: f64,
+        clip: i32,
+        reserved_2: i32,
     }
 
     struct gpuimg_ocr_output {
@@ -241,6 +256,8 @@ structs! {
         dpi: f64,
         outputs: *const gpuimg_ocr_output,
         output_count: usize,
+        redo: i32,
+        reserved: i32,
     }
 
     struct gpuimg_element {
@@ -357,6 +374,9 @@ functions! {
         x_degrees: f64, y_degrees: f64, z_degrees: f64
     );
     fn gpuimg_filter_init_dirac(filter: *mut gpuimg_filter, struct_size: usize, level: f64);
+    fn gpuimg_filter_init_treatment(
+        filter: *mut gpuimg_filter, struct_size: usize, text: *const c_char, report: *mut gpuimg_report
+    ) -> gpuimg_status;
     fn gpuimg_block_init(
         block: *mut gpuimg_block, struct_size: usize, whole_width: i64, whole_height: i64, whole_depth: i64
     );
@@ -403,10 +423,15 @@ functions! {
     fn gpuimg_report_filter(
         report: *const gpuimg_report, index: i64, filter: *mut gpuimg_filter, struct_size: usize
     ) -> gpuimg_status;
+    fn gpuimg_report_treatment(report: *const gpuimg_report, index: i64) -> *const c_char;
     fn gpuimg_report_json(report: *mut gpuimg_report) -> *const c_char;
     fn gpuimg_reader_options_init(options: *mut gpuimg_reader_options, struct_size: usize);
     fn gpuimg_reader_open(
         context: *mut gpuimg_context, paths: *const *const c_char, path_count: usize,
+        options: *const gpuimg_reader_options, reader: *mut *mut gpuimg_reader, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_reader_open_memory(
+        context: *mut gpuimg_context, bytes: *const c_void, count: usize, name: *const c_char,
         options: *const gpuimg_reader_options, reader: *mut *mut gpuimg_reader, report: *mut gpuimg_report
     ) -> gpuimg_status;
     fn gpuimg_reader_page_count(reader: *const gpuimg_reader) -> i64;
@@ -432,6 +457,11 @@ functions! {
         context: *mut gpuimg_context, path: *const c_char, options: *const gpuimg_writer_options,
         writer: *mut *mut gpuimg_writer, report: *mut gpuimg_report
     ) -> gpuimg_status;
+    fn gpuimg_writer_open_memory(
+        context: *mut gpuimg_context, extension: *const c_char, options: *const gpuimg_writer_options,
+        writer: *mut *mut gpuimg_writer, report: *mut gpuimg_report
+    ) -> gpuimg_status;
+    fn gpuimg_writer_bytes(writer: *const gpuimg_writer, count: *mut usize) -> *const c_void;
     fn gpuimg_writer_copy_metadata(
         writer: *mut gpuimg_writer, reader: *const gpuimg_reader, report: *mut gpuimg_report
     ) -> gpuimg_status;

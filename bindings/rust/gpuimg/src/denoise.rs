@@ -42,13 +42,43 @@ pub enum Precision {
     F64 = sys::GPUIMG_F64,
 }
 
-/// Removes stationary noise from each slice and channel (VSNR).
+/// The kind of stripes that an image has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[repr(i32)]
+pub enum StripeKind {
+    /// Each line has its own gain and offset.
+    Lines = sys::GPUIMG_FILTER_LINES,
+    /// Stripes that only darken.
+    Shadows = sys::GPUIMG_FILTER_SHADOWS,
+    /// Stripes of any length and sign.
+    Streaks = sys::GPUIMG_FILTER_STREAKS,
+}
+
+/// Which way stripes run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Along {
+    /// Horizontally.
+    X,
+    /// Vertically.
+    Y,
+    /// Through the slices, as in a stack of projections.
+    Z,
+    /// Vertically, turned by so many degrees as a Gabor filter is.
+    Degrees(f64),
+}
+
+/// Removes stripes, or other stationary noise, from each slice and channel.
 #[derive(Default)]
 #[must_use]
 pub struct Denoise<'a> {
     pub(crate) call: Call<'a>,
     stream: Option<Stream>,
     pub(crate) filters: Vec<Filter>,
+    pub(crate) kind: Option<StripeKind>,
+    pub(crate) along: Option<Along>,
+    clip: bool,
     psi: Option<View<'a>>,
     noise_sample: Option<View<'a>>,
     block: Option<([i64; 3], [usize; 3])>,
@@ -69,7 +99,8 @@ pub struct Denoise<'a> {
 }
 
 impl<'a> Denoise<'a> {
-    /// Starts from the defaults. Unless the noise is given, filters are estimated and reported.
+    /// Starts from the defaults. Unless the noise is given, stripes are looked for, and the report's filters
+    /// are the treatments that were chosen.
     pub fn new() -> Self {
         Self::default()
     }
@@ -77,7 +108,22 @@ impl<'a> Denoise<'a> {
     call_methods!();
     stream_method!();
 
-    /// Adds a pattern of noise.
+    /// Where no noise is given, says that there are stripes of this kind.
+    pub fn kind(self, kind: StripeKind) -> Self {
+        Self { kind: Some(kind), ..self }
+    }
+
+    /// Where no noise is given, says that there are stripes that run this way.
+    pub fn along(self, along: Along) -> Self {
+        Self { along: Some(along), ..self }
+    }
+
+    /// Keeps the result within the input's range, or within the [`range`](Self::range) that is given.
+    pub fn clip(self, clip: bool) -> Self {
+        Self { clip, ..self }
+    }
+
+    /// Adds a pattern of noise, or a treatment.
     pub fn filter(mut self, filter: Filter) -> Self {
         self.filters.push(filter);
         self
@@ -234,6 +280,9 @@ impl<'a> Denoise<'a> {
             Some(false) => sys::GPUIMG_NOISE_ADDITIVE,
             Some(true) => sys::GPUIMG_NOISE_MULTIPLICATIVE,
         };
+        options.kind = self.kind.map_or(0, |kind| kind as i32);
+        (options.along, options.along_degrees) = raw_along(self.along);
+        options.clip = self.clip.into();
         (options.volume, options.tolerance) = (self.volume.into(), self.tolerance);
         (options.spacing_x, options.spacing_y, options.spacing_z) = self.spacing;
         options.iterations =
@@ -246,5 +295,15 @@ impl<'a> Denoise<'a> {
         (options.range_min, options.range_max) = self.range;
         options.rms = self.rms;
         self.call.run(|raw| call(&raw, &with_call!(options, raw)))
+    }
+}
+
+fn raw_along(along: Option<Along>) -> (i32, f64) {
+    match along {
+        None => (sys::GPUIMG_ALONG_UNKNOWN, 0.0),
+        Some(Along::X) => (sys::GPUIMG_ALONG_X, 0.0),
+        Some(Along::Y) => (sys::GPUIMG_ALONG_Y, 0.0),
+        Some(Along::Z) => (sys::GPUIMG_ALONG_Z, 0.0),
+        Some(Along::Degrees(degrees)) => (sys::GPUIMG_ALONG_DEGREES, degrees),
     }
 }

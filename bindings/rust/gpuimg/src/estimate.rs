@@ -5,7 +5,7 @@ use std::{ptr, slice};
 
 use crate::{sys, Denoise, Filter, Layout, Report, Result, Sample, View};
 
-/// Given to [`Denoise::estimated`], it has any part of an image treated as the whole would be.
+/// Pass it to [`Denoise::estimated`] to treat any part of an image as the whole would be treated.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {
@@ -67,9 +67,10 @@ impl<'a> Denoise<'a> {
         result
     }
 
-    /// Sets the filters, range, rms and kind of noise. With no filters and no picture of the noise, a run
-    /// would estimate its own.
+    /// Sets the filters, range, rms and `log`, in place of `kind` and `along`. An estimate without filters
+    /// means that there are no stripes, and no run is needed.
     pub fn estimated(mut self, estimate: &Estimate) -> Self {
+        (self.kind, self.along) = (None, None);
         self.filters.clone_from(&estimate.filters);
         self.range(estimate.range.0, estimate.range.1).rms(estimate.rms).log(estimate.log)
     }

@@ -1,8 +1,11 @@
-//! Patterns of noise.
+//! Patterns of noise, and the treatments that an automatic call chooses.
 
-use crate::sys;
+use std::mem::size_of;
 
-/// The shape of a [`Filter`].
+use crate::text::Strings;
+use crate::{sys, Report, Result};
+
+/// What a [`Filter`] removes. The last four are treatments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FilterKind {
@@ -12,13 +15,23 @@ pub enum FilterKind {
     Gabor3,
     /// White noise.
     Dirac,
+    /// Each line's own gain and offset.
+    Lines,
+    /// Stripes that only darken.
+    Shadows,
+    /// Stripes of any length and sign.
+    Streaks,
+    /// Dead, hot and stuck rows and columns.
+    Mend,
 }
 
-/// One pattern of noise. `level` is how much of it to remove; 1 to 100 is usual.
+/// One pattern of noise, or one treatment. `level` is how much of a pattern to remove; 1 to 100 is usual.
+///
+/// Copy a treatment whole: of its fields, only `kind` and the last of `degrees` mean what their names say.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Filter {
-    /// Its shape.
+    /// What it removes.
     pub kind: FilterKind,
     /// How much of it to remove.
     pub level: f64,
@@ -47,6 +60,15 @@ impl Filter {
         Self { kind: FilterKind::Dirac, ..Self::gabor(level, (0.0, 0.0), 0.0) }
     }
 
+    /// A treatment from its text, such as "lines,degrees=90,channel=2". [`Report::treatments`] gives such texts.
+    pub fn treatment(text: &str) -> Result<Self> {
+        let (mut strings, mut raw) = (Strings::default(), sys::gpuimg_filter::default());
+        let (text, size) = (strings.add("the treatment", text)?, size_of::<sys::gpuimg_filter>());
+        // SAFETY: the string outlives the call.
+        Report::of(|report| unsafe { sys::gpuimg_filter_init_treatment(&mut raw, size, text, report) })?;
+        Ok(Self::copy_of(&raw))
+    }
+
     /// Multiplies a Gabor by `cos(frequency * x / sigma_x + phase)`.
     #[must_use]
     pub fn cosine(self, frequency: f64, phase_degrees: f64) -> Self {
@@ -59,6 +81,10 @@ impl Filter {
             FilterKind::Gabor => sys::GPUIMG_FILTER_GABOR,
             FilterKind::Gabor3 => sys::GPUIMG_FILTER_GABOR3,
             FilterKind::Dirac => sys::GPUIMG_FILTER_DIRAC,
+            FilterKind::Lines => sys::GPUIMG_FILTER_LINES,
+            FilterKind::Shadows => sys::GPUIMG_FILTER_SHADOWS,
+            FilterKind::Streaks => sys::GPUIMG_FILTER_STREAKS,
+            FilterKind::Mend => sys::GPUIMG_FILTER_MEND,
         };
         (raw.sigma_x, raw.sigma_y, raw.sigma_z) = self.sigma;
         (raw.x_degrees, raw.y_degrees, raw.degrees) = self.degrees;
@@ -71,6 +97,10 @@ impl Filter {
             kind: match raw.kind {
                 sys::GPUIMG_FILTER_GABOR => FilterKind::Gabor,
                 sys::GPUIMG_FILTER_GABOR3 => FilterKind::Gabor3,
+                sys::GPUIMG_FILTER_LINES => FilterKind::Lines,
+                sys::GPUIMG_FILTER_SHADOWS => FilterKind::Shadows,
+                sys::GPUIMG_FILTER_STREAKS => FilterKind::Streaks,
+                sys::GPUIMG_FILTER_MEND => FilterKind::Mend,
                 _ => FilterKind::Dirac,
             },
             level: raw.level,

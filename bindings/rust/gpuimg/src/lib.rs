@@ -43,7 +43,7 @@ mod writer;
 pub use buffer::{Buffer, BufferBuilder};
 pub use canny::{Aperture, Canny};
 pub use context::{Context, ContextBuilder, LogLevel};
-pub use denoise::{Boundary, Denoise, Precision, Scaling};
+pub use denoise::{Along, Boundary, Denoise, Precision, Scaling, StripeKind};
 pub use devices::{devices, Device, Devices, Tune, Unavailable};
 pub use document::{Document, Element, Level, LineShape, Rect};
 pub use error::{Error, Result, Status};

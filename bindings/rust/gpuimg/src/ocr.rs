@@ -35,6 +35,7 @@ pub struct Ocr<'a> {
     engine: Engine,
     page_mode: Option<u8>,
     dpi: f64,
+    redo: bool,
     outputs: Vec<Output<'a>>,
     discards_pages: bool,
 }
@@ -81,6 +82,11 @@ impl<'a> Ocr<'a> {
     /// Overrides the pages' own resolution.
     pub fn dpi(self, dpi: f64) -> Self {
         Self { dpi, ..self }
+    }
+
+    /// Replaces the invisible text that an earlier OCR left in a PDF, which is kept by default.
+    pub fn redo(self, redo: bool) -> Self {
+        Self { redo, ..self }
     }
 
     /// Receives each page in order, on any thread, as a document of that page. `Break` cancels the call.
@@ -154,7 +160,7 @@ impl<'a> Ocr<'a> {
         (options.variables, options.variable_count) = (variables.as_ptr(), variables.len());
         options.engine = self.engine as i32;
         options.page_mode = self.page_mode.map_or(options.page_mode, i32::from);
-        options.dpi = self.dpi;
+        (options.dpi, options.redo) = (self.dpi, self.redo.into());
         let mut outputs: Vec<_> =
             self.outputs.iter().map(|output| output.describe(&mut strings)).collect::<Result<_>>()?;
 

@@ -52,12 +52,31 @@ impl<'c> ReaderBuilder<'c> {
         Ok(Reader { handle, context: PhantomData })
     }
 
+    /// Opens a copy of one file's content, which is never taken for a list. `name` stands for it in messages.
+    pub fn open_bytes(self, content: &[u8], name: Option<&str>) -> Result<Reader<'c>> {
+        let mut strings = Strings::default();
+        let (name, options) = (strings.add_or_null("the name", &name)?, self.options());
+        let (context, mut handle) = (context::pointer(self.context), Handle::new(sys::gpuimg_reader_close));
+        let (first, count) = (content.as_ptr().cast(), content.len());
+        // SAFETY: the content and the name outlive the call, and the context outlives the reader.
+        Report::of(|report| unsafe {
+            sys::gpuimg_reader_open_memory(context, first, count, name, &options, &mut handle.pointer, report)
+        })?;
+        Ok(Reader { handle, context: PhantomData })
+    }
+
     /// The files that [`open`](Self::open) would read, in its order.
     pub fn list(self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Vec<PathBuf>> {
         let list = self.create(sys::gpuimg_file_list_create, sys::gpuimg_file_list_destroy, paths)?;
         // SAFETY: the list is alive, and its strings are copied.
         let path = |index| unsafe { text::path(sys::gpuimg_file_list_path(list.pointer, index)) };
         Ok((0..).map_while(path).map(PathBuf::from).collect())
+    }
+
+    fn options(self) -> sys::gpuimg_reader_options {
+        let mut options: sys::gpuimg_reader_options = initialised!(sys::gpuimg_reader_options_init);
+        (options.grey, options.follow_lists) = (self.grey.into(), self.follow_lists.into());
+        options
     }
 
     fn create<T>(
@@ -69,12 +88,10 @@ impl<'c> ReaderBuilder<'c> {
         let mut strings = Strings::default();
         let names: Vec<_> =
             paths.into_iter().map(|path| strings.add("a path", path.as_ref())).collect::<Result<_>>()?;
-        let mut options: sys::gpuimg_reader_options = initialised!(sys::gpuimg_reader_options_init);
-        (options.grey, options.follow_lists) = (self.grey.into(), self.follow_lists.into());
         let (context, mut handle) = (context::pointer(self.context), Handle::new(destroy));
         // SAFETY: the strings outlive the call, and the context outlives a reader.
         Report::of(|report| unsafe {
-            create(context, names.as_ptr(), names.len(), &options, &mut handle.pointer, report)
+            create(context, names.as_ptr(), names.len(), &self.options(), &mut handle.pointer, report)
         })?;
         Ok(handle)
     }
@@ -152,7 +169,12 @@ impl<'c> Reader<'c> {
         Self::builder().open([path])
     }
 
-    /// The pages of all the files.
+    /// Opens a copy of one file's content.
+    pub fn from_bytes(content: &[u8]) -> Result<Self> {
+        Self::builder().open_bytes(content, None)
+    }
+
+    /// The number of pages in all the files.
     pub fn page_count(&self) -> usize {
         // SAFETY: the reader is open.
         unsafe { sys::gpuimg_reader_page_count(self.handle.pointer) as usize }

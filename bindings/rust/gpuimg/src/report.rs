@@ -82,7 +82,14 @@ impl Report {
         (0..unsafe { sys::gpuimg_report_filter_count(self.0.pointer) }).map(filter).collect()
     }
 
-    /// All of it.
+    /// The texts of those filters that are treatments, as [`Filter::treatment`] takes them.
+    pub fn treatments(&self) -> Vec<String> {
+        let count = unsafe { sys::gpuimg_report_filter_count(self.0.pointer) };
+        let text_of = |index| unsafe { text::owned(sys::gpuimg_report_treatment(self.0.pointer, index)) };
+        (0..count).map(text_of).filter(|text| !text.is_empty()).collect()
+    }
+
+    /// The whole report, as JSON.
     pub fn json(&self) -> String {
         unsafe { text::owned(sys::gpuimg_report_json(self.0.pointer)) }
     }

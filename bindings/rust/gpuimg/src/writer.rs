@@ -1,12 +1,14 @@
 //! Writing image files, whole or a page at a time.
 
+use std::ffi::OsStr;
 use std::marker::PhantomData;
 use std::path::Path;
+use std::slice;
 
 use crate::error::fit;
 use crate::handle::Handle;
 use crate::text::Strings;
-use crate::{context, sys, Context, Reader, Report, Result, View};
+use crate::{context, sys, Context, Error, Reader, Report, Result, View};
 
 /// Writes each slice as a page, in the format of the path's extension. The report warns of any conversion.
 pub fn write<'i>(path: impl AsRef<Path>, image: impl Into<View<'i>>) -> Result<Report> {
@@ -44,17 +46,25 @@ impl<'c> WriterBuilder<'c> {
     /// Starts a file in the format of the path's extension. A folder, or a path that ends with "/", gets a
     /// file for each page.
     pub fn create(self, path: impl AsRef<Path>) -> Result<Writer<'c>> {
+        self.start(path.as_ref().as_os_str(), false)
+    }
+
+    /// Starts a file in memory, for [`Writer::into_bytes`]. `extension` names its format, such as "png".
+    pub fn in_memory(self, extension: &str) -> Result<Writer<'c>> {
+        self.start(extension.as_ref(), true)
+    }
+
+    fn start(self, name: &OsStr, in_memory: bool) -> Result<Writer<'c>> {
         let mut strings = Strings::default();
-        let path = strings.add("the path", path.as_ref())?;
+        let name = strings.add(if in_memory { "the extension" } else { "the path" }, name)?;
+        let open = if in_memory { sys::gpuimg_writer_open_memory } else { sys::gpuimg_writer_open };
         let mut options: sys::gpuimg_writer_options = initialised!(sys::gpuimg_writer_options_init);
         options.jpeg_quality = self.jpeg_quality.map_or(options.jpeg_quality, i32::from);
         options.page_count = fit("page_count", self.page_count)?;
         let (context, mut handle) = (context::pointer(self.context), Handle::new(sys::gpuimg_writer_close));
-        // SAFETY: the path outlives the call, and the context outlives the writer.
-        Report::of(|report| unsafe {
-            sys::gpuimg_writer_open(context, path, &options, &mut handle.pointer, report)
-        })?;
-        Ok(Writer { handle, context: PhantomData })
+        // SAFETY: the name outlives the call, and the context outlives the writer.
+        Report::of(|report| unsafe { open(context, name, &options, &mut handle.pointer, report) })?;
+        Ok(Writer { handle, in_memory, context: PhantomData })
     }
 }
 
@@ -68,13 +78,14 @@ impl<'c> WriterBuilder<'c> {
 #[must_use = "the file appears only at finish()"]
 pub struct Writer<'c> {
     handle: Handle<sys::gpuimg_writer>,
+    in_memory: bool,
     context: PhantomData<&'c Context>,
 }
 
 // SAFETY: a writer is not tied to a thread.
 unsafe impl Send for Writer<'_> {}
 
-// As for Reader.
+// Without this, the borrow of the context could end before the handle is closed.
 impl Drop for Writer<'_> {
     fn drop(&mut self) {}
 }
@@ -88,6 +99,11 @@ impl<'c> Writer<'c> {
     /// Starts a file in the format of the path's extension.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
         Self::builder().create(path)
+    }
+
+    /// Starts a file in memory, for [`into_bytes`](Self::into_bytes). `extension` names its format.
+    pub fn in_memory(extension: &str) -> Result<Self> {
+        Self::builder().in_memory(extension)
     }
 
     /// Before the first page: those to come are made from the reader's, one for one, and keep its axes,
@@ -108,6 +124,27 @@ impl<'c> Writer<'c> {
 
     /// Puts the file in its place.
     pub fn finish(mut self) -> Result<()> {
+        if self.in_memory {
+            return Err(Error::argument("the writer is in memory; finish it with into_bytes".to_owned()));
+        }
+        self.complete()
+    }
+
+    /// Finishes a file in memory, and gives its content.
+    pub fn into_bytes(mut self) -> Result<Vec<u8>> {
+        if !self.in_memory {
+            return Err(Error::argument("the writer has a path; start it with in_memory".to_owned()));
+        }
+        self.complete()?;
+        let mut count = 0;
+        // SAFETY: the content lasts until the writer is closed.
+        unsafe {
+            let first = sys::gpuimg_writer_bytes(self.pointer(), &mut count);
+            Ok(if first.is_null() { Vec::new() } else { slice::from_raw_parts(first.cast(), count).to_vec() })
+        }
+    }
+
+    fn complete(&mut self) -> Result<()> {
         // SAFETY: the writer is open.
         Report::of(|report| unsafe { sys::gpuimg_writer_finish(self.pointer(), report) }).map(drop)
     }

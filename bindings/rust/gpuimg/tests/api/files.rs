@@ -127,3 +127,24 @@ fn losses_are_warnings_and_bad_files_are_errors() -> Result<()> {
     assert_fails(Writer::builder().jpeg_quality(101).create(&path), Status::Argument, "jpeg_quality");
     Ok(())
 }
+
+#[test]
+fn memory_holds_what_a_file_would() -> Result<()> {
+    let (path, mut denoise) =
+        (empty_folder("memory").join("a.tif"), Denoise::new().filter(Filter::dirac(1.0)));
+    let (mut on_disk, mut in_memory) = (Writer::create(&path)?, Writer::in_memory("tif")?);
+    denoise.run_file(&mut Reader::open(STACK)?, &mut on_disk)?;
+    let mut reader = Reader::from_bytes(&fs::read(STACK).unwrap())?;
+    denoise.run_file(&mut reader, &mut in_memory)?;
+    on_disk.finish()?;
+    assert_eq!(in_memory.into_bytes()?, fs::read(&path).unwrap());
+    assert_fails(Writer::in_memory("tif")?.finish(), Status::Argument, "into_bytes");
+    assert_fails(Writer::create(&path)?.into_bytes(), Status::Argument, "in_memory");
+    Ok(())
+}
+
+#[test]
+fn content_is_never_a_list() {
+    let reader = Reader::builder().follow_lists(true).open_bytes(STACK.as_bytes(), Some("upload"));
+    assert_fails(reader, Status::Format, "upload");
+}
