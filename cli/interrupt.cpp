@@ -18,7 +18,7 @@ thread_local const std::atomic<bool> *thread_is_abandoned = nullptr;
 // Ends a blocked system call. Nothing else here uses it, and by default it is ignored.
 constexpr int kWakingSignal = SIGURG;
 
-// `timeout` and some shells deliver one signal twice, so a repeat must come later to count.
+// `timeout` and some shells deliver one signal twice, so a repeat within a second is ignored.
 void on_signal(int number) {
   constexpr int32_t kPatienceMs = 1000;
   timespec time{};
@@ -85,7 +85,8 @@ IoThread::IoThread(std::function<void()> work) {
   thread_ = std::thread(std::move(task));
 }
 
-// The first wait lets a write that is under way finish. A signal may come just before a call, so it repeats.
+// The first wait lets a write that is under way finish. The signal is repeated, since it may arrive just
+// before the thread blocks.
 IoThread::~IoThread() {
   is_abandoned_ = true;
   while (outcome_.wait_for(kInterruptPoll) != std::future_status::ready) {

@@ -143,7 +143,8 @@ class Pipeline {
     const Report report;
     gpuimg_buffer *buffer = nullptr;
     gpuimg_status status = gpuimg_buffer_create(context_, device.c_str(), bytes, &buffer, report);
-    // Pinning only adds speed. If the device itself is at fault, the next call says so, or does without it.
+    // A failure to pin is ignored, since pinning only adds speed. A broken device is reported by the next
+    // call.
     if (status != GPUIMG_OK && device != "cpu") {
       status = gpuimg_buffer_create(context_, "cpu", bytes, &buffer, report);
     }

@@ -20,7 +20,7 @@ struct VideoFormat {
   [[nodiscard]] int64_t luma_bytes() const { return pixels() * sample_bytes; }
 };
 
-// Looks only into regular files, where that takes nothing away.
+// False for a pipe, since reading its start would consume it.
 bool is_y4m_file(const std::string &path);
 
 // The header for 8-bit, full-range grey frames that are otherwise like `format`.

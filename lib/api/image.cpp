@@ -10,7 +10,7 @@ namespace gpuimg {
 namespace {
 
 constexpr int64_t kMaxChannels = 4096;
-// No view reaches further, so that sums of offsets and strides cannot overflow.
+// The most bytes that a view may span, so that sums of offsets and strides cannot overflow.
 constexpr int64_t kMaxReach = sizeof(void *) == 8 ? int64_t{1} << 48 : INT32_MAX;
 
 struct Axis {
@@ -42,7 +42,7 @@ void check_shape(const gpuimg_image &image, const char *name) {
   }
 }
 
-// From the finest axis to the coarsest, each step must clear all that the finer axes cover.
+// No two samples may overlap: each stride must be at least the span of all axes with smaller strides.
 void check_strides(const View &view, const char *name) {
   const int64_t size = sample_size(view.type);
   std::array<Axis, 4> axes = axes_of(view);
@@ -211,7 +211,7 @@ void gpuimg_image_init(gpuimg_image *image, size_t struct_size, void *data, int3
   using gpuimg::SampleType;
   gpuimg::View view{.data = data, .width = width, .height = height, .channels = channels};
   view.type = static_cast<SampleType>(type);
-  // Sizes that overflow or make no sense are kept, for the call that gets this image to name.
+  // Invalid sizes are stored as given. The call that gets this image reports them.
   view.channel_stride = gpuimg::is_sample_type(type) ? gpuimg::sample_size(view.type) : 0;
   const auto product = [](int64_t a, int64_t b) {
     int64_t result = 0;

@@ -10,7 +10,7 @@ namespace {
 Workload workload_of(const View &in, const CannySettings &settings) {
   const int blur_radius = static_cast<int>(std::ceil(4 * settings.sigma));
   const bool in_floats = in.type != SampleType::u8 || blur_radius > 0;
-  // What the other kernels cost a pixel, against those for aperture 3, is about the same on all devices.
+  // The cost of a pixel relative to 8 bits at aperture 3. The ratios are about the same on all devices.
   const int effort = in_floats ? 6 + blur_radius / 2 : settings.aperture == 3 ? 1 : 3;
   return {.operation = Operation::canny,
           .slices = in.depth,

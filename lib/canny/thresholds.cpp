@@ -71,8 +71,9 @@ Thresholds measure_thresholds(Device &reader, const CannyJob &job, const CannySe
   if (const auto &shares = settings.thresholds) {
     return {lengths.quantile(shares->low), lengths.quantile(shares->high)};
   }
-  // Noise alone hardly ever reaches four times its median, and an eighth of the steepest gradients clears the
-  // faint steps in flat video. The cap leaves a drawing its edges.
+  // The threshold must be above noise, which rarely reaches four times its median, and above the faint steps
+  // of flat video, which stay under an eighth of the steepest gradients. It is capped so that a drawing keeps
+  // its edges.
   const double clear =
       std::max({lengths.quantile(0.9), 4 * lengths.quantile(0.5), lengths.quantile(0.999) / 8});
   const double high = std::min(clear, 0.875 * lengths.quantile(1));

@@ -82,7 +82,8 @@ std::string build_advice(const std::string &name) {
   return "reinstall gpuimg, or name the module's folder in GPUIMG_BACKEND_PATH";
 }
 
-// A failure to load is remembered, which one for lack of memory must not be. A GPU can be done without.
+// A failed load is never retried, so a passing lack of memory must be reported before loading. GPU modules
+// are exempt: the CPU can replace them.
 void require_room_to_load(const std::string &name) {
   if (name != "cuda" && name != "opencl") {
     require_headroom((name == "cpu" ? 16 : 96) * kMebibyte);

@@ -37,7 +37,8 @@ void PageBatches::decode(int64_t first) {
   const int64_t budget = std::min(kBatchBytes, context_.working_memory() / 8);
   const int64_t wanted = std::clamp<int64_t>(budget / pending_[0].view().slice_bytes(), 1,
                                              std::min(kMaxBatchPages, source_.count() - first));
-  // A core's worth at a time, so that large pages after a small one cannot overrun the budget by far.
+  // Decode one page a thread at a time, so that large pages after a small one cannot exceed the budget by
+  // far.
   while (std::ssize(pending_) < wanted && stackable(pending_.front().view(), pending_.back().view())) {
     const int64_t have = std::ssize(pending_);
     const int64_t more = std::min<int64_t>(wanted - have, context_.workers().count());

@@ -38,7 +38,7 @@ void announce(const void * /*mark*/) {}
 void observe(const void * /*mark*/) {}
 #endif
 
-// Spans the wait for tasks that end at a mark.
+// Lives while a thread waits for tasks, and then observes the mark that they announced at their end.
 class Join {
  public:
   explicit Join(const void *end) : end_(end) {}
@@ -130,7 +130,7 @@ auto inside(Arena *arena, const void *start, const void *end, const Task &task) 
 class ThreadPool : public Workers {
  public:
   // Idle threads search empty seats for work too, which slows small loops, so the first arena has only one.
-  // A second would double the threads, unless the number of cores bounds them.
+  // A second arena would double the threads, unless the number of cores limits them anyway.
   ThreadPool(int threads, bool has_all_cores) : threads_(threads) {
     constexpr int kFurtherSeats = 3;
     arenas_.emplace_back(threads, 1);
@@ -233,7 +233,7 @@ class ThreadPool : public Workers {
     group.run_and_wait([&] { after([] {}); });
   }
 
-  // Runs `loop` from this thread with the others' help. False if that cannot be had now.
+  // Runs `loop` on this thread and the pool's. False if the pool cannot be used now.
   template <class Loop>
   bool in_arena(const void *name, const Loop &loop) {
     if (count() == 1) {
@@ -269,7 +269,7 @@ class ThreadPool : public Workers {
   std::list<Arena> arenas_;
 };
 
-// So many that their stacks, and the heaps that glibc reserves for them, leave most addresses to the work.
+// Limits the threads so that their stacks and glibc heaps take at most a third of the free address space.
 int affordable(int threads) {
   constexpr int64_t kBytesOfAThread = 72 * kMebibyte;
   while (threads > 1 && !has_headroom(3 * kBytesOfAThread * (threads - 1))) {

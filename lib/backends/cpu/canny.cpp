@@ -8,7 +8,7 @@
 namespace gpuimg::cpu {
 namespace {
 
-// A smaller band is done before another thread has woken up to take it.
+// A smaller band takes less time than waking another thread for it.
 constexpr int64_t kLeastBandPixels = 1 << 15;
 constexpr int64_t kLeastBandRows = 16;
 constexpr int64_t kStripRows = 96;
@@ -23,8 +23,8 @@ BitPlanes lay_out_planes(const View &frame, Buffer &memory) {
   return planes;
 }
 
-// The steps that a flood fill may take before labelling is the better bet. Photographs seldom need them all.
-// More threads make labelling cheaper, but not in proportion, since it has barriers and a serial part.
+// How many steps a flood fill may take before run labelling would be faster. Photographs seldom need that
+// many. More threads make labelling cheaper, but not in proportion, since it has barriers and a serial part.
 int64_t flood_budget(const BitPlanes &planes, int64_t height, int64_t bands) {
   if (!RunLabels::can_label(planes, height)) {
     return INT64_MAX / 2;

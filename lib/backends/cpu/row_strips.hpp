@@ -8,7 +8,8 @@
 
 namespace gpuimg::cpu {
 
-// Stands in for a frame, of which it has only some rows. A frame that is not column-major stands for itself.
+// Some rows of a column-major frame, transposed and addressed as in the frame. Any other frame is used as it
+// is.
 class RowStrip {
  public:
   RowStrip(const View &frame, Band rows, Buffer &memory)

@@ -11,7 +11,8 @@
 namespace gpuimg::cuda {
 namespace {
 
-// Asking for it would spoil a capture.
+// The unique id of a stream. None for a stream that is being captured, since the query would invalidate the
+// capture.
 std::optional<uint64_t> serial_of([[maybe_unused]] cudaStream_t stream) {
 #if CUDART_VERSION >= 12000
   if (stream != cudaStreamLegacy && !is_capturing(stream)) {
@@ -44,7 +45,7 @@ class CudaDriver : public gpu::Driver {
     limits_.has_tensor_cores = true;
   }
 
-  // A card that was crowded at first may have room by now. Asking takes too long for every call.
+  // Free memory may have grown since the last query, which is too slow to repeat on every call.
   [[nodiscard]] gpu::DeviceLimits limits() override {
     constexpr auto kInterval = std::chrono::milliseconds(100);
     if (most_free_ < limits_.max_allocation / 2 && Clock::now() - asked_at_.load() > kInterval) {
@@ -69,7 +70,7 @@ class CudaDriver : public gpu::Driver {
 
   gpu::QueueKey queue_key(const View &in, const Stream &stream) override {
     const std::optional<cudaStream_t> handle = stream_for(in, stream);
-    // That one handle means another stream in each thread.
+    // cudaStreamPerThread is one handle, but a different stream in each thread.
     const bool per_thread = handle == cudaStreamPerThread;
     return {handle.value_or(nullptr),
             per_thread ? std::hash<std::thread::id>()(std::this_thread::get_id()) : 0,

@@ -80,7 +80,8 @@ class CuFft : public gpu::Fft {
   bool f64_;
   Plan forward_;
   Plan inverse_;
-  // The two never run at once. It goes first, which waits for their queued work.
+  // Shared by the two plans, which never run at once. It is destroyed before them, and that waits for their
+  // queued work.
   std::unique_ptr<gpu::DeviceBuffer> work_area_;
 };
 

@@ -137,7 +137,8 @@ class GpuDevice : public Device {
         });
         return;
       } catch (...) {
-        // In device memory, finished only means enqueued, and that work may be what has failed.
+        // In device memory, a slice counts as finished once it is enqueued, so a finished slice may be the
+        // one that failed.
         const bool can_resume = on_host ? !tally.was_writing() || in.at(0, 0) != out.at(0, 0)
                                         : !tally.was_writing() && done() == 0;
         at_once = at_once == 0         ? std::min(share.slices, in.depth - done())
@@ -172,7 +173,8 @@ class GpuDevice : public Device {
     const int64_t shares = divide_up(in.depth, share.slices);
     const int64_t free = driver_->limits().memory;
     const int64_t memory = std::min(free / 2, host_.memory_limit > 0 ? host_.memory_limit : free);
-    // A lane keeps its thread while it waits, so most are left for reading and writing files.
+    // A lane blocks its thread while it waits for the device, so leave most threads for reading and writing
+    // files.
     const int64_t threads = host_.workers->count();
     const int64_t lanes = std::min({std::clamp<int64_t>(threads / 3, 2, kOverlappingLanes), threads, shares,
                                     memory / std::max<int64_t>(share.bytes, 1)});

@@ -92,7 +92,7 @@ class ClassicLocale {
 // VkFFT 1.2 never finishes planning some lengths, such as 35 or 77, unless a work-group has this many threads
 // for each of its columns. Powers of two are safe.
 constexpr size_t kThreadsPerColumn = 16;
-constexpr size_t kMostColumns = 8;  // that it chooses itself
+constexpr size_t kMostColumns = 8;  // the most that VkFFT puts in a work-group by default
 
 bool can_plan(const gpu::FftShape &shape, size_t group_limit) {
   const auto points = static_cast<uint64_t>(shape.width * shape.height * shape.depth);

@@ -135,7 +135,8 @@ std::vector<uint8_t> output_of(Child child) {
     }
   }
   if (const int status = process.status().value_or(0); status != 0) {
-    // Ctrl-C and a scheduler's warning reach the child too. Its page is sound, and must not pass for done.
+    // Ctrl-C and a scheduler's SIGTERM reach the child too. That cancels the call; it is not a failure of the
+    // page.
     if (WIFSIGNALED(status) &&
         (WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGTERM || WTERMSIG(status) == SIGHUP)) {
       fail(GPUIMG_ERROR_CANCELLED, name, " was interrupted");

@@ -102,7 +102,7 @@ void InputFile::check_claim(double bytes, double best_ratio, int64_t width, int6
 }
 
 void InputFile::check_memory(int64_t bytes) const {
-  // A small limit is meant for the work, which can be cut into blocks; most codecs cannot do that.
+  // Denoising can meet a small limit by working in blocks, but most codecs need the whole page.
   constexpr int64_t kAlwaysAllowed = int64_t{128} << 20;
   if (limits_.memory > 0 && bytes > std::max(limits_.memory, kAlwaysAllowed)) {
     fail(GPUIMG_ERROR_LIMIT, "decoding the page needs ", mebibytes(bytes), ", but the memory limit is ",

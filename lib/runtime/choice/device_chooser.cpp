@@ -9,15 +9,16 @@
 namespace gpuimg {
 namespace {
 
-// Loading a GPU driver and waking a card take about this long, so less work than this loads none.
+// Loading a GPU driver and starting a card take about this long, so a shorter job loads no driver.
 constexpr double kWorthLoadingMs = 250;
-// With a card already at hand, only this much work pays for loading a second driver.
+// Once one driver offers a card, a second driver is loaded only for a job this long.
 constexpr double kWorthSecondDriverMs = 5000;
 constexpr double kBanMs = 60000;
 constexpr size_t kMostHistories = 1024;
 // The first run of a job makes plans and buffers, and the second may still be cold.
 constexpr int kRunsToTrust = 3;
-// A device that a recurring job has not tried gets the benefit of this much doubt about its profile.
+// For a job that recurs, the predicted time of an untried device is multiplied by this, so that it gets
+// tried.
 constexpr double kOptimism = 0.4;
 constexpr int kCallsToSettle = 16;
 constexpr double kSettledForMs = 10;
@@ -45,7 +46,7 @@ Choice DeviceChooser::choose(Context &context, const Workload &workload, Report 
     std::string notes;
     const std::vector<Bid> bids = collect_bids(context, workload, notes);
     const DeviceName best = bids.front().device;
-    // An estimate may say that a GPU is worth trying, but only timings of both decide.
+    // If a GPU wins on an estimated profile, time both it and the CPU before choosing.
     const bool timed = profiles.is_timed(context, best, workload.operation);
     try {
       if (!best.is_cpu()) {
@@ -79,7 +80,8 @@ DeviceChooser::Bid DeviceChooser::bid(Context &context, const Workload &workload
   bid.run_ms = trusted ? observed.ms : bid.run_ms;
   bid.measured = bid.measured || trusted;
   bid.startup_ms = standing.started ? 0 : bid.startup_ms;
-  // Many short jobs start a device once they have lost as much time without it as starting it takes.
+  // The time that earlier jobs lost without this device is deducted from its start-up, so many short jobs
+  // start it in the end.
   bid.hoped_ms = bid.run_ms * (!trusted && past.calls > kRunsToTrust ? kOptimism : 1);
   bid.rank_ms = bid.hoped_ms + std::max(bid.startup_ms - standing.forgone_ms, 0.0);
   return bid;
@@ -176,7 +178,7 @@ void DeviceChooser::observe(const Workload &workload, const DeviceName &device, 
   History &past = history(workload);
   past.ms_since_choice += ms;
   Observed &observed = past.observed[device];
-  // Falls at once and rises slowly, since disturbances only ever add time.
+  // The estimate falls at once and rises slowly, since other load can only make a run slower.
   observed.ms =
       observed.runs == 0 ? ms : std::min(ms, 0.95 * observed.ms + 0.05 * std::min(ms, 2 * observed.ms));
   observed.runs = std::min(observed.runs + 1, kRunsToTrust);

@@ -21,7 +21,7 @@ class DeviceChooser {
   // The chosen device has been checked. One that fails its check is passed over, with a warning.
   Choice choose(Context &context, const Workload &workload, Report &report);
 
-  // A whole job took this long, by whatever choice.
+  // Records the time of a whole job, whether "auto" or the caller chose the device.
   void observe(const Workload &workload, const DeviceName &device, double ms);
   // Keeps a device that has failed away from this job, or after a fault from the whole operation, for a
   // while.

@@ -35,7 +35,8 @@ Placement::Placement(Context &context, const Workload &workload, const CallSetti
   if (!on_host_) {
     const std::string backend = in.memory == Memory::cuda ? "cuda" : "opencl";
     const std::vector<DeviceName> owner = {{backend, context.backend(backend).owner(in, call.stream)}};
-    // A default for host memory, such as GPUIMG_DEVICE=cpu, does not speak against the image's own place.
+    // An image in device memory runs where it is. That overrides a default such as GPUIMG_DEVICE=cpu, but not
+    // the call's own device.
     if (!devices_.empty() && devices_ != owner && !call.device.empty()) {
       fail(GPUIMG_ERROR_ARGUMENT, "the device is ", call.device, ", but the image is in the memory of ",
            owner[0].id());
@@ -113,7 +114,7 @@ void Placement::run(const View &in, const View &out, Progress &progress, const T
 }
 
 void Placement::run_undivided(const View &in, const View &out, Progress &progress, const Task &task) {
-  // The first slice stands for them all, so that there is nothing to deal out or to resume.
+  // Runs the stack as if it were one slice, so that it is neither split among devices nor resumed halfway.
   run(in.slice(0), out.slice(0), progress,
       [&](Device &device, const View & /*from*/, const View & /*to*/, SliceTally &tally) {
         task(device, in, out, tally);

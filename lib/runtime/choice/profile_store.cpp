@@ -32,7 +32,7 @@ void ProfileStore::ensure(Context &context, const DeviceName &name, Operation op
   const auto suffices = [&](const std::shared_ptr<const Profile> &known) {
     return known && known->library == gpuimg_version() && !(timed && known->timings.empty());
   };
-  // The CPU is what the others are checked against.
+  // The CPU needs no check: it is the reference for the other devices.
   if ((name.is_cpu() && !timed) || suffices(entry(context, name, operation).known)) {
     return;
   }

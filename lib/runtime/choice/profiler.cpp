@@ -21,7 +21,8 @@ double typical_ms(const Timing &timing) {
   return timing.call_ms + kTypicalSteps * timing.step_ms;
 }
 
-// A device that the process had already woken seems to start at once, so a low figure is not believed.
+// A device that this process has already started measures as nearly free, so the figure is kept near the
+// usual one.
 double startup_ms(Context &context, const DeviceName &name, Operation operation, double measured_ms) {
   const Profile usual = estimated_profile(context.info(name), operation, context.workers().count());
   return name.is_cpu() ? 0 : std::clamp(measured_ms, usual.startup_ms / 2, usual.startup_ms * 2 + 100);

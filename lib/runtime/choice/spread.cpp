@@ -39,7 +39,8 @@ class Dealer {
   }
 
  private:
-  // A slow device retires once a faster one would finish all that is left before it had done one share.
+  // A slow device gets no more work once a faster one would finish all the rest before the slow one finished
+  // a share.
   int64_t next_share(size_t device, double rate) {
     const std::lock_guard lock(mutex_);
     rates_[device] = rate;

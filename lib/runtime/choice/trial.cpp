@@ -123,7 +123,7 @@ double Trial::best_of_runs(Device &device, int steps) {
 Timing Trial::time(Device &device) {
   Timing timing{static_cast<double>(in_.view().width * in_.view().height), best_of_runs(device, 0)};
   if (operation_ == Operation::denoise) {
-    // Noise must not make the steps seem free.
+    // The lower bound keeps timing noise from giving a step a cost of zero or less.
     const double with_steps = best_of_runs(device, kTimedSteps);
     timing.step_ms = std::max(with_steps - timing.call_ms, with_steps / 20) / kTimedSteps;
   }

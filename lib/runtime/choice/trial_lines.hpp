@@ -24,7 +24,7 @@ constexpr int kTrialSteps = 24;
 // Lines that cover a grey image, for a made-up network of the size of Tesseract's English one.
 LineBatch trial_lines(const View &image);
 
-// A book's work, in the pixels of such a trial.
+// The work of reading so many pages, as the number of pixels of a trial that takes as long.
 Workload line_workload(const Network &network, int64_t pages, int64_t steps_a_page);
 
 }  // namespace gpuimg
