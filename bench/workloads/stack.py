@@ -1,4 +1,4 @@
-"""Slices of 2000^2, 16-bit, file to file in RAM, 50 iterations; and peak memory on ten times the slices."""
+"""16-bit slices of 2000^2, file to file in RAM and on a disk; and peak memory on ten times the slices."""
 
 import functools
 import shutil
@@ -18,7 +18,7 @@ _SIDE, _SMALL_SIDE = 2000, 256
 _SMALL_SLICES, _TIMES = 500, 10
 _MEMORY_ITERATIONS = 3  # memory does not depend on them
 _SHIFT = 101
-_RAM = Path("/dev/shm")
+_RAM, _DISK = Path("/dev/shm"), Path("/var/tmp")
 _GABOR = f"{STRIPES.level},{STRIPES.sigma[0]},{STRIPES.sigma[1]},{STRIPES.degrees}"
 # pyvsnr's problem, so that the results can be compared.
 _AS_PYVSNR = ("--relaxation", 1, "--boundary", "periodic", "--scaling", "max")
@@ -60,7 +60,7 @@ def _command(run: Run, source: Path, target: Path, device: str, threads: int | N
     )
 
 
-def _time_stacks(run: Run, folder: Path) -> None:
+def _time_stacks(run: Run, folder: Path, place: str) -> None:
     first, count = _first_slice(run, _SIDE), run.settings.slices
     source, short, target = (folder / name for name in ("stack.tif", "short.tif", "clean.tif"))
     _write_stack(source, first, count)
@@ -69,7 +69,7 @@ def _time_stacks(run: Run, folder: Path) -> None:
     expected = vsnr.solve_plainly(run, scaled, vsnr.gabor_power(scaled, STRIPES), ITERATIONS) * first.max()
     execute(*_command(run, short, target, "cpu", None), "--iterations", ITERATIONS)
     padded = module("tifffile").imread(target).astype(np.float32)
-    case = f"{count} slices"
+    case = f"{count} slices {place}"
     if not run.cuda_devices:
         run.missing["pyvsnr-cupy"] = "no CUDA device is in use"
     for device in run.cuda_devices if run.wants("pyvsnr-cupy") else []:
@@ -117,14 +117,17 @@ def _measure_memory(run: Run, folder: Path) -> None:
             run.rows.append(row)
 
 
-def _folder(needed: int) -> tempfile.TemporaryDirectory[str]:
-    """In RAM if there is room; else in the usual place, where the page cache holds the files."""
-    has_room = _RAM.is_dir() and shutil.disk_usage(_RAM).free > needed
-    return tempfile.TemporaryDirectory(dir=_RAM if has_room else None)
+def _has_room(folder: Path, needed: int) -> bool:
+    return folder.is_dir() and shutil.disk_usage(folder).free > needed
 
 
 def measure(run: Run) -> None:
-    with _folder(5 * run.settings.slices * _SIDE**2) as folder:
-        _time_stacks(run, Path(folder))
-    with _folder(5 * _SMALL_SLICES * _TIMES * _SMALL_SIDE**2) as folder:
+    """On the disk the input is in the page cache, and gpuimg's time includes its fsync."""
+    for place, parent in (("in RAM", _RAM), ("on disk", _DISK)):
+        if not _has_room(parent, 5 * run.settings.slices * _SIDE**2):
+            run.missing[f"the stack {place}"] = f"{parent} has too little room"
+            continue
+        with tempfile.TemporaryDirectory(dir=parent) as folder:
+            _time_stacks(run, Path(folder), place)
+    with tempfile.TemporaryDirectory() as folder:
         _measure_memory(run, Path(folder))
