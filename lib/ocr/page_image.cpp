@@ -1,5 +1,7 @@
 #include "ocr/page_image.hpp"
 
+#include <queue>
+
 #include "io/colour.hpp"
 
 namespace gpuimg {
@@ -38,6 +40,47 @@ Levels finite_range(const View &page) {
   return range;
 }
 
+// The most of `sign` times a sample that a pixel shares with a neighbour, once the few greatest are left out.
+// Hot and dead pixels are alone, or come in small clusters; the strokes of text do not.
+template <class T>
+double shared_extreme(const View &page, double sign) {
+  constexpr size_t kLeftOut = 24;
+  std::priority_queue<double, std::vector<double>, std::greater<>> greatest;
+  double threshold = -HUGE_VAL;
+  for (int64_t y = 1; y < page.height; ++y) {
+    for (int64_t x = 1; x < page.width; ++x) {
+      for (int64_t c = 0; c < page.colour_channels(); ++c) {
+        const auto at = [&](int64_t column, int64_t row) { return sign * *page.at<T>(column, row, 0, c); };
+        if (!(at(x, y) > threshold)) {
+          continue;
+        }
+        if (const double shared = std::min(at(x, y), std::max(at(x - 1, y), at(x, y - 1)));
+            std::isfinite(shared) && shared > threshold) {
+          greatest.push(shared);
+        }
+        if (greatest.size() > kLeftOut) {
+          threshold = greatest.top();
+          greatest.pop();
+        }
+      }
+    }
+  }
+  return sign * threshold;
+}
+
+// The range of the samples, but for an end that a few pixels take further out than the rest is wide.
+template <class T>
+Levels usable_range(const View &page) {
+  const Levels all = finite_range<T>(page);
+  const Levels most{shared_extreme<T>(page, -1), shared_extreme<T>(page, 1)};
+  const double width = most.white - most.black;
+  if (!(width > 0)) {
+    return all;
+  }
+  return {most.black - all.black > width ? most.black : all.black,
+          all.white - most.white > width ? most.white : all.white};
+}
+
 // 8-bit samples stay, and 16-bit ones that use their top bit give their high byte, as in Leptonica. Other
 // samples have no agreed white (12 bits in 16, floats up to 1 or to 255), so they are stretched.
 template <class T>
@@ -45,7 +88,7 @@ Levels levels_of(const View &page) {
   if constexpr (std::is_same_v<T, uint8_t>) {
     return {0, UINT8_MAX + 1};
   }
-  const Levels range = finite_range<T>(page);
+  const Levels range = usable_range<T>(page);
   if (std::is_same_v<T, uint16_t> && range.white > INT16_MAX) {
     return {0, UINT16_MAX + 1};
   }
