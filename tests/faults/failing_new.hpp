@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cerrno>
 #include <cstddef>
 #include <cstdlib>
 #include <new>
@@ -16,6 +17,7 @@ inline bool (*may_fail)() = [] { return true; };  // asked when the allocation i
 inline void *allocate(size_t bytes, size_t alignment) {
   void *block = nullptr;
   if ((allocations_left-- == 0 && may_fail()) || posix_memalign(&block, alignment, bytes) != 0) {
+    errno = ENOMEM;  // as malloc leaves it
     throw std::bad_alloc();
   }
   ++live_blocks;

@@ -111,18 +111,20 @@ bool names_cause(const Steps &steps, const Fault &fault) {
 }
 
 // qpdf 11.3 has two faults of its own. It loses an object if the allocation of its handle fails, and it
-// allocates a few bytes in a destructor, where a failure would end the program.
-std::atomic<bool> qpdf_was_refused = false;
+// allocates a few bytes in a destructor, where a failure would end the program. libheif 1.15 loses its
+// decoder if an allocation fails.
+std::atomic<bool> leaky_library_was_refused = false;
 
 bool is_outside_qpdfs_destructor() {
   std::array<void *, 8> callers{};
   backtrace(callers.data(), callers.size());
   return std::none_of(callers.begin(), callers.end(), [](const void *caller) {
     Dl_info place{};
-    if (dladdr(caller, &place) == 0 || std::strstr(place.dli_fname, "libqpdf") == nullptr) {
+    if (dladdr(caller, &place) == 0 || (std::strstr(place.dli_fname, "libqpdf") == nullptr &&
+                                        std::strstr(place.dli_fname, "libheif") == nullptr)) {
       return false;
     }
-    qpdf_was_refused = true;
+    leaky_library_was_refused = true;
     return place.dli_sname != nullptr && std::string_view(place.dli_sname).starts_with("_ZN4QPDFD");
   });
 }
@@ -200,7 +202,7 @@ class Trial {
     for (int64_t number = 0; has_struck; number += stride) {
       const int64_t blocks = live_blocks;
       has_struck = run_with_fault(fault, number);
-      usual += qpdf_was_refused.exchange(false) ? std::max<int64_t>(live_blocks - blocks, 0) : 0;
+      usual += leaky_library_was_refused.exchange(false) ? std::max<int64_t>(live_blocks - blocks, 0) : 0;
     }
     context_.reset();
     const int64_t leaked = live_blocks - usual;
@@ -242,7 +244,10 @@ void every_format_is_read(void ** /*state*/) {
     Trial trial;
     trial.allocation_stride = name.ends_with(".pdf") ? 23 : 1;
     // libtiff 4.5 and OpenJPEG 2.5 crash for want of some small blocks.
-    spared_bytes = name.ends_with(".tif") || name.ends_with(".jp2") ? 2048 : 0;
+    spared_bytes = name.ends_with(".tif") || name.ends_with(".jp2") || name.ends_with(".j2k") ? 2048 : 0;
+    if (name.ends_with(".avif")) {
+      spared_bytes = SIZE_MAX;  // libheif reports a malloc that fails in its AV1 decoder as damaged data
+    }
     fs::copy(seed, name);
     trial.expect_survival([&](Steps &steps) { steps.copy(name.c_str(), "copy.tif"); });
   }
