@@ -40,10 +40,12 @@ class Gpuimg < Formula
   depends_on "nlohmann-json" => :build
   depends_on "pkgconf" => [:build, :test]
   depends_on "fftw"
+  depends_on "giflib"
   depends_on "highway"
   depends_on "jpeg-turbo"
   depends_on "leptonica"
   depends_on "libdeflate"
+  depends_on "libheif"
   depends_on "libpng"
   depends_on "libtiff"
   depends_on "openjpeg"

@@ -3,6 +3,7 @@
 #include "api/call_settings.hpp"
 #include "api/files.hpp"
 #include "api/image.hpp"
+#include "io/no_data_pages.hpp"
 
 using namespace gpuimg;
 
@@ -50,7 +51,9 @@ gpuimg_status gpuimg_canny_file(gpuimg_context *context, gpuimg_reader *reader, 
                                 const gpuimg_canny_options *options, gpuimg_report *report) {
   return guarded(report, [&](Report &result) {
     const gpuimg_canny_options given = read_options(options, gpuimg_canny_options_init);
-    const PageSource &source = source_of(reader);
+    const FileSource &files = samples_of(reader);
+    const NoDataSource marked(files);
+    const PageSource &source = files.has_no_data() ? static_cast<const PageSource &>(marked) : files;
     canny(context_of(context), source, sink_of(writer), read_settings(given),
           read_call_settings(given, Memory::host), result);
   });

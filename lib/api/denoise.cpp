@@ -5,6 +5,7 @@
 #include "api/files.hpp"
 #include "api/image.hpp"
 #include "denoise/treatment.hpp"
+#include "io/no_data_pages.hpp"
 
 using namespace gpuimg;
 using namespace gpuimg::vsnr;
@@ -96,8 +97,25 @@ gpuimg_status gpuimg_denoise_file(gpuimg_context *context, gpuimg_reader *reader
                                   const gpuimg_denoise_options *options, gpuimg_report *report) {
   return guarded(report, [&](Report &result) {
     const gpuimg_denoise_options given = read_options(options, gpuimg_denoise_options_init);
-    const PageSource &source = source_of(reader);
-    denoise(context_of(context), source, sink_of(writer), read_settings(given),
-            read_call_settings(given, Memory::host), result);
+    const FileSource &files = source_of(reader);
+    OutputSink &sink = sink_of(writer);
+    const auto run = [&](const PageSource &from, PageSink &to) {
+      denoise(context_of(context), from, to, read_settings(given), read_call_settings(given, Memory::host),
+              result);
+    };
+    check_argument(given.noise != writer && given.preview != writer,
+                   "the noise or the preview has the result's writer; give each its own");
+    sink.expect_same_picture();
+    const FileSource samples(files, [&](int64_t page) { return sink.decoding_for(files, page); });
+    if (samples.has_no_data()) {
+      NoDataSink restoring(samples, sink);
+      run(NoDataSource(samples), restoring);
+    } else {
+      run(samples, sink);
+    }
+    if (const auto changed = result.numbers.find("changed");
+        changed != result.numbers.end() && changed->second == 0) {
+      sink.keep_originals(result);
+    }
   });
 }

@@ -7,7 +7,12 @@
 #include "runtime/fork_guard.hpp"
 
 struct gpuimg_reader {
-  gpuimg::FileSource source;
+  gpuimg_reader(std::vector<gpuimg::ListedFile> files, bool grey, const gpuimg::Context &context)
+      : shown(std::move(files), grey, context.limits(), context.workers()),
+        source(shown, [](int64_t /*page*/) { return gpuimg::Decoding::microscopy; }) {}
+
+  gpuimg::FileSource shown;
+  gpuimg::FileSource source;  // what gpuimg_reader_read gives
   gpuimg::Image page;
 };
 
@@ -31,14 +36,30 @@ gpuimg_reader_options read_reader_options(const gpuimg_reader_options *options) 
 }
 
 std::vector<ListedFile> list_paths(Context &context, const char *const *paths, size_t path_count,
-                                   const gpuimg_reader_options &options, bool read_pipes) {
+                                   const gpuimg_reader_options &options, bool read_pipes, Report &report) {
   check_argument(paths != nullptr && path_count > 0, "paths is null or empty; name at least one file");
   std::vector<std::string> names;
   for (size_t i = 0; i < path_count; ++i) {
     check_argument(paths[i] != nullptr, "paths[", i, "] is null");
     names.emplace_back(paths[i]);
   }
-  return list_files(names, {options.follow_lists != 0, read_pipes, context.limits()}, context.workers());
+  return list_files(names, {options.follow_lists != 0, read_pipes, context.limits()}, context.workers(),
+                    report);
+}
+
+void log_warnings(const Context &context, const Report &report) {
+  for (const std::string &warning : report.warnings) {
+    context.log(GPUIMG_LOG_WARNING, warning);
+  }
+}
+
+gpuimg_reader *open_reader(const Context &context, std::vector<ListedFile> files, bool grey, Report &report) {
+  auto reader = std::make_unique<gpuimg_reader>(std::move(files), grey, context);
+  for (std::string &warning : reader->shown.warnings()) {
+    report.warnings.push_back(std::move(warning));
+  }
+  log_warnings(context, report);
+  return reader.release();
 }
 
 // `make` gives the sink, for the encoder's settings and the context's threads.
@@ -63,12 +84,17 @@ bool has_page(const gpuimg_reader *reader, int64_t page) {
 
 }  // namespace
 
-const PageSource &source_of(const gpuimg_reader *reader) {
+const FileSource &source_of(const gpuimg_reader *reader) {
+  check_argument(reader != nullptr, "reader is null");
+  return reader->shown;
+}
+
+const FileSource &samples_of(const gpuimg_reader *reader) {
   check_argument(reader != nullptr, "reader is null");
   return reader->source;
 }
 
-PageSink &sink_of(gpuimg_writer *writer) {
+OutputSink &sink_of(gpuimg_writer *writer) {
   check_argument(writer != nullptr, "writer is null");
   return *writer->sink;
 }
@@ -86,21 +112,20 @@ void gpuimg_reader_options_init(gpuimg_reader_options *options, size_t struct_si
 gpuimg_status gpuimg_reader_open(gpuimg_context *context, const char *const *paths, size_t path_count,
                                  const gpuimg_reader_options *options, gpuimg_reader **reader,
                                  gpuimg_report *report) {
-  return guarded(report, [&](Report &) {
+  return guarded(report, [&](Report &result) {
     check_argument(reader != nullptr, "reader is null");
     *reader = nullptr;
     const gpuimg_reader_options given = gpuimg::read_reader_options(options);
     gpuimg::Context &owner = gpuimg::context_of(context);
-    *reader = new gpuimg_reader{{gpuimg::list_paths(owner, paths, path_count, given, true), given.grey != 0,
-                                 owner.limits(), owner.workers()},
-                                {}};
+    *reader = gpuimg::open_reader(owner, gpuimg::list_paths(owner, paths, path_count, given, true, result),
+                                  given.grey != 0, result);
   });
 }
 
 gpuimg_status gpuimg_reader_open_memory(gpuimg_context *context, const void *bytes, size_t count,
                                         const char *name, const gpuimg_reader_options *options,
                                         gpuimg_reader **reader, gpuimg_report *report) {
-  return guarded(report, [&](Report &) {
+  return guarded(report, [&](Report &result) {
     check_argument(reader != nullptr, "reader is null");
     *reader = nullptr;
     check_argument(bytes != nullptr || count == 0, "bytes is null");
@@ -109,7 +134,7 @@ gpuimg_status gpuimg_reader_open_memory(gpuimg_context *context, const void *byt
     gpuimg::Context &owner = gpuimg::context_of(context);
     const gpuimg::ListedFile file = gpuimg::list_content(
         name != nullptr ? name : "<memory>", {static_cast<const char *>(bytes), count}, owner.limits());
-    *reader = new gpuimg_reader{{{file}, given.grey != 0, owner.limits(), owner.workers()}, {}};
+    *reader = gpuimg::open_reader(owner, {file}, given.grey != 0, result);
   });
 }
 
@@ -128,7 +153,7 @@ const char *gpuimg_reader_page_path(const gpuimg_reader *reader, int64_t page) {
 gpuimg_status gpuimg_reader_read(gpuimg_reader *reader, int64_t page, gpuimg_image *image, size_t struct_size,
                                  gpuimg_report *report) {
   return guarded(report, [&](Report &) {
-    const gpuimg::PageSource &source = gpuimg::source_of(reader);
+    const gpuimg::PageSource &source = gpuimg::samples_of(reader);
     check_argument(image != nullptr, "image is null");
     check_argument(struct_size >= gpuimg::kFirstSize<gpuimg_image>, "struct_size is ", struct_size,
                    "; pass sizeof *image");
@@ -147,7 +172,7 @@ gpuimg_status gpuimg_reader_stack_info(const gpuimg_reader *reader, gpuimg_stack
   return guarded(nullptr, [&](Report &) {
     check_argument(info != nullptr && struct_size >= gpuimg::kFirstSize<gpuimg_stack_info>,
                    "info is null or too short");
-    const gpuimg::StackInfo stack = gpuimg::source_of(reader).stack();
+    const gpuimg::StackInfo stack = gpuimg::samples_of(reader).stack();
     gpuimg::write_struct({.has_unit = stack.has_unit ? 1 : 0,
                           .channels = stack.channels,
                           .slices = stack.slices,
@@ -165,11 +190,12 @@ gpuimg_status gpuimg_reader_stack_info(const gpuimg_reader *reader, gpuimg_stack
 gpuimg_status gpuimg_file_list_create(gpuimg_context *context, const char *const *paths, size_t path_count,
                                       const gpuimg_reader_options *options, gpuimg_file_list **list,
                                       gpuimg_report *report) {
-  return guarded(report, [&](Report &) {
+  return guarded(report, [&](Report &result) {
     check_argument(list != nullptr, "list is null");
     *list = nullptr;
     auto files = gpuimg::list_paths(gpuimg::context_of(context), paths, path_count,
-                                    gpuimg::read_reader_options(options), false);
+                                    gpuimg::read_reader_options(options), false, result);
+    gpuimg::log_warnings(gpuimg::context_of(context), result);
     *list = new gpuimg_file_list{std::move(files)};
   });
 }
@@ -222,7 +248,11 @@ const void *gpuimg_writer_bytes(const gpuimg_writer *writer, size_t *count) {
 
 gpuimg_status gpuimg_writer_copy_metadata(gpuimg_writer *writer, const gpuimg_reader *reader,
                                           gpuimg_report *report) {
-  return guarded(report, [&](Report &) { gpuimg::sink_of(writer).inherit(gpuimg::source_of(reader)); });
+  return guarded(report, [&](Report &) {
+    gpuimg::OutputSink &sink = gpuimg::sink_of(writer);
+    sink.expect_same_picture();
+    sink.inherit(gpuimg::samples_of(reader));
+  });
 }
 
 gpuimg_status gpuimg_writer_write(gpuimg_writer *writer, const gpuimg_image *image, gpuimg_report *report) {

@@ -1,5 +1,6 @@
 add_library(gpuimg_interface INTERFACE
   backend.hpp
+  image_codec.hpp
   jobs.hpp
   kernel_parameters.h
   line_parameters.h

@@ -53,6 +53,23 @@ Image cmyk_to_rgb(const View &page, bool inverted) {
   return rgb;
 }
 
+// The first and last entries are left out: they often mark values that are out of range.
+bool is_smooth_table(const std::vector<uint16_t> &table) {
+  constexpr int kLargestStep = 24 << 8;
+  constexpr int64_t kLeastTravel = 64 << 8;
+  const size_t entries = table.size() / 3;
+  int64_t travel = 0;
+  for (size_t i = 0; i < table.size(); ++i) {
+    const bool is_inner = i % entries > 1 && i % entries + 1 < entries;
+    const int step = is_inner ? std::abs(table[i] - table[i - 1]) : 0;
+    if (step > kLargestStep) {
+      return false;
+    }
+    travel += step;
+  }
+  return travel >= kLeastTravel;
+}
+
 void unpremultiply(const View &page) {
   visit_sample_type(page.type, [&](auto zero) {
     using T = decltype(zero);

@@ -1,6 +1,8 @@
 // Conversions between the ways that files hold colour. All views are packed.
 #pragma once
 
+#include <vector>
+
 #include "core/image.hpp"
 
 namespace gpuimg {
@@ -21,5 +23,9 @@ Image to_grey(const View &page);
 Image cmyk_to_rgb(const View &page, bool inverted);
 
 void unpremultiply(const View &page);
+
+// Whether a table's colours change gradually, as those that show measured values do. A palette's have no
+// order. `table` is as FileMetadata::colour_table.
+bool is_smooth_table(const std::vector<uint16_t> &table);
 
 }  // namespace gpuimg

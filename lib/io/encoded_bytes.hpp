@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "io/files/input_file.hpp"
 #include "io/files/output_file.hpp"
 
 namespace gpuimg {
@@ -30,6 +31,17 @@ class EncodedBytes {
   }
   void append(const void *bytes, int64_t count) { write_at(size(), bytes, count); }
   void append(std::string_view bytes) { append(bytes.data(), std::ssize(bytes)); }
+
+  // Writes a part of another file at `offset`.
+  void copy_at(int64_t offset, const InputFile &from, const Extent &part) {
+    constexpr int64_t kChunkBytes = 1 << 20;
+    std::string chunk;
+    for (int64_t at = part.begin; at < part.end; at += kChunkBytes) {
+      chunk.resize(std::min(kChunkBytes, part.end - at));
+      from.read_samples(at, chunk.data(), std::ssize(chunk));
+      write_at(offset + at - part.begin, chunk.data(), std::ssize(chunk));
+    }
+  }
 
   void commit() {
     if (file_) {

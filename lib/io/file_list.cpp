@@ -2,6 +2,8 @@
 
 #include <atomic>
 #include <filesystem>
+#include <mutex>
+#include <set>
 
 #include "core/byte_order.hpp"
 #include "io/files/folder_entries.hpp"
@@ -23,6 +25,8 @@ fs::file_type type_of(const fs::path &path) {
 class Lister {
  public:
   explicit Lister(const ListSettings &settings) : settings_(settings) {}
+
+  [[nodiscard]] const std::set<std::string> &warnings() const { return warnings_; }
 
   // Nothing for a pipe.
   std::vector<ListedFile> list_unless_pipe(const std::string &name) {
@@ -54,7 +58,7 @@ class Lister {
   }
 
  private:
-  // What goes wrong with one name costs only that name.
+  // A name that cannot be opened becomes one failed file, and the others are still listed.
   template <class Call>
   static std::vector<ListedFile> or_failure(const std::string &name, const Call &call) {
     try {
@@ -70,22 +74,33 @@ class Lister {
 
   void count_file() { settings_.limits.check_pages(++count_); }
 
-  // A file with an image's extension counts whatever it holds: a damaged slice must not go unnoticed.
-  [[nodiscard]] bool is_image(const std::string &path, const dirent &entry) const {
-    const fs::file_type type = entry.d_type == DT_REG ? fs::file_type::regular : type_of(path);
-    if (entry.d_name[0] == '.' || type == fs::file_type::directory) {
-      return false;
-    }
-    return find_format_by_extension(path) != nullptr ||
-           (type == fs::file_type::regular && ::access(path.c_str(), R_OK) == 0 &&
-            find_format_by_content(InputFile(path, settings_.limits).read_some(0, kHeadBytes)) != nullptr);
+  // A file with an image's extension counts whatever it holds: a damaged slice must not go unnoticed. So does
+  // an image in a format that cannot be read.
+  [[nodiscard]] bool is_image(const std::string &path, fs::file_type type) const {
+    return names_image(path) || (type == fs::file_type::regular && ::access(path.c_str(), R_OK) == 0 &&
+                                 starts_image(InputFile(path, settings_.limits).read_some(0, kHeadBytes)));
+  }
+
+  void note_subfolders(const std::string &folder, std::vector<std::string> names) {
+    std::sort(names.begin(), names.end());
+    const std::lock_guard lock(mutex_);
+    warnings_.insert(
+        join(folder, ": the folders within it are left out: ", list_text(names), "; name them to read them"));
   }
 
   std::vector<ListedFile> list_folder(const std::string &folder) {
     return or_failure(folder, [&] {
       std::vector<std::pair<std::string, std::string>> keyed;
+      std::vector<std::string> subfolders;
       const std::error_code error = for_each_entry(folder.c_str(), [&](int /*folder*/, const dirent &entry) {
-        if (std::string path = fs::path(folder) / entry.d_name; is_image(path, entry)) {
+        if (entry.d_name[0] == '.') {
+          return;
+        }
+        std::string path = fs::path(folder) / entry.d_name;
+        const fs::file_type type = entry.d_type == DT_REG ? fs::file_type::regular : type_of(path);
+        if (type == fs::file_type::directory) {
+          subfolders.emplace_back(entry.d_name);
+        } else if (is_image(path, type)) {
           count_file();
           keyed.emplace_back(natural_key(entry.d_name), std::move(path));
         }
@@ -94,6 +109,9 @@ class Lister {
         fail(GPUIMG_ERROR_FILE, error
                                     ? "the folder cannot be read: " + error.message()
                                     : "the folder holds no images; those in folders within it do not count");
+      }
+      if (!subfolders.empty()) {
+        note_subfolders(folder, std::move(subfolders));
       }
       std::sort(keyed.begin(), keyed.end());
       std::vector<ListedFile> files;
@@ -156,12 +174,14 @@ class Lister {
 
   const ListSettings &settings_;
   std::atomic<int64_t> count_{0};  // in folders and lists
+  std::mutex mutex_;
+  std::set<std::string> warnings_;
 };
 
 }  // namespace
 
 std::vector<ListedFile> list_files(const std::vector<std::string> &names, const ListSettings &settings,
-                                   Workers &workers) {
+                                   Workers &workers, Report &report) {
   check_argument(std::count(names.begin(), names.end(), "-") <= 1,
                  "standard input can be read only once; name '-' only once");
   Lister lister(settings);
@@ -176,6 +196,7 @@ std::vector<ListedFile> list_files(const std::vector<std::string> &names, const 
     }
   }
   settings.limits.check_pages(std::ssize(files));
+  report.warnings.insert(report.warnings.end(), lister.warnings().begin(), lister.warnings().end());
   return files;
 }
 

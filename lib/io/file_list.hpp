@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "core/report.hpp"
 #include "core/workers.hpp"
 #include "io/files/input_file.hpp"
 
@@ -21,9 +22,9 @@ struct ListSettings {
   Limits limits;
 };
 
-// Replaces folders by their images, in natural order, and lists by what they name.
+// Replaces folders by their images, in natural order, and lists by what they name. Warns of subfolders.
 std::vector<ListedFile> list_files(const std::vector<std::string> &names, const ListSettings &settings,
-                                   Workers &workers);
+                                   Workers &workers, Report &report);
 
 // A copy of one file's content, which is never taken for a list. `name` stands for it in messages.
 ListedFile list_content(const std::string &name, std::string_view bytes, const Limits &limits);

@@ -1,6 +1,9 @@
 #include "io/file_sink.hpp"
 
+#include <filesystem>
+
 #include "io/narrowing.hpp"
+#include "io/no_data_pages.hpp"
 
 namespace gpuimg {
 namespace {
@@ -65,6 +68,11 @@ void OutputSink::finish() {
   is_finished_ = true;
 }
 
+void OutputSink::keep_originals(Report &report) {
+  check_usable();
+  attempt([&] { copy_originals(report); });
+}
+
 FileSink::FileSink(const std::string &name, const Format &format, const EncoderSettings &settings,
                    Workers &workers)
     : OutputSink(name), format_(format), settings_(settings), workers_(workers) {}
@@ -72,9 +80,15 @@ FileSink::FileSink(const std::string &name, const Format &format, const EncoderS
 FileSink::FileSink(const std::string &path, const EncoderSettings &settings, Workers &workers,
                    const Staging &staging)
     : FileSink(path, *naming(path, [&] { return &format_by_extension(path); }), settings, workers) {
-  file_ = naming(path, [&] {
-    return std::make_unique<EncodedBytes>(staging.place.empty() ? path : staging.place, staging.destination);
-  });
+  std::error_code error;
+  const std::string absolute = std::filesystem::absolute(path, error);
+  staging_ = !staging.place.empty() ? staging : error ? Staging{path, path} : Staging{absolute, absolute};
+  naming(path, [&] { start_file(); });
+}
+
+void FileSink::start_file() {
+  file_ = staging_.place.empty() ? std::make_unique<EncodedBytes>()
+                                 : std::make_unique<EncodedBytes>(staging_.place, staging_.destination);
 }
 
 std::unique_ptr<FileSink> FileSink::in_memory(const std::string &extension, const EncoderSettings &settings,
@@ -84,27 +98,68 @@ std::unique_ptr<FileSink> FileSink::in_memory(const std::string &extension, cons
   check_argument(format != nullptr && format->make_encoder != nullptr, "the extension '", extension,
                  "' names no format that can be written; use tif, png, jpg, npy or mrc");
   std::unique_ptr<FileSink> sink(new FileSink(name, *format, settings, workers));
-  sink->file_ = std::make_unique<EncodedBytes>();
+  sink->start_file();
   return sink;
 }
 
 void FileSink::expect(int64_t page_count) {
   check_usable();
+  check_argument(file_ != nullptr && (encoder_ != nullptr || written() == 0), path(),
+                 ": the file is already whole");
   if (page_count > 1 - written() && !format_.capacity.many_pages) {
     fail(GPUIMG_ERROR_UNSUPPORTED, path(), ": ", format_.name, " holds one page, not ",
          static_cast<uint64_t>(page_count) + written(), "; write a .tif file, or name a folder");
   }
 }
 
-void FileSink::inherit(const PageSource &source) {
-  const StackInfo stack = source.stack();
-  inherit(stack.carried ? *stack.carried : FileMetadata::plain(source.count()));
+Heir FileSink::heir(const FileSource &source) const {
+  return {format_, path(), staging_.destination, shows_same_picture(), source.file_count() == 1};
 }
 
-void FileSink::inherit(FileMetadata metadata) {
+// Files that are merged must be decoded alike, whatever each of them holds.
+Decoding FileSink::decoding_for(const FileSource &source, int64_t page) const {
+  return source.file_count() == 1 ? gpuimg::decoding_for(source, page, heir(source)) : Decoding::microscopy;
+}
+
+void FileSink::inherit(const PageSource &source) {
+  check_nothing_written();
+  expect(source.count());
+  Inheritance inheritance;
+  if (const FileSource *files = files_of(source)) {
+    // Of several files, the losses are those of the one that is replaced, or else of the first.
+    const auto begin = files->first_pages().begin();
+    const auto end = files->first_pages().end() - 1;
+    const auto replaced =
+        std::find_if(begin, end, [&](int64_t page) { return replaces(staging_.destination, *files, page); });
+    inheritance = inherit_from(*files, replaced != end ? *replaced : 0, heir(*files));
+  }
+  const StackInfo stack = source.stack();
+  inherit(stack.carried ? *stack.carried : FileMetadata::plain(source.count()), std::move(inheritance));
+}
+
+void FileSink::inherit(FileMetadata metadata, Inheritance inheritance) {
   check_nothing_written();
   expect(metadata.page_count());
   inherited_ = std::move(metadata);
+  inherited_.keeps_levels = shows_same_picture();
+  inheritance_ = std::move(inheritance);
+}
+
+bool FileSink::copy_original(Report &report) {
+  const std::optional<Original> &original = inheritance_.original;
+  if (!original || !original->shows_same_picture ||
+      (names_bigtiff(path()) && original->file.read_some(2, 2).find('+') == std::string::npos)) {
+    return false;
+  }
+  std::erase(report.warnings, inheritance_.warning);
+  discard();
+  if (!inheritance_.is_in_place || staging_.place != staging_.destination) {
+    naming(path(), [&] {
+      start_file();
+      file_->copy_at(0, original->file, {0, original->file.size()});
+    });
+  }
+  return true;
 }
 
 void FileSink::note(const View &pages) {
@@ -118,7 +173,12 @@ void FileSink::note(const View &pages) {
 
 void FileSink::encode(const View &samples, Report &report) {
   if (!encoder_) {
-    encoder_ = format_.make_encoder({*file_, path(), settings_, inherited_, workers_});
+    encoder_ =
+        format_.make_encoder({*file_, path(), settings_, inherited_,
+                              inheritance_.original ? &*inheritance_.original : nullptr, pages_, workers_});
+    if (!inheritance_.warning.empty()) {
+      report.warn_once(inheritance_.warning);
+    }
   }
   // A packed stack goes as a whole, and any other slice by slice.
   const int64_t step = samples.is_packed() ? samples.depth : 1;
@@ -167,9 +227,13 @@ void FileSink::put_rows(const View &rows, int64_t first_row, const View &page, R
 
 void FileSink::commit() {
   naming(path(), [&] {
-    encoder_->finish(pages_, inherited_.fitted_to(pages_));
-    encoder_.reset();
-    file_->commit();
+    if (encoder_) {
+      run_codec([&] { encoder_->finish(pages_, inherited_.fitted_to(pages_)); });
+      encoder_.reset();
+    }
+    if (file_) {  // else it would have replaced its original by a copy
+      file_->commit();
+    }
   });
 }
 

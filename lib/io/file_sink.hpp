@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/pages.hpp"
-#include "io/format.hpp"
+#include "io/inheritance.hpp"
 
 namespace gpuimg {
 
@@ -11,6 +10,14 @@ class OutputSink : public PageSink {
   void write(const View &pages, Report &report) final;
   void write_rows(const View &rows, int64_t page_height, Report &report) final;
   void finish();
+  // Before inherit(): the pages to come show the source's own picture, not its edges or its noise.
+  void expect_same_picture() { shows_same_picture_ = true; }
+  // How to decode the file that holds a page, for pages that will be written with its size, type and
+  // channels.
+  [[nodiscard]] virtual Decoding decoding_for(const FileSource &source, int64_t page) const = 0;
+  // After the last page: all were the source's own, so each file that is a rewrite gets its input's bytes.
+  // Warnings of losses that this avoids leave the report.
+  void keep_originals(Report &report);
   // The content of a finished file in memory; else empty.
   [[nodiscard]] virtual std::string_view bytes() const { return {}; }
 
@@ -21,6 +28,7 @@ class OutputSink : public PageSink {
   void check_nothing_written() const;
   [[nodiscard]] const std::string &path() const { return path_; }
   [[nodiscard]] bool is_finished() const { return is_finished_; }
+  [[nodiscard]] bool shows_same_picture() const { return shows_same_picture_; }
   // Whole pages.
   [[nodiscard]] int64_t written() const { return written_; }
 
@@ -28,6 +36,7 @@ class OutputSink : public PageSink {
   virtual void put(const View &pages, Report &report) = 0;
   // `first_row` counts in `page`, which has no samples.
   virtual void put_rows(const View &rows, int64_t first_row, const View &page, Report &report) = 0;
+  virtual void copy_originals(Report &report) = 0;
   virtual void commit() = 0;
   virtual void discard() = 0;
   // Any failure is final: an output that lacks a page must never appear.
@@ -38,6 +47,7 @@ class OutputSink : public PageSink {
   View begun_;  // the page that is coming in rows
   int64_t next_row_ = 0;
   bool is_finished_ = false;
+  bool shows_same_picture_ = false;
   Failure failure_;
 };
 
@@ -59,22 +69,31 @@ class FileSink : public OutputSink {
   [[nodiscard]] std::string_view bytes() const override { return is_finished() ? file_->memory() : ""; }
   void expect(int64_t page_count) override;
   void inherit(const PageSource &source) override;
-  void inherit(FileMetadata metadata);
+  void inherit(FileMetadata metadata, Inheritance inheritance = {});
+  [[nodiscard]] Decoding decoding_for(const FileSource &source, int64_t page) const override;
+  // Makes the file a copy of its original, whatever was written. False if it is no rewrite.
+  bool copy_original(Report &report);
+  // Makes it appear, without the checks of finish().
+  void commit() override;
 
  private:
   FileSink(const std::string &name, const Format &format, const EncoderSettings &settings, Workers &workers);
 
   void put(const View &pages, Report &report) override;
   void put_rows(const View &rows, int64_t first_row, const View &page, Report &report) override;
-  void commit() override;
+  void copy_originals(Report &report) override { copy_original(report); }
   void discard() override;
+  [[nodiscard]] Heir heir(const FileSource &source) const;
+  void start_file();
   void note(const View &pages);
   void encode(const View &samples, Report &report);
 
   const Format &format_;
   EncoderSettings settings_;
   Workers &workers_;
+  Staging staging_;  // both paths are absolute; none for memory
   FileMetadata inherited_;
+  Inheritance inheritance_;
   std::unique_ptr<EncodedBytes> file_;
   std::unique_ptr<Encoder> encoder_;  // made for the first page
   PageRuns pages_;

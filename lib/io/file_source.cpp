@@ -25,6 +25,17 @@ FileSource::FileSource(std::vector<ListedFile> files, bool grey, const Limits &l
   }
 }
 
+FileSource::FileSource(const FileSource &shown, const std::function<Decoding(int64_t)> &choose)
+    : FileSource(shown) {
+  for (size_t i = 0; i < files_.size(); ++i) {
+    Entry &entry = files_[i];
+    entry.decoding = choose(first_pages_[i]);
+    if (auto other = entry.decoder ? entry.decoder->with(entry.decoding) : nullptr) {
+      entry.decoder = std::move(other);
+    }
+  }
+}
+
 void FileSource::examine(Entry &entry) const {
   ListedFile &listed = entry.listed;
   if (listed.failure.status != GPUIMG_OK) {
@@ -38,7 +49,9 @@ void FileSource::examine(Entry &entry) const {
       fail(GPUIMG_ERROR_FILE, "cannot be opened: ", error.message());
     }
     entry.version = file.version();
-    entry.decoder = run_codec([&] { return format_by_content(file).make_decoder(file); });
+    const Format &format = format_by_content(file);
+    entry.decoder = run_codec([&] { return format.make_decoder(file); });
+    entry.format = &format;
   } catch (...) {
     listed.failure = current_failure();
   }
@@ -121,24 +134,44 @@ std::optional<StoredImage> FileSource::read_stored(int64_t page) const {
   return with_page(page, std::mem_fn(&Decoder::stored));
 }
 
+// Reading the page will tell of any damage.
 FileMetadata FileSource::metadata(int64_t page) const {
   const Place place = locate(page);
-  try {
-    if (place.decoder != nullptr) {
-      return with_page(page, [](const Decoder &decoder, const InputFile &file, int64_t /*number*/) {
-        return decoder.metadata(file);
-      });
-    }
-  } catch (const std::system_error &error) {
-    // Reading the page will tell of damage, but these may have passed by then.
-    if (error.code().value() == GPUIMG_ERROR_FILE || error.code().value() == GPUIMG_ERROR_MEMORY) {
-      throw;
-    }
+  FileMetadata found = FileMetadata::plain(first_pages_[place.file + 1] - first_pages_[place.file]);
+  if (place.decoder != nullptr) {
+    naming(describe(page), [&] { unless_damaged([&] { found = place.decoder->metadata(open(page)); }); });
   }
-  return FileMetadata::plain(first_pages_[place.file + 1] - first_pages_[place.file]);
+  return found;
 }
 
-// The first file speaks for all.
+Original FileSource::original(int64_t page) const {
+  const Entry &entry = files_[locate(page).file];
+  return with_page(page, [&](const Decoder & /*decoder*/, const InputFile &file, int64_t /*number*/) {
+    return Original{file, entry.decoder, std::filesystem::path(entry.listed.path).filename(), entry.decoding};
+  });
+}
+
+std::optional<double> FileSource::no_data(int64_t page) const {
+  const Decoder *decoder = locate(page).decoder;
+  return decoder != nullptr ? decoder->no_data() : std::nullopt;
+}
+
+bool FileSource::has_no_data() const {
+  return std::any_of(first_pages_.begin(), first_pages_.end() - 1,
+                     [&](int64_t page) { return no_data(page).has_value(); });
+}
+
+std::vector<std::string> FileSource::warnings() const {
+  std::vector<std::string> all;
+  for (const Entry &entry : files_) {
+    if (const std::string warning = entry.decoder ? entry.decoder->warning() : ""; !warning.empty()) {
+      all.push_back(join(entry.listed.path, ": ", warning));
+    }
+  }
+  return all;
+}
+
+// The metadata of the first file is taken for all.
 StackInfo FileSource::stack() const {
   FileMetadata all = metadata(0);
   if (files_.size() > 1) {

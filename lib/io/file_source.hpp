@@ -18,6 +18,12 @@ class FileSource : public PageSource {
   };
 
   FileSource(std::vector<ListedFile> files, bool grey, const Limits &limits, Workers &workers);
+  // The same files, each decoded as `choose` says for its first page. `shown` is a source that was opened as
+  // above.
+  FileSource(const FileSource &shown, const std::function<Decoding(int64_t page)> &choose);
+  FileSource(const FileSource &other)
+      : files_(other.files_), first_pages_(other.first_pages_), grey_(other.grey_), limits_(other.limits_) {}
+  FileSource &operator=(const FileSource &) = delete;
 
   [[nodiscard]] int64_t count() const override { return first_pages_.back(); }
   [[nodiscard]] Image read(int64_t page) const override { return decode(page, grey_); }
@@ -31,10 +37,24 @@ class FileSource : public PageSource {
   [[nodiscard]] std::string describe(int64_t page) const override;
 
   [[nodiscard]] Place locate(int64_t page) const;
-  // These three are of the file that holds the page.
+  // These are of the file that holds the page.
   [[nodiscard]] const ListedFile &listed(int64_t page) const { return files_[locate(page).file].listed; }
   [[nodiscard]] InputFile open(int64_t page) const;
   [[nodiscard]] FileMetadata metadata(int64_t page) const;
+  // Null if it could not be opened.
+  [[nodiscard]] const Format *format(int64_t page) const { return files_[locate(page).file].format; }
+  // Empty for a pipe, or for content in memory.
+  [[nodiscard]] const std::string &absolute_path(int64_t page) const {
+    return files_[locate(page).file].absolute_path;
+  }
+  [[nodiscard]] Original original(int64_t page) const;
+  [[nodiscard]] std::optional<double> no_data(int64_t page) const;
+
+  [[nodiscard]] bool has_no_data() const;
+  [[nodiscard]] bool is_grey() const { return grey_; }
+  // Of parts of files that are not read.
+  [[nodiscard]] std::vector<std::string> warnings() const;
+  [[nodiscard]] int64_t file_count() const { return std::ssize(files_); }
   // The first page of each file, and then the count.
   [[nodiscard]] const std::vector<int64_t> &first_pages() const { return first_pages_; }
 
@@ -43,7 +63,9 @@ class FileSource : public PageSource {
     ListedFile listed;          // its failure says why there is no decoder
     std::string absolute_path;  // in case the program changes folder
     InputFile::Version version;
-    std::unique_ptr<Decoder> decoder;
+    const Format *format = nullptr;
+    std::shared_ptr<const Decoder> decoder;
+    Decoding decoding = Decoding::shown;
   };
 
   void examine(Entry &entry) const;

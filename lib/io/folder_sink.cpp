@@ -6,8 +6,8 @@
 #include <map>
 
 #include "core/header_text.hpp"
-#include "io/file_source.hpp"
 #include "io/files/folder_entries.hpp"
+#include "io/no_data_pages.hpp"
 
 namespace gpuimg {
 namespace {
@@ -58,24 +58,32 @@ class FolderSink : public OutputSink {
   void inherit(const PageSource &source) override {
     check_nothing_written();
     files_.clear();
-    const auto *files = dynamic_cast<const FileSource *>(&source);
-    if (files != nullptr && files->first_pages().size() > 2) {
+    slices_warning_.clear();
+    const FileSource *files = files_of(source);
+    prefix_ =
+        files != nullptr && !files->listed(0).content ? fs::path(files->path(0)).stem().string() + "_" : "";
+    prefix_.erase(0, prefix_.find_first_not_of('.'));
+    digits_ = std::max(digits_, static_cast<int>(join(source.count() - 1).size()));
+    if (files != nullptr && !is_cut_into_slices(*files)) {
       mirror(*files);
       return;
     }
     const StackInfo stack = source.stack();
     of_each_slice_ = stack.carried ? stack.carried->as_slices(1) : FileMetadata();
-    prefix_ =
-        files != nullptr && !files->listed(0).content ? fs::path(files->path(0)).stem().string() + "_" : "";
-    prefix_.erase(0, prefix_.find_first_not_of('.'));
-    digits_ = std::max(digits_, static_cast<int>(join(source.count() - 1).size()));
+    if (files != nullptr) {
+      slices_warning_ = inherit_from(*files, 0, heir_of(*files, 0)).warning;
+    }
+  }
+
+  [[nodiscard]] Decoding decoding_for(const FileSource &source, int64_t page) const override {
+    return gpuimg::decoding_for(source, page, heir_of(source, page));
   }
 
  private:
   struct File {
     std::string name;
+    int64_t first = 0;
     int64_t end = 0;  // the page after its last
-    FileMetadata metadata;
   };
 
   // The pages of one call that go to one file.
@@ -86,12 +94,35 @@ class FolderSink : public OutputSink {
     Report report;
   };
 
+  static bool is_cut_into_slices(const FileSource &source) {
+    return source.file_count() == 1 && source.count() > 1;
+  }
+
+  [[nodiscard]] std::string slice_name(int64_t page) const {
+    return join(prefix_, std::setfill('0'), std::setw(digits_), page, ".tif");
+  }
+
+  // Of the output for the file that holds a page.
+  [[nodiscard]] std::string name_for(const FileSource &source, int64_t page) const {
+    return source.file_count() > 1 ? output_name(source.path(page)) : slice_name(page);
+  }
+
+  [[nodiscard]] Heir heir_of(const FileSource &source, int64_t page) const {
+    const std::string name = name_for(source, page);
+    const bool is_cut = is_cut_into_slices(source);
+    return {format_by_extension(name), is_cut ? path() : shown(name), target_ / name, shows_same_picture(),
+            !is_cut};
+  }
+
   void mirror(const FileSource &source) {
     const std::vector<int64_t> &first_pages = source.first_pages();
-    std::vector<File> files(first_pages.size() - 1);
+    std::vector<File> files(source.file_count());
     workers_.for_each(std::ssize(files), [&](int64_t i) {
-      files[i] = {output_name(source.path(first_pages[i])), first_pages[i + 1],
-                  source.metadata(first_pages[i])};
+      files[i] = {name_for(source, first_pages[i]), first_pages[i], first_pages[i + 1]};
+      if (const Heir heir = heir_of(source, first_pages[i]);
+          replaces(heir.destination, source, first_pages[i])) {
+        inherit_from(source, first_pages[i], heir);  // so that a loss is refused before any work
+      }
     });
     std::map<std::string, int64_t> takers;
     for (size_t i = 0; i < files.size(); ++i) {
@@ -100,6 +131,7 @@ class FolderSink : public OutputSink {
              " would both be written to ", shown(files[i].name), "; rename one");
       }
     }
+    source_ = std::make_unique<FileSource>(source);
     files_ = std::move(files);
   }
 
@@ -109,21 +141,41 @@ class FolderSink : public OutputSink {
 
   [[nodiscard]] File file_of(int64_t page) const {
     if (files_.empty()) {
-      return {join(prefix_, std::setfill('0'), std::setw(digits_), page, ".tif"), page + 1, of_each_slice_};
+      return {slice_name(page), page, page + 1};
     }
     return *std::partition_point(files_.begin(), files_.end(),
                                  [&](const File &file) { return file.end <= page; });
   }
 
+  [[nodiscard]] std::unique_ptr<FileSink> open(const File &file) const {
+    auto sink = std::make_unique<FileSink>(shown(file.name), settings_, workers_,
+                                           FileSink::Staging{hidden_ / file.name, target_ / file.name});
+    if (shows_same_picture()) {
+      sink->expect_same_picture();
+    }
+    if (files_.empty()) {
+      sink->inherit(of_each_slice_);
+    } else {
+      sink->inherit(source_->metadata(file.first),
+                    inherit_from(*source_, file.first, heir_of(*source_, file.first)));
+    }
+    return sink;
+  }
+
   void open_unless_open(const File &file, std::unique_ptr<FileSink> &sink) const {
     if (!sink) {
-      sink = std::make_unique<FileSink>(shown(file.name), settings_, workers_,
-                                        FileSink::Staging{hidden_ / file.name, target_ / file.name});
-      sink->inherit(file.metadata);
+      sink = open(file);
+    }
+  }
+
+  void warn_of_slices(Report &report) {
+    if (!slices_warning_.empty()) {
+      report.warn_once(std::exchange(slices_warning_, {}));
     }
   }
 
   void put(const View &pages, Report &report) override {
+    warn_of_slices(report);
     const int64_t end = written() + pages.depth;
     std::vector<Part> parts;
     for (int64_t page = written(); page < end; page = parts.back().file.end) {
@@ -146,11 +198,20 @@ class FolderSink : public OutputSink {
   }
 
   void put_rows(const View &rows, int64_t first_row, const View &page, Report &report) override {
+    warn_of_slices(report);
     const File file = file_of(written());
     open_unless_open(file, open_);
     open_->write_rows(rows, page.height, report);
     if (first_row + rows.height == page.height && written() + 1 == file.end) {
       std::exchange(open_, nullptr)->finish();
+    }
+  }
+
+  void copy_originals(Report &report) override {
+    for (const File &file : files_) {
+      if (const std::unique_ptr<FileSink> sink = open(file); sink->copy_original(report)) {
+        sink->commit();
+      }
     }
   }
 
@@ -212,7 +273,9 @@ class FolderSink : public OutputSink {
   std::vector<File> files_;  // none if each page gets a numbered file
   std::string prefix_;
   int digits_ = 4;
+  std::unique_ptr<FileSource> source_;  // of `files_`; a copy, since the reader may be closed first
   FileMetadata of_each_slice_;
+  std::string slices_warning_;
   std::unique_ptr<FileSink> open_;  // a file that lacks pages or rows
 };
 

@@ -1,5 +1,7 @@
 #include "io/format.hpp"
 
+#include <array>
+
 #include "core/header_text.hpp"
 
 namespace gpuimg {
@@ -7,12 +9,11 @@ namespace {
 
 const std::vector<Format> &formats() {
   using namespace std::string_view_literals;
-  constexpr Capacity kStack = {.many_pages = true, .any_samples = true};
   static const std::vector<Format> table = {
       {"TIFF",
        {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv},
        {".tif", ".tiff", ".btf", ".tf8"},
-       {.many_pages = true, .mixed_pages = true, .any_samples = true},
+       {.many_pages = true, .mixed_pages = true, .any_samples = true, .spacing = true, .colour_table = true},
        make_tiff_decoder,
        make_tiff_encoder},
       {"PNG",
@@ -28,16 +29,73 @@ const std::vector<Format> &formats() {
        {},
        make_jpeg2000_decoder},
       {"WebP", {}, {".webp"}, {}, make_webp_decoder, nullptr, is_webp},
+      {"HEIC, AVIF", {}, {".heic", ".heif", ".hif", ".avif"}, {}, make_heif_decoder, nullptr, is_heif},
+      {"GIF", {"GIF87a", "GIF89a"}, {".gif"}, {}, make_gif_decoder},
       {"BMP", {}, {".bmp"}, {}, make_bmp_decoder, nullptr, is_bmp},
       {"PNM", {}, {".pbm", ".pgm", ".ppm", ".pnm", ".pam"}, {}, make_pnm_decoder, nullptr, is_pnm},
-      {"NumPy", {"\x93NUMPY"}, {".npy"}, kStack, make_npy_decoder, make_npy_encoder},
-      {"MRC", {}, {".mrc", ".mrcs"}, kStack, make_mrc_decoder, make_mrc_encoder, is_mrc},
+      {"NumPy",
+       {"\x93NUMPY"},
+       {".npy"},
+       {.many_pages = true, .any_samples = true},
+       make_npy_decoder,
+       make_npy_encoder},
+      {"MRC",
+       {},
+       {".mrc", ".mrcs"},
+       {.many_pages = true, .any_samples = true, .spacing = true},
+       make_mrc_decoder,
+       make_mrc_encoder,
+       is_mrc},
       {"PDF", {}, {".pdf"}, {}, make_pdf_decoder, nullptr, is_pdf},
   };
   return table;
 }
 
+// Images that cannot be read, and the rarer extensions of some that can. In a folder these are pages.
+constexpr std::array kOtherImageExtensions = {
+    ".apng", ".arw", ".avifs", ".cr2",  ".cr3",   ".czi", ".dcm", ".dds", ".dib", ".djv",  ".djvu", ".dm3",
+    ".dm4",  ".dng", ".exr",   ".fits", ".heics", ".ims", ".j2c", ".jb2", ".jbg", ".jfif", ".jls",  ".jpe",
+    ".jpf",  ".jxl", ".jxr",   ".lif",  ".lsm",   ".nd2", ".nef", ".oir", ".orf", ".pcx",  ".pef",  ".pfm",
+    ".psb",  ".psd", ".qoi",   ".raf",  ".rw2",   ".sgi", ".stk", ".svs", ".tga", ".wdp",  ".xcf"};
+
+// Empty unless a file starts as an image in a well-known format that cannot be read.
+std::string_view unreadable_format(std::string_view head) {
+  using namespace std::string_view_literals;
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kSignatures = {
+      {{"\xff\x0a", "JPEG XL"},
+       {"\0\0\0\x0cJXL "sv, "JPEG XL"},
+       {"II\xbc\x01", "JPEG XR"},
+       {"8BPS", "Photoshop"},
+       {"AT&TFORM", "DjVu"},
+       {"\x76\x2f\x31\x01", "OpenEXR"},
+       {"SIMPLE  =", "FITS"},
+       {"gimp xcf", "GIMP"}}};
+  constexpr size_t kDicomPreamble = 128;
+  for (const auto &[signature, name] : kSignatures) {
+    if (head.starts_with(signature)) {
+      return name;
+    }
+  }
+  return head.size() > kDicomPreamble && head.substr(kDicomPreamble).starts_with("DICM") ? "DICOM" : "";
+}
+
 }  // namespace
+
+bool names_image(const std::string &path) {
+  const std::string lower = lower_case(path);
+  return find_format_by_extension(path) != nullptr ||
+         std::any_of(kOtherImageExtensions.begin(), kOtherImageExtensions.end(),
+                     [&](const char *extension) { return lower.ends_with(extension); });
+}
+
+bool starts_image(std::string_view head) {
+  return find_format_by_content(head) != nullptr || !unreadable_format(head).empty();
+}
+
+bool names_bigtiff(const std::string &path) {
+  const std::string lower = lower_case(path);
+  return lower.ends_with(".btf") || lower.ends_with(".tf8");
+}
 
 const Format *find_format_by_content(std::string_view head) {
   for (const Format &format : formats()) {
@@ -68,6 +126,9 @@ const Format &format_by_content(const InputFile &file) {
   if (file.read_some(0, 9) == "YUV4MPEG2") {
     fail(GPUIMG_ERROR_FORMAT,
          "is Y4M video, not an image; video is written as Y4M, and only by 'gpuimg canny'");
+  }
+  if (const std::string_view name = unreadable_format(file.read_some(0, kHeadBytes)); !name.empty()) {
+    fail(GPUIMG_ERROR_FORMAT, name, " files cannot be read; convert it to TIFF or PNG");
   }
   std::string names;
   for (const Format &format : formats()) {

@@ -14,9 +14,46 @@
 #include "core/workers.hpp"
 #include "io/encoded_bytes.hpp"
 #include "io/files/input_file.hpp"
+#include "io/losses.hpp"
 #include "io/metadata/metadata.hpp"
 
 namespace gpuimg {
+
+// How much of what a file says about showing its samples is applied to them, from most to least.
+enum class Decoding {
+  shown,         // all: colour tables, inverted grey, inks and premultiplied alpha give grey or RGB
+  microscopy,    // the same, but ImageJ and OME files give the samples behind a colour table or an inversion
+  grey_samples,  // so does any file whose grey is inverted or has a smooth colour table
+  stored,        // inks and premultiplied alpha stay too: for an output that keeps the file's own description
+};
+
+// The most that a format can keep of an image.
+struct Capacity {
+  bool many_pages = false;
+  bool mixed_pages = false;  // of differing size, type or channels
+  bool any_samples = false;  // the encoder takes every type, and any number of channels
+  bool sixteen_bits = false;
+  bool alpha = false;
+  bool spacing = false;
+  bool colour_table = false;  // from a file of any format
+};
+
+class Decoder;
+
+// The input file that an output is made from.
+struct Original {
+  InputFile file;
+  std::shared_ptr<const Decoder> decoder;
+  std::string name;  // without its folder
+  Decoding decoding = Decoding::shown;
+  bool shows_same_picture = false;  // the output does, rather than the input's edges or its noise
+};
+
+struct OutputKind {
+  Capacity capacity;
+  std::string name;         // without its folder
+  bool is_rewrite = false;  // it has the input's format, and its pages
+};
 
 // What was learned of a file at its opening. It holds no descriptor, and serves many threads at once.
 class Decoder {
@@ -27,6 +64,17 @@ class Decoder {
   [[nodiscard]] virtual Image decode(const InputFile &file, int64_t page, bool grey) const = 0;
   [[nodiscard]] virtual FileMetadata metadata(const InputFile & /*file*/) const {
     return FileMetadata::plain(page_count());
+  }
+
+  // A decoder of the same file for another Decoding than `shown`; null if that would make no difference.
+  [[nodiscard]] virtual std::shared_ptr<const Decoder> with(Decoding /*decoding*/) const { return nullptr; }
+  // The value that marks samples as missing.
+  [[nodiscard]] virtual std::optional<double> no_data() const { return std::nullopt; }
+  // What the user should hear of a part of the file that is not read.
+  [[nodiscard]] virtual std::string warning() const { return {}; }
+  // What the file holds and such an output would not.
+  [[nodiscard]] virtual Losses losses(const Original & /*original*/, const OutputKind & /*output*/) const {
+    return {};
   }
 
   // The rest are shorter ways, as PageSource describes them.
@@ -54,6 +102,14 @@ inline bool has_rows(View page, int64_t first_row, const View &rows) {
   return within && page.same_slice_format(rows);
 }
 
+// `count` rows of a slice, from `first_row` on.
+inline View row_range(View slice, int64_t first_row, int64_t count) {
+  slice.offset += first_row * slice.y_stride;
+  slice.height = count;
+  slice.z_stride = slice.slice_bytes();
+  return slice;
+}
+
 // Memory for a whole page of the file, within its limit.
 inline Image allocate_page(const InputFile &file, const View &shape) {
   file.check_memory(shape.slice_bytes());
@@ -70,11 +126,12 @@ struct EncoderTarget {
   const std::string &path;
   const EncoderSettings &settings;
   const FileMetadata &inherited;
+  const Original *original;  // for a rewrite; else null
+  const PageRuns &pages;     // so far, with those that are being encoded
   Workers &workers;
-};
 
-// What a format could not keep, in words for the user.
-using Losses = std::vector<std::string>;
+  [[nodiscard]] std::string name() const { return path.substr(path.rfind('/') + 1); }
+};
 
 class Encoder {
  public:
@@ -84,15 +141,6 @@ class Encoder {
   virtual Losses encode(const View &samples) = 0;
   // `metadata` is already fitted to the pages.
   virtual void finish(const PageRuns & /*pages*/, const FileMetadata & /*metadata*/) {}
-};
-
-// The most that a format can keep of an image.
-struct Capacity {
-  bool many_pages = false;
-  bool mixed_pages = false;  // of differing size, type or channels
-  bool any_samples = false;  // the encoder takes every type, and any number of channels
-  bool sixteen_bits = false;
-  bool alpha = false;
 };
 
 // How much of a file's start tells its format.
@@ -113,10 +161,18 @@ const Format *find_format_by_content(std::string_view head);
 const Format *find_format_by_extension(const std::string &path);
 
 const Format &format_by_content(const InputFile &file);
+// Whether the extension is that of an image, also of one that cannot be read.
+bool names_image(const std::string &path);
+// The same by a file's first bytes.
+bool starts_image(std::string_view head);
+bool names_bigtiff(const std::string &path);
+
 // One that can be written.
 const Format &format_by_extension(const std::string &path);
 
 std::unique_ptr<Decoder> make_bmp_decoder(const InputFile &file);
+std::unique_ptr<Decoder> make_gif_decoder(const InputFile &file);
+std::unique_ptr<Decoder> make_heif_decoder(const InputFile &file);
 std::unique_ptr<Decoder> make_jpeg_decoder(const InputFile &file);
 std::unique_ptr<Decoder> make_jpeg2000_decoder(const InputFile &file);
 std::unique_ptr<Decoder> make_mrc_decoder(const InputFile &file);
@@ -132,6 +188,7 @@ std::unique_ptr<Encoder> make_npy_encoder(const EncoderTarget &target);
 std::unique_ptr<Encoder> make_png_encoder(const EncoderTarget &target);
 std::unique_ptr<Encoder> make_tiff_encoder(const EncoderTarget &target);
 bool is_bmp(std::string_view head);
+bool is_heif(std::string_view head);
 bool is_mrc(std::string_view head);
 bool is_pdf(std::string_view head);
 bool is_pnm(std::string_view head);
@@ -148,6 +205,18 @@ decltype(auto) run_codec(const Call &call) {
       throw std::bad_alloc();
     }
     throw;
+  }
+}
+
+// Runs `call`, and stops it quietly at damage or at something that cannot be read.
+template <class Call>
+void unless_damaged(const Call &call) {
+  try {
+    run_codec(call);
+  } catch (const std::system_error &error) {
+    if (error.code().value() == GPUIMG_ERROR_FILE || error.code().value() == GPUIMG_ERROR_MEMORY) {
+      throw;
+    }
   }
 }
 

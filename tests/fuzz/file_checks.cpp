@@ -6,6 +6,7 @@
 #include "io/file_sink.hpp"
 #include "io/formats/group4.hpp"
 #include "io/metadata/orientation.hpp"
+#include "io/no_data_pages.hpp"
 #include "runtime/thread_pool.hpp"
 
 namespace fuzz {
@@ -42,12 +43,14 @@ void check_other_ways(const FileSource &source, int64_t number, const View &page
   });
 }
 
-// Row by row, as blocks of a mosaic are written.
-void check_copy(const FileSource &source, const std::vector<Image> &pages, const std::string &name) {
+// Row by row, as blocks of a mosaic are written. The copy is decoded as the source was.
+void check_copy(const FileSource &source, Decoding decoding, const std::vector<Image> &pages,
+                const std::string &name) {
   const std::string path = scratch_path(name);
   Report report;
   const bool is_written = succeeds([&] {
-    FileSink sink(path, {}, workers());
+    FileSink sink(path, {.jpeg_quality = 90}, workers());
+    sink.expect_same_picture();
     sink.inherit(source);
     for (const Image &page : pages) {
       View band = page.view();
@@ -63,8 +66,9 @@ void check_copy(const FileSource &source, const std::vector<Image> &pages, const
   if (!is_written || !report.warnings.empty()) {
     return;
   }
-  const FileSource copy({{path}}, false, {}, workers());
-  if (name == "copy.npy") {  // which has no way to tell narrow pages from channels
+  const FileSource copy(FileSource({{path}}, false, {}, workers()),
+                        [&](int64_t /*page*/) { return decoding; });
+  if (name == "copy.npy" || name == "copy.jpg") {  // one cannot tell narrow pages from channels; one is lossy
     return;
   }
   require(copy.count() == source.count(), "the copy has other pages");
@@ -72,6 +76,24 @@ void check_copy(const FileSource &source, const std::vector<Image> &pages, const
     require(are_same(copy.read(i).view(), pages[i].view()), "the copy has other pixels");
   }
   std::ignore = copy.stack();
+}
+
+// To its own format, as a result of denoising is written.
+void check_rewrite(const FileSource &shown) {
+  const FileSource source(shown, [](int64_t /*page*/) { return Decoding::stored; });
+  const Format &format = *source.format(0);
+  std::vector<Image> pages;
+  const bool is_read = succeeds([&] {
+    for (int64_t i = 0; i < source.count(); ++i) {
+      pages.push_back(source.read(i));
+    }
+  });
+  if (is_read && format.make_encoder != nullptr) {
+    check_copy(source, Decoding::stored, pages, join("copy", format.extensions[0]));
+  }
+  if (is_read && source.has_no_data()) {
+    std::ignore = NoDataSource(source).read(0);
+  }
 }
 
 void check_pages(const FileSource &source) {
@@ -92,7 +114,7 @@ void check_pages(const FileSource &source) {
     return;
   }
   for (const char *name : {"copy.tif", "copy.mrc", "copy.npy"}) {
-    check_copy(source, pages, name);
+    check_copy(source, Decoding::shown, pages, name);
   }
   for (Image &page : pages) {  // with another type, the metadata has to be edited
     View shape = page.view();
@@ -100,7 +122,7 @@ void check_pages(const FileSource &source) {
     page = Image(shape);
     std::memset(page.view().at(0, 0), 0, shape.slice_bytes());
   }
-  check_copy(source, pages, "copy.tif");
+  check_copy(source, Decoding::shown, pages, "copy.tif");
 }
 
 }  // namespace
@@ -138,6 +160,7 @@ std::unique_ptr<FileSource> check_file(std::string_view file) {
   std::unique_ptr<FileSource> source = open_file(save("input", file));
   if (source) {
     check_pages(*source);
+    check_rewrite(*source);
   }
   return source;
 }

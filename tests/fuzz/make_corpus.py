@@ -16,6 +16,12 @@ def ramp(*shape: int, dtype: str = "u1") -> NDArray[Any]:
     return (np.arange(np.prod(shape)) * 37 % 127).reshape(shape).astype(dtype)
 
 
+def exif() -> Image.Exif:
+    tags = Image.Exif()
+    tags.update({274: 6, 34665: {33434: 0.5}})
+    return tags
+
+
 def enter(folder: str) -> None:
     path = Path(__file__).resolve().parent / "corpus" / folder
     path.mkdir(parents=True, exist_ok=True)
@@ -41,6 +47,14 @@ def make_tiffs() -> None:
     Image.fromarray(ramp(5, 6, 3)).quantize(4).save("palette.tif", compression="tiff_lzw", dpi=(90, 70))
     Image.fromarray(ramp(5, 6, 3)).convert("CMYK").save("cmyk.tif", compression="packbits")
     Image.fromarray(ramp(8, 8, 3)).convert("YCbCr").save("jpeg.tif", compression="jpeg")
+    with tifffile.TiffWriter("pyramid.tif", byteorder=">") as tiff:
+        tags = [(42113, "s", 0, "37"), (33550, "d", 2, (1, 2))]
+        tiff.write(ramp(6, 10, dtype="i2"), subifds=1, extratags=tags, rowsperstrip=4, metadata=None)
+        tiff.write(ramp(3, 5, dtype="i2"), subfiletype=1, metadata=None)
+        tiff.write(ramp(6, 10) > 50, subfiletype=4, photometric="mask", metadata=None)
+    Image.fromarray(ramp(5, 6, 3)).save("exif.tif", tiffinfo=dict(exif()))
+    table = ramp(3, 256, dtype="u2")
+    tifffile.imwrite("table.tif", ramp(2, 5), imagej=True, colormap=table, compression="zlib")
     Path("ome.txt").write_text(ome)
     Path("imagej.txt").write_text(
         "ImageJ=1.54\nimages=4\nchannels=2\nframes=2\nunit=nm\nzunit=mm\nspacing=0.5\nmin=0\nc0=1\n"
@@ -69,6 +83,12 @@ def make_images() -> None:
     colour = Image.fromarray(ramp(5, 6, 3))
     for name in ["colour.bmp", "colour.jp2", "colour.jpg", "colour.ppm", "colour.webp"]:
         colour.save(name)
+    colour.save("colour.avif")
+    others = {"save_all": True, "append_images": [colour.rotate(180)]}
+    colour.save("frames.gif", disposal=2, **others)
+    colour.save("frames.png", exif=exif(), icc_profile=b"profile", **others)
+    colour.save("frames.jpg", "MPO", exif=exif(), icc_profile=b"profile", **others)
+    colour.save("tiles.j2k", tile_size=(4, 4), num_resolutions=2, progression="RPCL", quality_layers=[4, 1])
     for name in ["bilevel.bmp", "bilevel.pbm", "bilevel.png"]:
         colour.convert("1").save(name)
     colour.quantize(4).save("runs.bmp")

@@ -1,6 +1,11 @@
-foreach(topic damaged memory output real_files round_trip tiff_kinds)
+foreach(topic damaged heic hot_pixels memory output real_files round_trip tiff_kinds)
   gpuimg_add_test(io_${topic} ${topic}_test.cpp)
 endforeach()
+pkg_check_modules(HEIF REQUIRED IMPORTED_TARGET libheif)
+target_link_libraries(test_io_heic PRIVATE PkgConfig::HEIF)
+target_include_directories(test_io_hot_pixels PRIVATE ${PROJECT_SOURCE_DIR})
+pkg_check_modules(LEPTONICA REQUIRED IMPORTED_TARGET lept)
+target_link_libraries(test_io_hot_pixels PRIVATE PkgConfig::LEPTONICA)
 
 find_package(TIFF REQUIRED)
 gpuimg_add_test(io_group4 group4_test.cpp ${PROJECT_SOURCE_DIR}/lib/io/formats/group4_rows.cpp)

@@ -15,15 +15,12 @@ InputFile wrap(const StoredImage &shape, const std::vector<uint8_t> &strip,
   std::vector<uint8_t> bytes;
   {
     const TiffHandle tiff(bytes);
-    const auto set = [&](uint32_t tag, int64_t value) {
-      tiff.check(TIFFSetField(tiff, tag, static_cast<uint32_t>(value)) != 0);
-    };
-    set(TIFFTAG_IMAGEWIDTH, shape.width);
-    set(TIFFTAG_IMAGELENGTH, shape.height);
-    set(TIFFTAG_ROWSPERSTRIP, shape.height);
-    set(TIFFTAG_BITSPERSAMPLE, 1);
-    set(TIFFTAG_PHOTOMETRIC, shape.inverted ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_MINISWHITE);
-    set(TIFFTAG_COMPRESSION, COMPRESSION_CCITTFAX4);
+    tiff.set(TIFFTAG_IMAGEWIDTH, shape.width);
+    tiff.set(TIFFTAG_IMAGELENGTH, shape.height);
+    tiff.set(TIFFTAG_ROWSPERSTRIP, shape.height);
+    tiff.set(TIFFTAG_BITSPERSAMPLE, 1);
+    tiff.set(TIFFTAG_PHOTOMETRIC, shape.inverted ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_MINISWHITE);
+    tiff.set(TIFFTAG_COMPRESSION, COMPRESSION_CCITTFAX4);
     // Neither call changes bytes that are in the usual order of bits.
     tiff.check(write_strip(tiff, 0, const_cast<uint8_t *>(strip.data()), std::ssize(strip)) >= 0);
     tiff.check(TIFFWriteDirectory(tiff) != 0);

@@ -4,9 +4,12 @@
 
 #include <jerror.h>
 
+#include <span>
+
 #include "io/colour.hpp"
 #include "io/format.hpp"
 #include "io/formats/error_trap.hpp"
+#include "io/formats/jpeg_segments.hpp"
 #include "io/metadata/orientation.hpp"
 
 namespace gpuimg {
@@ -179,11 +182,19 @@ class JpegDecoder : public Decoder {
   [[nodiscard]] std::optional<StoredImage> stored(const InputFile &file, int64_t /*page*/) const override {
     return JpegReading(file).stored();
   }
+
+  [[nodiscard]] Losses losses(const Original &original, const OutputKind &output) const override {
+    return JpegSegments(original.file).losses(original, output);
+  }
 };
 
 class JpegEncoder : public Encoder, jpeg_destination_mgr {
  public:
-  JpegEncoder(EncodedBytes &file, int quality) : jpeg_destination_mgr{}, file_(file), quality_(quality) {
+  explicit JpegEncoder(const EncoderTarget &target)
+      : jpeg_destination_mgr{},
+        file_(target.file),
+        quality_(target.settings.jpeg_quality),
+        original_(target.original) {
     codec_.err = jpeg_std_error(&errors_);
     codec_.client_data = &trap_;
     errors_.error_exit = on_error;
@@ -206,19 +217,59 @@ class JpegEncoder : public Encoder, jpeg_destination_mgr {
       fail(GPUIMG_ERROR_UNSUPPORTED, "JPEG holds at most ", JPEG_MAX_DIMENSION, " pixels a side, not ",
            page.width, " x ", page.height, "; write a .png or .tif file");
     }
-    trap_.run([&] {
-      start(page);
-      for (int64_t y = 0; y < page.height; ++y) {
-        auto *row = page.at<JSAMPLE>(0, y);
-        jpeg_write_scanlines(&codec_, &row, 1);
-      }
-      jpeg_finish_compress(&codec_);
-    });
+    if (original_ != nullptr) {
+      rewrite(page);
+    } else {
+      trap_.run([&] {
+        configure(page);
+        compress(page, {});
+      });
+    }
     return {};
   }
 
  private:
   static constexpr size_t kBufferBytes = 1 << 16;
+
+  // The page is turned back as it was stored, so that its Exif data stays true.
+  void rewrite(const View &upright) {
+    constexpr int64_t kStartBytes = 2;
+    constexpr int64_t kJfifBytes = 18;
+    const JpegSegments old(original_->file);
+    const Image turned = is_upright(old.orientation()) ? Image() : as_stored(upright, old.orientation());
+    const View &page = is_upright(old.orientation()) ? upright : turned.view();
+    std::vector<JpegSegments::Segment> kept = old.kept(original_->shows_same_picture, page.channels);
+    const View before = original_->decoder->shape(original_->file, 0);
+    const bool has_new_dpi =
+        upright.x_dpi > 0 && (upright.x_dpi != before.x_dpi || upright.y_dpi != before.y_dpi);
+    std::erase_if(kept, [&](const auto &segment) { return has_new_dpi && segment.marker == JPEG_APP0; });
+    trap_.run([&] {
+      configure(page);
+      codec_.write_JFIF_header = has_new_dpi ? TRUE : FALSE;
+      if (page.channels == 3) {
+        std::tie(codec_.comp_info[0].h_samp_factor, codec_.comp_info[0].v_samp_factor) = old.luma_sampling();
+      }
+      if (old.is_progressive()) {
+        jpeg_simple_progression(&codec_);
+      }
+      compress(page, kept);
+    });
+    if (original_->shows_same_picture) {
+      old.append_trailer(file_, kept, kStartBytes + (has_new_dpi ? kJfifBytes : 0));
+    }
+  }
+
+  void compress(const View &page, std::span<const JpegSegments::Segment> segments) {
+    jpeg_start_compress(&codec_, TRUE);
+    for (const auto &[marker, data] : segments) {
+      jpeg_write_marker(&codec_, marker, reinterpret_cast<const JOCTET *>(data.data()), data.size());
+    }
+    for (int64_t y = 0; y < page.height; ++y) {
+      auto *row = page.at<JSAMPLE>(0, y);
+      jpeg_write_scanlines(&codec_, &row, 1);
+    }
+    jpeg_finish_compress(&codec_);
+  }
 
   static JpegEncoder &of(j_compress_ptr codec) { return *static_cast<JpegEncoder *>(codec->dest); }
 
@@ -228,7 +279,7 @@ class JpegEncoder : public Encoder, jpeg_destination_mgr {
     free_in_buffer = buffer_.size();
   }
 
-  void start(const View &page) {
+  void configure(const View &page) {
     jpeg_create_compress(&codec_);
     codec_.dest = this;
     codec_.image_width = page.width;
@@ -242,11 +293,11 @@ class JpegEncoder : public Encoder, jpeg_destination_mgr {
       codec_.X_density = to_sample<uint16_t>(page.x_dpi);
       codec_.Y_density = to_sample<uint16_t>(page.y_dpi);
     }
-    jpeg_start_compress(&codec_, TRUE);
   }
 
   EncodedBytes &file_;
   int quality_;
+  const Original *original_;
   std::array<JOCTET, kBufferBytes> buffer_{};
   ErrorTrap trap_{GPUIMG_ERROR_FILE, "cannot be written as JPEG: "};
   jpeg_error_mgr errors_{};
@@ -260,7 +311,7 @@ std::unique_ptr<Decoder> make_jpeg_decoder(const InputFile & /*file*/) {
 }
 
 std::unique_ptr<Encoder> make_jpeg_encoder(const EncoderTarget &target) {
-  return std::make_unique<JpegEncoder>(target.file, target.settings.jpeg_quality);
+  return std::make_unique<JpegEncoder>(target);
 }
 
 }  // namespace gpuimg

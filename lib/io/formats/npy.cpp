@@ -102,6 +102,16 @@ class NumpyDecoder : public RawDecoder {
     return metadata;
   }
 
+  [[nodiscard]] Losses losses(const Original &original, const OutputKind &output) const override {
+    const Stored stored = layout().stored;
+    if (!output.is_rewrite || !original.shows_same_picture || stored == Stored::as_delivered ||
+        stored == Stored::half) {
+      return {};
+    }
+    return {stored == Stored::boolean ? "the booleans (they become 0 and 255)"
+                                      : "the 64-bit integers (they become floats)"};
+  }
+
  protected:
   [[nodiscard]] const std::vector<int64_t> &axes() const { return axes_; }
 

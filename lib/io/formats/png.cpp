@@ -3,8 +3,10 @@
 
 #include "core/byte_order.hpp"
 #include "io/bilevel.hpp"
+#include "io/colour.hpp"
 #include "io/format.hpp"
 #include "io/formats/error_trap.hpp"
+#include "io/formats/png_chunks.hpp"
 #include "io/metadata/orientation.hpp"
 #include "io/metadata/resolution.hpp"
 
@@ -29,7 +31,8 @@ void use_native_byte_order(png_structp png) {
 
 class PngReading {
  public:
-  explicit PngReading(const InputFile &file) : file_(file), bytes_(file.read_all()) {}
+  PngReading(const InputFile &file, bool gives_indices)
+      : file_(file), gives_indices_(gives_indices), bytes_(file.read_all()) {}
   PngReading(const PngReading &) = delete;
   PngReading &operator=(const PngReading &) = delete;
   ~PngReading() { png_destroy_read_struct(&png_, &info_, nullptr); }
@@ -99,7 +102,9 @@ class PngReading {
   }
 
   void choose_transforms() {
-    png_set_expand(png_);
+    if (!gives_indices_) {
+      png_set_expand(png_);
+    }
     use_native_byte_order(png_);
     passes_ = png_set_interlace_handling(png_);
     png_read_update_info(png_, info_);
@@ -138,6 +143,7 @@ class PngReading {
   }
 
   const InputFile &file_;
+  bool gives_indices_;
   std::vector<uint8_t> bytes_;
   size_t position_ = 0;
   ErrorTrap trap_{GPUIMG_ERROR_FORMAT, "the PNG data is damaged: "};
@@ -148,42 +154,121 @@ class PngReading {
 
 class PngDecoder : public Decoder {
  public:
+  explicit PngDecoder(const InputFile &file) {
+    const PngChunks chunks(file, PngChunks::Reach::up_to_pixels);
+    frames_ = chunks.frame_count();
+    has_smooth_table_ = is_smooth_table(chunks.colour_table());
+  }
+
+  [[nodiscard]] std::shared_ptr<const Decoder> with(Decoding decoding) const override {
+    if (!has_smooth_table_ || decoding < Decoding::grey_samples) {
+      return nullptr;
+    }
+    auto other = std::make_shared<PngDecoder>(*this);
+    other->gives_indices_ = true;
+    return other;
+  }
+
+  [[nodiscard]] std::string warning() const override {
+    return frames_ > 1 ? join("is an animation of ", frames_, " frames, of which only the first is read")
+                       : "";
+  }
+
+  [[nodiscard]] FileMetadata metadata(const InputFile &file) const override {
+    FileMetadata metadata = FileMetadata::plain(1);
+    if (gives_indices_) {
+      metadata.colour_table = PngChunks(file, PngChunks::Reach::up_to_pixels).colour_table();
+    }
+    return metadata;
+  }
+
+  [[nodiscard]] Losses losses(const Original &original, const OutputKind &output) const override {
+    return PngChunks(original.file, PngChunks::Reach::whole_file).losses(original, output, gives_indices_);
+  }
+
   [[nodiscard]] Image decode(const InputFile &file, int64_t /*page*/, bool /*grey*/) const override {
-    return PngReading(file).decode();
+    return PngReading(file, gives_indices_).decode();
   }
 
   [[nodiscard]] View shape(const InputFile &file, int64_t /*page*/) const override {
-    return PngReading(file).upright_shape();
+    return PngReading(file, gives_indices_).upright_shape();
   }
 
   [[nodiscard]] std::optional<Bitmap> decode_bitmap(const InputFile &file, int64_t /*page*/) const override {
     constexpr std::string_view kPlainBilevel("\1\0\0\0\0",
                                              5);  // the header from the depth to the interlacing
-    return file.read_some(24, 5) == kPlainBilevel ? PngReading(file).decode_bitmap() : std::nullopt;
+    return file.read_some(24, 5) == kPlainBilevel ? PngReading(file, gives_indices_).decode_bitmap()
+                                                  : std::nullopt;
   }
+
+ private:
+  int64_t frames_ = 1;
+  bool has_smooth_table_ = false;
+  bool gives_indices_ = false;
 };
 
 class PngEncoder : public Encoder {
  public:
-  explicit PngEncoder(EncodedBytes &file) : file_(file) {}
+  explicit PngEncoder(const EncoderTarget &target)
+      : file_(target.file), original_(target.original), inherited_(target.inherited) {}
   PngEncoder(const PngEncoder &) = delete;
   PngEncoder &operator=(const PngEncoder &) = delete;
   ~PngEncoder() override { png_destroy_write_struct(&png_, &info_); }
 
   Losses encode(const View &page) override {
-    trap_.run([&] {
-      start();
-      write_header(page);
-      use_native_byte_order(png_);
-      for (int64_t y = 0; y < page.height; ++y) {
-        png_write_row(png_, page.at<png_byte>(0, y));
-      }
-      png_write_end(png_, nullptr);
-    });
+    if (original_ != nullptr) {
+      rewrite(page);
+    } else {
+      trap_.run([&] {
+        start();
+        describe(page);
+        png_write_info(png_, info_);
+        write_rows(page);
+      });
+    }
     return {};
   }
 
  private:
+  // The page is turned back as it was stored, so that its Exif data stays true.
+  void rewrite(const View &upright) {
+    const PngChunks old(original_->file, PngChunks::Reach::whole_file);
+    const Image turned = is_upright(old.orientation()) ? Image() : as_stored(upright, old.orientation());
+    const View &page = is_upright(old.orientation()) ? upright : turned.view();
+    if (const std::vector<uint16_t> &table = inherited_.colour_table; original_->shows_same_picture) {
+      for (size_t i = 0, count = table.size() / 3; i < count; ++i) {
+        const auto level = [&](size_t colour) {
+          return static_cast<png_byte>(table[colour * count + i] >> 8);
+        };
+        palette_.push_back({level(0), level(1), level(2)});
+      }
+    }
+    trap_.run([&] {
+      start();
+      describe(page);
+      png_write_info_before_PLTE(png_, info_);
+    });
+    const std::string header{static_cast<char>(png_get_bit_depth(png_, info_)),
+                             static_cast<char>(png_get_color_type(png_, info_))};
+    const PngChunks::Copy copy{file_, header, original_->shows_same_picture,
+                               page.x_dpi > 0 && page.y_dpi > 0};
+    old.append_to(copy, true);
+    trap_.run([&] { png_write_info(png_, info_); });
+    old.append_to(copy, false);
+    trap_.run([&] { write_rows(page); });
+    if (original_->shows_same_picture) {
+      old.append_trailer(file_);
+    }
+  }
+
+  void write_rows(const View &page) {
+    use_native_byte_order(png_);
+    for (int64_t y = 0; y < page.height; ++y) {
+      png_write_row(png_, page.at<png_byte>(0, y));
+    }
+    png_write_end(png_, nullptr);
+  }
+
   static void on_write(png_structp png, png_bytep bytes, size_t count) {
     auto &self = *static_cast<PngEncoder *>(png_get_io_ptr(png));
     self.trap_.relay([&] { self.file_.append(bytes, static_cast<int64_t>(count)); });
@@ -204,19 +289,25 @@ class PngEncoder : public Encoder {
     png_set_compression_buffer_size(png_, kChunkBytes);
   }
 
-  void write_header(const View &page) {
+  void describe(const View &page) {
     const int colour_type = (page.colour_channels() == 3 ? PNG_COLOR_MASK_COLOR : 0) |
-                            (page.has_alpha ? PNG_COLOR_MASK_ALPHA : 0);
+                            (page.has_alpha ? PNG_COLOR_MASK_ALPHA : 0) |
+                            (palette_.empty() ? 0 : PNG_COLOR_TYPE_PALETTE);
     png_set_IHDR(png_, info_, page.width, page.height, page.type == SampleType::u16 ? 16 : 8, colour_type,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
     if (page.x_dpi > 0 && page.y_dpi > 0) {
       png_set_pHYs(png_, info_, pixels_per_metre(page.x_dpi), pixels_per_metre(page.y_dpi),
                    PNG_RESOLUTION_METER);
     }
-    png_write_info(png_, info_);
+    if (!palette_.empty()) {
+      png_set_PLTE(png_, info_, palette_.data(), static_cast<int>(palette_.size()));
+    }
   }
 
   EncodedBytes &file_;
+  const Original *original_;
+  const FileMetadata &inherited_;
+  std::vector<png_color> palette_;
   ErrorTrap trap_{GPUIMG_ERROR_FILE, "cannot be written as PNG: "};
   png_structp png_ = nullptr;
   png_infop info_ = nullptr;
@@ -224,12 +315,12 @@ class PngEncoder : public Encoder {
 
 }  // namespace
 
-std::unique_ptr<Decoder> make_png_decoder(const InputFile & /*file*/) {
-  return std::make_unique<PngDecoder>();
+std::unique_ptr<Decoder> make_png_decoder(const InputFile &file) {
+  return std::make_unique<PngDecoder>(file);
 }
 
 std::unique_ptr<Encoder> make_png_encoder(const EncoderTarget &target) {
-  return std::make_unique<PngEncoder>(target.file);
+  return std::make_unique<PngEncoder>(target);
 }
 
 }  // namespace gpuimg

@@ -29,19 +29,33 @@ View read_shape(const InputFile &file, const std::vector<uint8_t> &bytes) {
       .packed_at(nullptr);
 }
 
-int read_orientation(std::string_view bytes) {
+// The content of the first chunk of that type; nothing without one.
+std::string_view find_chunk(std::string_view bytes, std::string_view type) {
   for (uint64_t chunk = 12; chunk + 8 <= bytes.size();) {
     const uint64_t size = number_at(bytes, chunk + 4, 4, false);
-    if (bytes.substr(chunk, 4) == "EXIF") {
-      return exif_orientation(bytes.substr(chunk + 8, size));
+    if (bytes.substr(chunk, 4) == type) {
+      return bytes.substr(chunk + 8, size);
     }
     chunk += 8 + size + size % 2;
   }
-  return 1;
+  return {};
+}
+
+int read_orientation(std::string_view bytes) {
+  return exif_orientation(find_chunk(bytes, "EXIF"));
 }
 
 class WebpDecoder : public Decoder {
  public:
+  [[nodiscard]] Losses losses(const Original &original, const OutputKind & /*output*/) const override {
+    const std::vector<uint8_t> bytes = original.file.read_all();
+    Losses losses;
+    for (const auto &[type, name] : {std::pair{"EXIF", kExifName}, {"XMP ", kXmpName}, {"ICCP", kIccName}}) {
+      add_loss(losses, find_chunk(as_text(bytes), type).empty() ? "" : name);
+    }
+    return losses;
+  }
+
   [[nodiscard]] View shape(const InputFile &file, int64_t /*page*/) const override {
     const std::vector<uint8_t> bytes = file.read_all();
     return upright_view(read_shape(file, bytes), read_orientation(as_text(bytes)));

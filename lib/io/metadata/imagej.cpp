@@ -12,12 +12,6 @@ constexpr uint32_t kind_of(std::string_view name) {
   return name[0] << 24 | name[1] << 16 | name[2] << 8 | name[3];
 }
 
-// Texts are UTF-16 and display ranges are doubles, in the file's byte order. All else has its own.
-int value_bytes(uint32_t kind) {
-  const bool is_text = kind == kind_of("info") || kind == kind_of("labl") || kind == kind_of("prop");
-  return is_text ? 2 : kind == kind_of("rang") ? 8 : 1;
-}
-
 // The bytes start with a list of kinds and their counts. The first size is that list's. Nothing if damaged.
 std::vector<ImageJEntry> read_entries(const TiffDirectory &first) {
   constexpr size_t kMostEntries = 1 << 20;
@@ -39,25 +33,24 @@ std::vector<ImageJEntry> read_entries(const TiffDirectory &first) {
       if (index >= std::min(sizes.size() / 4, kMostEntries) || place + size > bytes.size()) {
         return {};
       }
-      ImageJEntry &entry = entries.emplace_back(ImageJEntry{word(bytes, i), bytes.substr(place, size)});
-      if (first.is_big_endian() != kHostIsBigEndian) {
-        swap_bytes(entry.bytes.data(), std::ssize(entry.bytes), value_bytes(entry.kind));
-      }
+      entries.push_back({word(bytes, i), bytes.substr(place, size)});
       place += size;
     }
   }
   return entries;
 }
 
-void write_entries(const std::vector<ImageJEntry> &entries, bool keep_ranges, ImageJTags &tags) {
-  std::string list = bytes_of(kind_of("IJIJ"));
+void write_entries(const std::vector<ImageJEntry> &entries, bool keep_ranges, bool is_big_endian,
+                   ImageJTags &tags) {
+  const auto word = [&](uint64_t value) { return stored_number(value, 4, is_big_endian); };
+  std::string list = word(kind_of("IJIJ"));
   std::string values;
   std::vector<uint32_t> sizes(1);
   for (auto entry = entries.begin(); entry != entries.end();) {
     const uint32_t kind = entry->kind;
     const auto end = std::find_if(entry, entries.end(), [&](const auto &next) { return next.kind != kind; });
     if (keep_ranges || kind != kind_of("rang")) {
-      list += bytes_of(kind) + bytes_of(static_cast<uint32_t>(end - entry));
+      list += word(kind) + word(end - entry);
       for (; entry != end; ++entry) {
         sizes.push_back(entry->bytes.size());
         values += entry->bytes;
@@ -145,13 +138,13 @@ void read_imagej(const TiffDirectory &first, std::string description, FileMetada
   }
 }
 
-ImageJTags imagej_tags(const FileMetadata &metadata, const View &page) {
+ImageJTags imagej_tags(const FileMetadata &metadata, const View &page, bool is_big_endian) {
   ImageJTags tags;
   tags.description = metadata.imagej.empty() ? new_description(metadata)
                      : metadata.keeps_levels ? metadata.imagej
                                              : without_levels(metadata.imagej);
   if (page.channels == metadata.shape.channels) {
-    write_entries(metadata.imagej_entries, metadata.keeps_levels, tags);
+    write_entries(metadata.imagej_entries, metadata.keeps_levels, is_big_endian, tags);
   }
   if (const StackInfo &stack = metadata.stack; stack.x_spacing > 0 && stack.y_spacing > 0) {
     tags.x_resolution = scale_of(tags.description, "unit") / stack.x_spacing;

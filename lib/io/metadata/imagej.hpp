@@ -27,7 +27,7 @@ struct ImageJTags {
   std::string bytes;
 };
 
-// For pages that are all like `page`.
-ImageJTags imagej_tags(const FileMetadata &metadata, const View &page);
+// For pages that are all like `page`, in a file of the byte order that `metadata` came in.
+ImageJTags imagej_tags(const FileMetadata &metadata, const View &page, bool is_big_endian);
 
 }  // namespace gpuimg

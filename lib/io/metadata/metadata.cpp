@@ -64,7 +64,10 @@ FileMetadata FileMetadata::as_slices(int64_t count) const {
                     .y_spacing = stack.y_spacing,
                     .z_spacing = stack.z_spacing,
                     .has_unit = stack.has_unit},
-          .shape = shape};
+          .shape = shape,
+          .colour_table = colour_table,
+          .is_inverted = is_inverted,
+          .keeps_levels = keeps_levels};
 }
 
 FileMetadata FileMetadata::repeated(int64_t count) const {
@@ -90,13 +93,13 @@ FileMetadata FileMetadata::fitted_to(const PageRuns &pages) const {
     fitted = as_slices(pages.count());
     fitted.stack.z_spacing = 0;
   }
-  // Cropped or scaled: there is no telling which.
+  // A page of another size may have been cropped or scaled, so its spacing is unknown.
   if (const View &first = pages.shape_of(0); first.width != shape.width || first.height != shape.height) {
     fitted.stack.x_spacing = 0;
     fitted.stack.y_spacing = 0;
     fitted.mrc.clear();
   }
-  fitted.keeps_levels = pages.shape_of(0).type == shape.type;
+  fitted.keeps_levels = keeps_levels && pages.shape_of(0).type == shape.type;
   return fitted;
 }
 
@@ -132,13 +135,12 @@ std::string axis_order(const StackInfo &stack) {
 }
 
 double micrometres_in(std::string_view unit) {
-  // The micro sign comes as UTF-8, as the Greek letter, in Latin-1, and escaped for Java or XML.
-  constexpr std::array<std::pair<std::string_view, double>, 22> kUnits = {{
-      {"um", 1},        {"micron", 1}, {"microns", 1},     {"micrometer", 1}, {"\xC2\xB5m", 1},
-      {"\xCE\xBCm", 1}, {"\xB5m", 1},  {"\\u00B5m", 1},    {"&#181;m", 1},    {"&#xB5;m", 1},
-      {"nm", 1e-3},     {"pm", 1e-6},  {"\xC3\x85", 1e-4}, {"\\u00C5", 1e-4}, {"&#197;", 1e-4},
-      {"A", 1e-4},      {"mm", 1e3},   {"cm", 1e4},        {"m", 1e6},        {"meter", 1e6},
-      {"inch", 25400},  {"in", 25400},
+  // The micro sign comes as UTF-8, as the Greek letter, in Latin-1, and escaped for Java.
+  constexpr std::array<std::pair<std::string_view, double>, 19> kUnits = {{
+      {"um", 1},          {"micron", 1},     {"microns", 1},  {"micrometer", 1}, {"\xC2\xB5m", 1},
+      {"\xCE\xBCm", 1},   {"\xB5m", 1},      {"\\u00B5m", 1}, {"nm", 1e-3},      {"pm", 1e-6},
+      {"\xC3\x85", 1e-4}, {"\\u00C5", 1e-4}, {"A", 1e-4},     {"mm", 1e3},       {"cm", 1e4},
+      {"m", 1e6},         {"meter", 1e6},    {"inch", 25400}, {"in", 25400},
   }};
   for (const auto &[name, micrometres] : kUnits) {
     if (name == unit) {

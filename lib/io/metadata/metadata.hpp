@@ -25,7 +25,7 @@ class PageRuns {
   int64_t count_ = 0;
 };
 
-// Labels, colour tables, display ranges and regions, in the host's byte order.
+// Labels, colour tables, display ranges and regions, in their file's byte order.
 struct ImageJEntry {
   uint32_t kind = 0;
   std::string bytes;
@@ -38,11 +38,12 @@ struct FileMetadata {
   std::string imagej;     // the description
   std::vector<ImageJEntry> imagej_entries;
   std::string ome;
-  bool ome_spans_files = false;     // it describes other files' pages too
-  std::string mrc;                  // the header and the extended header, in the host's byte order
-  std::vector<int64_t> array_axes;  // of a NumPy array: those before a page's own
-  bool has_channel_axis = false;    // even for one channel
-  bool keeps_levels = true;         // display ranges and the like are still true of the samples
+  std::string mrc;                     // the header and the extended header, in the host's byte order
+  std::vector<int64_t> array_axes;     // of a NumPy array: those before a page's own
+  bool has_channel_axis = false;       // even for one channel
+  std::vector<uint16_t> colour_table;  // that shows grey samples: all reds, all greens, then all blues
+  bool is_inverted = false;            // 0 is shown as white
+  bool keeps_levels = true;            // display ranges and the like are still true of the samples
 
   // Of `count` slices, about which nothing is known.
   static FileMetadata plain(int64_t count) { return {.stack = {.slices = count}}; }
@@ -52,11 +53,12 @@ struct FileMetadata {
   // "5, 480, 640": these pages as one array.
   [[nodiscard]] std::string array_shape_text(const View &page) const;
   [[nodiscard]] int64_t page_count() const { return stack.channels * stack.slices * stack.frames; }
-  // Only the spacing, for `count` slices.
+  [[nodiscard]] bool has_spacing() const { return stack.x_spacing + stack.y_spacing + stack.z_spacing > 0; }
+  // Only the spacing and the colour table, for `count` slices.
   [[nodiscard]] FileMetadata as_slices(int64_t count) const;
   // For `count` files like this one, as one sequence.
   [[nodiscard]] FileMetadata repeated(int64_t count) const;
-  // Without what is untrue of these pages. Formats mend their own texts.
+  // Without what is untrue of these pages. Each format edits its own description.
   [[nodiscard]] FileMetadata fitted_to(const PageRuns &pages) const;
 };
 

@@ -1,76 +1,126 @@
 #include "io/metadata/ome.hpp"
 
 #include <array>
+#include <pugixml.hpp>
+#include <set>
 
-#include "core/byte_order.hpp"
 #include "core/header_text.hpp"
 
 namespace gpuimg {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
+using Node = pugi::xml_node;
 
-// Removes all up to the end of the next start tag of that name, in any namespace, and returns the tag.
-std::string_view take_tag(std::string_view &xml, std::string_view name) {
-  for (size_t open = xml.find('<'); open != kNowhere; open = xml.find('<', open + 1)) {
-    std::string_view found = xml.substr(open + 1, xml.find_first_of(" \t\r\n/><", open + 1) - open - 1);
-    found.remove_prefix(found.find(':') + 1);
-    if (found == name) {
-      const std::string_view tag = xml.substr(open, std::min(xml.find('>', open), xml.size() - 1) + 1 - open);
-      xml.remove_prefix(open + tag.size());
-      return tag;
-    }
-  }
-  xml.remove_prefix(xml.size());
-  return {};
+bool is_named(const Node &node, std::string_view name) {
+  const std::string_view full = node.name();
+  return node.type() == pugi::node_element && full.substr(full.find(':') + 1) == name;
 }
 
-// A part of `tag`; with null data if there is no such attribute.
-std::string_view attribute(std::string_view tag, std::string_view name) {
-  for (size_t at = tag.find(name, 1); at != kNowhere; at = tag.find(name, at + 1)) {
-    const std::string_view rest = tag.substr(at + name.size());
-    if (kSpaces.find(tag[at - 1]) != kNowhere && (rest.starts_with("=\"") || rest.starts_with("='"))) {
-      return rest.substr(2, rest.find(rest[1], 2) - 2);
-    }
-  }
-  return {};
+// In any namespace.
+std::vector<Node> children(const Node &parent, std::string_view name) {
+  std::vector<Node> found;
+  std::copy_if(parent.begin(), parent.end(), std::back_inserter(found),
+               [&](const Node &child) { return is_named(child, name); });
+  return found;
 }
 
-// Whether the planes that the TiffData elements place by hand are where `stack` would have them.
-bool agrees_with_planes(const StackInfo &stack, std::string_view rest) {
-  for (std::string_view tag; !(tag = take_tag(rest, "TiffData")).empty();) {
-    const auto number = [&](const char *name) { return leading_count(attribute(tag, name)); };
-    const int64_t channel = number("FirstC");
-    const int64_t slice = number("FirstZ");
-    const int64_t frame = number("FirstT");
-    if (channel < stack.channels && slice < stack.slices && frame < stack.frames &&
-        stack.page(channel, slice, frame) != number("IFD")) {
-      return false;
-    }
-  }
-  return true;
+std::string_view value_of(const Node &node, const char *attribute) {
+  const std::string_view value = node.attribute(attribute).value();
+  return value.substr(std::min(value.find_first_not_of(" +"), value.size()));
 }
 
-// Of one image. `rest` is what follows its Pixels tag.
-bool read_axes(std::string_view pixels, std::string_view rest, int64_t samples_per_pixel, StackInfo &stack) {
-  const auto size = [&](const char *name) { return leading_count(attribute(pixels, name), 1); };
-  const auto set_order = [&](std::string_view order) {
-    return set_axes(stack, std::max<int64_t>(size("SizeC") / samples_per_pixel, 1), size("SizeZ"),
-                    size("SizeT"), order);
-  };
-  rest = rest.substr(0, rest.find("Pixels>"));
-  const std::string_view stated = text_after(attribute(pixels, "DimensionOrder"), "XY");
+int64_t count_of(const Node &node, const char *attribute, int64_t absent) {
+  return leading_count(value_of(node, attribute), absent);
+}
+
+class OmeDocument {
+ public:
+  explicit OmeDocument(std::string_view xml) {
+    const pugi::xml_parse_result result = document_.load_buffer(
+        xml.data(), xml.size(), pugi::parse_full | pugi::parse_ws_pcdata, pugi::encoding_utf8);
+    if (result.status == pugi::status_out_of_memory) {
+      throw std::bad_alloc();
+    }
+    if (result && is_named(document_.document_element(), "OME")) {
+      root_ = document_.document_element();
+    }
+  }
+
+  // Empty if the text is not OME-XML.
+  [[nodiscard]] const Node &root() const { return root_; }
+
+  // The Pixels element of each image.
+  [[nodiscard]] std::vector<Node> images() const {
+    std::vector<Node> all;
+    for (const Node &image : children(root_, "Image")) {
+      const std::vector<Node> pixels = children(image, "Pixels");
+      all.insert(all.end(), pixels.begin(), pixels.end());
+    }
+    return all;
+  }
+
+  [[nodiscard]] std::string text() const {
+    struct Writer : pugi::xml_writer {
+      void write(const void *data, size_t size) override {
+        text.append(static_cast<const char *>(data), size);
+      }
+      std::string text;
+    } writer;
+    document_.save(writer, "", pugi::format_raw | pugi::format_no_declaration, pugi::encoding_utf8);
+    return std::move(writer.text);
+  }
+
+ private:
+  pugi::xml_document document_;
+  Node root_;
+};
+
+// The place of an image's first plane in the chain of directories.
+int64_t first_directory(const Node &pixels) {
+  const std::vector<Node> planes = children(pixels, "TiffData");
+  return planes.empty() ? 0 : count_of(planes.front(), "IFD", 0);
+}
+
+// Whether the planes that TiffData elements place are where `stack` would have them.
+bool agrees_with_planes(const StackInfo &stack, const Node &pixels, const std::vector<int64_t> &skipped) {
+  const std::vector<Node> planes = children(pixels, "TiffData");
+  return std::all_of(planes.begin(), planes.end(), [&](const Node &plane) {
+    const int64_t channel = count_of(plane, "FirstC", 0);
+    const int64_t slice = count_of(plane, "FirstZ", 0);
+    const int64_t frame = count_of(plane, "FirstT", 0);
+    const int64_t directory = count_of(plane, "IFD", 0);
+    const int64_t page =
+        directory - (std::lower_bound(skipped.begin(), skipped.end(), directory) - skipped.begin());
+    return channel >= stack.channels || slice >= stack.slices || frame >= stack.frames ||
+           stack.page(channel, slice, frame) == page;
+  });
+}
+
+// Of one image, with its axes in `order`; nothing if the sizes or the order are absurd.
+std::optional<StackInfo> stack_of(const Node &pixels, int64_t samples_per_pixel, std::string_view order) {
+  StackInfo stack;
+  const int64_t channels = std::max<int64_t>(count_of(pixels, "SizeC", 1) / samples_per_pixel, 1);
+  return set_axes(stack, channels, count_of(pixels, "SizeZ", 1), count_of(pixels, "SizeT", 1), order)
+             ? std::optional(stack)
+             : std::nullopt;
+}
+
+// The stated order, unless the planes are placed in another.
+std::optional<StackInfo> read_axes(const Node &pixels, int64_t samples_per_pixel,
+                                   const std::vector<int64_t> &skipped) {
+  const std::string_view stated = text_after(value_of(pixels, "DimensionOrder"), "XY");
   for (const std::string_view order : {stated, {"CZT"}, {"ZCT"}, {"CTZ"}, {"ZTC"}, {"TCZ"}, {"TZC"}}) {
-    if (set_order(order) && agrees_with_planes(stack, rest)) {
-      return true;
+    std::optional<StackInfo> stack = stack_of(pixels, samples_per_pixel, order);
+    if (stack && agrees_with_planes(*stack, pixels, skipped)) {
+      return stack;
     }
   }
-  return set_order(stated);
+  return stack_of(pixels, samples_per_pixel, stated);
 }
 
-double read_spacing(std::string_view pixels, const std::string &name) {
-  const std::string_view unit = attribute(pixels, name + "Unit");
-  return leading_length(attribute(pixels, name)) * (unit.empty() ? 1 : micrometres_in(unit));
+double read_spacing(const Node &pixels, const std::string &name) {
+  const std::string_view unit = value_of(pixels, (name + "Unit").c_str());
+  return leading_length(value_of(pixels, name.c_str())) * (unit.empty() ? 1 : micrometres_in(unit));
 }
 
 const char *type_name(SampleType type) {
@@ -86,93 +136,101 @@ const char *type_name(SampleType type) {
       ->second;
 }
 
-std::string mended_pixels(std::string tag, const View &page) {
-  const auto replace = [&](std::string_view name, const std::string &value) {
-    if (const std::string_view old = attribute(tag, name); old.data() != nullptr) {
-      tag.replace(old.data() - tag.data(), old.size(), value);
-    }
-  };
-  if (attribute(tag, "Type") != type_name(page.type)) {
-    replace("Type", type_name(page.type));
-    replace("SignificantBits", join(8 * sample_size(page.type)));
-  }
-  replace("BigEndian", kHostIsBigEndian ? "true" : "false");
-  if (page.channels > 1) {
-    replace("Interleaved", "true");
-  }
-  return tag;
-}
-
-// A UUID element names the file that holds a plane, which would lead readers back to the input.
-std::string without_file_names(std::string_view rest) {
-  std::string xml;
-  for (const char *from = rest.data();; from = rest.data()) {
-    const std::string_view tag = take_tag(rest, "UUID");
-    xml.append(from, tag.empty() ? rest.data() : tag.data());
-    if (tag.empty()) {
-      return xml;
-    }
-    rest.remove_prefix(tag.ends_with("/>") ? 0 : rest.find('>') + 1);
+void set_if_present(const Node &node, const char *name, const std::string &value) {
+  if (pugi::xml_attribute attribute = node.attribute(name);
+      !attribute.empty() && !attribute.set_value(value.c_str())) {
+    throw std::bad_alloc();
   }
 }
 
 }  // namespace
 
 bool is_ome(std::string_view description) {
-  return !take_tag(description, "OME").empty();
+  return description.find("OME") != std::string_view::npos && !OmeDocument(description).root().empty();
 }
 
-void read_ome(std::string xml, FileMetadata &metadata) {
-  const int64_t count = metadata.page_count();
-  std::string_view rest = xml;
-  const std::string_view pixels = take_tag(rest, "Pixels");
-  FileMetadata image{.has_axes = true};
-  const bool has_axes = !pixels.empty() && read_axes(pixels, rest, metadata.shape.channels, image.stack);
-  const auto planes_of = [&](std::string_view tag) {
-    StackInfo stack;
-    return read_axes(tag, {}, metadata.shape.channels, stack) ? stack.channels * stack.slices * stack.frames
-                                                              : 0;
-  };
-  int64_t images = 1;
-  int64_t planes = planes_of(pixels);
-  for (std::string_view tag; !(tag = take_tag(rest, "Pixels")).empty(); ++images) {
-    planes += planes_of(tag);
+std::vector<int64_t> ome_thumbnails(std::string_view description) {
+  const OmeDocument document(description);
+  const std::vector<Node> images = document.images();
+  std::vector<int64_t> places;
+  for (const Node &pixels : images) {
+    const std::string name = lower_case(pixels.parent().attribute("Name").value());
+    const auto is_named_so = [&](std::string_view word) {
+      return name == word || name == join(word, " image");
+    };
+    constexpr std::array kWords = {"thumbnail", "label", "macro", "overview", "preview"};
+    const std::vector<Node> planes = children(pixels, "TiffData");
+    if (std::any_of(kWords.begin(), kWords.end(), is_named_so) && planes.size() == 1 &&
+        count_of(planes[0], "PlaneCount", 1) == 1 && first_directory(pixels) > 0 &&
+        count_of(pixels, "SizeX", 0) < count_of(images[0], "SizeX", 0)) {
+      places.push_back(first_directory(pixels));
+    }
   }
+  std::sort(places.begin(), places.end());
+  return places;
+}
+
+void read_ome(std::string xml, const std::vector<int64_t> &skipped, FileMetadata &metadata) {
+  const OmeDocument document(xml);
+  metadata.ome = std::move(xml);
+  std::vector<Node> images = document.images();
+  std::erase_if(images, [&](const Node &pixels) {
+    return std::binary_search(skipped.begin(), skipped.end(), first_directory(pixels));
+  });
+  if (images.empty()) {
+    return;
+  }
+  const int64_t samples = metadata.shape.channels;
+  const FileMetadata first{.stack = read_axes(images[0], samples, skipped).value_or(StackInfo{.slices = 0}),
+                           .has_axes = true};
+  const auto is_like_first = [&](const Node &pixels) {
+    const std::optional<StackInfo> stack = stack_of(pixels, samples, "CZT");
+    return stack && stack->channels * stack->slices * stack->frames == first.page_count();
+  };
   // Several images of one kind, such as positions of the stage, count as frames.
-  if (has_axes && planes == count && images * image.page_count() == count) {
-    const FileMetadata all = images == 1 ? image : image.repeated(images);
+  if (std::ssize(images) * first.page_count() == metadata.page_count() &&
+      std::all_of(images.begin(), images.end(), is_like_first)) {
+    const FileMetadata all = images.size() == 1 ? first : first.repeated(std::ssize(images));
     metadata.stack = all.stack;
     metadata.has_axes = all.has_axes;
   }
   StackInfo &stack = metadata.stack;
-  stack.x_spacing = read_spacing(pixels, "PhysicalSizeX");
-  stack.y_spacing = read_spacing(pixels, "PhysicalSizeY");
-  stack.z_spacing = read_spacing(pixels, "PhysicalSizeZ");
-  stack.has_unit = stack.x_spacing + stack.y_spacing + stack.z_spacing > 0;
-  metadata.ome_spans_files = planes != count;
-  metadata.ome = std::move(xml);
+  stack.x_spacing = read_spacing(images[0], "PhysicalSizeX");
+  stack.y_spacing = read_spacing(images[0], "PhysicalSizeY");
+  stack.z_spacing = read_spacing(images[0], "PhysicalSizeZ");
+  stack.has_unit = metadata.has_spacing();
 }
 
-std::string mended_ome(const FileMetadata &metadata, const PageRuns &pages, const std::string &name) {
-  const View &page = pages.shape_of(0);
-  if (page.width != metadata.shape.width || page.height != metadata.shape.height ||
-      page.channels != metadata.shape.channels ||
-      (metadata.ome_spans_files && metadata.ome.find(join("FileName=\"", name, "\"")) == kNowhere)) {
+std::string ome_under_another_name(const std::string &xml) {
+  const OmeDocument document(xml);
+  std::set<std::pair<std::string, std::string>> files;
+  for (const Node &pixels : document.images()) {
+    for (Node plane : children(pixels, "TiffData")) {
+      for (const Node &link : children(plane, "UUID")) {
+        files.emplace(value_of(link, "FileName"), link.child_value());
+        plane.remove_child(link);
+      }
+    }
+  }
+  if (files.size() > 1 || !children(document.root(), "BinaryOnly").empty()) {
     return {};
   }
-  const bool has_one_type = std::all_of(pages.runs().begin(), pages.runs().end(),
-                                        [&](const View &run) { return run.type == page.type; });
-  std::string xml;
-  std::string_view rest = metadata.ome;
-  for (const char *from = rest.data();; from = rest.data()) {
-    const std::string_view tag = take_tag(rest, "Pixels");
-    xml.append(from, tag.empty() ? rest.data() : tag.data());
-    if (tag.empty()) {
-      return metadata.ome_spans_files ? xml : without_file_names(xml);
+  return files.empty() ? xml : document.text();
+}
+
+std::string ome_with_types(std::string xml, const std::vector<std::optional<SampleType>> &types) {
+  const OmeDocument document(xml);
+  bool is_changed = false;
+  for (const Node &pixels : document.images()) {
+    const int64_t directory = first_directory(pixels);
+    const std::optional<SampleType> type = types.at(directory < std::ssize(types) ? directory : 0);
+    if (type && value_of(pixels, "Type") != type_name(*type)) {
+      set_if_present(pixels, "Type", type_name(*type));
+      set_if_present(pixels, "SignificantBits", join(8 * sample_size(*type)));
+      is_changed = true;
     }
-    // Pages of several types can only have kept them.
-    xml += has_one_type ? mended_pixels(std::string(tag), page) : std::string(tag);
   }
+  return is_changed ? document.text() : std::move(xml);
 }
 
 }  // namespace gpuimg

@@ -14,11 +14,8 @@ int exif_orientation(std::string_view exif) {
     return 1;
   }
   const InputFile block(std::vector<uint8_t>(exif.begin(), exif.end()), {});
-  try {
-    return to_sample<int16_t>(TiffDirectory(block).number(kOrientationTag, 1));
-  } catch (const std::system_error &) {
-    return 1;  // damage here does not bear on the pixels
-  }
+  const std::optional<TiffDirectory> directory = TiffDirectory::first(block);
+  return directory ? to_sample<int16_t>(directory->number(kOrientationTag, 1)) : 1;
 }
 
 View upright_view(View view, int orientation) {
@@ -59,6 +56,16 @@ Image make_upright(Image stored, int orientation) {
     copy_samples(column(view), column(upright.view()));
   }
   return upright;
+}
+
+View stored_shape(const View &upright, int orientation) {
+  return upright_view(upright, orientation).packed_at(nullptr);
+}
+
+Image as_stored(const View &upright, int orientation) {
+  Image stored(stored_shape(upright, orientation));
+  copy_samples(upright, upright_view(stored.view(), orientation));
+  return stored;
 }
 
 }  // namespace gpuimg

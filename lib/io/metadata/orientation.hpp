@@ -18,4 +18,8 @@ constexpr bool is_upright(int orientation) {
 View upright_view(View stored, int orientation);
 Image make_upright(Image stored, int orientation);
 
+// The reverse: how a file with that orientation stores an upright page.
+View stored_shape(const View &upright, int orientation);
+Image as_stored(const View &upright, int orientation);
+
 }  // namespace gpuimg

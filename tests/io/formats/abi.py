@@ -141,7 +141,8 @@ def copy(source: str, target: str) -> str:
     return write(target, reader.pages(), reader)
 
 
-def run(*arguments: str, status: int = 0, says: str = "", stdin: bytes = b"") -> None:
+def run(*arguments: str, status: int = 0, says: str = "", stdin: bytes = b"") -> str:
+    """Returns what the command said."""
     result = subprocess.run(
         [COMMAND, arguments[0], "--device", "cpu", *arguments[1:]],
         input=stdin,
@@ -149,6 +150,29 @@ def run(*arguments: str, status: int = 0, says: str = "", stdin: bytes = b"") ->
         check=False,
     )
     assert result.returncode == status and says in result.stderr.decode(), result.stderr
+    return result.stderr.decode()
+
+
+def denoise(source: str, target: str, *flags: str) -> str:
+    """With a filter that changes any image. Returns the warnings."""
+    return run("denoise", source, target, "--dirac", "2", "--iterations", "3", "--quiet", *flags)
+
+
+def denoised(pages: Array) -> Array:
+    """What denoise() makes of these samples when nothing else is in the file."""
+    np.save("plain.npy", pages)
+    denoise("plain.npy", "plain.npy")
+    result: Array = np.load("plain.npy")
+    assert not np.array_equal(result, pages)
+    return result
+
+
+def expect_refusal_in_place(name: str, loss: str) -> None:
+    """And a warning with the same words, to another file."""
+    before = Path(name).read_bytes()
+    assert loss in run("denoise", name, name, "--dirac", "2", status=1, says="replacing it would lose")
+    assert Path(name).read_bytes() == before
+    assert loss in denoise(name, "other-" + name)
 
 
 def noise(*shape: int, dtype: DTypeLike = "u1") -> Array:

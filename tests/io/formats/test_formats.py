@@ -146,7 +146,7 @@ def test_pnm_as_text_in_sequence_or_with_alpha(contents: bytes, pages: list[Any]
     assert Reader("a").pages().tolist() == pages
 
 
-@pytest.mark.parametrize("name", ["a.bmp", "a.ppm", "a.webp", "a.jp2", "a.j2k"])
+@pytest.mark.parametrize("name", ["a.bmp", "a.ppm", "a.webp", "a.jp2", "a.j2k", "a.gif", "a.avif"])
 def test_a_cut_file_is_an_error(name: str) -> None:
     Image.fromarray(noise(16, 16, 3)).save(name)
     whole = Path(name).read_bytes()
@@ -224,3 +224,40 @@ def test_others_read_our_tiff(name: str) -> None:
             assert same(tifffile.imread(name), pages)
     write(name, pages := noise(2, 700, 501, 3))
     assert same(by_pillow(name, 1), pages[1])
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA"])
+def test_avif_is_read_upright(mode: str) -> None:
+    y, x = np.mgrid[:40, :64]
+    exif = Image.Exif()
+    exif[274] = 6
+    image = Image.fromarray(np.dstack([4 * x, 6 * y, x + y, 255 - x]).astype("u1")).convert(mode)
+    image.save("a.avif", quality=95, exif=exif)
+    page = Reader("a.avif").page()
+    assert page.shape == (64, 40, len(mode)) and np.abs(page - by_pillow("a.avif").astype(int)).mean() < 2
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"interlace": False, "disposal": 2, "transparency": 0}, {"disposal": [1, 1, 3] * 15}]
+)
+def test_each_frame_of_a_gif_is_a_page_as_it_is_shown(options: dict[str, Any]) -> None:
+    frames = [Image.fromarray(noise(23, 37, 3)).quantize(16) for _ in range(45)]
+    for number, frame in enumerate(frames):
+        frame.paste(number % 16, (number % 30, 5, number % 30 + 6, 12))
+    frames[0].save("a.gif", save_all=True, append_images=frames[1:], **options)
+    reader = Reader("a.gif")
+    assert len(reader) == len(frames)
+    for number in [0, 1, 44, 17, 16, 40, 2]:
+        page, wanted = reader.page(number), by_pillow("a.gif", number, "RGBA")
+        opaque = wanted[..., 3] > 0
+        assert same(page[opaque][:, :3], wanted[opaque][:, :3])
+        assert np.array_equal(page[..., 3] > 0, opaque) if page.shape[2] == 4 else opaque.all()
+
+
+@pytest.mark.parametrize("progression", ["LRCP", "RLCP", "RPCL", "PCRL", "CPRL"])
+def test_every_order_of_jpeg2000_packets_is_read(progression: str) -> None:
+    layout = {"tile_size": (90, 70), "offset": (13, 5), "tile_offset": (3, 2), "precinct_size": (32, 64)}
+    page = noise(150, 131, 3)
+    for options in [{}, {**layout, "codeblock_size": (8, 16), "num_resolutions": 3}]:
+        Image.fromarray(page).save("a.jp2", progression=progression, quality_layers=[40, 9, 1], **options)
+        assert same(Reader("a.jp2").page(), page)

@@ -222,3 +222,19 @@ def test_a_full_disk_leaves_all_as_it_was(output: str) -> None:
     result = subprocess.run(command, preexec_fn=fill_the_disk, capture_output=True, text=True, check=False)
     assert result.returncode == 1 and "cannot be written: File too large" in result.stderr
     assert {path: path.is_dir() or path.read_bytes() for path in Path().rglob("*")} == before
+
+
+@pytest.mark.parametrize("side", [300, 20000])
+@pytest.mark.parametrize("grows_tiles", [True, False])
+def test_jpeg2000_that_cannot_fill_its_size_is_refused_quickly(side: int, grows_tiles: bool) -> None:
+    Image.fromarray(noise(200, 200)).save("a.j2k")
+    tile = side if grows_tiles else 200
+    Path("a.j2k").write_bytes(
+        patched("a.j2k", b"\xff\x51", 6, struct.pack(">6I", side, side, 0, 0, tile, tile))
+    )
+    expect_a_cheap_refusal("a.j2k", "damaged")
+
+
+def test_a_blank_jpeg2000_page_is_read_from_its_few_bytes() -> None:
+    Image.new("L", (1700, 2200), 255).save("a.jp2")
+    assert Path("a.jp2").stat().st_size < 1000 and (Reader("a.jp2").page() == 255).all()

@@ -133,3 +133,23 @@ def test_a_decimal_comma_changes_nothing(monkeypatch: pytest.MonkeyPatch, tmp_pa
     finally:
         locale.setlocale(locale.LC_NUMERIC, "C")
     assert "spacing=2.5" in tifffile.tiffcomment("c.tif")
+
+
+def test_no_image_in_a_folder_is_passed_over() -> None:
+    os.mkdir("in")
+    for name in ["1.gif", "2.AVIF"]:
+        Image.new("RGB", (16, 16)).save(f"in/{name}")
+    for name, contents in [("3.jxl", b"?"), ("4.HEIC", b""), ("5", b"8BPS\0\1")]:
+        Path("in", name).write_bytes(contents)
+    reader = Reader("in")
+    assert len(reader) == 5 and reader.page(0).shape == reader.page(1).shape == (16, 16, 3)
+    for page, cause in [(2, "3.jxl: is not a TIFF"), (3, "4.HEIC: the file is empty"), (4, "Photoshop")]:
+        with pytest.raises(Refusal, match=cause):
+            reader.page(page)
+
+
+@pytest.mark.usefixtures("paths")
+@pytest.mark.parametrize("output", [["out.tif"], ["--out-dir", "out"]])
+def test_subfolders_that_are_left_out_are_mentioned(output: list[str]) -> None:
+    os.mkdir("in/.hidden")
+    run("canny", "in", *output, says="warning: in: the folders within it are left out: inner.tif;")

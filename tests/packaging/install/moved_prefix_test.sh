@@ -57,7 +57,7 @@ library_leaves_heavy_dependencies_to_modules() {
   local needed
   needed=$(needed_by "$lib/$soname")
   expect_contains "$needed" tbb
-  expect_equal "$(grep -iE 'libcu(da|fft)|opencl|fftw|qpdf|tesseract' <<<"$needed")" ""
+  expect_equal "$(grep -iE 'libcu(da|fft)|opencl|fftw|libgif|libheif|qpdf|tesseract' <<<"$needed")" ""
 }
 
 command_finds_its_library_and_modules() {

@@ -1,6 +1,8 @@
 // The header of an MRC2014 file: 256 words, the last 200 of which are text.
 #pragma once
 
+#include <optional>
+
 #include "core/byte_order.hpp"
 
 namespace gpuimg {
@@ -72,13 +74,30 @@ class MrcHeader {
     return names(1) && names(2) && names(3);
   }
 
-  // The standard's bytes are signed; IMOD says when its own are not.
-  [[nodiscard]] bool has_unsigned_bytes() const {
-    constexpr int32_t kImod = 1146047817;
-    return get(kImodStamp) == kImod && (get(kImodFlags) & 1) == 0;
+  // The standard's bytes are signed, but those of older programs are not. IMOD has a flag for it; else the
+  // stated least and greatest samples tell. Nothing if the header does not say.
+  [[nodiscard]] std::optional<bool> has_unsigned_bytes() const {
+    constexpr int32_t kFirstVersion = 20140;
+    const auto least = get<float>(kMinimum);
+    const auto greatest = get<float>(kMaximum);
+    if (get(kImodStamp) == kImod) {
+      return (get(kImodFlags) & 1) == 0;
+    }
+    if (least <= greatest && greatest != 0 && least >= INT8_MIN && greatest <= UINT8_MAX) {
+      return least >= 0 && greatest > INT8_MAX;
+    }
+    return get(kVersion) / 10 == kFirstVersion / 10 ? std::optional(false) : std::nullopt;
+  }
+
+  // As IMOD does.
+  void state_sign_of_bytes(bool are_signed) {
+    set(kImodFlags, (get(kImodStamp) == kImod ? get(kImodFlags) & ~1 : 0) | (are_signed ? 1 : 0));
+    set(kImodStamp, kImod);
   }
 
  private:
+  static constexpr int32_t kImod = 1146047817;
+
   char *place(int word) { return bytes_.data() + int64_t{4} * word; }
 
   std::string bytes_;

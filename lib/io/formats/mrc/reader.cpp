@@ -4,7 +4,27 @@
 namespace gpuimg {
 namespace {
 
-RawLayout layout_of(const MrcHeader &header) {
+// Read with the wrong sign, neighbours that are close jump by about 255 wherever they lie around 128.
+bool look_unsigned(std::string_view samples) {
+  int64_t as_signed = 0;
+  int64_t as_unsigned = 0;
+  for (size_t i = 1; i < samples.size(); ++i) {
+    as_signed += std::abs(static_cast<int8_t>(samples[i]) - static_cast<int8_t>(samples[i - 1]));
+    as_unsigned += std::abs(static_cast<uint8_t>(samples[i]) - static_cast<uint8_t>(samples[i - 1]));
+  }
+  return as_unsigned < as_signed;
+}
+
+// The samples are asked only if the header does not say: a run from the middle of the file.
+SampleType byte_type(const InputFile &file, const MrcHeader &header, int64_t first_sample) {
+  constexpr int64_t kProbeBytes = 1 << 20;
+  const std::optional<bool> stated = header.has_unsigned_bytes();
+  const int64_t start = std::max(first_sample, (first_sample + file.size() - kProbeBytes) / 2);
+  return (stated ? *stated : look_unsigned(file.read_some(start, kProbeBytes))) ? SampleType::u8
+                                                                                : SampleType::i8;
+}
+
+RawLayout layout_of(const InputFile &file, const MrcHeader &header) {
   const int32_t extended = header.get(MrcHeader::kExtendedBytes);
   RawLayout layout{
       .shape = {.width = header.get(MrcHeader::kSize), .height = header.get(MrcHeader::kSize + 1)},
@@ -14,7 +34,7 @@ RawLayout layout_of(const MrcHeader &header) {
   View &shape = layout.shape;
   switch (const int32_t mode = header.get(MrcHeader::kMode)) {
     case MrcHeader::kBytesMode:
-      shape.type = header.has_unsigned_bytes() ? SampleType::u8 : SampleType::i8;
+      shape.type = byte_type(file, header, layout.offset);
       break;
     case MrcHeader::kShorts:
       shape.type = SampleType::i16;
@@ -50,6 +70,12 @@ class MrcDecoder : public RawDecoder {
  public:
   using RawDecoder::RawDecoder;
 
+  [[nodiscard]] Losses losses(const Original &original, const OutputKind &output) const override {
+    const int64_t extended = layout().offset - MrcHeader::kBytes;
+    const bool is_kept = output.is_rewrite && std::ssize(metadata(original.file).mrc) == layout().offset;
+    return extended > 0 && !is_kept ? Losses{"the extended header"} : Losses{};
+  }
+
   [[nodiscard]] FileMetadata metadata(const InputFile &file) const override {
     constexpr int64_t kMostExtendedBytes = 64 << 20;
     const MrcHeader header(file.read_some(0, MrcHeader::kBytes));
@@ -65,7 +91,7 @@ class MrcDecoder : public RawDecoder {
     stack.x_spacing = spacing_of(header, 0);
     stack.y_spacing = spacing_of(header, 1);
     stack.z_spacing = spacing_of(header, 2);
-    stack.has_unit = stack.x_spacing + stack.y_spacing + stack.z_spacing > 0;
+    stack.has_unit = metadata.has_spacing();
     const int64_t slices = header.get(MrcHeader::kGrid + 2);
     if (header.get(MrcHeader::kSpaceGroup) >= MrcHeader::kFirstVolumeStackGroup && slices > 0 &&
         page_count() % slices == 0) {
@@ -86,7 +112,7 @@ bool is_mrc(std::string_view head) {
 }
 
 std::unique_ptr<Decoder> make_mrc_decoder(const InputFile &file) {
-  return std::make_unique<MrcDecoder>(file, layout_of(MrcHeader(file.read_some(0, MrcHeader::kBytes))));
+  return std::make_unique<MrcDecoder>(file, layout_of(file, MrcHeader(file.read_some(0, MrcHeader::kBytes))));
 }
 
 }  // namespace gpuimg

@@ -46,7 +46,10 @@ class MrcEncoder : public Encoder {
       : file_(target.file),
         workers_(target.workers),
         is_image_stack_(lower_case(target.path).ends_with(".mrcs")),
-        inherited_(target.inherited.mrc) {
+        inherited_(target.inherited.mrc),
+        inherits_unsigned_bytes_(!target.inherited.mrc.empty() &&
+                                 inherited_.get(MrcHeader::kMode) == MrcHeader::kBytesMode &&
+                                 target.inherited.shape.type == SampleType::u8) {
     const std::string &start = target.inherited.mrc.empty() ? inherited_.bytes() : target.inherited.mrc;
     file_.append(start.data(), std::ssize(start));
     extended_bytes_ = file_.size() - MrcHeader::kBytes;
@@ -82,21 +85,21 @@ class MrcEncoder : public Encoder {
     header.set(MrcHeader::kExtendedBytes, extended_bytes_);
     header.set_bytes(MrcHeader::kMap, "MAP ");
     header.set_bytes(MrcHeader::kMachine, {kHostIsBigEndian ? "\x11\x11\0\0" : "\x44\x44\0\0", 4});
-    if (mode_ == MrcHeader::kBytesMode && (type_ == SampleType::u8) != header.has_unsigned_bytes()) {
-      header.set(MrcHeader::kImodStamp, type_ == SampleType::u8 ? inherited_.get(MrcHeader::kImodStamp) : 0);
-    }
     const double mean = total_.sum / count_;
     header.set_real(MrcHeader::kMinimum, origin_ + total_.least);
     header.set_real(MrcHeader::kMaximum, origin_ + total_.most);
     header.set_real(MrcHeader::kMean, origin_ + mean);
     header.set_real(MrcHeader::kDeviation, std::sqrt(std::max(total_.squares / count_ - mean * mean, 0.0)));
+    if (mode_ == MrcHeader::kBytesMode && header.has_unsigned_bytes() != (type_ == SampleType::u8)) {
+      header.state_sign_of_bytes(type_ == SampleType::i8);
+    }
     file_.write_at(0, header.bytes().data(), MrcHeader::kBytes);
   }
 
  private:
   static constexpr int64_t kPartSamples = 1 << 18;
 
-  // Most programs take all bytes for signed, so unsigned ones are written only where they came from IMOD.
+  // Most programs take all bytes for signed, so unsigned ones are written only in place of unsigned ones.
   void choose_mode(const View &page) {
     const bool is_rgb = page.channels == 3 && !page.has_alpha && page.type == SampleType::u8;
     if (page.channels > 1 && !is_rgb) {
@@ -105,7 +108,7 @@ class MrcEncoder : public Encoder {
     type_ = page.type;
     if (is_rgb) {
       mode_ = MrcHeader::kRgb;
-    } else if (type_ == SampleType::i8 || (type_ == SampleType::u8 && inherited_.has_unsigned_bytes())) {
+    } else if (type_ == SampleType::i8 || (type_ == SampleType::u8 && inherits_unsigned_bytes_)) {
       mode_ = MrcHeader::kBytesMode;
     } else if (type_ == SampleType::i16) {
       mode_ = MrcHeader::kShorts;
@@ -169,6 +172,7 @@ class MrcEncoder : public Encoder {
   Workers &workers_;
   bool is_image_stack_;
   MrcHeader inherited_;
+  bool inherits_unsigned_bytes_;
   int64_t extended_bytes_ = 0;
   SampleType type_ = SampleType::f32;  // as written
   MrcHeader::Mode mode_ = MrcHeader::kFloats;

@@ -165,6 +165,16 @@ View tiff_colour_shape(const TiffHandle &tiff, const TiffLayout &layout) {
   return shape.packed_at(nullptr);
 }
 
+std::vector<uint16_t> read_tiff_colour_table(const TiffHandle &tiff, const TiffLayout &layout) {
+  const Palette palette = palette_of(tiff, layout);
+  std::vector<uint16_t> table;
+  for (const uint16_t *map : palette.maps) {
+    std::transform(map, map + (1 << layout.bits), std::back_inserter(table),
+                   [&](uint16_t level) { return palette.shift > 0 ? level : level * 257; });
+  }
+  return table;
+}
+
 Image read_tiff_colours(TiffHandle &tiff, const TiffLayout &layout) {
   Image image = read_colours(tiff, layout);
   if (layout.is_premultiplied) {

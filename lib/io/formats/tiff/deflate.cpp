@@ -36,7 +36,7 @@ void accumulate(uint8_t *row, int64_t bytes, int64_t channels) {
 TiffInflater::TiffInflater(const TiffHandle &tiff, const TiffLayout &layout)
     : tiff_(tiff),
       layout_(layout),
-      predictor_(tiff.field<uint16_t>(TIFFTAG_PREDICTOR, PREDICTOR_NONE)),
+      predictor_(layout.predictor),
       channels_(layout.is_planar ? 1 : layout.shape.channels),
       row_bytes_(layout.block_row_bytes()),
       block_bytes_(std::max<int64_t>(row_bytes_ * layout.block_height,  // or more, in padded YCbCr

@@ -159,8 +159,8 @@ TiffHandle::TiffHandle(const InputFile &file, const char *mode) : input_(&file) 
   open(mode);
 }
 
-TiffHandle::TiffHandle(std::vector<uint8_t> &bytes) : output_(&bytes) {
-  open("w");
+TiffHandle::TiffHandle(std::vector<uint8_t> &bytes, const char *mode) : output_(&bytes) {
+  open(mode);
 }
 
 TiffHandle::~TiffHandle() {
@@ -194,7 +194,7 @@ void TiffHandle::check(bool succeeded) const {
     std::rethrow_exception(exception_);
   }
   const bool has_message = message_[0] != '\0';
-  if (succeeded && !(decoding_ && has_message)) {
+  if (succeeded && !(has_message && (decoding_ || output_ != nullptr))) {
     return;
   }
   if (output_ != nullptr) {

@@ -15,7 +15,7 @@ class TiffHandle {
   // `mode` is that of TIFFOpen.
   TiffHandle(const InputFile &file, const char *mode);
   // Writes a new file into `bytes`. It is whole after TIFFWriteDirectory.
-  explicit TiffHandle(std::vector<uint8_t> &bytes);
+  explicit TiffHandle(std::vector<uint8_t> &bytes, const char *mode = "w");
   TiffHandle(const TiffHandle &) = delete;
   TiffHandle &operator=(const TiffHandle &) = delete;
   ~TiffHandle();
@@ -37,6 +37,10 @@ class TiffHandle {
   [[nodiscard]] T field(uint32_t tag, T absent) const {
     TIFFGetField(tiff_, tag, &absent);
     return absent;
+  }
+
+  void set(uint32_t tag, int64_t value) const {
+    check(TIFFSetField(tiff_, tag, static_cast<uint32_t>(value)) != 0);
   }
 
  private:

@@ -262,6 +262,27 @@ Bitmap read_deflated_bitmap(const TiffHandle &tiff, const TiffLayout &layout) {
 
 }  // namespace
 
+std::vector<int64_t> TiffLayout::blocks_of_rows(int64_t first_row, int64_t count) const {
+  const int64_t begin = first_row / block_height * blocks_across();
+  const int64_t end = divide_up(first_row + count, block_height) * blocks_across();
+  std::vector<int64_t> blocks;
+  for (int64_t plane_start = 0; plane_start < block_count(); plane_start += blocks_per_plane()) {
+    for (int64_t block = begin; block < end; ++block) {
+      blocks.push_back(plane_start + block);
+    }
+  }
+  return blocks;
+}
+
+int tiff_sample_format(SampleType type) {
+  return visit_sample_type(type, [](auto zero) {
+    using T = decltype(zero);
+    return std::is_floating_point_v<T> ? SAMPLEFORMAT_IEEEFP
+           : std::is_signed_v<T>       ? SAMPLEFORMAT_INT
+                                       : SAMPLEFORMAT_UINT;
+  });
+}
+
 TiffLayout read_tiff_layout(const TiffHandle &tiff, const InputFile &file) {
   const int compression = tiff.field<uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
   if (TIFFIsCODECConfigured(compression) == 0) {
@@ -271,6 +292,8 @@ TiffLayout read_tiff_layout(const TiffHandle &tiff, const InputFile &file) {
   TiffLayout layout;
   View &shape = layout.shape;
   layout.compression = compression;
+  layout.predictor =
+      has_predictors(compression) ? tiff.field<uint16_t>(TIFFTAG_PREDICTOR, PREDICTOR_NONE) : PREDICTOR_NONE;
   layout.bits = tiff.field<uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
   shape.type = sample_type_of(tiff.field<uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT), layout.bits);
   shape.width = tiff.field<uint32_t>(TIFFTAG_IMAGEWIDTH, 0);

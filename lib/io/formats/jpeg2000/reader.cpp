@@ -5,6 +5,7 @@
 #include "core/byte_order.hpp"
 #include "io/colour.hpp"
 #include "io/format.hpp"
+#include "io/formats/jpeg2000/packets.hpp"
 #include "io/metadata/resolution.hpp"
 
 namespace gpuimg {
@@ -56,6 +57,10 @@ View checked_size(const InputFile &file, std::string_view bytes) {
   file.check_claim(tiles(0) * tiles(4) * (kLeastTileBytes + channels), 1, size.width, size.height);
   file.check_claim(static_cast<double>(size.width) * static_cast<double>(size.height) * channels, kBestRatio,
                    size.width, size.height);
+  if (!jpeg2000_data_fits_size(stream)) {
+    fail_damaged(
+        join("it does not make up the ", size.width, " x ", size.height, " pixels that the header claims"));
+  }
   return size;
 }
 
@@ -215,6 +220,23 @@ class Jpeg2000Decoder : public Decoder {
  public:
   [[nodiscard]] Image decode(const InputFile &file, int64_t /*page*/, bool /*grey*/) const override {
     return Jpeg2000Reading(file).decode();
+  }
+
+  [[nodiscard]] Losses losses(const Original &original, const OutputKind & /*output*/) const override {
+    constexpr uint64_t kNamedColourSpace = 1;
+    constexpr uint64_t kCmyk = 12;
+    const std::vector<uint8_t> bytes = original.file.read_all();
+    const std::string_view colour = find_box(find_box(as_text(bytes), "jp2h"), "colr");
+    Losses losses;
+    add_loss(losses, number_at(colour, 0, 1, true) > kNamedColourSpace ? kIccName
+                     : number_at(colour, 3, 4, true) == kCmyk          ? kInksName
+                                                                       : "");
+    for (const char *type : {"uuid", "xml ", "asoc"}) {
+      add_loss(losses, find_box(as_text(bytes), type).empty()
+                           ? ""
+                           : "the metadata boxes (Exif, XMP or a georeference)");
+    }
+    return losses;
   }
 
   // A PDF takes only the boxed kind, and does not show its alpha.
