@@ -4,6 +4,7 @@
 brew "cli11"
 brew "cmake"
 brew "fftw"
+brew "fribidi"
 brew "giflib"
 brew "highway"
 brew "jpeg-turbo"

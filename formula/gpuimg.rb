@@ -40,6 +40,7 @@ class Gpuimg < Formula
   depends_on "nlohmann-json" => :build
   depends_on "pkgconf" => [:build, :test]
   depends_on "fftw"
+  depends_on "fribidi"
   depends_on "giflib"
   depends_on "highway"
   depends_on "jpeg-turbo"

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int32_t kDefaultPageMode = 3;
 constexpr int32_t kLastPageMode = 13;
-// Tesseract disbelieves any other resolution.
+// Tesseract ignores a resolution outside this range.
 constexpr double kLowestDpi = 70;
 constexpr double kHighestDpi = 2400;
 
@@ -52,6 +52,7 @@ OcrRequest read_request(const gpuimg_ocr_options &options) {
                        .page_mode = options.page_mode},
           .pages = options.pages != nullptr ? std::optional<std::string>(options.pages) : std::nullopt,
           .dpi = options.dpi,
+          .redo = options.redo != 0,
           .progress = {options.progress, options.user_data}};
 }
 

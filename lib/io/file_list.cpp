@@ -201,11 +201,6 @@ std::vector<ListedFile> list_files(const std::vector<std::string> &names, const 
 }
 
 ListedFile list_content(const std::string &name, std::string_view bytes, const Limits &limits) {
-  const Format *format = find_format_by_content(bytes.substr(0, kHeadBytes));
-  // Poppler's programs, which draw a PDF's pages, need a descriptor.
-  if (format != nullptr && format->make_decoder == make_pdf_decoder) {
-    return {.path = name, .content = naming(name, [&] { return temporary_copy(bytes, limits); })};
-  }
   return {.path = name, .content = InputFile(std::vector<uint8_t>(bytes.begin(), bytes.end()), limits)};
 }
 

@@ -88,12 +88,39 @@ void report_failures(gpuimg_status first_status, size_t pages, Report &report) {
   }
 }
 
-}  // namespace
+// Starting an engine costs more than the own text of dozens of pages. Removes the delivered pages from
+// `pages`.
+void deliver_without_engine(Workers &workers, const PageSource &source, const OcrRequest &request,
+                            Callbacks &callbacks, std::vector<int64_t> &pages) {
+  std::atomic<bool> needs_engine = false;
+  int64_t delivered = 0;
+  workers.in_order(std::ssize(pages), 2 * int64_t{workers.count()}, [&](int64_t index) -> Workers::Delivery {
+    callbacks.poll();
+    const bool is_done = !needs_engine && request.needs_no_engine(pages[index]);
+    return [&, index, is_done] {
+      needs_engine = needs_engine || !is_done;
+      if (!needs_engine) {
+        callbacks.deliver({pages[index], source.path(pages[index])}, {});
+        ++delivered;
+      }
+    };
+  });
+  pages.erase(pages.begin(), pages.begin() + delivered);
+}
 
-void read_text(Context &context, const PageSource &source, const OcrRequest &request,
-               const PageReceiver &receive, Report &report) {
+void report_no_engine(Report &report) {
+  const std::string why = "no page has anything to be read from pixels";
+  report.texts["engine"] = "none";
+  report.texts["engine_reason"] = why;
+  report.texts["device"] = "cpu";
+  report.texts["device_name"] = "CPU";
+  report.texts["reason"] = why;
+}
+
+// Gives the status of the first page that failed.
+gpuimg_status read_with_engine(Context &context, const PageSource &source, const OcrRequest &request,
+                               const std::vector<int64_t> &pages, Callbacks &callbacks, Report &report) {
   const std::vector<DeviceName> devices = context.requested_devices(request.device);
-  const std::vector<int64_t> pages = select_pages(request.pages.value_or("1-"), source.count());
   TextSettings settings = request.settings;
   settings.folder = language_folder(settings.folder);
   const EngineChoice choice = choose_engine(context, request.engine, settings);
@@ -106,7 +133,6 @@ void read_text(Context &context, const PageSource &source, const OcrRequest &req
     static_cast<void>(tesseract.model());  // wrong settings fail the call, not each page
   }
   MemoryBudget budget(context.host().memory_limit);
-  Callbacks callbacks(receive, request.progress, std::ssize(pages));
   const PageTools tools{source, request.dpi, tesseract, budget, [&] { callbacks.poll(); }};
   const auto make_work = [&]() -> std::unique_ptr<PageWork> {
     return choice.language ? make_fast_page(tools, *choice.language, settings.page_mode)
@@ -115,7 +141,31 @@ void read_text(Context &context, const PageSource &source, const OcrRequest &req
   const PipelineJob job{source,         pages,
                         make_work,      choice.language ? choice.language->network() : nullptr,
                         request.device, settings.page_mode < kFirstLineMode ? kStepsAPage : kStepsALine};
-  report_failures(run_pipeline(context, job, callbacks, report), pages.size(), report);
+  return run_pipeline(context, job, callbacks, report);
+}
+
+}  // namespace
+
+void read_text(Context &context, const PageSource &source, const OcrRequest &request,
+               const PageReceiver &receive, Report &report) {
+  std::vector<int64_t> pages = select_pages(request.pages.value_or("1-"), source.count());
+  const size_t count = pages.size();
+  const Stopwatch stopwatch;
+  static_cast<void>(
+      context.requested_devices(request.device));  // a wrong name fails the call even if none is used
+  Callbacks callbacks(receive, request.progress, std::ssize(pages));
+  if (request.needs_no_engine) {
+    deliver_without_engine(context.workers(), source, request, callbacks, pages);
+  }
+  gpuimg_status status = GPUIMG_OK;
+  if (pages.empty()) {
+    report_no_engine(report);
+    report.numbers["compute_ms"] = stopwatch.ms();
+  } else {
+    status = read_with_engine(context, source, request, pages, callbacks, report);
+  }
+  report.numbers["pages"] = static_cast<double>(count);
+  report_failures(status, count, report);
 }
 
 }  // namespace gpuimg

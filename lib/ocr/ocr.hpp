@@ -16,7 +16,11 @@ struct OcrRequest {
   TextSettings settings;
   std::optional<std::string> pages;  // ranges; all pages without
   double dpi = 0;
+  bool redo = false;  // replace the OCR layers that PDFs have
   ProgressCallback progress;
+  // If set, it is asked for each page before an engine is started, on many threads. Pages go to the receiver
+  // without text for as long as it returns true.
+  std::function<bool(int64_t page)> needs_no_engine;
 };
 
 // Gets the pages in order, never at the same time as the progress callback. Throws to stop the call.

@@ -75,7 +75,6 @@ class Pipeline {
       report_.numbers["tesseract_pages"] = static_cast<double>(tesseract_pages_);
     }
     report_.numbers["compute_ms"] = stopwatch.ms();
-    report_.numbers["pages"] = static_cast<double>(job_.pages.size());
     return first_status_;
   }
 
@@ -235,7 +234,7 @@ class Pipeline {
 
   void hold(Page &page, int64_t bytes) { held_bytes_ += bytes - std::exchange(page.held_bytes, bytes); }
 
-  // Lines wait for company as long as more can come.
+  // Hold a partial batch while other pages may still add lines.
   [[nodiscard]] bool has_batch(const LineQueue::Size &full, bool waits_for_pages) const {
     const bool more_can_come =
         can_start() || (waits_for_pages && pages_advancing_ + std::ssize(resumable_) > 0);

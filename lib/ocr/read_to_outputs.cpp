@@ -1,29 +1,47 @@
 #include "ocr/read_to_outputs.hpp"
 
 #include "ocr/output/outputs.hpp"
-#include "ocr/output/pages_without_text.hpp"
 #include "ocr/page_range.hpp"
+#include "ocr/pdf/pdf_pages.hpp"
 
 namespace gpuimg {
 
 void read_to_outputs(Context &context, const PageSource &source, const OcrRequest &request,
                      const std::vector<OutputRequest> &wanted, const PageReceiver &receive, Report &report) {
   const bool only_outputs = !receive;
-  const auto *files = dynamic_cast<const FileSource *>(&source);
-  Outputs outputs({source, files, context.workers(), request.settings.language}, wanted,
-                  select_pages(request.pages.value_or("1-"), source.count()), only_outputs);
-  const PageReceiver deliver = [&](const PageOrigin &origin, const TextElement &page) {
-    if (receive) {
-      receive(origin, page);
-    }
-    outputs.add(origin, page);
-  };
   const auto is_pdf = [](const OutputRequest &output) { return output.format == GPUIMG_OUTPUT_PDF; };
-  try {
-    if (files != nullptr && only_outputs && std::all_of(wanted.begin(), wanted.end(), is_pdf)) {
-      read_text(context, PagesWithoutText(*files), request, deliver, report);
+  const bool only_pdfs = only_outputs && std::all_of(wanted.begin(), wanted.end(), is_pdf);
+  const auto *files = dynamic_cast<const FileSource *>(&source);
+  const std::vector<int64_t> pages = select_pages(request.pages.value_or("1-"), source.count());
+  Outputs outputs({source, files, context.workers(), request.settings.language, request.redo}, wanted, pages,
+                  only_outputs);
+  std::optional<PdfPages> pictures;
+  if (files != nullptr) {
+    pictures.emplace(*files, PdfPages::Settings{.pages = pages,
+                                                .threads = context.workers().count(),
+                                                .dpi = request.dpi,
+                                                .skips_ocr_layers = only_pdfs && !request.redo});
+  }
+  const PageReceiver deliver = [&](const PageOrigin &origin, const TextElement &page) {
+    const std::optional<PdfPages::Completed> whole =
+        pictures ? pictures->complete(origin, page) : std::nullopt;
+    if (receive) {
+      receive(whole ? whole->origin : origin, whole ? whole->text : page);
+    }
+    if (whole) {
+      outputs.add(whole->origin, whole->text, whole->recognised);
     } else {
-      read_text(context, source, request, deliver, report);
+      outputs.add(origin, page, page);
+    }
+  };
+  try {
+    OcrRequest reading = request;
+    if (pictures && pictures->may_need_no_engine()) {
+      reading.needs_no_engine = [&](int64_t page) { return pictures->load_without_engine(page); };
+    }
+    read_text(context, pictures ? *pictures : source, reading, deliver, report);
+    if (pictures) {
+      pictures->tell(report);
     }
     outputs.flush();
   } catch (...) {

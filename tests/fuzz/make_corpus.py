@@ -7,6 +7,7 @@ from typing import Any
 
 import mrcfile
 import numpy as np
+import pikepdf
 import tifffile
 from numpy.typing import NDArray
 from PIL import Image
@@ -148,6 +149,47 @@ def make_pdfs() -> None:
     }
     for name, text in files.items():
         Path(name).write_text(text)
+    make_documents()
+    word = '<word xMin="{0}" yMin="1" xMax="{0}.9" yMax="9">{1}</word>'
+    words = "".join(word.format(*each) for each in enumerate(["a-", "&lt;", "\u05d0\u05d11", "bc-"]))
+    line = f'<line xMin="0" yMin="1" xMax="4" yMax="9">{words}</line>'
+    Path("own_text.xml").write_text(
+        f'<page width="8"><flow><block>{line}{line}</block></flow></page>', "utf-8"
+    )
+    Image.new("L", (1, 1)).save("photo.jpg", comment="a", xmp=b"b")
+
+
+def make_documents() -> None:
+    """With text, annotations and all that a merge joins; once encrypted and with an index."""
+    text = (
+        "/G gs/P cs/T scn 0 0 4 4 re 1 1 2 2 re f*/OC/L BDC BT/A 1 Tf 1 TL[(a\\051)-9<62>]TJ 3 Tr(c)'0 Tr 1 2(d)\""
+        "/B 2 Tf 1 0 0 1 1 1 Tm<0001>Tj ET EMC 1 1 1 rg 0 0 m 1 3 2 3 3 0 c B BI/W 1/H 1 ID a EI/F Do"
+    )
+    catalog = (
+        "/OCProperties<</OCGs[7 0 R]/D<</BaseState/OFF/ON[7 0 R]>>>>/Dests<</a[0/Fit]>>/Outlines 7 0 R/Metadata 8 0 R"
+        "/Names<</Dests<</Kids[<</Names[(b)<</D[3 0 R/Fit]>>]>>]>>/EmbeddedFiles<</Names[(c)6 0 R]>>>>"
+        "/AcroForm<</Fields[7 0 R]/DA(/A 1 Tf)/DR<</Font<</A<<>>>>>>>>/PageLabels<</Nums[0<</S/r>>]>>"
+    )
+    resources = (
+        "/Font<</A<</Subtype/Type3/FirstChar 97/Widths[1 2]/FontMatrix[1 0 0 1 0 0]>>/B<</Subtype/Type0"
+        "/Encoding/Identity-V/ToUnicode 8 0 R/DescendantFonts[<</W[1[5]2 3 4]>>]>>>>"
+        "/ExtGState<</G<</ca 0.9/BM/Multiply/SMask/None>>>>/Pattern<</T 6 0 R>>"
+    )
+    annotations = "/Annots[7 0 R<</Subtype/Link/Dest/a/A<</S/GoTo/D(b)>>>><</Rect[0 0 4 4]/AP<</N 6 0 R>>>>]"
+    xmp = '<a xmlns:p="http://www.aiim.org/pdfa/ns/id/" p:part="1"><p:conformance/></a>'
+    more_objects = (
+        "7 0 obj\n<</Subtype/Widget/Rect[0 0 4 4]/T(a)/V(b)/MK<</BG[1]>>/First<</Dest(b)>>>>\nendobj\n"
+        f"8 0 obj\n<</Type/Metadata/Length {len(xmp)}>>\nstream\n{xmp}\nendstream\nendobj\n"
+    )
+    document = pdf(text, "/ImageMask true", "ab", catalog)
+    document = document.replace("/XObject", f"{resources}/XObject").replace(
+        "/Rotate", f"{annotations}/UserUnit 2/Rotate"
+    )
+    Path("document.pdf").write_text(
+        document.replace("trailer", f"{more_objects}trailer").replace("/Size 7", "/Size 9")
+    )
+    with pikepdf.open("deep.pdf") as scan:
+        scan.save("encrypted.pdf", encryption=pikepdf.Encryption(owner="a", R=4), static_id=True)
 
 
 def make_videos() -> None:

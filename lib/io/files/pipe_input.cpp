@@ -65,12 +65,6 @@ class TemporaryCopy {
 
 }  // namespace
 
-InputFile temporary_copy(std::string_view bytes, const Limits &limits) {
-  TemporaryCopy copy;
-  copy.append(bytes);
-  return {copy.descriptor(), limits};
-}
-
 InputFile read_pipe(const std::string &path, const Limits &limits,
                     const std::function<bool(std::string_view)> &is_wanted) {
   const auto pipe = std::make_shared<Descriptor>();

@@ -12,7 +12,4 @@ namespace gpuimg {
 InputFile read_pipe(const std::string &path, const Limits &limits,
                     const std::function<bool(std::string_view)> &is_wanted);
 
-// A temporary file without a name that holds `bytes`.
-InputFile temporary_copy(std::string_view bytes, const Limits &limits);
-
 }  // namespace gpuimg

@@ -4,6 +4,8 @@
 #include "io/colour.hpp"
 #include "io/format.hpp"
 #include "io/formats/group4.hpp"
+#include "io/metadata/orientation.hpp"
+#include "io/pdf/raster.hpp"
 
 namespace gpuimg {
 namespace {
@@ -13,8 +15,8 @@ using Coding = PdfImage::Coding;
 constexpr PdfImage::Colour kBlack = {0, 0, 0};
 constexpr PdfImage::Colour kWhite = {255, 255, 255};
 
-// Within a PDF, a JPEG's Exif orientation does not count.
-void disarm_exif(std::vector<uint8_t> &jpeg) {
+// Turns Exif segments into comments: within a PDF, a JPEG's orientation tag does not count.
+void hide_exif(std::vector<uint8_t> &jpeg) {
   constexpr uint8_t kExif = 0xE1;
   constexpr uint8_t kComment = 0xFE;
   constexpr uint8_t kScan = 0xDA;
@@ -27,7 +29,7 @@ void disarm_exif(std::vector<uint8_t> &jpeg) {
 Image decode_photograph(const PdfImage &image, std::vector<uint8_t> data, const Limits &limits, bool grey) {
   const bool is_jpeg = image.coding == Coding::jpeg;
   if (is_jpeg) {
-    disarm_exif(data);
+    hide_exif(data);
   }
   const InputFile file(std::move(data), limits);
   Image decoded = (is_jpeg ? make_jpeg_decoder : make_jpeg2000_decoder)(file)->decode(
@@ -89,14 +91,11 @@ std::vector<uint8_t> read_data(PdfFile &pdf, int64_t page, const PdfImage &image
   return pdf.image_data(page);
 }
 
-}  // namespace
-
 bool is_bilevel(const PdfImage &image) {
   return image.palette == std::vector{kBlack, kWhite} || image.palette == std::vector{kWhite, kBlack};
 }
 
-Image decode_pdf_image(PdfFile &pdf, int64_t page, const InputFile &file, bool grey) {
-  const PdfImage image = pdf.page(page).image.value();
+Image decode_as_stored(PdfFile &pdf, int64_t page, const PdfImage &image, const InputFile &file, bool grey) {
   std::vector<uint8_t> data = read_data(pdf, page, image, file);
   if (image.coding == Coding::group4) {
     data = stored_rows(decode_fax(image, std::move(data), file.limits(), false));
@@ -111,13 +110,46 @@ Image decode_pdf_image(PdfFile &pdf, int64_t page, const InputFile &file, bool g
                                : paint(image, data.data(), image.row_bytes(), file);
 }
 
-Bitmap decode_pdf_bitmap(PdfFile &pdf, int64_t page, const InputFile &file) {
-  const PdfImage image = pdf.page(page).image.value();
+Bitmap decode_bits(PdfFile &pdf, int64_t page, const PdfImage &image, const InputFile &file) {
   std::vector<uint8_t> data = read_data(pdf, page, image, file);
   const bool set_is_black = image.palette.at(1) == kBlack;
   return image.coding == Coding::group4
              ? decode_fax(image, std::move(data), file.limits(), !set_is_black)
              : bitmap_from_rows(data.data(), image.row_bytes(), image.width, image.height, set_is_black);
+}
+
+}  // namespace
+
+Image decode_pdf_image(PdfFile &pdf, int64_t page, const InputFile &file, bool grey) {
+  const PdfPage found = pdf.page(page);
+  const PdfRaster raster = raster_of_image(found);
+  Image image =
+      make_upright(run_codec([&] { return decode_as_stored(pdf, page, found.image.value(), file, grey); }),
+                   raster.orientation);
+  View shape = image.view();
+  shape.x_dpi = raster.x_dpi;
+  shape.y_dpi = raster.y_dpi;
+  image.reshape(shape);  // the size is the same, so the samples stay
+  return image;
+}
+
+std::optional<Bitmap> decode_pdf_bitmap(PdfFile &pdf, int64_t page, const InputFile &file) {
+  const PdfPage found = pdf.page(page);
+  const PdfRaster raster = raster_of_image(found);
+  if (!is_bilevel(found.image.value()) || !is_upright(raster.orientation)) {
+    return std::nullopt;
+  }
+  try {
+    Bitmap bitmap = run_codec([&] { return decode_bits(pdf, page, *found.image, file); });
+    bitmap.x_dpi = raster.x_dpi;
+    bitmap.y_dpi = raster.y_dpi;
+    return bitmap;
+  } catch (...) {
+    if (!is_damage(current_failure())) {
+      throw;
+    }
+    return std::nullopt;
+  }
 }
 
 }  // namespace gpuimg

@@ -1,4 +1,4 @@
-// The pixels of a PDF page that has an `image`, as they are stored.
+// The pixels of a PDF page that has an `image`, taken from the file and turned as the page shows them.
 #pragma once
 
 #include "core/bitmap.hpp"
@@ -8,11 +8,14 @@
 
 namespace gpuimg {
 
-bool is_bilevel(const PdfImage &image);
-
 // `grey` is as for Decoder::decode.
 Image decode_pdf_image(PdfFile &pdf, int64_t page, const InputFile &file, bool grey);
-// For a bilevel one.
-Bitmap decode_pdf_bitmap(PdfFile &pdf, int64_t page, const InputFile &file);
+// Nothing unless the image is black and white, upright and sound.
+std::optional<Bitmap> decode_pdf_bitmap(PdfFile &pdf, int64_t page, const InputFile &file);
+
+// Whether an image that failed in this way may still be drawn by Poppler, which forgives more.
+inline bool is_damage(const Failure &failure) {
+  return failure.status == GPUIMG_ERROR_FORMAT || failure.status == GPUIMG_ERROR_UNSUPPORTED;
+}
 
 }  // namespace gpuimg

@@ -3,15 +3,25 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <iomanip>
+
 namespace gpuimg {
 namespace {
 
 constexpr size_t kPieceBytes = size_t{1} << 16;
 
+void append_big_endian(std::string &bytes, int64_t value, int count) {
+  for (int byte = count - 1; byte >= 0; --byte) {
+    bytes += static_cast<char>(value >> (8 * byte));
+  }
+}
+
 }  // namespace
 
-PdfObjects::PdfObjects(const ByteTarget &target) : sink_(target) {
-  write("%PDF-1.7\n%\xE2\xE3\xCF\xD3\n");
+void PdfObjects::update(InputFile original, const PdfIndex &index) {
+  original_ = std::move(original);
+  original_index_ = index;
+  next_number_ = index.first_unused;
 }
 
 void PdfObjects::write(std::string_view bytes) {
@@ -25,57 +35,153 @@ void PdfObjects::write(std::string_view bytes) {
   sink_.write(bytes);
 }
 
-int64_t PdfObjects::reserve() {
-  offsets_.push_back(0);
-  return std::ssize(offsets_);
+void PdfObjects::write_beginning() {
+  constexpr int64_t kCopiedAtOnce = int64_t{1} << 20;
+  if (!original_) {
+    write("%PDF-1.7\n%\xE2\xE3\xCF\xD3\n");
+    return;
+  }
+  while (size_ < original_->size()) {
+    const std::string piece = original_->read_some(size_, kCopiedAtOnce);
+    if (piece.empty()) {
+      fail(GPUIMG_ERROR_FILE, "the file has changed since it was opened; open it again");
+    }
+    write(piece);
+  }
 }
 
-void PdfObjects::put(int64_t number, std::string_view object) {
-  offsets_.at(number - 1) = size_;
-  write(join(number, " 0 obj\n", object, "\nendobj\n"));
+void PdfObjects::begin_object(PdfObjectId id) {
+  if (size_ == 0) {
+    write_beginning();
+    write(original_ ? "\n" : "");
+  }
+  places_.push_back({id, size_});
+  write(std::to_string(id.number) + ' ' + std::to_string(id.generation) + " obj\n");
 }
 
-void PdfObjects::put_stream(int64_t number, std::string_view entries, std::span<const uint8_t> data) {
-  offsets_.at(number - 1) = size_;
-  write(join(number, " 0 obj\n<<", entries, "/Length ", data.size(), ">>\nstream\n"));
+void PdfObjects::put(PdfObjectId id, std::string_view object) {
+  begin_object(id);
+  write(cipher_ ? cipher_->encrypt_strings(id, object) : object);
+  write("\nendobj\n");
+}
+
+void PdfObjects::put_stream(PdfObjectId id, std::string_view entries, std::span<const uint8_t> data) {
+  std::vector<uint8_t> encrypted;
+  if (cipher_) {
+    data = encrypted = cipher_->encrypt_stream(id, entries, data);
+  }
+  begin_object(id);
+  write("<<");
+  write(cipher_ ? cipher_->encrypt_strings(id, entries) : entries);
+  write("/Length " + std::to_string(data.size()) + ">>\nstream\n");
   write({reinterpret_cast<const char *>(data.data()), data.size()});
   write("\nendstream\nendobj\n");
 }
 
+void PdfObjects::put_deflated(PdfObjectId id, std::string_view entries, std::string_view data) {
+  put_stream(id, join(entries, kDeflated), deflate_bytes(data));
+}
+
 int64_t PdfObjects::add(std::string_view object) {
   const int64_t number = reserve();
-  put(number, object);
+  put({number}, object);
   return number;
 }
 
 int64_t PdfObjects::add_stream(std::string_view entries, std::span<const uint8_t> data) {
   const int64_t number = reserve();
-  put_stream(number, entries, data);
+  put_stream({number}, entries, data);
   return number;
 }
 
-// The places go into a stream, not a table, whose ten digits would end at 10 GB.
-void PdfObjects::finish(std::string_view trailer_entries) {
-  constexpr int kOffsetBytes = 6;
-  for (int64_t number = 1; number <= std::ssize(offsets_); ++number) {
-    if (offsets_[number - 1] == 0) {
-      put(number, "null");
-    }
+void PdfObjects::finish_document(int64_t tree, const std::string &kids, int64_t page_count,
+                                 const PdfDocumentEntries &entries) {
+  put({tree}, join("<</Type/Pages/Count ", page_count, "/Kids[", kids, "]>>"));
+  const int64_t catalog = add(join("<</Type/Catalog/Pages ", tree, " 0 R", entries.catalog, ">>"));
+  finish(join("/Root ", catalog, " 0 R", entries.trailer));
+}
+
+// The /Encrypt dictionary and the index are never encrypted.
+void PdfObjects::finish(std::string trailer_entries) {
+  if (original_ && places_.empty()) {
+    write_beginning();
+    sink_.write(unwritten_);
+    return;
   }
-  const int64_t index = reserve();
-  const int64_t start = offsets_.back() = size_;
-  std::string rows(1 + kOffsetBytes + 1, '\0');  // object 0 is free
-  for (const int64_t offset : offsets_) {
-    rows += '\1';
-    for (int byte = kOffsetBytes - 1; byte >= 0; --byte) {
-      rows += static_cast<char>(offset >> (8 * byte));
-    }
-    rows += '\0';
+  const std::unique_ptr<PdfCipher> cipher = std::move(cipher_);
+  if (original_) {
+    trailer_entries += join("/Prev ", original_index_.offset);
+  } else if (cipher) {
+    trailer_entries += join("/Encrypt ", add(cipher->dictionary()), " 0 R");
   }
-  put_stream(index,
-             join("/Type/XRef/Size ", index + 1, "/W[1 ", kOffsetBytes, " 1]", trailer_entries, kDeflated),
-             deflate_bytes(rows));
+  put_missing_objects();
+  const int64_t start = size_;
+  // A table's ten digits end at 10 GB, so it is only for an update of a file that has one.
+  if (original_ && !original_index_.is_stream) {
+    write_index_table(trailer_entries);
+  } else {
+    write_index_stream(trailer_entries);
+  }
   sink_.write(join(unwritten_, "startxref\n", start, "\n%%EOF\n"));
+}
+
+void PdfObjects::put_missing_objects() {
+  const int64_t first = original_index_.first_unused;
+  std::vector<bool> is_put(next_number_ - first);
+  for (const Place &place : places_) {
+    if (place.id.number >= first) {
+      is_put.at(place.id.number - first) = true;
+    }
+  }
+  for (int64_t number = first; number < next_number_; ++number) {
+    if (!is_put[number - first]) {
+      put({number}, "null");
+    }
+  }
+}
+
+// Of an object that was put twice, the later one counts.
+void PdfObjects::sort_places() {
+  std::sort(places_.begin(), places_.end(), [](const Place &a, const Place &b) {
+    return a.id.number != b.id.number ? a.id.number < b.id.number : a.offset > b.offset;
+  });
+  const auto is_same = [](const Place &a, const Place &b) { return a.id.number == b.id.number; };
+  places_.erase(std::unique(places_.begin(), places_.end(), is_same), places_.end());
+}
+
+void PdfObjects::write_index_table(const std::string &trailer_entries) {
+  sort_places();
+  write("xref\n0 1\n0000000000 65535 f \n");
+  for (const Place &place : places_) {
+    write(join(place.id.number, " 1\n", std::setfill('0'), std::setw(10), place.offset, ' ', std::setw(5),
+               place.id.generation, " n \n"));
+  }
+  write(join("trailer\n<</Size ", next_number_, trailer_entries, ">>\n"));
+}
+
+void PdfObjects::write_index_stream(const std::string &trailer_entries) {
+  constexpr int kOffsetBytes = 6;
+  constexpr int kGenerationBytes = 2;
+  const int64_t own_number = reserve();
+  places_.push_back({{own_number}, size_});
+  sort_places();
+  std::string rows(1 + kOffsetBytes + kGenerationBytes, '\0');   // object 0 is free
+  std::vector<std::pair<int64_t, int64_t>> sections = {{0, 1}};  // each a first number and a count
+  for (const Place &place : places_) {
+    if (place.id.number != sections.back().first + sections.back().second) {
+      sections.emplace_back(place.id.number, 0);
+    }
+    ++sections.back().second;
+    rows += '\1';
+    append_big_endian(rows, place.offset, kOffsetBytes);
+    append_big_endian(rows, place.id.generation, kGenerationBytes);
+  }
+  std::string entries =
+      join("/Type/XRef/Size ", next_number_, "/W[1 ", kOffsetBytes, ' ', kGenerationBytes, "]/Index[");
+  for (const auto &[first, count] : sections) {
+    entries += join(' ', first, ' ', count);
+  }
+  put_deflated({own_number}, entries + "]" + trailer_entries, rows);
 }
 
 std::vector<uint8_t> deflate_bytes(std::string_view bytes, bool only_runs) {

@@ -4,7 +4,7 @@
 
 namespace gpuimg {
 
-// The pixels that stand for a PDF page, upright as it is shown: its one image, or else a rendering.
+// The pixels that stand for a PDF page, upright as it is shown: a scan's image, or else a drawing.
 struct PdfRaster {
   int64_t width = 0;
   int64_t height = 0;
@@ -15,6 +15,10 @@ struct PdfRaster {
 };
 
 PdfRaster raster_of(const PdfPage &page);
+// Of the page's `image`, whatever else the page shows.
+PdfRaster raster_of_image(const PdfPage &page);
+// Of a drawing of part of the page.
+PdfRaster raster_of_drawing(const PdfPage &page, const PdfRectangle &part, double x_dpi, double y_dpi);
 
 // Between the unit square of a PDF's image, which counts upwards, and one that counts rows.
 constexpr Affine kFlippedSquare{.yy = -1, .y0 = 1};

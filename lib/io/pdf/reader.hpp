@@ -1,4 +1,4 @@
-// What writing a PDF needs to know of the PDFs that are read.
+// The PDFs among a source's files, for OCR and its outputs.
 #pragma once
 
 #include "interface/pdf_file.hpp"
@@ -6,6 +6,8 @@
 namespace gpuimg {
 
 class FileSource;
+
+PdfBackend &pdf_backend();
 
 bool is_pdf_page(const FileSource &files, int64_t page);
 

@@ -1,50 +1,28 @@
 #include "ocr/output/characters.hpp"
 
-#include <array>
-#include <bit>
+#include <fribidi.h>
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+
+#include "core/utf8.hpp"
 
 namespace gpuimg {
 namespace {
 
-constexpr std::string_view kReplacement = "\xEF\xBF\xBD";
-
-struct Character {
-  char32_t code = kReplacementCharacter;
-  size_t bytes = 1;
-};
-
 bool is_printable(char32_t code) {
   const bool is_control = (code < 0x20 && code != '\t' && code != '\n') || (code >= 0x7F && code < 0xA0);
-  const bool is_surrogate = code >= 0xD800 && code < 0xE000;
-  return !is_control && !is_surrogate && code != 0xFFFE && code != 0xFFFF && code <= 0x10FFFF;
-}
-
-Character first_character(std::string_view text) {
-  constexpr std::array<char32_t, 5> kLowestOfLength = {0, 0, 0x80, 0x800, 0x10000};
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const auto ones = static_cast<size_t>(std::countl_one(lead));
-  if (ones == 1 || ones > 4 || ones > text.size()) {
-    return {};
-  }
-  char32_t code = lead & (0x7FU >> ones);
-  for (size_t i = 1; i < ones; ++i) {
-    if ((text[i] & 0xC0) != 0x80) {
-      return {};
-    }
-    code = code << 6 | (text[i] & 0x3F);
-  }
-  if (code < kLowestOfLength.at(ones)) {
-    return {};
-  }
-  return {is_printable(code) ? code : kReplacementCharacter, ones == 0 ? 1 : ones};
+  return !is_control && code != 0xFFFE && code != 0xFFFF;
 }
 
 // `substitute` gives what stands for a printable character, or nothing to keep it.
 std::string escape(std::string_view text, std::string_view (*substitute)(char32_t)) {
   std::string escaped;
   while (!text.empty()) {
-    const Character next = first_character(text);
-    const std::string_view other = next.code == kReplacementCharacter ? kReplacement : substitute(next.code);
+    const FirstCharacter next(text);
+    const std::string_view other =
+        next.is_valid && is_printable(next.code) ? substitute(next.code) : "\uFFFD";
     escaped += other.empty() ? text.substr(0, next.bytes) : other;
     text.remove_prefix(next.bytes);
   }
@@ -75,12 +53,8 @@ std::string_view xml_reference(char32_t code) {
 }  // namespace
 
 std::u32string printable_characters(std::string_view text) {
-  std::u32string characters;
-  while (!text.empty()) {
-    const Character next = first_character(text);
-    characters += next.code;
-    text.remove_prefix(next.bytes);
-  }
+  std::u32string characters = decode_utf8(text);
+  std::replace_if(characters.begin(), characters.end(), std::not_fn(is_printable), kReplacementCharacter);
   return characters;
 }
 
@@ -98,12 +72,32 @@ std::string escape_cell(std::string_view text) {
 }
 
 bool runs_right_to_left(char32_t character) {
-  const auto within = [character](char32_t first, char32_t last) {
-    return character >= first && character <= last;
+  const FriBidiCharType type = fribidi_get_bidi_type(character);
+  return type == FRIBIDI_TYPE_RTL || type == FRIBIDI_TYPE_AL;
+}
+
+bool is_mostly_right_to_left(std::u32string_view text) {
+  const auto runs_left_to_right = [](char32_t character) {
+    return fribidi_get_bidi_type(character) == FRIBIDI_TYPE_LTR;
   };
-  const bool is_digit = within(0x660, 0x66C) || within(0x6F0, 0x6F9);
-  return !is_digit && (within(0x590, 0x8FF) || within(0xFB1D, 0xFDFF) || within(0xFE70, 0xFEFC) ||
-                       within(0x10800, 0x10FFF) || within(0x1E800, 0x1EFFF));
+  return std::count_if(text.begin(), text.end(), runs_right_to_left) >
+         std::count_if(text.begin(), text.end(), runs_left_to_right);
+}
+
+std::vector<size_t> bidirectional_order(std::u32string_view line, bool is_right_to_left) {
+  const auto length = static_cast<FriBidiStrIndex>(line.size());
+  std::vector<FriBidiCharType> types(line.size());
+  std::transform(line.begin(), line.end(), types.begin(), fribidi_get_bidi_type);
+  std::vector<FriBidiLevel> levels(line.size());
+  std::vector<FriBidiStrIndex> order(line.size());
+  std::iota(order.begin(), order.end(), 0);
+  FriBidiParType direction = is_right_to_left ? FRIBIDI_PAR_RTL : FRIBIDI_PAR_LTR;
+  if (fribidi_get_par_embedding_levels_ex(types.data(), nullptr, length, &direction, levels.data()) == 0 ||
+      fribidi_reorder_line(0, types.data(), length, 0, direction, levels.data(), nullptr, order.data()) ==
+          0) {
+    throw std::bad_alloc();
+  }
+  return {order.begin(), order.end()};
 }
 
 }  // namespace gpuimg

@@ -3,10 +3,9 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gpuimg {
-
-constexpr char32_t kReplacementCharacter = 0xFFFD;
 
 // Each byte that is not UTF-8, and each control character but tab and newline, becomes U+FFFD.
 std::u32string printable_characters(std::string_view text);
@@ -18,7 +17,13 @@ std::string escape_xml(std::string_view text);
 // For a cell between tabs.
 std::string escape_cell(std::string_view text);
 
-// True for the letters of Hebrew, Arabic and their kin, but not for their digits.
+// True for the letters of Hebrew, Arabic and similar scripts, but not for their digits.
 bool runs_right_to_left(char32_t character);
+// By the letters of `text`.
+bool is_mostly_right_to_left(std::u32string_view text);
+
+// The indices of a line's characters as they stand from left to right. Given characters in that order, it
+// gives their reading order.
+std::vector<size_t> bidirectional_order(std::u32string_view line, bool is_right_to_left);
 
 }  // namespace gpuimg

@@ -2,6 +2,7 @@
 
 #include "io/formats/group4.hpp"
 #include "io/pdf/object_writer.hpp"
+#include "ocr/output/bare_photo.hpp"
 #include "ocr/page_image.hpp"
 
 namespace gpuimg {
@@ -31,6 +32,7 @@ std::string entries_of(const StoredImage &stored) {
 }
 
 EmbeddedImage pass_through(StoredImage stored) {
+  remove_metadata(stored);
   const std::string entries = entries_of(stored);
   View upright{.width = stored.width, .height = stored.height, .x_dpi = stored.x_dpi, .y_dpi = stored.y_dpi};
   if (stored.orientation >= 5) {

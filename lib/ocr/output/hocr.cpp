@@ -30,8 +30,7 @@ std::string direction_of(const TextElement &line) {
 }
 
 bool is_right_to_left(const TextElement &paragraph) {
-  const std::u32string characters = printable_characters(paragraph.text);
-  return 2 * std::count_if(characters.begin(), characters.end(), runs_right_to_left) > std::ssize(characters);
+  return is_mostly_right_to_left(printable_characters(paragraph.text));
 }
 
 class HocrFormat : public TextFormat {

@@ -8,14 +8,14 @@ namespace {
 constexpr int64_t kBatchPerThread = 2;
 // Each may hold an open file.
 constexpr int64_t kLargestBatch = 64;
-// Pages that come slowly do not wait for company.
+// A partial batch is written after this long.
 constexpr double kPatienceMs = 250;
 
 }  // namespace
 
 Outputs::Outputs(Reading reading, const std::vector<OutputRequest> &requests,
                  const std::vector<int64_t> &pages, bool is_sole_purpose)
-    : reading_(std::move(reading)), is_sole_purpose_(is_sole_purpose) {
+    : reading_(std::move(reading)), is_sole_purpose_(is_sole_purpose), page_count_(std::ssize(pages)) {
   for (const OutputRequest &request : requests) {
     const int64_t count = std::lower_bound(pages.begin(), pages.end(), request.end_page) -
                           std::lower_bound(pages.begin(), pages.end(), request.first_page);
@@ -47,9 +47,11 @@ void Outputs::attempt(Output &output, const std::function<void()> &work) {
     work();
   } catch (...) {
     const Failure failure = current_failure();
-    // Only the request itself can be wrong in these ways, and the caller should hear of it before any work.
-    const bool is_misuse =
-        failure.status == GPUIMG_ERROR_ARGUMENT || failure.status == GPUIMG_ERROR_UNSUPPORTED;
+    // A wrong request fails the call, before any work. A PDF that is refused for its input's sake does so
+    // only if no other input is waiting.
+    const bool is_one_of_many = output.request.format == GPUIMG_OUTPUT_PDF && output.page_count < page_count_;
+    const bool is_misuse = failure.status == GPUIMG_ERROR_ARGUMENT ||
+                           (failure.status == GPUIMG_ERROR_UNSUPPORTED && !is_one_of_many);
     if (failure.status == GPUIMG_ERROR_CANCELLED || (is_misuse && !output.writer)) {
       throw;
     }
@@ -73,17 +75,19 @@ void Outputs::close_if_done(Output &output) {
   }
 }
 
-void Outputs::add(const PageOrigin &origin, const TextElement &page) {
+void Outputs::add(const PageOrigin &origin, const TextElement &page, const TextElement &recognised) {
   open_up_to(origin.number);
-  std::shared_ptr<const std::pair<PageOrigin, TextElement>> kept;
+  std::map<const TextElement *, std::shared_ptr<const std::pair<PageOrigin, TextElement>>> copies;
   for (Output *output : open_) {
+    const TextElement &text = output->writer->takes_only_recognised() ? recognised : page;
     --output->pages_left;
     output->any_was_read = output->any_was_read || origin.error.empty();
     if (output->writer->is_slow()) {
-      kept = kept ? kept : std::make_shared<const std::pair<PageOrigin, TextElement>>(origin, page);
-      waiting_.push_back({output, kept});
+      auto &copy = copies[&text];
+      copy = copy ? copy : std::make_shared<const std::pair<PageOrigin, TextElement>>(origin, text);
+      waiting_.push_back({output, copy});
     } else {
-      attempt(*output, output->writer->prepare(origin, page));
+      attempt(*output, output->writer->prepare(origin, text));
       close_if_done(*output);
     }
   }

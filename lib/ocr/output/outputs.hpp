@@ -12,7 +12,8 @@ class Outputs {
   Outputs(Reading reading, const std::vector<OutputRequest> &requests, const std::vector<int64_t> &pages,
           bool is_sole_purpose);
 
-  void add(const PageOrigin &origin, const TextElement &page);
+  // `recognised` is the part of `page` that was read from pixels.
+  void add(const PageOrigin &origin, const TextElement &page, const TextElement &recognised);
   // Writes the pages that wait for a batch to fill.
   void flush();
   // Makes the files appear that have all their pages.
@@ -47,6 +48,7 @@ class Outputs {
 
   Reading reading_;
   bool is_sole_purpose_;
+  int64_t page_count_;  // that will come
   Report notes_;
   std::vector<Output> outputs_;  // by their first pages
   size_t opened_ = 0;

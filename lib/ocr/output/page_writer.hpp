@@ -23,6 +23,7 @@ struct Reading {
   const FileSource *files;  // the same; null for pages in memory
   Workers &workers;
   std::string language;
+  bool redo = false;  // replace the OCR layers that PDFs have
 };
 
 // One output. Its errors name it.
@@ -32,6 +33,8 @@ class PageWriter {
 
   // Whether prepare() is worth running for several pages at once.
   [[nodiscard]] virtual bool is_slow() const { return true; }
+  // Whether prepare() takes only the words that were read from pixels, without a PDF's own text.
+  [[nodiscard]] virtual bool takes_only_recognised() const { return false; }
   // Safe to call from many threads. What it returns writes the page, and is run in the pages' order while the
   // arguments still last.
   virtual Workers::Delivery prepare(const PageOrigin &origin, const TextElement &page) = 0;

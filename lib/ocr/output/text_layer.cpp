@@ -9,16 +9,10 @@ namespace gpuimg {
 namespace {
 
 constexpr char32_t kLastTwoByteCode = 0xFFFF;
+constexpr int kPlaces = 3;  // of lengths: with a /UserUnit, one unit may be many points
 
 bool has_right_to_left(const std::u32string &text) {
   return std::any_of(text.begin(), text.end(), runs_right_to_left);
-}
-
-bool runs_left_to_right(char32_t character) {
-  const char32_t lower = character | 0x20;
-  const bool is_punctuation = character < 0xC0 || (character >= 0x2000 && character < 0x2070);
-  return (character >= '0' && character <= '9') || (lower >= 'a' && lower <= 'z') ||
-         (!is_punctuation && !runs_right_to_left(character));
 }
 
 // A PDF holds glyphs as they stand from left to right, and its readers work out the reading order.
@@ -26,16 +20,9 @@ void put_in_visual_order(std::u32string &word) {
   if (!has_right_to_left(word)) {
     return;
   }
-  std::reverse(word.begin(), word.end());
-  for (auto run = word.begin(); run != word.end();) {
-    run = std::find_if(run, word.end(), runs_left_to_right);
-    auto end = std::find_if(run, word.end(), runs_right_to_left);
-    while (end != run && !runs_left_to_right(end[-1])) {
-      --end;
-    }
-    std::reverse(run, end);
-    run = end;
-  }
+  const std::u32string read = word;
+  const std::vector<size_t> order = bidirectional_order(read, true);
+  std::transform(order.begin(), order.end(), word.begin(), [&](size_t index) { return read[index]; });
 }
 
 void add_code(std::string &hex, char32_t code) {
@@ -44,7 +31,7 @@ void add_code(std::string &hex, char32_t code) {
   }
 }
 
-// The font ends at U+FFFF, so a character beyond that is told beside a stand-in glyph.
+// The font ends at U+FFFF, so a character beyond that is given as the /ActualText of a stand-in glyph.
 std::string show(const std::u32string &characters) {
   std::string operators = "<";
   for (const char32_t character : characters) {
@@ -74,8 +61,8 @@ struct Word {
   bool has_space = true;  // after it; Chinese has none
 };
 
-// A line's words from the start of its baseline to the end, which is turned round if they run against it, as
-// in a column of Japanese.
+// A line's words from the start of its baseline to the end. If they run the other way, as in a column of
+// Japanese, the baseline is reversed.
 std::vector<Word> words_along(Baseline &baseline, const TextElement &line) {
   const bool is_right_to_left = has_right_to_left(printable_characters(line.text));
   if (!is_right_to_left && baseline.quarter_turns() % 2 == 1 &&
@@ -116,7 +103,8 @@ struct Setting {
   double side = 1;  // -1 if the page is mirrored
 };
 
-// Poppler breaks a word whose letters do not stand level, so on a skewed line the words are level, in steps.
+// Poppler breaks a word whose letters do not stand level, so each word of a slightly skewed line is set
+// level.
 Setting setting_of(const Baseline &baseline, const Affine &to_paper) {
   constexpr double kSteepestStepped = 0.18;  // the sine of about 10 degrees
   const double dx = to_paper.xx * baseline.dx + to_paper.xy * baseline.dy;
@@ -131,17 +119,17 @@ Setting setting_of(const Baseline &baseline, const Affine &to_paper) {
   return setting;
 }
 
-void add_line(std::string &layer, const TextElement &line, const Affine &to_paper) {
+void add_line(std::string &layer, const TextElement &line, const Affine &to_paper, const char *font) {
   Baseline baseline = Baseline::of(line);
   const std::vector<Word> words = words_along(baseline, line);
   const Setting setting = setting_of(baseline, to_paper);
   const double height = line.shape.x_height + line.shape.ascent + line.shape.descent;
   const double pixels = height > 0 ? height : static_cast<double>(std::min(line.box.width, line.box.height));
-  const double size = std::max(std::round(pixels * setting.across * 100), 1.0) / 100;
+  const double size = std::max(std::round(pixels * setting.across * 1000), 1.0) / 1000;
   std::string turn;
   append(turn, Decimal{setting.dx, 4}, ' ', Decimal{setting.dy, 4}, ' ',
          Decimal{-setting.side * setting.dy, 4}, ' ', Decimal{setting.side * setting.dx, 4}, ' ');
-  append(layer, kTextFontName, ' ', Decimal{size}, " Tf\n");
+  append(layer, font, ' ', Decimal{size, kPlaces}, " Tf\n");
   for (const Word &word : words) {
     const double length = (word.end - word.start) * setting.along;
     const double natural =
@@ -149,29 +137,30 @@ void add_line(std::string &layer, const TextElement &line, const Affine &to_pape
     const double middle = (word.start + word.end) / 2;
     const double x = baseline.x + middle * baseline.dx;
     const double y = baseline.y + middle * baseline.dy;
-    append(layer, turn, Decimal{to_paper.x(x, y) - setting.dx * length / 2}, ' ',
-           Decimal{to_paper.y(x, y) - setting.dy * length / 2}, " Tm ", Decimal{100 * length / natural, 1},
-           " Tz", show(word.has_space ? word.characters + U' ' : word.characters));
+    append(layer, turn, Decimal{to_paper.x(x, y) - setting.dx * length / 2, kPlaces}, ' ',
+           Decimal{to_paper.y(x, y) - setting.dy * length / 2, kPlaces}, " Tm ",
+           Decimal{100 * length / natural, 1}, " Tz",
+           show(word.has_space ? word.characters + U' ' : word.characters));
   }
 }
 
 }  // namespace
 
 std::string transform_operator(const Affine &map) {
-  constexpr int kPlaces = 6;
+  constexpr int kFactorPlaces = 6;
   std::string text;
   for (const double number : {map.xx, map.yx, map.xy, map.yy, map.x0, map.y0}) {
-    append(text, Decimal{number, kPlaces}, ' ');
+    append(text, Decimal{number, kFactorPlaces}, ' ');
   }
   return text + "cm\n";
 }
 
-std::string text_layer(const TextElement &page, const Affine &to_paper) {
+std::string text_layer(const TextElement &page, const Affine &to_paper, const char *font) {
   std::string layer = "q BT 3 Tr\n";
   for (const TextElement &block : page.children) {
     for (const TextElement &paragraph : block.children) {
       for (const TextElement &line : paragraph.children) {
-        add_line(layer, line, to_paper);
+        add_line(layer, line, to_paper, font);
       }
     }
   }

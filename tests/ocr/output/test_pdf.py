@@ -1,7 +1,9 @@
 """PDF in and out, judged by qpdf, Poppler and PDFium."""
 
-import io
+import os
 import re
+import shutil
+import struct
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -9,106 +11,28 @@ from pathlib import Path
 import pikepdf
 import pypdfium2
 import pytest
-from pages import DPI, WORDS, Page, Point, ocr, pdf_words, run, typeset, words_by_page
+from pages import DPI, PROGRAMS, WORDS, ocr, pdf_words, run, typeset, words_by_page
+from pdfs import (
+    DRAWN_TWICE,
+    HEIGHT,
+    PAGE,
+    POINTS,
+    SCAN,
+    WIDTH,
+    add_scan,
+    add_typed_page,
+    bilevel,
+    counting_programs,
+    encoded,
+    expect_text_on_the_words,
+    group4,
+    rendering,
+    save,
+    searchable,
+    stored_images,
+)
 from pikepdf import Array, Dictionary, Name
 from PIL import Image, ImageChops, ImageOps, ImageStat, features
-
-POINTS = 72 / DPI
-PAGE = typeset()
-WIDTH, HEIGHT = (side * POINTS for side in PAGE.image.size)
-WHOLE_PAGE = f"{WIDTH} 0 0 {HEIGHT} 0 0 cm /Scan Do"
-# Two images on a page take a renderer.
-DRAWN_TWICE = f"{WHOLE_PAGE} /Scan Do"
-
-
-def encoded(image: Image.Image, kind: str, **options: object) -> bytes:
-    file = io.BytesIO()
-    image.save(file, kind, **options)
-    return file.getvalue()
-
-
-def bilevel(image: Image.Image) -> Image.Image:
-    return image.convert("1", dither=Image.Dither.NONE)
-
-
-def group4(image: Image.Image) -> bytes:
-    """White pixels are the code's black runs."""
-    tiff = encoded(image, "TIFF", compression="group4", strip_size=1 << 30)
-    tags = Image.open(io.BytesIO(tiff)).tag_v2
-    return tiff[tags[273][0] :][: tags[279][0]]
-
-
-def add_scan(
-    pdf: pikepdf.Pdf,
-    content: str = WHOLE_PAGE,
-    image: Image.Image = PAGE.image,
-    data: bytes | None = None,
-    **entries: object,
-) -> pikepdf.Page:
-    """An entry that is None is left out."""
-    usual = {"ColorSpace": Name.DeviceGray, "BitsPerComponent": 8, "Filter": Name.FlateDecode}
-    scan = pdf.make_stream(
-        zlib.compress(image.tobytes()) if data is None else data,
-        Subtype=Name.Image,
-        Width=image.width,
-        Height=image.height,
-        **{key: value for key, value in (usual | entries).items() if value is not None},
-    )
-    page = pdf.add_blank_page(page_size=(WIDTH, HEIGHT))
-    page.Resources = Dictionary(XObject=Dictionary(Scan=scan))
-    page.Contents = pdf.make_stream(content.encode())
-    return page
-
-
-def add_typed_page(pdf: pikepdf.Pdf) -> None:
-    page = pdf.add_blank_page(page_size=(WIDTH, HEIGHT))
-    font = Dictionary(Type=Name.Font, Subtype=Name.Type1, BaseFont=Name.Helvetica)
-    page.Resources = Dictionary(Font=Dictionary(F=font))
-    page.Contents = pdf.make_stream(b"BT /F 12 Tf 20 40 Td (These words were typed) Tj ET")
-
-
-def save(pdf: pikepdf.Pdf, path: Path, **options: object) -> Path:
-    pdf.save(path, compress_streams=False, **options)
-    return path
-
-
-def searchable(folder: Path, *arguments: str | Path) -> Path:
-    ocr(*arguments, "-o", folder / "out", "--format", "pdf")
-    return folder / "out.pdf"
-
-
-def rendering(pdf: Path, page: int) -> Image.Image:
-    number = str(page + 1)
-    return Image.open(io.BytesIO(run("pdftoppm", "-r", "100", "-f", number, "-l", number, pdf).stdout))
-
-
-def stored_images(path: Path) -> list[bytes]:
-    with pikepdf.open(path) as pdf:
-        objects = [each for page in pdf.pages for each in page.Resources.get("/XObject", {}).values()]
-        return [each.read_raw_bytes() for each in objects]
-
-
-def word_middles(pdf: Path, index: int) -> list[tuple[str, Point]]:
-    """In pixels from the top left corner of the page as it is shown."""
-    page = pypdfium2.PdfDocument(pdf)[index]
-    text = page.get_textpage()
-    left, bottom, right, top = page.get_cropbox()
-    middles = []
-    for word in re.finditer(r"\S+", text.get_text_range()):
-        first, last = text.get_charbox(word.start()), text.get_charbox(word.end() - 1)
-        x, y = (sum(first[axis::2] + last[axis::2]) / 4 for axis in (0, 1))
-        shown = [(x - left, top - y), (y - bottom, x - left), (right - x, y - bottom), (top - y, right - x)]
-        x, y = shown[page.get_rotation() // 90]
-        middles.append((word.group(), (x / POINTS, y / POINTS)))
-    return middles
-
-
-def expect_text_on_the_words(pdf: Path, index: int, page: Page, words: list[str] = WORDS) -> None:
-    found = word_middles(pdf, index)
-    assert sorted(word for word, _ in found) == sorted(words)
-    for word, (x, y) in zip(words, page.middles, strict=True):
-        distance = min(abs(complex(x - at[0], y - at[1])) for other, at in found if other == word)
-        assert distance < 12, word  # a quarter of the type's size
 
 
 def test_images_of_each_kind_are_kept_and_get_their_text(tmp_path: Path) -> None:
@@ -133,11 +57,36 @@ def test_images_of_each_kind_are_kept_and_get_their_text(tmp_path: Path) -> None
     out = searchable(tmp_path, *(tmp_path / name for name in files))
 
     assert pdf_words(out) == [WORDS] * len(files)
-    assert stored_images(out)[:4] == [(tmp_path / name).read_bytes() for name in list(files)[:4]]
+    photos = [(tmp_path / name).read_bytes() for name in list(files)[:4]]
+    assert stored_images(out)[:4] == [
+        photos[0],
+        encoded(files["turned.jpg"][0], "JPEG", dpi=(DPI, DPI)),
+        *photos[2:],
+    ]
     for page, (name, (_, look, _)) in zip(pypdfium2.PdfDocument(out), files.items(), strict=True):
         shown = page.render(scale=(1 - 1e-6) / POINTS).to_pil().convert("RGB")
         difference = ImageStat.Stat(ImageChops.difference(shown, (look or grey).convert("RGB"))).mean
         assert max(difference) < (0.01 if name.endswith(("png", "tif")) else 1 if look else 5), name
+
+
+def test_photos_lose_their_metadata_and_keep_their_pixels(tmp_path: Path) -> None:
+    secret = b"51.5007N 0.1246W"
+    plain = encoded(PAGE.image, "JPEG", progressive=True, icc_profile=b"a profile")
+    exif = Image.Exif()
+    exif[0x010E] = secret.decode()
+    tagged = encoded(
+        PAGE.image, "JPEG", progressive=True, icc_profile=b"a profile", exif=exif, xmp=secret, comment=secret
+    )
+    last_scan = tagged.rindex(b"\xff\xda")
+    iptc = b"\xff\xed" + struct.pack(">H", 2 + len(secret)) + secret
+    # Phones append a second picture, with Exif of its own.
+    (tmp_path / "a.jpg").write_bytes(tagged[:last_scan] + iptc + tagged[last_scan:] + tagged)
+    wavelets = encoded(PAGE.image, "JPEG2000")
+    code = wavelets.index(b"jp2c") - 4
+    boxes = b"".join(struct.pack(">I", 8 + len(secret)) + kind + secret for kind in (b"uuid", b"xml "))
+    (tmp_path / "b.jp2").write_bytes(wavelets[:code] + boxes + wavelets[code:])
+    out = searchable(tmp_path, tmp_path / "a.jpg", tmp_path / "b.jp2")
+    assert stored_images(out) == [plain, wavelets] and pdf_words(out) == [WORDS] * 2
 
 
 @pytest.mark.parametrize(("engine", "angles"), [("tesseract", [0, 2]), ("fast", [0, 2, -4, 90, 180, 273])])
@@ -231,9 +180,7 @@ def test_a_pdf_keeps_its_pages_bookmarks_links_and_metadata(tmp_path: Path) -> N
         metadata["dc:title"] = "Café accounts"
     source = save(pdf, tmp_path / "in.pdf", object_stream_mode=pikepdf.ObjectStreamMode.generate)
 
-    result = ocr(source, "-o", tmp_path / "out", "--format", "pdf", "--pages", "1-3")
-    out = tmp_path / "out.pdf"
-    assert b"1 of its pages had text already" in result.stderr
+    out = searchable(tmp_path, source, "--pages", "1-3")
     expected = [WORDS, ["These", "words", "were", "typed"], WORDS, []]
     assert pdf_words(out) == expected
     assert stored_images(out) == stored_images(source)
@@ -251,11 +198,73 @@ def test_a_pdf_keeps_its_pages_bookmarks_links_and_metadata(tmp_path: Path) -> N
 def test_pipes_carry_pdfs_and_files_of_all_kinds_join(tmp_path: Path) -> None:
     pdf = pikepdf.new()
     add_scan(pdf, DRAWN_TWICE)
-    source = save(pdf, tmp_path / "-in $(x).pdf", encryption=pikepdf.Encryption(owner="secret", user=""))
+    source = save(pdf, tmp_path / "-in $(x).pdf")
     result = ocr("-", PAGE.save(tmp_path / "a.png"), source, "--format", "pdf", stdin=source.read_bytes())
-    assert b"lacks the encryption" in result.stderr
     (tmp_path / "out.pdf").write_bytes(result.stdout)
     assert pdf_words(tmp_path / "out.pdf") == [WORDS] * 3
+
+
+def test_a_damaged_page_is_read_as_viewers_draw_it(tmp_path: Path) -> None:
+    jpeg, bits = encoded(PAGE.image, "JPEG"), bilevel(PAGE.image)
+    height = jpeg.index(b"\xff\xc0") + 5
+    short_fax = group4(bits.crop((0, 0, bits.width, bits.height - 1)))
+    pdf = pikepdf.new()
+    add_scan(pdf, data=jpeg[:-2], Filter=Name.DCTDecode)
+    add_scan(pdf, data=jpeg[:height] + b"\xff\xff" + jpeg[height + 2 :], Filter=Name.DCTDecode)
+    add_scan(pdf, data=zlib.compress(PAGE.image.tobytes()[:-5000]))
+    fax = Dictionary(K=-1, Columns=bits.width, BlackIs1=True)
+    add_scan(pdf, data=short_fax, DecodeParms=fax, BitsPerComponent=1, Filter=Name.CCITTFaxDecode)
+    add_scan(pdf, SCAN + "/Missing Do")
+    result = ocr(save(pdf, tmp_path / "in.pdf"), "-o", tmp_path / "out", "--format", "txt,pdf")
+    assert b"read as viewers draw it" in result.stderr
+    assert words_by_page((tmp_path / "out.txt").read_bytes()) == [WORDS] * len(pdf.pages)
+    for index in range(len(pdf.pages)):
+        expect_text_on_the_words(tmp_path / "out.pdf", index, PAGE)
+
+
+def test_a_page_in_larger_units_is_read_at_its_true_size(tmp_path: Path) -> None:
+    pdf = pikepdf.new()
+    for content in ("/Scan Do", "/Scan Do /Scan Do"):
+        page = add_scan(pdf, f"{WIDTH / 20} 0 0 {HEIGHT / 20} 0 0 cm {content}")
+        page.MediaBox = [0, 0, WIDTH / 20, HEIGHT / 20]
+        page.UserUnit = 20
+    ocr(save(pdf, tmp_path / "in.pdf"), "-o", tmp_path / "out", "--format", "hocr,pdf")
+    assert (tmp_path / "out.hocr").read_text().count(f"scan_res {DPI} {DPI}") == 2
+    assert pdf_words(tmp_path / "out.pdf") == [WORDS] * 2
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_pages_that_must_be_drawn_share_processes(tmp_path: Path, threads: int) -> None:
+    names = ["first", "second", "third", "fourth", "fifth", "sixth"] * 3
+    pdf = pikepdf.new()
+    for index, name in enumerate(names):
+        add_scan(
+            pdf,
+            DRAWN_TWICE if index % 7 else SCAN,
+            typeset(f"This is the {name} page\nof the\nlong report").image,
+        )
+    source = save(pdf, tmp_path / "in.pdf")
+    result = ocr(source, "--threads", str(threads), "--pages", "2-", PATH=counting_programs(tmp_path))
+    assert [words[3] for words in words_by_page(result.stdout)] == names[1:]
+    assert len((tmp_path / "calls").read_text().split()) <= threads + 1
+
+    path = counting_programs(tmp_path)
+    (tmp_path / "calls").write_text("")
+    run(PROGRAMS / "gpuimg", "canny", source, tmp_path / "edges.tif", "--threads", "1", PATH=path)
+    assert len((tmp_path / "calls").read_text().split()) <= 2
+
+
+def test_a_page_that_ends_the_renderer_spares_the_pages_that_shared_it(tmp_path: Path) -> None:
+    (tmp_path / "pdftoppm").write_text(
+        f'#!/bin/sh\ncat > "{tmp_path}/$$.pdf"\ngrep -q Poison "{tmp_path}/$$.pdf" && exit 3\n'
+        f'exec {shutil.which("pdftoppm")} "$@" < "{tmp_path}/$$.pdf"\n'
+    )
+    (tmp_path / "pdftoppm").chmod(0o755)
+    pdf = pikepdf.new()
+    for index in range(4):
+        add_scan(pdf, DRAWN_TWICE + (" % Poison" if index == 2 else ""))
+    result = ocr(save(pdf, tmp_path / "in.pdf"), status=1, PATH=f"{tmp_path}:{os.environ['PATH']}")
+    assert words_by_page(result.stdout) == [WORDS, WORDS, [], WORDS]
 
 
 def test_a_bad_page_costs_only_its_text(tmp_path: Path) -> None:

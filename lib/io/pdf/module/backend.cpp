@@ -2,8 +2,11 @@
 
 #include "interface/module.hpp"
 #include "io/pdf/module/byte_input.hpp"
-#include "io/pdf/module/content.hpp"
+#include "io/pdf/module/cipher.hpp"
 #include "io/pdf/module/copy.hpp"
+#include "io/pdf/module/excerpt.hpp"
+#include "io/pdf/module/merged_copy.hpp"
+#include "io/pdf/module/traits.hpp"
 
 namespace gpuimg::pdf {
 namespace {
@@ -14,7 +17,14 @@ using InputOwner = PointerHolder<InputSource>;
 using InputOwner = std::shared_ptr<InputSource>;
 #endif
 
-// Not qpdf's walk, which has no bound on its depth.
+// A damaged list of pages may name anything, even what a sound page needs. That is copied like other objects.
+bool is_page(Object object) {
+  return object.isIndirect() && object.isDictionary() &&
+         (name_of(entry(object, "/Type")) == "/Page" ||
+          (object.hasKey("/Contents") && !object.hasKey("/Subtype")));
+}
+
+// qpdf's own walk has no bound on its depth.
 void list_pages(ParsedFile &file, Page node, int64_t depth, std::set<QPDFObjGen> &seen) {
   check_nesting(depth, file.limits);
   for (const char *key : {"/MediaBox", "/CropBox", "/Rotate", "/Resources"}) {
@@ -26,6 +36,9 @@ void list_pages(ParsedFile &file, Page node, int64_t depth, std::set<QPDFObjGen>
   if (!kids.isArray()) {
     file.limits.check_pages(std::ssize(file.pages) + 1);
     file.pages.push_back(node);
+    if (is_page(node.object)) {
+      file.page_ids.insert(node.object.getObjGen());
+    }
     return;
   }
   for (Object *shared : {&node.object, &kids}) {
@@ -47,7 +60,8 @@ void list_pages(ParsedFile &file, Page node, int64_t depth, std::set<QPDFObjGen>
 
 class QpdfFile : public PdfFile {
  public:
-  QpdfFile(PdfBytes bytes, const Limits &limits) : size_(bytes.size) {
+  QpdfFile(PdfBytes bytes, const Limits &limits) {
+    file_.bytes = bytes;
     file_.limits = limits;
     file_.qpdf.setSuppressWarnings(true);
     file_.locked([&] {
@@ -66,15 +80,15 @@ class QpdfFile : public PdfFile {
   [[nodiscard]] int64_t page_count() const override { return std::ssize(file_.pages); }
 
   PdfPage page(int64_t page) override {
-    return file_.locked_result([&] { return examined(page).page; });
+    return file_.locked_result([&] { return examined_.at(page).page; });
   }
 
-  // Only the reading of the stored bytes takes turns.
+  // The lock is held to read the stored bytes, but not to unpack them.
   std::vector<uint8_t> image_data(int64_t page) override {
     PdfImage image;
     Packing packing;
     StreamData stored = file_.locked_result([&] {
-      const ImageStream &found = examined(page).image.value();
+      const ImageStream &found = examined_.at(page).image.value();
       image = found.image;
       packing = found.packing;
       return read_stream(found.stream, false);
@@ -86,28 +100,43 @@ class QpdfFile : public PdfFile {
     }
   }
 
-  std::unique_ptr<PdfCopy> start_copy(PdfTarget &target, int64_t tree, int64_t font) override {
-    return make_copy(file_, target, tree, font);
+  PdfTraits traits() override {
+    return file_.locked_result([&] { return traits_of(file_); });
+  }
+
+  std::unique_ptr<PdfCipher> cipher() override {
+    return file_.locked_result([&] { return make_cipher(file_); });
+  }
+
+  std::unique_ptr<PdfExcerpt> start_excerpt(PdfTarget &target, int64_t tree) override {
+    return make_excerpt(file_, examined_, target, tree);
+  }
+
+  std::unique_ptr<PdfCopy> start_copy(PdfTarget &target, int64_t tree) override {
+    return std::make_unique<Copy>(file_, target, tree);
+  }
+
+  std::unique_ptr<PdfCopy> start_update(PdfTarget &target) override { return make_update(file_, target); }
+
+  std::unique_ptr<PdfCopy> start_merging(PdfMerge &merge, int64_t first_page,
+                                         const std::string &title) override {
+    return file_.locked_result(
+        [&] { return make_merged_copy(file_, static_cast<Merge &>(merge), first_page, title); });
   }
 
  private:
-  const ExaminedPage &examined(int64_t page) {
-    auto found = examined_.find(page);
-    if (found == examined_.end()) {
-      found = examined_.emplace(page, examine_page(file_.pages.at(page), file_.limits, size_)).first;
-    }
-    return found->second;
-  }
-
-  int64_t size_;
   ParsedFile file_;
-  std::map<int64_t, ExaminedPage> examined_;
+  ExaminedPages examined_{file_};
 };
 
 class QpdfBackend : public PdfBackend {
  public:
   std::shared_ptr<PdfFile> open(PdfBytes bytes, const Limits &limits) override {
     return std::make_shared<QpdfFile>(std::move(bytes), limits);
+  }
+
+  std::unique_ptr<PdfMerge> make_merge(PdfTarget &target, int64_t tree) override {
+    return std::make_unique<Merge>(target, tree);
   }
 };
 

@@ -1,256 +1,387 @@
 #include "io/pdf/module/content.hpp"
 
-#include <set>
+#include "interface/pdf_decimal.hpp"
+#include "io/pdf/module/annotations.hpp"
+#include "io/pdf/module/image.hpp"
+#include "io/pdf/module/shapes.hpp"
+#include "io/pdf/module/text_runs.hpp"
 
 namespace gpuimg::pdf {
 namespace {
 
-// Beyond this much drawing a page is left to the renderer, and taken to have no text.
+// A page with more operators than this is drawn and read as a picture.
 constexpr int64_t kMostContentBytes = int64_t{16} << 20;
-constexpr int64_t kBytesPerStream = 1024;  // so that a tree of empty forms ends too
-constexpr size_t kMostOperands = 8;
-constexpr int64_t kInvisible = 3;
-constexpr PdfRectangle kNowhere = {HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+constexpr int64_t kBytesPerForm = 256;  // so that a tree of empty forms ends too
+constexpr size_t kMostMarks = 400'000;
+constexpr size_t kMostSavedStates = 10'000;
+constexpr size_t kMostOperands = 1 << 16;
+constexpr Ink kUnknownInk{.shade = kUnknownShade};
 
-PdfRectangle overlap(const PdfRectangle &a, const PdfRectangle &b) {
-  return {std::max(a.left, b.left), std::max(a.bottom, b.bottom), std::min(a.right, b.right),
-          std::min(a.top, b.top)};
-}
-
-double area(const PdfRectangle &box) {
-  return std::max(box.right - box.left, 0.0) * std::max(box.top - box.bottom, 0.0);
-}
-
-void include_point(PdfRectangle &box, const Affine &map, double x, double y) {
-  box = {std::min(box.left, map.x(x, y)), std::min(box.bottom, map.y(x, y)), std::max(box.right, map.x(x, y)),
-         std::max(box.top, map.y(x, y))};
-}
-
-PdfRectangle including(PdfRectangle box, const Affine &map, const PdfRectangle &more) {
-  for (const double x : {more.left, more.right}) {
-    for (const double y : {more.bottom, more.top}) {
-      include_point(box, map, x, y);
-    }
-  }
-  return box;
-}
-
-Affine matrix_of(const std::vector<double> &m) {
-  return m.size() == 6 ? Affine{.xx = m[0], .xy = m[2], .x0 = m[4], .yx = m[1], .yy = m[3], .y0 = m[5]}
-                       : Affine();
-}
-
-bool is_one_of(const std::string &word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
-
-bool has_characters(const Object &shown) {
-  std::vector<Object> pieces = items(shown);
-  return std::any_of(pieces.begin(), pieces.end(),
-                     [](Object &piece) { return piece.isString() && !piece.getStringValue().empty(); });
-}
-
-struct GraphicsState {
-  Affine to_page;
-  PdfRectangle clip;  // around the real one
-  bool fills_white = false;
-  int64_t text_mode = 0;
-};
-
-// What has been seen of a page so far.
-struct Survey {
-  const Limits &limits;
-  int64_t file_bytes = 0;
-  ExaminedPage found;
-  int64_t images = 0;
-  bool shows_more = false;  // than one whole image
-  bool is_over = false;
+// What the walkers of one page share.
+struct Walk {
+  ParsedFile &file;
+  Survey &survey;
+  Shapes shapes{survey};
   int64_t bytes_left = kMostContentBytes;
   std::set<QPDFObjGen> open_forms;
+  std::vector<Object> resources;  // the page's, then those of the open forms
+
+  // Renderers look in the outer resources for what a form's own lack.
+  [[nodiscard]] Object resource(const char *kind, const std::string &name) const {
+    for (auto each = resources.rbegin(); each != resources.rend(); ++each) {
+      if (Object found = entry(entry(*each, kind), name); !found.isNull()) {
+        return found;
+      }
+    }
+    return Object::newNull();
+  }
 };
+
+// Also for the images that go to the renderer, which would fill in what is missing.
+void check_claim(const Object &image, const ParsedFile &file) {
+  constexpr int64_t kMostPixelsPerDeflatedByte = int64_t{8} * 1032;
+  const int64_t width = integer_of(entry(image, "/Width"), 0);
+  const int64_t height = integer_of(entry(image, "/Height"), 0);
+  const std::vector<Object> filters = items(entry(image, "/Filter"));
+  const bool is_bounded = filters.empty() || (filters.size() == 1 && name_of(filters[0]) == "/FlateDecode");
+  if (is_bounded && height > 0 && width > file.bytes.size * kMostPixelsPerDeflatedByte / height) {
+    fail(GPUIMG_ERROR_FORMAT, "an image claims ", width, " x ", height, " pixels, which ", file.bytes.size,
+         " bytes cannot hold; the PDF is damaged or cut short");
+  }
+  file.limits.check_pixels(width, height);
+}
+
+void note_image(Walk &walk, const Object &image, const GraphicsState &state) {
+  constexpr double kWhole = 0.97;  // scans often reach a little past their page
+  constexpr double kMuch = 0.25;
+  constexpr double kFewestPixels = 8;  // a side; fewer make a rule or a patch of colour
+  Survey &survey = walk.survey;
+  const Affine &map = state.to_page;
+  const PdfRectangle place = mapped(map, {0, 0, 1, 1});
+  const PdfRectangle shown = overlap(place, state.clip);
+  const double columns = number_of(entry(image, "/Width"));
+  const double rows = number_of(entry(image, "/Height"));
+  const bool is_large = shown.area() > kMuch * survey.box.area();
+  if (!is_large && std::max(columns, rows) < kFewestPixels) {
+    walk.shapes.paint(place, kUnknownInk, state);
+    return;
+  }
+  if (shown.is_empty()) {
+    return;
+  }
+  if (is_large) {
+    survey.finest_scan = std::max(survey.finest_scan, columns / std::hypot(map.xx, map.yx));
+  }
+  const bool is_stencil = is_true(entry(image, "/ImageMask"));
+  const bool is_opaque = state.paints_plainly() && !state.multiplies && !is_masked(image);
+  if (state.hides({.shade = is_stencil ? state.fill.shade : 1, .alpha = state.fill.alpha})) {
+    // Of an image that lies askew, the upright rectangle within it.
+    const PdfRectangle inner = place.grown(-std::min(std::abs(map.xx), std::abs(map.xy)),
+                                           -std::min(std::abs(map.yx), std::abs(map.yy)));
+    survey.paints.push_back(
+        {shown, kUnknownShade, is_opaque && !is_stencil ? overlap(inner, shown) : PdfRectangle()});
+  }
+  const bool is_whole =
+      shown.area() > kWhole * place.area() && std::isnormal(map.xx * map.yy - map.xy * map.yx);
+  const bool has_plain_ink =
+      !is_stencil || (state.fill.shade >= 0 && state.fill.shade < kLightestInk && !survey.has_shapes);
+  survey.last_image = {image, map, is_opaque && is_whole && has_plain_ink};
+  add_box(survey.pictures, shown);
+  add_to_key(survey.pictures_key, image.getObjectID(), map, shown, state.fill.alpha * state.group_alpha,
+             is_stencil ? state.fill.shade : 0);
+  survey.has_unkeyed_picture =
+      survey.has_unkeyed_picture || state.is_optional || state.has_soft_mask || state.has_shaped_clip;
+}
+
+void draw_form(Walk &walk, Object form, GraphicsState state);
 
 // Reads the operators of a page or of one form.
-class Walker : public Object::ParserCallbacks {
+class Walker {
  public:
-  Walker(Survey &survey, const Object &resources, const GraphicsState &state)
-      : survey_(survey), resources_(resources), state_(state) {}
+  Walker(Walk &walk, QPDFObjGen form, GraphicsState state)
+      : walk_(walk), survey_(walk.survey), text_(walk.survey, form), state_(std::move(state)) {}
 
   void walk(const Object &contents) {
-    for (const Object &stream : items(contents)) {
-      const StreamData data = read_stream(stream, true, std::max<int64_t>(survey_.bytes_left, 0));
-      survey_.bytes_left -= kBytesPerStream + std::ssize(data.bytes);
-      if (!data.is_whole || survey_.bytes_left < 0) {
-        survey_.shows_more = survey_.is_over = true;
-        return;
-      }
-    }
-    Object::parseContentStream(contents, this);
-  }
-
-  void handleObject(Object object, size_t /*offset*/, size_t /*length*/) override {
-    if (object.isOperator()) {
-      perform(object.getOperatorValue());
-      operands_.clear();
-    } else if (operands_.size() < kMostOperands) {
-      operands_.push_back(object);
-    }
-    if (survey_.is_over) {
-      terminateParsing();
-    }
-  }
-
-  void handleEOF() override {}
-
- private:
-  void perform(const std::string &word) {
-    const Object last = operands_.empty() ? Object::newNull() : operands_.back();
-    if (word == "q") {
-      saved_.push_back(state_);
-      survey_.bytes_left -= sizeof state_;
-      survey_.shows_more |= survey_.is_over = survey_.bytes_left < 0;
-    } else if (word == "Q" && !saved_.empty()) {
-      state_ = saved_.back();
-      saved_.pop_back();
-    } else if (word == "cm") {
-      state_.to_page = state_.to_page * matrix_of(numbers_of(operands_));
-    } else if (word == "Do") {
-      draw(entry(entry(resources_, "/XObject"), name_of(last)));
-    } else if (word == "Tr") {
-      state_.text_mode = integer_of(last, 0);
-    } else if (is_one_of(word, {"Tj", "TJ", "'", "\""}) && has_characters(last)) {
-      survey_.found.page.has_text = true;
-      survey_.shows_more |= survey_.is_over = state_.text_mode != kInvisible;
-    } else if (!survey_.shows_more) {
-      follow_paint(word);
-    }
-  }
-
-  // White that is painted before the image is only the paper.
-  void follow_paint(const std::string &word) {
-    if (is_one_of(word, {"re", "m", "l", "c", "v", "y"})) {
-      extend_path(word, numbers_of(operands_));
-    } else if (is_one_of(word, {"W", "W*"})) {
-      state_.clip = overlap(state_.clip, path_);
-    } else if (is_one_of(word, {"g", "rg", "k", "cs", "sc", "scn"})) {
-      const std::vector<double> colour = numbers_of(operands_);
-      const double white = colour.size() == 4 ? 0 : 1;
-      state_.fills_white = std::count(colour.begin(), colour.end(), white) == std::ssize(colour);
-    } else if (is_one_of(word, {"n", "f", "F", "f*"})) {
-      survey_.shows_more = word != "n" && area(path_) > 0 && (!state_.fills_white || survey_.images > 0);
-      path_ = kNowhere;
-    } else {
-      survey_.shows_more = is_one_of(word, {"S", "s", "B", "B*", "b", "b*", "sh", "BI"});
-    }
-  }
-
-  void extend_path(const std::string &word, const std::vector<double> &n) {
-    if (word == "re" && n.size() == 4) {
-      path_ = including(path_, state_.to_page, {n[0], n[1], n[0] + n[2], n[1] + n[3]});
+    const std::optional<std::string> content = read_content(contents, walk_.bytes_left);
+    walk_.bytes_left -= kBytesPerForm + (content ? std::ssize(*content) : 0);
+    survey_.is_complete = survey_.is_complete && content && walk_.bytes_left >= 0;
+    if (!content) {
       return;
     }
-    for (size_t i = 0; i + 1 < n.size(); i += 2) {
-      include_point(path_, state_.to_page, n[i], n[i + 1]);
+    Tokens tokens(*content);
+    for (Operation operation; survey_.is_complete && read_operation(tokens, operation);) {
+      perform(operation);
+      if (operation.word == "ID") {
+        tokens.skip_inline_image();
+      }
+      survey_.is_complete = survey_.is_complete && saved_.size() < kMostSavedStates &&
+                            survey_.runs.size() + survey_.paints.size() < kMostMarks;
     }
   }
 
-  void draw(const Object &drawn) {
-    const std::string kind = name_of(entry(drawn, "/Subtype"));
-    if (kind == "/Image") {
-      check_claim(drawn);
-      draw_image(drawn);
-    } else if (kind == "/Form") {
-      draw_form(drawn);
-    } else {
-      fail(GPUIMG_ERROR_FORMAT, "the page draws an image that is missing; the PDF is damaged or cut short");
-    }
-  }
-
-  // Also for the images that go to the renderer, which would fill in what is missing.
-  void check_claim(const Object &stream) const {
-    constexpr int64_t kMostPixelsPerDeflatedByte = int64_t{8} * 1032;
-    const int64_t width = integer_of(entry(stream, "/Width"), 0);
-    const int64_t height = integer_of(entry(stream, "/Height"), 0);
-    const std::vector<Object> filters = items(entry(stream, "/Filter"));
-    const bool is_bounded = filters.empty() || (filters.size() == 1 && name_of(filters[0]) == "/FlateDecode");
-    if (is_bounded && height > 0 && width > survey_.file_bytes * kMostPixelsPerDeflatedByte / height) {
-      fail(GPUIMG_ERROR_FORMAT, "an image claims ", width, " x ", height, " pixels, which ",
-           survey_.file_bytes, " bytes cannot hold; the PDF is damaged or cut short");
-    }
-    survey_.limits.check_pixels(width, height);
-  }
-
-  void draw_image(const Object &stream) {
-    constexpr double kWhole = 0.97;  // scans often reach a little past their page
-    constexpr double kMuch = 0.25;
-    PdfPage &page = survey_.found.page;
-    const Affine &map = state_.to_page;
-    const PdfRectangle place = including(kNowhere, map, {0, 0, 1, 1});
-    const double shown = area(overlap(place, state_.clip));
-    if (shown > kMuch * area(page.box)) {
-      const double columns = number_of(entry(stream, "/Width"));
-      page.scan_dpi = std::max(page.scan_dpi, columns * kPointsPerInch / std::hypot(map.xx, map.yx));
-    }
-    const bool is_white_ink = state_.fills_white && is_true(entry(stream, "/ImageMask"));
-    const bool is_whole = shown > kWhole * area(place) && std::isnormal(map.xx * map.yy - map.xy * map.yx);
-    survey_.shows_more |= ++survey_.images > 1 || !is_whole || is_white_ink;
-    if (!survey_.shows_more) {
-      survey_.found.image = examine_image(stream);
-      if (survey_.found.image) {
-        survey_.found.image->image.placement = map;
+ private:
+  static bool read_operation(Tokens &tokens, Operation &operation) {
+    operation.operands.clear();
+    operation.numbers.clear();
+    Token token = tokens.next();
+    operation.begin = tokens.offset_of(token);
+    for (; token.kind != Token::Kind::word && token.kind != Token::Kind::end; token = tokens.next()) {
+      if (token.kind != Token::Kind::bracket && operation.operands.size() < kMostOperands) {
+        operation.operands.push_back(token);
       }
     }
+    operation.word = token.text;
+    operation.end = tokens.offset_of(token) + token.text.size();
+    for (const Token &operand : operation.operands) {
+      if (operand.kind == Token::Kind::number && operation.word != "TJ") {
+        operation.numbers.push_back(leading_decimal(operand.text));
+      }
+    }
+    return token.kind == Token::Kind::word;
   }
 
-  void draw_form(const Object &form) {
-    if (!survey_.open_forms.insert(form.getObjGen()).second) {
-      return;  // within itself, which renderers leave out
+  void perform(const Operation &operation) {
+    const std::string_view word = operation.word;
+    if (word == "Tf") {
+      set_font(operation.value(0), operation.number());
+    } else if (word[0] == 'T' || word == "BT" || word == "'" || word == "\"") {
+      text_.perform(operation, state_);
+    } else if (word == "q") {
+      saved_.push_back(state_);
+    } else if (word == "Q") {
+      restore();
+    } else if (word == "cm") {
+      state_.to_page = state_.to_page * matrix_of(operation.numbers);
+    } else if (word == "Do") {
+      draw(operation.value(0));
+    } else if (word == "ID") {
+      draw_inline_image();
+    } else if (word == "sh") {
+      walk_.shapes.paint(state_.clip, {.shade = kUnknownShade, .alpha = state_.fill.alpha}, state_);
+    } else if (word == "gs") {
+      set_parameters(walk_.resource("/ExtGState", operation.value(0)));
+    } else if (word == "w") {
+      state_.line_width = operation.number();
+    } else if (word == "BDC" || word == "BMC" || word == "EMC") {
+      mark_content(operation);
+    } else if (!set_colour(operation)) {
+      walk_.shapes.perform(word, operation.numbers, state_);
     }
-    check_nesting(std::ssize(survey_.open_forms), survey_.limits);
+  }
+
+  // Marked content nests apart from the saved states.
+  void restore() {
+    if (!saved_.empty()) {
+      saved_.back().is_optional = state_.is_optional;
+      state_ = std::move(saved_.back());
+      saved_.pop_back();
+    }
+  }
+
+  void mark_content(const Operation &operation) {
+    if (operation.word != "EMC") {
+      was_optional_.push_back(state_.is_optional);
+      state_.is_optional = state_.is_optional || operation.value(0) == "/OC";
+    } else if (!was_optional_.empty()) {
+      state_.is_optional = was_optional_.back();
+      was_optional_.pop_back();
+    }
+  }
+
+  void set_font(const std::string &name, double size) {
+    std::shared_ptr<const Font> &font = fonts_[name];
+    font = font ? font : walk_.file.fonts.get(walk_.resource("/Font", name));
+    state_.font = font;
+    state_.font_size = size;
+  }
+
+  void set_parameters(const Object &parameters) {
+    for (const auto &[key, value] :
+         {std::pair{"/ca", &state_.fill.alpha}, std::pair{"/CA", &state_.stroke.alpha},
+          std::pair{"/LW", &state_.line_width}}) {
+      if (Object number = entry(parameters, key); number.isNumber()) {
+        *value = number_of(number);
+      }
+    }
+    if (const std::vector<Object> modes = items(entry(parameters, "/BM")); !modes.empty()) {
+      state_.multiplies = name_of(modes[0]) != "/Normal" && name_of(modes[0]) != "/Compatible";
+    }
+    if (Object mask = entry(parameters, "/SMask"); !mask.isNull()) {
+      state_.has_soft_mask = mask.isDictionary();
+    }
+    if (const std::vector<Object> font = items(entry(parameters, "/Font")); font.size() == 2) {
+      state_.font = walk_.file.fonts.get(font[0]);
+      state_.font_size = number_of(font[1]);
+    }
+  }
+
+  // False if it is no operator of colours. Those for strokes are in capitals.
+  bool set_colour(const Operation &operation) {
+    const std::string word = lower_case(std::string(operation.word));
+    Ink &ink = word == operation.word ? state_.fill : state_.stroke;
+    if (word == "g" || word == "rg" || word == "k") {
+      ink = {.shade = shade_of(operation.numbers), .alpha = ink.alpha};
+    } else if (word == "cs") {
+      const std::string name = operation.value(0);
+      const bool is_plain =
+          name.starts_with("/Device") || channels_of(walk_.resource("/ColorSpace", name)) > 0;
+      ink = {.shade = is_plain ? 0 : kUnknownShade, .alpha = ink.alpha, .has_plain_space = is_plain};
+    } else if (word == "sc" || word == "scn") {
+      ink.shade = ink.has_plain_space ? shade_of(operation.numbers) : kUnknownShade;
+      ink.is_tiled = operation.operands.size() > operation.numbers.size() &&
+                     walk_.resource("/Pattern", operation.operands.back().value()).isStream();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void draw(const std::string &name) {
+    Object drawn = walk_.resource("/XObject", name);
+    const std::string kind = drawn.isStream() ? name_of(entry(drawn, "/Subtype")) : "";
     GraphicsState state = state_;
-    state.to_page = state.to_page * matrix_of(numbers_of(items(entry(form, "/Matrix"))));
-    if (const std::optional<PdfRectangle> box = rectangle_of(entry(form, "/BBox"))) {
-      state.clip = overlap(state.clip, including(kNowhere, state.to_page, *box));
+    state.is_optional = state.is_optional || !entry(drawn, "/OC").isNull();
+    survey_.drawn_names.insert(name);
+    if (kind == "/Image") {
+      check_claim(drawn, walk_.file);
+      note_image(walk_, drawn, state);
+    } else if (kind == "/Form") {
+      draw_form(walk_, drawn, state);
+    } else {
+      survey_.damage = "the page draws an image that is missing; the PDF is damaged or cut short";
     }
-    Object own = entry(form, "/Resources");
-    Walker(survey_, own.isNull() ? resources_ : own, state).walk(form);
-    survey_.open_forms.erase(form.getObjGen());
   }
 
+  // TeX draws its rules as such images.
+  void draw_inline_image() {
+    constexpr double kThinnestPicture = 3;  // in points
+    const PdfRectangle shown = overlap(mapped(state_.to_page, {0, 0, 1, 1}), state_.clip);
+    walk_.shapes.paint(shown, {.shade = kUnknownShade, .alpha = state_.fill.alpha}, state_);
+    if (shown.shorter_side() >= kThinnestPicture * survey_.units_per_point) {
+      survey_.add_unkeyed_picture(shown);
+    }
+  }
+
+  Walk &walk_;
   Survey &survey_;
-  Object resources_;
+  TextRuns text_;
   GraphicsState state_;
   std::vector<GraphicsState> saved_;
-  std::vector<Object> operands_;
-  PdfRectangle path_ = kNowhere;
+  std::vector<bool> was_optional_;  // outside each open piece of marked content
+  std::map<std::string, std::shared_ptr<const Font>> fonts_;
 };
 
-// As renderers have it.
+void draw_form(Walk &walk, Object form, GraphicsState state) {
+  if (!walk.open_forms.insert(form.getObjGen()).second) {
+    return;  // within itself, which renderers leave out
+  }
+  check_nesting(std::ssize(walk.open_forms), walk.file.limits);
+  state.to_page = state.to_page * matrix_of(numbers_of(items(entry(form, "/Matrix"))));
+  if (const std::optional<PdfRectangle> box = rectangle_of(entry(form, "/BBox"))) {
+    state.clip = overlap(state.clip, mapped(state.to_page, *box));
+  }
+  if (!entry(form, "/Group").isNull()) {
+    state.group_alpha *= std::exchange(state.fill.alpha, 1);
+    state.stroke.alpha = 1;
+  }
+  const size_t first_run = walk.survey.runs.size();
+  walk.resources.push_back(entry(form, "/Resources"));
+  Walker(walk, form.getObjGen(), std::move(state)).walk(form);
+  walk.resources.pop_back();
+  walk.survey.forms.push_back({form, first_run, walk.survey.runs.size()});
+  walk.open_forms.erase(form.getObjGen());
+}
+
+// The form is stretched to the annotation's box.
+void draw_appearance(Walk &walk, const Annotation &annotation, GraphicsState state) {
+  const Object &form = annotation.appearance;
+  const PdfRectangle from = mapped(matrix_of(numbers_of(items(entry(form, "/Matrix")))),
+                                   rectangle_of(entry(form, "/BBox")).value_or(PdfRectangle{0, 0, 0, 0}));
+  if (from.is_empty()) {
+    return;
+  }
+  const PdfRectangle &to = annotation.box;
+  state.to_page = Affine{.xx = to.width() / from.width(),
+                         .x0 = to.left,
+                         .yy = to.height() / from.height(),
+                         .y0 = to.bottom} *
+                  Affine{.x0 = -from.left, .y0 = -from.bottom};
+  draw_form(walk, form, std::move(state));
+}
+
+void note_made_up_appearance(Walk &walk, const Annotation &annotation, const GraphicsState &state) {
+  constexpr double kUsualEm = 10;  // in points
+  Survey &survey = walk.survey;
+  const double background = shade_of(numbers_of(items(annotation.background)));
+  if (annotation.has_shapes || background != kUnknownShade) {
+    walk.shapes.paint(annotation.box, {.shade = background}, state);
+  }
+  if (annotation.has_text) {
+    survey.runs.push_back({.core = overlap(annotation.box, survey.box),
+                           .em = kUsualEm * survey.units_per_point,
+                           .paints_before = survey.paints.size()});
+  }
+}
+
+void draw_annotations(Walk &walk, const Page &page) {
+  const Object form = entry(walk.file.qpdf.getRoot(), "/AcroForm");
+  for (const Object &object : items(page.get("/Annots"))) {
+    const std::optional<Annotation> annotation = shown_annotation(object, form, walk.file.limits);
+    if (!annotation || !walk.survey.is_complete) {
+      continue;
+    }
+    const GraphicsState state{
+        .clip = walk.survey.box, .is_optional = !entry(object, "/OC").isNull(), .is_in_annotation = true};
+    const size_t first_run = walk.survey.runs.size();
+    if (Object(annotation->appearance).isStream()) {
+      draw_appearance(walk, *annotation, state);
+    } else {
+      note_made_up_appearance(walk, *annotation, state);
+    }
+    walk.survey.annotations.push_back({object, first_run, walk.survey.runs.size()});
+  }
+}
+
+// With the defaults that renderers have.
 PdfRectangle shown_box(const Page &page) {
   constexpr PdfRectangle kLetter = {0, 0, 612, 792};
   PdfRectangle media = rectangle_of(page.get("/MediaBox")).value_or(kLetter);
-  media = std::isnormal(area(media)) ? media : kLetter;
+  media = std::isnormal(media.area()) ? media : kLetter;
   const PdfRectangle cropped = overlap(rectangle_of(page.get("/CropBox")).value_or(media), media);
-  return area(cropped) > 0 ? cropped : media;
+  return cropped.is_empty() ? media : cropped;
+}
+
+double points_per_unit(const Page &page) {
+  constexpr double kLargest = 75'000;  // as in Acrobat
+  const double unit = number_of(page.get("/UserUnit"));
+  return unit >= 1 / kLargest && unit <= kLargest ? unit : 1;
 }
 
 }  // namespace
 
-ExaminedPage examine_page(const Page &page, const Limits &limits, int64_t file_bytes) {
+std::optional<std::string> read_content(const Object &contents, int64_t most) {
+  std::string content;
+  for (const Object &stream : items(contents)) {
+    const int64_t room = most - std::ssize(content);
+    const StreamData data = read_stream(stream, true, std::max<int64_t>(room, 0));
+    if (std::ssize(data.bytes) >= room ||
+        (!data.is_whole && data.bytes.empty() && integer_of(entry(stream, "/Length"), 1) > 0)) {
+      return std::nullopt;
+    }
+    content.append(data.bytes.begin(), data.bytes.end()).append("\n");
+  }
+  return content;
+}
+
+Survey survey_page(ParsedFile &file, const Page &page) {
   if (!Object(page.object).isDictionary()) {
     fail(GPUIMG_ERROR_FORMAT, "the page is missing; the PDF is damaged or cut short");
   }
-  Survey survey{.limits = limits, .file_bytes = file_bytes};
-  PdfPage &found = survey.found.page;
-  found.box = shown_box(page);
-  found.quarter_turns = static_cast<int>(integer_of(page.get("/Rotate"), 0) / 90 & 3);
-  if (Object contents = page.get("/Contents"); !contents.isNull()) {
-    Walker(survey, page.get("/Resources"), {.clip = found.box}).walk(contents);
-  }
-  if (survey.shows_more || !survey.found.image) {
-    return {.page = found};
-  }
-  found.image = survey.found.image->image;
-  return survey.found;
+  Survey survey{.box = shown_box(page), .units_per_point = 1 / points_per_unit(page)};
+  Walk walk{.file = file, .survey = survey, .resources = {page.get("/Resources")}};
+  Walker(walk, {}, {.clip = survey.box}).walk(page.get("/Contents"));
+  draw_annotations(walk, page);
+  return survey;
 }
 
 }  // namespace gpuimg::pdf

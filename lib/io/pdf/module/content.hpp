@@ -1,15 +1,15 @@
 #pragma once
 
-#include "io/pdf/module/image.hpp"
+#include "io/pdf/module/parsed_file.hpp"
+#include "io/pdf/module/survey.hpp"
 
 namespace gpuimg::pdf {
 
-struct ExaminedPage {
-  PdfPage page;
-  std::optional<ImageStream> image;  // behind the page's
-};
+// Follows the operators of a page and of its annotations. The caller holds the file's lock.
+Survey survey_page(ParsedFile &file, const Page &page);
 
-// Follows a page's operators far enough to tell whether it has text, and whether it is just a scan.
-ExaminedPage examine_page(const Page &page, const Limits &limits, int64_t file_bytes);
+// The operators of a form, or of a page's /Contents. Nothing if they are over `most` bytes, or cannot be
+// unpacked at all.
+std::optional<std::string> read_content(const Object &contents, int64_t most);
 
 }  // namespace gpuimg::pdf

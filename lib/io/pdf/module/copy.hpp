@@ -1,56 +1,36 @@
 #pragma once
 
-#include <mutex>
-
-#include "io/pdf/module/objects.hpp"
+#include "io/pdf/module/copier.hpp"
 
 namespace gpuimg::pdf {
 
-// qpdf parses objects on first need, so even looking at one takes the lock.
-struct ParsedFile {
-  std::mutex mutex;
-  // qpdf takes a failed read or allocation for damage, and remembers the object as missing. A copy would
-  // then lack it unnoticed, so such a fault is final.
-  std::exception_ptr fault;
-  QPDF qpdf;
-  std::vector<Page> pages;
-  Limits limits;
+// A file's pages and catalog, written anew.
+class Copy : public PdfCopy {
+ public:
+  Copy(ParsedFile &file, PdfTarget &target, int64_t tree)
+      : file_(file), copier_(file, target, tree), tree_(tree) {}
 
-  template <class Work>
-  void locked(const Work &work) {
-    const std::lock_guard lock(mutex);
-    check_no_fault();
-    try {
-      work();
-    } catch (...) {
-      check_no_fault();
-      rethrow_with_status();
-    }
-    check_no_fault();
-  }
+  int64_t add_page(int64_t index, const PdfPageChange &change) override;
+  PdfDocumentEntries finish() override;
 
-  template <class Work>
-  auto locked_result(const Work &work) {
-    decltype(work()) result;
-    locked([&] { result = work(); });
-    return result;
-  }
+ protected:
+  // Runs under the file's lock.
+  virtual PdfDocumentEntries document_entries() { return own_entries({"/Type", "/Pages", "/Metadata"}); }
+  // `left_out` are keys of the catalog, and include those three.
+  PdfDocumentEntries own_entries(Copier::Keys left_out);
+
+  ParsedFile &file_;
+  Copier copier_;
 
  private:
-  // It also keeps the warnings from piling up.
-  void check_no_fault() {
-    for (const QPDFExc &warning : qpdf.getWarnings()) {
-      if (!fault && tells_of_memory(warning)) {
-        fault = std::make_exception_ptr(std::bad_alloc());
-      }
-    }
-    if (fault) {
-      std::rethrow_exception(fault);
-    }
-  }
+  std::string page_text(const Page &page, const PdfPageChange &change);
+
+  int64_t tree_;
+  std::set<QPDFObjGen> added_;
+  std::map<QPDFObjGen, int64_t> shared_resources_;  // their copies that have the layer's font
 };
 
-// qpdf's own writer needs the whole document first. This one writes each page as soon as it has been read.
-std::unique_ptr<PdfCopy> make_copy(ParsedFile &file, PdfTarget &target, int64_t tree, int64_t font);
+// Writes only the pages that change, under their own numbers.
+std::unique_ptr<PdfCopy> make_update(ParsedFile &file, PdfTarget &target);
 
 }  // namespace gpuimg::pdf

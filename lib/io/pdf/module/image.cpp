@@ -5,23 +5,6 @@ namespace {
 
 using Coding = PdfImage::Coding;
 
-// 0 for any but plain grey, RGB and CMYK. Profiles are not applied.
-int64_t channels_of(const Object &space) {
-  const std::vector<Object> parts = items(space);
-  const std::string family = parts.empty() ? "" : name_of(parts[0]);
-  if (family == "/ICCBased" && parts.size() == 2) {
-    const int64_t count = integer_of(entry(parts[1], "/N"), 0);
-    return count == 1 || count == 3 || count == 4 ? count : 0;
-  }
-  if (family == "/DeviceGray" || family == "/CalGray") {
-    return 1;
-  }
-  if (family == "/DeviceRGB" || family == "/CalRGB") {
-    return 3;
-  }
-  return family == "/DeviceCMYK" ? 4 : 0;
-}
-
 // The colours of an /Indexed space; none for another.
 std::vector<PdfImage::Colour> table_of(const Object &space) {
   constexpr int64_t kLongest = 768;
@@ -30,7 +13,7 @@ std::vector<PdfImage::Colour> table_of(const Object &space) {
   if (step != 1 && step != 3) {
     return {};
   }
-  const std::string text = parts[3].isString() ? parts[3].getStringValue() : "";
+  const std::string text = string_of(parts[3]);
   const std::vector<uint8_t> bytes = parts[3].isStream() ? read_stream(parts[3], true, kLongest).bytes
                                                          : std::vector<uint8_t>(text.begin(), text.end());
   std::vector<PdfImage::Colour> table;
@@ -142,11 +125,30 @@ bool read_filters(ImageStream &found) {
 
 }  // namespace
 
+int64_t channels_of(const Object &space) {
+  const std::vector<Object> parts = items(space);
+  const std::string family = parts.empty() ? "" : name_of(parts[0]);
+  if (family == "/ICCBased" && parts.size() == 2) {
+    const int64_t count = integer_of(entry(parts[1], "/N"), 0);
+    return count == 1 || count == 3 || count == 4 ? count : 0;
+  }
+  if (family == "/DeviceGray" || family == "/CalGray") {
+    return 1;
+  }
+  if (family == "/DeviceRGB" || family == "/CalRGB") {
+    return 3;
+  }
+  return family == "/DeviceCMYK" ? 4 : 0;
+}
+
+bool is_masked(const Object &stream) {
+  return !entry(stream, "/SMask").isNull() || !entry(stream, "/Mask").isNull() ||
+         integer_of(entry(stream, "/SMaskInData"), 0) != 0;
+}
+
 std::optional<ImageStream> examine_image(const Object &stream) {
-  for (const char *key : {"/SMask", "/Mask", "/SMaskInData", "/OC", "/F"}) {
-    if (!entry(stream, key).isNull()) {
-      return std::nullopt;
-    }
+  if (!entry(stream, "/F").isNull()) {
+    return std::nullopt;
   }
   ImageStream found{.stream = stream};
   PdfImage &image = found.image;
@@ -165,7 +167,7 @@ std::vector<uint8_t> unpack_image(std::vector<uint8_t> stored, const PdfImage &i
   const int64_t sample_bytes = image.row_bytes() * image.height;
   const bool has_samples = image.coding == Coding::samples;
   if (!packing.filters.empty()) {
-    QPDF scratch;  // a file of this thread's own, to borrow qpdf's filters
+    QPDF scratch;  // qpdf's filters need a file, and the real one would need its lock
     scratch.setSuppressWarnings(true);
     scratch.emptyPDF();
     Object stream = Object::newStream(&scratch);

@@ -4,7 +4,7 @@
 
 namespace gpuimg::pdf {
 
-// The filters of an image that only pack bytes, as PDF text, so that it is bound to no file.
+// An image's general filters, such as Flate. They are kept as PDF text, so that using them needs no lock.
 struct Packing {
   std::string filters;  // empty for none
   std::string parameters;
@@ -16,7 +16,12 @@ struct ImageStream {
   Packing packing;
 };
 
-// Nothing if it takes a renderer to show the image: for its masks, its colours or its coding.
+// Of a colour space: 0 for any but plain grey, RGB and CMYK. Profiles are not applied.
+int64_t channels_of(const Object &space);
+
+bool is_masked(const Object &stream);
+
+// For an image without masks. Nothing if only a renderer knows its colours or its coding.
 std::optional<ImageStream> examine_image(const Object &stream);
 
 // Needs no lock.

@@ -1,5 +1,10 @@
 #include "io/pdf/module/objects.hpp"
 
+#include <set>
+
+#include "interface/pdf_decimal.hpp"
+#include "io/pdf/module/tokens.hpp"
+
 namespace gpuimg::pdf {
 namespace {
 
@@ -33,6 +38,45 @@ class Collector : public Pipeline {
   bool lacked_memory_ = false;
 };
 
+void walk_nodes(Object nodes, int64_t depth, std::set<QPDFObjGen> &seen, const Limits &limits,
+                const std::function<bool(const Object &)> &visit) {
+  check_nesting(depth, limits);
+  const auto is_new = [&](Object &object) {
+    return !object.isIndirect() || seen.insert(object.getObjGen()).second;
+  };
+  if (nodes.isArray() && !is_new(nodes)) {
+    return;
+  }
+  for (Object &node : items(nodes)) {
+    if (is_new(node) && visit(node)) {
+      walk_nodes(entry(node, "/Kids"), depth + 1, seen, limits, visit);
+    }
+  }
+}
+
+void append_resolved(std::string &text, Object object, int64_t depth, const Limits &limits) {
+  constexpr size_t kLongest = size_t{1} << 20;
+  check_nesting(depth, limits);
+  if (text.size() > kLongest || object.isStream()) {
+    fail(GPUIMG_ERROR_FORMAT, "the PDF is damaged: its trailer holds something that does not belong there");
+  }
+  if (object.isDictionary()) {
+    text += "<<";
+    for (const auto &[key, value] : entries(object)) {
+      append_resolved(text += Object::newName(key).unparse(), value, depth + 1, limits);
+    }
+    text += ">>";
+  } else if (object.isArray()) {
+    text += '[';
+    for (const Object &item : items(object)) {
+      append_resolved(text, item, depth + 1, limits);
+    }
+    text += ']';
+  } else {
+    text += ' ' + (object.isString() ? hex_string(object.getStringValue()) : object.unparseResolved());
+  }
+}
+
 }  // namespace
 
 Object entry(Object owner, const std::string &key) {
@@ -51,6 +95,15 @@ std::string name_of(Object object) {
   return object.isName() ? object.getName() : "";
 }
 
+std::string string_of(Object object) {
+  return object.isString() ? object.getStringValue() : "";
+}
+
+std::map<std::string, Object> entries(Object owner) {
+  Object dictionary = owner.isStream() ? owner.getDict() : owner;
+  return dictionary.isDictionary() ? dictionary.getDictAsMap() : std::map<std::string, Object>();
+}
+
 bool is_true(Object object) {
   return object.isBool() && object.getBoolValue();
 }
@@ -61,14 +114,8 @@ int64_t integer_of(Object object, int64_t otherwise) {
 
 // qpdf's own conversion goes by the program's locale.
 double number_of(Object object) {
-  if (!object.isReal()) {
-    return static_cast<double>(integer_of(object, 0));
-  }
-  std::istringstream text(object.getRealValue());
-  text.imbue(std::locale::classic());
-  text.exceptions(std::ios::badbit);  // or a failed allocation would pass for no number
-  double value = 0;
-  return text >> value ? value : 0;
+  return object.isReal() ? leading_decimal(object.getRealValue())
+                         : static_cast<double>(integer_of(object, 0));
 }
 
 std::vector<double> numbers_of(const std::vector<Object> &objects) {
@@ -123,6 +170,17 @@ void check_nesting(int64_t depth, const Limits &limits) {
     fail(GPUIMG_ERROR_LIMIT, "the PDF's objects lie deeper within each other than the nesting limit of ",
          limits.nesting, "; raise the limit if the file is sound");
   }
+}
+
+void walk_tree(const Object &roots, const Limits &limits, const std::function<bool(const Object &)> &visit) {
+  std::set<QPDFObjGen> seen;
+  walk_nodes(roots, 0, seen, limits, visit);
+}
+
+std::string resolved_text(const Object &object, const Limits &limits) {
+  std::string text;
+  append_resolved(text, object, 0, limits);
+  return text;
 }
 
 bool tells_of_memory(const std::exception &error) {

@@ -1,5 +1,7 @@
-// Asks qpdf's objects without trusting their types, on which it would throw or print.
+// Accessors for qpdf's objects that accept any type. qpdf's own throw or print when the type is wrong.
 #pragma once
+
+#include <map>
 
 #include "interface/pdf_file.hpp"
 #include "io/pdf/module/library.hpp"
@@ -14,13 +16,17 @@ Object entry(Object owner, const std::string &key);
 std::vector<Object> items(Object object);
 // With its slash; empty for what is no name.
 std::string name_of(Object object);
+// Empty for what is no string.
+std::string string_of(Object object);
+// Of a dictionary or a stream, in the order of their keys; none otherwise.
+std::map<std::string, Object> entries(Object owner);
 bool is_true(Object object);
 int64_t integer_of(Object object, int64_t otherwise);
 double number_of(Object object);
 std::vector<double> numbers_of(const std::vector<Object> &objects);
 std::optional<PdfRectangle> rectangle_of(const Object &array);
 
-// The largest /DecodeParms that an image could need. qpdf allocates a predictor's rows unseen.
+// The largest /DecodeParms that an image could need. qpdf allocates whatever a predictor claims.
 constexpr std::array<std::pair<const char *, int64_t>, 5> kLargestParameters = {{{"/Predictor", 15},
                                                                                  {"/Colors", 4},
                                                                                  {"/BitsPerComponent", 16},
@@ -49,7 +55,13 @@ struct Page {
 
 void check_nesting(int64_t depth, const Limits &limits);
 
-// qpdf keeps only the text of what it catches.
+// Visits each node once: those of `roots`, and the /Kids of those for which `visit` returns true.
+void walk_tree(const Object &roots, const Limits &limits, const std::function<bool(const Object &)> &visit);
+
+// A small object as PDF text, with the objects that it refers to written out in it.
+std::string resolved_text(const Object &object, const Limits &limits);
+
+// Whether memory ran out. It goes by the message, since qpdf keeps only the text of what it catches.
 bool tells_of_memory(const std::exception &error);
 
 // Gives the exception being handled, if it is qpdf's, a status.

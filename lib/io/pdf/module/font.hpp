@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+
+#include "io/pdf/module/objects.hpp"
+
+namespace gpuimg::pdf {
+
+// Enough of a font to tell where its text lies. Lengths are shares of the font's size.
+struct Font {
+  // Where the widths are not known, a line's average lies between these.
+  static constexpr double kNarrowest = 0.3;
+  static constexpr double kWidest = 0.75;
+
+  int code_bytes = 1;
+  bool is_vertical = false;
+  bool has_widths = false;
+  bool is_readable = true;  // it says which characters its codes stand for
+  double em = 1;            // a Type 3 font has a scale of its own
+  // The band around the baseline in which every letter has ink.
+  double core_bottom = 0.1;
+  double core_top = 0.5;
+  double default_width = kWidest;
+  std::vector<float> widths;  // by code
+
+  [[nodiscard]] double width(size_t code) const {
+    return code < widths.size() ? widths[code] : default_width;
+  }
+};
+
+// The fonts of one file that were used last.
+class Fonts {
+ public:
+  std::shared_ptr<const Font> get(Object dictionary);
+
+ private:
+  std::map<QPDFObjGen, std::shared_ptr<const Font>> known_;
+};
+
+}  // namespace gpuimg::pdf

@@ -1,0 +1,118 @@
+#include "io/pdf/module/text_runs.hpp"
+
+#include "interface/pdf_decimal.hpp"
+
+namespace gpuimg::pdf {
+namespace {
+
+constexpr int kStroked = 1;
+constexpr int kInvisible = 3;
+constexpr int kOnlyClips = 7;
+
+TextRun::Role role_of(const GraphicsState &state) {
+  const Ink &ink = state.text_mode == kStroked ? state.stroke : state.fill;
+  if (state.text_mode == kInvisible || (state.text_mode <= kStroked && ink.alpha * state.group_alpha <= 0)) {
+    return TextRun::Role::invisible;
+  }
+  return state.font->is_readable ? TextRun::Role::own : TextRun::Role::unreadable;
+}
+
+}  // namespace
+
+void TextRuns::perform(const Operation &operation, GraphicsState &state) {
+  const std::string_view word = operation.word;
+  const std::vector<double> &numbers = operation.numbers;
+  if (word == "TJ" || word == "Tj") {
+    show(operation, state, "");
+  } else if ((word == "Td" || word == "TD") && numbers.size() == 2) {
+    state.leading = word == "TD" ? -numbers[1] : state.leading;
+    move_line(numbers[0], numbers[1]);
+  } else if (word == "Tm" || word == "BT") {
+    start_line(matrix_of(numbers));
+  } else if (word == "T*") {
+    move_line(0, -state.leading);
+  } else if (word == "'") {
+    move_line(0, -state.leading);
+    show(operation, state, "T*");
+  } else if (word == "\"" && numbers.size() == 2 && operation.operands.size() == 3) {
+    state.word_spacing = numbers[0];
+    state.character_spacing = numbers[1];
+    move_line(0, -state.leading);
+    show(operation, state, join(operation.operands[0].text, " Tw ", operation.operands[1].text, " Tc T*"));
+  } else if (word == "Tc") {
+    state.character_spacing = operation.number();
+  } else if (word == "Tw") {
+    state.word_spacing = operation.number();
+  } else if (word == "Tz") {
+    state.stretch = operation.number() / 100;
+  } else if (word == "TL") {
+    state.leading = operation.number();
+  } else if (word == "Ts") {
+    state.rise = operation.number();
+  } else if (word == "Tr") {
+    state.text_mode = static_cast<int>(std::clamp<double>(operation.number(), 0, kOnlyClips));
+  }
+}
+
+void TextRuns::start_line(const Affine &matrix) {
+  line_ = matrix;
+  advance_ = slack_ = 0;
+  continues_ = false;
+}
+
+// `core` grows from left to right, whichever way the font runs.
+void TextRuns::advance_over(std::string_view codes, const GraphicsState &state, PdfRectangle &core) {
+  const Font &font = *state.font;
+  const double scale = state.font_size * state.stretch;
+  const auto byte = [&](size_t at) { return size_t{static_cast<uint8_t>(codes[at])}; };
+  for (size_t at = 0; at + font.code_bytes <= codes.size(); at += font.code_bytes) {
+    const size_t code = font.code_bytes == 1 ? byte(at) : byte(at) << 8 | byte(at + 1);
+    const bool is_space = font.code_bytes == 1 && code == ' ';
+    const double start = advance_ - slack_;
+    advance_ += font.width(code) * scale;
+    slack_ += font.has_widths ? 0 : (Font::kWidest - Font::kNarrowest) * scale;
+    if (!is_space) {
+      core.left = std::min({core.left, start, advance_});
+      core.right = std::max({core.right, start, advance_});
+    }
+    advance_ += (state.character_spacing + (is_space ? state.word_spacing : 0)) * state.stretch;
+  }
+}
+
+void TextRuns::show(const Operation &operation, const GraphicsState &state, std::string line_move) {
+  constexpr double kClipTolerance = 0.35;  // of an em: a trailing space may be cut off
+  if (!state.font) {
+    return;
+  }
+  const Font &font = *state.font;
+  const double size = state.font_size;
+  PdfRectangle core{.bottom = state.rise + font.core_bottom * size, .top = state.rise + font.core_top * size};
+  for (const Token &operand : operation.operands) {
+    if (operand.kind == Token::Kind::string) {
+      advance_over(operand.value(), state, core);
+    } else if (operation.word == "TJ") {
+      advance_ -= leading_decimal(operand.text) / 1000 * size * state.stretch * (font.is_vertical ? -1 : 1);
+    }
+  }
+  const bool has_ink = core.left <= core.right;
+  if (font.is_vertical) {
+    core = {-size / 4, -core.right, size / 4, -core.left};
+  }
+  const Affine to_page = state.to_page * line_;
+  TextRun run{.role = role_of(state),
+              .core = has_ink ? overlap(mapped(to_page, core), survey_.box) : PdfRectangle(),
+              .em = std::abs(size) * font.em * std::hypot(to_page.xy, to_page.yy),
+              .shade = state.text_mode == 0 ? state.fill.shade : kUnknownShade,
+              .paints_before = survey_.paints.size(),
+              .form = form_,
+              .begin = operation.begin,
+              .end = operation.end,
+              .line_move = std::move(line_move),
+              .mode = state.text_mode,
+              .continues = std::exchange(continues_, true)};
+  run.is_masked = state.has_soft_mask || !state.clip.grown(kClipTolerance * run.em).contains(run.core) ||
+                  overlap(state.clip, run.core).is_empty();
+  survey_.runs.push_back(std::move(run));
+}
+
+}  // namespace gpuimg::pdf

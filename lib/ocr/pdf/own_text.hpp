@@ -1,0 +1,18 @@
+// A PDF page's own text, as pdftotext finds it.
+#pragma once
+
+#include "core/text.hpp"
+#include "io/pdf/poppler.hpp"
+
+namespace gpuimg {
+
+// For the page's text, and for its text on top if it has any.
+PopplerTask text_task(const PdfPage &found, int64_t page);
+
+// From what `pdftotext -bbox-layout` writes for one page. Elements above a line have boxes but no text.
+TextElement parse_own_text(std::vector<uint8_t> xml, double pixels_per_unit);
+
+// Whether the page's fonts give codes that are no characters, so that it is better read from its pixels.
+bool is_garbled(const TextElement &page);
+
+}  // namespace gpuimg

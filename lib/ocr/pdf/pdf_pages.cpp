@@ -1,0 +1,196 @@
+#include "ocr/pdf/pdf_pages.hpp"
+
+#include "io/bilevel.hpp"
+#include "io/pdf/reader.hpp"
+#include "ocr/pdf/page_words.hpp"
+
+namespace gpuimg {
+namespace {
+
+// For a page without a picture: the engine needs some pixels.
+Image blank() {
+  constexpr int64_t kSide = 16;
+  return to_image(Bitmap::white(kSide, kSide));
+}
+
+// Nothing for a page that is damaged or past a limit. It fails when it is loaded.
+std::optional<PdfPage> page_if_sound(const std::function<PdfPage()> &examine) {
+  try {
+    return examine();
+  } catch (...) {
+    if (const gpuimg_status status = current_failure().status;
+        status != GPUIMG_ERROR_FORMAT && status != GPUIMG_ERROR_LIMIT) {
+      throw;
+    }
+    return std::nullopt;
+  }
+}
+
+// A picture may show the very text that is printed on it. Other words under a stamp stay.
+void drop_doubles(TextElement &recognised, const TextElement &own) {
+  if (recognised.children.empty() || own.children.empty()) {
+    return;
+  }
+  std::vector<const TextElement *> own_words;
+  for_each_word(own, [&](const TextElement &word) { own_words.push_back(&word); });
+  keep_words(recognised, [&](const TextElement &word) {
+    return std::none_of(own_words.begin(), own_words.end(), [&](const TextElement *other) {
+      const Box shared = overlap(word.box, other->box);
+      const bool lies_within = 2 * shared.width * shared.height > word.box.width * word.box.height;
+      const bool is_as_large = 10 * shared.width > 8 * std::max(word.box.width, other->box.width) &&
+                               other->box.height < 3 * word.box.height;
+      return lies_within && (word.text == other->text || is_as_large);
+    });
+  });
+}
+
+// The marks of a plot or a photo can read as a few letters. The shorter a line is, the surer it must be.
+bool is_surely_text(const TextElement &line) {
+  constexpr std::array<double, 6> kLeastConfidence = {HUGE_VAL, 95, 90, 80, 70, 50};  // by letters and digits
+  return line.confidence >= kLeastConfidence.at(std::min<size_t>(count_letters_and_digits(line.text),
+                                                                 kLeastConfidence.size() - 1));
+}
+
+// The smaller part goes into the larger: a stamp into its scan, a picture into the text around it.
+TextElement join_texts(TextElement own, TextElement recognised) {
+  const bool is_mostly_scan = count_words(recognised) > count_words(own);
+  if (is_mostly_scan) {
+    fill_in_lines(recognised, own);
+  }
+  compose_blocks(own, true);
+  compose_blocks(recognised, false);
+  if (is_mostly_scan) {
+    std::swap(own, recognised);
+  }
+  insert_blocks(own, std::move(recognised));
+  return own;
+}
+
+}  // namespace
+
+template <class Load>
+auto PdfPages::with_loader(int64_t number, const Load &load) const {
+  const FileSource::Place place = files_.locate(number);
+  const std::shared_ptr<PdfFile> pdf = open_pdf(files_, number);
+  std::unique_lock lock(mutex_);
+  std::shared_ptr<PageLoader::Programs> &known = programs_[place.file];
+  known = known ? known : std::make_shared<PageLoader::Programs>(settings_.threads);
+  const std::shared_ptr<PageLoader::Programs> programs = known;
+  lock.unlock();
+  const auto is_wanted = [&](int64_t page) {
+    if (!std::binary_search(settings_.pages.begin(), settings_.pages.end(), number - place.page + page)) {
+      return false;
+    }
+    const std::optional<PdfPage> found = page_if_sound([&] { return pdf->page(page); });
+    return found && !(found->has_ocr_layer && settings_.skips_ocr_layers);
+  };
+  return naming(describe(number), [&] {
+    const InputFile file = files_.open(number);
+    PageLoader loader(*pdf, file, *programs, place.page, is_wanted);
+    auto picture = load(loader);
+    lock.lock();
+    loaded_[number] = loader.take();
+    return picture;
+  });
+}
+
+Image PdfPages::load(int64_t page, bool grey) const {
+  std::optional<Image> picture = with_loader(page, [&](PageLoader &loader) { return loader.load(grey); });
+  return picture ? std::move(*picture) : blank();
+}
+
+Image PdfPages::read(int64_t page) const {
+  return is_pdf_page(files_, page) ? load(page, false) : files_.read(page);
+}
+
+Image PdfPages::read_luma(int64_t page) const {
+  return is_pdf_page(files_, page) ? load(page, true) : files_.read_luma(page);
+}
+
+std::optional<Bitmap> PdfPages::read_bitmap(int64_t page) const {
+  return is_pdf_page(files_, page) ? with_loader(page, std::mem_fn(&PageLoader::load_bitmap))
+                                   : files_.read_bitmap(page);
+}
+
+bool PdfPages::may_need_no_engine() const {
+  return std::all_of(settings_.pages.begin(), settings_.pages.end(), [&](int64_t page) {
+    try {
+      if (!is_pdf_page(files_, page)) {
+        return false;
+      }
+      const PdfPage found = describe_pdf_page(files_, page);
+      return found.pictures.empty() || (found.has_ocr_layer && settings_.skips_ocr_layers);
+    } catch (...) {
+      return false;  // the engine's pipeline will tell of it
+    }
+  });
+}
+
+bool PdfPages::load_without_engine(int64_t page) const {
+  try {
+    return !with_loader(page, [](PageLoader &loader) { return loader.load(true); });
+  } catch (...) {
+    if (current_failure().status == GPUIMG_ERROR_CANCELLED) {
+      throw;
+    }
+    return false;
+  }
+}
+
+// In the page's pixels.
+TextElement PdfPages::text_of_pictures(const LoadedPage &loaded, const TextElement &recognised) {
+  TextElement text;
+  if (loaded.from_picture) {
+    text = recognised;
+    map_text(text, *loaded.from_picture);
+    keep_words(text, [&](const TextElement &word) {
+      return std::any_of(loaded.legible.begin(), loaded.legible.end(),
+                         [&](const Box &box) { return overlap(word.box, box).width > 0; });
+    });
+  }
+  for (const auto &[key, earlier] : recent_pictures_) {
+    if (loaded.repeats_pictures && key == loaded.pictures_key) {
+      text = earlier;
+    }
+  }
+  recent_pictures_.emplace_back(loaded.pictures_key, loaded.pictures_key != 0 ? text : TextElement());
+  if (std::ssize(recent_pictures_) > kRememberedPages) {
+    recent_pictures_.pop_front();
+  }
+  return text;
+}
+
+std::optional<PdfPages::Completed> PdfPages::complete(const PageOrigin &origin,
+                                                      const TextElement &recognised) {
+  std::unique_lock lock(mutex_);
+  programs_.erase(programs_.begin(), programs_.lower_bound(files_.locate(origin.number).file));
+  auto node = loaded_.extract(origin.number);
+  lock.unlock();
+  if (node.empty() || !origin.error.empty()) {
+    return std::nullopt;
+  }
+  LoadedPage &loaded = node.mapped();
+  Completed completed{.origin = origin, .recognised = text_of_pictures(loaded, recognised)};
+  completed.origin.x_dpi = settings_.dpi > 0 ? settings_.dpi : loaded.raster.x_dpi;
+  completed.origin.y_dpi = settings_.dpi > 0 ? settings_.dpi : loaded.raster.y_dpi;
+  if (count_words(completed.recognised) <= count_words(loaded.own_text)) {
+    keep_lines(completed.recognised, is_surely_text);
+  }
+  drop_doubles(completed.recognised, loaded.own_text);
+  completed.text = join_texts(std::move(loaded.own_text), completed.recognised);
+  finish_page(completed.text, {0, 0, loaded.raster.width, loaded.raster.height});
+  if (!loaded.damage.empty() && damaged_pages_++ == 0) {
+    first_damage_ = join(describe(origin.number), ": ", loaded.damage);
+  }
+  return completed;
+}
+
+void PdfPages::tell(Report &report) const {
+  if (damaged_pages_ > 0) {
+    report.warnings.push_back(
+        join(first_damage_, "; it was read as viewers draw it",
+             damaged_pages_ > 1 ? join(", and so were ", damaged_pages_ - 1, " more damaged pages") : ""));
+  }
+}
+
+}  // namespace gpuimg
