@@ -1,5 +1,6 @@
-"""Pages as grey JPEGs in a PDF, as a scanner writes them."""
+"""PDFs of grey JPEGs, as a scanner writes them, and of typed text."""
 
+import zlib
 from pathlib import Path
 
 from .run import module
@@ -35,6 +36,29 @@ def write_pdf(jpegs: list[_Jpeg], path: Path) -> None:
             _stream("", f"{across:.2f} 0 0 {down:.2f} 0 0 cm /Scan Do".encode()),
             _stream(f"{image}/Filter/DCTDecode", jpeg.read_bytes()),
         ]
+    _write_objects(objects, path)
+
+
+def write_typed_pdf(pages: list[list[str]], path: Path) -> None:
+    """Lines of text in Times, on A4."""
+    kids = " ".join(f"{4 + 2 * page} 0 R" for page in range(len(pages)))
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>".encode(),
+        b"<</Type/Font/Subtype/Type1/BaseFont/Times-Roman/Encoding/WinAnsiEncoding>>",
+    ]
+    for lines in pages:
+        shown = "".join(f"<{line.encode('cp1252', 'replace').hex()}>'\n" for line in lines)
+        content = f"BT /F 11 Tf 13 TL 60 790 Td\n{shown}ET"
+        objects += [
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {len(objects) + 2} 0 R"
+            "/Resources<</Font<</F 3 0 R>>>>>>".encode(),
+            _stream("/Filter/FlateDecode", zlib.compress(content.encode())),
+        ]
+    _write_objects(objects, path)
+
+
+def _write_objects(objects: list[bytes], path: Path) -> None:
     with path.open("wb") as file:
         file.write(b"%PDF-1.4\n")
         table = f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
