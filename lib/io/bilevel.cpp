@@ -6,7 +6,7 @@
 namespace gpuimg {
 namespace {
 
-// Between a bitmap's word and the eight stored bytes, either way.
+// Converts a bitmap's word to the eight bytes that a file stores, or back.
 uint64_t reorder(uint64_t word) {
   word = (word >> 1 & 0x5555555555555555) | (word & 0x5555555555555555) << 1;
   word = (word >> 2 & 0x3333333333333333) | (word & 0x3333333333333333) << 2;

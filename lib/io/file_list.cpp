@@ -138,7 +138,7 @@ class Lister {
     return bare.empty() ? line : bare;
   }
 
-  // Other text, such as an error page saved by a download, is better refused as a whole.
+  // Other text, such as an error page saved by a download, is refused once, not line by line.
   [[nodiscard]] bool is_list(std::string_view head, const std::string &list) const {
     if (!settings_.follow_lists || find_format_by_content(head) != nullptr || !is_plain_text(head)) {
       return false;

@@ -190,7 +190,7 @@ void FileSink::encode(const View &samples, Report &report) {
     }
     Narrowed narrowed;
     if (!fits(part, format_.capacity)) {
-      narrowed = narrow(part, format_);
+      narrowed = narrow(part, format_, shows_same_picture() ? inherited_.no_data : std::nullopt);
       part = narrowed.image.view();
     }
     for (const Losses &losses : {run_codec([&] { return encoder_->encode(part); }), narrowed.losses}) {

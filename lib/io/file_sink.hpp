@@ -4,7 +4,7 @@
 
 namespace gpuimg {
 
-// Pages on their way to a place where they appear at finish(), or never.
+// Takes pages for a file or a folder, which appears only at finish().
 class OutputSink : public PageSink {
  public:
   void write(const View &pages, Report &report) final;

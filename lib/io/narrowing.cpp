@@ -1,6 +1,7 @@
 #include "io/narrowing.hpp"
 
 #include "io/colour.hpp"
+#include "io/no_data.hpp"
 
 namespace gpuimg {
 namespace {
@@ -22,7 +23,7 @@ bool holds_type(const Capacity &capacity, SampleType type) {
 // 8-bit and 16-bit samples, and floats within [0, 1], have a white by custom. Other integers keep their
 // values if those fit below `top`. All else is stretched, since clipping would lose more.
 template <class T>
-Levels choose_levels(const View &page, double top) {
+Levels choose_levels(const View &page, double top, const NoData<T> &no_data) {
   if (page.type == SampleType::u8 || page.type == SampleType::u16) {
     return {0, kFullScale<T>};
   }
@@ -30,7 +31,7 @@ Levels choose_levels(const View &page, double top) {
   const T *pixel = page.at<T>(0, 0);
   for (int64_t i = 0; i < page.width * page.height; ++i, pixel += page.channels) {
     for (int64_t c = 0; c < page.colour_channels(); ++c) {
-      if (const double value = pixel[c]; std::isfinite(value)) {
+      if (const double value = pixel[c]; std::isfinite(value) && !no_data.matches(pixel[c])) {
         found = {std::min(found.black, value), std::max(found.white, value)};
       }
     }
@@ -43,8 +44,8 @@ Levels choose_levels(const View &page, double top) {
 }
 
 template <class To, class From>
-Levels convert(const View &page, const View &target) {
-  const Levels levels = choose_levels<From>(page, kFullScale<To>);
+Levels convert(const View &page, const View &target, const NoData<From> &no_data) {
+  const Levels levels = choose_levels<From>(page, kFullScale<To>, no_data);
   const double gain = kFullScale<To> / (levels.white - levels.black);
   const int64_t colours = page.colour_channels();
   const From *in = page.at<From>(0, 0);
@@ -53,7 +54,8 @@ Levels convert(const View &page, const View &target) {
     const double alpha = page.has_alpha ? std::clamp(in[colours] / kFullScale<From>, 0.0, 1.0) : 1;
     const double cover = target.has_alpha ? 1 : alpha;
     for (int64_t c = 0; c < colours; ++c) {
-      out[c] = to_sample<To>((in[c] - levels.black) * gain * cover + kFullScale<To> * (1 - cover));
+      const double level = no_data.matches(in[c]) ? 0 : (in[c] - levels.black) * gain;
+      out[c] = to_sample<To>(level * cover + kFullScale<To> * (1 - cover));
     }
     if (target.has_alpha) {
       out[colours] = to_sample<To>(alpha * kFullScale<To>);
@@ -69,7 +71,7 @@ bool fits(const View &page, const Capacity &capacity) {
          (is_grey_or_rgb(page) && holds_type(capacity, page.type) && (capacity.alpha || !page.has_alpha));
 }
 
-Narrowed narrow(const View &page, const Format &format) {
+Narrowed narrow(const View &page, const Format &format, std::optional<double> no_data) {
   if (!is_grey_or_rgb(page)) {
     fail(GPUIMG_ERROR_UNSUPPORTED, format.name, " holds grey or RGB, not ", page.colour_channels(),
          " channels; write a .tif file");
@@ -82,8 +84,9 @@ Narrowed narrow(const View &page, const Format &format) {
 
   Narrowed result{Image(shape), {}};
   const Levels levels = visit_sample_type(page.type, [&](auto zero) {
-    return deep ? convert<uint16_t, decltype(zero)>(page, result.image.view())
-                : convert<uint8_t, decltype(zero)>(page, result.image.view());
+    const NoData<decltype(zero)> missing(no_data);
+    return deep ? convert<uint16_t, decltype(zero)>(page, result.image.view(), missing)
+                : convert<uint8_t, decltype(zero)>(page, result.image.view(), missing);
   });
   if (shape.type != page.type) {
     result.losses.push_back(join(format.name, " cannot hold ", sample_name(page.type),

@@ -12,7 +12,7 @@ struct Narrowed {
 
 bool fits(const View &page, const Capacity &capacity);
 
-// `page` is packed. Refuses one that is neither grey nor RGB.
-Narrowed narrow(const View &page, const Format &format);
+// `page` is packed. Refuses one that is neither grey nor RGB. NaN and `no_data` become black.
+Narrowed narrow(const View &page, const Format &format, std::optional<double> no_data);
 
 }  // namespace gpuimg

@@ -26,7 +26,7 @@ struct BmpHeader {
   [[nodiscard]] int64_t row_bytes() const { return divide_up(shape.width * bits, 32) * 4; }
 };
 
-// Gives the channels that it needs.
+// Returns 1 for a palette of greys, else 3.
 int read_palette(std::string_view stored, int entry_bytes, BmpHeader &header) {
   bool is_grey = true;
   for (size_t i = 0; i < size_t{1} << header.bits && (i + 1) * entry_bytes <= stored.size(); ++i) {
@@ -63,7 +63,7 @@ BmpHeader read_header(const InputFile &file) {
     fail(GPUIMG_ERROR_UNSUPPORTED, "BMP with ", bits, " bits and compression ", compression,
          " cannot be read; convert it to PNG");
   }
-  // Run lengths can skip 255 rows with four bytes, but no writer of images does.
+  // Run lengths could skip 255 rows with four bytes. No encoder does that, so the ratio leaves it out.
   file.check_claim(static_cast<double>(header.row_bytes()) * static_cast<double>(shape.height),
                    header.has_runs() ? 1024 : 1, shape.width, shape.height);
   if (bits <= 8) {

@@ -40,7 +40,7 @@ constexpr std::string_view kBlackCodes =
 constexpr std::string_view kLongCodes =
     "00000001000 00000001100 00000001101 000000010010 000000010011 000000010100 000000010101 000000010110 "
     "000000010111 000000011100 000000011101 000000011110 000000011111 ";
-// a1 from 3 left of b1 to 3 right of it; then two runs; then passing a run above.
+// The seven vertical modes (a1 is 3 left of b1 to 3 right of it), then horizontal mode, then pass mode.
 constexpr std::string_view kModeCodes = "0000010 000010 010 1 011 000011 0000011 001 0001 ";
 constexpr int kUnderB1 = 3;
 constexpr int kHorizontal = 7;
@@ -76,7 +76,7 @@ constexpr auto kModes = make_table<7>(kModeCodes);
 constexpr std::array kRuns = {make_table<13>(kWhiteCodes, kLongCodes),
                               make_table<13>(kBlackCodes, kLongCodes)};
 
-// Zeros are no code, so reading stops within these.
+// Zero bytes behind the stream. No code is all zeros, so reading stops inside them.
 constexpr int kPaddingBytes = 32;
 constexpr int kMarks = 4;
 
@@ -116,7 +116,7 @@ class Bits {
   int held_ = 0;
 };
 
-// Beyond any width if there is no such code.
+// Returns more than any width for an invalid code.
 inline int32_t take_run(Bits &bits, int64_t colour) {
   int32_t run = 0;
   while (run <= Group4Rows::kWidest) {

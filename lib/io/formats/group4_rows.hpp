@@ -8,7 +8,7 @@
 namespace gpuimg {
 
 // Decodes CCITT Group 4 (T.6) straight into a bitmap's rows. It takes only streams as encoders write them,
-// and leaves all else, and the naming of faults, to libtiff.
+// and libtiff decodes any other or says what is wrong with it.
 class Group4Rows {
  public:
   static constexpr int32_t kWidest = 1 << 20;

@@ -120,7 +120,8 @@ class NumpyDecoder : public RawDecoder {
   bool has_channel_axis_;
 };
 
-// With the first axis fastest, each page is strewn over the whole file. So the array is read once, and held.
+// With the first axis fastest, the samples of a page are spread over the whole file. So the array is read
+// once and kept.
 class FortranDecoder : public NumpyDecoder {
  public:
   using NumpyDecoder::NumpyDecoder;

@@ -67,6 +67,7 @@ FileMetadata FileMetadata::as_slices(int64_t count) const {
           .shape = shape,
           .colour_table = colour_table,
           .is_inverted = is_inverted,
+          .no_data = no_data,
           .keeps_levels = keeps_levels};
 }
 

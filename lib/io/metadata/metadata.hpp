@@ -1,6 +1,7 @@
-// What a file says of its pages beyond their samples, on its way from a reader to a writer.
+// What a file says of its pages beyond their samples, as a reader hands it to a writer.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,7 +44,8 @@ struct FileMetadata {
   bool has_channel_axis = false;       // even for one channel
   std::vector<uint16_t> colour_table;  // that shows grey samples: all reds, all greens, then all blues
   bool is_inverted = false;            // 0 is shown as white
-  bool keeps_levels = true;            // display ranges and the like are still true of the samples
+  std::optional<double> no_data;
+  bool keeps_levels = true;  // display ranges and the like are still true of the samples
 
   // Of `count` slices, about which nothing is known.
   static FileMetadata plain(int64_t count) { return {.stack = {.slices = count}}; }
@@ -54,7 +56,7 @@ struct FileMetadata {
   [[nodiscard]] std::string array_shape_text(const View &page) const;
   [[nodiscard]] int64_t page_count() const { return stack.channels * stack.slices * stack.frames; }
   [[nodiscard]] bool has_spacing() const { return stack.x_spacing + stack.y_spacing + stack.z_spacing > 0; }
-  // Only the spacing and the colour table, for `count` slices.
+  // Only the spacing and what the values mean, for `count` slices.
   [[nodiscard]] FileMetadata as_slices(int64_t count) const;
   // For `count` files like this one, as one sequence.
   [[nodiscard]] FileMetadata repeated(int64_t count) const;

@@ -261,3 +261,11 @@ def test_every_order_of_jpeg2000_packets_is_read(progression: str) -> None:
     for options in [{}, {**layout, "codeblock_size": (8, 16), "num_resolutions": 3}]:
         Image.fromarray(page).save("a.jp2", progression=progression, quality_layers=[40, 9, 1], **options)
         assert same(Reader("a.jp2").page(), page)
+
+
+def test_a_raw_photo_is_not_taken_for_its_thumbnail() -> None:
+    with tifffile.TiffWriter("a.dng") as tiff:
+        tiff.write(noise(8, 8, 3), subfiletype=1, subifds=1, metadata=None)
+        tiff.write(noise(32, 32, dtype="u2"), photometric="cfa", metadata=None)
+    with pytest.raises(Refusal, match="colour space"):
+        Reader("a.dng").page()

@@ -238,3 +238,10 @@ def test_jpeg2000_that_cannot_fill_its_size_is_refused_quickly(side: int, grows_
 def test_a_blank_jpeg2000_page_is_read_from_its_few_bytes() -> None:
     Image.new("L", (1700, 2200), 255).save("a.jp2")
     assert Path("a.jp2").stat().st_size < 1000 and (Reader("a.jp2").page() == 255).all()
+
+
+@pytest.mark.parametrize(("marker", "offset"), [(b"GIF", 6), (b",\0\0\0\0", 5)])
+def test_a_gif_whose_screen_or_frame_is_overstated_costs_little(marker: bytes, offset: int) -> None:
+    Image.new("L", (20, 20)).save("a.gif")
+    Path("a.gif").write_bytes(patched("a.gif", marker, offset, struct.pack("<HH", 60000, 60000)))
+    expect_a_cheap_refusal("a.gif", "the header claims")

@@ -116,7 +116,14 @@ def test_a_stack_with_one_directory_stays_one() -> None:
 
 
 @BOTH_WAYS
-@pytest.mark.parametrize("shown", [{"colormap": GREEN}, {"photometric": "miniswhite"}])
+@pytest.mark.parametrize(
+    "shown",
+    [
+        {"colormap": GREEN, "metadata": None},
+        {"colormap": noise(3, 256, dtype="u2")},
+        {"photometric": "miniswhite"},
+    ],
+)
 def test_samples_keep_their_values_and_their_table(compression: str | None, shown: dict[str, Any]) -> None:
     tifffile.imwrite("a.tif", pages := noise(5, 20, 30), compression=compression, **shown)
     wanted = denoised(pages)
@@ -245,6 +252,12 @@ def test_nan_beside_no_data_stays_nan() -> None:
     tifffile.imwrite("a.tif", page, extratags=[(NO_DATA, "s", 0, "-9999")])
     denoise("a.tif", "b.tif")
     np.testing.assert_equal(tifffile.imread("b.tif")[3, 4:6], [np.nan, -9999])
+
+
+def test_no_data_does_not_widen_the_range_of_a_picture() -> None:
+    tifffile.imwrite("a.tif", np.array([[-9999, 10, 30]], "f4"), extratags=[(NO_DATA, "s", 0, "-9999")])
+    assert "with 10 as black and 30 as white" in copy("a.tif", "b.png")
+    assert Reader("b.png").page().tolist() == [[0, 0, 65535]]
 
 
 def test_edges_keep_the_georeference_but_not_the_no_data_value() -> None:

@@ -15,6 +15,9 @@ namespace {
 using Pixel = std::array<uint8_t, 4>;
 using Canvas = std::vector<Pixel>;
 
+constexpr int64_t kBestRatio = 4096;                       // pixels a byte
+constexpr int64_t kLargestEmptyScreen = int64_t{1} << 24;  // pixels that no frame needs to cover
+
 struct Frame {
   size_t offset = 0;  // of its descriptor
   int64_t left = 0;
@@ -36,6 +39,13 @@ void close_gif(GifFileType *gif) {
   fail(GPUIMG_ERROR_FORMAT, "the GIF data is cut short or damaged", why != nullptr ? join(": ", why) : "");
 }
 
+void check_claim(int64_t width, int64_t height, int64_t bytes, int64_t free_pixels) {
+  if (width * height == 0 || width * height > kBestRatio * bytes + free_pixels) {
+    fail(GPUIMG_ERROR_FORMAT, "the header claims ", width, " x ", height, " pixels, which ", bytes,
+         " bytes cannot hold; the file is cut short or damaged");
+  }
+}
+
 class GifFile : public ImageFile {
  public:
   GifFile(std::vector<uint8_t> bytes, const Limits &limits) : bytes_(std::move(bytes)) {
@@ -50,6 +60,7 @@ class GifFile : public ImageFile {
       shape_.width = std::max(shape_.width, frame.left + frame.width);
       shape_.height = std::max(shape_.height, frame.top + frame.height);
     }
+    check_claim(shape_.width, shape_.height, std::ssize(bytes_), kLargestEmptyScreen);
     limits.check_pixels(shape_.width, shape_.height);
     for (size_t i = 0; i < frames_.size(); ++i) {
       const bool follows_gap = i == 0 || frames_[i - 1].control.DisposalMode == DISPOSE_BACKGROUND ||
@@ -131,7 +142,6 @@ class GifFile : public ImageFile {
   }
 
   Frame skip_frame(Frame frame) {
-    constexpr int64_t kBestRatio = 4096;  // pixels a byte
     const size_t offset = position_;
     const GifImageDesc &place = read_descriptor();
     frame = {offset, place.Left, place.Top, place.Width, place.Height, frame.control};
@@ -139,11 +149,7 @@ class GifFile : public ImageFile {
     do {
       check(DGifGetCodeNext(gif_.get(), &block));
     } while (block != nullptr);
-    const int64_t pixels = frame.width * frame.height;
-    if (pixels == 0 || pixels > kBestRatio * static_cast<int64_t>(position_ - offset)) {
-      fail(GPUIMG_ERROR_FORMAT, "a frame claims ", frame.width, " x ", frame.height, " pixels, which ",
-           position_ - offset, " bytes cannot hold; the file is cut short or damaged");
-    }
+    check_claim(frame.width, frame.height, static_cast<int64_t>(position_ - offset), 0);
     return frame;
   }
 

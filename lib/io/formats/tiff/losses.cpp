@@ -114,7 +114,7 @@ void add_conversion_losses(const TiffContents &contents, const std::string &desc
 Losses tiff_losses(const Original &original, const OutputKind &output) {
   const TiffContents &contents = tiff_contents(original);
   if (contents.pages.empty()) {
-    return {"the tags, which are damaged or too large to copy"};
+    return {"the tags, which are too large to copy or are laid out in an unusual way"};
   }
   Losses losses;
   if (output.is_rewrite && can_overwrite_tiff(original, output.name)) {

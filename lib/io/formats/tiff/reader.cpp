@@ -62,6 +62,20 @@ std::optional<double> stated_no_data(const TiffDirectory &first) {
   return !text.fail() || value != 0 ? std::optional(value) : std::nullopt;
 }
 
+// A camera's raw file starts with a thumbnail, and has the picture in a SubIFD. Without one, the thumbnail
+// itself.
+uint64_t full_image_of(const InputFile &file, const TiffDirectory &thumbnail) {
+  std::vector<uint64_t> offsets = thumbnail.numbers(TIFFTAG_SUBIFD);
+  offsets.resize(std::min<size_t>(offsets.size(), kMostTiffImagesPerPage));
+  for (const uint64_t offset : offsets) {
+    const std::optional<TiffDirectory> child = TiffDirectory::at(file, offset);
+    if (child && whole_number(*child, TIFFTAG_SUBFILETYPE, 0) == 0) {
+      return offset;
+    }
+  }
+  return thumbnail.offset();
+}
+
 bool has_colour_handling(const TiffDirectory &directory) {
   const int64_t photometric = whole_number(directory, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
   return (photometric != PHOTOMETRIC_MINISBLACK && photometric != PHOTOMETRIC_RGB) ||
@@ -75,7 +89,7 @@ class TiffDecoder : public Decoder {
     const TiffDirectory first(file);
     list_pages(file, first);
     if (pages_.directories.empty() && lost_tail_.status == GPUIMG_OK) {
-      pages_.directories.push_back(first.offset());
+      pages_.directories.push_back(full_image_of(file, first));
       pages_.skipped.erase(pages_.skipped.begin());
     }
     if (const int64_t slices = described_slice_count(first); slices > 1) {
@@ -85,6 +99,7 @@ class TiffDecoder : public Decoder {
     if (has_colour_handling_) {
       const std::string description = first.text(TIFFTAG_IMAGEDESCRIPTION);
       is_microscopy_ = is_imagej(description) || is_ome(description);
+      is_array_ = description.starts_with(kShapeDescription);
     }
   }
 
@@ -99,7 +114,8 @@ class TiffDecoder : public Decoder {
     }
     auto other = std::make_shared<TiffDecoder>(*this);
     TiffDecoding &rules = other->pages_.decoding;
-    rules.keeps_any_table = is_microscopy_ && decoding != Decoding::shown;
+    rules.keeps_any_table = (is_microscopy_ && decoding != Decoding::shown) ||
+                            (is_array_ && has_one_photometric_ && decoding >= Decoding::grey_samples);
     rules.keeps_colours = decoding == Decoding::stored;
     rules.keeps_grey = rules.keeps_any_table || rules.keeps_colours ||
                        (decoding == Decoding::grey_samples && has_one_photometric_);
@@ -180,6 +196,7 @@ class TiffDecoder : public Decoder {
     } else if (const auto axes = described_axes(first, description); product_of(axes) == page_count()) {
       metadata = FileMetadata::of_array(axes);
     }
+    metadata.no_data = no_data_;
     if (pages_.decoding.keeps_grey) {
       read_colour_table(file, metadata);
     }
@@ -270,6 +287,7 @@ class TiffDecoder : public Decoder {
   std::optional<double> no_data_;
   bool has_colour_handling_ = false;  // some page is more than plain grey or RGB
   bool is_microscopy_ = false;        // ImageJ or OME; only known if there is such a page
+  bool is_array_ = false;             // written by tifffile; known likewise
   int64_t photometric_ = 0;           // of the last page
   bool has_one_photometric_ = true;
   std::shared_ptr<CachedContents> contents_ = std::make_shared<CachedContents>();

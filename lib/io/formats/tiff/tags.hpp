@@ -1,4 +1,4 @@
-// The tags of one TIFF directory in memory, on their way from one file to another.
+// The tags of one TIFF directory in memory: read from one file, edited, and written to another.
 #pragma once
 
 #include <map>
