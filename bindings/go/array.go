@@ -12,7 +12,7 @@ type Sample interface {
 
 // Samples is an *Array or a *DeviceArray, of any type of Sample.
 type Samples interface {
-	// describe fills in a view. Go memory is not stored in it, but returned.
+	// describe fills in a view. It returns the pointer to Go memory and does not store it in the view.
 	describe(view *C.gpuimg_image) (lent unsafe.Pointer, err error)
 	// describeCopy fills in a view that holds no Go memory.
 	describeCopy(c *call, view *C.gpuimg_image) error
@@ -110,7 +110,7 @@ func (a *DeviceArray[T]) describeCopy(_ *call, view *C.gpuimg_image) error {
 	return err
 }
 
-// lend describes samples for a bridge function, which takes both results.
+// lend gives a view and, separately, its Go memory. A bridge function joins the two on the C stack.
 func (c *call) lend(samples Samples) (*C.gpuimg_image, *C.char) {
 	view := allocate[C.gpuimg_image](c, 1)
 	if samples == nil {
@@ -122,7 +122,7 @@ func (c *call) lend(samples Samples) (*C.gpuimg_image, *C.char) {
 	return view, (*C.char)(data)
 }
 
-// copies describes samples that the library reaches through another struct, which cgo does not let Go lend.
+// copies gives views of copies in C memory, because cgo forbids Go pointers inside the structs that C reads.
 func (c *call) copies(all ...Samples) *C.gpuimg_image {
 	views := allocate[C.gpuimg_image](c, len(all))
 	for i, samples := range all {

@@ -75,7 +75,7 @@ func (w *watcher) relay(callback func() error) (stop C.int32_t) {
 	return
 }
 
-// outcome goes on with a callback's panic, or gives what cancelled the call.
+// outcome panics again if a callback did. Otherwise it gives the error that cancelled the call, if any.
 func (w *watcher) outcome(status Status) error {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
@@ -126,7 +126,7 @@ func gpuimgGoPage(handle C.uintptr_t, page *C.gpuimg_document) C.int32_t {
 
 //export gpuimgGoLog
 func gpuimgGoLog(handle C.uintptr_t, level C.int32_t, message *C.char) {
-	defer func() { _ = recover() }() // a message belongs to no call that could pass the panic on
+	defer func() { _ = recover() }() // logging has no caller to pass a panic on to
 	cgo.Handle(handle).Value().(*contextCallbacks).log(LogLevel(level), C.GoString(message))
 }
 

@@ -23,9 +23,9 @@ type ContextOptions struct {
 	Device      string // for calls that name none; by default GPUIMG_DEVICE, or else "auto"
 	CacheDir    string // for profiles and compiled kernels; by default GPUIMG_CACHE_DIR, or else the user's cache
 	Threads     int    // the most CPU threads to use; by default every core
-	MemoryLimit int64  // bytes of working memory for one call; by default what there is
+	MemoryLimit int64  // bytes of working memory for one call; by default no limit
 
-	// What a file may ask for; beyond these is ErrLimit.
+	// Limits on files. A file that exceeds one gives ErrLimit.
 	PixelLimit     int64         // of one page
 	PageLimit      int64         // of one Reader
 	NestingLimit   int           // how deep a PDF's objects may lie within each other
@@ -33,7 +33,7 @@ type ContextOptions struct {
 
 	// Log receives messages, on any goroutine. If it panics, only that message is lost.
 	Log func(level LogLevel, message string)
-	// Probe is asked once before the backend "cuda" or "opencl" is loaded. An error or a panic keeps that out.
+	// Probe is asked once before the backend "cuda" or "opencl" is loaded. An error or a panic refuses it.
 	Probe func(backend string) error
 }
 

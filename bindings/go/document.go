@@ -27,7 +27,7 @@ type Document struct {
 	original *originalDocument // nil if no pages were kept
 }
 
-// An originalDocument is the library's own, which it lays out on request. The collector frees it.
+// An originalDocument is the library's document, kept for Format. The garbage collector frees it.
 type originalDocument struct {
 	handle *C.gpuimg_document
 }
@@ -61,18 +61,18 @@ type Element struct {
 	Children   []*Element // the level below, in reading order
 }
 
-// A LineShape is where a line's letters stand. The baseline runs from left to right on the upright page, so it
-// shows how the page is turned and skewed.
+// A LineShape is a line's baseline and letter heights. The baseline runs from left to right on the upright page, so
+// it shows how the page is turned and skewed.
 type LineShape struct {
 	StartX, StartY, EndX, EndY float64
 	XHeight                    float64
 	Ascent, Descent            float64 // above the x-height, and below the baseline
 }
 
-// Elements lists those of a level, in reading order.
+// Elements lists the elements of a level, in reading order.
 func (d *Document) Elements(level Level) []*Element { return appendLevel(nil, d.Pages, level) }
 
-// Elements lists those of a level within this one, in reading order.
+// Elements lists the elements of a level within this one, in reading order.
 func (e *Element) Elements(level Level) []*Element { return appendLevel(nil, []*Element{e}, level) }
 
 func appendLevel(found, elements []*Element, level Level) []*Element {

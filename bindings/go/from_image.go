@@ -39,7 +39,7 @@ func FromImage(img image.Image) (Samples, error) {
 	return FromImage(converted(img))
 }
 
-// Refuses images without end, such as image.Uniform, before memory is taken for them.
+// Refuses unbounded images, such as image.Uniform, before allocating memory for them.
 const maxImagePixels = int64(maxSamples>>2) & (1<<40 - 1)
 
 // pixLayout describes pixels of 1 or 4 samples, and leaves out the alpha of opaque ones.

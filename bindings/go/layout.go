@@ -20,10 +20,10 @@ type Layout struct {
 	Strides       Strides // by default packed and interleaved
 	Offset        int
 	Alpha         bool    // the last channel is opacity, not premultiplied
-	XDPI, YDPI    float64 // pixels an inch; 0 when unknown
+	XDPI, YDPI    float64 // 0 when unknown
 }
 
-// Any count of bytes then fits in an int, and so does a sum of a few.
+// Below this bound, sizes in bytes and sums of a few of them cannot overflow an int.
 const maxSamples = math.MaxInt >> 3
 
 func (l Layout) withDefaults() Layout {

@@ -30,7 +30,7 @@ type Output struct {
 	PageCount int       // by default all of those
 }
 
-// outputs describes them for a call whose user_data is watch.
+// outputs converts Outputs to C structs. watch is the call's user_data.
 func (c *call) outputs(outputs []Output, watch unsafe.Pointer) (*C.gpuimg_ocr_output, C.size_t) {
 	first := allocate[C.gpuimg_ocr_output](c, len(outputs))
 	for i, output := range outputs {

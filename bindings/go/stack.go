@@ -16,7 +16,7 @@ type Stack struct {
 	steps                    [3]int
 }
 
-// Page holds a channel of a slice of a frame, all counted from 0.
+// Page gives the page that holds a channel of a slice of a frame, all counted from 0.
 func (s Stack) Page(channel, slice, frame int) int {
 	return channel*s.steps[0] + slice*s.steps[1] + frame*s.steps[2]
 }

@@ -20,7 +20,7 @@ class Level {
     return make_texts(all);
   }
 
-  // A column for each member, to which its origin is added.
+  // A matrix with a column for each member. Each gets its origin added, because MATLAB counts from 1.
   template <class Number>
   mxArray *columns(std::initializer_list<std::pair<Number gpuimg_element::*, int>> members) const {
     std::vector<double> rows;

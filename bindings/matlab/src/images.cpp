@@ -42,7 +42,7 @@ char *sample_at(const gpuimg_image &image, int64_t x, int64_t y, int64_t z, int6
          z * image.z_stride + channel * image.channel_stride;
 }
 
-// One side is by rows and the other by columns, so it goes in bands of rows that stay in the cache.
+// One image is row-major and the other column-major, so the copy goes in bands of rows that fit the cache.
 template <size_t kBytes>
 void copy_plane(const gpuimg_image &from, const gpuimg_image &to, int64_t z, int64_t channel) {
   constexpr int64_t kBand = 32;

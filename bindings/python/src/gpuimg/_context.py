@@ -19,7 +19,7 @@ def _relay_probe(probe: Callable[[str], str | None]) -> Any:
     def relay(_user_data: int, backend: bytes) -> int | None:
         try:
             objection = probe(decoded(backend))
-        except BaseException as error:  # noqa: BLE001 - it belongs to no call that could raise it
+        except BaseException as error:  # noqa: BLE001 - the probe has no caller to raise it to
             objection = f"the probe raised {error!r}"
         if not objection:
             return None
@@ -35,9 +35,10 @@ class Context:
     device: "auto", "cpu", "cuda:0", ...; None for GPUIMG_DEVICE, or else "auto".
     cache_dir: for device profiles and compiled kernels; None for GPUIMG_CACHE_DIR, or else the user's cache.
     threads: the most CPU threads to use; 0 for every core.
-    memory_limit: bytes of working memory for one call; 0 for what there is.
-    pixel_limit, page_limit, nesting_limit: what a file may ask for in a page's pixels, in pages and in a
-        PDF's depth; child_time_limit: the seconds that rendering a PDF's page may take. 0 for the default.
+    memory_limit: bytes of working memory for one call; 0 for no limit.
+    pixel_limit, page_limit, nesting_limit: the most pixels in a page, pages in a reader, and levels of
+        nesting in a PDF; child_time_limit: the seconds that rendering a PDF's page may take.
+        Each is 0 for the default.
     log: called, from any thread, with "warning" or "info" and a message.
     probe: asked once before the backend "cuda" or "opencl" is loaded; returns None, or else why not.
     """

@@ -90,7 +90,7 @@ impl ContextBuilder {
         Self { threads, ..self }
     }
 
-    /// Bytes of working memory for one call; 0 for what there is.
+    /// Bytes of working memory for one call; 0 for no limit.
     pub fn memory_limit(self, memory_limit: u64) -> Self {
         Self { memory_limit, ..self }
     }
@@ -121,7 +121,7 @@ impl ContextBuilder {
         self
     }
 
-    /// Is asked once before the backend "cuda" or "opencl" is loaded. A reason, or a panic, keeps that out.
+    /// Is asked once before the backend "cuda" or "opencl" is loaded. To refuse it, return a reason or panic.
     pub fn probe(mut self, probe: impl Fn(&str) -> Option<String> + Send + Sync + 'static) -> Self {
         self.callbacks.probe = Some(Box::new(probe));
         self

@@ -43,13 +43,13 @@ pub struct Rect {
     pub height: usize,
 }
 
-/// Where a line's letters stand, in the input's pixels.
+/// A line's baseline and the heights of its letters, in the input's pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LineShape {
     /// The x and y of the baseline's left end on the upright page.
     pub start: (f64, f64),
-    /// Those of its right end; the two show how the page is turned and skewed.
+    /// The x and y of its right end. The two ends show how the page is turned and skewed.
     pub end: (f64, f64),
     /// The height of an x.
     pub x_height: f64,
@@ -73,7 +73,7 @@ pub struct Element {
     pub confidence: f64,
     /// The place of its page in the call's input, from 0.
     pub page: usize,
-    /// Its page's pixels an inch along x and y; 0 when unknown.
+    /// Its page's dpi along x and y; 0 when unknown.
     pub dpi: (f64, f64),
     /// For a line, where its letters stand.
     pub shape: Option<LineShape>,
@@ -136,7 +136,7 @@ fn within(roots: &[Element], level: Level) -> impl Iterator<Item = &Element> {
     })
 }
 
-/// The library's own document, which it lays out on request.
+/// The library's document, kept so that `format` can write it out later.
 struct Original(Handle<sys::gpuimg_document>);
 
 // SAFETY: the ABI allows a document to be used from many threads at once.

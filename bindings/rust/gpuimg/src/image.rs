@@ -22,7 +22,7 @@ impl Image {
         let count = layout.sample_count()?;
         let bytes = count * sample_type.size();
         let word_count = 1 + (bytes - 1) / mem::size_of::<u64>();
-        // vec! gets its zeros from the system for free, but would abort where this fails.
+        // Reserving first turns a lack of memory into an error; vec! alone would abort.
         Vec::<u64>::new().try_reserve_exact(word_count).map_err(|_| {
             Error::new(Status::Memory, format!("there is no memory for an image of {bytes} bytes"))
         })?;
