@@ -33,11 +33,11 @@ TEXT = Field(c_string)
 
 
 def one_of(choices: Mapping[Any, int], *names: str) -> Field:
-    return Field(functools.partial(choice, choices=choices), names)
+    return Field(lambda name, value: choice(name, value, choices), names)
 
 
 def several(meanings: str, *names: str) -> Field:
-    return Field(functools.partial(numbers, meanings=meanings), names)
+    return Field(lambda name, value: numbers(name, value, meanings), names)
 
 
 @functools.cache
@@ -55,9 +55,9 @@ def fill(options: ctypes.Structure, declared: type, settings: Mapping[str, Any])
         field = fields[keyword]
         if field is None or value is None:
             continue
-        converted = field.convert(keyword, value)
-        if len(field.names) > 1:
-            for name, part in zip(field.names, converted, strict=True):
+        convert, names = field
+        if len(names) > 1:
+            for name, part in zip(names, convert(keyword, value), strict=True):
                 setattr(options, name, part)
         else:
-            setattr(options, field.names[0] if field.names else keyword, converted)
+            setattr(options, names[0] if names else keyword, convert(keyword, value))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import dask.array
+import numpy as np
 import zarr
 
 from .._errors import ArgumentError, FormatError, UnsupportedError
@@ -63,14 +64,16 @@ class OmeImage:
         places = [axes.index(axis) for axis in "xyz"]
         if len({self._axes[place].get("unit") for place in places}) > 1:
             return None
-        x = y = z = 1.0
-        for owner in (self._multiscale["datasets"][0], self._multiscale):
-            for step in owner.get("coordinateTransformations", ()):
-                if "scale" in step:
-                    x, y, z = (
-                        size * step["scale"][place] for size, place in zip((x, y, z), places, strict=True)
-                    )
+        x, y, z = map(float, self._scale(0)[places])
         return x, y, z
+
+    def _scale(self, level: int) -> Any:
+        """A sample's size along each axis; 1 before version 0.4."""
+        scale = np.ones(self.levels[0].ndim)
+        for owner in (self._multiscale["datasets"][level], self._multiscale):
+            for transformation in owner.get("coordinateTransformations") or ():
+                scale *= transformation.get("scale", 1)
+        return scale
 
     def check_can_be_copied(self) -> None:
         if int(zarr.__version__.split(".")[0]) < 3:
@@ -97,7 +100,7 @@ class OmeImage:
             if not is_changed:
                 samples = dask.array.from_zarr(level)
             elif index > 0:
-                samples = shrunk(samples, chunks)
+                samples = shrunk(samples, chunks, self._scale(index) / self._scale(index - 1))
             dask.array.store(samples.rechunk(chunks), target, lock=False)
             samples = dask.array.from_zarr(target)
         path = self._within_root(self._group)

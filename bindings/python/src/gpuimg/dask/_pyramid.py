@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def _bin_edges(length: int, count: int) -> NDArray[np.int64]:
-    """Cuts an axis into `count` bins: by a whole factor if one fits, rounded down or up, else evenly."""
-    factor = round(length / count)
-    if count in (length // factor, -(-length // factor)):
-        return np.minimum(np.arange(count + 1) * factor, length)
-    return np.arange(count + 1) * length // count
+def _bin_edges(length: int, count: int, step: float) -> NDArray[np.int64]:
+    """Cuts an axis into `count` bins that are `step` wide, or evenly if those do not match its length."""
+    if not (step >= 1 and (count - 1) * step + 0.5 < length < (count + 1) * step):
+        step = length / count
+    return np.minimum(np.arange(count + 1) * step + 0.5, length).astype(np.int64)
 
 
 def _bin_means(edges: list[list[NDArray[np.int64]]], block: Any, block_id: tuple[int, ...]) -> Any:
@@ -26,11 +25,11 @@ def _bin_means(edges: list[list[NDArray[np.int64]]], block: Any, block_id: tuple
     return (means if block.dtype.kind == "f" else np.rint(means)).astype(block.dtype)
 
 
-def shrunk(array: Any, chunks: tuple[tuple[int, ...], ...]) -> Any:
-    """A smaller Dask array with these chunks, each of whose samples is the mean of those that it covers."""
+def shrunk(array: Any, chunks: tuple[tuple[int, ...], ...], steps: Any) -> Any:
+    """A smaller Dask array with these chunks. Each sample is the mean of `steps` samples along the axes."""
     edges, covered = [], []
-    for length, lengths in zip(array.shape, chunks, strict=True):
-        of_axis, starts = _bin_edges(length, sum(lengths)), np.cumsum([0, *lengths])
+    for length, lengths, step in zip(array.shape, chunks, steps, strict=True):
+        of_axis, starts = _bin_edges(length, sum(lengths), step), np.cumsum([0, *lengths])
         edges.append(
             [
                 of_axis[start : start + n + 1] - of_axis[start]
