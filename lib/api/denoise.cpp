@@ -106,7 +106,7 @@ gpuimg_status gpuimg_denoise_file(gpuimg_context *context, gpuimg_reader *reader
     check_argument(given.noise != writer && given.preview != writer,
                    "the noise or the preview has the result's writer; give each its own");
     sink.expect_same_picture();
-    const FileSource samples(files, [&](int64_t page) { return sink.decoding_for(files, page); });
+    const FileSource samples = sink.samples_of(files);
     if (samples.has_no_data()) {
       NoDataSink restoring(samples, sink);
       run(NoDataSource(samples), restoring);

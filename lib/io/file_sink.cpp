@@ -116,9 +116,13 @@ Heir FileSink::heir(const FileSource &source) const {
   return {format_, path(), staging_.destination, shows_same_picture(), source.file_count() == 1};
 }
 
-// Files that are merged must be decoded alike, whatever each of them holds.
-Decoding FileSink::decoding_for(const FileSource &source, int64_t page) const {
-  return source.file_count() == 1 ? gpuimg::decoding_for(source, page, heir(source)) : Decoding::microscopy;
+// The stored values of several files can be merged only if they mean the same in each.
+FileSource FileSink::samples_of(const FileSource &shown) const {
+  const FileSource samples(shown, [&](int64_t page) { return decoding_for(shown, page, heir(shown)); });
+  if (shown.file_count() == 1 || have_one_colour_table(samples, workers_)) {
+    return samples;
+  }
+  return {shown, [](int64_t /*page*/) { return Decoding::microscopy; }};
 }
 
 void FileSink::inherit(const PageSource &source) {
@@ -126,12 +130,8 @@ void FileSink::inherit(const PageSource &source) {
   expect(source.count());
   Inheritance inheritance;
   if (const FileSource *files = files_of(source)) {
-    // Of several files, the losses are those of the one that is replaced, or else of the first.
-    const auto begin = files->first_pages().begin();
-    const auto end = files->first_pages().end() - 1;
-    const auto replaced =
-        std::find_if(begin, end, [&](int64_t page) { return replaces(staging_.destination, *files, page); });
-    inheritance = inherit_from(*files, replaced != end ? *replaced : 0, heir(*files));
+    inheritance = files->file_count() == 1 ? inherit_from(*files, 0, heir(*files))
+                                           : inherit_from_all(*files, heir(*files), workers_);
   }
   const StackInfo stack = source.stack();
   inherit(stack.carried ? *stack.carried : FileMetadata::plain(source.count()), std::move(inheritance));

@@ -12,9 +12,8 @@ class OutputSink : public PageSink {
   void finish();
   // Before inherit(): the pages to come show the source's own picture, not its edges or its noise.
   void expect_same_picture() { shows_same_picture_ = true; }
-  // How to decode the file that holds a page, for pages that will be written with its size, type and
-  // channels.
-  [[nodiscard]] virtual Decoding decoding_for(const FileSource &source, int64_t page) const = 0;
+  // The same files, decoded so that this sink loses least when it gets pages of that size, type and channels.
+  [[nodiscard]] virtual FileSource samples_of(const FileSource &shown) const = 0;
   // After the last page: all were the source's own, so each file that is a rewrite gets its input's bytes.
   // Warnings of losses that this avoids leave the report.
   void keep_originals(Report &report);
@@ -70,7 +69,7 @@ class FileSink : public OutputSink {
   void expect(int64_t page_count) override;
   void inherit(const PageSource &source) override;
   void inherit(FileMetadata metadata, Inheritance inheritance = {});
-  [[nodiscard]] Decoding decoding_for(const FileSource &source, int64_t page) const override;
+  [[nodiscard]] FileSource samples_of(const FileSource &shown) const override;
   // Makes the file a copy of its original, whatever was written. False if it is no rewrite.
   bool copy_original(Report &report);
   // Makes it appear, without the checks of finish().

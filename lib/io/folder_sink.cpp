@@ -75,8 +75,8 @@ class FolderSink : public OutputSink {
     }
   }
 
-  [[nodiscard]] Decoding decoding_for(const FileSource &source, int64_t page) const override {
-    return gpuimg::decoding_for(source, page, heir_of(source, page));
+  [[nodiscard]] FileSource samples_of(const FileSource &source) const override {
+    return {source, [&](int64_t page) { return decoding_for(source, page, heir_of(source, page)); }};
   }
 
  private:

@@ -53,10 +53,13 @@ const std::vector<Format> &formats() {
 
 // Images that cannot be read, and the rarer extensions of some that can. In a folder these are pages.
 constexpr std::array kOtherImageExtensions = {
-    ".apng", ".arw", ".avifs", ".cr2",  ".cr3",   ".czi", ".dcm", ".dds", ".dib", ".djv",  ".djvu", ".dm3",
-    ".dm4",  ".dng", ".exr",   ".fits", ".heics", ".ims", ".j2c", ".jb2", ".jbg", ".jfif", ".jls",  ".jpe",
-    ".jpf",  ".jxl", ".jxr",   ".lif",  ".lsm",   ".nd2", ".nef", ".oir", ".orf", ".pcx",  ".pef",  ".pfm",
-    ".psb",  ".psd", ".qoi",   ".raf",  ".rw2",   ".sgi", ".stk", ".svs", ".tga", ".wdp",  ".xcf"};
+    ".3fr",   ".apng", ".arw", ".avifs", ".bpg", ".cr2", ".cr3",  ".crw",   ".czi",  ".dcm", ".dds",  ".dib",
+    ".djv",   ".djvu", ".dm3", ".dm4",   ".dng", ".emd", ".emf",  ".eps",   ".exr",  ".fit", ".fits", ".fts",
+    ".heics", ".icns", ".ico", ".ims",   ".j2c", ".jb2", ".jbg",  ".jbig2", ".jfif", ".jls", ".jng",  ".jpe",
+    ".jpf",   ".jph",  ".jxl", ".jxr",   ".lif", ".lsm", ".mng",  ".nd2",   ".ndpi", ".nef", ".nii",  ".nrrd",
+    ".oib",   ".oir",  ".orf", ".pcx",   ".pef", ".pfm", ".pict", ".ps",    ".psb",  ".psd", ".qoi",  ".raf",
+    ".ras",   ".raw",  ".rw2", ".scn",   ".ser", ".sgi", ".srw",  ".stk",   ".svg",  ".svs", ".tga",  ".vsi",
+    ".wbmp",  ".wdp",  ".wmf", ".x3f",   ".xbm", ".xcf", ".xpm",  ".xps"};
 
 // Empty unless a file starts as an image in a well-known format that cannot be read.
 std::string_view unreadable_format(std::string_view head) {

@@ -26,7 +26,13 @@ bool replaces(const std::string &destination, const FileSource &source, int64_t 
 // From the file that holds `page`. Refuses an heir that would replace that file and lose a part of it.
 Inheritance inherit_from(const FileSource &source, int64_t page, const Heir &heir);
 
-// How to decode that file for a result that shows the same picture, so that the heir loses least.
+// For an heir that merges several files. Its warning names what any of them loses.
+Inheritance inherit_from_all(const FileSource &source, const Heir &heir, Workers &workers);
+
+// Whether the samples of all files are shown alike: by the same colour table, inverted, or as they are.
+bool have_one_colour_table(const FileSource &source, Workers &workers);
+
+// How to decode a page's file for a result that shows the same picture, so that the heir loses least.
 Decoding decoding_for(const FileSource &source, int64_t page, const Heir &heir);
 
 }  // namespace gpuimg

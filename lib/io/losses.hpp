@@ -15,9 +15,10 @@ constexpr const char *kXmpName = "the XMP data";
 constexpr const char *kIccName = "the ICC profile";
 constexpr const char *kInksName = "the CMYK inks (they become RGB)";
 constexpr const char *kPaletteName = "the palette (its colours take the place of its indices)";
+constexpr const char *kHalfFloatsName = "the 16-bit floats (they become 32-bit)";
 
 inline std::string few_bits_name(int bits) {
-  return join("the ", bits, "-bit samples (they become 8-bit)");
+  return join("the ", bits, "-bit samples (they become ", bits < 8 ? 8 : 16, "-bit)");
 }
 
 // Each name once, and no empty one.

@@ -104,12 +104,12 @@ class NumpyDecoder : public RawDecoder {
 
   [[nodiscard]] Losses losses(const Original &original, const OutputKind &output) const override {
     const Stored stored = layout().stored;
-    if (!output.is_rewrite || !original.shows_same_picture || stored == Stored::as_delivered ||
-        stored == Stored::half) {
+    if (!output.is_rewrite || !original.shows_same_picture || stored == Stored::as_delivered) {
       return {};
     }
-    return {stored == Stored::boolean ? "the booleans (they become 0 and 255)"
-                                      : "the 64-bit integers (they become floats)"};
+    return {stored == Stored::half      ? kHalfFloatsName
+            : stored == Stored::boolean ? "the booleans (they become 0 and 255)"
+                                        : "the 64-bit integers (they become floats)"};
   }
 
  protected:

@@ -101,6 +101,11 @@ def test_what_cannot_be_kept_is_refused_in_place() -> None:
     expect_refusal_in_place("inks.jpg", "the CMYK inks")
     np.save("wide.npy", noise(20, 30, dtype="i8"))
     expect_refusal_in_place("wide.npy", "the 64-bit integers")
+    for name, save in [("half.npy", np.save), ("half.tif", tifffile.imwrite), ("half.mrc", mrcfile.write)]:
+        save(name, noise(20, 30, dtype="f2"))
+        expect_refusal_in_place(name, "the 16-bit floats")
+    tifffile.imwrite("luma.tif", noise(20, 30, 3), photometric="ycbcr", subsampling=(1, 1))
+    expect_refusal_in_place("luma.tif", "the YCbCr samples")
 
 
 def test_a_folder_in_place_is_refused_before_any_work() -> None:

@@ -167,8 +167,9 @@ def test_mrc_keeps_its_header(dtype: str) -> None:
         mrc.set_extended_header(np.frombuffer(b"tilt angles.", "V1"))
         mrc.header.exttyp = b"SERI"
     assert Reader("a.mrc").spacing() == approx((1.5e-4, 2.5e-4, 4e-4))
-    loss = "b.mrc: does not keep these parts of a.mrc: the extended header"
-    assert copy("a.mrc", "b.mrc") == (loss if ">" in dtype else "") and mrcfile.validate("b.mrc")
+    loss = "the extended header" if ">" in dtype else "the 16-bit floats (they become 32-bit)"
+    warning = f"b.mrc: does not keep these parts of a.mrc: {loss}" if dtype in (">i2", ">f4", "f2") else ""
+    assert copy("a.mrc", "b.mrc") == warning and mrcfile.validate("b.mrc")
     with mrcfile.open("a.mrc") as given, mrcfile.open("b.mrc") as kept:
         assert same(kept.data, array.astype("f4") if dtype == "f2" else array)
         assert kept.voxel_size.tolist() == (1.5, 2.5, 4) and kept.header.origin.tolist() == (1, 2, 3)

@@ -164,6 +164,27 @@ def test_what_cannot_be_kept_is_refused_in_place(mode: str, compression: str, lo
     assert tags_of("other-a.tif")[315] == "Zoe"
 
 
+@pytest.mark.parametrize("shown", [{"colormap": GREEN}, {"photometric": "miniswhite"}])
+def test_slices_that_are_merged_keep_their_values_and_their_table(shown: dict[str, Any]) -> None:
+    Path("in").mkdir()
+    for z, page in enumerate(pages := noise(5, 20, 30)):
+        tifffile.imwrite(f"in/{z}.tif", page, metadata=None, **shown)
+    assert denoise("in", "b.tif") == "" and same(tifffile.imread("b.tif"), denoised(pages))
+    for tag in 262, 320:
+        np.testing.assert_equal(tags_of("b.tif", 4).get(tag), tags_of("in/0.tif").get(tag))
+    tifffile.imwrite("in/5.tif", pages[0], metadata=None)
+    assert "does not keep these parts of in/0.tif and 4 more" in denoise("in", "b.tif")
+
+
+def test_a_merge_names_what_any_of_its_files_loses() -> None:
+    Path("in").mkdir()
+    tifffile.imwrite("in/0.tif", noise(20, 30), imagej=True, colormap=GREEN)
+    tifffile.imwrite("in/1.tif", noise(20, 30), imagej=True, colormap=GREEN, extratags=GEO_TAGS)
+    assert "parts of in/1.tif: the GeoTIFF georeference\n" in denoise("in", "b.tif")
+    tifffile.imwrite("in/2.tif", noise(20, 30), imagej=True, colormap=GREEN[[1, 0, 2]])
+    assert "georeference and the colour tables, which differ" in denoise("in", "b.tif")
+
+
 def test_another_format_names_what_it_lacks() -> None:
     tifffile.imwrite("a.tif", noise(20, 30), extratags=GEO_TAGS + VENDOR_TAGS, description="sample 7")
     warning = denoise("a.tif", "b.png")

@@ -73,7 +73,11 @@ class MrcDecoder : public RawDecoder {
   [[nodiscard]] Losses losses(const Original &original, const OutputKind &output) const override {
     const int64_t extended = layout().offset - MrcHeader::kBytes;
     const bool is_kept = output.is_rewrite && std::ssize(metadata(original.file).mrc) == layout().offset;
-    return extended > 0 && !is_kept ? Losses{"the extended header"} : Losses{};
+    Losses losses = extended > 0 && !is_kept ? Losses{"the extended header"} : Losses{};
+    if (output.is_rewrite && original.shows_same_picture && layout().stored == Stored::half) {
+      add_loss(losses, kHalfFloatsName);
+    }
+    return losses;
   }
 
   [[nodiscard]] FileMetadata metadata(const InputFile &file) const override {

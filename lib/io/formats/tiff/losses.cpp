@@ -64,13 +64,20 @@ void add_sample_losses(const TiffImage &page, const OutputKind &output, Losses &
     add_loss(losses,
              layout.photometric == PHOTOMETRIC_PALETTE ? "the colour table" : "the inverted grey scale");
   }
+  if (has_table && !page.keeps_values && output.capacity.any_samples && layout.bits >= 8) {
+    add_loss(losses, layout.photometric == PHOTOMETRIC_PALETTE ? kPaletteName
+                                                               : "the stored values (they are inverted)");
+  }
   if (!output.is_rewrite || layout.shape.width == 0) {
     return;
   }
-  if (layout.photometric == PHOTOMETRIC_PALETTE && !page.keeps_values) {
-    add_loss(losses, kPaletteName);
-  } else if (layout.bits < 8) {
-    add_loss(losses, few_bits_name(layout.bits));
+  if (layout.bits != 8 * sample_size(layout.shape.type)) {
+    add_loss(losses, layout.photometric == PHOTOMETRIC_PALETTE ? kPaletteName
+                     : layout.shape.type == SampleType::f32    ? kHalfFloatsName
+                                                               : few_bits_name(layout.bits));
+  }
+  if (layout.photometric == PHOTOMETRIC_YCBCR && layout.compression != COMPRESSION_JPEG) {
+    add_loss(losses, "the YCbCr samples (they become RGB)");
   }
   if (const TIFFCodec *codec = TIFFFindCODEC(layout.compression);
       !can_write_compression(layout.compression)) {
