@@ -76,6 +76,15 @@ def test_a_signed_file_keeps_its_bytes(
     assert source.read_bytes().startswith(signed)
 
 
+def test_a_signature_that_no_form_lists_keeps_its_bytes(tmp_path: Path) -> None:
+    pdf = scanned()
+    sign(pdf)
+    pdf.Root.AcroForm.Fields = Array()
+    source = save(pdf, tmp_path / "in.pdf")
+    out = searchable(tmp_path, source)
+    assert out.read_bytes().startswith(source.read_bytes()) and pdf_words(out) == [WORDS]
+
+
 def certified(pdf: pikepdf.Pdf, path: Path) -> None:
     pdf.Root.Perms = Dictionary(DocMDP=sign(pdf))
     save(pdf, path)

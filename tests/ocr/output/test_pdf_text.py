@@ -25,6 +25,7 @@ from pdfs import (
     annotate,
     bilevel,
     counting_programs,
+    fonts,
     make_form,
     rendering,
     save,
@@ -39,6 +40,7 @@ EXACT = "Zoë I0O1l|5S"
 SECRET = typed("Pay", 20) + typed("Miller", 60) + typed("today", 130)
 OVER_SECRET = [55, 35, 115, 53]
 BOX = "55 35 60 18 re f "
+FOOTER = typed("Footer", 150, 3, 7)
 
 
 def read(pdf: pikepdf.Pdf, folder: Path, *flags: str, **environment: str) -> list[list[str]]:
@@ -124,6 +126,29 @@ def test_a_scan_under_a_stamp_gives_every_word_once(tmp_path: Path) -> None:
     assert all(
         rendering(out, index) == rendering(tmp_path / "in.pdf", index) for index in range(len(pdf.pages))
     )
+
+
+def test_a_scan_in_thin_strips_is_read_under_its_footer(tmp_path: Path) -> None:
+    rows, (width, height) = 5, PAGE.image.size
+    strips = "".join(
+        f"q {WIDTH} 0 0 {rows * POINTS} 0 {HEIGHT - (y + rows) * POINTS} cm "
+        f"BI /W {width} /H {rows} /BPC 8 /CS /G /F /AHx ID "
+        f"{PAGE.image.crop((0, y, width, y + rows)).tobytes().hex()}> EI Q "
+        for y in range(0, height, rows)
+    )
+    pdf = pikepdf.new()
+    add_typed_page(pdf, strips + FOOTER)
+    assert read(pdf, tmp_path) == [[*WORDS, "Footer"]]
+
+
+def test_a_footer_under_a_pasted_image_is_no_ocr_layer(tmp_path: Path) -> None:
+    pasted = "60 0 0 12 140 0 cm /Patch Do"
+    pdf = pikepdf.new()
+    add_scan(pdf, SCAN + FOOTER + pasted).Resources.XObject.Patch = patch(pdf, 20, 255).Patch
+    stamp = annotate(pdf, add_scan(pdf, SCAN + FOOTER), "/Stamp", [140, 0, 200, 12], pasted)
+    stamp.AP.N.Resources.XObject = patch(pdf, 20, 255)
+    assert read(pdf, tmp_path) == [WORDS] * 2
+    assert pdf_words(searchable(tmp_path, tmp_path / "in.pdf")) == [[*WORDS, "Footer"]] * 2
 
 
 def test_a_watermark_costs_the_scan_no_word(tmp_path: Path) -> None:
@@ -218,6 +243,40 @@ def test_own_text_that_does_not_show_is_left_out(tmp_path: Path) -> None:
     assert read(pdf, tmp_path) == [["Pay", "today"]] * len(pdf.pages)
 
 
+def patch(pdf: pikepdf.Pdf, side: int, grey: int) -> Dictionary:
+    """The resources for `/Patch Do`, an image of one colour."""
+    entries = {"Width": side, "Height": side, "ColorSpace": Name.DeviceGray, "BitsPerComponent": 8}
+    return Dictionary(Patch=pdf.make_stream(bytes([grey]) * side**2, Subtype=Name.Image, **entries))
+
+
+def test_own_text_that_is_hidden_by_other_means_than_a_box_is_left_out(tmp_path: Path) -> None:
+    around = typed("Pay", 20) + typed("today", 130)
+    secret = typed("Miller", 60)
+    tint = Dictionary(FunctionType=2, Domain=[0, 1], C0=[1], C1=[0.3], N=1)
+    pdf = pikepdf.new()
+    for content in (
+        SECRET + "50 30 70 28 re 55 35 60 18 re f",
+        SECRET + "".join(f"55 {y} 60 2 re f " for y in range(35, 53, 2)),
+        SECRET + "2 w " + "".join(f"55 {y} m 115 {y} l S " for y in range(35, 53, 2)),
+        SECRET + "/Thick gs " + BOX * 4,
+        around + "0 0 250 90 re 55 35 60 18 re W* n" + secret,
+        around + "0 0 m 250 0 l 250 90 l h W n" + secret,
+        around + BOX + "0.3 w 2 Tr" + secret,
+        around + "1 G 1 Tr" + secret,
+        around + "7 Tr" + secret,
+        around + "/Faint gs 2 Tr" + secret,
+        around + "/Spot cs 1 scn " + BOX + secret,
+        around + "q 60 0 0 18 55 35 cm /Patch Do Q" + secret,
+    ):
+        add_typed_page(pdf, content).Resources = Dictionary(
+            Font=fonts(),
+            XObject=patch(pdf, 1, 0),
+            ExtGState=Dictionary(Thick=Dictionary(ca=0.8), Faint=Dictionary(ca=0.004, CA=0)),
+            ColorSpace=Dictionary(Spot=[Name.Separation, Name.Navy, Name.DeviceGray, tint]),
+        )
+    assert read(pdf, tmp_path) == [["Pay", "today"]] * len(pdf.pages)
+
+
 def test_own_text_that_shows_through_or_beside_other_things_is_kept(tmp_path: Path) -> None:
     text = typed(EXACT, 60, 40, 9)
     corners = [55, 53, 115, 53, 55, 35, 115, 35]
@@ -225,6 +284,8 @@ def test_own_text_that_shows_through_or_beside_other_things_is_kept(tmp_path: Pa
     add_typed_page(pdf, text + "50 30 80 30 re 53 33 74 24 re f*")
     add_typed_page(pdf, text + "0 0 m 250 0 l 250 3 l 3 3 l 3 90 l 0 90 l f")
     add_typed_page(pdf, text + "55 43 m 125 43 l S")
+    add_typed_page(pdf, "7 Tr" + text + "0 0 1 rg 55 35 90 18 re f")
+    add_typed_page(pdf, "0 0 m 250 90 l 0 90 l h W n" + text)
     annotate(pdf, add_typed_page(pdf, text), "/Highlight", OVER_SECRET, C=[1, 1, 0], QuadPoints=corners)
     annotate(pdf, add_typed_page(pdf, text), "/Square", OVER_SECRET, BOX, F=2)
     add_hidden_layer(pdf, add_typed_page(pdf, f"{text} /OC /Hidden BDC {BOX} EMC"))
@@ -294,9 +355,13 @@ def test_tables_and_plots_need_no_drawing(tmp_path: Path) -> None:
     markers = "".join(
         f"{x} 20 m {x} 24 {x + 4} 24 {x + 4} 20 c {x + 4} 16 {x} 16 {x} 20 c f " for x in range(10, 200, 5)
     )
+    rounded = "15 45 m 195 45 l 198 45 200 47 200 50 c 200 75 l 5 75 l 5 55 l 5 50 10 45 15 45 c W n "
+    rules = "10 50 180 1 re 10 50 1 20 re 10 69 180 1 re 189 50 1 20 re f"
+    frame = "5 45 190 30 re 8 72 184 -24 re f"
     pdf = pikepdf.new()
-    add_typed_page(pdf, cells + markers)
-    assert read(pdf, tmp_path, PATH=counting_programs(tmp_path)) == [["cell"] * 3]
+    for content in (cells + markers, rounded + cells, cells + rules, cells + frame):
+        add_typed_page(pdf, content)
+    assert read(pdf, tmp_path, PATH=counting_programs(tmp_path)) == [["cell"] * 3] * 4
     assert (tmp_path / "calls").read_text().split() == ["pdftotext"]
 
 
@@ -311,7 +376,6 @@ def test_text_in_a_font_without_characters_is_read_from_its_pixels(tmp_path: Pat
 
 
 OLD = typed("stale layer", 20, 60)
-FOOTER = typed("Footer", 150, 3, 7)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ constexpr int64_t kBytesPerForm = 256;  // so that a tree of empty forms ends to
 constexpr size_t kMostMarks = 400'000;
 constexpr size_t kMostSavedStates = 10'000;
 constexpr size_t kMostOperands = 1 << 16;
+constexpr double kFewestPixels = 8;  // of an image's longer side; fewer make a rule or a patch of colour
 constexpr Ink kUnknownInk{.shade = kUnknownShade};
 
 // What the walkers of one page share.
@@ -35,6 +36,16 @@ struct Walk {
     }
     return Object::newNull();
   }
+
+  [[nodiscard]] Ink::Space colour_space(const std::string &name) const {
+    const Object space = resource("/ColorSpace", name);
+    if (name.starts_with("/Device") || channels_of(space) > 0) {
+      return Ink::Space::plain;
+    }
+    const std::vector<Object> parts = items(space);
+    const std::string family = parts.empty() ? "" : name_of(parts[0]);
+    return family == "/Separation" || family == "/DeviceN" ? Ink::Space::tints : Ink::Space::other;
+  }
 };
 
 // Also for the images that go to the renderer, which would fill in what is missing.
@@ -54,7 +65,6 @@ void check_claim(const Object &image, const ParsedFile &file) {
 void note_image(Walk &walk, const Object &image, const GraphicsState &state) {
   constexpr double kWhole = 0.97;  // scans often reach a little past their page
   constexpr double kMuch = 0.25;
-  constexpr double kFewestPixels = 8;  // a side; fewer make a rule or a patch of colour
   Survey &survey = walk.survey;
   const Affine &map = state.to_page;
   const PdfRectangle place = mapped(map, {0, 0, 1, 1});
@@ -78,8 +88,12 @@ void note_image(Walk &walk, const Object &image, const GraphicsState &state) {
     // Of an image that lies askew, the upright rectangle within it.
     const PdfRectangle inner = place.grown(-std::min(std::abs(map.xx), std::abs(map.xy)),
                                            -std::min(std::abs(map.yx), std::abs(map.yy)));
-    survey.paints.push_back(
-        {shown, kUnknownShade, is_opaque && !is_stencil ? overlap(inner, shown) : PdfRectangle()});
+    const auto is_under = [&](const PdfRectangle &picture) { return picture.contains(shown); };
+    const bool is_patch =
+        state.is_in_annotation ||
+        (!is_large && std::any_of(survey.pictures.begin(), survey.pictures.end(), is_under));
+    const bool may_be_scan = is_opaque && !is_stencil && !is_patch;
+    survey.paints.push_back({shown, kUnknownShade, may_be_scan ? overlap(inner, shown) : PdfRectangle()});
   }
   const bool is_whole =
       shown.area() > kWhole * place.area() && std::isnormal(map.xx * map.yy - map.xy * map.yx);
@@ -155,7 +169,7 @@ class Walker {
     } else if (word == "Do") {
       draw(operation.value(0));
     } else if (word == "ID") {
-      draw_inline_image();
+      draw_inline_image(operation);
     } else if (word == "sh") {
       walk_.shapes.paint(state_.clip, {.shade = kUnknownShade, .alpha = state_.fill.alpha}, state_);
     } else if (word == "gs") {
@@ -222,12 +236,10 @@ class Walker {
     if (word == "g" || word == "rg" || word == "k") {
       ink = {.shade = shade_of(operation.numbers), .alpha = ink.alpha};
     } else if (word == "cs") {
-      const std::string name = operation.value(0);
-      const bool is_plain =
-          name.starts_with("/Device") || channels_of(walk_.resource("/ColorSpace", name)) > 0;
-      ink = {.shade = is_plain ? 0 : kUnknownShade, .alpha = ink.alpha, .has_plain_space = is_plain};
+      const Ink::Space space = walk_.colour_space(operation.value(0));
+      ink = {.shade = space == Ink::Space::other ? kUnknownShade : 0, .alpha = ink.alpha, .space = space};
     } else if (word == "sc" || word == "scn") {
-      ink.shade = ink.has_plain_space ? shade_of(operation.numbers) : kUnknownShade;
+      ink.shade = shade_of(operation.numbers, ink.space);
       ink.is_tiled = operation.operands.size() > operation.numbers.size() &&
                      walk_.resource("/Pattern", operation.operands.back().value()).isStream();
     } else {
@@ -252,12 +264,15 @@ class Walker {
     }
   }
 
-  // TeX draws its rules as such images.
-  void draw_inline_image() {
+  // TeX draws its rules as such images, and printer drivers cut a scan into many thin ones.
+  void draw_inline_image(const Operation &operation) {
     constexpr double kThinnestPicture = 3;  // in points
+    const bool has_many_pixels = std::any_of(operation.numbers.begin(), operation.numbers.end(),
+                                             [](double number) { return number > kFewestPixels; });
     const PdfRectangle shown = overlap(mapped(state_.to_page, {0, 0, 1, 1}), state_.clip);
     walk_.shapes.paint(shown, {.shade = kUnknownShade, .alpha = state_.fill.alpha}, state_);
-    if (shown.shorter_side() >= kThinnestPicture * survey_.units_per_point) {
+    if (shown.shorter_side() >= kThinnestPicture * survey_.units_per_point ||
+        (has_many_pixels && !shown.is_empty())) {
       survey_.add_unkeyed_picture(shown);
     }
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numeric>
+
 #include "io/pdf/module/font.hpp"
 #include "io/pdf/module/survey.hpp"
 
@@ -7,16 +9,23 @@ namespace gpuimg::pdf {
 
 // The colour for filling or for stroking.
 struct Ink {
+  enum class Space {
+    plain,  // grey, RGB or CMYK
+    tints,  // of spot colours
+    other,
+  };
+
   double shade = 0;
   double alpha = 1;
-  bool has_plain_space = true;  // grey, RGB or CMYK
-  bool is_tiled = false;        // a pattern that may hold anything
+  Space space = Space::plain;
+  bool is_tiled = false;  // a pattern that may hold anything
 };
 
 struct GraphicsState {
   Affine to_page;
   PdfRectangle clip;             // around the real one
   bool has_shaped_clip = false;  // it is less than that rectangle
+  bool has_narrow_clip = false;  // it lacks more of it than round corners do
   bool has_soft_mask = false;
   bool is_optional = false;  // within a layer, which may be hidden
   bool is_in_annotation = false;
@@ -35,10 +44,10 @@ struct GraphicsState {
   double rise = 0;
   int text_mode = 0;
 
-  // Whether text can no longer be read under this ink. A highlighter's colours multiply, and leave it
-  // legible.
+  // Whether this ink, or a few coats of it, may leave text illegible. A highlighter's colours multiply, and
+  // do not.
   [[nodiscard]] bool hides(const Ink &ink) const {
-    constexpr double kLeastAlpha = 0.85;
+    constexpr double kLeastAlpha = 0.6;
     constexpr double kLightestHiding = 0.15;
     return ink.alpha * group_alpha >= kLeastAlpha && (!multiplies || ink.shade <= kLightestHiding);
   }
@@ -70,6 +79,14 @@ inline double shade_of(const std::vector<double> &colour) {
     default:
       return kUnknownShade;
   }
+}
+
+// A spot colour is taken for black, so that text in the colour of its background is in doubt.
+inline double shade_of(const std::vector<double> &colour, Ink::Space space) {
+  if (space == Ink::Space::tints) {
+    return std::clamp(1 - std::accumulate(colour.begin(), colour.end(), 0.0), 0.0, 1.0);
+  }
+  return space == Ink::Space::plain ? shade_of(colour) : kUnknownShade;
 }
 
 }  // namespace gpuimg::pdf

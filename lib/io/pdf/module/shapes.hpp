@@ -22,10 +22,13 @@ class Shapes {
   void paint(const PdfRectangle &area, const Ink &ink, const GraphicsState &state);
 
  private:
+  enum class Fill { none, nonzero, even_odd };
+
   struct Subpath {
     PdfRectangle box;
     int64_t points = 0;
     bool is_square = true;  // all its lines are level or upright
+    double area = 0;        // within its points, those that shape curves too; negative if they run clockwise
 
     [[nodiscard]] bool is_rectangle() const { return is_square && points <= 5; }
   };
@@ -39,18 +42,22 @@ class Shapes {
   };
 
   void add_point(const PdfRectangle &point, bool is_straight);
-  void end_path(bool fills, bool strokes, GraphicsState &state);
-  void fill(const GraphicsState &state);
+  void end_path(Fill rule, bool strokes, GraphicsState &state);
+  void clip(GraphicsState &state) const;
+  void fill(Fill rule, const GraphicsState &state);
   void stroke(const GraphicsState &state, bool is_filled);
+  void note_strip(const PdfRectangle &strip, const Ink &ink);
   void note_visible(const PdfRectangle &area, const Ink &ink);
   void note_letter(const Subpath &subpath, const Ink &ink, const Lettering &kind);
 
   Survey &survey_;
   std::vector<Subpath> path_;
+  PdfRectangle first_point_;  // of the last subpath
   PdfRectangle last_point_;
   bool path_clips_ = false;
   PdfRectangle last_letter_;
   Row row_;
+  Paint strips_;  // the last thin areas that lie side by side
 };
 
 }  // namespace gpuimg::pdf

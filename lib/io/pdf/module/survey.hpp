@@ -20,6 +20,13 @@ struct TextRun {
     unreadable,  // its font does not name its characters
   };
 
+  // Modes of rendering.
+  static constexpr int kFilled = 0;
+  static constexpr int kStroked = 1;
+  static constexpr int kFilledAndStroked = 2;
+  static constexpr int kInvisible = 3;
+  static constexpr int kOnlyClips = 7;  // those between paint as the first three do, and clip
+
   Role role = Role::own;
   PdfRectangle core;  // around the middle band of its letters; empty if it has only spaces
   double em = 0;      // in the page's units
@@ -30,18 +37,18 @@ struct TextRun {
   QPDFObjGen form;   // whose content has the operator; none for the page's
   size_t begin = 0;  // of the operands in that content
   size_t end = 0;
-  std::string line_move;   // operators that do the rest of what ' or " does
-  int mode = 0;            // of rendering
+  std::string line_move;  // operators that do the rest of what ' or " does
+  int mode = kFilled;
   bool continues = false;  // it starts where the run before it ends
 
-  [[nodiscard]] bool clips() const { return mode >= 4; }
+  [[nodiscard]] bool clips() const { return mode > kInvisible; }
 };
 
 // An area that may cover text or lie behind it.
 struct Paint {
   PdfRectangle box;
   double shade = kUnknownShade;
-  PdfRectangle solid_image;  // the part that an image is sure to cover
+  PdfRectangle solid_image;  // the part that an image is sure to cover, unless it is a patch or a stamp
 };
 
 struct PlacedImage {

@@ -5,16 +5,25 @@
 namespace gpuimg::pdf {
 namespace {
 
-constexpr int kStroked = 1;
-constexpr int kInvisible = 3;
-constexpr int kOnlyClips = 7;
-
 TextRun::Role role_of(const GraphicsState &state) {
-  const Ink &ink = state.text_mode == kStroked ? state.stroke : state.fill;
-  if (state.text_mode == kInvisible || (state.text_mode <= kStroked && ink.alpha * state.group_alpha <= 0)) {
+  constexpr double kFaintestAlpha = 0.02;
+  const double alpha = std::max(state.text_mode == TextRun::kStroked ? 0 : state.fill.alpha,
+                                state.text_mode == TextRun::kFilled ? 0 : state.stroke.alpha);
+  if (state.text_mode == TextRun::kInvisible ||
+      (state.text_mode < TextRun::kInvisible && alpha * state.group_alpha < kFaintestAlpha)) {
     return TextRun::Role::invisible;
   }
   return state.font->is_readable ? TextRun::Role::own : TextRun::Role::unreadable;
+}
+
+// Unknown unless the text has one colour.
+double text_shade(const GraphicsState &state) {
+  if (state.text_mode == TextRun::kStroked) {
+    return state.stroke.shade;
+  }
+  const bool is_bold =
+      state.text_mode == TextRun::kFilledAndStroked && state.fill.shade == state.stroke.shade;
+  return state.text_mode == TextRun::kFilled || is_bold ? state.fill.shade : kUnknownShade;
 }
 
 }  // namespace
@@ -50,7 +59,7 @@ void TextRuns::perform(const Operation &operation, GraphicsState &state) {
   } else if (word == "Ts") {
     state.rise = operation.number();
   } else if (word == "Tr") {
-    state.text_mode = static_cast<int>(std::clamp<double>(operation.number(), 0, kOnlyClips));
+    state.text_mode = static_cast<int>(std::clamp<double>(operation.number(), 0, TextRun::kOnlyClips));
   }
 }
 
@@ -102,7 +111,7 @@ void TextRuns::show(const Operation &operation, const GraphicsState &state, std:
   TextRun run{.role = role_of(state),
               .core = has_ink ? overlap(mapped(to_page, core), survey_.box) : PdfRectangle(),
               .em = std::abs(size) * font.em * std::hypot(to_page.xy, to_page.yy),
-              .shade = state.text_mode == 0 ? state.fill.shade : kUnknownShade,
+              .shade = text_shade(state),
               .paints_before = survey_.paints.size(),
               .form = form_,
               .begin = operation.begin,
@@ -110,7 +119,8 @@ void TextRuns::show(const Operation &operation, const GraphicsState &state, std:
               .line_move = std::move(line_move),
               .mode = state.text_mode,
               .continues = std::exchange(continues_, true)};
-  run.is_masked = state.has_soft_mask || !state.clip.grown(kClipTolerance * run.em).contains(run.core) ||
+  run.is_masked = state.has_soft_mask || state.has_narrow_clip ||
+                  !state.clip.grown(kClipTolerance * run.em).contains(run.core) ||
                   overlap(state.clip, run.core).is_empty();
   survey_.runs.push_back(std::move(run));
 }

@@ -65,6 +65,12 @@ PdfTraits traits_of(ParsedFile &file) {
     note_signature(field, traits);
     return true;
   });
+  // Poppler also finds a signature that the form does not list.
+  for (const Page &page : file.pages) {
+    for (const Object &annotation : items(page.get("/Annots"))) {
+      note_signature(annotation, traits);
+    }
+  }
   traits.index = find_index(file);
   return traits;
 }

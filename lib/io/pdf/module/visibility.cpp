@@ -21,6 +21,11 @@ std::span<const Paint> paints_over(const TextRun &run, const Survey &survey) {
   return std::span(survey.paints).subspan(run.paints_before);
 }
 
+bool is_painted_over(const TextRun &run, const Survey &survey) {
+  const std::span<const Paint> later = paints_over(run, survey);
+  return std::any_of(later.begin(), later.end(), [&](const Paint &paint) { return touches(run, paint.box); });
+}
+
 bool lies_under_an_image(const TextRun &run, const Survey &survey) {
   const std::span<const Paint> later = paints_over(run, survey);
   return std::any_of(later.begin(), later.end(), [&](const Paint &paint) {
@@ -30,6 +35,7 @@ bool lies_under_an_image(const TextRun &run, const Survey &survey) {
 
 bool has_the_shade_of_its_background(const TextRun &run, const Survey &survey) {
   constexpr double kLeastContrast = 1 - kLightestInk;
+  constexpr double kThickestBar = 2;  // in ems
   if (run.shade == kUnknownShade) {
     return false;
   }
@@ -38,9 +44,10 @@ bool has_the_shade_of_its_background(const TextRun &run, const Survey &survey) {
     if (!touches(run, paint.box)) {
       continue;
     }
-    // Under white text, an image may be a scan's white paper.
-    if (paint.shade == kUnknownShade ? run.shade > kLightestInk
-                                     : std::abs(paint.shade - run.shade) < kLeastContrast) {
+    // An image may be a scan's white paper under white text, or a black bar under one line.
+    if (paint.shade == kUnknownShade
+            ? run.shade > kLightestInk || paint.box.shorter_side() < kThickestBar * run.em
+            : std::abs(paint.shade - run.shade) < kLeastContrast) {
       return true;
     }
     if (paint.box.grown(run.em / 2).contains(run.core)) {
@@ -74,6 +81,11 @@ class TextJudge {
       : survey_(survey), page_(page), repeated_(repeated_forms(survey)) {}
 
   void judge(TextRun &run) {
+    if (run.clips()) {
+      run.role =
+          run.mode == TextRun::kOnlyClips && !is_painted_over(run, survey_) ? Role::invisible : run.role;
+      return;  // what is painted over such text is its colour
+    }
     const bool is_single = !repeated_.contains(run.form);
     if (is_single && lies_under_an_image(run, survey_)) {
       run.role = Role::invisible;
