@@ -1,6 +1,7 @@
 #include "io/pdf/drawing.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "core/header_text.hpp"
 #include "io/format.hpp"

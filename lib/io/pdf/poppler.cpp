@@ -1,5 +1,6 @@
 #include "io/pdf/poppler.hpp"
 
+#include <utility>
 #include "core/header_text.hpp"
 #include "io/pdf/object_writer.hpp"
 
@@ -201,7 +202,7 @@ std::shared_ptr<Poppler::Process> Poppler::start(PdfFile &pdf, const Limits &lim
                                  task.draws() ? ", which draws such pages," : ", which takes their text,",
                                  " is not installed; install poppler-utils (poppler in Homebrew)")};
   child.arguments.insert(child.arguments.end(), task.draws() ? 1 : 2, "-");
-  const auto process = std::make_shared<Process>(std::move(child));
+  auto process = std::make_shared<Process>(std::move(child));
   for (const PopplerTask &each : tasks) {
     planned_.insert(each.page());
   }

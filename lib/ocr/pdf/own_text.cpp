@@ -1,6 +1,7 @@
 #include "ocr/pdf/own_text.hpp"
 
 #include <pugixml.hpp>
+#include <utility>
 
 #include "core/utf8.hpp"
 #include "interface/pdf_decimal.hpp"

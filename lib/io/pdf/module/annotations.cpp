@@ -35,7 +35,7 @@ Object field_entry(Object field, const std::string &key, const Limits &limits) {
   return entry(field, key);
 }
 
-std::optional<Annotation> shown_annotation(Object object, const Object &form, const Limits &limits) {
+std::optional<Annotation> shown_annotation(const Object &object, const Object &form, const Limits &limits) {
   const std::string kind = name_of(entry(object, "/Subtype"));
   const bool has_appearances = !entry(object, "/AP").isNull();
   if (kind == "/Popup" || (kind == "/Link" && !has_appearances) ||

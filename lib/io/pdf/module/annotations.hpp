@@ -15,7 +15,7 @@ struct Annotation {
 };
 
 // Nothing if it does not appear. `form` is the catalog's /AcroForm.
-std::optional<Annotation> shown_annotation(Object object, const Object &form, const Limits &limits);
+std::optional<Annotation> shown_annotation(const Object &object, const Object &form, const Limits &limits);
 
 // An entry of a form field, which may be one of its ancestors'.
 Object field_entry(Object field, const std::string &key, const Limits &limits);

@@ -1,5 +1,6 @@
 #include "io/pdf/module/content.hpp"
 
+#include <utility>
 #include "interface/pdf_decimal.hpp"
 #include "io/pdf/module/annotations.hpp"
 #include "io/pdf/module/image.hpp"
@@ -107,7 +108,7 @@ void note_image(Walk &walk, const Object &image, const GraphicsState &state) {
       survey.has_unkeyed_picture || state.is_optional || state.has_soft_mask || state.has_shaped_clip;
 }
 
-void draw_form(Walk &walk, Object form, GraphicsState state);
+void draw_form(Walk &walk, const Object &form, GraphicsState state);
 
 // Reads the operators of a page or of one form.
 class Walker {
@@ -286,7 +287,7 @@ class Walker {
   std::map<std::string, std::shared_ptr<const Font>> fonts_;
 };
 
-void draw_form(Walk &walk, Object form, GraphicsState state) {
+void draw_form(Walk &walk, const Object &form, GraphicsState state) {
   if (!walk.open_forms.insert(form.getObjGen()).second) {
     return;  // within itself, which renderers leave out
   }

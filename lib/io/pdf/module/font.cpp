@@ -92,7 +92,7 @@ std::shared_ptr<const Font> read_font(const Object &dictionary) {
 
 }  // namespace
 
-std::shared_ptr<const Font> Fonts::get(Object dictionary) {
+std::shared_ptr<const Font> Fonts::get(const Object &dictionary) {
   constexpr size_t kMostKnown = 256;
   if (!dictionary.isIndirect()) {
     return read_font(dictionary);

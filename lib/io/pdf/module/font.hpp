@@ -31,7 +31,7 @@ struct Font {
 // The fonts of one file that were used last.
 class Fonts {
  public:
-  std::shared_ptr<const Font> get(Object dictionary);
+  std::shared_ptr<const Font> get(const Object &dictionary);
 
  private:
   std::map<QPDFObjGen, std::shared_ptr<const Font>> known_;

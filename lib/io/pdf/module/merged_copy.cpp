@@ -1,6 +1,7 @@
 // One file's part in a merge. Names of destinations, fields and attachments are only unique within a file.
 #include "io/pdf/module/merged_copy.hpp"
 
+#include <utility>
 #include "io/pdf/module/copy.hpp"
 
 namespace gpuimg::pdf {

@@ -1,5 +1,6 @@
 #include "io/pdf/module/shapes.hpp"
 
+#include <utility>
 namespace gpuimg::pdf {
 namespace {
 

@@ -1,5 +1,6 @@
 #include "io/pdf/module/text_runs.hpp"
 
+#include <utility>
 #include "interface/pdf_decimal.hpp"
 
 namespace gpuimg::pdf {
