@@ -243,8 +243,10 @@ void every_format_is_read(void ** /*state*/) {
     const std::string name = seed.filename();
     Trial trial;
     trial.allocation_stride = name.ends_with(".pdf") ? 23 : 1;
-    // libtiff 4.5 and OpenJPEG 2.5 crash for want of some small blocks.
-    spared_bytes = name.ends_with(".tif") || name.ends_with(".jp2") || name.ends_with(".j2k") ? 2048 : 0;
+    // libtiff 4.5, OpenJPEG 2.5 and the decryption of qpdf 11.3 crash for want of some small blocks.
+    const bool may_crash =
+        name.ends_with(".tif") || name.ends_with(".jp2") || name.ends_with(".j2k") || name == "encrypted.pdf";
+    spared_bytes = may_crash ? 2048 : 0;
     if (name.ends_with(".avif")) {
       spared_bytes = SIZE_MAX;  // libheif reports a malloc that fails in its AV1 decoder as damaged data
     }

@@ -185,7 +185,8 @@ std::string resolved_text(const Object &object, const Limits &limits) {
 
 bool tells_of_memory(const std::exception &error) {
   const std::string_view text = error.what();
-  return text.find(std::bad_alloc().what()) != text.npos || text.find("zlib memory error") != text.npos;
+  return text.find(std::bad_alloc().what()) != text.npos || text.find("zlib memory error") != text.npos ||
+         text.find("error in memory allocation") != text.npos;  // from GnuTLS, which decrypts
 }
 
 void rethrow_with_status() {
