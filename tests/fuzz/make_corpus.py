@@ -164,6 +164,7 @@ def make_documents() -> None:
     text = (
         "/G gs/P cs/T scn 0 0 4 4 re 1 1 2 2 re f*/OC/L BDC BT/A 1 Tf 1 TL[(a\\051)-9<62>]TJ 3 Tr(c)'0 Tr 1 2(d)\""
         "/B 2 Tf 1 0 0 1 1 1 Tm<0001>Tj ET EMC 1 1 1 rg 0 0 m 1 3 2 3 3 0 c B BI/W 1/H 1 ID a EI/F Do"
+        " 0 0 m 8 0 l 8 4 l W n/S cs 1 scn BT 7 Tr<0001>Tj ET 0 0 8 1 re 0 1 8 1 re f"
     )
     catalog = (
         "/OCProperties<</OCGs[7 0 R]/D<</BaseState/OFF/ON[7 0 R]>>>>/Dests<</a[0/Fit]>>/Outlines 7 0 R/Metadata 8 0 R"
@@ -173,7 +174,7 @@ def make_documents() -> None:
     resources = (
         "/Font<</A<</Subtype/Type3/FirstChar 97/Widths[1 2]/FontMatrix[1 0 0 1 0 0]>>/B<</Subtype/Type0"
         "/Encoding/Identity-V/ToUnicode 8 0 R/DescendantFonts[<</W[1[5]2 3 4]>>]>>>>"
-        "/ExtGState<</G<</ca 0.9/BM/Multiply/SMask/None>>>>/Pattern<</T 6 0 R>>"
+        "/ExtGState<</G<</ca 0.9/BM/Multiply/SMask/None>>>>/Pattern<</T 6 0 R>>/ColorSpace<</S[/Separation]>>"
     )
     annotations = "/Annots[7 0 R<</Subtype/Link/Dest/a/A<</S/GoTo/D(b)>>>><</Rect[0 0 4 4]/AP<</N 6 0 R>>>>]"
     xmp = '<a xmlns:p="http://www.aiim.org/pdfa/ns/id/" p:part="1"><p:conformance/></a>'
