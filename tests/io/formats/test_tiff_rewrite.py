@@ -267,6 +267,20 @@ def test_no_data_is_treated_as_nan(compression: str | None, dtype: str, mark: st
     assert np.array_equal(overview == page[4, 10], halved(missing) == 1) and overview[10, 5] > 0
 
 
+@BOTH_WAYS
+def test_a_tile_that_is_left_out_has_no_data(compression: str | None) -> None:
+    page = noise(32, 32, dtype="i2") // 8
+    page[:16, 16:] = -9999
+    tiles = [page[:16, :16], None, page[16:, :16], page[16:, 16:]]
+    layout = {"shape": page.shape, "dtype": page.dtype, "tile": (16, 16), "compression": compression}
+    tifffile.imwrite("a.tif", iter(tiles), extratags=[(NO_DATA, "s", 0, "-9999")], **layout)
+    assert tags_of("a.tif")[NO_DATA] == "-9999" and same(Reader("a.tif").page(), page)
+    denoise("a.tif", "a.tif")
+    assert same(tifffile.imread("a.tif") == -9999, page == -9999)
+    tifffile.imwrite("b.tif", iter(tiles), **layout)
+    run("denoise", "b.tif", "c.tif", status=1, says="unfinished")
+
+
 def test_nan_beside_no_data_stays_nan() -> None:
     page = noise(20, 30, dtype="f4")
     page[3, 4:6] = np.nan, -9999

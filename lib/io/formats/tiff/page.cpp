@@ -36,6 +36,7 @@ TiffPage::TiffPage(const InputFile &file, uint64_t directory, int64_t shift, con
   tiff.check(TIFFSetSubDirectory(tiff, directory) != 0);
   tiff.shift_reads(shift);
   stored = read_tiff_layout(tiff, file);
+  stored.no_data = decoding.no_data;
   keeps_values = delivers_values(tiff, stored, decoding);
   layout = stored;
   if (keeps_values) {

@@ -6,9 +6,10 @@ namespace gpuimg {
 
 // Which pages are delivered as their samples are stored, rather than as the grey or RGB that they show.
 struct TiffDecoding {
-  bool keeps_grey = false;       // inverted grey, and grey with a smooth colour table
-  bool keeps_any_table = false;  // grey with any colour table
-  bool keeps_colours = false;    // inks, and premultiplied alpha
+  bool keeps_grey = false;        // inverted grey, and grey with a smooth colour table
+  bool keeps_any_table = false;   // grey with any colour table
+  bool keeps_colours = false;     // inks, and premultiplied alpha
+  std::optional<double> no_data;  // as the first page states it
 };
 
 // libtiff, turned to one image of a file.

@@ -95,7 +95,7 @@ class TiffDecoder : public Decoder {
     if (const int64_t slices = described_slice_count(first); slices > 1) {
       count_hidden_slices(file, slices);
     }
-    no_data_ = stated_no_data(first);
+    pages_.decoding.no_data = stated_no_data(first);
     if (has_colour_handling_) {
       const std::string description = first.text(TIFFTAG_IMAGEDESCRIPTION);
       is_microscopy_ = is_imagej(description) || is_ome(description);
@@ -123,7 +123,7 @@ class TiffDecoder : public Decoder {
     return other;
   }
 
-  [[nodiscard]] std::optional<double> no_data() const override { return no_data_; }
+  [[nodiscard]] std::optional<double> no_data() const override { return pages_.decoding.no_data; }
 
   [[nodiscard]] Losses losses(const Original &original, const OutputKind &output) const override {
     return tiff_losses(original, output);
@@ -196,7 +196,7 @@ class TiffDecoder : public Decoder {
     } else if (const auto axes = described_axes(first, description); product_of(axes) == page_count()) {
       metadata = FileMetadata::of_array(axes);
     }
-    metadata.no_data = no_data_;
+    metadata.no_data = no_data();
     if (pages_.decoding.keeps_grey) {
       read_colour_table(file, metadata);
     }
@@ -284,7 +284,6 @@ class TiffDecoder : public Decoder {
   TiffPages pages_;
   int64_t slice_bytes_ = 0;
   Failure lost_tail_;
-  std::optional<double> no_data_;
   bool has_colour_handling_ = false;  // some page is more than plain grey or RGB
   bool is_microscopy_ = false;        // ImageJ or OME; only known if there is such a page
   bool is_array_ = false;             // written by tifffile; known likewise

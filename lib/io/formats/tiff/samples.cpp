@@ -80,6 +80,22 @@ void check_has_data(const TiffHandle &tiff, uint32_t block) {
   }
 }
 
+// GDAL's sparse files store no block that holds only the no-data value.
+bool is_left_out(const TiffHandle &tiff, uint32_t block) {
+  int failed = 0;
+  return TIFFGetStrileByteCountWithErr(tiff, block, &failed) == 0 && failed == 0 &&
+         TIFFGetStrileOffsetWithErr(tiff, block, &failed) == 0 && failed == 0;
+}
+
+void fill(const View &part, double value) {
+  const std::vector<double> row(part.width, value);
+  for (int64_t y = 0; y < part.height; ++y) {
+    for (int64_t channel = 0; channel < part.channels; ++channel) {
+      write_row(row.data(), part.channel(channel), y);
+    }
+  }
+}
+
 // Widens rows of stored samples to whole bytes, or half floats to floats.
 class RowUnpacker {
  public:
@@ -177,6 +193,10 @@ class BlockReader {
  private:
   // Fills `part`, which starts at row `y` of the page and lies within the strip or tile.
   void read(uint32_t block, int64_t y, const View &part) {
+    if (layout_.no_data && is_left_out(tiff_, block)) {
+      fill(part, *layout_.no_data);
+      return;
+    }
     const int64_t above = y % layout_.block_height;
     const int64_t block_rows = layout_.is_tiled
                                    ? layout_.block_height

@@ -1,6 +1,8 @@
 // The samples of a TIFF page, whatever strips, tiles, planes and bit packing they are stored in.
 #pragma once
 
+#include <optional>
+
 #include "core/bitmap.hpp"
 #include "core/image.hpp"
 #include "io/formats/tiff/handle.hpp"
@@ -19,6 +21,7 @@ struct TiffLayout {
   bool is_tiled = false;
   int64_t block_width = 0;  // of a strip or a tile
   int64_t block_height = 0;
+  std::optional<double> no_data;  // the value of all samples in a block that the file leaves out
 
   // Of a row of a strip or tile, with its bits still packed.
   [[nodiscard]] int64_t block_row_bytes() const {
