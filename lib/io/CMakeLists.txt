@@ -46,6 +46,7 @@ add_library(gpuimg_io STATIC
   formats/tiff/tags.cpp
   formats/tiff/writer.cpp
   formats/webp.cpp
+  metadata/exif_thumbnail.cpp
   metadata/imagej.cpp
   metadata/metadata.cpp
   metadata/ome.cpp

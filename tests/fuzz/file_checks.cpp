@@ -78,6 +78,18 @@ void check_copy(const FileSource &source, Decoding decoding, const std::vector<I
   std::ignore = copy.stack();
 }
 
+// As edges are written: with the file's tags, but without its thumbnail or profile.
+void write_as_another_picture(const FileSource &source, const std::vector<Image> &pages,
+                              const std::string &name) {
+  FileSink sink(scratch_path(name), {.jpeg_quality = 90}, workers());
+  sink.inherit(source);
+  Report report;
+  for (const Image &page : pages) {
+    sink.write(page.view(), report);
+  }
+  sink.finish();
+}
+
 // To its own format, as a result of denoising is written.
 void check_rewrite(const FileSource &shown) {
   const FileSource source(shown, [](int64_t /*page*/) { return Decoding::stored; });
@@ -90,6 +102,7 @@ void check_rewrite(const FileSource &shown) {
   });
   if (is_read && format.make_encoder != nullptr) {
     check_copy(source, Decoding::stored, pages, join("copy", format.extensions[0]));
+    succeeds([&] { write_as_another_picture(source, pages, join("edges", format.extensions[0])); });
   }
   if (is_read && source.has_no_data()) {
     std::ignore = NoDataSource(source).read(0);

@@ -235,7 +235,10 @@ class JpegEncoder : public Encoder, jpeg_destination_mgr {
   void rewrite(const View &upright) {
     constexpr int64_t kStartBytes = 2;
     constexpr int64_t kJfifBytes = 18;
-    const JpegSegments old(original_->file);
+    JpegSegments old(original_->file);
+    if (!original_->shows_same_picture) {
+      old.erase_thumbnail();
+    }
     const Image turned = is_upright(old.orientation()) ? Image() : as_stored(upright, old.orientation());
     const View &page = is_upright(old.orientation()) ? upright : turned.view();
     std::vector<JpegSegments::Segment> kept = old.kept(original_->shows_same_picture, page.channels);

@@ -2,6 +2,7 @@
 
 #include "core/byte_order.hpp"
 #include "io/formats/tiff/directory.hpp"
+#include "io/metadata/exif_thumbnail.hpp"
 #include "io/metadata/orientation.hpp"
 
 namespace gpuimg {
@@ -114,6 +115,14 @@ std::pair<int, int> JpegSegments::luma_sampling() const {
   const auto luma = static_cast<int>(number_at(frame_, 7, 1, true));
   const auto chroma = static_cast<int>(number_at(frame_, 10, 1, true));
   return {luma >> 4 > chroma >> 4 ? 2 : 1, (luma & 15) > (chroma & 15) ? 2 : 1};
+}
+
+void JpegSegments::erase_thumbnail() {
+  for (const Segment &segment : segments_) {
+    if (is(segment, 1, "Exif")) {
+      erase_exif_thumbnail(std::span(bytes_).subspan(offset_of(segment.data), segment.data.size()));
+    }
+  }
 }
 
 std::vector<Segment> JpegSegments::kept(bool shows_same_picture, int64_t channels) const {

@@ -25,6 +25,7 @@ class JpegSegments {
   [[nodiscard]] std::pair<int, int> luma_sampling() const;
   [[nodiscard]] bool is_progressive() const { return is_progressive_; }
 
+  void erase_thumbnail();
   // Those that are true of a new picture of so many channels.
   [[nodiscard]] std::vector<Segment> kept(bool shows_same_picture, int64_t channels) const;
   // Appends what follows the picture, such as a gain map or a video, to a new file that has the `kept`

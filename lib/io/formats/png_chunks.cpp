@@ -1,8 +1,11 @@
 #include "io/formats/png_chunks.hpp"
 
+#include <libdeflate.h>
 #include <png.h>
 
 #include "core/byte_order.hpp"
+#include "io/formats/tiff/directory.hpp"
+#include "io/metadata/exif_thumbnail.hpp"
 #include "io/metadata/orientation.hpp"
 
 namespace gpuimg {
@@ -28,6 +31,16 @@ constexpr std::string_view kEncodingChunks = "IHDR PLTE tRNS IEND iDOT acTL";
 bool can_be_copied(const std::string &type) {
   return (type[3] >= 'a' && type[3] <= 'z') || is_among(type, "tIME sCAL sPLT sTER") ||
          is_among(type, kColourSpaceChunks) || is_among(type, kSampleChunks);
+}
+
+std::string exif_chunk_without_thumbnail(const InputFile &file, const Extent &extent) {
+  constexpr size_t kLengthBytes = 4;
+  file.check_memory(extent.end - extent.begin);
+  std::string chunk = file.read_some(extent.begin, extent.end - extent.begin - kChecksumBytes);
+  erase_exif_thumbnail(std::span(chunk).subspan(kChunkHeaderBytes));
+  const char *summed = chunk.data() + kLengthBytes;
+  return chunk +
+         stored_number(libdeflate_crc32(0, summed, chunk.size() - kLengthBytes), kChecksumBytes, true);
 }
 
 }  // namespace
@@ -131,7 +144,12 @@ bool PngChunks::is_true_of(const Copy &copy, const std::string &type) const {
 
 void PngChunks::append_to(const Copy &copy, bool before_palette) const {
   for (const Chunk &chunk : chunks_) {
-    if (is_among(chunk.type, "bKGD hIST") != before_palette && is_true_of(copy, chunk.type)) {
+    if (is_among(chunk.type, "bKGD hIST") == before_palette || !is_true_of(copy, chunk.type)) {
+      continue;
+    }
+    if (chunk.type == "eXIf" && !copy.shows_same_picture) {
+      copy.file.append(exif_chunk_without_thumbnail(file_, chunk.extent));
+    } else {
       copy.file.copy_at(copy.file.size(), file_, chunk.extent);
     }
   }

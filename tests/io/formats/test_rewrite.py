@@ -68,6 +68,20 @@ def test_edges_have_no_profile() -> None:
         assert "icc_profile" not in edges.info and edges.info["Comment"] == "kept"
 
 
+@pytest.mark.parametrize("name", ["a.jpg", "a.png"])
+def test_edges_do_not_carry_a_thumbnail_of_the_photo(name: str) -> None:
+    thumbnail = b"a small picture"
+    first = struct.pack("<H HHI4s I", 1, 271, 2, 4, b"Zoe", 26)
+    second = struct.pack("<H HHII HHII I", 2, 513, 4, 1, 56, 514, 4, 1, len(thumbnail), 0)
+    Image.fromarray(blob()).save(name, exif=b"Exif\0\0II*\0\x08\0\0\0" + first + second + thumbnail)
+    denoise(name, "clean-" + name)
+    run("canny", name, "edges-" + name)
+    assert thumbnail in Path("clean-" + name).read_bytes()
+    assert thumbnail not in Path("edges-" + name).read_bytes()
+    with Image.open("edges-" + name) as edges:
+        assert edges.getexif()[271] == "Zoe" and edges.info["exif"][28:32] == bytes(4)
+
+
 def test_the_images_behind_a_photo_are_still_found() -> None:
     second = Image.fromarray(noise(16, 16, 3))
     Image.fromarray(noise(40, 60, 3)).save("a.jpg", "MPO", save_all=True, append_images=[second])
