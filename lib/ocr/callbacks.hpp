@@ -13,9 +13,10 @@ namespace gpuimg {
 class Callbacks {
  public:
   Callbacks(const PageReceiver &receive, ProgressCallback progress, int64_t pages)
-      : receive_(receive), progress_(progress, pages) {
-    progress_.advance(0);
-  }
+      : receive_(receive), progress_(progress, pages) {}
+
+  // Call once the settings have been checked, before any page is read.
+  void start() { progress_.advance(0); }
 
   void deliver(const PageOrigin &origin, const TextElement &page) {
     const std::lock_guard lock(mutex_);

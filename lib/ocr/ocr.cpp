@@ -94,6 +94,7 @@ void deliver_without_engine(Workers &workers, const PageSource &source, const Oc
                             Callbacks &callbacks, std::vector<int64_t> &pages) {
   std::atomic<bool> needs_engine = false;
   int64_t delivered = 0;
+  callbacks.start();
   workers.in_order(std::ssize(pages), 2 * int64_t{workers.count()}, [&](int64_t index) -> Workers::Delivery {
     callbacks.poll();
     const bool is_done = !needs_engine && request.needs_no_engine(pages[index]);
@@ -141,6 +142,7 @@ gpuimg_status read_with_engine(Context &context, const PageSource &source, const
   const PipelineJob job{source,         pages,
                         make_work,      choice.language ? choice.language->network() : nullptr,
                         request.device, settings.page_mode < kFirstLineMode ? kStepsAPage : kStepsALine};
+  callbacks.start();
   return run_pipeline(context, job, callbacks, report);
 }
 
