@@ -32,7 +32,7 @@ class OcrCommand : public Command {
     add_flag("--format", "NAME,...", &format_names_,
              "Any of txt, hocr, tsv, alto and pdf; by default txt, or what -o ends in");
     add_flag("--preview", "FILE", &preview_,
-             "Draw the lines, their order and doubtful words into an image file")
+             "Draw lines, their order, doubtful words and unread text into an image file")
         .excludes = {"--out-dir"};
     add_flag("-l", "LANG", &language_, "Tesseract's language, such as deu+fra; by default eng");
     add_flag("--psm", "N", &options_.page_mode, "Tesseract's page segmentation mode; by default 3");

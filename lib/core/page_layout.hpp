@@ -1,10 +1,8 @@
-// Where a page's lines are: what any page analysis hands to the recogniser.
+// Where a page's lines are: what page analysis hands to the recogniser.
 #pragma once
 
 #include <algorithm>
 #include <array>
-#include <optional>
-#include <string>
 #include <variant>
 #include <vector>
 
@@ -17,7 +15,7 @@ namespace gpuimg {
 // A page's pixels: black and white, or packed 8-bit grey.
 using Scan = std::variant<Bitmap, Image>;
 
-// A line of text that runs from left to right in its layout's scan. Lengths are in that scan's pixels, whose
+// A line of text that runs from left to right in a scan. Lengths are in that scan's pixels, whose
 // top left one covers [0, 1) x [0, 1).
 struct TextLine {
   static constexpr int kKnots = 9;
@@ -28,7 +26,6 @@ struct TextLine {
   std::array<float, kKnots> baseline{};  // its y at even steps from left to left + width
   float above = 0;                       // how far the strip reaches from the baseline
   float below = 0;
-  bool light_on_dark = false;
 
   float x_height = 0;
   float ascent = 0;   // above the x-height
@@ -59,14 +56,6 @@ struct Affine {
 
   [[nodiscard]] double x(double from_x, double from_y) const { return xx * from_x + xy * from_y + x0; }
   [[nodiscard]] double y(double from_x, double from_y) const { return yx * from_x + yy * from_y + y0; }
-};
-
-struct PageLayout {
-  // The page as lines are cut from it, if that is not the page as it was given: turned upright, say.
-  std::optional<Scan> prepared;
-  Affine to_input;              // from `prepared` to the page as it was given
-  std::vector<TextLine> lines;  // in reading order
-  std::string doubt;            // if not empty, why another analysis should be asked
 };
 
 }  // namespace gpuimg

@@ -37,8 +37,6 @@ class PageSource {
   virtual void read_into(int64_t page, int64_t first_row, const View &rows) const {
     copy_samples(rows_of(read(page).view(), first_row, rows), rows);
   }
-  // As read(), but a format that stores luma apart from colour gives that one channel. Others give them all.
-  [[nodiscard]] virtual Image read_luma(int64_t page) const { return read(page); }
   // The same pixels for an eighth of the memory, if the page is stored as black and white; else read() it.
   [[nodiscard]] virtual std::optional<Bitmap> read_bitmap(int64_t /*page*/) const { return std::nullopt; }
   // The page's own bytes, if it is one JPEG, Group 4 or JPEG 2000 stream.

@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "core/page_layout.hpp"
 #include "core/text.hpp"
 #include "core/view.hpp"
 
@@ -33,8 +32,6 @@ class TextEngine {
 
   // `page` is one packed slice of 8-bit grey or RGB. `poll` is called now and then, and throws to stop.
   virtual TextElement read(const View &page, const std::function<void()> &poll) = 0;
-  // Only finds the lines. Its doubt says that they cannot be read from left to right.
-  virtual PageLayout find_lines(const View &page) = 0;
 };
 
 // Settings that have been checked. Safe to use from many threads.

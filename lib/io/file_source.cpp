@@ -87,9 +87,9 @@ auto FileSource::with_page(int64_t page, const Call &call) const {
   });
 }
 
-Image FileSource::decode(int64_t page, bool luma) const {
+Image FileSource::read(int64_t page) const {
   return with_page(page, [&](const Decoder &decoder, const InputFile &file, int64_t number) {
-    Image image = decoder.decode(file, number, luma);
+    Image image = decoder.decode(file, number, grey_);
     return grey_ && image.view().channels > 1 ? to_grey(image.view()) : std::move(image);
   });
 }

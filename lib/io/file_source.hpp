@@ -26,10 +26,9 @@ class FileSource : public PageSource {
   FileSource &operator=(const FileSource &) = delete;
 
   [[nodiscard]] int64_t count() const override { return first_pages_.back(); }
-  [[nodiscard]] Image read(int64_t page) const override { return decode(page, grey_); }
+  [[nodiscard]] Image read(int64_t page) const override;
   [[nodiscard]] View shape(int64_t page) const override;
   void read_into(int64_t page, int64_t first_row, const View &rows) const override;
-  [[nodiscard]] Image read_luma(int64_t page) const override { return decode(page, true); }
   [[nodiscard]] std::optional<Bitmap> read_bitmap(int64_t page) const override;
   [[nodiscard]] std::optional<StoredImage> read_stored(int64_t page) const override;
   [[nodiscard]] StackInfo stack() const override;
@@ -72,7 +71,6 @@ class FileSource : public PageSource {
   // Gives `call` the page's decoder, file and number in the file. Errors name the page.
   template <class Call>
   auto with_page(int64_t page, const Call &call) const;
-  [[nodiscard]] Image decode(int64_t page, bool luma) const;
   [[nodiscard]] std::shared_ptr<const Image> decode_once(int64_t page) const;
 
   std::vector<Entry> files_;

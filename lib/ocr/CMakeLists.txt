@@ -2,15 +2,17 @@ add_library(gpuimg_ocr STATIC
   document.cpp
   engines.cpp
   fast_page.cpp
+  line_order.cpp
   ocr.cpp
   page_image.cpp
   page_range.cpp
   pipeline.cpp
-  proofreading.cpp
-  read_to_outputs.cpp)
+  read_to_outputs.cpp
+  second_attempt.cpp)
 target_link_libraries(gpuimg_ocr PUBLIC gpuimg_io gpuimg_traineddata)
 
 add_subdirectory(layout)
+add_subdirectory(proofreading)
 add_subdirectory(recognition)
 add_subdirectory(output)
 add_subdirectory(pdf)

@@ -10,12 +10,20 @@
 
 namespace gpuimg {
 
+// What looks like text on a page, but gave none.
+struct Unread {
+  std::vector<Box> boxes;  // a line each
+  int64_t marks = 0;       // the pieces of ink in them
+  int64_t all_marks = 0;   // with those of the page's text
+};
+
 struct PageOrigin {
   int64_t number = 0;  // the place in the call's input, from 0
   std::string path;    // empty for a page from memory
   std::string error;   // empty unless the page failed
   double x_dpi = 0;    // 0 when unknown
   double y_dpi = 0;
+  Unread unread;
 };
 
 // Pages of text, with each level numbered through the whole document.

@@ -58,30 +58,18 @@ const TextModel &Engines::model() {
   return *model_;
 }
 
-void Engines::with_engine(const std::function<void(TextEngine &)> &work) {
+TextElement Engines::read(const View &page, const std::function<void()> &poll) {
   auto lease = store_.pool().lease(
       [&](const StartedEngine &idle) { return idle.settings == settings_; },
       [&] {
         return std::make_unique<StartedEngine>(StartedEngine{settings_, model().start_engine()});
       });
   try {
-    work(*lease->engine);
+    return lease->engine->read(page, poll);
   } catch (...) {
     lease.discard();
     throw;
   }
-}
-
-TextElement Engines::read(const View &page, const std::function<void()> &poll) {
-  TextElement text;
-  with_engine([&](TextEngine &engine) { text = engine.read(page, poll); });
-  return text;
-}
-
-PageLayout Engines::find_lines(const View &page) {
-  PageLayout layout;
-  with_engine([&](TextEngine &engine) { layout = engine.find_lines(page); });
-  return layout;
 }
 
 }  // namespace gpuimg

@@ -17,14 +17,11 @@ class Engines {
   // Checks the settings.
   const TextModel &model();
 
-  // These use an idle engine of these settings, or else start one on this thread.
+  // Uses an idle engine of these settings, or else starts one on this thread.
   TextElement read(const View &page, const std::function<void()> &poll);
-  PageLayout find_lines(const View &page);
 
  private:
   class Store;
-
-  void with_engine(const std::function<void(TextEngine &)> &work);
 
   Store &store_;
   TextSettings settings_;

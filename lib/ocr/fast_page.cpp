@@ -3,11 +3,16 @@
 #include <numbers>
 
 #include "io/bilevel.hpp"
-#include "ocr/layout/layout.hpp"
+#include "ocr/layout/boxes.hpp"
+#include "ocr/layout/line_shapes.hpp"
 #include "ocr/layout/scan.hpp"
+#include "ocr/line_order.hpp"
 #include "ocr/page_image.hpp"
-#include "ocr/proofreading.hpp"
+#include "ocr/proofreading/legibility.hpp"
+#include "ocr/proofreading/mending.hpp"
+#include "ocr/proofreading/noise.hpp"
 #include "ocr/recognition/strip.hpp"
+#include "ocr/second_attempt.hpp"
 
 namespace gpuimg {
 namespace {
@@ -16,47 +21,56 @@ namespace {
 constexpr double kSureLine = 0.7;
 // From the way up that the analysis chose, in the order in which they are tried.
 constexpr std::array kOtherTurns{2, 1, 3};
-// In bytes. With less, an illegible page is likelier a picture than text that Tesseract would find.
-constexpr int64_t kLeastDoubtfulText = 200;
+// Another way up must score this much better, since a few marks can be read any way up.
+constexpr double kBetterTurn = 1.5;
+constexpr double kBetterTurnByLetters = 2;
+constexpr double kScoreBeyondChance = 30;
+// So many lines tell whether another way up is worth reading.
+constexpr size_t kSampledLines = 12;
 // Tesseract's layout takes time that grows faster than the page, and cannot be cancelled.
-constexpr int64_t kMostDoubtfulMarks = 40'000;
+constexpr int64_t kMostBlobsForTesseract = 40'000;
 // Noise forms a letter by chance among some hundred thousand blobs, whichever way up it is.
 constexpr int64_t kMostBlobsALetter = 20'000;
 // What analysis needs besides the page, in bytes a pixel.
 constexpr int64_t kAnalysisBytes = 2;
-
-int64_t bytes_of(const Scan &scan) {
-  const Raster raster = pixels_of(scan).raster;
-  return int64_t{raster.row_bytes} * raster.height;
-}
 
 int64_t longest_side(const Scan &scan) {
   const View shape = layout::shape_of(scan);
   return std::max(shape.width, shape.height);
 }
 
-Image grey_copy(const Scan &scan) {
-  if (const auto *bitmap = std::get_if<Bitmap>(&scan)) {
-    return to_image(*bitmap);
-  }
-  const View &grey = std::get<Image>(scan).view();
-  Image copy(grey);
-  copy_samples(grey, copy.view());
-  return copy;
-}
-
 // One analysis of the page, and what has been read of its lines.
 struct Attempt {
-  PageLayout layout;
+  PageAnalysis analysis;
   std::vector<ReadLine> lines;
   Legibility legibility;  // with the noise
 
+  [[nodiscard]] const Scan &scan() const { return analysis.sheet.scan(); }
+  [[nodiscard]] int64_t blobs() const { return std::ssize(analysis.sheet.blobs()); }
   [[nodiscard]] int quarter_turns() const {
-    const double angle = std::atan2(layout.to_input.yx, layout.to_input.xx);
-    return static_cast<int>(std::lround(2 * angle / std::numbers::pi) + 4) % 4;
+    const Affine &to_input = analysis.sheet.to_input();
+    return static_cast<int>(std::lround(2 * std::atan2(to_input.yx, to_input.xx) / std::numbers::pi) + 4) % 4;
   }
 };
 
+// Of all the lines, from those that have been read.
+Legibility estimate_legibility(const std::vector<ReadLine> &lines) {
+  const int64_t read =
+      std::count_if(lines.begin(), lines.end(), [](const ReadLine &line) { return line.strip.steps > 0; });
+  const Legibility sample = legibility_of(lines);
+  const auto scaled = [&](auto value) {
+    return value * static_cast<decltype(value)>(lines.size()) /
+           static_cast<decltype(value)>(std::max<int64_t>(read, 1));
+  };
+  return {scaled(sample.text), scaled(sample.text_in_long_lines), scaled(sample.sure_text),
+          scaled(sample.score)};
+}
+
+int64_t bytes_of(const std::unique_ptr<Attempt> &attempt) {
+  return attempt ? attempt->analysis.sheet.own_bytes() : 0;
+}
+
+// Each step asks for some lines to be read, and names the step that goes on with them.
 class FastPage : public PageWork {
  public:
   FastPage(const PageTools &tools, const Language &language, int32_t page_mode)
@@ -81,133 +95,160 @@ class FastPage : public PageWork {
            kMaxScanSide, " a side; cut it or scale it down");
     }
     attempt_turned(kFindTurns);
-    first_turns_ = attempt_.quarter_turns();
+    first_turns_ = attempt_->quarter_turns();
+    // A page that lay on its side is as likely as not to be upside down now.
+    want_unread_lines(first_turns_ % 2 == 1 ? sample_stride() : 1);
     next_ = page_mode_ < kFirstLineMode ? &FastPage::judge_turn : &FastPage::try_inverted;
   }
 
+  [[nodiscard]] int64_t working_bytes() const {
+    return layout::bytes_of(scan_) + bytes_of(best_) + kAnalysisBytes * shape.width * shape.height;
+  }
+
   void attempt_turned(int quarter_turns) {
-    const MemoryBudget::Share share(
-        tools_.budget, bytes_of(scan_) + own_bytes(best_) + kAnalysisBytes * shape.width * shape.height);
-    PageAnalysis analysis = analyse_page(scan_, page_mode_, quarter_turns);
-    blobs_ = analysis.blobs;
-    attempt(std::move(analysis.layout));
-  }
-
-  void attempt(PageLayout layout) {
-    attempt_ = {std::move(layout)};
-    pixels = pixels_of(prepared(attempt_));
-    held_bytes = bytes_of(scan_) + own_bytes(attempt_) + own_bytes(best_);
-    attempt_.lines.resize(attempt_.layout.lines.size());
-    for (size_t line = 0; line < attempt_.lines.size(); ++line) {
-      want(line, false);
+    attempt_.reset();
+    const MemoryBudget::Share share(tools_.budget, working_bytes());
+    attempt_ = std::make_unique<Attempt>(Attempt{analyse_page(scan_, page_mode_, quarter_turns)});
+    for (TextLine &line : attempt_->analysis.lines) {
+      if (language_.alphabet().has_unspaced() && page_mode_ != kRawLineMode) {
+        layout::fit_strip_to_ink(line);
+      }
+      attempt_->lines.push_back({line});
     }
+    pixels = pixels_of(attempt_->scan());
+    held_bytes = layout::bytes_of(scan_) + bytes_of(attempt_) + bytes_of(best_);
   }
 
-  // A page that is hardly legible is tried the other ways up. Those must do far better, since a few marks can
-  // be read any way up.
+  [[nodiscard]] size_t sample_stride() const { return 1 + attempt_->lines.size() / kSampledLines; }
+
+  [[nodiscard]] bool beats_best(double score) const {
+    return score > kBetterTurn * best_->legibility.score + kBetterTurnByLetters;
+  }
+
+  // A page that is hardly legible is tried the other ways up.
   void judge_turn() {
-    attempt_.legibility = legibility_of(attempt_.lines);
-    drop_noise(attempt_.lines, attempt_.layout, prepared(attempt_));
-    if (turns_tried_ == 0 || attempt_.legibility.score > 1.5 * best_.legibility.score + 2) {
+    attempt_->legibility = estimate_legibility(attempt_->lines);
+    const Legibility &found = attempt_->legibility;
+    const bool is_text = 3 * found.sure_text >= found.text || found.score >= kScoreBeyondChance;
+    if (!best_ || (is_text && beats_best(found.score))) {
       best_ = std::move(attempt_);
     }
     if (should_try_another_turn()) {
       attempt_turned((first_turns_ + kOtherTurns.at(turns_tried_++)) % 4);
+      want_unread_lines(sample_stride());
     } else {
-      next_ = is_doubtful() ? &FastPage::ask_tesseract : &FastPage::compose;
+      attempt_ = std::move(best_);
+      pixels = pixels_of(attempt_->scan());
+      want_unread_lines(1);
+      next_ = &FastPage::take_page;
     }
   }
 
-  [[nodiscard]] bool should_try_another_turn() const {
-    const Legibility &best = best_.legibility;
-    const bool has_level_lines = first_turns_ % 2 == 0 && 2 * best.text_in_long_lines > best.text;
-    return 2 * best.sure_text < best.text && blobs_ <= kMostBlobsALetter * best.text &&
-           turns_tried_ < (has_level_lines ? 1 : kOtherTurns.size());
+  void take_page() {
+    best_ = std::move(attempt_);
+    best_->legibility = legibility_of(best_->lines);
+    next_ = may_be_vertical() ? &FastPage::ask_tesseract : &FastPage::try_leftovers;
   }
 
-  [[nodiscard]] bool is_illegible() const {
-    const Legibility kept = legibility_of(best_.lines);
-    return kept.text >= kLeastDoubtfulText && 3 * kept.sure_text < kept.text;
+  [[nodiscard]] bool should_try_another_turn() const {
+    const Legibility &best = best_->legibility;
+    const bool has_level_lines = first_turns_ % 2 == 0 && 2 * best.text_in_long_lines > best.text;
+    return 2 * best.sure_text < best.text && best_->blobs() <= kMostBlobsALetter * best.text &&
+           turns_tried_ < (has_level_lines ? 1 : kOtherTurns.size());
   }
 
   // Chinese or Japanese that is set in columns looks like a page on its side, but does not read well as one.
   [[nodiscard]] bool may_be_vertical() const {
     const bool reads_well_sideways =
-        best_.quarter_turns() % 2 == 1 && 5 * best_.legibility.sure_text >= 4 * best_.legibility.text;
-    return first_turns_ % 2 == 1 && language_.alphabet().has_unspaced() && !reads_well_sideways;
+        best_->quarter_turns() % 2 == 1 && 5 * best_->legibility.sure_text >= 4 * best_->legibility.text;
+    return first_turns_ % 2 == 1 && language_.alphabet().has_unspaced() && !reads_well_sideways &&
+           best_->blobs() <= kMostBlobsForTesseract && longest_side(scan_) <= kMaxEngineSide;
   }
 
-  [[nodiscard]] bool is_doubtful() const {
-    int64_t marks = 0;
-    for (const TextLine &line : best_.layout.lines) {
-      marks += std::ssize(line.marks);
-    }
-    return marks <= kMostDoubtfulMarks && longest_side(scan_) <= kMaxEngineSide &&
-           longest_side(prepared(best_)) <= kMaxEngineSide &&
-           (may_be_vertical() || is_illegible() || !best_.layout.doubt.empty());
-  }
-
-  // Tries Tesseract's lines. Where they do not run from left to right, it reads the page itself.
+  // Only Tesseract reads vertical lines.
   void ask_tesseract() {
     const MemoryBudget::Share share(
         tools_.budget, held_bytes + shape.slice_bytes() + tools_.tesseract.model().working_bytes(shape));
+    const auto *bitmap = std::get_if<Bitmap>(&scan_);
+    const Image grey = bitmap != nullptr ? to_image(*bitmap) : Image();
+    text = tools_.tesseract.read(with_resolution((bitmap != nullptr ? grey : std::get<Image>(scan_)).view()),
+                                 tools_.poll);
     used_tesseract_layout = true;
-    const bool is_turn_a_guess = may_be_vertical() || (best_.quarter_turns() != 0 && is_illegible());
-    Image page = grey_copy(is_turn_a_guess ? scan_ : prepared(best_));
-    PageLayout found = tools_.tesseract.find_lines(with_resolution(page.view()));
-    if (!found.doubt.empty()) {
-      text = tools_.tesseract.read(with_resolution(grey_copy(scan_).view()), tools_.poll);
-      used_tesseract = true;
-      next_ = nullptr;
-      return;
+    used_tesseract = score_of({.text = text.text, .confidence = text.confidence}) > best_->legibility.score;
+    next_ = used_tesseract ? nullptr : &FastPage::try_leftovers;
+  }
+
+  void try_leftovers() {
+    const MemoryBudget::Share share(tools_.budget, working_bytes());
+    drop_noise(best_->lines, best_->analysis.sheet);
+    second_.emplace(best_->analysis, best_->lines);
+    const layout::Patches &patches = second_->patches();
+    for (const TextLine &line : patches.lines) {
+      leftovers_.push_back({line});
     }
-    found.prepared = std::move(page);
-    found.to_input = is_turn_a_guess ? Affine{} : best_.layout.to_input;
-    attempt(std::move(found));
-    next_ = &FastPage::try_inverted;
+    for (ReadLine &line : leftovers_) {
+      want(line, false);
+    }
+    pixels = pixels_of(patches.page);
+    held_bytes = layout::bytes_of(scan_) + bytes_of(best_) + layout::bytes_of(patches.page);
+    next_ = &FastPage::take_leftovers;
+  }
+
+  void take_leftovers() {
+    mend(best_->lines);
+    const UnreadInk ink = second_->merge(std::move(leftovers_), best_->lines);
+    for (const layout::Rect &box : ink.boxes) {
+      unread.boxes.push_back(layout::box_of(layout::mapped(box, best_->analysis.sheet.to_input())));
+    }
+    unread.marks = ink.marks;
+    unread.all_marks = ink.all_marks;
+    drop_chance_letters(best_->lines, best_->blobs());
+    rejoin_table_rows(best_->lines);
+    compose();
   }
 
   void try_inverted() {
-    for (size_t line = 0; line < attempt_.lines.size(); ++line) {
-      if (attempt_.lines[line].reading.sureness < kSureLine) {
+    for (ReadLine &line : attempt_->lines) {
+      if (line.reading.sureness < kSureLine) {
         want(line, true);
       }
     }
-    next_ = used_tesseract_layout ? &FastPage::judge_tesseract : &FastPage::take_attempt;
+    next_ = &FastPage::take_line;
   }
 
-  // Where both find the same text, our order stays: it reads a table row by row.
-  void judge_tesseract() {
-    drop_noise(attempt_.lines, attempt_.layout, prepared(attempt_));
-    const bool is_better = legibility_of(attempt_.lines).score > 1.03 * legibility_of(best_.lines).score;
-    next_ = is_better ? &FastPage::take_attempt : &FastPage::compose;
-  }
-
-  void take_attempt() {
+  void take_line() {
     best_ = std::move(attempt_);
-    next_ = &FastPage::compose;
+    mend(best_->lines);
+    compose();
+  }
+
+  void mend(std::vector<ReadLine> &lines) const {
+    for (ReadLine &line : lines) {
+      mend_punctuation(line, best_->scan());
+      mend_spaces(line);
+      join_boxed_letters(line, best_->analysis.combs);
+    }
   }
 
   void compose() {
-    for (size_t line = 0; line < best_.lines.size(); ++line) {
-      mend_punctuation(best_.layout.lines[line], prepared(best_), best_.lines[line]);
+    for (ReadLine &line : best_->lines) {
+      mend_signs(line, best_->scan());
     }
-    text = compose_page(best_.layout, best_.lines, {0, 0, shape.width, shape.height});
+    text = compose_page(best_->lines, best_->analysis.sheet.to_input(), {0, 0, shape.width, shape.height});
     next_ = nullptr;
   }
 
-  [[nodiscard]] const Scan &prepared(const Attempt &of) const {
-    return of.layout.prepared ? *of.layout.prepared : scan_;
+  void want_unread_lines(size_t stride) {
+    for (size_t i = stride / 2; i < attempt_->lines.size(); i += stride) {
+      if (attempt_->lines[i].strip.steps == 0) {
+        want(attempt_->lines[i], false);
+      }
+    }
   }
 
-  static int64_t own_bytes(const Attempt &of) {
-    return of.layout.prepared ? bytes_of(*of.layout.prepared) : 0;
-  }
-
-  void want(size_t index, bool inverted) {
-    const TextLine &line = attempt_.layout.lines[index];
-    wanted.push_back({strip_of(line, language_.network()->height, line.light_on_dark != inverted), {}});
-    places_.push_back(index);
+  void want(ReadLine &line, bool inverted) {
+    wanted.push_back({strip_of(line.place, language_.network()->height, inverted), {}});
+    waiting_.push_back(&line);
   }
 
   // A line keeps its surest reading.
@@ -215,25 +256,27 @@ class FastPage : public PageWork {
     for (size_t i = 0; i < wanted.size(); ++i) {
       const WantedLine &line = wanted[i];
       LineReading reading = search_line(language_, {line.steps.get(), static_cast<size_t>(line.strip.steps)});
-      ReadLine &known = attempt_.lines[places_[i]];
+      ReadLine &known = *waiting_[i];
       if (known.strip.steps == 0 || reading.sureness > known.reading.sureness) {
-        known = {line.strip, std::move(reading)};
+        known.strip = line.strip;
+        known.reading = std::move(reading);
       }
     }
     wanted.clear();
-    places_.clear();
+    waiting_.clear();
   }
 
   const PageTools &tools_;
   const Language &language_;
   int32_t page_mode_;
   Scan scan_;
-  Attempt attempt_;
-  Attempt best_;
-  int64_t blobs_ = 0;
+  std::unique_ptr<Attempt> attempt_;
+  std::unique_ptr<Attempt> best_;
   int first_turns_ = 0;
-  size_t turns_tried_ = 0;                         // of kOtherTurns
-  std::vector<size_t> places_;                     // of the wanted lines, in the layout
+  size_t turns_tried_ = 0;  // of kOtherTurns
+  std::optional<SecondAttempt> second_;
+  std::vector<ReadLine> leftovers_;                // one for each of its patches
+  std::vector<ReadLine *> waiting_;                // for the wanted lines
   void (FastPage::*next_)() = &FastPage::analyse;  // what to do once they are read
 };
 

@@ -3,6 +3,7 @@
 #include <queue>
 
 #include "io/colour.hpp"
+#include "ocr/layout/ink/dark_on_light.hpp"
 
 namespace gpuimg {
 namespace {
@@ -105,9 +106,40 @@ float opacity_of(T alpha) {
   return alpha > 0 ? static_cast<float>(std::min(alpha / kOpaque, 1.0)) : 0;
 }
 
+// The grey to lay a transparent page on, so that what is drawn on it shows.
 template <class T>
-void convert(const View &from, const View &to) {
+double backdrop_of(const View &page, const Levels &levels) {
+  constexpr double kLightest = 0.75 * kWhite;  // what is darker shows on white
+  constexpr int64_t kRare = 10;                // less than one in so many pixels
+  std::array<int64_t, 2> opaque{};             // dark and light pixels
+  std::array<int64_t, 2> rim{};                // those of them that follow a transparent one
+  for (int64_t y = 0; y < page.height; ++y) {
+    bool was_opaque = true;
+    for (int64_t x = 0; x < page.width; ++x) {
+      const bool is_opaque = 2 * opacity_of(*page.at<T>(x, y, 0, page.channels - 1)) > 1;
+      if (is_opaque) {
+        const size_t is_light =
+            levels.grey(*page.at<T>(x, y, 0, page.colour_channels() / 2)) > kLightest ? 1 : 0;
+        ++opaque[is_light];
+        rim[is_light] += was_opaque ? 0 : 1;
+      }
+      was_opaque = is_opaque;
+    }
+  }
+  // Letters have more rim for their area than a sheet or a card has.
+  const bool has_light_letters = kRare * rim[1] > rim[0] && 3 * kRare * rim[1] > opaque[1];
+  const bool has_dark_rims = kRare * rim[0] > rim[1];
+  if (has_light_letters) {
+    return has_dark_rims ? kWhite / 2 : 0;
+  }
+  const bool is_outlined = has_dark_rims && 4 * opaque[1] > opaque[0] && 4 * kRare * rim[0] > opaque[1];
+  return is_outlined ? 0 : kWhite;
+}
+
+template <class T>
+void convert(const View &from, const View &to, bool always_on_white) {
   const Levels levels = levels_of<T>(from);
+  const double backdrop = always_on_white || !from.has_alpha ? kWhite : backdrop_of<T>(from, levels);
   for (int64_t y = 0; y < from.height; ++y) {
     auto *out = to.at<uint8_t>(0, y);
     for (int64_t x = 0; x < from.width; ++x) {
@@ -115,10 +147,25 @@ void convert(const View &from, const View &to) {
       for (int64_t c = 0; c < to.channels; ++c) {
         // Rounded step by step as in Leptonica: one grey level can change the text.
         const float covered = opacity * static_cast<float>(levels.grey(*from.at<T>(x, y, 0, c)));
-        *out++ = static_cast<uint8_t>((1.0 - opacity) * kWhite + covered);
+        *out++ = static_cast<uint8_t>((1.0 - opacity) * backdrop + covered);
       }
     }
   }
+}
+
+Image to_8_bit(Image page, bool always_on_white) {
+  const View &from = page.view();
+  if (from.type == SampleType::u8 && !from.has_alpha) {
+    return page;
+  }
+  View shape = from;
+  shape.type = SampleType::u8;
+  shape.channels = from.colour_channels();
+  shape.has_alpha = false;
+  Image converted(shape);
+  visit_sample_type(from.type,
+                    [&](auto zero) { convert<decltype(zero)>(from, converted.view(), always_on_white); });
+  return converted;
 }
 
 }  // namespace
@@ -130,27 +177,16 @@ void check_page_channels(const View &page, const std::string &name) {
 }
 
 Image to_8_bit_on_white(Image page) {
-  const View &from = page.view();
-  if (from.type == SampleType::u8 && !from.has_alpha) {
-    return page;
-  }
-  View shape = from;
-  shape.type = SampleType::u8;
-  shape.channels = from.colour_channels();
-  shape.has_alpha = false;
-  Image converted(shape);
-  visit_sample_type(from.type, [&](auto zero) { convert<decltype(zero)>(from, converted.view()); });
-  return converted;
+  return to_8_bit(std::move(page), true);
 }
 
 Scan read_scan(const PageSource &source, int64_t page) {
   if (std::optional<Bitmap> bitmap = source.read_bitmap(page)) {
     return std::move(*bitmap);
   }
-  Image decoded = source.read_luma(page);
+  Image decoded = source.read(page);
   check_page_channels(decoded.view(), source.describe(page));
-  decoded = to_8_bit_on_white(std::move(decoded));
-  return decoded.view().channels == 1 ? std::move(decoded) : to_grey(decoded.view());
+  return layout::dark_on_light(to_8_bit(std::move(decoded), false));
 }
 
 }  // namespace gpuimg

@@ -5,6 +5,7 @@
 
 #include "core/pages.hpp"
 #include "interface/lines.hpp"
+#include "ocr/document.hpp"
 #include "ocr/engines.hpp"
 #include "ocr/memory_budget.hpp"
 
@@ -39,6 +40,7 @@ class PageWork {
   PagePixels pixels;               // that the wanted lines are cut from
   int64_t held_bytes = 0;          // while it waits for them
   TextElement text;
+  Unread unread;
   bool used_tesseract_layout = false;
   bool used_tesseract = false;  // for its text
 

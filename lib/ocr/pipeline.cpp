@@ -23,6 +23,10 @@ constexpr int64_t kCardSteps = int64_t{1} << 20;
 constexpr int64_t kIntegratedSteps = int64_t{1} << 17;
 // One batch is copied while another is computed.
 constexpr int kBatchesOnAGpu = 2;
+// Unread ink is warned of from this many marks, if they are a fifth of the page's.
+constexpr int64_t kMuchUnread = 30;
+constexpr int64_t kMuchOfAPage = 5;
+constexpr int64_t kMostWarnings = 100;
 
 struct Page {
   PageOrigin origin;
@@ -71,6 +75,8 @@ class Pipeline {
       report_.numbers["network_ms"] = network_ms_;
       report_.numbers["lines"] = static_cast<double>(lines_read_);
       report_.numbers["steps"] = static_cast<double>(steps_read_);
+      report_.numbers["unread_lines"] = static_cast<double>(unread_lines_);
+      report_.numbers["unread_pages"] = static_cast<double>(unread_pages_);
       report_.numbers["tesseract_layouts"] = static_cast<double>(tesseract_layouts_);
       report_.numbers["tesseract_pages"] = static_cast<double>(tesseract_pages_);
     }
@@ -119,12 +125,24 @@ class Pipeline {
           first_status_ = report_.failed_pages.empty() ? page.status : first_status_;
           report_.failed_pages.push_back({page.origin.number, page.origin.error});
         }
+        count_unread(page.origin);
         held_bytes_ -= page.held_bytes;
         pages_.pop_front();
         ++first_;
         is_delivering_ = false;
       };
     };
+  }
+
+  void count_unread(const PageOrigin &page) {
+    const Unread &unread = page.unread;
+    unread_lines_ += std::ssize(unread.boxes);
+    if (unread.marks >= kMuchUnread && kMuchOfAPage * unread.marks >= unread.all_marks &&
+        ++unread_pages_ <= kMostWarnings) {
+      report_.warnings.push_back(
+          join(job_.source.describe(page.number), ": ", 100 * unread.marks / unread.all_marks,
+               "% of what looks like text could not be read; check the language, or see the preview"));
+    }
   }
 
   // Pages of any size may keep every thread busy, unless the caller has set a limit.
@@ -188,6 +206,7 @@ class Pipeline {
         page.text.box = {0, 0, work->shape.width, work->shape.height};
         page.origin.x_dpi = work->shape.x_dpi;
         page.origin.y_dpi = work->shape.y_dpi;
+        page.origin.unread = std::move(work->unread);
         used_all = work->used_tesseract;
         used_layout = work->used_tesseract_layout && !used_all;
       }
@@ -370,6 +389,8 @@ class Pipeline {
   double network_ms_ = 0;
   int64_t lines_read_ = 0;
   int64_t steps_read_ = 0;
+  int64_t unread_lines_ = 0;
+  int64_t unread_pages_ = 0;
   int64_t tesseract_layouts_ = 0;
   int64_t tesseract_pages_ = 0;
 };

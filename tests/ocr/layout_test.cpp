@@ -201,7 +201,7 @@ void bullet_is_told_from_a_letter(void ** /*state*/) {
               "• Check the nets daily\n• Mend the torn sails\na fresh mast is needed\n");
 }
 
-void table_is_put_to_tesseract_and_read_row_by_row(void ** /*state*/) {
+void table_is_read_row_by_row(void ** /*state*/) {
   DrawnPage page(1500, 700);
   page.write(100, 150, "Herring\nSalmon\nLobster\nOyster\nHaddock\nTurbot\n");
   page.write(650, 150, "1250\n348\n975\n4620\n783\n592\n");
@@ -216,7 +216,7 @@ void table_is_put_to_tesseract_and_read_row_by_row(void ** /*state*/) {
   expect_near(call.read({page.image()}),
               "Herring 1250 March\nSalmon 348 June\nLobster 975 August\nOyster 4620 April\n"
               "Haddock 783 January\nTurbot 592 October\n");
-  assert_true(call.report.number("tesseract_layouts") == 1);
+  assert_true(call.report.number("tesseract_layouts") == 0);
 }
 
 void smudged_cell_keeps_its_place_in_the_row(void ** /*state*/) {
@@ -375,7 +375,7 @@ int main() {
       cmocka_unit_test(underlined_words_are_read),
       cmocka_unit_test(small_print_is_kept_under_a_large_title),
       cmocka_unit_test(bullet_is_told_from_a_letter),
-      cmocka_unit_test(table_is_put_to_tesseract_and_read_row_by_row),
+      cmocka_unit_test(table_is_read_row_by_row),
       cmocka_unit_test(smudged_cell_keeps_its_place_in_the_row),
       cmocka_unit_test(line_word_and_character_modes_read_a_crop),
       cmocka_unit_test(line_mode_leaves_out_a_frame_and_cut_off_lines),

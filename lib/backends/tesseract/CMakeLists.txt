@@ -6,7 +6,6 @@ gpuimg_add_module(tesseract
   engine.cpp
   global_variables.cpp
   language_files.cpp
-  page_lines.cpp
   page_pix.cpp
   page_text.cpp
   variables.cpp)

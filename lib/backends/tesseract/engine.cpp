@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "backends/tesseract/language_files.hpp"
-#include "backends/tesseract/page_lines.hpp"
 #include "backends/tesseract/page_pix.hpp"
 #include "backends/tesseract/page_text.hpp"
 #include "backends/tesseract/serial_openmp.hpp"
@@ -84,16 +83,6 @@ TextElement Engine::read(const View &page, const std::function<void()> &poll) {
   api_.Clear();
   api_.ClearAdaptiveClassifier();  // the legacy recogniser learns shapes and words from each page
   return text;
-}
-
-PageLayout Engine::find_lines(const View &page) {
-  check_size(page);
-  const GlobalVariables::Turn turn(globals_, changes_);
-  const SerialOpenMp serial;
-  set_image(page);
-  PageLayout layout = analyse_layout(api_);
-  api_.Clear();
-  return layout;
 }
 
 // Leptonica answers a lack of memory with null images, which Tesseract goes on to use.

@@ -14,7 +14,6 @@ class Engine : public TextEngine {
   Engine(const TextSettings &settings, GlobalVariables &globals, Variables changes);
 
   TextElement read(const View &page, const std::function<void()> &poll) override;
-  PageLayout find_lines(const View &page) override;
 
  private:
   void set_image(const View &page);

@@ -7,7 +7,6 @@
 #include <memory>
 #include <sstream>
 
-#include "backends/tesseract/page_lines.hpp"
 #include "core/text_tree.hpp"
 
 namespace gpuimg::tess {
@@ -18,6 +17,30 @@ using tesseract::ResultIterator;
 
 constexpr std::array kLevels = {tesseract::RIL_BLOCK, tesseract::RIL_PARA, tesseract::RIL_TEXTLINE,
                                 tesseract::RIL_WORD};
+
+Box box_at(const ResultIterator &place, PageIteratorLevel level) {
+  int left = 0;
+  int top = 0;
+  int right = 0;
+  int bottom = 0;
+  place.BoundingBox(level, &left, &top, &right, &bottom);
+  return {left, top, right - left, bottom - top};
+}
+
+LineShape shape_at(const ResultIterator &place, PageIteratorLevel level) {
+  int start_x = 0;
+  int start_y = 0;
+  int end_x = 0;
+  int end_y = 0;
+  place.Baseline(level, &start_x, &start_y, &end_x, &end_y);
+  float height = 0;
+  float descenders = 0;  // negative
+  float ascenders = 0;
+  place.RowAttributes(&height, &descenders, &ascenders);
+  const auto real = [](int value) { return static_cast<double>(value); };
+  return {real(start_x), real(start_y), real(end_x), real(end_y), height + descenders - ascenders,
+          ascenders,     -descenders};
+}
 
 std::string adopt(const char *text) {
   const std::unique_ptr<const char[]> owner(text);

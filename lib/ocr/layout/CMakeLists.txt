@@ -1,22 +1,36 @@
 target_sources(gpuimg_ocr PRIVATE
   baseline.cpp
   blobs.cpp
-  dark_panels.cpp
   direction.cpp
-  doubt.cpp
   flow.cpp
   fragments.cpp
   gutters.cpp
+  insets.cpp
   layout.cpp
+  leftovers.cpp
   line_shapes.cpp
   links.cpp
+  loose_lines.cpp
+  morphology.cpp
   paragraphs.cpp
+  patches.cpp
   pictures.cpp
   preview.cpp
+  raised_marks.cpp
   reading_order.cpp
   rows.cpp
   sheet.cpp
-  threshold.cpp
   turning.cpp
-  underlines.cpp
-  warp.cpp)
+  warp.cpp
+  ink/dark_on_light.cpp
+  ink/dark_panels.cpp
+  ink/grids.cpp
+  ink/ground.cpp
+  ink/hues.cpp
+  ink/pale_ink.cpp
+  ink/panels.cpp
+  ink/screens.cpp
+  ink/speckle.cpp
+  ink/threshold.cpp
+  ink/underlines.cpp
+  ink/zones.cpp)

@@ -11,6 +11,8 @@ namespace {
 constexpr int kTerms = Baseline::kTerms;
 constexpr double kTolerance = 0.13;  // of the letters' height; descenders reach about 0.35
 constexpr size_t kLettersPerTerm = 6;
+constexpr double kStandingFeet = 0.4;  // a quantile; descenders lie beyond it
+constexpr double kBetterCurve = 0.75;  // its misfit over the straight line's
 
 struct Foot {
   double x = 0;
@@ -80,7 +82,7 @@ void choose_standing(std::vector<Foot> &feet, double height) {
     for (size_t i = 0; i < count; ++i) {
       near[i] = feet[first + i].y;
     }
-    const double level = quantile(std::span(near.data(), count), 0.4);
+    const double level = quantile(std::span(near.data(), count), kStandingFeet);
     for (size_t i = group; i < std::min(group + kGroup, feet.size()); ++i) {
       feet[i].stands = std::abs(feet[i].y - level) <= std::max(kTolerance * height, 1.0);
     }
@@ -103,7 +105,7 @@ Baseline fit_baseline(const std::vector<Rect> &letters, double height, double sl
   if (const int terms = static_cast<int>(std::min<size_t>(1 + feet.size() / kLettersPerTerm, kTerms));
       terms > 2) {
     Baseline curve = line;
-    if (refine(feet, terms, height, curve) < 0.75 * misfit) {
+    if (refine(feet, terms, height, curve) < kBetterCurve * misfit) {
       line = curve;
     }
   }

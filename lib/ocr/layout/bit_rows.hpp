@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <cstring>
 
 #include "core/bitmap.hpp"
 #include "ocr/layout/rect.hpp"
@@ -10,6 +11,38 @@ namespace gpuimg::layout {
 
 inline Rect bounds_of(const Bitmap &page) {
   return {0, 0, static_cast<int>(page.width), static_cast<int>(page.height)};
+}
+
+inline Rect bounds_of(const View &page) {
+  return {0, 0, static_cast<int>(page.width), static_cast<int>(page.height)};
+}
+
+// Packs 64 bytes that are 0 or 1.
+inline uint64_t pack(const uint8_t *flags) {
+  constexpr uint64_t kGather =
+      std::endian::native == std::endian::little ? 0x0102040810204080 : 0x8040201008040201;
+  uint64_t word = 0;
+  for (size_t i = 0; i < 64; i += 8) {
+    uint64_t eight = 0;
+    std::memcpy(&eight, flags + i, sizeof eight);
+    word |= (eight * kGather >> 56) << i;
+  }
+  return word;
+}
+
+// A bitmap of the page's size. flag_row(y, flags) sets a byte for each pixel of the row: 1 for black, else 0.
+template <class FlagRow>
+Bitmap bitmap_of_flags(const View &page, const FlagRow &flag_row) {
+  Bitmap bits = Bitmap::white(page.width, page.height);
+  std::vector<uint8_t> flags(round_up(page.width, 64));
+  for (int y = 0; y < page.height; ++y) {
+    flag_row(y, flags.data());
+    uint64_t *words = bits.row(y);
+    for (size_t x = 0; x < flags.size(); x += 64) {
+      *words++ = pack(&flags[x]);
+    }
+  }
+  return bits;
 }
 
 // Writes the begin and the end of each black run of row y, and returns how many numbers that made. `edges`
@@ -38,6 +71,21 @@ void for_each_word(Word *row, int left, int right, const Visit &visit) {
   for (int x = left; x < right; x = (x | 63) + 1) {
     const int past_end = std::max((x | 63) + 1 - right, 0);
     visit(row[x / 64], (kAll << (x % 64)) & (kAll >> past_end));
+  }
+}
+
+inline void set_black(Bitmap &page, int y, int left, int right) {
+  for_each_word(page.row(y), left, right, [](uint64_t &word, uint64_t mask) { word |= mask; });
+}
+
+// Calls visit(y, left, right) for each black run, row by row.
+template <class Visit>
+void for_each_run(const Bitmap &page, const Visit &visit) {
+  std::vector<int> edges(page.width + 1);
+  for (int y = 0; y < page.height; ++y) {
+    for (int i = 0, count = find_runs(page, y, edges.data()); i < count; i += 2) {
+      visit(y, edges[i], edges[i + 1]);
+    }
   }
 }
 

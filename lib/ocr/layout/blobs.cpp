@@ -103,7 +103,7 @@ std::vector<Blob> find_blobs(const Bitmap &page) {
 double typical_height(const std::vector<Blob> &blobs, double share) {
   std::vector<int> heights;
   for (const Blob &blob : blobs) {
-    if (blob.has_strokes()) {
+    if (blob.has_strokes() && !blob.is_amid_specks) {
       heights.push_back(blob.box.height());
     }
   }

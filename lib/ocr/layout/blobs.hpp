@@ -15,6 +15,7 @@ struct Blob {
   Rect box;
   int64_t pixels = 0;
   int64_t runs = 0;
+  bool is_amid_specks = false;
 
   [[nodiscard]] double fill() const { return static_cast<double>(pixels) / box.area(); }
   [[nodiscard]] double stroke_width() const {
@@ -32,8 +33,8 @@ struct Blob {
 
 std::vector<Blob> find_blobs(const Bitmap &page);
 
-// The height that `share` of the blobs with strokes lie below, or 0. The median is a first guess at the
-// text's size, and the lower quartile at its x-height.
+// The height that `share` of the blobs with strokes, outside speckle, lie below, or 0. The median is a first
+// guess at the text's size, and the lower quartile at its x-height.
 double typical_height(const std::vector<Blob> &blobs, double share = 0.5);
 
 }  // namespace gpuimg::layout

@@ -14,6 +14,13 @@ constexpr size_t kVoters = 300;
 constexpr size_t kMostPoints = 1000;
 // Chinese, whose characters have parts both beside and above each other, agrees less than this.
 constexpr double kClearAgreement = 0.3;
+// In letter heights.
+constexpr double kNeighbourGap = 0.6;
+constexpr double kSmallestLetter = 0.7;
+// Slopes.
+constexpr double kNearlyLevel = 0.05;
+constexpr double kCoarseStep = 0.01;
+constexpr double kFineStep = 0.002;
 
 struct Vector {
   double x = 0;
@@ -31,7 +38,7 @@ Vector vote(const std::vector<Rect> &letters, double size) {
     const Rect &letter = letters[i];
     Vector nearest;
     double least_gap = size;
-    grid.for_each(letter.grown(0.6 * size, 0.6 * size), [&](int index) {
+    grid.for_each(letter.grown(kNeighbourGap * size, kNeighbourGap * size), [&](int index) {
       const Rect &other = letters[index];
       const Vector step{other.centre_x() - letter.centre_x(), other.centre_y() - letter.centre_y()};
       const double gap = -std::min(letter.x_overlap(other), letter.y_overlap(other));
@@ -107,7 +114,7 @@ Direction find_direction(const std::vector<Blob> &blobs, bool may_be_sideways) {
   std::vector<Rect> letters;
   for (const Blob &blob : blobs) {
     const int side = std::max(blob.box.width(), blob.box.height());
-    if (side >= 0.7 * size && side <= 4 * size) {
+    if (side >= kSmallestLetter * size && side <= 4 * size) {
       letters.push_back(blob.box);
     }
   }
@@ -121,8 +128,8 @@ Direction find_direction(const std::vector<Blob> &blobs, bool may_be_sideways) {
   const double rough =
       is_clear ? (sideways ? -doubled.y : doubled.y) / (doubled.length() + std::abs(doubled.x)) : 0;
   Projection projection(letters, size, sideways);
-  const int steps = is_clear && std::abs(rough) < 0.05 ? 8 : 25;
-  const double slope = projection.best_slope(projection.best_slope(rough, 0.01, steps), 0.002, 4);
+  const int steps = is_clear && std::abs(rough) < kNearlyLevel ? 8 : 25;
+  const double slope = projection.best_slope(projection.best_slope(rough, kCoarseStep, steps), kFineStep, 4);
   // Some slope is the best even for noise.
   const int least_percent = is_clear ? 103 : 130;
   return {sideways, 100 * projection.sharpness(slope) > least_percent * projection.sharpness(0) ? slope : 0};

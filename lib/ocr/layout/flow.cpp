@@ -8,6 +8,10 @@ namespace {
 // In letter heights.
 constexpr double kWidestPitch = 3.6;
 constexpr double kIndent = 3;
+constexpr double kShortestLine = 7;  // a column of numbers does not flow
+
+constexpr double kLikeSize = 1.3;
+constexpr double kPitchTolerance = 0.2;
 
 class Flow {
  public:
@@ -23,7 +27,9 @@ class Flow {
   [[nodiscard]] int next_of(int i) const {
     const Row &row = rows_[i];
     const int next = below_[i];
-    if (next > i + 1 && above_[next] == i && keeps_pitch_and_edge(i, next) && !closes_columns(i, next)) {
+    if (next > i + 1 && above_[next] == i &&
+        std::max(row.box.width(), rows_[next].box.width()) >= kShortestLine * row.height &&
+        keeps_pitch_and_edge(i, next) && !closes_columns(i, next)) {
       return next;
     }
     const bool is_above_next = i + 1 < std::ssize(rows_) && rows_[i + 1].middle > row.middle &&
@@ -34,7 +40,7 @@ class Flow {
 
  private:
   static bool are_alike(const Row &a, const Row &b) {
-    return std::max(a.height, b.height) < 1.3 * std::min(a.height, b.height);
+    return std::max(a.height, b.height) < kLikeSize * std::min(a.height, b.height);
   }
 
   // The nearest row of the same size above or below, or -1. A paragraph's last line may end before the next
@@ -63,21 +69,33 @@ class Flow {
     const Row &next = rows_[lower];
     const double pitch = next.middle - row.middle;
     const auto is_a_pitch_from = [&](const Row &from, int other) {
-      return other >= 0 && std::abs(std::abs(rows_[other].middle - from.middle) - pitch) < 0.2 * pitch;
+      return other >= 0 &&
+             std::abs(std::abs(rows_[other].middle - from.middle) - pitch) < kPitchTolerance * pitch;
     };
     return is_a_pitch_from(row, above_[upper]) && is_a_pitch_from(next, below_[lower]) &&
            (std::abs(next.box.left - row.box.left) < kIndent * row.height ||
             std::abs(next.box.right - row.box.right) < row.height);
   }
 
-  // Whether the lower row also lies under another column of such text, which must be read first.
+  // Whether the lower row also lies under another column of such text, or a row between the two, which must
+  // be read first.
   [[nodiscard]] bool closes_columns(int upper, int lower) const {
     const Row &next = rows_[lower];
     const double pitch = next.middle - rows_[upper].middle;
     bool found = false;
     const Rect window{next.box.left, static_cast<int>(next.middle - 3 * pitch), next.box.right, next.box.top};
-    grid_.for_each(window,
-                   [&](int i) { found = found || (i > upper && i < lower && are_alike(next, rows_[i])); });
+    grid_.for_each(window, [&](int i) {
+      const Row &other = rows_[i];
+      const bool is_between =
+          other.middle > rows_[upper].middle + other.height && other.box.x_overlap(rows_[upper].box) > 0;
+      found = found || (i > upper && i < lower && (are_alike(next, other) || is_between));
+    });
+    // Or it is the end of a line that has come apart, whose beginning must not be passed over.
+    grid_.for_each(next.box.grown(kIndent * next.height, 0), [&](int i) {
+      found = found || (i > upper && i < lower && are_alike(next, rows_[i]) &&
+                        std::abs(rows_[i].middle - next.middle) < next.height / 2 &&
+                        rows_[i].box.x_overlap(rows_[upper].box) > rows_[i].box.width() / 2);
+    });
     return found;
   }
 

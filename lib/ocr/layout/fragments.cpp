@@ -11,6 +11,24 @@ namespace {
 // In letter heights.
 constexpr double kWidestGap = 1.0;
 constexpr double kLongestFragment = 10;  // so that one on a curved line is still nearly straight
+constexpr double kLevel = 0.1;           // how far the tops or feet of aligned letters differ
+constexpr double kLowestLetter = 0.4;
+constexpr double kLowestText = 0.55;
+constexpr double kLowestWord = 0.3;  // a word shows that it is text, and may be smaller
+constexpr double kSmallestGuest = 0.25;
+constexpr double kLargestGuest = 1.7;
+constexpr double kGuestOverlap = 0.4;
+// For slopes, letters without ascenders are compared that are this alike, and this near to one line.
+constexpr double kShortLetter = 1.05;
+constexpr double kSameHeight = 0.08;
+constexpr double kInLine = 0.06;
+
+// In pixels.
+constexpr double kAlwaysALetter = 12;
+constexpr double kLowestLane = 16;
+
+constexpr double kTallestPunctuation = 0.8;  // in x-heights
+constexpr double kMostFillOfAFrame = 0.08;
 constexpr int kLettersInBand = 4;
 
 std::vector<Piece> level_and_sort(const std::vector<Blob> &blobs, const Warp &warp) {
@@ -94,7 +112,7 @@ class Chainer {
     const Rect &box = pieces_[index].box;
     const Rect &before = pieces_[fragment.last].box;
     const int step = std::min(std::abs(box.top - before.top), std::abs(box.bottom - before.bottom));
-    fragment.aligned += step <= 0.1 * fragment.height ? 1 : 0;
+    fragment.aligned += step <= kLevel * fragment.height ? 1 : 0;
     fragment.stroked += pieces_[index].blob->is_like_a_letter() ? 1 : 0;
     ++fragment.letters;
     fragment.height += (box.height() - fragment.height) / fragment.letters;
@@ -118,10 +136,12 @@ class Chainer {
 void measure_text(const std::vector<Fragment> &fragments, Fragments &page) {
   std::vector<std::pair<double, double>> heights;
   std::vector<std::pair<double, double>> strokes;
-  const bool has_words = std::any_of(fragments.begin(), fragments.end(),
-                                     [](const Fragment &fragment) { return fragment.is_word(); });
+  const auto is_clear_word = [&](const Fragment &fragment) {
+    return fragment.is_word() && !page.pieces[fragment.first].blob->is_amid_specks;
+  };
+  const bool has_words = std::any_of(fragments.begin(), fragments.end(), is_clear_word);
   for (const Fragment &fragment : fragments) {
-    if (!has_words || fragment.is_word()) {
+    if (!has_words || is_clear_word(fragment)) {
       const double weight = (fragment.aligned + 1) * fragment.height;
       heights.emplace_back(fragment.height, weight);
       strokes.emplace_back(page.pieces[fragment.first].blob->stroke_width(), weight);
@@ -137,8 +157,8 @@ void sort_out(const Fragment &fragment, Fragments &page) {
   const bool is_print = fragment.height >= 2 * kLeastLetterHeight && fragment.letters >= 2 &&
                         3 * fragment.stroked > 2 * fragment.letters &&
                         2 * fragment.aligned >= fragment.letters - 2;
-  const bool is_small = height < 0.55 && !is_print && !(fragment.is_word() && height > 0.3);
-  const bool is_large = height > 2.2 && fragment.letters == 1;
+  const bool is_small = height < kLowestText && !is_print && !(fragment.is_word() && height > kLowestWord);
+  const bool is_large = height > kOtherSize && fragment.letters == 1;
   if (!is_small && !is_large) {
     page.text.push_back(fragment);
     return;
@@ -157,10 +177,11 @@ int host_of(const std::vector<Fragment> &fragments, const RectGrid &grid, int in
   grid.for_each(guest.box, [&](int i) {
     const Fragment &other = fragments[i];
     if (weight(i) > weight(host) && 2 * guest.box.x_overlap(other.box) >= guest.box.width() &&
-        guest.height > 0.25 * other.height && guest.height < 1.7 * other.height) {
+        guest.height > kSmallestGuest * other.height && guest.height < kLargestGuest * other.height) {
       const double x = guest.box.centre_x();
       const Band band = guest.band_at(x);
-      host = other.band_at(x).overlap(band) >= 0.4 * std::min(band.height(), other.height) ? i : host;
+      host =
+          other.band_at(x).overlap(band) >= kGuestOverlap * std::min(band.height(), other.height) ? i : host;
     }
   });
   return host == index ? -1 : host;
@@ -191,13 +212,13 @@ void merge_guests(Fragments &page) {
 
 // It would lead a fragment off its line.
 bool is_punctuation(const Blob &blob, double x_height) {
-  return blob.box.height() < 0.8 * x_height && !blob.has_strokes() &&
+  return blob.box.height() < kTallestPunctuation * x_height && !blob.has_strokes() &&
          blob.box.height() < 3 * blob.box.width();
 }
 
 bool is_rule(const Piece &piece, double size) {
   const auto [thickness, length] = std::minmax({piece.box.width(), piece.box.height()});
-  return length > 5 * size && (length > 25 * thickness || piece.blob->fill() < 0.08);
+  return length > 5 * size && (length > 25 * thickness || piece.blob->fill() < kMostFillOfAFrame);
 }
 
 // From each word's first and last letters of the same height, which are likely to stand on the same level.
@@ -208,12 +229,12 @@ std::vector<SlopeSample> sample_slopes(const Fragments &page) {
     letters.clear();
     for (int i = fragment.first; i >= 0 && fragment.is_word(); i = page.pieces[i].next) {
       const Blob &blob = *page.pieces[i].blob;
-      if (blob.has_strokes() && blob.box.height() < 1.05 * fragment.height) {
+      if (blob.has_strokes() && blob.box.height() < kShortLetter * fragment.height) {
         letters.push_back(&blob.box);
       }
     }
     while (letters.size() >= 2 &&
-           std::abs(letters.back()->height() - letters.front()->height()) > 0.08 * fragment.height) {
+           std::abs(letters.back()->height() - letters.front()->height()) > kSameHeight * fragment.height) {
       letters.pop_back();
     }
     const double length = letters.empty() ? 0 : letters.back()->centre_x() - letters.front()->centre_x();
@@ -224,7 +245,7 @@ std::vector<SlopeSample> sample_slopes(const Fragments &page) {
     const double slope = (letters.back()->centre_y() - first.centre_y()) / length;
     const auto in_line = std::count_if(letters.begin(), letters.end(), [&](const Rect *letter) {
       return std::abs(letter->centre_y() - first.centre_y() -
-                      slope * (letter->centre_x() - first.centre_x())) < 0.5 + 0.06 * fragment.height;
+                      slope * (letter->centre_x() - first.centre_x())) < 0.5 + kInLine * fragment.height;
     });
     if (in_line >= 3 && 3 * in_line >= 2 * std::ssize(letters)) {
       samples.push_back({first.centre_x() + length / 2, first.centre_y(), slope, length / page.size});
@@ -236,9 +257,9 @@ std::vector<SlopeSample> sample_slopes(const Fragments &page) {
 Fragments chain_letters(const std::vector<Blob> &blobs, const Warp &warp) {
   Fragments page{.warp = warp, .pieces = level_and_sort(blobs, warp)};
   const double guess = typical_height(blobs);
-  const double x_height = typical_height(blobs, 0.25);
-  const double least_height = std::clamp(0.4 * guess, double{kLeastLetterHeight}, 12.0);
-  Chainer chainer(page.pieces, std::max(2 * guess, 16.0));
+  const double x_height = typical_height(blobs, 1.0 / 4);
+  const double least_height = std::clamp(kLowestLetter * guess, double{kLeastLetterHeight}, kAlwaysALetter);
+  Chainer chainer(page.pieces, std::max(2 * guess, kLowestLane));
   for (int i = 0; i < std::ssize(page.pieces); ++i) {
     const Piece &piece = page.pieces[i];
     if (guess > 0 && is_rule(piece, guess)) {

@@ -7,6 +7,9 @@
 
 namespace gpuimg::layout {
 
+// Letters of one line differ in height by less than this factor.
+constexpr double kOtherSize = 2.2;
+
 // A blob where it would lie if the lines were level.
 struct Piece {
   Rect box;
@@ -30,7 +33,7 @@ struct Band {
   // Whether letters in the two can follow each other in a line.
   [[nodiscard]] bool continues(const Band &other) const {
     const double lower = std::min(height(), other.height());
-    return overlap(other) >= lower / 2 && std::max(height(), other.height()) <= 2.2 * lower;
+    return overlap(other) >= lower / 2 && std::max(height(), other.height()) <= kOtherSize * lower;
   }
 };
 

@@ -1,6 +1,10 @@
 // A gutter shows as a margin: fragments that start one below the other, with white to their left all the way.
 // Lists and tables have such margins too, but the text on one side of theirs is short.
+#include <tuple>
+
 #include "core/quantile.hpp"
+#include "ocr/layout/gutter_rules.hpp"
+#include "ocr/layout/insets.hpp"
 #include "ocr/layout/links.hpp"
 #include "ocr/layout/rect_grid.hpp"
 
@@ -10,12 +14,19 @@ namespace {
 // In letter heights.
 constexpr double kNarrowestGutter = 1.2;
 constexpr double kWidestSpace = 2.5;
-constexpr double kWideGutter = 4;
 constexpr double kMarginTolerance = 0.5;
 constexpr double kStep = 2;
 constexpr double kLongestInterruption = 60;
-constexpr double kProseWidth = 14;
-constexpr double kEntryWidth = 5;
+constexpr double kOffBaseline = 0.35;
+constexpr double kSpaceInEntry = 1.4;
+
+constexpr double kOtherType = 1.5;
+// Quantiles over a margin's rows: of the gaps before them, and of the lengths of their text.
+constexpr double kNarrowGaps = 0.2;
+constexpr double kLongRuns = 0.7;
+// Shares of a gutter's width from which a gap counts as part of it: beside its columns, and beyond them.
+constexpr double kLikeGutter = 0.7;
+constexpr double kJustLikeGutter = 0.95;
 
 struct Margin {
   std::vector<int> starts;  // fragments that begin at it
@@ -24,26 +35,36 @@ struct Margin {
 
 class GutterFinder {
  public:
-  GutterFinder(const Fragments &page, Links &links)
-      : text_(page.text),
+  GutterFinder(const Fragments &page, const std::vector<Rect> &upright_rules, Links &links)
+      : pieces_(page.pieces),
+        text_(page.text),
         size_(page.size),
         links_(links),
         first_before_(links.before),
         grid_(text_, [](const Fragment &fragment) { return fragment.box; }),
+        rules_(upright_rules, [](const Rect &rule) { return rule; }),
         seen_(text_.size()) {}
 
   // From left to right, so that the text before a margin is measured only as far as its own column's edge.
-  void run() {
+  // Returns the x at which columns of prose begin.
+  std::vector<int> run() && {
+    std::vector<Margin> undecided;
     for (int i = 0; i < std::ssize(text_); ++i) {
       if (!seen_[i] && gap_before(i) >= kNarrowestGutter * size_ && text_[i].height < 2 * size_) {
         Margin margin{{i}};
         follow(margin, -1);
         follow(margin, 1);
-        if (const double width = gutter_width(margin); width > 0) {
-          cut(margin, width);
+        if (!try_gutter(margin) && margin.starts.size() > 1) {
+          undecided.push_back(std::move(margin));
         }
       }
     }
+    for (const Margin &margin : undecided) {
+      if (is_under_gutter(margin)) {
+        try_gutter(margin);
+      }
+    }
+    return std::move(gutters_);
   }
 
  private:
@@ -100,58 +121,85 @@ class GutterFinder {
     return run.width() / size_;
   }
 
-  // In pixels, or 0 if the margin is not a column's.
-  [[nodiscard]] double gutter_width(const Margin &margin) const {
+  [[nodiscard]] bool is_under_gutter(const Margin &margin) const {
+    return std::any_of(gutters_.begin(), gutters_.end(), [&](int x) {
+      return std::abs(text_[margin.starts.front()].box.left - x) <= kMarginTolerance * size_;
+    });
+  }
+
+  bool try_gutter(const Margin &margin) {
+    const MarginMeasures measures = measure(margin);
+    const GutterRule rule = measures.width > 0 ? gutter_rule(measures) : GutterRule::none;
+    if (rule == GutterRule::prose && !measures.is_under_gutter) {
+      gutters_.push_back(text_[margin.starts.front()].box.left);
+    }
+    if (rule != GutterRule::none) {
+      cut(margin, measures.width * size_, rule);
+    }
+    return rule != GutterRule::none;
+  }
+
+  // Pages that stand side by side in a frame, as in a court transcript, may number their lines.
+  [[nodiscard]] int past_line_number(int start) const {
+    const int next = links_.after[start];
+    if (next < 0 || text_[start].box.width() > kWidestSpace * size_ ||
+        gap_before(next) > 2 * kWideGutter * size_) {
+      return start;
+    }
+    const Rect &first = pieces_[text_[start].first].blob->box;
+    bool follows_rule = false;
+    rules_.for_each({first.left - static_cast<int>(kWideGutter * size_), first.top, first.left, first.bottom},
+                    [&](int) { follows_rule = true; });
+    return follows_rule ? next : start;
+  }
+
+  // The shorter and the longer of the usual runs of text on the two sides.
+  [[nodiscard]] std::pair<double, double> runs_beside(const Margin &margin, double gap) const {
+    std::vector<double> lefts;
+    std::vector<double> rights;
+    for (const int i : margin.starts) {
+      rights.push_back(run_of_text(past_line_number(i), links_.after, gap));
+      if (first_before_[i] >= 0) {
+        lefts.push_back(run_of_text(first_before_[i], links_.before, gap));
+      }
+    }
+    return std::minmax({quantile(lefts, kLongRuns), quantile(rights, kLongRuns)});
+  }
+
+  [[nodiscard]] MarginMeasures measure(const Margin &margin) const {
+    MarginMeasures found{.rows = static_cast<int>(margin.starts.size()),
+                         .is_under_gutter = is_under_gutter(margin)};
     std::vector<double> gaps;
     for (const int i : margin.starts) {
       if (first_before_[i] >= 0) {
         gaps.push_back(text_[i].box.left - text_[first_before_[i]].box.right);
       }
+      const double miss = miss_of_word_before(text_[i]);
+      found.rows_beside += miss < HUGE_VAL ? 1 : 0;
+      found.rows_astray += miss < HUGE_VAL && miss > kOffBaseline * size_ ? 1 : 0;
     }
-    const double width = quantile(gaps, 0.2);
+    found.width = quantile(gaps, kNarrowGaps) / size_;
     // Spaces nearly as wide as this one part the cells of a table.
-    const double cell_gap = std::clamp(0.7 * width, kWidestSpace * size_, kWideGutter * size_);
-    std::vector<double> lefts;
-    std::vector<double> rights;
-    for (const int i : margin.starts) {
-      rights.push_back(run_of_text(i, links_.after, cell_gap));
-      if (first_before_[i] >= 0) {
-        lefts.push_back(run_of_text(first_before_[i], links_.before, cell_gap));
-      }
-    }
-    const size_t rows = margin.starts.size();
-    const auto [shorter, longer] = std::minmax({quantile(lefts, 0.7), quantile(rights, 0.7)});
-    const bool is_wide = width >= kWideGutter * size_;
-    const bool is_prose = shorter >= kProseWidth && rows >= (is_wide ? 3 : width >= 2 * size_ ? 5 : 7);
-    const bool is_index = rows >= 6 && shorter >= 2 * kEntryWidth && is_wide;
-    const bool is_list_in_columns =
-        longer <= 1.6 * shorter &&
-        (is_index || (rows >= 3 && shorter >= kEntryWidth && width >= longer * size_));
-    return is_prose || is_list_in_columns || is_beside_notes(margin) ? width : 0;
+    const double cell_gap = std::clamp(kLikeGutter * found.width, kWidestSpace, kWideGutter);
+    std::tie(found.shorter_text, found.longer_text) = runs_beside(margin, cell_gap * size_);
+    std::tie(found.shorter_entry, found.longer_entry) = runs_beside(margin, kSpaceInEntry * size_);
+    return found;
   }
 
-  // Notes in the margin, captions and quotations do not keep to the baselines or the size of the text beside
-  // them.
-  [[nodiscard]] bool is_beside_notes(const Margin &margin) const {
-    int beside = 0;
-    int astray = 0;
-    for (const int i : margin.starts) {
-      const Fragment &start = text_[i];
-      const Rect window{
-          start.box.left - static_cast<int>(2 * kWideGutter * size_), static_cast<int>(start.head.top),
-          start.box.left - static_cast<int>(kNarrowestGutter * size_), static_cast<int>(start.head.bottom)};
-      double miss = HUGE_VAL;
-      grid_.for_each(window, [&](int other) {
-        if (text_[other].is_word()) {
-          const auto [lower, higher] = std::minmax({text_[other].height, start.height});
-          const bool differs = start.is_word() && higher > 1.5 * lower;
-          miss = std::min(miss, differs ? size_ : std::abs(text_[other].tail.bottom - start.head.bottom));
-        }
-      });
-      beside += miss < HUGE_VAL ? 1 : 0;
-      astray += miss < HUGE_VAL && miss > 0.35 * size_ ? 1 : 0;
-    }
-    return margin.starts.size() >= 3 && astray >= 2 && 5 * astray >= 2 * beside;
+  // How far the baseline of a word to the left is off, in pixels; infinite if there is none.
+  [[nodiscard]] double miss_of_word_before(const Fragment &start) const {
+    const Rect window{
+        start.box.left - static_cast<int>(2 * kWideGutter * size_), static_cast<int>(start.head.top),
+        start.box.left - static_cast<int>(kNarrowestGutter * size_), static_cast<int>(start.head.bottom)};
+    double miss = HUGE_VAL;
+    grid_.for_each(window, [&](int other) {
+      if (text_[other].is_word()) {
+        const auto [lower, higher] = std::minmax({text_[other].height, start.height});
+        const bool differs = start.is_word() && higher > kOtherType * lower;
+        miss = std::min(miss, differs ? size_ : std::abs(text_[other].tail.bottom - start.head.bottom));
+      }
+    });
+    return miss;
   }
 
   // The margin's starts, without a first or last one that stands apart.
@@ -168,15 +216,21 @@ class GutterFinder {
     return {0, end(levels[0], levels[1]), 0, end(levels.back(), levels.end()[-2]) + 1};
   }
 
-  void cut(const Margin &margin, double width) {
+  void cut(const Margin &margin, double width, GutterRule rule) {
     const Rect extent = extent_of(margin);
     for (const int i : margin.starts) {
+      // The longest lines of a ragged column leave far less white than most.
+      if (rule == GutterRule::prose && text_[i].head.middle() >= extent.top &&
+          text_[i].head.middle() < extent.bottom) {
+        links_.cut_before(i);
+      }
+      links_.starts_column[i] = rule != GutterRule::notes;
       links_.follows_gutter[i] = links_.follows_gutter[i] || links_.before[i] < 0;
     }
     for (const Rect &white : margin.white) {
       // Above and below the columns, a space may happen to lie in line with their gutter.
-      const double least_gap =
-          std::min((white.y_overlap(extent) > 0 ? 0.7 : 0.95) * width, kWideGutter * size_);
+      const double least_gap = std::min((white.y_overlap(extent) > 0 ? kLikeGutter : kJustLikeGutter) * width,
+                                        kWideGutter * size_);
       const Rect beyond{white.right, white.top, white.right + static_cast<int>(kLongestInterruption * size_),
                         white.bottom};
       grid_.for_each(beyond, [&](int i) {
@@ -191,18 +245,21 @@ class GutterFinder {
     }
   }
 
+  const std::vector<Piece> &pieces_;
   const std::vector<Fragment> &text_;
   double size_;
   Links &links_;
   std::vector<int> first_before_;  // before any cut
   RectGrid grid_;
+  RectGrid rules_;
   std::vector<bool> seen_;
+  std::vector<int> gutters_;
 };
 
 }  // namespace
 
-void cut_at_gutters(const Fragments &page, Links &links) {
-  GutterFinder(page, links).run();
+void cut_at_gutters(const Fragments &page, const std::vector<Rect> &upright_rules, Links &links) {
+  cut_beside_insets(page, GutterFinder(page, upright_rules, links).run(), links);
 }
 
 }  // namespace gpuimg::layout

@@ -3,13 +3,17 @@
 #include <numeric>
 
 #include "ocr/layout/bit_rows.hpp"
+#include "ocr/layout/boxes.hpp"
 #include "ocr/layout/direction.hpp"
-#include "ocr/layout/doubt.hpp"
+#include "ocr/layout/ink/grids.hpp"
+#include "ocr/layout/ink/underlines.hpp"
 #include "ocr/layout/line_shapes.hpp"
 #include "ocr/layout/paragraphs.hpp"
+#include "ocr/layout/pictures.hpp"
 #include "ocr/layout/reading_order.hpp"
+#include "ocr/layout/scan.hpp"
 #include "ocr/layout/sheet.hpp"
-#include "ocr/layout/underlines.hpp"
+#include "ocr/layout/turning.hpp"
 
 namespace gpuimg::layout {
 namespace {
@@ -17,30 +21,32 @@ namespace {
 constexpr int32_t kOneColumn = 4;
 constexpr int32_t kOneBlock = 6;
 constexpr int32_t kOneCharacter = 10;
-constexpr int32_t kRawLine = 13;
 
 // Up to this slope, lines are sheared level as they are cut out; it makes their letters lean by 3 degrees.
 constexpr double kSteepestShear = 0.05;
+constexpr double kAfterInitial = 0.15;  // the white, in x-heights
 
 struct Text {
   std::vector<Row> rows;
   LineShapes shapes;
-  std::string doubt;
+  double size = 0;
 };
 
-Text find_text(const Sheet &sheet, double slope, int32_t page_mode) {
+Text find_text(const Sheet &sheet, double slope, int32_t page_mode, const std::vector<Rect> &upright_rules) {
   const bool has_columns = page_mode < kOneColumn;
   const Fragments fragments = find_fragments(sheet.blobs(), slope);
   const Pictures pictures(fragments, sheet.ink());
   Links links = link_fragments(fragments);
   pictures.trim(links);
   if (has_columns) {
-    cut_at_gutters(fragments, links);
+    cut_at_gutters(fragments, upright_rules, links);
   }
-  Text text{gather_rows(fragments, links, pictures)};
+  const RowTests tests{[&](int first, int last) { return pictures.is_text(links, first, last); },
+                       [&](const Piece &piece) { return pictures.is_lone_letter(piece); }};
+  Text text{gather_rows(fragments, links, tests)};
   sort_for_reading(text.rows, fragments.size, has_columns);
   text.shapes = shape_lines(text.rows, fragments.warp);
-  text.doubt = has_columns ? doubt_about(text.rows) : "";
+  text.size = fragments.size;
   return text;
 }
 
@@ -54,7 +60,7 @@ void set_initial_in_line(const Rect &initial, TextLine &line, Sheet &sheet) {
   const int height = std::clamp(static_cast<int>(line.x_height + line.ascent), 1, initial.height());
   const auto width =
       static_cast<int>(std::max<int64_t>(int64_t{initial.width()} * height / initial.height(), 1));
-  const int right = static_cast<int>(line.marks.front().left - std::lround(0.15 * line.x_height));
+  const int right = static_cast<int>(line.marks.front().left - std::lround(kAfterInitial * line.x_height));
   const auto bottom = static_cast<int>(std::lround(line.baseline_at(right)));
   const Rect capital{right - width, bottom - height, right, bottom};
   if (capital.within(bounds_of(sheet.ink())).area() == capital.area()) {
@@ -64,17 +70,24 @@ void set_initial_in_line(const Rect &initial, TextLine &line, Sheet &sheet) {
   }
 }
 
-PageLayout analyse_blocks(Sheet sheet, int32_t page_mode, bool find_turns) {
+PageAnalysis analyse_blocks(Sheet sheet, int32_t page_mode, bool find_turns) {
   Direction direction = find_direction(sheet.blobs(), find_turns);
   sheet.turn(direction.sideways ? 1 : 0);
   if (std::abs(direction.slope) > kSteepestShear && sheet.level(direction.slope)) {
     direction = find_direction(sheet.blobs(), false);
   }
-  sheet.erase(find_underlines(sheet.ink(), sheet.blobs(), direction.slope));
-  Text text = find_text(sheet, direction.slope, page_mode);
+  Grids grids = find_grids(sheet.ink(), sheet.blobs());
+  sheet.erase_rules(grids.runs, grids.thickness);
+  sheet.erase_underlines(find_underlines(sheet.ink(), sheet.blobs(), direction.slope));
+  Text text = find_text(sheet, direction.slope, page_mode, grids.uprights);
   if (find_turns && seems_upside_down(text.shapes)) {
     sheet.turn(2);
-    text = find_text(sheet, direction.slope, page_mode);
+    const Affine half_turn = quarter_turn(shape_of(sheet.scan()), 2).to_old;
+    for (std::vector<Rect> *boxes : {&grids.combs, &grids.uprights}) {
+      std::transform(boxes->begin(), boxes->end(), boxes->begin(),
+                     [&](const Rect &box) { return mapped(box, half_turn); });
+    }
+    text = find_text(sheet, direction.slope, page_mode, grids.uprights);
   }
   std::vector<TextLine> &lines = text.shapes.lines;
   mark_paragraphs(text.rows, page_mode == kOneBlock, lines);
@@ -83,10 +96,8 @@ PageLayout analyse_blocks(Sheet sheet, int32_t page_mode, bool find_turns) {
       set_initial_in_line(*initial, lines[i], sheet);
     }
   }
-  PageLayout layout = std::move(sheet).finish();
-  layout.lines = split_at_wide_spaces(std::move(lines));
-  layout.doubt = std::move(text.doubt);
-  return layout;
+  return {std::move(sheet), split_at_wide_spaces(std::move(lines)), direction.slope, text.size,
+          std::move(grids.combs)};
 }
 
 // The rows at the level of the longest one, if they hold most of the letters. A frame is thus left out, and
@@ -114,27 +125,25 @@ std::vector<Row> main_rows(std::vector<Row> rows) {
 std::vector<TextLine> find_one_line(const Sheet &sheet, int32_t page_mode) {
   if (page_mode < kOneCharacter) {
     const double slope = find_direction(sheet.blobs(), false).slope;
-    if (const std::vector<Row> rows = main_rows(find_text(sheet, slope, kOneBlock).rows); !rows.empty()) {
+    if (const std::vector<Row> rows = main_rows(find_text(sheet, slope, kOneBlock, {}).rows); !rows.empty()) {
       return shape_lines(rows, Warp(slope)).lines;
     }
   }
   return shape_lines(as_one_row(sheet.blobs()), Warp(0)).lines;
 }
 
-PageLayout analyse_line(Sheet sheet, int32_t page_mode) {
+PageAnalysis analyse_line(Sheet sheet, int32_t page_mode) {
   const auto height = static_cast<float>(sheet.ink().height);
   std::vector<TextLine> lines = find_one_line(sheet, page_mode);
   for (TextLine &line : lines) {
     line.continues_line = &line != &lines.front();
-    if (page_mode == kRawLine) {
+    if (page_mode == kRawLineMode) {
       line.above = std::clamp(line.baseline[TextLine::kKnots / 2], 0.0F, height);
       line.below = height - line.above;
       line.baseline.fill(line.above);
     }
   }
-  PageLayout layout = std::move(sheet).finish();
-  layout.lines = std::move(lines);
-  return layout;
+  return {std::move(sheet), std::move(lines)};
 }
 
 }  // namespace
@@ -143,13 +152,11 @@ PageLayout analyse_line(Sheet sheet, int32_t page_mode) {
 namespace gpuimg {
 
 PageAnalysis analyse_page(const Scan &page, int32_t page_mode, int quarter_turns) {
-  layout::Sheet sheet(page);
-  sheet.turn(std::max(quarter_turns, 0));
-  const int64_t blobs = std::ssize(sheet.blobs());
+  layout::Sheet sheet(page, std::max(quarter_turns, 0));
   if (page_mode >= kFirstLineMode) {
-    return {layout::analyse_line(std::move(sheet), page_mode), blobs};
+    return layout::analyse_line(std::move(sheet), page_mode);
   }
-  return {layout::analyse_blocks(std::move(sheet), page_mode, quarter_turns == kFindTurns), blobs};
+  return layout::analyse_blocks(std::move(sheet), page_mode, quarter_turns == kFindTurns);
 }
 
 }  // namespace gpuimg

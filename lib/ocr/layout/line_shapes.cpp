@@ -12,8 +12,27 @@ constexpr int kLastKnot = TextLine::kKnots - 1;
 // In x-heights. The networks read best when the ink fills about two thirds of the strip's height, and see
 // stray dots and quotes in a wide margin beside it.
 constexpr double kMargin = 0.5;
-constexpr double kMarginBeside = 0.2;
+constexpr double kMarginBeside = 0.12;
+constexpr double kMarginBesideLoneMark = 0.25;  // which gives it enough steps
 constexpr double kWideSpace = 3.5;
+constexpr double kLargestDot = 0.4;
+constexpr double kShortestLeader = 2;
+constexpr double kUsualCapital = 1.45;
+constexpr double kLowestCapital = 1.2;
+constexpr double kHighestCapital = 1.85;
+constexpr double kUsualDescent = 0.42;
+constexpr double kDeepestDescent = 1;
+constexpr double kAccent = 0.4;    // above a capital
+constexpr double kDeepTail = 0.2;  // below the usual descender
+// In heights of a capital.
+constexpr double kLowestXHeight = 0.55;
+constexpr double kHighestXHeight = 0.83;
+// In mean heights of a row's letters.
+constexpr double kLowestLetter = 0.6;
+constexpr double kLeastDescent = 0.2;
+
+constexpr double kTenth = 0.1;
+constexpr int kLeastLeaderDots = 5;  // an ellipsis after a full stop has four
 
 // From the baseline, in pixels; 0 for what the row does not show.
 struct Heights {
@@ -27,8 +46,8 @@ struct Heights {
 // What the page's rows have in common.
 struct Proportions {
   double x_height = 0;
-  double capital = 1.45;  // in x-heights
-  double descent = 0.42;
+  double capital = kUsualCapital;  // in x-heights
+  double descent = kUsualDescent;
 };
 
 // Joins marks that stand above each other, as the parts of a broken letter or a Chinese character do, and
@@ -44,7 +63,7 @@ std::vector<Rect> letters_of(const Row &row) {
       letters.push_back(mark);
     }
   }
-  std::erase_if(letters, [&](const Rect &letter) { return letter.height() < 0.6 * row.height; });
+  std::erase_if(letters, [&](const Rect &letter) { return letter.height() < kLowestLetter * row.height; });
   return letters.empty() ? row.marks : letters;
 }
 
@@ -59,7 +78,7 @@ Cluster densest(const std::vector<double> &values, double from, double to) {
   const auto stop = std::lower_bound(values.begin(), values.end(), to);
   auto end = std::lower_bound(values.begin(), stop, from);
   for (auto begin = end; begin != stop; ++begin) {
-    while (end != stop && *end <= 1.1 * *begin + 0.5) {
+    while (end != stop && *end <= (1 + kTenth) * *begin + 0.5) {
       ++end;
     }
     if (end - begin > best.count) {
@@ -83,14 +102,14 @@ Heights measure(const Row &row, const std::vector<Rect> &letters, const Baseline
   for (const Rect &letter : letters) {
     const double y = baseline.y(letter.centre_x());
     tops.push_back(std::max(y - letter.top, 1.0));
-    if (letter.bottom - y > 0.2 * row.height) {
+    if (letter.bottom - y > kLeastDescent * row.height) {
       descents.push_back(letter.bottom - y);
     }
   }
   std::sort(tops.begin(), tops.end());
   const Cluster most = densest(tops, 0, HUGE_VAL);
-  const Cluster lower = densest(tops, 0.55 * most.value, 0.83 * most.value);
-  const Cluster higher = densest(tops, 1.2 * most.value, 1.85 * most.value);
+  const Cluster lower = densest(tops, kLowestXHeight * most.value, kHighestXHeight * most.value);
+  const Cluster higher = densest(tops, kLowestCapital * most.value, kHighestCapital * most.value);
   heights.capital = most.value;
   if (4 * lower.count >= most.count && lower.count >= higher.count) {
     heights.x_height = lower.value;
@@ -100,7 +119,8 @@ Heights measure(const Row &row, const std::vector<Rect> &letters, const Baseline
   }
   heights.descent = median(descents);
   if (heights.x_height > 0) {
-    shapes.ascenders += tops.end() - std::lower_bound(tops.begin(), tops.end(), 1.2 * heights.x_height);
+    shapes.ascenders +=
+        tops.end() - std::lower_bound(tops.begin(), tops.end(), kLowestCapital * heights.x_height);
     shapes.descenders += std::ssize(descents);
   }
   return heights;
@@ -126,20 +146,21 @@ Proportions proportions_of(const std::vector<Row> &rows, const std::vector<Heigh
 }
 
 Heights complete(Heights heights, const Proportions &page) {
-  if (heights.x_height == 0 && std::abs(heights.capital - page.x_height) < 0.1 * page.x_height) {
+  if (heights.x_height == 0 && std::abs(heights.capital - page.x_height) < kTenth * page.x_height) {
     heights.x_height = heights.capital;
     heights.capital *= page.capital;
   } else if (heights.x_height == 0) {
     heights.x_height = heights.capital / page.capital;
   }
-  if (heights.descent == 0) {
+  // A deeper one is a letter that touches the next line.
+  if (heights.descent == 0 || heights.descent > kDeepestDescent * heights.x_height) {
     heights.descent = page.descent * heights.x_height;
   }
   return heights;
 }
 
-int side_margin(double x_height) {
-  return static_cast<int>(std::ceil(kMarginBeside * x_height));
+int side_margin(double x_height, int64_t marks) {
+  return static_cast<int>(std::ceil((marks == 1 ? kMarginBesideLoneMark : kMarginBeside) * x_height));
 }
 
 TextLine line_of(const Row &row, const Baseline &baseline, const Heights &heights) {
@@ -151,21 +172,83 @@ TextLine line_of(const Row &row, const Baseline &baseline, const Heights &height
     line.marks.push_back({mark.left, mark.top, mark.width(), mark.height()});
   }
   const double x_height = heights.x_height;
-  const int side = side_margin(x_height);
+  const int side = side_margin(x_height, std::ssize(row.marks));
   line.left = ink.left - side;
   line.width = ink.width() + 2 * side;
   for (int i = 0; i <= kLastKnot; ++i) {
     const double x = static_cast<double>(line.left) + static_cast<double>(line.width) * i / kLastKnot;
     line.baseline[i] = static_cast<float>(baseline.y(x));
   }
-  const double above = std::clamp(heights.highest, heights.capital, heights.capital + 0.4 * x_height);
-  const double below = std::clamp(heights.lowest, heights.descent, heights.descent + 0.2 * x_height);
+  const double above = std::clamp(heights.highest, heights.capital, heights.capital + kAccent * x_height);
+  const double below = std::clamp(heights.lowest, heights.descent, heights.descent + kDeepTail * x_height);
   line.above = static_cast<float>(above + kMargin * x_height);
   line.below = static_cast<float>(below + kMargin * x_height);
   line.x_height = static_cast<float>(x_height);
   line.ascent = static_cast<float>(heights.capital - x_height);
   line.descent = static_cast<float>(heights.descent);
   return line;
+}
+
+bool is_dot_on_baseline(const Box &mark, const TextLine &line) {
+  const double rise =
+      line.baseline_at(static_cast<double>(mark.left)) - static_cast<double>(mark.top + mark.height);
+  return static_cast<double>(std::max(mark.width, mark.height)) <= kLargestDot * line.x_height + 1 &&
+         rise > -kLargestDot * line.x_height && rise < line.x_height / 2;
+}
+
+// Removes the bits of a dashed or broken rule that lie below the line, or above a space which they would
+// bridge.
+void drop_bits_of_rules(std::vector<Box> &marks, const TextLine &line) {
+  const auto is_off_line = [&](const Box &mark) {
+    const double baseline = line.baseline_at(static_cast<double>(mark.left));
+    const bool is_flat =
+        mark.width >= mark.height && static_cast<double>(mark.height) < kLargestDot * line.x_height;
+    return static_cast<double>(mark.top + mark.height) <=
+               baseline - line.x_height - (is_flat ? 0 : line.ascent) ||
+           static_cast<double>(mark.top) >= baseline + line.descent;
+  };
+  std::vector<Box> kept;
+  kept.reserve(marks.size());
+  const auto near = static_cast<int64_t>(line.x_height);
+  int64_t reached = INT32_MIN;
+  auto next = marks.begin();
+  for (auto mark = marks.begin(); mark != marks.end(); ++mark) {
+    next = std::find_if_not(std::max(next, mark), marks.end(), is_off_line);
+    reached = next == mark ? std::max(reached, mark->left + mark->width) : reached;
+    const bool is_underline =
+        next != mark && mark->width >= 2 * mark->height &&
+        static_cast<double>(mark->top) > line.baseline_at(static_cast<double>(mark->left));
+    if (is_underline) {
+      continue;
+    }
+    if (mark->left < reached + near ||
+        (next != marks.end() && mark->left + mark->width + near > next->left)) {
+      kept.push_back(*mark);
+    }
+  }
+  if (!kept.empty()) {
+    marks = std::move(kept);
+  }
+}
+
+// Removes each run of dots that leads the eye along the line. Returns the left edges of the marks after them.
+std::vector<int64_t> drop_leaders(std::vector<Box> &marks, const TextLine &line) {
+  std::vector<Box> kept;
+  std::vector<int64_t> ends;
+  for (auto first = marks.begin(); first != marks.end();) {
+    const auto end =
+        std::find_if(first, marks.end(), [&](const Box &mark) { return !is_dot_on_baseline(mark, line); });
+    const bool is_leader = end - first >= kLeastLeaderDots && end - first < std::ssize(marks) &&
+                           static_cast<double>(end[-1].left - first->left) >= kShortestLeader * line.x_height;
+    if (is_leader && end != marks.end()) {
+      ends.push_back(end->left);
+    }
+    const auto next = end == marks.end() ? end : end + 1;
+    kept.insert(kept.end(), is_leader ? end : first, next);
+    first = next;
+  }
+  marks = std::move(kept);
+  return ends;
 }
 
 }  // namespace
@@ -189,6 +272,25 @@ LineShapes shape_lines(const std::vector<Row> &rows, const Warp &warp) {
   return shapes;
 }
 
+void fit_strip_to_ink(TextLine &line) {
+  constexpr double kOuterMarks = 0.9;   // a quantile, which leaves out marks that touch the next line
+  constexpr double kMarginOfInk = 0.4;  // a share of its height
+  std::vector<double> rises;
+  std::vector<double> drops;
+  for (const Box &mark : line.marks) {
+    const double baseline = line.baseline_at(static_cast<double>(mark.left + mark.width / 2));
+    rises.push_back(baseline - static_cast<double>(mark.top));
+    drops.push_back(static_cast<double>(mark.top + mark.height) - baseline);
+  }
+  const double rise = std::max<double>(quantile(rises, kOuterMarks), line.x_height);
+  const double drop = std::max(quantile(drops, kOuterMarks), 0.0);
+  const double margin = kMarginOfInk * (rise + drop);
+  if (rise + drop + 2 * margin < line.above + line.below) {
+    line.above = static_cast<float>(rise + margin);
+    line.below = static_cast<float>(drop + margin);
+  }
+}
+
 void set_ends(TextLine &line, int64_t left, int64_t right) {
   std::array<float, TextLine::kKnots> baseline{};
   for (int i = 0; i <= kLastKnot; ++i) {
@@ -204,17 +306,24 @@ std::vector<TextLine> split_at_wide_spaces(std::vector<TextLine> lines) {
   std::vector<TextLine> pieces;
   pieces.reserve(lines.size());
   for (TextLine &line : lines) {
-    const std::vector<Box> marks = std::exchange(line.marks, {});
-    const int64_t side = side_margin(line.x_height);
+    std::vector<Box> marks = std::exchange(line.marks, {});
+    const int64_t start = marks.front().left;
+    drop_bits_of_rules(marks, line);
+    const std::vector<int64_t> leader_ends = drop_leaders(marks, line);
+    const auto is_apart = [&](const Box &mark, int64_t right) {
+      return static_cast<double>(mark.left - right) >= kWideSpace * line.x_height ||
+             (mark.left > right && std::binary_search(leader_ends.begin(), leader_ends.end(), mark.left));
+    };
     for (auto first = marks.begin(), end = first; first != marks.end(); first = end) {
       int64_t right = first->left;
-      for (; end != marks.end() && static_cast<double>(end->left - right) < kWideSpace * line.x_height;
-           ++end) {
+      for (; end != marks.end() && !is_apart(*end, right); ++end) {
         right = std::max(right, end->left + end->width);
       }
+      const int64_t side = side_margin(line.x_height, end - first);
       TextLine &piece = pieces.emplace_back(line);
       piece.marks.assign(first, end);
-      set_ends(piece, line.continues_line ? first->left - side : line.left, right + side);
+      set_ends(piece, first->left == start ? std::min(line.left, start - side) : first->left - side,
+               right + side);
       line.continues_line = true;
       line.starts_block = false;
       line.starts_paragraph = false;

@@ -15,6 +15,9 @@ struct LineShapes {
 // such as the depth of descenders where it has none, comes from the other rows.
 LineShapes shape_lines(const std::vector<Row> &rows, const Warp &warp);
 
+// For Chinese and Japanese, whose characters have no ascenders or descenders to leave room for.
+void fit_strip_to_ink(TextLine &line);
+
 // Moves the ends of a line's strip along its baseline.
 void set_ends(TextLine &line, int64_t left, int64_t right);
 

@@ -9,6 +9,13 @@ namespace {
 constexpr double kWidestSpace = 2.5;
 constexpr double kFarthestLink = 96;
 constexpr double kFarthestRepair = 6;
+constexpr double kNearestReach = 1.5;
+constexpr double kWordOffBaseline = 0.4;
+constexpr double kMarkOffBaseline = 0.3;
+constexpr double kNumberOffBaseline = 0.55;
+constexpr double kFarthestFromNumber = 14;
+
+constexpr double kLikeSize = 1.5;
 constexpr int kLettersOfAWord = 3;
 
 // The nearest fragment to the right, of enough letters, that continues text[index], or -1.
@@ -17,7 +24,7 @@ int next_of(const std::vector<Fragment> &text, const RectGrid &grid, int index, 
   const Fragment &from = text[index];
   int best = -1;
   double best_cost = HUGE_VAL;
-  for (double reach = 1.5; best < 0 && reach <= farthest; reach *= 4) {
+  for (double reach = kNearestReach; best < 0 && reach <= farthest; reach *= 4) {
     const Rect window{from.box.right, static_cast<int>(from.tail.top),
                       from.box.right + static_cast<int>(reach * from.height),
                       static_cast<int>(from.tail.bottom)};
@@ -38,8 +45,11 @@ int next_of(const std::vector<Fragment> &text, const RectGrid &grid, int index, 
 bool match_across_space(const Fragment &left, const Fragment &right) {
   const auto [lower, higher] = std::minmax({left.height, right.height});
   const bool are_words = std::min(left.letters, right.letters) >= kLettersOfAWord;
-  return higher <= 1.5 * lower &&
-         std::abs(left.tail.bottom - right.head.bottom) <= (are_words ? 0.4 : 0.3) * higher;
+  // The number of a line or an entry is often typed a little higher or lower than its text.
+  const bool is_numbered = left.letters <= kLettersOfAWord && right.letters >= kLettersOfAWord &&
+                           right.box.left - left.box.right <= kFarthestFromNumber * higher;
+  const double tolerance = is_numbered ? kNumberOffBaseline : are_words ? kWordOffBaseline : kMarkOffBaseline;
+  return higher <= kLikeSize * lower && std::abs(left.tail.bottom - right.head.bottom) <= tolerance * higher;
 }
 
 class Linker {
@@ -49,7 +59,7 @@ class Linker {
         text_(page.text),
         grid_(text_, [](const Fragment &fragment) { return fragment.box; }),
         large_(page.large, [&](int piece) { return page.pieces[piece].box; }),
-        links_{std::vector(text_.size(), -1), std::vector(text_.size(), -1),
+        links_{std::vector(text_.size(), -1), std::vector(text_.size(), -1), std::vector(text_.size(), false),
                std::vector(text_.size(), false)} {}
 
   Links run() && {

@@ -9,6 +9,7 @@ struct Links {
   std::vector<int> before;
   std::vector<int> after;
   std::vector<bool> follows_gutter;
+  std::vector<bool> starts_column;  // of prose or of a list
 
   void cut_before(int fragment) {
     if (before[fragment] >= 0) {
@@ -23,6 +24,6 @@ struct Links {
 Links link_fragments(const Fragments &page);
 
 // Cuts the links that cross the white between two columns.
-void cut_at_gutters(const Fragments &page, Links &links);
+void cut_at_gutters(const Fragments &page, const std::vector<Rect> &upright_rules, Links &links);
 
 }  // namespace gpuimg::layout

@@ -7,6 +7,15 @@
 namespace gpuimg::layout {
 namespace {
 
+// Quantiles over the rows.
+constexpr double kUsual = 0.4;
+constexpr double kLongLines = 0.8;
+// In usual steps from row to row.
+constexpr double kBlockStep = 1.8;
+constexpr double kParagraphStep = 1.35;
+constexpr double kHeading = 1.6;    // its size over the text's
+constexpr double kWordSpace = 0.5;  // in x-heights
+
 // The usual step from a row to the next, in letter heights.
 double usual_pitch(std::span<const Row> rows) {
   std::vector<double> pitches;
@@ -16,20 +25,20 @@ double usual_pitch(std::span<const Row> rows) {
     }
   }
   constexpr double kDoubleSpacing = 4.5;
-  return std::min(quantile(pitches, 0.4), kDoubleSpacing);
+  return std::min(quantile(pitches, kUsual), kDoubleSpacing);
 }
 
 bool starts_block(const Row &above, const Row &row, double pitch) {
   const auto [lower, higher] = std::minmax({above.height, row.height});
   const double step = row.middle - above.middle;
-  return step < -higher / 2 || step > 1.8 * pitch * higher || higher > 1.6 * lower ||
+  return step < -higher / 2 || step > kBlockStep * pitch * higher || higher > kHeading * lower ||
          -row.box.x_overlap(above.box) > 4 * higher;
 }
 
 int64_t first_word_width(const TextLine &line) {
   int64_t right = line.marks.front().left;
   for (const Box &mark : line.marks) {
-    if (static_cast<double>(mark.left - right) > 0.5 * line.x_height) {
+    if (static_cast<double>(mark.left - right) > kWordSpace * line.x_height) {
       break;
     }
     right = std::max(right, mark.left + mark.width);
@@ -48,9 +57,9 @@ void mark_block(std::span<const Row> rows, std::span<TextLine> lines) {
       steps.push_back(rows[i].middle - rows[i - 1].middle);
     }
   }
-  const double usual_step = quantile(steps, 0.4);
-  const double right = quantile(rights, 0.8);
-  const bool is_justified = rows.size() >= 4 && right - quantile(rights, 0.4) < rows.front().height;
+  const double usual_step = quantile(steps, kUsual);
+  const double right = quantile(rights, kLongLines);
+  const bool is_justified = rows.size() >= 4 && right - quantile(rights, kUsual) < rows.front().height;
   lines.front().starts_block = true;
   lines.front().starts_paragraph = true;
   for (size_t i = 1; i < rows.size(); ++i) {
@@ -65,8 +74,8 @@ void mark_block(std::span<const Row> rows, std::span<TextLine> lines) {
     const bool is_indented = box.left - above.left > size && box.left - above.left < 8 * size &&
                              box.right > above.right - 2 * size &&
                              (is_last || box.left - rows[i + 1].box.left > size);
-    lines[i].starts_paragraph =
-        rows[i].middle - rows[i - 1].middle > 1.35 * usual_step || is_indented || (is_justified && had_room);
+    lines[i].starts_paragraph = rows[i].middle - rows[i - 1].middle > kParagraphStep * usual_step ||
+                                is_indented || (is_justified && had_room);
   }
 }
 

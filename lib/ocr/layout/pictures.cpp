@@ -12,6 +12,26 @@ namespace {
 constexpr double kSmallestPicture = 5;
 constexpr double kDetached = 1.5;
 constexpr double kLongLine = 14;
+constexpr double kWidestLetter = 1.4;
+constexpr double kWhiteAroundLoneLetter = 1.0 / 3;
+
+// Shares of letters.
+constexpr double kTidy = 0.55;
+constexpr double kRoughlyAligned = 0.4;
+constexpr double kHardlyAnyWords = 0.2;
+constexpr double kMostlyWords = 0.6;
+constexpr double kSomeWords = 0.4;
+constexpr int kLettersOfAPage = 200;
+
+constexpr double kFillOfAnOutline = 0.05;
+constexpr int64_t kMostRunsInPlainShape = 2;  // a row
+constexpr double kBorder = 0.75;              // the least share of the page that it encloses
+constexpr double kLeastFill = 0.15;           // of a picture or a letter; a frame has less
+// The most black around some marks, over that among them.
+constexpr double kInkAroundLabel = 0.25;  // in a picture
+constexpr double kInkAroundText = 0.45;
+constexpr double kInkAroundTidyText = 0.7;
+constexpr double kInkAroundLoneLetter = 1.1;  // with its own
 
 struct Tally {
   int letters = 0;
@@ -29,7 +49,7 @@ struct Tally {
     in_words += fragment.is_word() ? fragment.letters : 0;
     heights += fragment.letters * fragment.height;
   }
-  [[nodiscard]] bool is_tidy() const { return aligned >= 0.55 * letters && 3 * stroked >= letters; }
+  [[nodiscard]] bool is_tidy() const { return aligned >= kTidy * letters && 3 * stroked >= letters; }
 };
 
 template <class Visit>
@@ -39,16 +59,33 @@ void for_each_fragment(const Links &links, int first, int last, const Visit &vis
   }
 }
 
+// What a sheet lies on. It is a plain shape at the edge, as at a torn corner; or it runs round most of the
+// page, whose middle is much lighter than it.
+bool is_border(const Blob &blob, const Bitmap &ink) {
+  if (!bounds_of(ink).holds(blob.box.grown(1, 1)) && blob.runs < kMostRunsInPlainShape * blob.box.height()) {
+    return true;
+  }
+  const Rect middle = blob.box.grown(-blob.box.width() / 4.0, -blob.box.height() / 4.0);
+  return blob.box.area() > kBorder * bounds_of(ink).area() &&
+         2 * count_black(ink, middle) < blob.fill() * middle.area();
+}
+
 }  // namespace
 
 // A large blob is a picture, and not a frame or a scanner's border, if little in its box looks like words. So
 // is a page with hardly any.
 Pictures::Pictures(const Fragments &page, const Bitmap &ink) : page_(page), ink_(ink) {
+  const auto is_amid_specks = [&](const Fragment &fragment) {
+    return page.pieces[fragment.first].blob->is_amid_specks;
+  };
   Tally all;
   for (const Fragment &fragment : page.text) {
-    all.add(fragment);
+    if (!is_amid_specks(fragment)) {
+      all.add(fragment);
+    }
   }
-  is_inside_.assign(page.text.size(), all.letters > 200 && all.in_words < 0.2 * all.letters);
+  is_inside_.assign(page.text.size(),
+                    all.letters > kLettersOfAPage && all.in_words < kHardlyAnyWords * all.letters);
   std::optional<RectGrid> grid;
   double budget = 8 * bounds_of(ink).area();  // nested frames would otherwise cost the square of their number
   for (const int piece : page.large) {
@@ -57,13 +94,22 @@ Pictures::Pictures(const Fragments &page, const Bitmap &ink) : page_(page), ink_
       continue;
     }
     budget -= box.area();
+    if (is_border(*page.pieces[piece].blob, ink)) {
+      continue;
+    }
     if (!grid) {
       grid.emplace(page.text, [](const Fragment &fragment) { return fragment.box; });
     }
     Tally inside;
-    grid->for_each(box, [&](int i) { inside.add(page.text[i]); });
-    if (inside.in_words < 0.6 * inside.letters &&
-        (inside.letters > 12 || page.pieces[piece].blob->fill() > 0.15)) {
+    grid->for_each(box, [&](int i) {
+      if (!is_amid_specks(page.text[i])) {
+        inside.add(page.text[i]);
+      }
+    });
+    const Blob &blob = *page.pieces[piece].blob;
+    const bool is_outline = blob.fill() < kFillOfAnOutline;
+    if (inside.in_words < (is_outline ? kSomeWords : kMostlyWords) * inside.letters &&
+        (inside.letters > 12 || blob.fill() > kLeastFill)) {
       grid->for_each(box, [&](int i) { is_inside_[i] = true; });
     }
   }
@@ -82,27 +128,28 @@ bool Pictures::is_text(const Links &links, int first, int last) const {
   if (2 * inside > tally.letters) {
     // Print whose hairlines are broken is not tidy, but its lines are long.
     return (tally.is_tidy() ? tally.letters >= 8 : is_long && tally.letters >= 16) &&
-           ink_around(links, first, last) < 0.25;
+           ink_around(links, first, last) < kInkAroundLabel;
   }
   if (tally.is_tidy() && (is_long || (tally.letters >= 8 && height < 2 * page_.size))) {
     return true;
   }
   if ((tally.pairs >= 20 && 20 * tally.stroked < tally.letters) ||
-      (height > 2.2 * page_.size &&
-       (tally.aligned < std::max(0.4 * tally.pairs, height / page_.size / 8) || tally.stroked == 0))) {
+      (height > kOtherSize * page_.size &&
+       (tally.aligned < std::max(kRoughlyAligned * tally.pairs, height / page_.size / 8) ||
+        tally.stroked == 0))) {
     return false;
   }
-  return ink_around(links, first, last) < (tally.is_tidy() ? 0.7 : 0.45);
+  return ink_around(links, first, last) < (tally.is_tidy() ? kInkAroundTidyText : kInkAroundText);
 }
 
 bool Pictures::is_lone_letter(const Piece &piece) const {
   const Blob &blob = *piece.blob;
   const int height = blob.box.height();
-  const Rect around = blob.box.grown(height / 3.0, height / 3.0);
-  return height < kLongLine * page_.size && blob.box.width() < 1.4 * height &&
-         5 * blob.box.width() > height && blob.fill() > 0.15 && blob.runs < 3 * int64_t{height} &&
-         around.within(bounds_of(ink_)).area() == around.area() &&
-         count_black(ink_, around) < 1.1 * static_cast<double>(blob.pixels);
+  const Rect around = blob.box.grown(kWhiteAroundLoneLetter * height, kWhiteAroundLoneLetter * height);
+  return height < kLongLine * page_.size && blob.box.width() < kWidestLetter * height &&
+         5 * blob.box.width() > height && blob.fill() > kLeastFill && blob.runs < 3 * int64_t{height} &&
+         bounds_of(ink_).holds(blob.box.grown(kLeastLetterHeight, kLeastLetterHeight)) &&
+         count_black(ink_, around) < kInkAroundLoneLetter * static_cast<double>(blob.pixels);
 }
 
 // The share of black just above and below the letters, over the share among them.

@@ -12,8 +12,10 @@ using Colour = std::array<uint8_t, 3>;
 constexpr Colour kGreen{0, 170, 60};
 constexpr Colour kBlue{0, 90, 255};
 constexpr Colour kRed{255, 0, 0};
+constexpr Colour kOrange{255, 140, 0};
 constexpr Colour kPaper{255, 255, 255};
 
+constexpr int kTintPercent = 35;
 constexpr double kDoubtfulConfidence = 60;
 constexpr int64_t kPixelsPerPenWidth = 700;
 
@@ -94,7 +96,6 @@ Image in_colour(const Scan &page) {
 }
 
 void draw_line(const Canvas &canvas, const TextElement &line) {
-  constexpr int kTintPercent = 35;
   canvas.stroke(line.shape.start_x, line.shape.start_y, line.shape.end_x, line.shape.end_y, kGreen);
   for (const TextElement &word : line.children) {
     if (word.confidence < kDoubtfulConfidence) {
@@ -105,9 +106,13 @@ void draw_line(const Canvas &canvas, const TextElement &line) {
 
 }  // namespace
 
-Image draw_preview(const Scan &page, const TextElement &text) {
+Image draw_preview(const Scan &page, const TextElement &text, const std::vector<Box> &unread) {
   Image image = in_colour(page);
   const Canvas canvas(image.view());
+  for (const Box &box : unread) {
+    canvas.paint(box, kOrange, kTintPercent);
+    canvas.frame(box, kOrange);
+  }
   const LineShape *last = nullptr;
   size_t number = 0;
   for (const TextElement &block : text.children) {

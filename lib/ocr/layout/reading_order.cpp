@@ -5,6 +5,8 @@
 #include <span>
 
 #include "ocr/layout/flow.hpp"
+#include "ocr/layout/gutter_rules.hpp"
+#include "ocr/layout/insets.hpp"
 
 namespace gpuimg::layout {
 namespace {
@@ -12,6 +14,10 @@ namespace {
 constexpr int kDeepestNesting = 12;
 // In letter heights, from one line's middle to the next one's.
 constexpr double kCloseLines = 3.6;
+constexpr double kTableRowStep = 2.4;  // lines within a cell are closer
+// How far the middles of a tier's rows may differ, as a share of the sum of their heights.
+constexpr double kTierOfColumns = 0.7;
+constexpr double kTierOfOneRow = 0.4;
 
 using Region = std::span<Row>;
 
@@ -80,7 +86,7 @@ class Sorter {
   explicit Sorter(double size) : size_(size) {}
 
   void sort(Region rows, int depth) const {
-    const std::vector<Region> tiers = cut_into_tiers(rows, 0.7);
+    const std::vector<Region> tiers = cut_into_tiers(rows, kTierOfColumns);
     for (size_t done = 0, seed = 0; seed < tiers.size(); ++seed) {
       Cover cover;
       cover.add(tiers[seed]);
@@ -96,13 +102,44 @@ class Sorter {
       while (begin > done && are_close(tiers[begin - 1], tiers[begin]) && admit(cover, tiers[begin - 1])) {
         --begin;
       }
-      sort_columns({tiers[begin].begin(), tiers[end - 1].end()}, cover, depth);
+      const Region section(tiers[begin].begin(), tiers[end - 1].end());
+      if (const std::vector<Region> bands = table_rows(section, cover); bands.size() > 1) {
+        std::for_each(bands.begin(), bands.end(), [&](Region band) { sort(band, depth + 1); });
+      } else {
+        sort_columns(section, cover, depth);
+      }
       done = end;
       seed = end - 1;
     }
   }
 
  private:
+  // A table's cells may have several lines. White that crosses all columns parts its rows.
+  [[nodiscard]] std::vector<Region> table_rows(Region section, const Cover &cover) const {
+    const auto narrower_than = [&](double width) {
+      return std::count_if(cover.parts().begin(), cover.parts().end(), [&](const Interval &column) {
+        return column.right - column.left < width * size_;
+      });
+    };
+    const SectionMeasures measures{
+        std::ssize(cover.parts()), narrower_than(kProseWidth), narrower_than(kEntryWidth),
+        std::any_of(section.begin(), section.end(), [](const Row &row) { return row.starts_column; })};
+    if (!is_table(measures)) {
+      return {};
+    }
+    std::stable_sort(section.begin(), section.end(),
+                     [](const Row &a, const Row &b) { return a.middle < b.middle; });
+    std::vector<Region> bands;
+    for (size_t first = 0, end = 1; first < section.size(); first = end++) {
+      while (end < section.size() &&
+             section[end].middle - section[end - 1].middle < kTableRowStep * section[end].height) {
+        ++end;
+      }
+      bands.push_back(section.subspan(first, end - first));
+    }
+    return bands;
+  }
+
   [[nodiscard]] bool are_close(Region above, Region below) const {
     return below.front().middle - above.back().middle < kCloseLines * size_;
   }
@@ -149,11 +186,13 @@ class Sorter {
 
 void sort_for_reading(std::vector<Row> &rows, double size, bool by_columns) {
   if (by_columns) {
+    std::vector<Row> insets = lift_insets(rows);
     Sorter(size).sort(rows, 0);
     follow_flow(rows);
+    put_back_insets(std::move(insets), rows);
     return;
   }
-  for (const Region tier : cut_into_tiers(rows, 0.4)) {
+  for (const Region tier : cut_into_tiers(rows, kTierOfOneRow)) {
     sort_from_left(tier);
   }
 }

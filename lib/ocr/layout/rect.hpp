@@ -29,6 +29,14 @@ struct Rect {
     return left < other.right && other.left < right && top < other.bottom && other.top < bottom;
   }
 
+  [[nodiscard]] bool holds(double x, double y) const {
+    return x >= left && x < right && y >= top && y < bottom;
+  }
+  [[nodiscard]] bool holds(const Rect &other) const {
+    return other.left >= left && other.right <= right && other.top >= top && other.bottom <= bottom;
+  }
+
+  [[nodiscard]] Rect moved(int x, int y) const { return {left + x, top + y, right + x, bottom + y}; }
   [[nodiscard]] Rect grown(double x, double y) const {
     return {left - static_cast<int>(x), top - static_cast<int>(y), right + static_cast<int>(x),
             bottom + static_cast<int>(y)};

@@ -14,6 +14,18 @@ constexpr double kReachPastEnd = 8;
 constexpr double kPunctuationGap = 1.2;
 constexpr double kLongestDash = 8;
 constexpr double kTallestInitial = 14;
+constexpr double kWidestSpace = 2;
+constexpr double kReachAbove = 0.8;     // and below, from a fragment's box
+constexpr double kFarthestMark = 1.05;  // from the middle of its line
+constexpr double kAccentRise = 0.1;
+constexpr double kAccentReach = 0.6;
+constexpr double kAscender = 0.3;  // beyond the band of an average letter
+constexpr double kSameLevel = 0.45;
+
+constexpr double kLikeSize = 1.3;
+constexpr double kSmallestMark = 0.25;  // in squares of the stroke's width; less is a speck
+constexpr double kWidestInitial = 1.6;  // over its height
+constexpr double kBolderInitial = 1.4;  // its stroke over the text's
 
 // A fragment with the space after it: where a row takes up further marks.
 struct Span {
@@ -41,8 +53,8 @@ void absorb(Row &host, Row &guest) {
 
 class RowGatherer {
  public:
-  RowGatherer(const Fragments &page, const Links &links, const Pictures &pictures)
-      : page_(page), links_(links), pictures_(pictures), small_(page.small), large_(page.large) {}
+  RowGatherer(const Fragments &page, const Links &links, const RowTests &tests)
+      : page_(page), links_(links), tests_(tests), small_(page.small), large_(page.large) {}
 
   std::vector<Row> run() && {
     for (int i = 0; i < std::ssize(page_.text); ++i) {
@@ -79,6 +91,7 @@ class RowGatherer {
 
   void start_row(int first) {
     Row row{page_.text[first].box};
+    row.starts_column = links_.starts_column[first];
     int last = first;
     for (int i = first; i >= 0; i = links_.after[i]) {
       last = i;
@@ -91,7 +104,7 @@ class RowGatherer {
       row.height += share * (fragment.height - row.height);
       row.middle += share * (fragment.head.towards(fragment.tail, 0.5).middle() - row.middle);
     }
-    if (!pictures_.is_text(links_, first, last)) {
+    if (!tests_.is_text(first, last)) {
       for_each_piece(first,
                      [&](int piece) { (row.height > 2 * page_.size ? large_ : small_).push_back(piece); });
       return;
@@ -107,7 +120,7 @@ class RowGatherer {
     const auto past_end = static_cast<int>(kReachPastEnd * row.height);
     for (int i = first; i >= 0; i = links_.after[i]) {
       const Fragment &fragment = page_.text[i];
-      Rect reach = fragment.box.grown(0, 0.8 * row.height);
+      Rect reach = fragment.box.grown(0, kReachAbove * row.height);
       reach.left -= i == first ? past_end : 0;
       reach.right = std::max(
           reach.right, links_.after[i] < 0 ? reach.right + past_end : page_.text[links_.after[i]].box.left);
@@ -124,9 +137,9 @@ class RowGatherer {
       const double offset =
           (box.centre_y() - spans_[i].fragment->band_at(box.centre_x()).middle()) / row.height;
       // Accents stand farther above a line than anything hangs below it.
-      const double distance = std::abs(offset + 0.1);
-      if (row.letters > letters && distance < 1.05 && distance < least_offset &&
-          box.height() < 2.2 * row.height && -row.box.x_overlap(box) <= kPunctuationGap * row.height) {
+      const double distance = std::abs(offset + kAccentRise);
+      if (row.letters > letters && distance < kFarthestMark && distance < least_offset &&
+          box.height() < kOtherSize * row.height && -row.box.x_overlap(box) <= kPunctuationGap * row.height) {
         least_offset = distance;
         best = &spans_[i];
       }
@@ -146,7 +159,7 @@ class RowGatherer {
           placed += span_for(page_.pieces[piece].box, 2 * row.letters, grid) != nullptr ? 1 : 0;
         });
       }
-      if (2 * placed > pieces) {
+      if (pieces > 0 && 2 * placed >= pieces) {
         row.letters = 0;
         for_each_piece(firsts_[i], [&](int piece) { small_.push_back(piece); });
       }
@@ -177,13 +190,15 @@ class RowGatherer {
     std::iota(hosts.begin(), hosts.end(), 0);
     for (size_t i = 0; i < firsts_.size(); ++i) {  // from left to right
       Row &row = rows_[i];
-      const double reach = links_.follows_gutter[firsts_[i]] ? 0 : kPunctuationGap * row.height;
+      const double reach = links_.follows_gutter[firsts_[i]] ? 0 : kWidestSpace * row.height;
       const Rect start = Rect{row.box.left, row.box.top, row.box.left + 1, row.box.bottom}.grown(reach, 0);
       grid.for_each(start, [&](int before) {
         Row &host = rows_[hosts[before]];
         const auto [lower, higher] = std::minmax({host.height, row.height});
-        if (before < static_cast<int>(i) && row.letters > 0 && host.letters > 0 && higher < 2.2 * lower &&
-            std::abs(host.middle - row.middle) < 0.45 * higher) {
+        const bool is_close = row.box.left - host.box.right < kPunctuationGap * row.height;
+        if (before < static_cast<int>(i) && row.letters > 0 && host.letters > 0 &&
+            higher < (is_close ? kOtherSize : kLikeSize) * lower &&
+            std::abs(host.middle - row.middle) < (is_close ? kSameLevel : kSameLevel / 2) * higher) {
           absorb(host, row);
           hosts[i] = hosts[before];
         }
@@ -192,7 +207,7 @@ class RowGatherer {
   }
 
   bool attach(const Piece &piece, const RectGrid &grid) {
-    if (static_cast<double>(piece.blob->pixels) < 0.25 * page_.stroke_width * page_.stroke_width) {
+    if (static_cast<double>(piece.blob->pixels) < kSmallestMark * page_.stroke_width * page_.stroke_width) {
       return true;
     }
     const Span *span = span_for(piece.box, 0, grid);
@@ -227,8 +242,9 @@ class RowGatherer {
   [[nodiscard]] bool is_initial(const Piece &piece, const Row &row) const {
     const Rect &box = piece.box;
     return row.letters >= 8 && row.box.left >= box.right - row.height / 2 && box.height() > 2 * row.height &&
-           box.height() < kTallestInitial * row.height && box.width() < 1.6 * box.height() &&
-           6 * box.width() > box.height() && piece.blob->stroke_width() > 1.4 * page_.stroke_width &&
+           box.height() < kTallestInitial * row.height && box.width() < kWidestInitial * box.height() &&
+           6 * box.width() > box.height() &&
+           piece.blob->stroke_width() > kBolderInitial * page_.stroke_width &&
            (box.top > row.middle - 2 * row.height || box.bottom < row.middle + row.height);
   }
 
@@ -239,7 +255,7 @@ class RowGatherer {
       return;
     }
     const std::vector<const Span *> spans = spans_beside(box, grid);
-    if (spans.empty() && pictures_.is_lone_letter(piece)) {
+    if (spans.empty() && tests_.is_lone_letter(piece)) {
       rows_.push_back({box, box.centre_y(), static_cast<double>(box.height()), 1, 0, 1, {piece.blob->box}});
     }
     if (!spans.empty() && is_initial(piece, rows_[spans.front()->row])) {
@@ -251,8 +267,8 @@ class RowGatherer {
       if (box.height() <= (2 * static_cast<double>(std::min<size_t>(spans.size(), 3)) + 0.5) * row.height &&
           box.height() < 12 * box.width() && -row.box.x_overlap(box) <= kPunctuationGap * row.height) {
         const Band band = span->fragment->band_at(box.centre_x());
-        const Rect part = box.within({box.left, static_cast<int>(band.top - 0.3 * row.height), box.right,
-                                      static_cast<int>(band.bottom + 0.3 * row.height)});
+        const Rect part = box.within({box.left, static_cast<int>(band.top - kAscender * row.height),
+                                      box.right, static_cast<int>(band.bottom + kAscender * row.height)});
         const Rect &whole = piece.blob->box;
         row.box.include(part);
         row.marks.push_back(
@@ -263,7 +279,7 @@ class RowGatherer {
 
   const Fragments &page_;
   const Links &links_;
-  const Pictures &pictures_;
+  const RowTests &tests_;
   std::vector<int> small_;
   std::vector<int> large_;
   std::vector<Row> rows_;    // those without letters have been given up
@@ -273,8 +289,8 @@ class RowGatherer {
 
 }  // namespace
 
-std::vector<Row> gather_rows(const Fragments &page, const Links &links, const Pictures &pictures) {
-  return RowGatherer(page, links, pictures).run();
+std::vector<Row> gather_rows(const Fragments &page, const Links &links, const RowTests &tests) {
+  return RowGatherer(page, links, tests).run();
 }
 
 std::vector<Row> as_one_row(const std::vector<Blob> &blobs) {
@@ -294,7 +310,7 @@ std::vector<Row> as_one_row(const std::vector<Blob> &blobs) {
       row.box.include(blob.box);
     }
   }
-  const Rect reach = row.box.grown(2 * row.height, 0.6 * row.height);
+  const Rect reach = row.box.grown(2 * row.height, kAccentReach * row.height);
   for (const Blob &blob : blobs) {
     if (blob.box.meets(reach) && static_cast<double>(blob.pixels) >= row.height * row.height / 200) {
       row.marks.push_back(blob.box);

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
-#include "ocr/layout/pictures.hpp"
+#include "ocr/layout/links.hpp"
 
 namespace gpuimg::layout {
 
@@ -16,10 +17,16 @@ struct Row {
   int cells = 1;                // stretches between wide spaces
   std::vector<Rect> marks;      // in the scan, by their left edges
   std::optional<Rect> initial;  // a large letter before it, in the scan
+  bool starts_column = false;
 };
 
-// Gathers linked fragments and the marks around them. Leaves out what lies in pictures.
-std::vector<Row> gather_rows(const Fragments &page, const Links &links, const Pictures &pictures);
+struct RowTests {
+  std::function<bool(int first, int last)> is_text;   // of the linked fragments from `first` to `last`
+  std::function<bool(const Piece &)> is_lone_letter;  // of a large piece that no line runs into
+};
+
+// Gathers linked fragments and the marks around them. Leaves out what fails the tests.
+std::vector<Row> gather_rows(const Fragments &page, const Links &links, const RowTests &tests);
 
 // All of a page's ink but specks, as one row; nothing if there is none.
 std::vector<Row> as_one_row(const std::vector<Blob> &blobs);

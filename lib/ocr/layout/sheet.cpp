@@ -3,10 +3,13 @@
 #include <cmath>
 
 #include "core/affine.hpp"
+#include "core/quantile.hpp"
 #include "ocr/layout/bit_rows.hpp"
-#include "ocr/layout/dark_panels.hpp"
+#include "ocr/layout/ink/dark_panels.hpp"
+#include "ocr/layout/ink/screens.hpp"
+#include "ocr/layout/ink/speckle.hpp"
+#include "ocr/layout/ink/threshold.hpp"
 #include "ocr/layout/scan.hpp"
-#include "ocr/layout/threshold.hpp"
 #include "ocr/layout/turning.hpp"
 
 namespace gpuimg::layout {
@@ -47,14 +50,22 @@ void erase_run(Image &page, const Rect &run) {
   }
 }
 
-void set_grey(Bitmap &page, int x, int y, int grey) {
-  for_each_word(page.row(y), x, x + 1, [&](uint64_t &word, uint64_t mask) {
-    word = grey <= kWhite / 2 ? word | mask : word & ~mask;
-  });
+void erase_rule(Bitmap &page, const Rect &run, int /*reach*/) {
+  erase_run(page, run);
 }
 
-void set_grey(Image &page, int x, int y, int grey) {
-  *page.view().at<uint8_t>(x, y) = static_cast<uint8_t>(grey);
+// With the lightest grey that lies diagonally off each stretch of it, and so on no rule.
+void erase_rule(Image &page, const Rect &run, int reach) {
+  constexpr int kStretch = 16;
+  const Rect all = bounds_of(page.view());
+  for (int left = run.left; left < run.right; left += kStretch) {
+    const Rect part{left, run.top, std::min(left + kStretch, run.right), run.bottom};
+    const Rect near = part.grown(reach, reach).within(all);
+    const uint8_t paper =
+        std::max({grey_at(page, near.left, near.top), grey_at(page, near.right - 1, near.top),
+                  grey_at(page, near.left, near.bottom - 1), grey_at(page, near.right - 1, near.bottom - 1)});
+    std::fill_n(page.view().at<uint8_t>(left, run.top), part.width(), paper);
+  }
 }
 
 template <class Page>
@@ -83,10 +94,78 @@ void shrink_area(Page &page, const Rect &from, const Rect &to) {
   }
 }
 
+// Unlike a photo or noise, whose small blobs are texture.
+bool is_mostly_paper(const View &page) {
+  constexpr int kStep = 5;        // pixels from sample to sample
+  constexpr double kPaper = 0.9;  // a quantile of the greys
+  constexpr double kTint = 0.9;   // of the paper's grey; what is lighter counts as paper
+  constexpr double kLeastShare = 0.5;
+  std::vector<uint8_t> greys;
+  for (int y = 0; y < page.height; y += kStep) {
+    for (int x = y / kStep % kStep; x < page.width; x += kStep) {
+      greys.push_back(*page.at<uint8_t>(x, y));
+    }
+  }
+  return quantile(greys, 1 - kLeastShare) >= kTint * quantile(greys, kPaper);
+}
+
 }  // namespace
 
-Sheet::Sheet(const Scan &page) : page_(page) {
+Sheet::Sheet(const Scan &page, int quarter_turns) : page_(&page), first_turns_(quarter_turns) {
+  start_from_page();
   find_ink();
+  invert_dark_panels();
+  if (const Screens screens = find_screens(ink(), blobs_); !screens.cells.empty()) {
+    remove_screens(screens, own_scan());
+    find_ink();
+  }
+  enlarge_small_print();
+}
+
+// Strokes under a pixel wide are pale, and fall to pieces at the usual cut.
+void Sheet::enlarge_small_print() {
+  constexpr int64_t kLeastLetters = 5;
+  constexpr int64_t kLeastPiecesALetter = 2;
+  constexpr double kMostLetters = 0.75;  // the share that must be small
+  constexpr double kSmallLetters = 8;    // pixels
+  constexpr double kMostPixels = 8e6;
+  constexpr double kEnlargement = 1.5;
+  const auto letters = std::count_if(blobs_.begin(), blobs_.end(), [](const Blob &blob) {
+    return blob.has_strokes() && !blob.is_amid_specks;
+  });
+  if (!ink_ || letters < kLeastLetters || std::ssize(blobs_) < kLeastPiecesALetter * letters ||
+      typical_height(blobs_, kMostLetters) > kSmallLetters || bounds_of(ink()).area() > kMostPixels ||
+      !is_mostly_paper(std::get<Image>(scan()).view())) {
+    return;
+  }
+  print_ = Print::small;
+  const Turn turn = stretch(shape_of(scan()), kEnlargement, kEnlargement);
+  replace(stretched(scan(), turn), turn.to_old);
+}
+
+int64_t Sheet::own_bytes() const {
+  return (prepared_ ? bytes_of(*prepared_) : 0) +
+         (ink_ ? std::ssize(ink_->words) * int64_t{sizeof(uint64_t)} : 0) +
+         std::ssize(blobs_) * int64_t{sizeof(Blob)};
+}
+
+void Sheet::start_from_page() {
+  // A fax has 204 dots to the inch across and 98 down.
+  constexpr double kLeastStretch = 1.25;
+  constexpr double kMostStretch = 4.5;  // beyond it the resolution is taken to be wrong
+  prepared_.reset();
+  to_input_ = {};
+  const View shape = shape_of(*page_);
+  const auto [coarse, fine] = std::minmax(shape.x_dpi, shape.y_dpi);
+  if (coarse > 0 && fine >= kLeastStretch * coarse && fine <= kMostStretch * coarse) {
+    const Turn turn = stretch(shape, fine / shape.x_dpi, fine / shape.y_dpi);
+    prepared_ = stretched(*page_, turn);
+    to_input_ = turn.to_old;
+  }
+  turn_pixels(first_turns_);
+}
+
+void Sheet::invert_dark_panels() {
   std::vector<Rect> panels;
   // The second round turns back the light panels within dark ones.
   for (int round = 0; round < 2; ++round) {
@@ -95,7 +174,7 @@ Sheet::Sheet(const Scan &page) : page_(page) {
       return;
     }
     panels.insert(panels.end(), found.begin(), found.end());
-    prepared_.reset();  // light was evened out as if the panels were ink
+    start_from_page();  // light was evened out as if the panels were ink
     for (const Rect &panel : panels) {
       std::visit([&](auto &pixels) { invert_area(pixels, panel); }, own_scan());
     }
@@ -103,7 +182,20 @@ Sheet::Sheet(const Scan &page) : page_(page) {
   }
 }
 
-void Sheet::erase(const std::vector<Rect> &runs) {
+void Sheet::erase_rules(const std::vector<Rect> &runs, int thickness) {
+  if (runs.empty()) {
+    return;
+  }
+  for (const Rect &run : runs) {
+    std::visit([&](auto &pixels) { erase_rule(pixels, run, thickness + 1); }, own_scan());
+    if (ink_) {
+      erase_run(*ink_, run);
+    }
+  }
+  find_marks();
+}
+
+void Sheet::erase_underlines(const std::vector<Rect> &runs) {
   if (runs.empty()) {
     return;
   }
@@ -113,13 +205,21 @@ void Sheet::erase(const std::vector<Rect> &runs) {
       erase_run(*ink_, run);
     }
   }
-  blobs_ = find_blobs(ink());
+  find_marks();
+}
+
+void Sheet::turn_pixels(int quarter_turns) {
+  if (quarter_turns % 4 != 0) {
+    const Turn turn = quarter_turn(shape_of(scan()), quarter_turns);
+    prepared_ = std::visit([&](const auto &pixels) { return Scan(turned(pixels, turn)); }, scan());
+    to_input_ = to_input_ * turn.to_old;
+  }
 }
 
 void Sheet::turn(int quarter_turns) {
   if (quarter_turns % 4 != 0) {
-    const Turn turn = quarter_turn(shape_of(scan()), quarter_turns);
-    replace(std::visit([&](const auto &pixels) { return Scan(turned(pixels, turn)); }, scan()), turn.to_old);
+    turn_pixels(quarter_turns);
+    find_ink();
   }
 }
 
@@ -141,12 +241,12 @@ Scan &Sheet::own_scan() {
   if (prepared_) {
     return *prepared_;
   }
-  if (const auto *grey = std::get_if<Image>(&page_)) {
+  if (const auto *grey = std::get_if<Image>(page_)) {
     Image copy(grey->view());
     copy_samples(grey->view(), copy.view());
     return prepared_.emplace(std::move(copy));
   }
-  return prepared_.emplace(std::get<Bitmap>(page_));
+  return prepared_.emplace(std::get<Bitmap>(*page_));
 }
 
 void Sheet::replace(Scan scan, const Affine &to_old) {
@@ -155,15 +255,20 @@ void Sheet::replace(Scan scan, const Affine &to_old) {
   find_ink();
 }
 
+void Sheet::find_marks() {
+  blobs_ = find_blobs(ink());
+  mark_speckle(ink(), blobs_);
+}
+
 void Sheet::find_ink() {
   if (const auto *grey = std::get_if<Image>(&scan())) {
-    Thresholded result = threshold(grey->view());
+    Thresholded result = threshold(grey->view(), print_);
     ink_ = std::move(result.ink);
     if (result.evened) {
       prepared_ = std::move(*result.evened);
     }
   }
-  blobs_ = find_blobs(ink());
+  find_marks();
 }
 
 }  // namespace gpuimg::layout

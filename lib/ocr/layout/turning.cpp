@@ -91,7 +91,10 @@ void resample(Reader grey, const Bitmap &ink, const Affine &to_old, const View &
     return grey(std::clamp<int64_t>(x, 0, page.right - 1), std::clamp<int64_t>(y, 0, page.bottom - 1));
   };
   const auto fixed = [](double value) { return static_cast<int64_t>(value * (1 << kFractionBits)); };
-  const double reach = kTile / 2.0 * (std::abs(to_old.xx) + std::abs(to_old.xy)) + 3;
+  const double reach =
+      kTile / 2.0 *
+          std::max(std::abs(to_old.xx) + std::abs(to_old.xy), std::abs(to_old.yx) + std::abs(to_old.yy)) +
+      3;
   for (int top = 0; top < out.height; top += kTile) {
     for (int left = 0; left < out.width; left += kTile) {
       const auto centre_x = static_cast<int>(to_old.x(left + kTile / 2.0, top + kTile / 2.0));
@@ -128,6 +131,21 @@ Turn levelling_turn(const View &shape, double slope) {
   return turn_by(shape, cosine, slope * cosine);
 }
 
+Turn stretch(const View &shape, double across, double down) {
+  return {std::llround(static_cast<double>(shape.width) * across),
+          std::llround(static_cast<double>(shape.height) * down),
+          {.xx = 1 / across, .yy = 1 / down}};
+}
+
+Image stretched(const Scan &page, const Turn &turn) {
+  if (const auto *bitmap = std::get_if<Bitmap>(&page)) {
+    return resampled(page, *bitmap, turn);
+  }
+  Bitmap everywhere = Bitmap::white(shape_of(page).width, shape_of(page).height);
+  std::fill(everywhere.words.begin(), everywhere.words.end(), ~uint64_t{0});
+  return resampled(page, everywhere, turn);
+}
+
 Bitmap turned(const Bitmap &page, const Turn &turn) {
   const PixelTurn by(turn.to_old);
   Bitmap out = Bitmap::white(turn.width, turn.height);
@@ -145,22 +163,24 @@ Bitmap turned(const Bitmap &page, const Turn &turn) {
 }
 
 Image turned(const Image &page, const Turn &turn) {
-  constexpr int64_t kStrip = 64;  // so that the columns being read stay in the cache
   const PixelTurn by(turn.to_old);
   const View &in = page.view();
-  const int64_t step = by.cosine + by.sine * in.y_stride;
   Image out = blank_image(turn);
-  for (int64_t left = 0; left < turn.width; left += kStrip) {
-    const int64_t count = std::min(kStrip, turn.width - left);
-    for (int64_t y = 0; y < turn.height; ++y) {
-      const auto *from =
-          in.at<uint8_t>(by.x0 + by.cosine * left - by.sine * y, by.y0 + by.sine * left + by.cosine * y);
-      auto *to = out.view().at<uint8_t>(left, y);
-      for (int64_t x = 0; x < count; ++x) {
-        to[x] = from[x * step];
-      }
-    }
+  if (by.sine == 0) {
+    std::reverse_copy(in.at<uint8_t>(0, 0), in.at<uint8_t>(0, 0) + in.slice_bytes(),
+                      out.view().at<uint8_t>(0, 0));
+    return out;
   }
+  // The page's rows become columns. They are copied from left to right, which may be up the new page.
+  View from = out.view().packed_at(in.at(0, by.y0));
+  from.x_stride = by.sine * in.y_stride;
+  from.y_stride = 1;
+  View to = out.view();
+  if (by.sine > 0) {
+    to.offset += (to.height - 1) * to.y_stride;
+    to.y_stride = -to.y_stride;
+  }
+  copy_samples(from, to);
   return out;
 }
 

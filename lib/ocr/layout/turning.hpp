@@ -16,11 +16,17 @@ Turn quarter_turn(const View &shape, int quarter_turns);
 // Makes level a line that falls by `slope` to the right.
 Turn levelling_turn(const View &shape, double slope);
 
+// No turn, but an enlargement by these factors.
+Turn stretch(const View &shape, double across, double down);
+
 // For quarter turns, which move whole pixels.
 Bitmap turned(const Bitmap &page, const Turn &turn);
 Image turned(const Image &page, const Turn &turn);
 
 // For any turn: bilinear, with the page's edge repeated beyond it. `ink` is the page in black and white.
 Image resampled(const Scan &page, const Bitmap &ink, const Turn &turn);
+
+// For a stretch: bilinear.
+Image stretched(const Scan &page, const Turn &turn);
 
 }  // namespace gpuimg::layout

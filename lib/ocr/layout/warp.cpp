@@ -11,6 +11,7 @@ constexpr size_t kLeastSamples = 20;
 constexpr double kLeastBend = 0.012;  // the root of the mean squared slope
 constexpr double kDecayAlong = 0.25;  // of a sample's weight, from cell to cell
 constexpr double kDecayAcross = 0.45;
+constexpr double kLastCell = 1.001;  // from the last corner, so that rounding down never gives that
 
 struct Mean {
   double sum = 0;
@@ -84,8 +85,8 @@ bool Warp::bend(const std::vector<SlopeSample> &samples, double size) {
 
 double Warp::sag(double x, double y) const {
   const size_t rows = sags_.size() / columns_;
-  const double column = std::clamp(x / cell_, 0.0, static_cast<double>(columns_) - 1.001);
-  const double row = std::clamp(y / cell_, 0.0, static_cast<double>(rows) - 1.001);
+  const double column = std::clamp(x / cell_, 0.0, static_cast<double>(columns_) - kLastCell);
+  const double row = std::clamp(y / cell_, 0.0, static_cast<double>(rows) - kLastCell);
   const double *corner = &sags_[static_cast<size_t>(row) * columns_ + static_cast<size_t>(column)];
   const double across = column - std::floor(column);
   const double upper = corner[0] + across * (corner[1] - corner[0]);

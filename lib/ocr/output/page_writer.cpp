@@ -45,7 +45,8 @@ class PreviewWriter : public PageWriter {
     if (!origin.error.empty()) {
       return [] {};
     }
-    return [this, drawn = std::make_shared<Image>(draw_preview(read_scan(source_, origin.number), page))] {
+    return [this, drawn = std::make_shared<Image>(
+                      draw_preview(read_scan(source_, origin.number), page, origin.unread.boxes))] {
       sink_->write(drawn->view(), report_);
     };
   }

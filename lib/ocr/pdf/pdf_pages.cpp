@@ -103,10 +103,6 @@ Image PdfPages::read(int64_t page) const {
   return is_pdf_page(files_, page) ? load(page, false) : files_.read(page);
 }
 
-Image PdfPages::read_luma(int64_t page) const {
-  return is_pdf_page(files_, page) ? load(page, true) : files_.read_luma(page);
-}
-
 std::optional<Bitmap> PdfPages::read_bitmap(int64_t page) const {
   return is_pdf_page(files_, page) ? with_loader(page, std::mem_fn(&PageLoader::load_bitmap))
                                    : files_.read_bitmap(page);
@@ -173,6 +169,9 @@ std::optional<PdfPages::Completed> PdfPages::complete(const PageOrigin &origin,
   Completed completed{.origin = origin, .recognised = text_of_pictures(loaded, recognised)};
   completed.origin.x_dpi = settings_.dpi > 0 ? settings_.dpi : loaded.raster.x_dpi;
   completed.origin.y_dpi = settings_.dpi > 0 ? settings_.dpi : loaded.raster.y_dpi;
+  for (Box &box : completed.origin.unread.boxes) {
+    box = mapped(loaded.from_picture.value_or(Affine()), box);
+  }
   if (count_words(completed.recognised) <= count_words(loaded.own_text)) {
     keep_lines(completed.recognised, is_surely_text);
   }

@@ -34,7 +34,6 @@ class PdfPages : public PageSource {
   [[nodiscard]] std::string describe(int64_t page) const override { return files_.describe(page); }
 
   [[nodiscard]] Image read(int64_t page) const override;
-  [[nodiscard]] Image read_luma(int64_t page) const override;
   [[nodiscard]] std::optional<Bitmap> read_bitmap(int64_t page) const override;
 
   // Whether all pages are a PDF's and have no pictures.

@@ -3,6 +3,7 @@
 #include <tuple>
 #include <utility>
 
+#include "core/affine.hpp"
 #include "core/text_tree.hpp"
 #include "ocr/recognition/strip.hpp"
 
@@ -24,27 +25,6 @@ Box united(const Box &a, const Box &b) {
           std::max(a.top + a.height, b.top + b.height) - top};
 }
 
-// The network shows each character somewhere on it, so two words part at the widest gap in the ink between
-// those places.
-double parting(const TextLine &line, double from, double to) {
-  double best = (from + to) / 2;
-  double widest = 0;
-  int64_t reached = line.left;
-  for (const Box &mark : line.marks) {
-    const double begin = std::max(static_cast<double>(reached), from);
-    const double end = std::min(static_cast<double>(mark.left), to);
-    if (end - begin > widest) {
-      widest = end - begin;
-      best = (begin + end) / 2;
-    }
-    if (static_cast<double>(mark.left) >= to) {
-      break;
-    }
-    reached = std::max(reached, right_of(mark));
-  }
-  return best;
-}
-
 // The ink whose middle is between two partings; without any, the room that the word's letters would take.
 Box box_between(const TextLine &line, double from, double to, const Box &fallback) {
   Box box;
@@ -58,8 +38,8 @@ Box box_between(const TextLine &line, double from, double to, const Box &fallbac
 }
 
 Box room_of(const TextLine &line, const Strip &strip, const Word &word) {
-  const double left = x_of_step(strip, word.first_step) - line.x_height / 2;
-  const double right = x_of_step(strip, word.last_step + 1) + line.x_height / 2;
+  const double left = x_of_step(strip, word.first_step()) - line.x_height / 2;
+  const double right = x_of_step(strip, word.last_step() + 1) + line.x_height / 2;
   const float height = line.x_height + line.ascent;
   return {std::llround(left), std::llround(line.baseline_at((left + right) / 2) - height),
           std::llround(right - left) + 1, std::llround(height) + 1};
@@ -91,9 +71,7 @@ void add_words(const TextLine &line, const ReadLine &read, const Affine &map, co
   Box ink;
   double from = -HUGE_VAL;
   for (size_t i = 0; i < words.size(); ++i) {
-    const double to = i + 1 == words.size() ? HUGE_VAL
-                                            : parting(line, x_of_step(read.strip, words[i].last_step - 1),
-                                                      x_of_step(read.strip, words[i + 1].first_step + 1));
+    const double to = i + 1 == words.size() ? HUGE_VAL : parting(read, i + 1);
     const Box box = box_between(line, std::exchange(from, to), to, room_of(line, read.strip, words[i]));
     ink = united(ink, box);
     const bool has_space = i == 0 ? !is_first_piece : words[i].follows_space;
@@ -123,15 +101,39 @@ void enclose_children(TextElement &element) {
 
 }  // namespace
 
-TextElement compose_page(const PageLayout &layout, std::span<const ReadLine> lines, const Box &page) {
+// The network shows each character somewhere on it, so two words part at the widest gap in the ink between
+// those places.
+double parting(const ReadLine &read, size_t word) {
+  const TextLine &line = read.place;
+  const double from = x_of_step(read.strip, read.reading.words[word - 1].last_step() - 1);
+  const double to = x_of_step(read.strip, read.reading.words[word].first_step() + 1);
+  double best = (from + to) / 2;
+  double widest = 0;
+  int64_t reached = line.left;
+  for (const Box &mark : line.marks) {
+    const double begin = std::max(static_cast<double>(reached), from);
+    const double end = std::min(static_cast<double>(mark.left), to);
+    if (end - begin > widest) {
+      widest = end - begin;
+      best = (begin + end) / 2;
+    }
+    if (static_cast<double>(mark.left) >= to) {
+      break;
+    }
+    reached = std::max(reached, right_of(mark));
+  }
+  return best;
+}
+
+TextElement compose_page(std::span<const ReadLine> lines, const Affine &sheet_to_page, const Box &page) {
   TextElement text{.box = page};
   // Of a block, a paragraph and a line: whether the next words start one. A wordless line passes that on.
   std::array starts = {true, true, true};
-  for (size_t i = 0; i < lines.size(); ++i) {
-    const TextLine &line = layout.lines[i];
+  for (const ReadLine &read : lines) {
+    const TextLine &line = read.place;
     starts = {starts[0] || line.starts_block, starts[1] || line.starts_paragraph,
               starts[2] || !line.continues_line};
-    if (lines[i].reading.words.empty()) {
+    if (read.reading.words.empty()) {
       continue;
     }
     TextElement *element = &text;
@@ -141,7 +143,7 @@ TextElement compose_page(const PageLayout &layout, std::span<const ReadLine> lin
       }
       element = &element->children.back();
     }
-    add_words(line, lines[i], layout.to_input, page, *element);
+    add_words(line, read, sheet_to_page * read.to_sheet, page, *element);
   }
   for (TextElement &block : text.children) {
     for (TextElement &paragraph : block.children) {

@@ -6,12 +6,17 @@
 namespace gpuimg {
 
 struct ReadLine {
+  TextLine place;
+  Affine to_sheet;  // from a turned line's own frame
   Strip strip{};
   LineReading reading;
 };
 
+// The x at which a word of the line, which is not its first, parts from the one before.
+double parting(const ReadLine &read, size_t word);
+
 // The page's blocks, paragraphs, lines and words, in the pixels of `page`, which is the page as it was given.
-// `lines` has an entry for each of the layout's; those without words are left out.
-TextElement compose_page(const PageLayout &layout, std::span<const ReadLine> lines, const Box &page);
+// Lines without words are left out.
+TextElement compose_page(std::span<const ReadLine> lines, const Affine &sheet_to_page, const Box &page);
 
 }  // namespace gpuimg

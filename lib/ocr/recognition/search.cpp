@@ -310,10 +310,10 @@ class Search {
         space = confidence;
       } else {
         if (words.empty() || space || link.starts_word) {
-          words.push_back({.first_step = link.step, .confidence = 100, .follows_space = space.has_value()});
+          words.push_back({.confidence = 100, .follows_space = space.has_value()});
         }
         words.back().text += alphabet_.character(link.character).text;
-        words.back().last_step = link.step;
+        words.back().steps.resize(words.back().text.size(), link.step);
         space.reset();
       }
       if (!words.empty()) {

@@ -6,10 +6,27 @@ namespace gpuimg {
 
 struct Word {
   std::string text;
-  int32_t first_step = 0;  // at which its first character shows
-  int32_t last_step = 0;   // and its last
-  double confidence = 0;   // 0 to 100, on Tesseract's scale
+  std::vector<int32_t> steps;  // for each byte of the text, the step at which its character shows
+  double confidence = 0;       // 0 to 100, on Tesseract's scale
   bool follows_space = false;
+
+  [[nodiscard]] int32_t first_step() const { return steps.front(); }
+  [[nodiscard]] int32_t last_step() const { return steps.back(); }
+
+  // As std::string's. The new text shows where the old did.
+  void replace(size_t at, size_t count, std::string_view with) {
+    const int32_t step = steps[std::min(at, steps.size() - 1)];
+    const auto first = steps.begin() + static_cast<int64_t>(at);
+    steps.insert(steps.erase(first, first + static_cast<int64_t>(std::min(count, text.size() - at))),
+                 with.size(), step);
+    text.replace(at, count, with);
+  }
+
+  void append(const Word &next) {
+    text += next.text;
+    steps.insert(steps.end(), next.steps.begin(), next.steps.end());
+    confidence = std::min(confidence, next.confidence);
+  }
 };
 
 struct LineReading {

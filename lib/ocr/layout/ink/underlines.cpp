@@ -1,4 +1,4 @@
-#include "ocr/layout/underlines.hpp"
+#include "ocr/layout/ink/underlines.hpp"
 
 #include <cmath>
 

@@ -1,4 +1,6 @@
-#include "ocr/layout/dark_panels.hpp"
+#include "ocr/layout/ink/dark_panels.hpp"
+
+#include <numeric>
 
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/fragments.hpp"
@@ -9,6 +11,10 @@ namespace {
 constexpr int kLongRun = 48;
 constexpr double kLeastFill = 0.45;
 constexpr int kLettersBesidePicture = 12;
+constexpr double kWidestStroke = 0.42;  // of a letter's height; bold print has about a third
+// Of a page that is dark all over: the black shares of its area and of its outermost pixels.
+constexpr double kDarkPageFill = 0.6;
+constexpr double kDarkPageRim = 0.9;
 
 // For each row, the pixels that have long runs both above and below them: the panel without the letters that
 // hang on its outside, also when it is skewed.
@@ -55,8 +61,20 @@ int64_t letters_in_words(const std::vector<Blob> &blobs) {
   return letters;
 }
 
+// However few letters a page has, they are light if it is dark and holds nothing else.
+bool is_dark_page(const Bitmap &page, const Blob &blob, const std::vector<Blob> &blobs) {
+  const Rect all = bounds_of(page);
+  const double rim = count_black(page, all) - count_black(page, all.grown(-1, -1));
+  return blob.box.area() == all.area() && blob.fill() > kDarkPageFill &&
+         rim >= kDarkPageRim * (all.area() - all.grown(-1, -1).area()) &&
+         std::count_if(blobs.begin(), blobs.end(), [](const Blob &other) { return other.has_strokes(); }) <=
+             1;
+}
+
+}  // namespace
+
 // A picture's light patches are of all sizes, and a screen's or a weave's have no strokes.
-bool are_letters(const std::vector<Blob> &holes) {
+bool are_letters(const std::vector<Blob> &holes, int least) {
   const double size = typical_height(holes);
   int64_t letters = 0;
   int64_t letter_pixels = 0;
@@ -64,29 +82,17 @@ bool are_letters(const std::vector<Blob> &holes) {
   for (const Blob &hole : holes) {
     pixels += hole.pixels;
     if (hole.has_strokes() && hole.box.height() <= 4 * size &&
-        hole.stroke_width() < 0.42 * hole.box.height()) {
+        hole.stroke_width() < kWidestStroke * hole.box.height()) {
       ++letters;
       letter_pixels += hole.pixels;
     }
   }
-  if (letters >= 3 && 4 * letters >= std::ssize(holes) && 2 * letter_pixels >= pixels) {
+  if (letters >= least && 4 * letters >= std::ssize(holes) && 2 * letter_pixels >= pixels) {
     return true;
   }
   // Beside a picture, letters show by making words.
   return letters >= kLettersBesidePicture && 5 * letters_in_words(holes) >= 3 * letters;
 }
-
-// However few letters a page has, they are light if it is dark and holds nothing else.
-bool is_dark_page(const Bitmap &page, const Blob &blob, const std::vector<Blob> &blobs) {
-  const Rect all = bounds_of(page);
-  const double rim = count_black(page, all) - count_black(page, all.grown(-1, -1));
-  return blob.box.area() == all.area() && blob.fill() > 0.6 &&
-         rim >= 0.9 * (all.area() - all.grown(-1, -1).area()) &&
-         std::count_if(blobs.begin(), blobs.end(), [](const Blob &other) { return other.has_strokes(); }) <=
-             1;
-}
-
-}  // namespace
 
 std::vector<Rect> find_dark_panels(const Bitmap &page, const std::vector<Blob> &blobs) {
   std::vector<Rect> panels;
@@ -102,7 +108,11 @@ std::vector<Rect> find_dark_panels(const Bitmap &page, const std::vector<Blob> &
     }
     const Bitmap part = cut_out(page, box);
     const std::vector<Rect> rows = outline(part);
-    if (!rows.empty() && are_letters(find_blobs(holes_in(part, rows))) &&
+    const Bitmap holes = holes_in(part, rows);
+    const double area = std::accumulate(rows.begin(), rows.end(), 0.0,
+                                        [](double sum, const Rect &row) { return sum + row.area(); });
+    if (count_black(holes, bounds_of(holes)) < kMostLightInk * area &&
+        are_letters(find_blobs(holes), kLettersOnADarkPanel) &&
         std::none_of(boxes.begin(), boxes.end(), [&](const Rect &taken) { return taken.meets(box); })) {
       const int left = box.left / 64 * 64;
       for (const Rect &row : rows) {

@@ -1,11 +1,9 @@
-#include "ocr/layout/threshold.hpp"
-
-#include <bit>
-#include <cstring>
+#include "ocr/layout/ink/threshold.hpp"
 
 #include "core/quantile.hpp"
-#include "ocr/layout/rect.hpp"
+#include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/scan.hpp"
+#include "ocr/layout/wide_vectors.hpp"
 
 namespace gpuimg::layout {
 namespace {
@@ -14,12 +12,32 @@ constexpr int kTile = 16;
 constexpr int kLeastContrast = 20;
 // In units of the median step between neighbouring pixels: the range of a few tiles of noise is about 8.
 constexpr int kContrastOverNoise = 10;
+constexpr double kContrastOverGrain = 2;
+// Quantiles of the tiles' ranges. A title page has print in a hundredth of its tiles.
+constexpr double kCalmTiles = 0.35;
+constexpr double kStrongTiles = 0.997;
+constexpr double kMostGrain = 0.6;  // of the strong tiles' range
+constexpr double kCalmRow = 0.35;   // its range, over that of a tile of print
+constexpr float kStrongestTexture =
+    0.6F;  // contrast; a screen of black dots has more, and print may stand on it
+constexpr int kFaintestRange = 16;
+constexpr float kFaintestContrast = 0.1F;
 // Shares of the text's contrast. What has less is a stain, or shows through from the back of the sheet.
 constexpr double kFaintestInk = 0.3;
 constexpr double kFaintestBesideInk = 0.55;
 constexpr double kInkInShadow = 0.7;
 constexpr int kBesideInTiles = 6;
+constexpr double kUsualContrast = 0.75;  // a quantile over the tiles with edges
+// Another tile's contrast over that of a faint one: from here it is alike, and from here fainter.
+constexpr float kAlike = 0.8F;
+constexpr float kFainter = 0.35F;
+// The paper's level in the darkest twentieth of the print, over that in the lightest.
 constexpr double kEvenLight = 0.85;
+constexpr double kTwentieth = 0.05;
+// Where to cut, from ink at 0 to paper at 1: above the middle, so that blurred hairlines hold together.
+constexpr double kUsualCut = 0.5625;
+constexpr double kCutOfSmallPrint = 0.67;
+constexpr double kInsideStroke = 0.45;  // a tile no lighter than this, from ink to paper, has no paper
 
 struct Tile {
   uint8_t dark = kWhite;
@@ -51,7 +69,7 @@ struct Tiles {
   }
 };
 
-Tiles measure_tiles(const View &page) {
+WIDE_VECTORS Tiles measure_tiles(const View &page) {
   Tiles tiles{static_cast<int>(divide_up(page.width, kTile)),
               static_cast<int>(divide_up(page.height, kTile))};
   tiles.all.reserve(tiles.index(0, tiles.rows));
@@ -81,21 +99,6 @@ Tiles measure_tiles(const View &page) {
   return tiles;
 }
 
-// The median step from a pixel to the second next, in a sample: scaling and compression make nearer ones
-// alike.
-int noise_of(const View &page) {
-  std::vector<int> steps;
-  const int64_t y_step = 1 + page.height / 64;
-  const int64_t x_step = 1 + page.width / 64;
-  for (int64_t y = 0; y < page.height; y += y_step) {
-    for (int64_t x = 0; x + 2 < page.width; x += x_step) {
-      steps.push_back(std::abs(*page.at<uint8_t>(x, y) - *page.at<uint8_t>(x + 2, y)));
-    }
-  }
-  // The lower quartile, doubled, since a tight crop of small text is mostly edges.
-  return static_cast<int>(2 * quantile(steps, 0.25));
-}
-
 // Whether a faint tile shows print from the back of the sheet. That comes in every strength, where grey print
 // has one.
 bool shows_through(const Tiles &tiles, size_t tile) {
@@ -106,41 +109,83 @@ bool shows_through(const Tiles &tiles, size_t tile) {
   tiles.for_each_around(tile, kBesideInTiles, [&](size_t near) {
     const float other = tiles.all[near].contrast();
     strongest = std::max(strongest, other);
-    alike += other >= 0.8F * contrast && other < 1.25F * contrast ? 1 : 0;
-    fainter += other >= 0.35F * contrast && other < 0.8F * contrast ? 1 : 0;
+    alike += other >= kAlike * contrast && kAlike * other < contrast ? 1 : 0;
+    fainter += other >= kFainter * contrast && other < kAlike * contrast ? 1 : 0;
   });
   return contrast < kFaintestBesideInk * strongest && 2 * fainter >= alike;
 }
 
-// The tiles that hold an edge of ink.
-std::vector<size_t> find_edges(const View &page, const Tiles &tiles) {
-  const int least_range = std::clamp(kContrastOverNoise * noise_of(page), kLeastContrast, kWhite / 2);
-  std::vector<float> contrasts;
+// The range that stands out from the paper's grain, which the calmer tiles show; 0 if even those hold print.
+int least_over_grain(const Tiles &tiles) {
+  std::vector<uint8_t> ranges;
+  ranges.reserve(tiles.all.size());
   for (const Tile &tile : tiles.all) {
-    if (tile.range() >= least_range) {
-      contrasts.push_back(tile.contrast());
+    ranges.push_back(static_cast<uint8_t>(tile.range()));
+  }
+  const double least = kContrastOverGrain * quantile(ranges, kCalmTiles);
+  return least < kMostGrain * quantile(ranges, kStrongTiles) ? static_cast<int>(least) : 0;
+}
+
+// Between lines of print runs bare paper: some row in the tile, or near it, is far calmer than the tile.
+bool has_calm_row(const View &page, const Tiles &tiles, size_t tile) {
+  const auto left = static_cast<int>(tile % tiles.columns) * kTile;
+  const auto top = static_cast<int>(tile / tiles.columns) * kTile;
+  const Rect rows =
+      Rect{left, top, left + kTile, top + kTile}.grown(kTile / 2.0, kTile).within(bounds_of(page));
+  for (int y = rows.top; y < rows.bottom; ++y) {
+    const auto *row = page.at<uint8_t>(rows.left, y);
+    uint8_t dark = kWhite;
+    uint8_t light = 0;
+    for (int x = 0, width = rows.width(); x < width; ++x) {
+      dark = std::min(dark, row[x]);
+      light = std::max(light, row[x]);
+    }
+    if (light - dark < kCalmRow * tiles.all[tile].range()) {
+      return true;
     }
   }
-  const double usual = quantile(contrasts, 0.75);
+  return false;
+}
+
+// Cloth, wood or a photo: edges all round, of about one strength, and no bare paper among them.
+bool is_texture(const View &page, const Tiles &tiles, size_t tile) {
+  int calmest = kWhite;
+  tiles.for_each_around(tile, 1, [&](size_t near) { calmest = std::min(calmest, tiles.all[near].range()); });
+  return calmest >= kCalmRow * tiles.all[tile].range() && !has_calm_row(page, tiles, tile);
+}
+
+// The tiles that hold an edge of ink.
+std::vector<size_t> find_edges(const View &page, const Tiles &tiles, Print print) {
+  const int least_range = std::clamp(std::max(kContrastOverNoise * noise_of(page), least_over_grain(tiles)),
+                                     kLeastContrast, kWhite / 2);
   // In a shadow, the paper's grain is dimmed with the print.
   const int least_range_in_shadow = std::max(least_range / 3, kLeastContrast);
   std::vector<size_t> edges;
-  for (size_t i = 0; i < tiles.all.size() && !contrasts.empty(); ++i) {
+  std::vector<float> contrasts;
+  for (size_t i = 0; i < tiles.all.size(); ++i) {
     const Tile &tile = tiles.all[i];
-    if (tile.range() < least_range_in_shadow) {
-      continue;
-    }
-    if (tile.contrast() >= kFaintestBesideInk * usual
-            ? tile.range() >= least_range || tile.contrast() >= kInkInShadow * usual
-            : tile.range() >= least_range && tile.contrast() >= kFaintestInk * usual &&
-                  !shows_through(tiles, i)) {
+    if (tile.range() >= least_range_in_shadow &&
+        (print == Print::small || tile.contrast() > kStrongestTexture || !is_texture(page, tiles, i))) {
       edges.push_back(i);
+      if (tile.range() >= least_range) {
+        contrasts.push_back(tile.contrast());
+      }
     }
   }
+  const double usual = quantile(contrasts, kUsualContrast);
+  std::erase_if(edges, [&](size_t i) {
+    const Tile &tile = tiles.all[i];
+    const bool stands_out = tile.range() >= least_range;
+    if (tile.contrast() >= kFaintestBesideInk * usual) {
+      return !stands_out && (contrasts.empty() || tile.contrast() < kInkInShadow * usual);
+    }
+    return !stands_out || tile.contrast() < kFaintestInk * usual ||
+           (print == Print::usual && shows_through(tiles, i));
+  });
   return edges;
 }
 
-void cut_edges(Tiles &tiles, const std::vector<size_t> &edges) {
+void cut_edges(Tiles &tiles, const std::vector<size_t> &edges, double level) {
   for (const size_t i : edges) {
     Tile &tile = tiles.all[i];
     uint8_t dark = kWhite;
@@ -151,9 +196,8 @@ void cut_edges(Tiles &tiles, const std::vector<size_t> &edges) {
       light = std::max(light, tiles.all[near].light);
     });
     // A tile within a thick stroke shows no paper of its own.
-    tile.paper = tile.light > dark + 0.45 * (light - dark) ? tile.light : light;
-    // A little above the middle, so that blurred hairlines hold together.
-    tile.cut = static_cast<uint8_t>((7 * dark + 9 * tile.paper + 8) / 16);
+    tile.paper = tile.light > dark + kInsideStroke * (light - dark) ? tile.light : light;
+    tile.cut = static_cast<uint8_t>(std::lround(dark + level * (tile.paper - dark)));
   }
 }
 
@@ -174,39 +218,22 @@ void spread_cuts(Tiles &tiles, std::vector<size_t> queue) {
   }
 }
 
-// Packs 64 bytes that are 0 or 1.
-uint64_t pack(const uint8_t *flags) {
-  constexpr uint64_t kGather =
-      std::endian::native == std::endian::little ? 0x0102040810204080 : 0x8040201008040201;
-  uint64_t word = 0;
-  for (size_t i = 0; i < 64; i += 8) {
-    uint64_t eight = 0;
-    std::memcpy(&eight, flags + i, sizeof eight);
-    word |= (eight * kGather >> 56) << i;
+WIDE_VECTORS void flag_darker(const uint8_t *row, const uint8_t *cuts, int64_t width, uint8_t *flags) {
+  for (int64_t x = 0; x < width; ++x) {
+    flags[x] = row[x] < cuts[x] ? 1 : 0;
   }
-  return word;
 }
 
 Bitmap apply_cuts(const View &page, const Tiles &tiles) {
-  Bitmap ink = Bitmap::white(page.width, page.height);
   const int64_t width = page.width;
-  std::vector<uint8_t> scratch(2 * round_up(width, 64));
+  std::vector<uint8_t> scratch(round_up(width, kTile));
   uint8_t *cuts = scratch.data();
-  uint8_t *flags = cuts + round_up(width, 64);
-  for (int y = 0; y < page.height; ++y) {
+  return bitmap_of_flags(page, [&tiles, &page, cuts, width](int y, uint8_t *flags) {
     for (int x = 0; y % kTile == 0 && x < tiles.columns; ++x) {
       std::fill_n(cuts + int64_t{x} * kTile, kTile, tiles.all[tiles.index(x, y / kTile)].cut);
     }
-    const auto *row = page.at<uint8_t>(0, y);
-    for (int64_t x = 0; x < width; ++x) {
-      flags[x] = row[x] < cuts[x] ? 1 : 0;
-    }
-    uint64_t *words = ink.row(y);
-    for (int64_t x = 0; x < width; x += 64) {
-      *words++ = pack(flags + x);
-    }
-  }
-  return ink;
+    flag_darker(page.at<uint8_t>(0, y), cuts, width, flags);
+  });
 }
 
 bool is_evenly_lit(const Tiles &tiles, const std::vector<size_t> &edges) {
@@ -215,7 +242,7 @@ bool is_evenly_lit(const Tiles &tiles, const std::vector<size_t> &edges) {
   for (const size_t i : edges) {
     papers.push_back(tiles.all[i].paper);
   }
-  return quantile(papers, 0.05) >= kEvenLight * quantile(papers, 0.95);
+  return quantile(papers, kTwentieth) >= kEvenLight * quantile(papers, 1 - kTwentieth);
 }
 
 // For each column, 256 times the factor that makes the paper white in a row of tiles.
@@ -235,7 +262,7 @@ void find_gains(const Tiles &tiles, int y, std::vector<uint16_t> &gains) {
   }
 }
 
-Image even_out(const View &page, const Tiles &tiles) {
+WIDE_VECTORS Image even_out(const View &page, const Tiles &tiles) {
   Image evened(page);
   const int64_t width = page.width;
   std::vector<uint16_t> upper(round_up(width, kTile));
@@ -262,10 +289,48 @@ Image even_out(const View &page, const Tiles &tiles) {
 
 }  // namespace
 
-Thresholded threshold(const View &page) {
+int noise_of(const View &page) {
+  std::vector<int> steps;
+  const int64_t y_step = 1 + page.height / 64;
+  const int64_t x_step = 1 + page.width / 64;
+  for (int64_t y = 0; y < page.height; y += y_step) {
+    for (int64_t x = 0; x + 2 < page.width; x += x_step) {
+      steps.push_back(std::abs(*page.at<uint8_t>(x, y) - *page.at<uint8_t>(x + 2, y)));
+    }
+  }
+  // The lower quartile, doubled, since a tight crop of small text is mostly edges.
+  return static_cast<int>(2 * quantile(steps, 1.0 / 4));
+}
+
+std::vector<Blob> find_faint_blobs(const View &page, const Bitmap &ink) {
   Tiles tiles = measure_tiles(page);
-  const std::vector<size_t> edges = find_edges(page, tiles);
-  cut_edges(tiles, edges);
+  const int least_range = std::max(least_over_grain(tiles), kFaintestRange);
+  std::vector<size_t> faint;
+  for (int y = 0; y < tiles.rows; ++y) {
+    for (int x = 0; x < tiles.columns; ++x) {
+      Tile &tile = tiles.all[tiles.index(x, y)];
+      if (tile.range() < least_range || tile.contrast() < kFaintestContrast) {
+        continue;
+      }
+      if (count_black(ink, Rect{0, 0, kTile, kTile}.moved(x * kTile, y * kTile).grown(1, 1)) == 0 &&
+          !is_texture(page, tiles, tiles.index(x, y))) {
+        faint.push_back(tiles.index(x, y));
+      } else {
+        tile.dark = tile.light;
+      }
+    }
+  }
+  if (faint.size() < 3) {
+    return {};
+  }
+  cut_edges(tiles, faint, kUsualCut);
+  return find_blobs(apply_cuts(page, tiles));
+}
+
+Thresholded threshold(const View &page, Print print) {
+  Tiles tiles = measure_tiles(page);
+  const std::vector<size_t> edges = find_edges(page, tiles, print);
+  cut_edges(tiles, edges, print == Print::small ? kCutOfSmallPrint : kUsualCut);
   spread_cuts(tiles, edges);
   Thresholded result{apply_cuts(page, tiles)};
   if (!is_evenly_lit(tiles, edges)) {

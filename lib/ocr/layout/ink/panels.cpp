@@ -1,0 +1,293 @@
+// The page is parted at its edges into zones of one colour. A zone is a panel if what lies on it is letters.
+#include <functional>
+#include <numeric>
+#include <optional>
+
+#include "ocr/layout/bit_rows.hpp"
+#include "ocr/layout/ink/dark_on_light.hpp"
+#include "ocr/layout/ink/dark_panels.hpp"
+#include "ocr/layout/ink/ground.hpp"
+#include "ocr/layout/scan.hpp"
+
+namespace gpuimg::layout {
+namespace {
+
+// In pixels.
+constexpr int kNarrowestPanel = 20;
+constexpr int kLowestPanel = 9;
+constexpr int kRim = 2;  // of a panel: its edge, and the blur around that
+constexpr int kProbe = 8;
+
+constexpr int kLeastInk = 40;  // in grey levels from the ground
+constexpr int kLeastGaps = 8;  // a single letter parts this many rows
+constexpr size_t kSampledGaps = 2000;
+constexpr double kLeastFill = 0.25;  // of a panel's hull; a grid or a frame has less
+constexpr double kRectangle = 0.93;  // a hull's share of its box
+constexpr double kConvex = 0.8;      // the share of a hull that lies between the ends of its zone's rows
+constexpr int kMostBlobsALetter = 8;
+constexpr double kRareInk = 0.1;        // a share of the gaps
+constexpr double kPlainPaper = 0.93;    // the least level, beside the paper's, that needs no redrawing
+constexpr double kMostInkOnPage = 0.2;  // of a dark page's area; more is a sheet on a desk
+constexpr int kHueOverLuma = 3;
+constexpr double kMostWork = 4;  // page areas; nested frames would otherwise cost the square of their number
+
+// What lies in the gaps between a zone's runs.
+struct Gaps {
+  int darker = 0;
+  int lighter = 0;   // or of the same grey in another hue
+  int contrast = 0;  // their mean distance from the ground
+
+  [[nodiscard]] int all() const { return darker + lighter; }
+  [[nodiscard]] bool is_dark_ink() const { return lighter <= kRareInk * all(); }
+  [[nodiscard]] bool is_light_ink() const { return darker <= kRareInk * all(); }
+};
+
+Gaps measure_gaps(const Zone &zone, const View &page) {
+  Gaps gaps;
+  int distances = 0;
+  for (size_t i = 1; i < zone.runs.size(); i += 1 + zone.runs.size() / kSampledGaps) {
+    const Run &before = zone.runs[i - 1];
+    const Run &after = zone.runs[i];
+    if (before.y != after.y) {
+      continue;
+    }
+    const Colour ground = colour_at(page, std::max(before.left, before.right - 2), before.y);
+    Colour ink = ground;
+    for (int x = before.right; x < std::min(after.left, before.right + kProbe); ++x) {
+      const Colour colour = colour_at(page, x, before.y);
+      ink = colour.distance(ground) > ink.distance(ground) ? colour : ink;
+    }
+    if (const int distance = ink.distance(ground); distance >= kLeastInk) {
+      ++(kHueOverLuma * (ground.luma() - ink.luma()) > distance ? gaps.darker : gaps.lighter);
+      distances += distance;
+    }
+  }
+  gaps.contrast = distances / std::max(gaps.all(), 1);
+  return gaps;
+}
+
+struct Panel {
+  const Zone *zone = nullptr;
+  Gaps gaps;
+  Ground ground;
+  std::vector<Run> hull;
+
+  // In grey levels. Luma counts most, since JPEG stores it more sharply than hue.
+  [[nodiscard]] int ink_of(const Colour &colour, const Colour &under) const {
+    const int lighter = colour.luma() - under.luma();
+    const int distance = colour.distance(under);
+    if (gaps.is_dark_ink()) {
+      return std::max(-lighter, 0);
+    }
+    const bool is_outline = gaps.is_light_ink() && (colour - under).brightest() <= 0;
+    return is_outline ? 0 : std::max(std::abs(lighter), 3 * distance / 4);
+  }
+};
+
+// A panel runs round what is written on it. The white between the strokes of a large Chinese character is
+// open to the sides.
+bool is_convex(const Panel &panel) {
+  std::vector<Run> rows(panel.hull.size(), {0, INT32_MAX, 0});
+  for (const Run &run : panel.zone->runs) {
+    Run &row = rows[run.y - panel.zone->box.top];
+    row = {run.y, std::min(row.left, run.left), run.right};
+  }
+  const auto sum = [](const std::vector<Run> &runs) {
+    return std::accumulate(runs.begin(), runs.end(), 0.0,
+                           [](double total, const Run &run) { return total + run.length(); });
+  };
+  return sum(rows) >= kConvex * sum(panel.hull);
+}
+
+class Redrawing {
+ public:
+  Redrawing(const View &page, const View &grey) : page_(page), grey_(grey), zones_(find_flat_pixels(page)) {}
+
+  void run() {
+    const std::vector<const Zone *> zones = large_zones();
+    find_paper(zones);
+    double work = kMostWork * bounds_of(page_).area();
+    std::vector<Panel> panels;
+    for (const Zone *zone : zones) {
+      const bool is_covered =
+          std::any_of(panels.begin(), panels.begin() + std::min<int64_t>(std::ssize(panels), kCovers),
+                      [&](const Panel &other) { return covers(other, *zone); });
+      const Gaps gaps = measure_gaps(*zone, page_);
+      if (gaps.all() < kLeastGaps || (!is_covered && is_plain(*zone, gaps)) || zone->box.area() > work) {
+        continue;
+      }
+      work -= zone->box.area();
+      if (Panel panel{zone, gaps, {*zone, page_}, hull_of(*zone)}; holds_text(narrow_ink(panel))) {
+        panels.push_back(std::move(panel));
+      }
+    }
+    draw(panels);
+  }
+
+ private:
+  static constexpr int64_t kCovers = 64;  // only the largest panels are taken to hold others
+
+  // The largest first.
+  [[nodiscard]] std::vector<const Zone *> large_zones() const {
+    std::vector<const Zone *> zones;
+    for (const Zone &zone : zones_.all()) {
+      if (zone.box.width() >= kNarrowestPanel && zone.box.height() >= kLowestPanel &&
+          std::ssize(zone.runs) >= zone.box.height() + kLeastGaps) {
+        zones.push_back(&zone);
+      }
+    }
+    std::stable_sort(zones.begin(), zones.end(),
+                     [](const Zone *a, const Zone *b) { return a->box.area() > b->box.area(); });
+    return zones;
+  }
+
+  // The zone with the most pixels, if it is not dark with light print, or else the next largest.
+  void find_paper(std::vector<const Zone *> zones) {
+    std::stable_sort(zones.begin(), zones.end(),
+                     [](const Zone *a, const Zone *b) { return a->pixels > b->pixels; });
+    for (size_t i = 0; i < std::min<size_t>(zones.size(), 2) && paper_zone_ == nullptr; ++i) {
+      const Gaps gaps = measure_gaps(*zones[i], page_);
+      Ground ground(*zones[i], page_);
+      const Rect &box = zones[i]->box;
+      const bool is_white =
+          ground.at(box.left + box.width() / 2, box.top + box.height() / 2).luma() > kWhite - kLeastInk;
+      if (2 * zones[i]->pixels > zones[0]->pixels && (gaps.is_dark_ink() || is_white)) {
+        paper_zone_ = zones[i];
+        paper_.emplace(std::move(ground));
+      }
+    }
+  }
+
+  [[nodiscard]] int paper_at(int x, int y) const { return paper_ ? paper_->at(x, y).luma() : kWhite; }
+
+  static bool covers(const Panel &panel, const Zone &zone) {
+    const Run &run = zone.runs[zone.runs.size() / 2];
+    const Rect &box = panel.zone->box;
+    return box.holds(zone.box) && run.left >= panel.hull[run.y - box.top].left &&
+           run.right <= panel.hull[run.y - box.top].right;
+  }
+
+  [[nodiscard]] bool is_plain(const Zone &zone, const Gaps &gaps) const {
+    const Run &run = *std::max_element(zone.runs.begin(), zone.runs.end(),
+                                       [](const Run &a, const Run &b) { return a.length() < b.length(); });
+    const int x = (run.left + run.right) / 2;
+    return &zone == paper_zone_ ||
+           (gaps.is_dark_ink() && colour_at(page_, x, run.y).luma() >= kPlainPaper * paper_at(x, run.y));
+  }
+
+  [[nodiscard]] Bitmap ink_on(const Panel &panel) const {
+    const Rect &box = panel.zone->box;
+    Bitmap ink = Bitmap::white(box.width(), box.height());
+    const int cut = panel.gaps.contrast / 3;
+    auto run = panel.zone->runs.begin();
+    for (const Run &row : panel.hull) {
+      for (int x = row.left; x < row.right; ++x) {
+        if (run != panel.zone->runs.end() && run->y == row.y && run->left == x) {
+          x = run++->right - 1;
+        } else if (panel.ink_of(colour_at(page_, x, row.y), panel.ground.at(x, row.y)) > cut) {
+          set_black(ink, row.y - box.top, x - box.left, x - box.left + 1);
+        }
+      }
+    }
+    return ink;
+  }
+
+  // What is lighter than a tint with dark print on it is mostly the paper, which shows through its gaps.
+  Panel &narrow_ink(Panel &panel) const {
+    if (!panel.gaps.is_dark_ink() && !panel.gaps.is_light_ink() && !panel.zone->box.holds(bounds_of(page_))) {
+      const int darker = std::exchange(panel.gaps.darker, 0);
+      const bool has_light_letters = are_letters(find_blobs(ink_on(panel)), kLettersOnADarkPanel);
+      panel.gaps.darker = darker;
+      panel.gaps.lighter = has_light_letters ? panel.gaps.lighter : 0;
+    }
+    return panel;
+  }
+
+  [[nodiscard]] bool holds_text(const Panel &panel) const {
+    double area = 0;
+    for (const Run &row : panel.hull) {
+      area += row.length();
+    }
+    if (static_cast<double>(panel.zone->pixels) < kLeastFill * area) {
+      return false;
+    }
+    const Bitmap ink = ink_on(panel);
+    const std::vector<Blob> blobs = find_blobs(ink);
+    const bool is_whole_page = panel.zone->box.holds(bounds_of(page_));
+    if (is_whole_page && count_black(ink, bounds_of(ink)) < kMostInkOnPage * area) {
+      return true;
+    }
+    const bool is_rectangle =
+        area >= kRectangle * panel.zone->box.area() && panel.zone->box.width() > panel.zone->box.height();
+    if (is_rectangle && 2 * count_black(ink, bounds_of(ink)) < area &&
+        kMostBlobsALetter * std::count_if(blobs.begin(), blobs.end(), std::mem_fn(&Blob::has_strokes)) >
+            std::ssize(blobs)) {
+      return true;
+    }
+    // The holes of a large letter are never darker than it, so one letter shows a tint.
+    if (panel.gaps.is_dark_ink()) {
+      return are_letters(blobs, 1);
+    }
+    return count_black(ink, bounds_of(ink)) < kMostLightInk * area && is_convex(panel) &&
+           are_letters(blobs, kLettersOnADarkPanel);
+  }
+
+  // The hull's row y with the rim around it.
+  [[nodiscard]] Run row_with_rim(const Panel &panel, int y) const {
+    const Rect &box = panel.zone->box;
+    Run row{y, box.right, box.left};
+    for (int near = std::max(y - kRim, box.top); near < std::min(y + kRim + 1, box.bottom); ++near) {
+      row.left = std::min(row.left, panel.hull[near - box.top].left);
+      row.right = std::max(row.right, panel.hull[near - box.top].right);
+    }
+    return {y, std::max(row.left - kRim, 0), std::min(row.right + kRim, bounds_of(page_).right)};
+  }
+
+  void draw_panel(const Panel &panel, const View &from) const {
+    const Rect &box = panel.zone->box;
+    const Rect rows = box.grown(kRim, kRim).within(bounds_of(page_));
+    for (int y = rows.top; y < rows.bottom; ++y) {
+      const Run outer = row_with_rim(panel, y);
+      const Run inner = y >= box.top && y < box.bottom ? panel.hull[y - box.top] : Run{};
+      auto *out = grey_.at<uint8_t>(0, y);
+      for (int x = outer.left; x < outer.right;) {
+        const int end = std::min(x + Ground::kCell / 2, outer.right);
+        const Colour under = panel.ground.at(x, y);
+        const int paper = paper_at(x, y);
+        const int full =
+            panel.gaps.is_dark_ink() ? under.luma() : std::max(panel.gaps.contrast * 3 / 4, kWhite / 2);
+        const int gain = (paper << 8) / std::max(full, 1);
+        for (; x < end; ++x) {
+          const bool is_rim = !panel.gaps.is_dark_ink() && (x < inner.left || x >= inner.right);
+          const int ink = is_rim ? 0 : panel.ink_of(colour_at(from, x, y), under);
+          out[x] = static_cast<uint8_t>(std::max(paper - (ink * gain >> 8), 0));
+        }
+      }
+    }
+  }
+
+  // Each from the page as it was, so that a panel within another is drawn anew.
+  void draw(const std::vector<Panel> &panels) const {
+    Image copy;
+    if (page_.channels == 1 && panels.size() > 1) {
+      copy_samples(page_, copy.reshape(page_));
+    }
+    for (const Panel &panel : panels) {
+      draw_panel(panel, copy.view().width > 0 ? copy.view() : page_);
+    }
+  }
+
+  const View &page_;
+  const View &grey_;
+  Zones zones_;
+  const Zone *paper_zone_ = nullptr;
+  std::optional<Ground> paper_;
+};
+
+}  // namespace
+
+void redraw_grounds(const View &page, const View &grey) {
+  Redrawing(page, grey).run();
+}
+
+}  // namespace gpuimg::layout

@@ -1,0 +1,46 @@
+// Other ways of looking at the ink that the first reading of a page did not account for.
+#pragma once
+
+#include <memory>
+
+#include "ocr/layout/layout.hpp"
+
+namespace gpuimg::layout {
+
+enum class Lens : uint8_t {
+  stray,     // ink in no line: a label in a picture, a page number, a lone brace
+  turned,    // lines that run up or down the page
+  light,     // light letters in a dark shape
+  faint,     // ink that the threshold passed over
+  dotted,    // letters made of separate dots
+  raised,    // a footnote's number
+  respaced,  // a doubtful number, with the same white between all its marks
+};
+
+// What may be a line. It runs from left to right in a frame of its own.
+struct Leftover {
+  Lens lens = Lens::stray;
+  TextLine line;
+  Affine to_sheet;
+  std::shared_ptr<const Scan> redrawn;  // what to cut it from, if not the sheet
+};
+
+struct Stretch {
+  double left = 0;
+  double right = 0;
+};
+
+// How far the first reading of a line can be relied on.
+struct Account {
+  bool has_text = false;
+  bool is_doubtful = false;
+  bool is_illegible = false;
+  bool is_poor_print = false;  // illegible, yet plainly a line of letters
+  Stretch sure;                // from its first sure word to its last one
+  std::vector<Stretch> doubtful_numbers;
+};
+
+// `accounts` has an entry for each line of the analysis. The lines of each lens come in reading order.
+std::vector<Leftover> find_leftovers(const PageAnalysis &page, const std::vector<Account> &accounts);
+
+}  // namespace gpuimg::layout

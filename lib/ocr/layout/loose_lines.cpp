@@ -1,0 +1,79 @@
+#include "ocr/layout/loose_lines.hpp"
+
+#include "ocr/layout/line_shapes.hpp"
+#include "ocr/layout/paragraphs.hpp"
+#include "ocr/layout/reading_order.hpp"
+
+namespace gpuimg::layout {
+namespace {
+
+constexpr double kWidestSpace = 2;    // in letter heights
+constexpr double kLowestLetters = 6;  // in pixels
+// Shares of a row's letters, or of its length.
+constexpr double kLeastAligned = 0.6;
+constexpr double kLeastStroked = 0.7;
+constexpr double kLeastInked = 0.5;
+constexpr double kLeastInkedWhenTurned = 0.6;
+constexpr double kSolidFill = 0.7;  // a bold E, L or T has one run in each row, but less fill
+// A letter's width over its height. Letters that touch are wider.
+constexpr double kWidestLetters = 5;
+constexpr double kWidestWhenTurned = 1.3;
+
+RowMeasures measure(const Fragments &page, const Links &links, int first, int last) {
+  RowMeasures row{.length = static_cast<double>(page.text[last].box.right - page.text[first].box.left)};
+  for (int i = first; i != links.after[last]; i = links.after[i]) {
+    const Fragment &fragment = page.text[i];
+    row.letters += fragment.letters;
+    row.aligned += fragment.aligned + (i != first && fragment.letters == 1 ? 1 : 0);
+    row.height += fragment.letters * fragment.height;
+    for (int piece = fragment.first; piece >= 0; piece = page.pieces[piece].next) {
+      const Blob &blob = *page.pieces[piece].blob;
+      row.width += blob.box.width();
+      row.stroked +=
+          blob.is_like_a_letter() || (blob.fill() < kSolidFill && blob.box.width() < blob.box.height()) ? 1
+                                                                                                        : 0;
+    }
+  }
+  row.height /= row.letters;
+  row.width /= row.letters;
+  return row;
+}
+
+}  // namespace
+
+bool looks_like_words(const RowMeasures &row, bool is_turned) {
+  const bool is_tidy =
+      row.aligned >= kLeastAligned * (row.letters - 1) && row.stroked >= kLeastStroked * row.letters;
+  const bool is_compact =
+      row.letters * row.width >= (is_turned ? kLeastInkedWhenTurned : kLeastInked) * row.length;
+  const bool has_letter_shapes = row.height >= kLowestLetters &&
+                                 row.width <= (is_turned ? kWidestWhenTurned : kWidestLetters) * row.height;
+  return row.letters >= (is_turned ? 4 : 2) && is_tidy && is_compact && has_letter_shapes;
+}
+
+std::vector<TextLine> find_loose_lines(const std::vector<Blob> &blobs, double slope, bool is_turned) {
+  const Fragments page = find_fragments(blobs, slope);
+  Links links = link_fragments(page);
+  for (int i = 0; i < std::ssize(page.text); ++i) {
+    if (const int before = links.before[i];
+        before >= 0 && page.text[i].box.left - page.text[before].box.right >
+                           kWidestSpace * std::max(page.text[i].height, page.text[before].height)) {
+      links.cut_before(i);
+    }
+  }
+  const RowTests tests{
+      [&](int first, int last) { return looks_like_words(measure(page, links, first, last), is_turned); },
+      [](const Piece &) { return false; }};
+  std::vector<Row> rows = gather_rows(page, links, tests);
+  sort_for_reading(rows, page.size, true);
+  std::vector<TextLine> lines = shape_lines(rows, page.warp).lines;
+  mark_paragraphs(rows, false, lines);
+  return lines;
+}
+
+TextLine line_of_mark(const Rect &mark) {
+  const Row row{mark, mark.centre_y(), static_cast<double>(mark.height()), 1, 0, 1, {mark}};
+  return shape_lines({row}, Warp(0)).lines.front();
+}
+
+}  // namespace gpuimg::layout

@@ -1,0 +1,259 @@
+#include "ocr/line_order.hpp"
+
+#include <list>
+#include <optional>
+
+#include "ocr/layout/boxes.hpp"
+#include "ocr/layout/rect_grid.hpp"
+#include "ocr/proofreading/legibility.hpp"
+#include "ocr/recognition/strip.hpp"
+
+namespace gpuimg {
+namespace {
+
+using layout::Rect;
+
+// In heights of a line's ink.
+constexpr double kWordSpace = 2;
+constexpr double kProseWidth = 14;
+constexpr double kNextLine = 1.5;  // the most white between lines of a paragraph
+// Each line is compared with all the others, so beyond this many comparisons the rest come last.
+constexpr int64_t kMostWork = 50'000'000;
+
+struct Entry {
+  ReadLine line;
+  Rect box;
+};
+using Entries = std::list<Entry>;
+using Place = Entries::iterator;
+
+Entry entry_of(ReadLine &line) {
+  const Rect box = layout::ink_box(line.place);
+  return {std::move(line), box};
+}
+
+void continue_line(TextLine &line) {
+  line.continues_line = true;
+  line.starts_block = false;
+  line.starts_paragraph = false;
+}
+
+bool is_upright(const ReadLine &line) {
+  return line.to_sheet.xx > 0;
+}
+
+// Far apart, two pieces are of one row if they are like cells of a table, and not columns of prose.
+bool share_a_row(const Rect &a, const Rect &b) {
+  const auto [lower, higher] = std::minmax({a.height(), b.height()});
+  const bool are_level = 3 * a.y_overlap(b) >= 2 * lower && higher <= 2 * lower;
+  return are_level &&
+         (-a.x_overlap(b) <= kWordSpace * higher || std::max(a.width(), b.width()) < kProseWidth * higher);
+}
+
+// The entry with words for which `distance` is least; HUGE_VAL rules one out.
+template <class Distance>
+std::optional<Place> nearest(Entries &entries, const Distance &distance) {
+  std::optional<Place> best;
+  double least = HUGE_VAL;
+  for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
+    if (const double found = entry->line.reading.words.empty() ? HUGE_VAL : distance(entry->box);
+        found < least) {
+      least = found;
+      best = entry;
+    }
+  }
+  return best;
+}
+
+// Makes two pieces of one that has words on both sides of x.
+void split_at(double x, Place piece, Entries &entries) {
+  ReadLine &left = piece->line;
+  const auto is_left = [&](const Word &word) { return x_of_step(left.strip, word.first_step()) < x; };
+  const auto is_left_mark = [&](const Box &mark) { return static_cast<double>(mark.left) < x; };
+  const auto marks = std::count_if(left.place.marks.begin(), left.place.marks.end(), is_left_mark);
+  const auto words = std::count_if(left.reading.words.begin(), left.reading.words.end(), is_left);
+  if (words == 0 || words == std::ssize(left.reading.words) || marks == 0 ||
+      marks == std::ssize(left.place.marks)) {
+    return;
+  }
+  ReadLine right = left;
+  right.reading.words.erase(right.reading.words.begin(), right.reading.words.begin() + words);
+  right.place.marks.erase(right.place.marks.begin(), right.place.marks.begin() + marks);
+  continue_line(right.place);
+  left.reading.words.resize(words);
+  left.place.marks.resize(marks);
+  piece->box = layout::ink_box(left.place);
+  entries.insert(std::next(piece), entry_of(right));
+}
+
+void insert_beside(Entry entry, Place neighbour, Entries &entries) {
+  split_at(entry.box.centre_x(), neighbour, entries);
+  TextLine &added = entry.line.place;
+  TextLine &other = neighbour->line.place;
+  continue_line(added);
+  const ReadLine &host = neighbour->line;
+  const bool comes_first =
+      entry.box.centre_x() < x_of_step(host.strip, host.reading.words.front().first_step());
+  if (comes_first) {
+    std::swap(added.continues_line, other.continues_line);
+    std::swap(added.starts_block, other.starts_block);
+    std::swap(added.starts_paragraph, other.starts_paragraph);
+  }
+  entries.insert(comes_first ? neighbour : std::next(neighbour), std::move(entry));
+}
+
+void insert_as_line(Entry entry, Entries &entries) {
+  const Rect box = entry.box;
+  const auto distance = [&](const Rect &other) {
+    return std::max(-box.y_overlap(other), 0) + 2.0 * std::max(-box.x_overlap(other), 0);
+  };
+  const auto above = nearest(
+      entries, [&](const Rect &other) { return other.centre_y() < box.top ? distance(other) : HUGE_VAL; });
+  auto place = entries.begin();
+  if (above) {
+    place = std::find_if(std::next(*above), entries.end(),
+                         [](const Entry &next) { return !next.line.place.continues_line; });
+  }
+  const bool is_apart = !above || -box.y_overlap((*above)->box) > kNextLine * box.height();
+  entry.line.place.starts_block = is_apart;
+  entry.line.place.starts_paragraph = is_apart;
+  if (place != entries.end() && !above && -box.y_overlap(place->box) <= kNextLine * box.height()) {
+    place->line.place.starts_block = false;
+    place->line.place.starts_paragraph = false;
+  }
+  entries.insert(place, std::move(entry));
+}
+
+// The pieces of one line.
+struct Pieces {
+  size_t first = 0;
+  size_t end = 0;
+  Rect box;  // of those with words
+  bool has_words = false;
+  bool is_amounts = false;
+  bool ends_in_prose = false;
+  int joined = -1;  // the line that goes on from it
+  bool is_moved = false;
+};
+
+// Numbers without a label of their own. A page's or a line's number is none: it is alone, and has no point,
+// comma or unit.
+bool is_amounts(std::span<const ReadLine> pieces) {
+  constexpr int64_t kLettersOfALabel = 4;  // a currency has up to three
+  int64_t numbers = 0;
+  int64_t digits = 0;
+  int64_t letters = 0;
+  bool has_point = false;
+  for (const ReadLine &piece : pieces) {
+    for (const Word &word : piece.reading.words) {
+      const int64_t own_digits = std::count_if(word.text.begin(), word.text.end(), is_digit);
+      if (numbers == 0 && letters_in(word.text) - own_digits >= kLettersOfALabel) {
+        return false;
+      }
+      numbers += own_digits > 0 ? 1 : 0;
+      digits += own_digits;
+      letters += letters_in(word.text);
+      const size_t point = word.text.find_first_of(".,%");
+      has_point = has_point || (point != std::string::npos && point > 0 && is_digit(word.text[point - 1]) &&
+                                (word.text[point] == '%' || is_digit(word.text[point + 1])));
+    }
+  }
+  return has_point ? 5 * digits >= 3 * letters : numbers > 1 && digits == letters;
+}
+
+std::vector<Pieces> group_pieces(const std::vector<ReadLine> &lines) {
+  std::vector<Pieces> groups;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (groups.empty() || !lines[i].place.continues_line) {
+      groups.push_back({i, i, layout::ink_box(lines[i].place)});
+    }
+    Pieces &group = groups.back();
+    group.end = i + 1;
+    if (!lines[i].reading.words.empty() && is_upright(lines[i])) {
+      const Rect box = layout::ink_box(lines[i].place);
+      group.box = std::exchange(group.has_words, true) ? group.box : box;
+      group.box.include(box);
+      group.ends_in_prose = box.width() > 2 * kProseWidth * box.height();
+    }
+  }
+  for (Pieces &group : groups) {
+    group.is_amounts =
+        group.has_words && is_amounts(std::span(lines).subspan(group.first, group.end - group.first));
+  }
+  return groups;
+}
+
+// The nearest line to the left at the level of some amounts, or -1.
+int label_of(const Rect &amounts, const std::vector<Pieces> &groups, const layout::RectGrid &grid) {
+  int label = -1;
+  grid.for_each({0, amounts.top, amounts.left, amounts.bottom}, [&](int i) {
+    const Rect &box = groups[i].box;
+    if (groups[i].has_words && box.right <= amounts.left && 2 * box.y_overlap(amounts) >= amounts.height() &&
+        (label < 0 || box.right > groups[label].box.right)) {
+      label = i;
+    }
+  });
+  return label < 0 || groups[label].ends_in_prose || groups[label].joined >= 0 ? -1 : label;
+}
+
+}  // namespace
+
+void rejoin_table_rows(std::vector<ReadLine> &lines) {
+  std::vector<Pieces> groups = group_pieces(lines);
+  const layout::RectGrid grid(groups, [](const Pieces &group) { return group.box; });
+  for (int i = 0; i < std::ssize(groups); ++i) {
+    if (const int label = groups[i].is_amounts ? label_of(groups[i].box, groups, grid) : -1; label >= 0) {
+      groups[label].joined = i;
+      groups[i].is_moved = true;
+    }
+  }
+  std::vector<ReadLine> sorted;
+  sorted.reserve(lines.size());
+  for (int start = 0; start < std::ssize(groups); ++start) {
+    for (int i = groups[start].is_moved ? -1 : start; i >= 0; i = groups[i].joined) {
+      if (groups[i].is_moved) {
+        continue_line(lines[groups[i].first].place);
+      }
+      std::move(lines.begin() + static_cast<int64_t>(groups[i].first),
+                lines.begin() + static_cast<int64_t>(groups[i].end), std::back_inserter(sorted));
+    }
+  }
+  lines = std::move(sorted);
+}
+
+void insert_in_order(std::vector<ReadLine> found, std::vector<ReadLine> &lines) {
+  if (found.empty()) {
+    return;
+  }
+  const bool has_text = std::any_of(lines.begin(), lines.end(),
+                                    [](const ReadLine &line) { return !line.reading.words.empty(); });
+  Entries entries;
+  std::transform(lines.begin(), lines.end(), std::back_inserter(entries), entry_of);
+  Entries last;
+  int64_t work = 0;
+  for (ReadLine &line : found) {
+    work += std::ssize(entries);
+    if (!has_text || !is_upright(line) || work > kMostWork) {
+      const bool is_new_way = last.empty() || last.back().line.to_sheet.xy != line.to_sheet.xy;
+      line.place.starts_block = line.place.starts_block || is_new_way;
+      last.push_back(entry_of(line));
+      continue;
+    }
+    Entry entry = entry_of(line);
+    const auto neighbour = nearest(entries, [&](const Rect &other) {
+      return share_a_row(entry.box, other) ? -entry.box.x_overlap(other) : HUGE_VAL;
+    });
+    if (neighbour) {
+      insert_beside(std::move(entry), *neighbour, entries);
+    } else {
+      insert_as_line(std::move(entry), entries);
+    }
+  }
+  entries.splice(entries.end(), last);
+  lines.clear();
+  for (Entry &entry : entries) {
+    lines.push_back(std::move(entry.line));
+  }
+}
+
+}  // namespace gpuimg

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ocr/recognition/page_text.hpp"
+
+namespace gpuimg {
+
+// Puts lines that were found later among those of a page: into the row that they stand in, or else below the
+// line above them. Turned lines come last. Both lists are in reading order.
+void insert_in_order(std::vector<ReadLine> found, std::vector<ReadLine> &lines);
+
+// Where a column of amounts was read by itself, moves each behind the label to its left.
+void rejoin_table_rows(std::vector<ReadLine> &lines);
+
+}  // namespace gpuimg

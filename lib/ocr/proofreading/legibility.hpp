@@ -1,0 +1,37 @@
+// How well lines were read. Lengths count characters, and a Chinese or Japanese one as two.
+#pragma once
+
+#include "ocr/recognition/page_text.hpp"
+
+namespace gpuimg {
+
+// Words that are right have a confidence of about 90, and those read upside down or from noise under 50.
+constexpr double kSureWord = 70;
+constexpr int64_t kLongLine = 20;
+
+struct Legibility {
+  int64_t text = 0;
+  int64_t text_in_long_lines = 0;
+  int64_t sure_text = 0;  // in words of high confidence
+  double score = 0;       // grows with both the text and its confidence; about 1 for a sure letter
+};
+
+Legibility legibility_of(std::span<const ReadLine> lines);
+double score_of(const Word &word);
+
+inline bool is_digit(char byte) {
+  return byte >= '0' && byte <= '9';
+}
+
+bool is_letter_or_digit(char32_t character);
+int64_t length_of(std::string_view text);
+int64_t length_of(const LineReading &reading);
+// With digits.
+int64_t letters_in(std::string_view text);
+int64_t letters_in(const LineReading &reading);
+// Of the line's words, by their lengths.
+double confidence_of(const LineReading &reading);
+// Sure, and too long to have been read from a stain by chance.
+bool is_real(const Word &word);
+
+}  // namespace gpuimg

@@ -1,0 +1,22 @@
+// What the page's ink shows better than the network does.
+#pragma once
+
+#include "ocr/layout/rect.hpp"
+#include "ocr/recognition/page_text.hpp"
+
+namespace gpuimg {
+
+// Bullets, a full stop that was read as a comma, and a double quote read as two single marks. `page` is what
+// the line was cut from.
+void mend_punctuation(ReadLine &read, const Scan &page);
+
+// Minus signs, decimal points and a dot before a word, where the network has passed over them.
+void mend_signs(ReadLine &line, const Scan &page);
+
+// Joins digits between which the ink shows no space.
+void mend_spaces(ReadLine &line);
+
+// Makes one word of the letters in a row of boxes.
+void join_boxed_letters(ReadLine &line, const std::vector<layout::Rect> &combs);
+
+}  // namespace gpuimg

@@ -1,0 +1,143 @@
+#include <cmath>
+#include <string_view>
+
+#include "core/utf8.hpp"
+#include "ocr/layout/blobs.hpp"
+#include "ocr/proofreading/greys.hpp"
+#include "ocr/proofreading/legibility.hpp"
+#include "ocr/proofreading/mending.hpp"
+#include "ocr/recognition/strip.hpp"
+
+namespace gpuimg {
+namespace {
+
+constexpr std::string_view kBullet = "•";
+
+// In x-heights.
+constexpr double kSmallestStop = 0.15;
+constexpr double kDeepestStop = 0.15;
+constexpr double kReachPastComma = 0.7;
+constexpr double kSmallestBullet = 0.35;
+constexpr double kLargestBullet = 1.1;
+constexpr double kLowestBullet = 0.4;  // of its middle
+constexpr double kHighestBullet = 0.9;
+// Of a full stop: its height over its width, and the other way round.
+constexpr double kTallestStop = 1.25;
+constexpr double kWidestStop = 1.5;
+
+bool starts_with_letter(std::string_view text) {
+  return !text.empty() && is_letter_or_digit(FirstCharacter(text).code);
+}
+
+struct LowMarks {
+  int dots = 0;
+  int commas = 0;  // and whatever else is no dot
+};
+
+// The small marks at the baseline that begin in [left, right). A comma is taller than wide, or hangs below.
+LowMarks low_marks_in(const TextLine &line, double left, double right) {
+  constexpr double kLeastXHeight = 12;  // in pixels; smaller print does not show the difference
+  const double size = line.x_height;
+  LowMarks found;
+  auto mark = std::partition_point(line.marks.begin(), line.marks.end(),
+                                   [&](const Box &box) { return static_cast<double>(box.left) < left; });
+  for (; size >= kLeastXHeight && mark != line.marks.end() && static_cast<double>(mark->left) < right;
+       ++mark) {
+    const auto height = static_cast<double>(mark->height);
+    const auto width = static_cast<double>(mark->width);
+    const double depth = static_cast<double>(mark->top) + height - line.baseline_at(left);
+    if (height - depth <= size / 2 && height > kSmallestStop * size) {
+      ++(depth > kDeepestStop * size || height > kTallestStop * width || width > kWidestStop * height
+             ? found.commas
+             : found.dots);
+    }
+  }
+  return found;
+}
+
+bool is_stop_or_comma(char byte) {
+  return byte == '.' || byte == ',';
+}
+
+// Whether the line starts with a round or square blot that floats above the baseline. Few languages' networks
+// know a bullet, and they read it as any of several signs.
+bool starts_with_bullet(const TextLine &line, const Scan &page) {
+  const Box &mark = line.marks.front();
+  const auto height = static_cast<double>(mark.height);
+  const double rise =
+      line.baseline_at(static_cast<double>(mark.left)) - static_cast<double>(mark.top) - height / 2;
+  if (height < std::max(kSmallestBullet * line.x_height, double{layout::kLeastLetterHeight}) ||
+      height > kLargestBullet * line.x_height || 5 * std::abs(mark.width - mark.height) > mark.height ||
+      rise < kLowestBullet * line.x_height || rise > kHighestBullet * line.x_height ||
+      (line.marks.size() > 1 && line.marks[1].left < mark.left + mark.width)) {
+    return false;
+  }
+  const auto [dark, light] = greys_of(mark, kBlur, page);
+  return 2 * greys_of(mark, -mark.height / 4, page).second < dark + light;
+}
+
+// Only next to a word: two apostrophes on their own may be meant.
+void join_quotes(Word &word) {
+  struct Pair {
+    std::string_view singles;
+    std::string_view joined;
+  };
+  constexpr std::array<Pair, 7> kPairs{
+      {{"''", "\""}, {"‘‘", "“"}, {"‘'", "“"}, {"'‘", "“"}, {"’’", "”"}, {"’'", "”"}, {"'’", "”"}}};
+  const auto ends_with_prose = [](std::string_view text) {
+    const std::u32string characters = decode_utf8(text);
+    return !characters.empty() && (is_letter_or_digit(characters.back()) ||
+                                   std::string_view(".,;!?").find(text.back()) != std::string_view::npos);
+  };
+  for (const auto &[singles, joined] : kPairs) {
+    const std::string_view text = word.text;
+    const size_t at = text.find(singles);
+    if (at != std::string::npos && (singles != "''" || ends_with_prose(text.substr(0, at)) ||
+                                    starts_with_letter(text.substr(at + singles.size())))) {
+      word.replace(at, singles.size(), joined);
+    }
+  }
+}
+
+// The network reads a bullet as any of several signs, or passes over it.
+void mend_bullet(ReadLine &read, const Scan &page) {
+  std::vector<Word> &words = read.reading.words;
+  if (words.empty() || !starts_with_bullet(read.place, page)) {
+    return;
+  }
+  const Box &mark = read.place.marks.front();
+  if (x_of_step(read.strip, words[0].first_step()) >= static_cast<double>(mark.left + 2 * mark.width)) {
+    words[0].follows_space = true;
+    words.insert(words.begin(),
+                 {std::string(kBullet), std::vector<int32_t>(kBullet.size()), words[0].confidence});
+  } else if (words.size() > 1 && words[0].first_step() == words[0].last_step() && words[1].follows_space) {
+    words[0].replace(0, std::string::npos, kBullet);
+  }
+}
+
+}  // namespace
+
+void mend_punctuation(ReadLine &read, const Scan &page) {
+  const TextLine &line = read.place;
+  mend_bullet(read, page);
+  for (Word &word : read.reading.words) {
+    std::string &text = word.text;
+    if (text.ends_with(',')) {
+      const double x = x_of_step(read.strip, word.last_step() + 0.5);
+      const LowMarks marks = low_marks_in(line, x - line.x_height, x + kReachPastComma * line.x_height);
+      text.back() = marks.dots == 1 && marks.commas == 0 ? '.' : ',';
+    }
+    if (text.size() > 2 && is_stop_or_comma(text[0]) && is_stop_or_comma(text[1]) &&
+        starts_with_letter(std::string_view(text).substr(2))) {
+      const double x = x_of_step(read.strip, word.first_step() + 0.5);
+      if (low_marks_in(line, x - line.x_height, x + line.x_height).commas > 0) {
+        word.replace(0, 2, "„");
+      }
+    }
+    if (letters_in(text) < std::ssize(text) - 1) {
+      join_quotes(word);
+    }
+  }
+}
+
+}  // namespace gpuimg

@@ -1,0 +1,77 @@
+#include "ocr/layout/boxes.hpp"
+#include "ocr/proofreading/legibility.hpp"
+#include "ocr/proofreading/mending.hpp"
+#include "ocr/recognition/strip.hpp"
+
+namespace gpuimg {
+namespace {
+
+// In heights of a capital.
+constexpr double kLowestDigit = 0.8;
+constexpr double kWidestDigit = 0.9;
+// A space between digits adds at least this share to the step from one to the next.
+constexpr double kSpaceOverPitch = 0.22;
+
+constexpr size_t kOverlappingMarks = 4;
+
+// The widest white between two places of a line, and the mark after it.
+struct Gap {
+  double width = 0;
+  size_t next = 0;
+};
+
+Gap widest_gap(const TextLine &line, double from, double to) {
+  Gap widest;
+  const size_t first =
+      std::partition_point(line.marks.begin(), line.marks.end(),
+                           [&](const Box &mark) { return static_cast<double>(mark.left) <= from; }) -
+      line.marks.begin();
+  int64_t reached = line.marks.front().left;
+  for (size_t i = first - std::min(first, kOverlappingMarks);
+       i < line.marks.size() && static_cast<double>(reached) < to; ++i) {
+    const Box &mark = line.marks[i];
+    if (static_cast<double>(mark.left) > from && static_cast<double>(mark.left - reached) > widest.width) {
+      widest = {static_cast<double>(mark.left - reached), i};
+    }
+    reached = std::max(reached, mark.left + mark.width);
+  }
+  return widest;
+}
+
+// Digits all take the same room, so the white beside a 1 may look like a space.
+bool keeps_pitch(const TextLine &line, size_t next) {
+  const double capital = line.x_height + line.ascent;
+  const auto pitch_before = [&](size_t i) {
+    if (i == 0 || i >= line.marks.size()) {
+      return HUGE_VAL;
+    }
+    const layout::Rect left = layout::rect_of(line.marks[i - 1]);
+    const layout::Rect right = layout::rect_of(line.marks[i]);
+    const bool are_digits = std::min(left.height(), right.height()) >= kLowestDigit * capital &&
+                            std::max(left.width(), right.width()) <= kWidestDigit * capital;
+    return are_digits ? right.centre_x() - left.centre_x() : HUGE_VAL;
+  };
+  const double usual = std::min(pitch_before(next - 1), pitch_before(next + 1));
+  return usual < capital && pitch_before(next) < (1 + kSpaceOverPitch) * usual;
+}
+
+Gap gap_before(const ReadLine &line, size_t word) {
+  const std::vector<Word> &words = line.reading.words;
+  return widest_gap(line.place, x_of_step(line.strip, words[word - 1].last_step() - 1),
+                    x_of_step(line.strip, words[word].first_step() + 2));
+}
+
+}  // namespace
+
+void mend_spaces(ReadLine &line) {
+  std::vector<Word> &words = line.reading.words;
+  for (size_t i = words.size(); i-- > 1;) {
+    if (is_digit(words[i - 1].text.back()) && is_digit(words[i].text.front()) &&
+        keeps_pitch(line.place, gap_before(line, i).next)) {
+      words[i - 1].append(words[i]);
+      words.erase(words.begin() + static_cast<int64_t>(i));
+    }
+  }
+}
+
+}  // namespace gpuimg

@@ -1,0 +1,33 @@
+// The ink that a page's first reading left over is read in other ways. Where readings of the same ink
+// compete, the surest wins.
+#pragma once
+
+#include "ocr/layout/patches.hpp"
+#include "ocr/recognition/page_text.hpp"
+
+namespace gpuimg {
+
+// What looks like text, but gave none, or only guesses.
+struct UnreadInk {
+  std::vector<layout::Rect> boxes;  // on the sheet
+  int64_t marks = 0;
+  int64_t all_marks = 0;  // with those that were read
+};
+
+class SecondAttempt {
+ public:
+  // `lines` have been read, and their noise has been dropped.
+  SecondAttempt(const PageAnalysis &page, const std::vector<ReadLine> &lines);
+
+  // What is to be read; a clean page has no lines here.
+  [[nodiscard]] const layout::Patches &patches() const { return patches_; }
+
+  // Puts what was read well among the page's lines. `read` has an entry for each patch.
+  UnreadInk merge(std::vector<ReadLine> read, std::vector<ReadLine> &lines) const;
+
+ private:
+  std::vector<layout::Leftover> leftovers_;
+  layout::Patches patches_;
+};
+
+}  // namespace gpuimg

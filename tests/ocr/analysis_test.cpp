@@ -1,0 +1,216 @@
+// Page analysis by itself, without the network: a drawn page in, boxes out; and its rules on literal values.
+#include "ocr/drawn_page.hpp"
+#include "ocr/layout/boxes.hpp"
+#include "ocr/layout/gutter_rules.hpp"
+#include "ocr/layout/leftovers.hpp"
+#include "ocr/layout/loose_lines.hpp"
+#include "ocr/proofreading/legibility.hpp"
+
+#include "support/testing.hpp"
+
+using namespace gpuimg::layout;
+using testing::DrawnPage;
+
+namespace {
+
+constexpr int kPitch = DrawnPage::kLinePitch;
+constexpr const char *kWide = "the boats had not returned from the banks\n";
+constexpr const char *kNarrow = "and the market opened\n";
+
+gpuimg::Scan scan_of(const DrawnPage &page) {
+  gpuimg::Image grey(gpuimg::View::packed(nullptr, gpuimg::SampleType::u8, page.width, page.height));
+  std::copy(page.pixels.begin(), page.pixels.end(), grey.view().at<uint8_t>(0, 0));
+  return grey;
+}
+
+// Around the pieces of each line, in reading order.
+std::vector<Rect> lines_of(const DrawnPage &page) {
+  const gpuimg::Scan scan = scan_of(page);
+  std::vector<Rect> boxes;
+  for (const gpuimg::TextLine &line : gpuimg::analyse_page(scan, 3).lines) {
+    if (!line.continues_line) {
+      boxes.push_back(ink_box(line));
+    }
+    boxes.back().include(ink_box(line));
+  }
+  return boxes;
+}
+
+void expect_line_at(const Rect &box, int left, int baseline) {
+  assert_in_range(box.left, left - 2, left + 8);
+  assert_in_range(box.top, baseline - 45, baseline - 20);
+  assert_in_range(box.bottom, baseline - 2, baseline + 18);
+}
+
+void write_column(DrawnPage &page, int left, int first_row, int rows, const char *line) {
+  for (int row = first_row; row < first_row + rows; ++row) {
+    page.write(left, 100 + row * kPitch, line);
+  }
+}
+
+void columns_keep_their_order_round_a_picture_with_a_caption(void ** /*state*/) {
+  DrawnPage page(2300, 1500);
+  for (const int left : {60, 1200}) {
+    write_column(page, left, 0, 4, kWide);
+    write_column(page, left == 60 ? left : 1660, 4, 7, kNarrow);
+    write_column(page, left, 11, 8, kWide);
+  }
+  page.fill({700, 350, 880, 340}, 60);
+  page.write(760, 765, "Waves on the outer harbour wall\n");
+  const std::vector<Rect> lines = lines_of(page);
+  assert_int_equal(lines.size(), 39);
+  for (int row = 0; row < 19; ++row) {
+    expect_line_at(lines[row], 60, 100 + row * kPitch);
+    expect_line_at(lines[19 + row], row >= 4 && row < 11 ? 1660 : 1200, 100 + row * kPitch);
+  }
+  expect_line_at(lines.back(), 760, 765);
+}
+
+void labels_and_columns_of_amounts_make_rows(void ** /*state*/) {
+  DrawnPage page(1500, 700);
+  write_column(page, 60, 0, 8, "Harbour dues and fees\n");
+  for (const int left : {800, 990, 1180}) {
+    write_column(page, left, 0, 8, "9,486\n");
+  }
+  const std::vector<Rect> lines = lines_of(page);
+  assert_int_equal(lines.size(), 8);
+  for (int row = 0; row < 8; ++row) {
+    expect_line_at(lines[row], 60, 100 + row * kPitch);
+    assert_in_range(lines[row].right, 1250, 1350);
+  }
+}
+
+void framed_pages_with_line_numbers_are_read_one_after_the_other(void ** /*state*/) {
+  DrawnPage page(2500, 800);
+  for (const int left : {60, 1260}) {
+    write_column(page, left, 0, 9, "24\n");
+    write_column(page, left + 150, 0, 9, "the boats had not returned from banks\n");
+  }
+  for (const int x : {20, 1220, 2460}) {
+    page.fill({x, 20, 3, 720}, 0);
+  }
+  for (const int y : {20, 740}) {
+    page.fill({20, y, 2443, 3}, 0);
+  }
+  const std::vector<Rect> lines = lines_of(page);
+  assert_int_equal(lines.size(), 18);
+  for (int line = 0; line < 18; ++line) {
+    expect_line_at(lines[line], line < 9 ? 60 : 1260, 100 + line % 9 * kPitch);
+  }
+}
+
+void letters_that_touch_a_grid_stay_in_their_rows(void ** /*state*/) {
+  DrawnPage page(1100, 500);
+  write_column(page, 60, 0, 5, "Haddock\n");
+  write_column(page, 560, 0, 5, "March\n");
+  for (const int x : {59, 559, 1000}) {
+    page.fill({x, 46, 4, 5 * kPitch}, 0);
+  }
+  for (int rule = 0; rule <= 5; ++rule) {
+    page.fill({59, 44 + rule * kPitch, 945, 3}, 0);
+  }
+  const std::vector<Rect> lines = lines_of(page);
+  assert_int_equal(lines.size(), 5);
+  for (int row = 0; row < 5; ++row) {
+    expect_line_at(lines[row], 60, 100 + row * kPitch);
+  }
+}
+
+std::vector<Leftover> leftovers_of(const DrawnPage &page, int sure_from) {
+  const gpuimg::Scan scan = scan_of(page);
+  const gpuimg::PageAnalysis analysis = gpuimg::analyse_page(scan, 3);
+  std::vector<Account> accounts;
+  for (const gpuimg::TextLine &line : analysis.lines) {
+    accounts.push_back(line.left >= sure_from ? Account{.has_text = true, .sure = {0, HUGE_VAL}} : Account{});
+  }
+  return find_leftovers(analysis, accounts);
+}
+
+void clean_page_leaves_nothing_over(void ** /*state*/) {
+  DrawnPage page(1300, 700);
+  write_column(page, 60, 0, 8, kWide);
+  assert_true(leftovers_of(page, 0).empty());
+}
+
+void sideways_note_is_left_over_both_ways_up(void ** /*state*/) {
+  DrawnPage page(900, 1500);
+  page.write(100, 1400, kNarrow);
+  page = page.turned(270);
+  write_column(page, 350, 0, 10, kWide);
+  int turned = 0;
+  for (const Leftover &leftover : leftovers_of(page, 300)) {
+    const Rect box = mapped(ink_box(leftover.line), leftover.to_sheet);
+    if (leftover.lens == Lens::turned) {
+      ++turned;
+      assert_in_range(box.top, 98, 110);
+      assert_in_range(box.left, 80, 102);
+      assert_in_range(box.height(), 450, 650);
+    }
+  }
+  assert_int_equal(turned, 2);
+}
+
+void each_gutter_rule_decides_its_case(void ** /*state*/) {
+  const MarginMeasures prose{.rows = 7,
+                             .width = 1.5,
+                             .shorter_text = 25,
+                             .longer_text = 28,
+                             .shorter_entry = 25,
+                             .longer_entry = 28};
+  assert_true(gutter_rule(prose) == GutterRule::prose);
+  MarginMeasures margin = prose;
+  margin.rows = 3;
+  assert_true(gutter_rule(margin) == GutterRule::none);
+  margin.is_under_gutter = true;
+  assert_true(gutter_rule(margin) == GutterRule::rest_of_gutter);
+  margin = {
+      .rows = 20, .width = 5, .shorter_text = 11, .longer_text = 13, .shorter_entry = 11, .longer_entry = 13};
+  assert_true(gutter_rule(margin) == GutterRule::index);
+  margin.shorter_entry = 4;  // amounts side by side
+  assert_true(gutter_rule(margin) == GutterRule::none);
+  margin = {
+      .rows = 4, .width = 9, .shorter_text = 6, .longer_text = 8, .shorter_entry = 6, .longer_entry = 8};
+  assert_true(gutter_rule(margin) == GutterRule::short_list);
+  margin = {.rows = 5, .width = 2, .shorter_text = 6, .longer_text = 28, .rows_beside = 5, .rows_astray = 3};
+  assert_true(gutter_rule(margin) == GutterRule::notes);
+}
+
+void narrow_columns_are_a_table_unless_a_gutter_parts_them(void ** /*state*/) {
+  assert_true(is_table({.columns = 4, .narrow_columns = 3}));
+  assert_true(is_table({.columns = 2, .narrow_columns = 1, .number_columns = 1}));
+  assert_false(is_table({.columns = 3, .narrow_columns = 3, .has_gutter = true}));
+  assert_false(is_table({.columns = 4, .narrow_columns = 2, .number_columns = 2}));
+  assert_false(is_table({.columns = 2, .narrow_columns = 2}));
+}
+
+void column_of_digits_is_no_sideways_word(void ** /*state*/) {
+  assert_true(looks_like_words(
+      {.letters = 8, .aligned = 6, .stroked = 7, .height = 20, .width = 15, .length = 140}, true));
+  assert_false(looks_like_words(
+      {.letters = 8, .aligned = 7, .stroked = 8, .height = 13, .width = 20, .length = 230}, true));
+}
+
+void text_is_measured_in_characters(void ** /*state*/) {
+  assert_int_equal(gpuimg::length_of("Ζωή,"), gpuimg::length_of("Zoe,"));
+  assert_int_equal(gpuimg::letters_in("«été»×2"), 4);
+  assert_int_equal(gpuimg::letters_in("茶。"), 2);
+  assert_false(gpuimg::is_real({.text = "éà", .confidence = 95}));
+}
+
+}  // namespace
+
+int main() {
+  const CMUnitTest tests[] = {
+      cmocka_unit_test(columns_keep_their_order_round_a_picture_with_a_caption),
+      cmocka_unit_test(labels_and_columns_of_amounts_make_rows),
+      cmocka_unit_test(framed_pages_with_line_numbers_are_read_one_after_the_other),
+      cmocka_unit_test(letters_that_touch_a_grid_stay_in_their_rows),
+      cmocka_unit_test(clean_page_leaves_nothing_over),
+      cmocka_unit_test(sideways_note_is_left_over_both_ways_up),
+      cmocka_unit_test(each_gutter_rule_decides_its_case),
+      cmocka_unit_test(narrow_columns_are_a_table_unless_a_gutter_parts_them),
+      cmocka_unit_test(column_of_digits_is_no_sideways_word),
+      cmocka_unit_test(text_is_measured_in_characters),
+  };
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
