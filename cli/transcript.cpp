@@ -37,14 +37,10 @@ void Transcript::attach(gpuimg_ocr_options &options) {
   options.progress = [](void *self, int64_t done, int64_t total) {
     return Run::on_progress(&static_cast<Transcript *>(self)->run_, done, total);
   };
-  // With a page callback, the library would also read the pages that a PDF output only copies.
-  if (std::any_of(outputs_.begin(), outputs_.end(),
-                  [](const gpuimg_ocr_output &output) { return output.format != GPUIMG_OUTPUT_PDF; })) {
-    options.on_page = [](void *user_data, int64_t page, const gpuimg_document *document) {
-      auto &self = *static_cast<Transcript *>(user_data);
-      return self.attempt([&] { self.note_page(page, document); });
-    };
-  }
+  options.on_failure = [](void *user_data, int64_t page, const char *cause) {
+    auto &self = *static_cast<Transcript *>(user_data);
+    return self.attempt([&] { self.note_failure(page, cause); });
+  };
 }
 
 int32_t Transcript::attempt(const std::function<void()> &work) {
@@ -57,13 +53,10 @@ int32_t Transcript::attempt(const std::function<void()> &work) {
   }
 }
 
-void Transcript::note_page(int64_t number, const gpuimg_document *document) {
-  const gpuimg_element page = element_of(document, GPUIMG_LEVEL_PAGE, 0);
-  if (page.error != nullptr) {
-    run_.complain({GPUIMG_ERROR_PARTIAL, page.error});
-    ++failures_told_;
-    mark_outputs_of(number, page.error);
-  }
+void Transcript::note_failure(int64_t page, const std::string &cause) {
+  ++failures_told_;
+  run_.complain({GPUIMG_ERROR_PARTIAL, cause});
+  mark_outputs_of(page, cause);
 }
 
 void Transcript::mark_outputs_of(int64_t page, const std::string &cause) {
@@ -95,11 +88,10 @@ void Transcript::print(std::string_view bytes) {
 
 void Transcript::finish(gpuimg_status status, const Report &report) {
   // The report lists pages first, and then outputs.
-  for (int64_t i = failures_told_; i < gpuimg_report_failure_count(report); ++i) {
+  while (failures_told_ < gpuimg_report_failure_count(report)) {
     int64_t page = 0;
-    const std::string cause = gpuimg_report_failure(report, i, &page);
-    run_.complain({GPUIMG_ERROR_PARTIAL, cause});
-    mark_outputs_of(page, cause);
+    const std::string cause = gpuimg_report_failure(report, failures_told_, &page);
+    note_failure(page, cause);
   }
   remove_outdated_marks(status == GPUIMG_OK || status == GPUIMG_ERROR_PARTIAL);
   if (stop_cause_) {

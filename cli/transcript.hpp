@@ -25,7 +25,7 @@ class Transcript {
  private:
   // Runs a callback's work, and gives what the callback returns.
   int32_t attempt(const std::function<void()> &work);
-  void note_page(int64_t number, const gpuimg_document *document);
+  void note_failure(int64_t page, const std::string &cause);
   // In --out-dir, marks the outputs that a failed page belongs to.
   void mark_outputs_of(int64_t page, const std::string &cause);
   void remove_outdated_marks(bool ran_to_end) const;

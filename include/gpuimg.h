@@ -332,6 +332,10 @@ enum { GPUIMG_ENGINE_AUTO = 0, GPUIMG_ENGINE_TESSERACT = 1, GPUIMG_ENGINE_FAST =
  * It and the progress callback may call this library, but not on the call's report, reader or writers. */
 typedef int32_t (*gpuimg_page_callback)(void *user_data, int64_t page, const gpuimg_document *document);
 
+/* The same for failed pages only, before any output holds them. A page callback would cost more, since all of
+ * each page must be read for it, with boxes. */
+typedef int32_t (*gpuimg_failure_callback)(void *user_data, int64_t page, const char *message);
+
 enum {
   GPUIMG_OUTPUT_TEXT = 0, /* the first four are laid out as Tesseract 5's */
   GPUIMG_OUTPUT_HOCR = 1,
@@ -380,6 +384,7 @@ typedef struct gpuimg_ocr_options {
   size_t output_count;
   int32_t redo;     /* replace the invisible text that an earlier OCR left in a PDF; 0 keeps it */
   int32_t reserved; /* 0 */
+  gpuimg_failure_callback on_failure;
 } gpuimg_ocr_options;
 
 GPUIMG_API void gpuimg_ocr_options_init(gpuimg_ocr_options *options, size_t struct_size);

@@ -4,6 +4,7 @@
 #include "api/document.hpp"
 #include "api/files.hpp"
 #include "api/image.hpp"
+#include "core/printable.hpp"
 #include "ocr/memory_pages.hpp"
 #include "ocr/page_image.hpp"
 #include "ocr/read_to_outputs.hpp"
@@ -33,6 +34,19 @@ std::vector<std::pair<std::string, std::string>> read_variables(const gpuimg_ocr
   return variables;
 }
 
+std::function<void(const PageOrigin &)> read_failure_callback(const gpuimg_ocr_options &options) {
+  if (options.on_failure == nullptr) {
+    return nullptr;
+  }
+  return [callback = options.on_failure, user_data = options.user_data](const PageOrigin &origin) {
+    std::string message = origin.error;
+    escape_controls(message);
+    if (callback(user_data, origin.number, message.c_str()) != 0) {
+      fail(GPUIMG_ERROR_CANCELLED, "cancelled by the failure callback");
+    }
+  };
+}
+
 OcrRequest read_request(const gpuimg_ocr_options &options) {
   check_argument(options.engine >= GPUIMG_ENGINE_AUTO && options.engine <= GPUIMG_ENGINE_FAST, "engine is ",
                  options.engine, ", which is no GPUIMG_ENGINE_ value");
@@ -53,7 +67,8 @@ OcrRequest read_request(const gpuimg_ocr_options &options) {
           .pages = options.pages != nullptr ? std::optional<std::string>(options.pages) : std::nullopt,
           .dpi = options.dpi,
           .redo = options.redo != 0,
-          .progress = {options.progress, options.user_data}};
+          .progress = {options.progress, options.user_data},
+          .on_failure = read_failure_callback(options)};
 }
 
 OutputRequest read_output(const gpuimg_ocr_output &output, const std::string &name, int64_t page_count) {

@@ -48,11 +48,12 @@ struct PdfPage {
   bool is_scan = false;                  // the page shows `image` and nothing else
   double scan_dpi = 0;                   // the finest among the images that cover much of the page; 0 without
 
-  bool has_text = false;             // of its own, that may be visible
-  std::vector<PdfRectangle> doubts;  // where some of that may be covered, clipped or of the paper's colour
-  PdfRectangle doubted_words;        // around the doubts, with room for whole words
-  bool has_text_on_top = false;      // written over text that was covered first
-  bool has_ocr_layer = false;        // invisible text on its pictures
+  bool has_text = false;              // of its own, that may be visible
+  std::vector<PdfRectangle> doubts;   // where some of that may be covered, clipped or of the paper's colour
+  PdfRectangle doubted_words;         // around the doubts, with room for whole words
+  bool has_text_on_top = false;       // written over text that was covered first
+  bool has_dash_at_line_end = false;  // perhaps; a hyphen within a word does not count
+  bool has_ocr_layer = false;         // invisible text on its pictures
 
   std::string damage;  // what viewers pass over; empty for a sound page
 };

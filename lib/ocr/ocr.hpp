@@ -18,6 +18,7 @@ struct OcrRequest {
   double dpi = 0;
   bool redo = false;  // replace the OCR layers that PDFs have
   ProgressCallback progress;
+  std::function<void(const PageOrigin &)> on_failure;  // if set, it hears of a page before the outputs do
   // If set, it is asked for each page before an engine is started, on many threads. Pages go to the receiver
   // without text for as long as it returns true.
   std::function<bool(int64_t page)> needs_no_engine;

@@ -11,20 +11,29 @@ void read_to_outputs(Context &context, const PageSource &source, const OcrReques
   const bool only_outputs = !receive;
   const auto is_pdf = [](const OutputRequest &output) { return output.format == GPUIMG_OUTPUT_PDF; };
   const bool only_pdfs = only_outputs && std::all_of(wanted.begin(), wanted.end(), is_pdf);
+  const auto needs_boxes = [&](const OutputRequest &output) {
+    return !is_pdf(output) && output.format != GPUIMG_OUTPUT_TEXT;
+  };
   const auto *files = dynamic_cast<const FileSource *>(&source);
   const std::vector<int64_t> pages = select_pages(request.pages.value_or("1-"), source.count());
   Outputs outputs({source, files, context.workers(), request.settings.language, request.redo}, wanted, pages,
                   only_outputs);
   std::optional<PdfPages> pictures;
   if (files != nullptr) {
-    pictures.emplace(*files, PdfPages::Settings{.pages = pages,
-                                                .threads = context.workers().count(),
-                                                .dpi = request.dpi,
-                                                .skips_ocr_layers = only_pdfs && !request.redo});
+    pictures.emplace(
+        *files, PdfPages::Settings{
+                    .pages = pages,
+                    .threads = context.workers().count(),
+                    .dpi = request.dpi,
+                    .skips_ocr_layers = only_pdfs && !request.redo,
+                    .needs_boxes = !only_outputs || std::any_of(wanted.begin(), wanted.end(), needs_boxes)});
   }
   const PageReceiver deliver = [&](const PageOrigin &origin, const TextElement &page) {
     const std::optional<PdfPages::Completed> whole =
         pictures ? pictures->complete(origin, page) : std::nullopt;
+    if (request.on_failure && !origin.error.empty()) {
+      request.on_failure(origin);
+    }
     if (receive) {
       receive(whole ? whole->origin : origin, whole ? whole->text : page);
     }

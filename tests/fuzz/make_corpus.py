@@ -178,6 +178,7 @@ def make_documents() -> None:
     )
     annotations = "/Annots[7 0 R<</Subtype/Link/Dest/a/A<</S/GoTo/D(b)>>>><</Rect[0 0 4 4]/AP<</N 6 0 R>>>>]"
     xmp = '<a xmlns:p="http://www.aiim.org/pdfa/ns/id/" p:part="1"><p:conformance/></a>'
+    xmp += "beginbfchar<01><2d>endbfchar beginbfrange<02><03><61><04><05>[<20><31>]"  # it is a CMap too
     more_objects = (
         "7 0 obj\n<</Subtype/Widget/Rect[0 0 4 4]/T(a)/V(b)/MK<</BG[1]>>/First<</Dest(b)>>>>\nendobj\n"
         f"8 0 obj\n<</Type/Metadata/Length {len(xmp)}>>\nstream\n{xmp}\nendstream\nendobj\n"

@@ -99,6 +99,7 @@ void check_written(const FileSource &source, int64_t (*write)(const FileSource &
 
 void check_own_text(std::string_view xml) {
   fuzz::succeeds([&] {
+    static_cast<void>(is_garbled(parse_plain_text({xml.begin(), xml.end()}).value_or("")));
     TextElement page = parse_own_text({xml.begin(), xml.end()}, 1);
     TextElement other = page;
     keep_words(page, [&](const TextElement &word) { return word.text.size() % 2 == 0; });

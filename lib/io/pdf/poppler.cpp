@@ -7,6 +7,10 @@
 namespace gpuimg {
 namespace {
 
+// In plain text a form feed ends a page, but a font may also give one for a glyph. So each page is followed
+// by a page with only this word.
+constexpr std::string_view kFeedAndEndMark = "\fEndOfPage7c1e94b0d35f";
+
 // pdftoppm writes "P5\nWIDTH HEIGHT\n255\n", or P6 for colour, and then the samples.
 size_t size_of_drawing(std::string_view bytes) {
   constexpr size_t kLongestHeader = 32;
@@ -19,24 +23,36 @@ size_t size_of_drawing(std::string_view bytes) {
   return end + kEnd.size() + static_cast<size_t>(product_of(sides)) * (bytes[1] == '6' ? 3 : 1);
 }
 
-size_t size_of_text(std::string_view bytes) {
-  constexpr std::string_view kEnd = "</page>";
-  const size_t end = bytes.find(kEnd);
-  return end == bytes.npos ? 0 : end + kEnd.size();
+std::vector<uint8_t> read_text(ChildOutput &output, bool is_plain) {
+  constexpr int64_t kMostBytes = int64_t{32} << 20;
+  const std::string_view end = is_plain ? kFeedAndEndMark : "</page>";
+  const auto size = [&](std::string_view bytes) -> size_t {
+    const size_t found = bytes.find(end);
+    return found == bytes.npos ? 0 : found + end.size();
+  };
+  std::vector<uint8_t> text = output.next(size, kMostBytes);
+  text.resize(text.size() - (is_plain ? end.size() : 0));
+  return text;
 }
 
 Poppler::Pieces read_pieces(ChildOutput &output, const PopplerTask &task) {
-  constexpr int64_t kMostText = int64_t{32} << 20;
   constexpr int64_t kHeaderBytes = 4096;
   const View &shape = task.shape;
   // Poppler may round a side the other way.
-  const int64_t most =
-      task.draws() ? (shape.width + 1) * (shape.height + 1) * shape.channels + kHeaderBytes : kMostText;
+  const int64_t most = (shape.width + 1) * (shape.height + 1) * shape.channels + kHeaderBytes;
   Poppler::Pieces pieces;
   while (pieces.size() < task.views.size()) {
-    pieces.push_back(output.next(task.draws() ? size_of_drawing : size_of_text, most));
+    pieces.push_back(task.draws() ? output.next(size_of_drawing, most) : read_text(output, task.is_plain));
   }
   return pieces;
+}
+
+// The text of a page that shows the end mark.
+std::string end_mark_page(PdfObjects &objects, int64_t tree) {
+  const std::string content = join("BT/F 10 Tf 10 10 Td(", kFeedAndEndMark.substr(1), ")Tj ET");
+  return join("<</Type/Page/Parent ", tree, " 0 R/MediaBox[0 0 300 30]/Resources<</Font<</F ",
+              objects.add("<</Type/Font/Subtype/Type1/BaseFont/Courier>>"), " 0 R>>>>/Contents ",
+              objects.add_stream("", std::vector<uint8_t>(content.begin(), content.end())), " 0 R>>");
 }
 
 // Drops the tasks that no longer fit in it.
@@ -51,6 +67,7 @@ std::string write_excerpt(PdfFile &pdf, std::list<PopplerTask> &tasks, const Lim
   PdfObjects objects({.write = append, .user_data = &bytes});
   const int64_t tree = objects.reserve();
   const std::unique_ptr<PdfExcerpt> excerpt = pdf.start_excerpt(objects, tree);
+  const std::string end_mark = tasks.front().is_plain ? end_mark_page(objects, tree) : "";
   std::string kids;
   int64_t count = 0;
   auto task = tasks.begin();
@@ -58,6 +75,10 @@ std::string write_excerpt(PdfFile &pdf, std::list<PopplerTask> &tasks, const Lim
     for (const PdfView &view : task->views) {
       kids += join(excerpt->add_view(view), " 0 R\n");
       ++count;
+      if (task->is_plain) {
+        kids += join(objects.add(end_mark), " 0 R\n");
+        ++count;
+      }
     }
   }
   tasks.erase(task, tasks.end());

@@ -15,7 +15,8 @@ namespace gpuimg {
 struct PopplerTask {
   std::vector<std::string> arguments;  // the program and its options, without the file
   std::vector<PdfView> views;
-  View shape;  // of each drawing; without a size for text
+  View shape;             // of each drawing; without a size for text
+  bool is_plain = false;  // text without boxes
 
   [[nodiscard]] int64_t page() const { return views.front().page; }
   [[nodiscard]] bool draws() const { return shape.width > 0; }
@@ -29,7 +30,8 @@ struct PopplerTask {
 // works only a little ahead of the reading of its output. Safe to use from many threads.
 class Poppler {
  public:
-  using Pieces = std::vector<std::vector<uint8_t>>;  // for each view: a PNM file, or a <page> element
+  using Pieces =
+      std::vector<std::vector<uint8_t>>;  // for each view: a PNM file, a <page> element or plain text
   // The task that a later page will bring, if any.
   using Forecast = std::function<std::optional<PopplerTask>(int64_t page)>;
 

@@ -183,6 +183,23 @@ PopplerTask text_task(const PdfPage &found, int64_t page) {
   return task;
 }
 
+PopplerTask plain_text_task(const PdfPage &found, int64_t page) {
+  return {.arguments = {"pdftotext", "-q", "-enc", "UTF-8"},
+          .views = {{page, PdfView::Parts::text, found.box}},
+          .is_plain = true};
+}
+
+std::optional<std::string> parse_plain_text(const std::vector<uint8_t> &bytes) {
+  constexpr std::array<char, 3> kRightToLeftEmbedding = {'\xE2', '\x80', '\xAB'};
+  constexpr std::string_view kBreaks = "\n\f";
+  std::string_view text(reinterpret_cast<const char *>(bytes.data()), bytes.size());
+  if (text.find(kRightToLeftEmbedding.data(), 0, kRightToLeftEmbedding.size()) != text.npos) {
+    return std::nullopt;
+  }
+  text.remove_prefix(std::min(text.find_first_not_of(kBreaks), text.size()));
+  return text.empty() ? "" : printable(text.substr(0, text.find_last_not_of(kBreaks) + 1)) + '\n';
+}
+
 TextElement parse_own_text(std::vector<uint8_t> xml, double pixels_per_unit) {
   const std::string_view bytes(reinterpret_cast<const char *>(xml.data()), xml.size());
   const size_t start = std::min(bytes.find("<page "), bytes.size());
@@ -203,20 +220,25 @@ TextElement parse_own_text(std::vector<uint8_t> xml, double pixels_per_unit) {
 }
 
 // Formulas and bullets give a few such codes on a sound page.
-bool is_garbled(const TextElement &page) {
+bool is_garbled(std::string_view text) {
   constexpr int64_t kOneIn = 4;
   int64_t characters = 0;
   int64_t meaningless = 0;
-  for_each_word(page, [&](const TextElement &word) {
-    for (std::string_view rest = word.text; !rest.empty(); ++characters) {
-      const FirstCharacter first(rest);
-      const bool is_private =
-          utf8proc_category(static_cast<utf8proc_int32_t>(first.code)) == UTF8PROC_CATEGORY_CO;
-      meaningless += is_private || first.code == kReplacementCharacter ? 1 : 0;
-      rest.remove_prefix(first.bytes);
-    }
-  });
+  while (!text.empty()) {
+    const FirstCharacter first(text);
+    const bool is_private = first.bytes > 2 && utf8proc_category(static_cast<utf8proc_int32_t>(first.code)) ==
+                                                   UTF8PROC_CATEGORY_CO;
+    characters += first.code > ' ' ? 1 : 0;
+    meaningless += is_private || first.code == kReplacementCharacter ? 1 : 0;
+    text.remove_prefix(first.bytes);
+  }
   return kOneIn * meaningless > characters;
+}
+
+bool is_garbled(const TextElement &page) {
+  std::string text;
+  for_each_word(page, [&](const TextElement &word) { text += word.text; });
+  return is_garbled(text);
 }
 
 }  // namespace gpuimg

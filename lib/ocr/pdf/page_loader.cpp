@@ -127,13 +127,41 @@ Poppler::Forecast PageLoader::forecast(TaskOf task_of) const {
   };
 }
 
+// Plain text would lose a dash at the end of a line, and join "100-" and "200" to "100200".
+bool PageLoader::takes_plain_text(const PdfPage &found) const {
+  return found.has_text && !programs_.needs_boxes && found.pictures.empty() && found.doubts.empty() &&
+         !found.has_dash_at_line_end;
+}
+
+// Nothing if the page needs boxes. Where only its text shows that, the following pages probably need them
+// too.
+std::optional<std::string> PageLoader::read_plain_text() {
+  if (!takes_plain_text(found_)) {
+    return std::nullopt;
+  }
+  const TaskOf task_of = [this](const PdfPage &found, int64_t page) {
+    return takes_plain_text(found) ? std::optional(plain_text_task(found, page)) : std::nullopt;
+  };
+  std::optional<std::string> text = parse_plain_text(
+      programs_.plain_text.run(pdf_, file_.limits(), plain_text_task(found_, page_), forecast(task_of))[0]);
+  if (!text) {
+    programs_.needs_boxes = true;
+  }
+  return text;
+}
+
 // False if it is garbled, and so of no use.
 bool PageLoader::read_own_text() {
   if (!found_.has_text) {
     return true;
   }
-  const TaskOf task_of = [](const PdfPage &found, int64_t page) {
-    return found.has_text ? std::optional(text_task(found, page)) : std::nullopt;
+  if (std::optional<std::string> text = read_plain_text()) {
+    const bool is_sound = !is_garbled(*text);
+    loaded_.plain_text = is_sound ? std::move(*text) : "";
+    return is_sound;
+  }
+  const TaskOf task_of = [this](const PdfPage &found, int64_t page) {
+    return found.has_text && !takes_plain_text(found) ? std::optional(text_task(found, page)) : std::nullopt;
   };
   Poppler::Pieces pieces =
       programs_.text.run(pdf_, file_.limits(), text_task(found_, page_), forecast(task_of));

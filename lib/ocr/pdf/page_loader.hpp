@@ -8,6 +8,7 @@ namespace gpuimg {
 struct LoadedPage {
   PdfRaster raster;  // in whose pixels all boxes are
   TextElement own_text;
+  std::string plain_text;              // in its place, where no boxes are needed
   std::optional<Affine> from_picture;  // nothing if the engine got none
   std::vector<Box> legible;            // where words from the picture count
   bool repeats_pictures = false;       // of one of the kRememberedPages before it, so the engine got none
@@ -23,10 +24,13 @@ class PageLoader {
  public:
   // For the pages of one file.
   struct Programs {
-    explicit Programs(int64_t threads) : text(threads), drawing(threads) {}
+    Programs(int64_t threads, bool wants_boxes)
+        : plain_text(threads), text(threads), drawing(threads), needs_boxes(wants_boxes) {}
 
+    Poppler plain_text;
     Poppler text;
     Poppler drawing;
+    std::atomic<bool> needs_boxes;  // on every page
   };
 
   // `is_wanted` says which of the file's pages are read.
@@ -46,6 +50,8 @@ class PageLoader {
 
   [[nodiscard]] bool repeats_pictures(const PdfPage &found, int64_t page) const;
   [[nodiscard]] Poppler::Forecast forecast(TaskOf task_of) const;
+  [[nodiscard]] bool takes_plain_text(const PdfPage &found) const;
+  std::optional<std::string> read_plain_text();
   bool read_own_text();
   Image draw_whole_page();
   std::optional<Image> draw_pictures();

@@ -247,7 +247,7 @@ void insert_blocks(TextElement &page, TextElement other) {
   }
 }
 
-void compose_blocks(TextElement &page, bool joins_hyphens) {
+void compose_blocks(TextElement &page, bool is_own) {
   for (TextElement &block : page.children) {
     const TextElement *last = nullptr;
     block.text.clear();
@@ -255,8 +255,8 @@ void compose_blocks(TextElement &page, bool joins_hyphens) {
       paragraph.text.clear();
       for (const TextElement &line : paragraph.children) {
         const bool is_first = &line == paragraph.children.data();
-        append_line(paragraph.text, is_first ? nullptr : last, "\n", line, joins_hyphens);
-        append_line(block.text, last, is_first ? "\n\n" : "\n", line, joins_hyphens);
+        append_line(paragraph.text, is_first ? nullptr : last, "\n", line, is_own);
+        append_line(block.text, last, is_first && !is_own ? "\n\n" : "\n", line, is_own);
         last = &line;
       }
     }

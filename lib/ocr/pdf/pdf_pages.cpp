@@ -74,7 +74,7 @@ auto PdfPages::with_loader(int64_t number, const Load &load) const {
   const std::shared_ptr<PdfFile> pdf = open_pdf(files_, number);
   std::unique_lock lock(mutex_);
   std::shared_ptr<PageLoader::Programs> &known = programs_[place.file];
-  known = known ? known : std::make_shared<PageLoader::Programs>(settings_.threads);
+  known = known ? known : std::make_shared<PageLoader::Programs>(settings_.threads, settings_.needs_boxes);
   const std::shared_ptr<PageLoader::Programs> programs = known;
   lock.unlock();
   const auto is_wanted = [&](int64_t page) {
@@ -178,6 +178,7 @@ std::optional<PdfPages::Completed> PdfPages::complete(const PageOrigin &origin,
   drop_doubles(completed.recognised, loaded.own_text);
   completed.text = join_texts(std::move(loaded.own_text), completed.recognised);
   finish_page(completed.text, {0, 0, loaded.raster.width, loaded.raster.height});
+  completed.text.text += loaded.plain_text;
   if (!loaded.damage.empty() && damaged_pages_++ == 0) {
     first_damage_ = join(describe(origin.number), ": ", loaded.damage);
   }

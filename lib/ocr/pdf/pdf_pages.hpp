@@ -18,6 +18,7 @@ class PdfPages : public PageSource {
     int64_t threads = 1;
     double dpi = 0;                 // that the caller has given for all pages; 0 for their own
     bool skips_ocr_layers = false;  // pages that have one are wanted by no output, and come back empty
+    bool needs_boxes = true;        // otherwise a page may come back with only its `text`
   };
 
   // A PDF's page when it has been read.

@@ -106,12 +106,12 @@ def add_hidden_layer(pdf: pikepdf.Pdf, page: pikepdf.Page) -> None:
     page.Resources.Properties = Dictionary(Hidden=layer)
 
 
-def counting_programs(folder: Path) -> str:
-    """A PATH on which Poppler's programs add their names to the file `calls`."""
+def counting_programs(folder: Path, more: str = "") -> str:
+    """A PATH on which Poppler's programs add their names, and `more`, to the file `calls`."""
     (folder / "calls").touch()
     for name in ("pdftoppm", "pdftotext"):
         (folder / name).write_text(
-            f'#!/bin/sh\necho {name} >> "{folder}/calls"\nexec {shutil.which(name)} "$@"\n'
+            f'#!/bin/sh\necho {name} {more} >> "{folder}/calls"\nexec {shutil.which(name)} "$@"\n'
         )
         (folder / name).chmod(0o755)
     return str(folder)

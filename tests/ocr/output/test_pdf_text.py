@@ -72,7 +72,42 @@ def test_typed_pages_give_pdftotexts_words_from_one_process(tmp_path: Path) -> N
 def test_a_minus_sign_at_a_lines_end_stays(tmp_path: Path) -> None:
     pdf = pikepdf.new()
     add_typed_page(pdf, "BT /F 10 Tf 12 TL 20 60 Td (Balance 100-) Tj (200 carried) ' ET")
-    assert read(pdf, tmp_path) == [["Balance", "100-", "200", "carried"]]
+    add_typed_page(pdf, "BT /F 10 Tf 12 TL 20 60 Td [(Run) -300 (-)] TJ (verbose) ' ET")
+    for cmap in (
+        b"2 beginbfchar <61> <0031> <62> <002d> endbfchar",
+        b"1 beginbfrange <61> <62> [<0031> <002d>] endbfrange",
+        b"2 beginbfrange <60> <61> <0030> <62> <62> <002d> endbfrange",
+    ):
+        page = add_typed_page(pdf, "BT /F 10 Tf 12 TL 20 60 Td (Sum aab) Tj (a left) ' ET")
+        page.Resources.Font.F.ToUnicode = pdf.make_stream(b"begincmap " + cmap + b" endcmap")
+    expected = [
+        ["Balance", "100-", "200", "carried"],
+        ["Run", "-", "verbose"],
+        *[["Sum", "11-", "1", "left"]] * 3,
+    ]
+    assert read(pdf, tmp_path) == expected
+
+
+def test_text_alone_takes_no_boxes_and_is_the_same_text(tmp_path: Path) -> None:
+    pdf = pikepdf.new()
+    paragraphs = "(A well-known word is bro-) Tj (ken in two - once.) ' 0 -9 Td (Then 2024-01 ends.) '"
+    add_typed_page(pdf, f"BT /F 10 Tf 12 TL 20 70 Td {paragraphs} ET" + FOOTER)
+    add_typed_page(pdf, typed(EXACT))
+    source = save(pdf, tmp_path / "in.pdf")
+    plain = ocr(source, PATH=counting_programs(tmp_path, "$*")).stdout
+    assert (tmp_path / "calls").read_text().split() == ["pdftotext", "-q", "-enc", "UTF-8", "-", "-"]
+    ocr(source, "-o", tmp_path / "out", "--format", "txt,hocr")
+    assert (tmp_path / "out.txt").read_bytes() == plain and words_by_page(plain) == pdf_words(source)
+
+
+def test_a_glyph_that_gives_a_form_feed_starts_no_page(tmp_path: Path) -> None:
+    pdf = pikepdf.new()
+    page = add_typed_page(pdf, typed("At the ofxce today"))
+    page.Resources.Font.F.ToUnicode = pdf.make_stream(
+        b"begincmap 1 beginbfchar <78> <0066000c> endbfchar endcmap"
+    )
+    add_typed_page(pdf, typed("Second"))
+    assert read(pdf, tmp_path) == [["At", "the", "off\ufffdce", "today"], ["Second"]]
 
 
 def test_right_to_left_text_is_in_reading_order(tmp_path: Path) -> None:

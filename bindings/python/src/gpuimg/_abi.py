@@ -132,6 +132,7 @@ class OcrOptions(Structure):
         ("outputs", c_char_p),  # packed structs, which a char pointer keeps alive
         ("output_count", c_size_t),
         *_fields(c_int32, "redo reserved"),
+        ("on_failure", c_void_p),
     )
 
 

@@ -114,6 +114,7 @@ callbacks! {
     fn gpuimg_read_callback(user_data: *mut c_void, x: i64, y: i64, z: i64, part: *const gpuimg_image) -> i32;
     fn gpuimg_write_callback(user_data: *mut c_void, bytes: *const c_void, count: usize) -> i32;
     fn gpuimg_page_callback(user_data: *mut c_void, page: i64, document: *const gpuimg_document) -> i32;
+    fn gpuimg_failure_callback(user_data: *mut c_void, page: i64, message: *const c_char) -> i32;
     fn gpuimg_log_callback(user_data: *mut c_void, level: i32, message: *const c_char);
     fn gpuimg_probe_callback(user_data: *mut c_void, backend: *const c_char) -> *const c_char;
 }
@@ -258,6 +259,7 @@ structs! {
         output_count: usize,
         redo: i32,
         reserved: i32,
+        on_failure: gpuimg_failure_callback,
     }
 
     struct gpuimg_element {

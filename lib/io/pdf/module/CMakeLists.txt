@@ -12,6 +12,7 @@ gpuimg_add_module(pdf
   examined_pages.cpp
   excerpt.cpp
   font.cpp
+  glyph_kinds.cpp
   image.cpp
   merge.cpp
   merged_copy.cpp

@@ -86,8 +86,12 @@ Font simple_font(const Object &dictionary) {
 }
 
 std::shared_ptr<const Font> read_font(const Object &dictionary) {
+  constexpr int64_t kLongestCmap = 1 << 20;
   const bool is_composite = name_of(entry(dictionary, "/Subtype")) == "/Type0";
-  return std::make_shared<const Font>(is_composite ? composite_font(dictionary) : simple_font(dictionary));
+  Font font = is_composite ? composite_font(dictionary) : simple_font(dictionary);
+  const std::vector<uint8_t> cmap = read_stream(entry(dictionary, "/ToUnicode"), true, kLongestCmap).bytes;
+  font.kinds = read_glyph_kinds({reinterpret_cast<const char *>(cmap.data()), cmap.size()}, font.code_bytes);
+  return std::make_shared<const Font>(std::move(font));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "io/pdf/module/glyph_kinds.hpp"
 #include "io/pdf/module/objects.hpp"
 
 namespace gpuimg::pdf {
@@ -22,9 +23,13 @@ struct Font {
   double core_top = 0.5;
   double default_width = kWidest;
   std::vector<float> widths;  // by code
+  std::vector<GlyphKind> kinds;
 
   [[nodiscard]] double width(size_t code) const {
     return code < widths.size() ? widths[code] : default_width;
+  }
+  [[nodiscard]] GlyphKind kind(size_t code) const {
+    return code < kinds.size() ? kinds[code] : GlyphKind::letter;
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "io/pdf/module/dash_finder.hpp"
 #include "io/pdf/module/objects.hpp"
 
 namespace gpuimg::pdf {
@@ -90,6 +91,7 @@ struct Survey {
   double units_per_point = 1;
 
   std::vector<TextRun> runs;
+  DashFinder dashes;
   std::vector<Paint> paints;
   std::vector<PdfRectangle> pictures;
   uint64_t pictures_key = 0;

@@ -71,15 +71,19 @@ void TextRuns::start_line(const Affine &matrix) {
 }
 
 // `core` grows from left to right, whichever way the font runs.
-void TextRuns::advance_over(std::string_view codes, const GraphicsState &state, PdfRectangle &core) {
+void TextRuns::advance_over(std::string_view codes, const GraphicsState &state, double em,
+                            PdfRectangle &core) {
   const Font &font = *state.font;
   const double scale = state.font_size * state.stretch;
+  const Affine to_page = state.to_page * line_;
+  const auto point = [&](double x) { return DashFinder::Point(to_page.x(x, 0), to_page.y(x, 0)); };
   const auto byte = [&](size_t at) { return size_t{static_cast<uint8_t>(codes[at])}; };
   for (size_t at = 0; at + font.code_bytes <= codes.size(); at += font.code_bytes) {
     const size_t code = font.code_bytes == 1 ? byte(at) : byte(at) << 8 | byte(at + 1);
     const bool is_space = font.code_bytes == 1 && code == ' ';
     const double start = advance_ - slack_;
-    advance_ += font.width(code) * scale;
+    const double before = std::exchange(advance_, advance_ + font.width(code) * scale);
+    survey_.dashes.add(font.kind(code), point(before), point(advance_), em);
     slack_ += font.has_widths ? 0 : (Font::kWidest - Font::kNarrowest) * scale;
     if (!is_space) {
       core.left = std::min({core.left, start, advance_});
@@ -96,10 +100,12 @@ void TextRuns::show(const Operation &operation, const GraphicsState &state, std:
   }
   const Font &font = *state.font;
   const double size = state.font_size;
+  const Affine to_page = state.to_page * line_;
+  const double em = std::abs(size) * font.em * std::hypot(to_page.xy, to_page.yy);
   PdfRectangle core{.bottom = state.rise + font.core_bottom * size, .top = state.rise + font.core_top * size};
   for (const Token &operand : operation.operands) {
     if (operand.kind == Token::Kind::string) {
-      advance_over(operand.value(), state, core);
+      advance_over(operand.value(), state, em, core);
     } else if (operation.word == "TJ") {
       advance_ -= leading_decimal(operand.text) / 1000 * size * state.stretch * (font.is_vertical ? -1 : 1);
     }
@@ -108,10 +114,9 @@ void TextRuns::show(const Operation &operation, const GraphicsState &state, std:
   if (font.is_vertical) {
     core = {-size / 4, -core.right, size / 4, -core.left};
   }
-  const Affine to_page = state.to_page * line_;
   TextRun run{.role = role_of(state),
               .core = has_ink ? overlap(mapped(to_page, core), survey_.box) : PdfRectangle(),
-              .em = std::abs(size) * font.em * std::hypot(to_page.xy, to_page.yy),
+              .em = em,
               .shade = text_shade(state),
               .paints_before = survey_.paints.size(),
               .form = form_,

@@ -31,7 +31,7 @@ class TextRuns {
   void start_line(const Affine &matrix);
   void move_line(double x, double y) { start_line(line_ * Affine{.x0 = x, .y0 = y}); }
   void show(const Operation &operation, const GraphicsState &state, std::string line_move);
-  void advance_over(std::string_view codes, const GraphicsState &state, PdfRectangle &core);
+  void advance_over(std::string_view codes, const GraphicsState &state, double em, PdfRectangle &core);
 
   Survey &survey_;
   QPDFObjGen form_;

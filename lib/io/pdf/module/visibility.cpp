@@ -217,6 +217,7 @@ PdfPage judge_page(Survey &survey) {
   judge_text(survey, page);
   page.has_text = has_run(survey, Role::own, anywhere);
   page.has_text_on_top = has_run(survey, Role::on_top, anywhere);
+  page.has_dash_at_line_end = survey.dashes.has_found();
   add_drawn_writing(survey, page.has_text);
   describe_pictures(survey, page);
   page.has_ocr_layer = has_run(survey, Role::invisible, page.has_text ? page.pictures : anywhere);
