@@ -121,7 +121,7 @@ void describe_image(const WrittenImage &image, bool shows_same_picture, TiffTags
     forget_what_is_untrue(image, shows_same_picture, tags);
   }
   describe_storage(image.layout, tags);
-  if (image.keeps_values) {
+  if (original != nullptr && image.keeps_values) {
     tags.set_shorts(TIFFTAG_PHOTOMETRIC, original->layout.photometric);
   } else {
     describe_grey_or_rgb(shape, tags);
