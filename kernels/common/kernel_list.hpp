@@ -1,5 +1,7 @@
 #pragma once
 
+#include "interface/stripe_kernels.hpp"
+
 // Every kernel of kernels/common, with the Program that holds it.
 #define GPUIMG_KERNELS(X)            \
   X(measure, denoise)                \
@@ -42,12 +44,15 @@
   X(run_lstm, ocr)             \
   X(pick_labels, ocr)
 
-#define GPUIMG_ALL_KERNELS(X) GPUIMG_KERNELS(X) GPUIMG_FUSED_KERNELS(X) GPUIMG_LINE_KERNELS(X)
+#define GPUIMG_WORKBENCH_KERNELS(X) GPUIMG_STRIPE_KERNELS(X) X(load_plane, stripes) X(store_plane, stripes)
+
+#define GPUIMG_ALL_KERNELS(X) \
+  GPUIMG_KERNELS(X) GPUIMG_FUSED_KERNELS(X) GPUIMG_LINE_KERNELS(X) GPUIMG_WORKBENCH_KERNELS(X)
 
 namespace gpuimg::gpu {
 
 // Kernels that a driver which compiles at run time builds together.
-enum class Program { denoise, fused_denoise, canny, real_canny, ocr };
+enum class Program { denoise, fused_denoise, canny, real_canny, ocr, stripes };
 
 #define GPUIMG_KERNEL_ENUMERATOR(name, program) name,
 enum class Kernel { GPUIMG_ALL_KERNELS(GPUIMG_KERNEL_ENUMERATOR) };

@@ -62,3 +62,8 @@ FUNCTION wide on_curve(wide sample, wide shift, wide least, i32 is_log) {
   }
   return sample + shift > 0 ? log(fmax(sample + shift, least)) : (wide)INFINITY;
 }
+
+// As Limit.
+FUNCTION wide limited(wide value, wide least, wide most) {
+  return isfinite(value) ? fmin(fmax(value, least), most) : value;
+}

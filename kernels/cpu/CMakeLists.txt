@@ -7,6 +7,7 @@ add_library(gpuimg_cpu_kernels STATIC
   canny/run_labels.cpp
   canny/thinning.cpp
   denoise/stencil.cpp
+  denoise/stripes.cpp
   ocr/int8_products.cpp
   ocr/network.cpp
   ocr/strips.cpp)

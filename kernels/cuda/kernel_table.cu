@@ -72,5 +72,8 @@ const void *gpuimg::cuda::kernel_entry(gpu::Kernel kernel, bool f64) {
   if (const void *entry = fused_kernel_entry(kernel)) {
     return entry;
   }
+  if (const void *entry = stripe_kernel_entry(kernel)) {
+    return entry;
+  }
   return f64 ? double_entry(kernel) : single_entry(kernel);
 }

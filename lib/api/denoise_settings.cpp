@@ -18,7 +18,11 @@ void read_noise(const gpuimg_denoise_options &options, DenoiseSettings &settings
     settings.volume = settings.volume || psi.depth > 1;
   }
   for (const gpuimg_filter &filter : read_array(options.filters, options.filter_count, "filters")) {
-    settings.noise.filters.push_back(read_filter(filter));
+    if (is_treatment(filter)) {
+      settings.along_z = settings.treatments.emplace_back(read_treatment(filter)).along_z != 0;
+    } else {
+      settings.noise.filters.push_back(read_filter(filter));
+    }
     settings.volume = settings.volume || filter.kind == GPUIMG_FILTER_GABOR3;
   }
   if (options.noise_sample != nullptr) {
@@ -30,6 +34,27 @@ void read_noise(const gpuimg_denoise_options &options, DenoiseSettings &settings
   if (options.noise_kind != GPUIMG_NOISE_DEFAULT) {
     settings.log = options.noise_kind == GPUIMG_NOISE_MULTIPLICATIVE;
   }
+}
+
+void read_stripes(const gpuimg_denoise_options &options, DenoiseSettings &settings) {
+  check_argument(
+      options.kind == 0 || (options.kind >= GPUIMG_FILTER_LINES && options.kind <= GPUIMG_FILTER_STREAKS),
+      "kind is ", options.kind, ", which is none of GPUIMG_FILTER_LINES, _SHADOWS and _STREAKS");
+  check_argument(options.along >= GPUIMG_ALONG_UNKNOWN && options.along <= GPUIMG_ALONG_DEGREES, "along is ",
+                 options.along, ", which is no GPUIMG_ALONG_ value");
+  check_argument(std::isfinite(options.along_degrees), "along_degrees is ", options.along_degrees,
+                 "; it must be finite");
+  if (options.kind != 0) {
+    settings.kind = static_cast<Kind>(options.kind);
+  }
+  if (options.along != GPUIMG_ALONG_UNKNOWN) {
+    settings.along = options.along == GPUIMG_ALONG_DEGREES ? options.along_degrees
+                     : options.along == GPUIMG_ALONG_X     ? 90
+                                                           : 0;
+  }
+  settings.along_z = settings.along_z || options.along == GPUIMG_ALONG_Z;
+  settings.volume = settings.volume || settings.along_z;
+  settings.clip = options.clip != 0;
 }
 
 BlockPlace read_block(const gpuimg_block *given) {
@@ -76,8 +101,9 @@ DenoiseSettings read_settings(const gpuimg_denoise_options &options) {
                            .precision = static_cast<SampleType>(options.precision),
                            .noise_sink = options.noise != nullptr ? &sink_of(options.noise) : nullptr,
                            .preview_sink = options.preview != nullptr ? &sink_of(options.preview) : nullptr};
-  check_argument(options.reserved == 0, "options.reserved must be 0");
+  check_argument(options.reserved == 0 && options.reserved_2 == 0, "options.reserved must be 0");
   read_noise(options, settings);
+  read_stripes(options, settings);
   if (options.spacing_x != 0 || options.spacing_y != 0 || options.spacing_z != 0) {
     settings.spacing = {options.spacing_x, options.spacing_y, options.spacing_z};
     settings.volume = true;

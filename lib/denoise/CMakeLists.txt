@@ -18,13 +18,22 @@ add_library(gpuimg_denoise STATIC
   blocks/canvas.cpp
   blocks/overlap.cpp
   blocks/window.cpp
-  estimate/correlation.cpp
-  estimate/directions.cpp
-  estimate/estimate.cpp
-  estimate/examination.cpp
-  estimate/long_edges.cpp
-  estimate/patches.cpp
-  estimate/presence.cpp
-  estimate/stripe_fit.cpp
-  estimate/treatment.cpp)
+  automatic/banding.cpp
+  automatic/evidence.cpp
+  automatic/examination.cpp
+  automatic/faulty_lines.cpp
+  automatic/levels.cpp
+  automatic/line_profile.cpp
+  automatic/lines.cpp
+  automatic/plane.cpp
+  automatic/ridges.cpp
+  automatic/sampling.cpp
+  automatic/shadows.cpp
+  automatic/streaks.cpp
+  automatic/summary.cpp
+  automatic/treater.cpp
+  automatic/verdict.cpp)
 target_link_libraries(gpuimg_denoise PUBLIC gpuimg_runtime)
+# Or GCC vectorises no loop that compares floats.
+set_source_files_properties(automatic/evidence.cpp automatic/ridges.cpp automatic/streaks.cpp
+  PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

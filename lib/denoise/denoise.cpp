@@ -70,6 +70,7 @@ class MemoryRun {
         copy_samples(rows, part_of(out, {0, y, z}, size_of(rows)));
       }
     };
+    solver_.begin_blocks(first);
     solve_in_blocks(context_, solver_, plan, ViewStack(in, context_.cpu(), {}),
                     {out.type, is_in_place() ? std::nullopt : std::optional(out), is_in_place(), deliver});
   }
@@ -99,6 +100,8 @@ void denoise(Context &context, const View &in, const View &out, const DenoiseSet
                  "a block needs the filters of the whole; gpuimg_denoise_estimate reports them");
   Placement placement(context, denoise_workload(in, size_of(in), out.type, settings), call, in, report);
 
+  check_argument(!settings.along_z || in.depth > 1,
+                 "stripes along z need a stack, but the image has one slice");
   const Stopwatch stopwatch;
   const ViewStack input(in, placement.reader(), call.stream);
   Progress waiting(call.progress, progress_units(in, settings));
@@ -106,13 +109,13 @@ void denoise(Context &context, const View &in, const View &out, const DenoiseSet
   if (settings.block) {
     check_block(settings, model);
   }
-  describe(model, settings, report);
   report.numbers["compute_ms"] += stopwatch.ms();
 
   Solver solver(context, placement, model, settings, call, report);
   solver.run(in, in, out.type, [&](const std::optional<BlockPlan> &plan) {
     MemoryRun(context, solver, settings, extras, in, out, report).solve(plan);
   });
+  describe(model, settings, report);
   extras.finish(report);
 }
 

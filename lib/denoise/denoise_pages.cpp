@@ -41,7 +41,9 @@ class FileRun {
       };
       page = stream.run(page, fits, report_);
       if (plan) {
+        solver_.begin_blocks(page);
         solve_together({.first = page}, plan);
+        solver_.begin_blocks(std::nullopt);
       }
     }
   }
@@ -89,6 +91,9 @@ void adapt(DenoiseSettings &settings, const StackInfo &info, int64_t pages, Repo
   if (!settings.spacing && info.x_spacing > 0 && info.y_spacing > 0 && info.z_spacing > 0) {
     settings.spacing = {info.x_spacing, info.y_spacing, info.z_spacing};
   }
+  settings.page_channels = {info.channels, info.channel_step};
+  check_argument(!settings.along_z || info.slices > 1,
+                 "stripes along z need a stack of slices, but by the file's metadata it has one");
   if (settings.volume && info.slices == 1 && pages > 1) {
     report.warn_once(
         "by the file's metadata its pages are channels or times, not slices; each is solved in 2-D");
@@ -132,7 +137,8 @@ void denoise(Context &context, const PageSource &source, PageSink &sink, Denoise
     }
   });
   Placement &placement = placed.value();  // NOLINT(bugprone-unchecked-optional-access)
-  describe(model, settings, report);
+  // Treatments within slices need no volume.
+  settings.volume = settings.volume && (settings.along_z || !model.noise.is_empty());
 
   Solver solver(context, placement, model, settings, call, report);
   FileRun run(context, solver, pages, sink, extras, report);
@@ -146,6 +152,7 @@ void denoise(Context &context, const PageSource &source, PageSink &sink, Denoise
                  run.solve_together(volumes.from(page), plan);
                }
              });
+  describe(model, settings, report);
   extras.finish(report);
 }
 

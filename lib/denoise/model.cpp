@@ -1,6 +1,6 @@
 #include "denoise/model.hpp"
 
-#include "denoise/estimate/estimate.hpp"
+#include "denoise/automatic/treater.hpp"
 
 namespace gpuimg::vsnr {
 namespace {
@@ -47,18 +47,19 @@ class Survey {
       model_.spacing = relative_spacing(*settings_.spacing);
     }
     const bool log = settings_.log.value_or(false);
-    if (thorough || log || settings_.scaling != Scaling::none || settings_.is_automatic()) {
+    if (thorough || log || settings_.scaling != Scaling::none || settings_.is_automatic() || settings_.clip) {
       model_.range = settings_.range ? *settings_.range : measured_range();
     }
     model_.scale = scale(log, settings_.scaling);
     if (settings_.noise_sample) {
       use_sample(*settings_.noise_sample);
-    } else if (settings_.is_automatic()) {
-      estimate();
     } else if (!model_.noise.kernel) {
       model_.weight = rms();
     } else if (thorough) {
       rms();
+    }
+    if (settings_.is_automatic() || !settings_.treatments.empty()) {
+      choose_treatments(thorough);
     }
     model_.measured = linear_.value_or(model_.measured);
     return std::move(model_);
@@ -97,30 +98,51 @@ class Survey {
 
   void use_sample(const View &sample) {
     constexpr int64_t kMostSlicesAveraged = 16;
+    // The best P is about the noise's power spectrum times this, over the image's roughness.
+    constexpr double kPowerTimesRoughness = 0.15;
     Point largest = settings_.block ? settings_.block->whole : sampled_.size();
     largest[2] = settings_.volume ? largest[2] : kMostSlicesAveraged;
     model_.noise.kernel = kernel_of_sample(sample, largest, model_.scale.curve, model_.scale.scale);
     const double roughness =
-        settings_.rms ? *settings_.rms : estimate_roughness(context_, sampled_, model_.scale);
+        settings_.rms
+            ? *settings_.rms
+            : estimate_roughness(context_, sampled_, model_.scale.curve, progress_) / model_.scale.scale;
     model_.rms = roughness;
     model_.weight = roughness > 0 ? kPowerTimesRoughness / roughness : 0;
   }
 
-  // The estimate always sees the range as [0, 1]. P scales as the samples do.
-  void estimate() {
-    const bool may_be_log =
-        settings_.log.value_or(true) && (settings_.log || model_.range.value_or(Range{}).min >= 0);
-    const StripeSearch search{
-        .linear = settings_.log.value_or(false) ? std::nullopt : std::optional(scale(false, Scaling::range)),
-        .log = may_be_log ? std::optional(scale(true, Scaling::range)) : std::nullopt,
-        .grid = settings_.grid(sampled_.size())};
-    const StripeEstimate found = estimate_stripes(context_, sampled_, search, progress_);
-    model_.scale = scale(found.log, settings_.scaling);
-    model_.weight = rms();
-    if (model_.weight > 0) {
-      const double units = scale(found.log, Scaling::range).scale / model_.scale.scale;
-      model_.noise.filters = found.filters(units / model_.weight);
+  // A single image chooses its treatments as it gets them, which saves reading it twice.
+  void choose_treatments(bool thorough) {
+    model_.treater = std::make_shared<Treater>(context_, input_, settings_, model_.range.value_or(Range{}));
+    if (thorough || input_.depth() > settings_.page_channels.count) {
+      model_.treater->settle(progress_);
     }
+    const std::vector<Treatment> found = model_.treater->treatments();
+    const auto is_stripes = [](const Treatment &one) { return one.kind != Kind::mend; };
+    const auto first = std::ranges::find_if(found, is_stripes);
+    if (settings_.is_automatic() && settings_.grid(sampled_.size()).is_volume() && !settings_.along_z &&
+        std::ranges::count_if(found, is_stripes) == 1 && first->kind == Kind::streaks &&
+        first->channel == 0) {
+      follow_through_volume(*first);
+    }
+  }
+
+  void follow_through_volume(const Treatment &streaks) {
+    // Of the streaks' level. The filter has no fine part, so it is stronger than their plain one.
+    constexpr double kShareOfLevel = 0.1;
+    model_.scale = scale(streaks.log != 0, settings_.scaling);
+    model_.weight = rms();
+    Filter filter{.kind = FilterKind::gabor3,
+                  .sigma_x = streaks.width,
+                  .sigma_y = streaks.length,
+                  .degrees = streaks.degrees,
+                  .sigma_z = streak_depth(context_, sampled_, streaks, progress_)};
+    const double slices = std::clamp(2 * std::sqrt(std::numbers::pi) * filter.sigma_z, 1.0,
+                                     static_cast<double>(sampled_.depth()));
+    filter.level = to_digits(
+        kShareOfLevel * streaks.level * slices * filter.steepness() / model_.scale.scale / model_.weight, 3);
+    model_.noise.filters = {filter};
+    model_.treater->hand_over();
   }
 
   Context &context_;
@@ -147,10 +169,10 @@ void describe(const Model &model, const DenoiseSettings &settings, Report &repor
   if (model.rms) {
     report.numbers["rms"] = *model.rms;
   }
-  report.numbers["changed"] = model.noise.is_empty() ? 0 : 1;
+  report.numbers["changed"] = !model.noise.is_empty() || (settings.clip && settings.range) ? 1 : 0;
   report.numbers["log"] = model.scale.curve.log ? 1 : 0;
   report.numbers["log_offset"] = model.scale.curve.shift;
-  if (settings.volume) {
+  if (settings.volume && !settings.along_z) {
     report.numbers["spacing_x"] = model.spacing[0];
     report.numbers["spacing_y"] = model.spacing[1];
     report.numbers["spacing_z"] = model.spacing[2];
@@ -164,6 +186,9 @@ void describe(const Model &model, const DenoiseSettings &settings, Report &repor
   std::string &flags = report.texts["filters"] = filter_flags(model.noise.filters);
   if (!flags.empty() && model.scale.curve.log) {
     flags += " --log";
+  }
+  if (model.treater) {
+    model.treater->describe(report);
   }
 }
 

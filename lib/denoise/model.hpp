@@ -5,6 +5,8 @@
 
 namespace gpuimg::vsnr {
 
+class Treater;
+
 // How samples become u0 = (curve(sample) - offset) / scale.
 struct Scale {
   SampleCurve curve;
@@ -14,7 +16,8 @@ struct Scale {
 
 // What is settled once for a whole input. Given this, a solve depends only on its own samples.
 struct Model {
-  NoiseModel noise;  // empty if no stripes were found
+  std::shared_ptr<Treater> treater;  // null if the noise is all described
+  NoiseModel noise;                  // may be empty
   Scale scale;
   double weight = 1;            // of P
   Spacing spacing = {1, 1, 1};  // h
@@ -23,11 +26,13 @@ struct Model {
   Moments measured;  // of the samples, if they were
 };
 
-// Measures and estimates what the settings leave open. Stripes are looked for in `sampled`, which is `input`
-// or one of its volumes. With `thorough`, the range and rms are found even where the solve needs neither.
+// Measures and estimates what the settings leave open. `sampled` is `input` or one of its volumes. The model
+// refers to `input` and the settings. With `thorough`, the range and rms are found even where the solve needs
+// neither.
 Model make_model(Context &context, const Stack &input, const Stack &sampled, const DenoiseSettings &settings,
                  Progress &progress, bool thorough = false);
 
+// After the solves, if there are any.
 void describe(const Model &model, const DenoiseSettings &settings, Report &report);
 
 }  // namespace gpuimg::vsnr

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "core/recent_cache.hpp"
+#include "denoise/automatic/direction.hpp"
 
 namespace gpuimg::vsnr {
 namespace {
@@ -13,6 +14,7 @@ struct SpectrumKey {
   NoiseModel noise;
   Grid grid;
   Spacing spacing;
+  StreakShape streaks;
 
   bool operator==(const SpectrumKey &) const = default;
 };
@@ -123,13 +125,64 @@ void add_filter(NoiseSpectrum &spectrum, const std::vector<double> &power, doubl
   });
 }
 
-std::unique_ptr<NoiseSpectrum> design(Context &context, const NoiseModel &noise, const Grid &grid,
-                                      const Spacing &spacing) {
+std::unique_ptr<NoiseSpectrum> without_power(const Grid &grid, const Spacing &spacing) {
   auto spectrum = std::make_unique<NoiseSpectrum>(
       NoiseSpectrum{new_table_id(), grid.axes[0].layout, grid.axes[1].layout, grid.axes[2].layout, spacing});
   spectrum->x_difference_2 = difference_squares(spectrum->x, spacing[0], spectrum->columns());
   spectrum->y_difference_2 = difference_squares(spectrum->y, spacing[1], spectrum->y.grid);
   spectrum->z_difference_2 = difference_squares(spectrum->z, spacing[2], spectrum->z.grid);
+  return spectrum;
+}
+
+// The transform of a Gaussian is a Gaussian, so only the frequencies near its ridge are visited.
+std::unique_ptr<NoiseSpectrum> design_streaks(Workers &workers, const StreakShape &shape, const Grid &grid) {
+  // Fitted on photos with added streaks.
+  constexpr double kPlainShare = 0.1;
+  constexpr double kFineShare = 0.22;
+  constexpr double kShortening = 0.52;
+  constexpr double kLowest = 0.012;  // radians for each sigma across
+  constexpr double kReach = 5;       // exp(-25) is below a float's rounding
+  constexpr double kTurn = 2 * std::numbers::pi;
+  auto spectrum = without_power(grid, {1, 1, 1});
+  const int64_t columns = spectrum->columns();
+  spectrum->power.resize(columns * spectrum->y.grid);
+  const Direction direction = Direction::of_degrees(shape.degrees);
+  const double secant = std::hypot(1, direction.slope);
+  const double wide = shape.width * secant;
+  // Broader shading across the streaks is the scene's, such as a slope or the bulk of a sinogram.
+  const double lowest = kLowest / std::max(wide, 1.0);
+  const double fine = 0.9 * std::max(wide, 0.5);
+  const int64_t lines = direction.turned ? spectrum->y.grid : spectrum->x.grid;
+  const int64_t length = direction.turned ? spectrum->x.grid : spectrum->y.grid;
+  const double step = kTurn / static_cast<double>(length);
+  constexpr double kNarrowest = 1.6;  // a narrower ridge would fall between the frequencies
+  const double wanted = std::max(kShortening * shape.length / secant, 2.0);
+  const double tall = std::min(wanted, kNarrowest / step);
+  workers.for_ranges(lines, divide_up(lines, 256), [&](int64_t begin, int64_t end) {
+    for (int64_t line = begin; line < end; ++line) {
+      for (const double alias : {-2, -1, 0, 1}) {
+        const double u = kTurn * (static_cast<double>(line) / static_cast<double>(lines) + alias);
+        const double across = (kPlainShare * std::exp(-std::pow(wide * u, 2)) +
+                               kFineShare * std::pow(fine * u, 2) * std::exp(-std::pow(fine * u, 2))) *
+                              std::pow(std::clamp(std::abs(u) / lowest - 1, 0.0, 1.0), 2);
+        const double centre = -direction.slope * u;
+        for (auto k = static_cast<int64_t>(std::ceil((centre - kReach / tall) / step));
+             across > 1e-12 && static_cast<double>(k) * step <= centre + kReach / tall; ++k) {
+          const int64_t along = (k % length + length) % length;
+          if (const int64_t x = direction.turned ? along : line; x < columns) {
+            spectrum->power[(direction.turned ? line : along) * columns + x] +=
+                across * std::exp(-std::pow(tall * (static_cast<double>(k) * step - centre), 2));
+          }
+        }
+      }
+    }
+  });
+  return spectrum;
+}
+
+std::unique_ptr<NoiseSpectrum> design(Context &context, const NoiseModel &noise, const Grid &grid,
+                                      const Spacing &spacing) {
+  auto spectrum = without_power(grid, spacing);
   if (noise.kernel) {
     spectrum->power = kernel_power(context, *noise.kernel, grid);
     return spectrum;
@@ -151,6 +204,12 @@ std::shared_ptr<const NoiseSpectrum> noise_spectrum(Context &context, const Nois
                                                     const Grid &grid, const Spacing &spacing) {
   return context.state<SpectrumCache>().get({noise, grid, spacing},
                                             [&] { return design(context, noise, grid, spacing); });
+}
+
+std::shared_ptr<const NoiseSpectrum> streak_spectrum(Context &context, const StreakShape &shape,
+                                                     const Grid &grid) {
+  return context.state<SpectrumCache>().get({{}, grid, {}, shape},
+                                            [&] { return design_streaks(context.workers(), shape, grid); });
 }
 
 void forget_noise_spectra(Context &context) {

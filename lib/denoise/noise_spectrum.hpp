@@ -9,6 +9,20 @@ namespace gpuimg::vsnr {
 std::shared_ptr<const NoiseSpectrum> noise_spectrum(Context &context, const NoiseModel &noise,
                                                     const Grid &grid, const Spacing &spacing);
 
+// A Gaussian's sigmas and angle, as a Gabor filter's.
+struct StreakShape {
+  double width = 0;
+  double length = 0;
+  double degrees = 0;
+
+  bool operator==(const StreakShape &) const = default;
+};
+
+// P for streaks whose own power spectrum has a peak of 1. Most of it lies in their fine part, which spares
+// the scene's broad contrast.
+std::shared_ptr<const NoiseSpectrum> streak_spectrum(Context &context, const StreakShape &shape,
+                                                     const Grid &grid);
+
 // Frees those that the context keeps.
 void forget_noise_spectra(Context &context);
 

@@ -30,6 +30,15 @@ void check_settings(const DenoiseSettings &settings) {
     check_argument(settings.noise_sample->channels == 1, "the noise sample must have one channel, not ",
                    settings.noise_sample->channels);
   }
+  check_argument(settings.is_automatic() || !(settings.kind || settings.along),
+                 "the kind and direction of stripes are for a call that describes no noise");
+  check_argument(settings.kind != Kind::lines || std::remainder(settings.along.value_or(0), 90) == 0,
+                 "lines run along x, y or z; for stripes that lean, choose streaks or shadows");
+  for (const Treatment &treatment : settings.treatments) {
+    check_argument(
+        (treatment.along_z != 0) == settings.along_z && (!settings.along_z || settings.noise.is_empty()),
+        "treatments along z cannot be mixed with other filters; make two calls");
+  }
   check_argument(settings.noise_sink == nullptr || settings.noise_sink != settings.preview_sink,
                  "the noise and the preview have the same writer; give each its own");
 }

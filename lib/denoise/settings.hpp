@@ -5,6 +5,7 @@
 #include "core/pages.hpp"
 #include "denoise/filter.hpp"
 #include "denoise/kernel.hpp"
+#include "denoise/treatment.hpp"
 
 namespace gpuimg::vsnr {
 
@@ -32,8 +33,20 @@ struct BlockPlace {
 
 using Spacing = std::array<double, 3>;
 
+// Channels that are pages of their own: page p has channel p / step % count.
+struct PageChannels {
+  int64_t count = 1;
+  int64_t step = 1;
+};
+
 struct DenoiseSettings {
   NoiseModel noise;
+  std::vector<Treatment> treatments;  // these come before the noise is solved for
+  std::optional<Kind> kind;
+  std::optional<double> along;  // degrees
+  bool along_z = false;         // implies `volume`, as all slices are needed at once
+  bool clip = false;
+  PageChannels page_channels;
   std::optional<View> noise_sample;
   std::optional<bool> log;
   int iterations = 30;
@@ -51,7 +64,7 @@ struct DenoiseSettings {
   PageSink *noise_sink = nullptr;
   PageSink *preview_sink = nullptr;
 
-  [[nodiscard]] bool is_automatic() const { return noise.is_empty() && !noise_sample; }
+  [[nodiscard]] bool is_automatic() const { return noise.is_empty() && !noise_sample && treatments.empty(); }
   // What one solve covers of an input of this size.
   [[nodiscard]] Point solved(const Point &size) const { return {size[0], size[1], volume ? size[2] : 1}; }
   [[nodiscard]] Grid grid(const Point &size) const { return make_grid(solved(size), periodic); }

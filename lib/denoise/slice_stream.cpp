@@ -61,7 +61,7 @@ int64_t SliceStream::run(int64_t first, const std::function<bool(const View &)> 
         return;
       }
       if (stage == 0) {
-        solver_.solve(batch.before, batch.after);
+        solver_.solve(batch.before, batch.after, batch.first);
       } else if (stage == 1) {
         write(batch, of_writing);
       } else {

@@ -1,7 +1,9 @@
 #include "denoise/solver.hpp"
 
+#include "denoise/automatic/treater.hpp"
 #include "denoise/blocks/overlap.hpp"
 #include "denoise/noise_spectrum.hpp"
+#include "interface/noise_band.hpp"
 
 namespace gpuimg::vsnr {
 namespace {
@@ -27,8 +29,8 @@ Workload denoise_workload(const View &shape, const Point &size, SampleType out_t
           .slice_pixels = static_cast<int64_t>(points_a_slice) * shape.colour_channels(),
           .slice_bytes = shape.slice_bytes() + retyped(shape, out_type).slice_bytes(),
           .steps = steps_of(settings),
-          .variant = (settings.is_automatic() ? 1 : 0) + (settings.volume ? 2 : 0) +
-                     (settings.tolerance > 0 ? 4 : 0),
+          .variant = (settings.is_automatic() || !settings.treatments.empty() ? 1 : 0) +
+                     (settings.volume ? 2 : 0) + (settings.tolerance > 0 ? 4 : 0),
           .needs_f64 = settings.precision == SampleType::f64 || shape.type == SampleType::f64 ||
                        out_type == SampleType::f64};
 }
@@ -46,13 +48,14 @@ Solver::Solver(Context &context, Placement &placement, const Model &model, const
       call_(call),
       report_(report),
       job_{.precision = settings.precision,
-           .steps = model.noise.is_empty() ? 0 : steps_of(settings),
+           .steps = steps_of(settings),
            .beta = settings.beta,
            .relaxation = settings.relaxation,
            .weight = model.weight,
            .offset = model.scale.offset,
            .scale = model.scale.scale,
            .curve = model.scale.curve,
+           .limit = settings.clip && model.range ? Limit{model.range->min, model.range->max} : Limit{},
            .tolerance = settings.tolerance} {}
 
 std::optional<BlockPlan> Solver::plan(const View &shape, SampleType out_type) const {
@@ -60,17 +63,22 @@ std::optional<BlockPlan> Solver::plan(const View &shape, SampleType out_type) co
   const Grid whole = settings_.grid(size);
   const bool on_host = shape.memory == Memory::host;
   const int64_t pixel_bytes = 2 * shape.channels * sample_size(Block::type_for(shape.type, out_type));
+  const int64_t bench_bytes = model_.treater ? Workbench::kBytesPerPixel : 0;
   const SolveKind kind{settings_.precision, whole.is_volume(), settings_.tolerance > 0,
-                       on_host ? pixel_bytes : 0};
+                       (on_host ? pixel_bytes : 0) + bench_bytes};
   const auto on_device = static_cast<double>(placement_.largest_grid(kind));
   const auto limit = static_cast<double>(context_.host().memory_limit);
-  const double bytes_per_point =
-      (limit / std::max(on_device, 1.0) + static_cast<double>(kSpectrumBytesPerPoint + pixel_bytes)) /
-      kShareOfSolve;
+  const double bytes_per_point = (limit / std::max(on_device, 1.0) +
+                                  static_cast<double>(kSpectrumBytesPerPoint + pixel_bytes + bench_bytes)) /
+                                 kShareOfSolve;
   const double most_points =
       std::min({most_points_, on_device, limit > 0 ? limit / bytes_per_point : on_device});
   if (whole.points() <= most_points) {
     return std::nullopt;
+  }
+  if (model_.treater) {
+    Progress waiting(call_.progress, 1);
+    model_.treater->settle(waiting);
   }
   const Point overlap = on_host && !settings_.block ? block_overlap(context_, model_, settings_, size) : size;
   if (auto blocks = plan_blocks(whole, size, overlap, most_points)) {
@@ -120,11 +128,45 @@ void Solver::expect(const View &all, const std::optional<BlockPlan> &blocks) {
       placement_.workload().pixels() * job_.steps / context_.workers().count() > kPatientPixelSteps;
 }
 
-void Solver::solve(const Grid &grid, const View &in, const View &out) {
-  job_.spectrum = noise_spectrum(context_, model_.noise, grid, model_.spacing);
-  const auto task = [&](Device &device, const View &from, const View &to, SliceTally &tally) {
+void Solver::begin_blocks(std::optional<int64_t> slice) {
+  if (model_.treater && model_.treater->has_work()) {
+    model_.treater->begin_blocks(slice);
+  }
+}
+
+void Solver::solve(const Grid &grid, const View &in, const View &out, int64_t slice) {
+  const bool is_treated = model_.treater && model_.treater->has_work();
+  if (is_treated) {
+    treat(grid, in, out, slice);
+  }
+  if (!model_.noise.is_empty()) {
+    job_.spectrum = noise_spectrum(context_, model_.noise, grid, model_.spacing);
+    place(is_treated ? out : in, out, !grid.is_volume(),
+          [&](Device &device, const View &from, const View &to, SliceTally &tally) {
+            device.denoise(job_, from, to, call_.stream, tally);
+            const std::lock_guard lock(steps_mutex_);
+            most_steps_ = std::max(most_steps_, tally.most_steps());
+          });
+  }
+}
+
+// Stripes along z are those of the planes of x and z.
+void Solver::treat(const Grid &grid, const View &in, const View &out, int64_t slice) {
+  const std::array axes = settings_.along_z ? std::array{0, 2, 1} : std::array{0, 1, 2};
+  const View planes = with_axes(in, axes);
+  const Grid flat = settings_.along_z ? make_grid({in.width, in.depth, 1}, settings_.periodic)
+                                      : Grid{{grid.axes[0], grid.axes[1]}};
+  place(planes, with_axes(out, axes), true,
+        [&](Device &device, const View &from, const View &to, SliceTally &tally) {
+          model_.treater->run(device, from, to, slice + first_slice(planes, from), flat, job_, call_.stream,
+                              tally);
+        });
+}
+
+void Solver::place(const View &in, const View &out, bool is_divisible, const Placement::Task &task) {
+  const auto watched = [&](Device &device, const View &from, const View &to, SliceTally &tally) {
     try {
-      device.denoise(job_, from, to, call_.stream, tally);
+      task(device, from, to, tally);
     } catch (...) {
       // The CPU does not announce its writes, but they come after it has noted a solve's steps.
       if (tally.was_writing() || tally.finished() > 0 || tally.most_steps() > 0) {
@@ -133,13 +175,11 @@ void Solver::solve(const Grid &grid, const View &in, const View &out) {
       throw;
     }
     has_written_ = true;
-    const std::lock_guard lock(steps_mutex_);
-    most_steps_ = std::max(most_steps_, tally.most_steps());
   };
-  if (grid.is_volume()) {
-    placement_.run_undivided(in, out, *progress_, task);
+  if (is_divisible) {
+    placement_.run(in, out, *progress_, watched);
   } else {
-    placement_.run(in, out, *progress_, task);
+    placement_.run_undivided(in, out, *progress_, watched);
   }
 }
 

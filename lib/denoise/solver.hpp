@@ -27,11 +27,17 @@ class Solver {
   void run(const View &each, const View &all, SampleType out_type,
            const std::function<void(const std::optional<BlockPlan> &)> &work);
 
-  // A volume or any number of slices.
-  void solve(const View &in, const View &out) { solve(settings_.grid(size_of(in)), in, out); }
-  void solve(const Grid &grid, const View &in, const View &out);
+  // A volume, or any number of slices from the input's `slice` on.
+  void solve(const View &in, const View &out, int64_t slice = 0) {
+    solve(settings_.grid(size_of(in)), in, out, slice);
+  }
+  void solve(const Grid &grid, const View &in, const View &out, int64_t slice = 0);
+  // As Treater::begin_blocks.
+  void begin_blocks(std::optional<int64_t> slice);
 
  private:
+  void treat(const Grid &grid, const View &in, const View &out, int64_t slice);
+  void place(const View &in, const View &out, bool is_divisible, const Placement::Task &task);
   void expect(const View &all, const std::optional<BlockPlan> &blocks);
 
   Context &context_;

@@ -34,33 +34,45 @@ constexpr std::array kFields = {
     Field{"least_score", &Treatment::least_score, &gpuimg_filter::frequency},
 };
 
+// Lines and shadows have no length, and keep something else in its place.
+std::string_view name_of(const Field &field, Kind kind) {
+  return field.own != &Treatment::length ? field.name
+         : kind == Kind::lines           ? "period"
+         : kind == Kind::shadows         ? "reversed"
+                                         : field.name;
+}
+
 Treatment checked(const Treatment &treatment) {
   for (const Field &field : kFields) {
     const double value = treatment.*field.own;
     check_argument(std::isfinite(value) && (field.may_be_negative || value >= 0), "a treatment's ",
-                   field.name, " is ", value, "; it must be finite",
+                   name_of(field, treatment.kind), " is ", value, "; it must be finite",
                    field.may_be_negative ? "" : " and not negative");
   }
   check_argument(treatment.channel == std::floor(treatment.channel), "a treatment's channel is ",
                  treatment.channel, "; it must be a whole number, from 1");
+  check_argument(treatment.kind != Kind::lines || std::remainder(treatment.degrees, 90) == 0,
+                 "the lines lie at ", treatment.degrees,
+                 " degrees; for stripes that lean, choose streaks or shadows");
   return treatment;
 }
 
 void parse_field(std::string_view item, Treatment &treatment) {
   const size_t equals = item.find('=');
-  const auto *field = std::ranges::find(kFields, item.substr(0, equals), &Field::name);
+  const auto *field = std::ranges::find(kFields, item.substr(0, equals),
+                                        [&](const Field &one) { return name_of(one, treatment.kind); });
   if (field == kFields.end() || equals == std::string_view::npos) {
     std::string names;
     for (const Field &known : kFields) {
-      names += join(names.empty() ? "" : ", ", known.name);
+      names += join(names.empty() ? "" : ", ", name_of(known, treatment.kind));
     }
     fail(GPUIMG_ERROR_ARGUMENT, "'", item, "' in a treatment is not NAME=NUMBER with one of the names ",
          names);
   }
   const std::string_view number = item.substr(equals + 1);
   const auto [end, error] = std::from_chars(number.begin(), number.end(), treatment.*field->own);
-  check_argument(error == std::errc() && end == number.end(), "a treatment's ", field->name, " is '", number,
-                 "', which is no number");
+  check_argument(error == std::errc() && end == number.end(), "a treatment's ",
+                 name_of(*field, treatment.kind), " is '", number, "', which is no number");
 }
 
 }  // namespace
@@ -80,7 +92,7 @@ Treatment read_treatment(const gpuimg_filter &filter) {
 
 Treatment parse_treatment(std::string_view text) {
   const std::string_view name = text.substr(0, text.find(','));
-  const auto *kind = std::ranges::find(kKinds, name, name_of);
+  const auto *kind = std::ranges::find(kKinds, name, [](Kind one) { return name_of(one); });
   check_argument(kind != kKinds.end(), "the treatment '", text,
                  "' must begin with lines, shadows, streaks or mend");
   Treatment treatment{*kind};
@@ -103,7 +115,7 @@ std::string treatment_text(const Treatment &treatment) {
   for (const Field &field : kFields) {
     if (const double value = treatment.*field.own; value != 0) {
       std::array<char, 32> digits{};
-      text += join(',', field.name, '=',
+      text += join(',', name_of(field, treatment.kind), '=',
                    std::string_view(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr));
     }
   }

@@ -24,7 +24,7 @@ struct Treatment {
   double least_score = 0;
   double level = 0;
   double width = 0;
-  double length = 0;
+  double length = 0;  // of lines, the longest period of banding; of shadows, 1 if they are reversed
   double log = 0;
   double dark = 0;
 

@@ -9,5 +9,8 @@ add_library(gpuimg_interface INTERFACE
   noise_band.hpp
   parameters.hpp
   pdf_file.hpp
-  text_engine.hpp)
+  stripe_kernels.hpp
+  stripe_parameters.h
+  text_engine.hpp
+  workbench.hpp)
 target_link_libraries(gpuimg_interface INTERFACE gpuimg_core)

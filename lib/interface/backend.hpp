@@ -12,6 +12,7 @@
 #include "interface/jobs.hpp"
 #include "interface/lines.hpp"
 #include "interface/module.hpp"
+#include "interface/workbench.hpp"
 
 namespace gpuimg {
 
@@ -72,6 +73,10 @@ class Device {
   virtual int64_t largest_grid(const SolveKind &kind) = 0;
   virtual void denoise(const DenoiseJob &job, const View &in, const View &out, const Stream &stream,
                        SliceTally &tally) = 0;
+  // Runs the task on each colour channel of each slice, several at once, and copies alpha. Waits for the
+  // stream.
+  virtual void treat(const View &in, const View &out, const Stream &stream, SliceTally &tally,
+                     const PlaneTask &task) = 0;
   virtual void canny(const CannyJob &job, const View &in, const View &out, const Stream &stream,
                      SliceTally &tally) = 0;
   // One frame's gradient magnitudes in the float arithmetic, at the lattice's points; -1 outside the mask.
@@ -93,6 +98,8 @@ class HostDevice : public Device {
   // gives the same bits.
   virtual std::vector<double> power_spectrum(const View &patch, int64_t width, int64_t height,
                                              int64_t depth) = 0;
+  // The orthonormal sine transform of type I, which is its own inverse.
+  virtual std::vector<double> sine_transform(std::span<const double> values) = 0;
   // One frame's gradients in the float arithmetic, into packed planes.
   virtual void gradients(const CannyJob &job, const View &frame, float *gx, float *gy) = 0;
 };

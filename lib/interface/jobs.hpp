@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/progress.hpp"
@@ -98,6 +99,16 @@ struct SampleCurve {
   }
 };
 
+// The range that finite results are kept within.
+struct Limit {
+  double least = -HUGE_VAL;
+  double most = HUGE_VAL;
+
+  [[nodiscard]] double operator()(double value) const {
+    return std::isfinite(value) ? std::min(std::max(value, least), most) : value;
+  }
+};
+
 // What the memory of a solve depends on, besides the size of its grid.
 struct SolveKind {
   SampleType precision = SampleType::f32;
@@ -111,7 +122,7 @@ struct SolveKind {
 //     p = t / max(1, beta |t|),  t = s + D u0    (components of t that are left out or not finite count as 0)
 //     r = s + relaxation * (p - s)
 //     b = IFFT(G FFT(D^T (2p - s))),  G = 1 / (1 / (beta * weight * P) + |d|^2), and 0 where |d| = 0
-// and out = curve.lessen(in, scale * b).
+// and out = limit(curve.lessen(in, scale * b)).
 // Each channel of each slice is one solve. With the spectrum of a volume, each channel of all of `in` is.
 struct DenoiseJob {
   // Caps beta * weight * P, so that G stays finite in float; G is 1 / |d|^2 long before.
@@ -128,6 +139,9 @@ struct DenoiseJob {
   double offset = 0;
   double scale = 1;
   SampleCurve curve;
+  Limit limit;
+  // Only for one plane: u0 is made from this, in place of `in`, and may leave more samples out.
+  std::optional<View> guide;
   // If positive, a solve stops early once b has moved by no more than this for each step since the last
   // test, as the root of the mean square over the image's pixels. The device then waits for the stream.
   double tolerance = 0;

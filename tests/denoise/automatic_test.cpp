@@ -31,10 +31,11 @@ void automatic_filters_come_near_the_best_set_by_hand(void ** /*state*/) {
     Denoiser automatic;
     lost += best_by_hand(striped, truth, shape) - psnr(automatic(striped), truth);
     const std::vector<gpuimg_filter> found = automatic.reported_filters();
-    expect_between(static_cast<double>(found.size()), 2, 4,
-                   ("the filters of case " + std::to_string(seed)).c_str());
+    assert_int_equal(found.size(), 1);
     expect_between(std::remainder(found[0].degrees - shape.degrees, 180), -1, 1, "the angle's error");
-    expect_between(found[0].sigma_x / shape.width, 0.6, 1.5, "the width's ratio");
+    if (found[0].kind == GPUIMG_FILTER_STREAKS) {
+      expect_between(found[0].sigma_x / shape.width, 0.6, 1.5, "the width's ratio");
+    }
     assert_true(automatic.report.number("log") == 0);
   }
   expect_between(lost / static_cast<double>(shapes.size()), -kAny, 1.5, "the mean loss in dB");
@@ -130,9 +131,9 @@ void a_frame_does_not_change_the_shape_of_the_stripes_found(void ** /*state*/) {
   Denoiser automatic;
   automatic.estimate(striped);
   const std::vector<gpuimg_filter> found = automatic.reported_filters();
-  assert_int_equal(found.size(), 2);
-  expect_between(found[1].degrees, -1, 1, "the angle");
-  expect_between(found[1].sigma_y, 45, 75, "the length");
+  assert_int_equal(found.size(), 1);
+  expect_between(found[0].degrees, -1, 1, "the angle");
+  expect_between(found[0].sigma_y, 45, 75, "the length");
 }
 
 void a_wide_leaning_line_is_a_part_of_the_scene(void ** /*state*/) {

@@ -23,8 +23,10 @@ void multiplied_stripes_go_best_on_the_logarithm_and_stay_positive(void ** /*sta
     const Picture result = (*each)(striped);
     expect_between(psnr(result, truth) - psnr(additive(striped), truth), 4, kAny, "the gain in dB");
     assert_true(*std::min_element(result.values.begin(), result.values.end()) == 0);
-    assert_true(each->report.text("filters").ends_with(" --log"));
+    assert_true(each->report.number("log") == 1);
   }
+  assert_true(logarithmic.report.text("filters").ends_with(" --log"));
+  expect_contains(automatic.report.text("filters"), "log=1");
   automatic.options.noise_kind = GPUIMG_NOISE_ADDITIVE;
   automatic.estimate(striped);
   assert_true(automatic.report.number("log") == 0 && !automatic.reported_filters().empty());

@@ -1,5 +1,5 @@
 // Inputs that come in parts: blocks, estimates through a callback, and files through the command.
-#include "denoise/pictures.hpp"
+#include "denoise/faults.hpp"
 
 #include "cli/shell.hpp"
 
@@ -309,11 +309,43 @@ void the_flags_for_patterns_reach_the_library(void ** /*state*/) {
   shell.run("denoise a.tif b.tif --noise n.tif --preview n.tif", 2, "would replace n.tif");
 }
 
+void every_kind_goes_in_blocks(void ** /*state*/) {
+  const Picture truth = scene(2400, 160);
+  const Context context = limited_to(12 << 20);
+  for (const Picture &striped :
+       {with_lines(truth, 0.1, 0.03), with_shadows(truth), truth + stripes_for(truth, {0.7, 30})}) {
+    Denoiser automatic;
+    const Picture whole = automatic(striped);
+    const Picture blocked = automatic(striped, context.get());
+    expect_between(automatic.report.number("blocks"), 2, 100, "the blocks");
+    expect_between(psnr(blocked, truth) - psnr(whole, truth), -0.3, kAny, "the change in dB");
+    expect_between(psnr(blocked, whole), 50, kAny, "the PSNR against the whole");
+  }
+}
+
+void the_closing_line_has_flags_that_repeat_the_run(void ** /*state*/) {
+  Picture striped = with_lines(scene(160, 120, 5), 0.1, 0.03);
+  for (int64_t y = 0; y < striped.height; ++y) {
+    striped.at(70, y, 3) = 0;
+  }
+  const Shell shell;
+  write_pages(shell / "a.tif", pages_of(striped));
+  const Outcome first =
+      shell.run("denoise a.tif b.tif --preview p.png --report r.json", 0, "removed lines (vertical, score ");
+  const std::string flags = shell.json("r.json")["filters"];
+  expect_contains(first.err, "; mended ");
+  expect_contains(first.err, flags);
+  shell.run("denoise a.tif c.tif " + flags);
+  assert_true(read_file(shell / "b.tif") == read_file(shell / "c.tif"));
+  expect_between(largest_difference(read_stack(shell / "b.tif"), Denoiser()(striped)), 0, 1e-4,
+                 "the difference");
+}
+
 void the_command_says_when_it_finds_no_stripes(void ** /*state*/) {
   const Picture clean = scene(100, 80, 2);
   const Shell shell;
   write_pages(shell / "a.tif", pages_of(clean));
-  shell.run("denoise a.tif b.tif", 0, "no stripes were found");
+  shell.run("denoise a.tif b.tif", 0, "no stripes found (strongest: ");
   assert_true(read_stack(shell / "b.tif").values == clean.values);
 }
 
@@ -330,6 +362,8 @@ int main() {
       cmocka_unit_test(a_mosaic_goes_through_in_blocks_between_smaller_pages),
       cmocka_unit_test(each_channel_and_time_is_a_volume_with_the_spacing_of_the_file),
       cmocka_unit_test(the_flags_for_patterns_reach_the_library),
+      cmocka_unit_test(every_kind_goes_in_blocks),
+      cmocka_unit_test(the_closing_line_has_flags_that_repeat_the_run),
       cmocka_unit_test(the_command_says_when_it_finds_no_stripes)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

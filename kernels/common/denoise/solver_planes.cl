@@ -56,7 +56,7 @@ FUNCTION wide lessened(wide sample, wide noise, wide shift, i32 is_log) {
 // The results of `count` solves of the batch, from `plane` on.
 KERNEL void store_planes(GLOBAL const u8 *in, Strided from, GLOBAL u8 *out, Strided to, i32 slices_each,
                          i32 first, i32 plane, i32 count, SolveGrid grid, wide shift, i32 is_log, wide scale,
-                         GLOBAL const real *b) {
+                         wide least, wide most, GLOBAL const real *b) {
   const Pixel at = pixel_in_strips(from.width, from.height, grid.turned);
   if (at.z >= count * slices_each || at.x >= from.width) {
     return;
@@ -80,7 +80,8 @@ KERNEL void store_planes(GLOBAL const u8 *in, Strided from, GLOBAL u8 *out, Stri
   UNROLL for (i32 i = 0; i < COPIED_ROWS; ++i) {
     const i32 y = at.y + i * row_step(from.height);
     if (y < from.height) {
-      write_sample(out + y * to.y_stride, to.type, lessened(samples[i], scale * noise[i], shift, is_log));
+      write_sample(out + y * to.y_stride, to.type,
+                   limited(lessened(samples[i], scale * noise[i], shift, is_log), least, most));
     }
   }
 }

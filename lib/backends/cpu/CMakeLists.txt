@@ -14,7 +14,8 @@ gpuimg_add_module(cpu
   power_spectrum.cpp
   processor.cpp
   real_gradients.cpp
-  row_transform.cpp)
+  row_transform.cpp
+  workbench.cpp)
 target_link_libraries(gpuimg_cpu PRIVATE gpuimg_cpu_kernels PkgConfig::FFTW Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(gpuimg_cpu PRIVATE -fno-math-errno)
 # Canny's floats must round as on the GPUs, so no product may be fused with a sum.

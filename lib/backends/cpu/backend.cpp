@@ -6,6 +6,7 @@
 #include "backends/cpu/measure.hpp"
 #include "backends/cpu/power_spectrum.hpp"
 #include "backends/cpu/processor.hpp"
+#include "backends/cpu/workbench.hpp"
 
 namespace gpuimg::cpu {
 namespace {
@@ -13,7 +14,12 @@ namespace {
 class CpuDevice : public HostDevice {
  public:
   explicit CpuDevice(const Host &host)
-      : host_(host), denoiser_(host), analyser_(host), edge_finder_(host), line_reader_(host) {}
+      : host_(host),
+        denoiser_(host),
+        benches_(host, denoiser_),
+        analyser_(host),
+        edge_finder_(host),
+        line_reader_(host) {}
 
   Moments measure(const View &in, const SampleCurve &curve, const Stream & /*stream*/) override {
     return cpu::measure(in, curve, *host_.workers);
@@ -28,6 +34,11 @@ class CpuDevice : public HostDevice {
   void denoise(const DenoiseJob &job, const View &in, const View &out, const Stream & /*stream*/,
                SliceTally &tally) override {
     denoiser_.run(job, in, out, tally);
+  }
+
+  void treat(const View &in, const View &out, const Stream & /*stream*/, SliceTally &tally,
+             const PlaneTask &task) override {
+    benches_.treat(in, out, tally, task);
   }
 
   void canny(const CannyJob &job, const View &in, const View &out, const Stream & /*stream*/,
@@ -56,9 +67,14 @@ class CpuDevice : public HostDevice {
     return analyser_.power(patch, width, height, depth);
   }
 
+  std::vector<double> sine_transform(std::span<const double> values) override {
+    return analyser_.sines(values);
+  }
+
  private:
   Host host_;
   Denoiser denoiser_;
+  Workbenches benches_;
   SpectrumAnalyser analyser_;
   EdgeFinder edge_finder_;
   LineReader line_reader_;

@@ -56,6 +56,8 @@ const T *fill_gain(const DenoiseJob &job, const GridPlan<T> &plan, Buffer &memor
   return gain;
 }
 
+}  // namespace
+
 void copy_alpha(const View &in, const View &out) {
   std::vector<double> row(in.width);
   for (int64_t z = 0; z < in.depth; ++z) {
@@ -65,8 +67,6 @@ void copy_alpha(const View &in, const View &out) {
     }
   }
 }
-
-}  // namespace
 
 int64_t Denoiser::largest_grid(const SolveKind &kind) const {
   // The image itself and the spectrum's design need room too.

@@ -8,6 +8,9 @@
 
 namespace gpuimg::cpu {
 
+// The last channel, between views of any types.
+void copy_alpha(const View &in, const View &out);
+
 class Denoiser {
  public:
   explicit Denoiser(const Host &host) : host_(host), gains_(1), scratch_(host.workers->count()) {}

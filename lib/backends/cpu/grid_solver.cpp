@@ -60,7 +60,7 @@ template <class T>
 void GridSolver<T>::solve(const View &in, const View &out, SliceTally &tally) {
   const View from = with_axes(in, layout_.axes);
   spectrum_.clear();
-  for_slabs([&](const Slab &slab) { load(from, slab); });
+  for_slabs([&](const Slab &slab) { load(job_.guide ? with_axes(*job_.guide, layout_.axes) : from, slab); });
   int steps = 0;
   for (bool settled = false; steps < job_.steps && !settled;) {
     tally.step(in.depth);
@@ -256,6 +256,7 @@ template <class T>
 void GridSolver<T>::store(const View &in, const View &out, const Slab &slab) const {
   const int64_t within = layout_.within.grid;
   const SampleCurve curve = job_.curve;
+  const Limit limit = job_.limit;
   const double scale = job_.scale;
   RowGroup group = row_group(in, slab);
   std::array<int64_t, RowGroup::kRows> rows{};
@@ -271,7 +272,7 @@ void GridSolver<T>::store(const View &in, const View &out, const Slab &slab) con
       spectrum_.read_row(rows[index], slab.divergence, slab.thread);
       std::transform(group.row(index), group.row(index + 1), slab.divergence + layout_.along.before,
                      group.row(index),
-                     [&](double sample, double noise) { return curve.lessen(sample, scale * noise); });
+                     [&](double sample, double noise) { return limit(curve.lessen(sample, scale * noise)); });
     }
     group.write(out);
   }

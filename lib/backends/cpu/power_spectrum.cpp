@@ -84,7 +84,7 @@ std::vector<double> SpectrumAnalyser::power(const View &patch, int64_t width, in
                     &sheet[z * height]);
       }
       for (int64_t y = 0; y < height; ++y) {
-        const Complex *spectrum = along_z(&sheet[y], height, patch.depth);
+        const Complex *spectrum = depth > 1 ? along_z(&sheet[y], height, patch.depth) : &sheet[y];
         for (int64_t z = 0; z < depth; ++z) {
           const Complex value = spectrum[z];
           power[(z * height + y) * columns + x] = value.real() * value.real() + value.imag() * value.imag();
@@ -93,6 +93,30 @@ std::vector<double> SpectrumAnalyser::power(const View &patch, int64_t width, in
     }
   });
   return power;
+}
+
+// The Fourier transform of the values' odd extension.
+std::vector<double> SpectrumAnalyser::sines(std::span<const double> values) {
+  const int64_t half = std::ssize(values) + 1;
+  Buffer first;
+  Buffer second;
+  auto *odd = first.reserve<double>(2 * half);
+  auto *spectrum = second.reserve<Complex>(half + 1);
+  odd[0] = odd[half] = 0;
+  for (int64_t i = 1; i < half; ++i) {
+    odd[i] = values[i - 1];
+    odd[2 * half - i] = -values[i - 1];
+  }
+  const auto fft = plan(real_ffts_, 2 * half);
+  if (addresses_are_limited()) {
+    require_headroom(kMebibyte + fft_working_bytes(2 * half));
+  }
+  fft->forward(odd, spectrum);
+  const double factor = -1 / std::sqrt(2 * static_cast<double>(half));
+  std::vector<double> sines(values.size());
+  std::transform(spectrum + 1, spectrum + half, sines.begin(),
+                 [&](Complex value) { return factor * value.imag(); });
+  return sines;
 }
 
 }  // namespace gpuimg::cpu

@@ -13,14 +13,16 @@ class SpectrumAnalyser {
 
   // As HostDevice::power_spectrum.
   std::vector<double> power(const View &patch, int64_t width, int64_t height, int64_t depth);
+  // As HostDevice::sine_transform.
+  std::vector<double> sines(std::span<const double> values);
 
  private:
   template <class Fft>
   std::shared_ptr<const Fft> plan(RecentCache<int64_t, const Fft> &plans, int64_t length);
 
   Host host_;
-  RecentCache<int64_t, const RealFft<double>> real_ffts_{8};
-  RecentCache<int64_t, const ComplexFft<double>> complex_ffts_{8};
+  RecentCache<int64_t, const RealFft<double>> real_ffts_{24};
+  RecentCache<int64_t, const ComplexFft<double>> complex_ffts_{24};
 };
 
 }  // namespace gpuimg::cpu

@@ -24,7 +24,8 @@ gpuimg_add_module(cuda
   queue.cpp
   ${PROJECT_SOURCE_DIR}/kernels/cuda/fused_kernels.cu
   ${PROJECT_SOURCE_DIR}/kernels/cuda/kernel_table.cu
-  ${PROJECT_SOURCE_DIR}/kernels/cuda/line_kernels.cu)
+  ${PROJECT_SOURCE_DIR}/kernels/cuda/line_kernels.cu
+  ${PROJECT_SOURCE_DIR}/kernels/cuda/stripe_kernels.cu)
 set_target_properties(gpuimg_cuda PROPERTIES CUDA_STANDARD 17 CUDA_RUNTIME_LIBRARY Static)
 target_link_libraries(gpuimg_cuda PRIVATE gpuimg_gpu CUDA::cudart_static CUDA::cufft ${CMAKE_DL_LIBS})
 if(GPUIMG_WERROR)

@@ -9,5 +9,6 @@ add_library(gpuimg_gpu STATIC EXCLUDE_FROM_ALL
   library_stepper.cpp
   lines.cpp
   measure.cpp
-  network_tables.cpp)
+  network_tables.cpp
+  workbench.cpp)
 target_link_libraries(gpuimg_gpu PUBLIC gpuimg_interface)

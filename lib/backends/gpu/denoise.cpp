@@ -74,12 +74,13 @@ class Solver {
 
   void load(const Batch &batch) {
     const SampleCurve &curve = job_.curve;
+    const View in = job_.guide.value_or(batch.in);
     lane_.launch({.kernel = Kernel::load_planes,
                   .f64 = f64_,
                   .threads = copying_threads(grid().width, grid().height) * grid().depth * grid().planes},
-                 batch.in.data, strided(batch.in), batch.slices_each, batch.first, grid(),
-                 lane_.wide(curve.shift), lane_.wide(curve.floor), i32{curve.log}, lane_.wide(job_.offset),
-                 lane_.wide(job_.scale), u0_);
+                 in.data, strided(in), batch.slices_each, batch.first, grid(), lane_.wide(curve.shift),
+                 lane_.wide(curve.floor), i32{curve.log}, lane_.wide(job_.offset), lane_.wide(job_.scale),
+                 u0_);
     if (tested_ != nullptr) {
       lane_.clear(tested_, grid().planes * grid_points(grid()) * sample_size(job_.precision), f64_);
     }
@@ -142,7 +143,8 @@ class Solver {
       lane_.launch({.kernel = Kernel::store_planes, .f64 = f64_, .threads = (end - begin) * threads_each},
                    in.data, strided(in), batch.out.data, strided(batch.out), batch.slices_each, batch.first,
                    static_cast<i32>(begin - chosen.begin()), static_cast<i32>(end - begin), grid(),
-                   lane_.wide(job_.curve.shift), i32{job_.curve.log}, lane_.wide(job_.scale), noise);
+                   lane_.wide(job_.curve.shift), i32{job_.curve.log}, lane_.wide(job_.scale),
+                   lane_.wide(job_.limit.least), lane_.wide(job_.limit.most), noise);
       begin = std::find(end, chosen.end(), true);
     }
   }
@@ -174,6 +176,12 @@ Share denoise_share(const DenoiseJob &job, const View &in, const View &out) {
   const int64_t slice_elements = elements(*job.spectrum) * in.colour_channels();
   const int64_t slices = std::max<int64_t>(kBatchPixels / slice_elements, 1);
   return {slices, slices * (slice_elements * bytes_per_element(job.kind()) + transfer_bytes(in, out))};
+}
+
+void solve_in_place(Lane &lane, const DenoiseJob &job, const View &plane, SliceTally &tally) {
+  const int64_t count = elements(*job.spectrum) * components(job.kind());
+  lane.check_fits(count * sample_size(job.precision), count);
+  Solver(lane, job, 1, tally).solve(plane, plane);
 }
 
 void denoise(Lane &lane, const DenoiseJob &job, const View &in, const View &out, SliceTally &tally) {

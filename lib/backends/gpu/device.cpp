@@ -63,6 +63,16 @@ class GpuDevice : public Device {
         [&](Lane &lane, const View &from, const View &to) { gpu::denoise(lane, job, from, to, tally); });
   }
 
+  void treat(const View &in, const View &out, const Stream &stream, SliceTally &tally,
+             const PlaneTask &task) override {
+    check_precision(in.type);
+    check_precision(out.type);
+    within_memory(in, out, stream, denoise_group_, treat_share(in, out), tally,
+                  [&](Lane &lane, const View &from, const View &to) {
+                    gpu::treat(lane, from, to, first_slice(in, from), tally, task);
+                  });
+  }
+
   void canny(const CannyJob &job, const View &in, const View &out, const Stream &stream,
              SliceTally &tally) override {
     check_precision(in.type);

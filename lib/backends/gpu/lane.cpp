@@ -120,6 +120,15 @@ void Lane::download(Slot slot, void *to, int64_t bytes) {
   queue_->download(*scratch_[static_cast<size_t>(slot)].buffer, to, bytes);
 }
 
+const void *Lane::download_pinned(Slot slot, int64_t bytes) {
+  if (bytes > relay_bytes_) {
+    relay_ = queue_->pin(bytes);
+    relay_bytes_ = bytes;
+  }
+  download(slot, relay_.get(), bytes);
+  return relay_.get();
+}
+
 void Lane::download(Slot slot, const View &to) {
   const View &target = to.is_packed() ? to : staging_.reshape(to);
   if (void *relay = relay_for(target.at(0, 0), packed_bytes(to))) {

@@ -36,6 +36,9 @@ enum class Slot {
   out,
   mask,
   results,
+  first_plane,  // these three are a Workbench's, and outlast its solves
+  second_plane,
+  bench_work,
   work,
 
   canny_words = work,
@@ -95,6 +98,8 @@ class Lane {
   void download(Slot slot, void *to, int64_t bytes);
   // Packed samples, into a host view of any strides.
   void download(Slot slot, const View &to);
+  // Into memory of the lane, which its next transfer may reuse.
+  const void *download_pinned(Slot slot, int64_t bytes);
   // Sets the first `bytes` of a scratch buffer to 0. `f64` is the precision of the kernels around it.
   void clear(void *scratch, int64_t bytes, bool f64);
   // A buffer for `count` values of the kernels' type `wide`; and those values, once the queue has made them.
@@ -135,6 +140,7 @@ class Lane {
   };
 
   static Argument argument(const Real &value) { return value.argument(); }
+  static Argument argument(const Argument &bytes) { return bytes; }
   template <class T>
   static Argument argument(const T &value) {
     return {&value, sizeof(T)};  // NOLINT(bugprone-sizeof-expression): handles are passed by value

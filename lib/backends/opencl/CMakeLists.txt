@@ -64,6 +64,16 @@ gpuimg_read_kernels(fused_denoise_source
   kernels/common/denoise/fused_rows.cl
   kernels/common/denoise/fused_columns.cl
   kernels/common/denoise/recursive_columns.cl)
+gpuimg_read_kernels(stripes_source
+  lib/interface/stripe_parameters.h
+  kernels/common/pixels.cl
+  kernels/common/samples.cl
+  kernels/common/stripes/threads.cl
+  kernels/common/stripes/transfer.cl
+  kernels/common/stripes/planes.cl
+  kernels/common/stripes/objects.cl
+  kernels/common/stripes/lines.cl
+  kernels/common/stripes/shadows.cl)
 gpuimg_read_kernels(complex_fft_source
   kernels/opencl/complex_fft.cl)
 configure_file(sources.cpp.in sources.cpp @ONLY)

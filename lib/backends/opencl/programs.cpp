@@ -41,10 +41,10 @@ OwnedKernel Programs::create_kernel(gpu::Kernel kernel, bool f64) {
   Slot &slot = slots_.at(index).at(f64 ? 1 : 0);
   const std::lock_guard lock(slot.mutex);
   if (!slot.program) {
-    const std::array sources = {kDenoiseSource, kFusedDenoiseSource, kCannySource, kRealCannySource,
-                                kOcrSource};
+    const std::array sources = {kDenoiseSource,   kFusedDenoiseSource, kCannySource,
+                                kRealCannySource, kOcrSource,          kStripesSource};
     const std::array names = {"the denoising kernels", "the denoising kernels", "the Canny kernels",
-                              "the Canny kernels", "the OCR kernels"};
+                              "the Canny kernels",     "the OCR kernels",       "the stripe kernels"};
     slot.program = build(names.at(index), sources.at(index), kernel_options(device_, f64));
   }
   return create<OwnedKernel>("create a kernel", clCreateKernel, slot.program.get(), kernel_name(kernel));

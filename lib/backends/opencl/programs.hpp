@@ -35,7 +35,7 @@ class Programs {
   OwnedContext context_;
   const DeviceFacts &device_;
   Cache &cache_;
-  std::array<std::array<Slot, 2>, 5> slots_;  // by gpu::Program and f64
+  std::array<std::array<Slot, 2>, 6> slots_;  // by gpu::Program and f64
 };
 
 // What the prelude needs to know.

@@ -8,6 +8,7 @@ namespace gpuimg::opencl {
 extern const std::string_view kCannySource;
 extern const std::string_view kRealCannySource;
 extern const std::string_view kDenoiseSource;
+extern const std::string_view kStripesSource;
 extern const std::string_view kOcrSource;
 extern const std::string_view kFusedDenoiseSource;
 extern const std::string_view kComplexFftSource;

@@ -1,5 +1,7 @@
 #include "denoise/blocks/overlap.hpp"
 
+#include "denoise/automatic/treater.hpp"
+
 namespace gpuimg::vsnr {
 namespace {
 
@@ -27,8 +29,9 @@ double peak_power(Context &context, const Kernel &kernel) {
 // about sqrt(beta P) pixels.
 Point block_overlap(Context &context, const Model &model, const DenoiseSettings &settings,
                     const Point &size) {
+  Point overlap = model.treater ? model.treater->overlap(size) : Point{};
   if (model.noise.is_empty()) {
-    return {};
+    return overlap;
   }
   std::array<double, 3> extent{};
   double power = 0;
@@ -45,10 +48,9 @@ Point block_overlap(Context &context, const Model &model, const DenoiseSettings 
   }
   const double diffusion =
       std::sqrt(settings.relaxation * settings.iterations * settings.beta * model.weight * power);
-  Point overlap{};
   for (int a = 0; a < (settings.volume ? 3 : 2); ++a) {
-    const double reach =
-        kLeastReach + std::hypot(extent[a], kDiffusionLengthsOfReach * diffusion / model.spacing[a]);
+    const double reach = static_cast<double>(overlap[a]) + kLeastReach +
+                         std::hypot(extent[a], kDiffusionLengthsOfReach * diffusion / model.spacing[a]);
     overlap[a] = 2 * reach < static_cast<double>(size[a]) ? static_cast<int64_t>(reach) : size[a];
   }
   return overlap;

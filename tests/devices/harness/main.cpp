@@ -71,7 +71,7 @@ int run_all(const std::vector<Target> &targets) {
   std::vector<CMUnitTest> table;
   for (const Target &target : targets) {
     for (const auto &cases : {harness::canny_cases(), harness::canny_option_cases(), harness::denoise_cases(),
-                              harness::stream_cases()}) {
+                              harness::stream_cases(), harness::treatment_cases()}) {
       for (const harness::Case &test_case : cases) {
         tests.push_back({test_case.name + (" (" + target.label + ")"), target, test_case});
         table.push_back({tests.back().name.c_str(), run_case, nullptr, nullptr, &tests.back()});

@@ -38,5 +38,6 @@ std::vector<Case> canny_cases();
 std::vector<Case> canny_option_cases();
 std::vector<Case> denoise_cases();
 std::vector<Case> stream_cases();
+std::vector<Case> treatment_cases();
 
 }  // namespace harness

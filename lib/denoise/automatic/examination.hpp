@@ -1,0 +1,53 @@
+// One plane, from its samples to its result.
+#pragma once
+
+#include "denoise/automatic/faulty_lines.hpp"
+#include "denoise/automatic/treatments.hpp"
+#include "denoise/automatic/verdict.hpp"
+
+namespace gpuimg::vsnr {
+
+// What was found in a plane, and done to it.
+struct Outcome {
+  double score = 0;  // of the strongest pattern that was looked at
+  double degrees = 0;
+  std::vector<Treatment> treatments;  // as they were applied, with nothing left open
+  int64_t mended_lines = 0;
+  int steps = 0;  // the most that a solve took
+};
+
+// A slice's stripes may lie this far from its treatment's direction.
+constexpr double kOwnDegrees = 12;
+
+class Examination {
+ public:
+  // Without a `job`, treatments are only chosen: the plane is changed just as far as that needs.
+  Examination(Context &context, Plane &plane, const DenoiseSettings &settings, const Grid &grid,
+              const DenoiseJob *job)
+      : context_(context), plane_(plane), settings_(settings), grid_(grid), job_(job) {}
+
+  Outcome choose_and_apply();
+  Outcome apply(const std::vector<Treatment> &treatments);
+
+ private:
+  void prepare(bool mends_columns, bool mends_rows);
+  [[nodiscard]] Ridge first_ridge(const Ridges &ridges) const;
+  Verdict weigh(const Ridge &ridge, Evidence &evidence, bool is_told);
+  [[nodiscard]] bool may_multiply() const;
+  std::optional<Treatment> choose(const Ridge &ridge, const Evidence &evidence, Verdict verdict);
+  std::optional<Treatment> choose_further(const Ridges &ridges, const Treatment &first, bool is_parallel);
+  std::optional<Treatment> choose_ridge(const Ridges &ridges, const Ridge &ridge);
+  std::optional<Treatment> choose_banding(const Ridges &ridges);
+  std::optional<Treatment> adapt(Treatment treatment);
+  void run(const Treatment &treatment);
+
+  Context &context_;
+  Plane &plane_;
+  const DenoiseSettings &settings_;
+  Grid grid_;
+  const DenoiseJob *job_;
+  LineSamples samples_;
+  Outcome outcome_;
+};
+
+}  // namespace gpuimg::vsnr

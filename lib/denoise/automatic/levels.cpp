@@ -1,0 +1,72 @@
+#include "denoise/automatic/levels.hpp"
+
+namespace gpuimg::vsnr {
+namespace {
+
+double at_share(std::span<const float> sorted, double share) {
+  return sorted[std::lround(share * static_cast<double>(sorted.size() - 1))];
+}
+
+// Without a value at either end that lies far from all others, such as -9999 for no data.
+std::span<const float> without_no_data(std::span<const float> sorted) {
+  constexpr double kRangesAway = 3;
+  const auto first = std::ranges::upper_bound(sorted, sorted.front());
+  const auto end = std::ranges::lower_bound(sorted, sorted.back());
+  if (first >= end || *first == end[-1]) {
+    return sorted;
+  }
+  const double gap = kRangesAway * (double{end[-1]} - *first);
+  return {double{*first} - sorted.front() > gap ? first : sorted.begin(),
+          double{sorted.back()} - end[-1] > gap ? end : sorted.end()};
+}
+
+void count_signal(const Patch &samples, Levels &levels) {
+  const double least = levels.to_sample(levels.dark + Levels::kLeastSignal * levels.light());
+  levels.signal = {std::vector<int>(samples.width), std::vector<int>(samples.height)};
+  double count = 0;
+  for (int64_t y = 1; y < samples.height; ++y) {
+    for (int64_t x = 1; x < samples.width; ++x) {
+      const float value = samples.row(y)[x];
+      const bool is_flat = value == samples.row(y)[x - 1] && value == samples.row(y - 1)[x];
+      if (value > least && !is_flat) {
+        ++levels.signal[0][x];
+        ++levels.signal[1][y];
+        ++count;
+      }
+    }
+  }
+  levels.signal_share = count / static_cast<double>(samples.values.size());
+}
+
+}  // namespace
+
+Levels levels_of(const Patch &samples) {
+  // A background is at least this share of the samples, within this share of the range from the lowest.
+  constexpr double kBackground = 0.02;
+  Levels levels;
+  std::vector<float> all =
+      numbers_of(std::ssize(samples.values), [&](int64_t i) { return samples.values[i]; });
+  if (!all.empty()) {
+    std::ranges::sort(all);
+    const std::span<const float> sorted = without_no_data(all);
+    const double low = at_share(sorted, 0.001);
+    const double high = at_share(sorted, 0.99) > low ? at_share(sorted, 0.99) : all.back();
+    const double range = high > low ? high - low : std::max(std::abs(low) * 0x1p-20, 0x1p-100);
+    // With a power of two and a sample as the offset, integers stay exact.
+    levels.units = {low, std::exp2(-std::ceil(std::log2(range)))};
+    // Such a value is left out as NaN is, if it comes more than once.
+    if (sorted.data() > all.data() + 1) {
+      levels.units.farthest = std::min(levels.units.farthest, -0.999 * levels.of_sample(all.front()));
+    }
+    if (sorted.data() + sorted.size() + 1 < all.data() + all.size()) {
+      levels.units.farthest = std::min(levels.units.farthest, 0.999 * levels.of_sample(all.back()));
+    }
+    levels.high = range * levels.units.scale;
+    const bool has_background = at_share(sorted, kBackground) < low + kBackground * range;
+    levels.dark = low < 0 || has_background ? 0 : levels.of_sample(0);
+  }
+  count_signal(samples, levels);
+  return levels;
+}
+
+}  // namespace gpuimg::vsnr

@@ -1,0 +1,136 @@
+// Small arrays of floats that the host examines.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace gpuimg::vsnr {
+
+// NaN stands for a sample that is left out.
+struct Patch {
+  Patch() = default;
+  Patch(int64_t columns, int64_t rows) : width(columns), height(rows), values(columns * rows) {}
+  Patch(int64_t columns, int64_t rows, const float *first)
+      : width(columns), height(rows), values(first, first + columns * rows) {}
+
+  [[nodiscard]] float *row(int64_t y) { return values.data() + y * width; }
+  [[nodiscard]] const float *row(int64_t y) const { return values.data() + y * width; }
+
+  int64_t width = 0;
+  int64_t height = 0;
+  std::vector<float> values;
+};
+
+// 0 for NaN.
+inline float sign_of(float value) {
+  return static_cast<float>(static_cast<int>(value > 0) - static_cast<int>(value < 0));
+}
+
+// log((1 + z) / (1 - z)), within 0.3% up to |z| = 0.65. Unlike std::log, loops over it are vectorised.
+inline float log_of_ratio(float z) {
+  const float square = z * z;
+  return z * (2 + square * (2.0F / 3 + square * (2.0F / 5 + square * (2.0F / 7 + square * (2.0F / 9)))));
+}
+
+// Of a positive normal number, or NaN.
+inline float quick_log(float value) {
+  const auto bits = std::bit_cast<int32_t>(value);
+  const float mantissa = std::bit_cast<float>((bits & 0x7FFFFF) | 0x3F800000);
+  return log_of_ratio((mantissa - 1) / (mantissa + 1)) +
+         0.69314718F * static_cast<float>((bits >> 23) - 127) + 0 * value;
+}
+
+// Of the numbers within kRadius of each value; 0 where there are none. Quicker than running_mean for a short
+// reach.
+template <int kRadius>
+std::vector<float> local_mean(const std::vector<float> &values) {
+  std::vector<float> numbers(values.size() + 2 * kRadius);
+  std::vector<float> counts(numbers.size());
+  for (size_t i = 0; i < values.size(); ++i) {
+    numbers[i + kRadius] = std::isnan(values[i]) ? 0 : values[i];
+    counts[i + kRadius] = std::isnan(values[i]) ? 0 : 1;
+  }
+  std::vector<float> means(values.size());
+  for (size_t i = 0; i < values.size(); ++i) {
+    float sum = 0;
+    float count = 1e-9F;
+    for (size_t k = 0; k <= 2 * kRadius; ++k) {
+      sum += numbers[i + k];
+      count += counts[i + k];
+    }
+    means[i] = sum / count;
+  }
+  return means;
+}
+
+// Of the numbers within `radius` of each value; 0 where there are none.
+template <class T>
+std::vector<T> running_mean(const std::vector<T> &values, int64_t radius) {
+  const int64_t size = std::ssize(values);
+  std::vector<T> means(size);
+  double sum = 0;
+  int count = 0;
+  for (int64_t i = -radius; i < size; ++i) {
+    if (i + radius < size && !std::isnan(values[i + radius])) {
+      sum += values[i + radius];
+      ++count;
+    }
+    if (i > radius && !std::isnan(values[i - radius - 1])) {
+      sum -= values[i - radius - 1];
+      --count;
+    }
+    if (i >= 0) {
+      means[i] = static_cast<T>(count > 0 ? sum / count : 0);
+    }
+  }
+  return means;
+}
+
+// The same for the median.
+template <class T>
+std::vector<T> running_median(const std::vector<T> &values, int64_t radius) {
+  const int64_t size = std::ssize(values);
+  std::vector<T> medians(size);
+  std::vector<T> sorted;
+  for (int64_t i = -radius; i < size; ++i) {
+    if (i + radius < size && !std::isnan(values[i + radius])) {
+      sorted.insert(std::ranges::lower_bound(sorted, values[i + radius]), values[i + radius]);
+    }
+    if (i > radius && !std::isnan(values[i - radius - 1])) {
+      sorted.erase(std::ranges::lower_bound(sorted, values[i - radius - 1]));
+    }
+    if (i >= 0 && !sorted.empty()) {
+      medians[i] = (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
+    }
+  }
+  return medians;
+}
+
+// The numbers among value(0) to value(count - 1).
+template <class Value>
+auto numbers_of(int64_t count, const Value &value) {
+  std::vector<decltype(value(0))> numbers;
+  numbers.reserve(count);
+  for (int64_t i = 0; i < count; ++i) {
+    if (const auto one = value(i); !std::isnan(one)) {
+      numbers.push_back(one);
+    }
+  }
+  return numbers;
+}
+
+// So that a few digits of text give the value exactly.
+inline double to_digits(double value, int digits) {
+  if (value == 0) {
+    return 0;
+  }
+  const double decimals = digits - 1 - std::floor(std::log10(std::abs(value)));
+  const double power = std::pow(10, std::abs(decimals));
+  return decimals >= 0 ? std::round(value * power) / power : std::round(value / power) * power;
+}
+
+}  // namespace gpuimg::vsnr

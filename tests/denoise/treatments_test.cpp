@@ -1,0 +1,305 @@
+// Lines, faulty lines and shadows; what the caller can say of them; and stacks and channels.
+#include <numeric>
+
+#include "denoise/faults.hpp"
+
+namespace {
+
+using namespace testing;
+
+double mean_of(const Picture &picture) {
+  return std::accumulate(picture.values.begin(), picture.values.end(), 0.0) /
+         static_cast<double>(picture.values.size());
+}
+
+void expect_kind(const Denoiser &denoiser, const char *kind) {
+  assert_string_equal(gpuimg_report_text(denoiser.report, "kind"), kind);
+}
+
+void gains_and_offsets_of_columns_and_rows_are_removed(void ** /*state*/) {
+  for (uint32_t seed = 0; seed < 6; ++seed) {
+    const Picture upright = scene(200, 180, 1, seed);
+    const Picture lined = with_lines(upright, seed % 3 == 0 ? 0 : 0.1, seed % 3 == 1 ? 0 : 0.04, seed);
+    const auto laid = [&](const Picture &picture) { return seed < 3 ? picture : turned(picture); };
+    Denoiser automatic;
+    expect_between(gain_in_db(automatic(laid(lined)), laid(lined), laid(upright)), 9, kAny, "the gain in dB");
+    expect_kind(automatic, "lines");
+    assert_true(automatic.report.number("degrees") == (seed < 3 ? 0 : 90));
+  }
+}
+
+void dead_hot_and_stuck_lines_are_mended_and_nothing_else(void ** /*state*/) {
+  const Picture truth = scene(200, 180);
+  const auto is_faulty = [](const Place &at) {
+    return at.x == 40 || at.x == 41 || at.x == 100 || at.x == 150;
+  };
+  const Picture faulty = changed(truth, [&](double value, const Place &at) {
+    return !is_faulty(at) ? value : at.x < 100 ? 0 : at.x == 100 ? 1 : value + 0.5;
+  });
+  for (const bool is_turned : {false, true}) {
+    Denoiser automatic;
+    const Picture result = is_turned ? turned(automatic(turned(faulty))) : automatic(faulty);
+    expect_between(psnr(result, truth), 42, kAny, "the PSNR");
+    assert_true(automatic.report.number("mended_lines") == 4);
+    const Picture sound = changed(
+        result, [&](double value, const Place &at) { return is_faulty(at) ? truth.at(at.x, at.y) : value; });
+    assert_true(sound.values == truth.values);
+  }
+}
+
+// A tube on the axis has the same projection at every angle. The ball beside it moves.
+void a_centred_tube_stays_in_a_sinogram(void ** /*state*/) {
+  Random random(1);
+  const auto chord = [](double radius, double away) {
+    return std::sqrt(std::max(radius * radius - away * away, 0.0));
+  };
+  const Picture truth = changed(Picture(300, 200), [&](double, const Place &at) {
+    const auto away = static_cast<double>(at.x - 150);
+    const double ball = chord(25, away - 60 * std::cos(static_cast<double>(at.y) * std::numbers::pi / 200));
+    return std::exp(-(chord(120, away) - chord(105, away) + ball) / 80) + random.real(-0.005, 0.005);
+  });
+  const Picture lined = with_lines(truth, 0.03, 0);
+  expect_between(gain_in_db(Denoiser()(lined), lined, truth), 2, kAny, "the gain in dB");
+  expect_between(psnr(Denoiser()(truth), truth), 45, kAny, "the PSNR of the clean one");
+}
+
+void shadows_get_their_light_back_from_any_side(void ** /*state*/) {
+  const Picture truth = scene(256, 256);
+  const auto flipped = [](const Picture &picture) {
+    return changed(picture,
+                   [&](double, const Place &at) { return picture.at(at.x, picture.height - 1 - at.y); });
+  };
+  for (int side = 0; side < 4; ++side) {
+    const auto laid = [&](const Picture &picture) {
+      const Picture lit = side % 2 == 0 ? picture : flipped(picture);
+      return side < 2 ? lit : turned(lit);
+    };
+    const Picture shaded = laid(with_shadows(truth, side == 1 ? 7 : 0));
+    Denoiser automatic;
+    const Picture result = automatic(shaded);
+    expect_kind(automatic, "shadows");
+    expect_between(gain_in_db(result, shaded, laid(truth)), 6, kAny, "the gain in dB");
+    expect_between((mean_of(result) - mean_of(shaded)) / (mean_of(truth) - mean_of(shaded)), 0.6, 1.4,
+                   "the light given back");
+    assert_true(std::ranges::equal(result.values, shaded.values, std::greater_equal()));
+  }
+}
+
+void beads_keep_their_flux_and_get_no_halo(void ** /*state*/) {
+  constexpr int64_t kPitch = 47;
+  const auto centre = [](int64_t column, int64_t row) {
+    return Place{8 + kPitch * column + (row * 13 + column * 5) % 31, 20 + kPitch * row + column * 7 % 13};
+  };
+  Random random(1);
+  const Picture ground =
+      changed(Picture(256, 256), [&](double, const Place &) { return 0.1 + random.real(-0.004, 0.004); });
+  const Picture beads = changed(Picture(256, 256), [&](double, const Place &at) {
+    const Place middle = centre(std::min<int64_t>(at.x / kPitch, 4), std::min<int64_t>(at.y / kPitch, 4));
+    return std::exp(-(std::pow(at.x - middle.x, 2) + std::pow(at.y - middle.y, 2)) / 8);
+  });
+  const Picture truth = ground + beads;
+  for (const Picture &striped : {with_lines(truth, 0, 0.02), with_lines(truth, 0.1, 0),
+                                 truth + stripes_for(truth, {0.7, 60, 10, 0.015})}) {
+    const Picture error = combine(Denoiser()(striped), truth, std::minus<>());
+    double flux = 0;
+    double halo = 0;
+    for (int64_t bead = 0; bead < 25; ++bead) {
+      const Place middle = centre(bead % 5, bead / 5);
+      const double inner = mean_of(error.part({middle.x - 6, middle.y - 6}, 13, 13)) * 169;
+      const double around = (mean_of(error.part({middle.x - 6, middle.y - 16}, 13, 33)) * 429 - inner) / 260;
+      flux += (inner - 169 * around) / 25;
+      halo += (around - mean_of(error)) / 25;
+    }
+    expect_between(flux / (8 * std::numbers::pi), -0.01, 0.01, "the change of flux");
+    expect_between(halo, -0.002, 0.002, "the halo");
+  }
+}
+
+void lattices_are_the_scene_and_scan_lines_on_them_are_not(void ** /*state*/) {
+  for (const double degrees : {0.0, 7.0, 30.0}) {
+    Random random(1);
+    const Picture lattice = changed(Picture(256, 256), [&](double, const Place &at) {
+      double sum = 0.5 + random.real(-0.03, 0.03);
+      for (const double turn : {0, 60, 120}) {
+        const double angle = (degrees + turn) * std::numbers::pi / 180;
+        sum += 0.12 * std::cos(0.7 * (static_cast<double>(at.x) * std::cos(angle) +
+                                      static_cast<double>(at.y) * std::sin(angle)));
+      }
+      return sum;
+    });
+    expect_between(psnr(Denoiser()(lattice), lattice), 45, kAny, "the PSNR of the lattice");
+    const Picture scanned = turned(with_lines(turned(lattice), 0, 0.08));
+    expect_between(gain_in_db(Denoiser()(scanned), scanned, lattice), 4, kAny, "the gain in dB");
+  }
+}
+
+void a_data_bar_and_no_data_stay_and_hide_nothing(void ** /*state*/) {
+  const Picture truth = scene(256, 256);
+  const auto is_covered = [](const Place &at) { return at.y >= 190 || at.x + at.y < 90; };
+  const auto covered = [&](const Picture &picture) {
+    return changed(picture, [&](double value, const Place &at) {
+      return !is_covered(at) ? value : at.y >= 190 ? 0 : -9999;
+    });
+  };
+  const Picture striped = covered(with_lines(truth, 0, 0.05));
+  const Picture result = Denoiser()(striped);
+  expect_between(gain_in_db(result, striped, covered(truth)), 6, kAny, "the gain in dB");
+  assert_true(covered(result).values == result.values);
+}
+
+void faint_stripes_are_named_and_go_when_told(void ** /*state*/) {
+  const Picture truth = scene(160, 160);
+  Denoiser denoiser;
+  assert_true(denoiser(truth).values == truth.values);
+  expect_contains(denoiser.report.text("summary"),
+                  "of 7.5); the image is unchanged. To force it, add --along");
+  const Picture striped = truth + stripes_for(truth, {1, 25, 30, 0.012});
+  denoiser.options.along = GPUIMG_ALONG_DEGREES;
+  denoiser.options.along_degrees = 30;
+  expect_between(gain_in_db(denoiser(striped), striped, truth), 0.3, kAny, "the gain in dB");
+  expect_between(denoiser.report.number("degrees"), 27, 33, "the angle");
+  denoiser.options.kind = GPUIMG_FILTER_LINES;
+  expect_error(denoiser.attempt(striped, striped), denoiser.report, GPUIMG_ERROR_ARGUMENT,
+               "lines run along x, y or z");
+  denoiser.options.along = GPUIMG_ALONG_X;
+  for (const auto &[kind, name] :
+       {std::pair{GPUIMG_FILTER_LINES, "lines"}, {GPUIMG_FILTER_SHADOWS, "shadows"}}) {
+    denoiser.options.kind = kind;
+    denoiser(striped);
+    expect_kind(denoiser, name);
+    assert_true(denoiser.report.number("degrees") == 90);
+  }
+}
+
+void a_detectors_pattern_goes_along_z(void ** /*state*/) {
+  Random random(1);
+  const Picture whole = scene(96 + 120, 24);
+  const Picture truth =
+      changed(Picture(96, 24, 120), [&](double, const Place &at) { return whole.at(at.x + at.z, at.y); });
+  const Picture gains = changed(Picture(96, 24), [&](double, const Place &at) {
+    return at.x == 50 && at.y == 9 ? 0 : random.real(0.93, 1.07);
+  });
+  const Picture projections =
+      changed(truth, [&](double value, const Place &at) { return value * gains.at(at.x, at.y); });
+  Denoiser denoiser;
+  expect_between(gain_in_db(denoiser(projections), projections, truth), 0, kAny, "the gain with no options");
+  denoiser.options.along = GPUIMG_ALONG_Z;
+  expect_between(gain_in_db(denoiser(projections), projections, truth), 9, kAny, "the gain in dB");
+  expect_error(denoiser.attempt(gains, gains), denoiser.report, GPUIMG_ERROR_ARGUMENT, "need a stack");
+}
+
+void each_channel_is_treated_as_it_is_alone(void ** /*state*/) {
+  const Picture bright =
+      changed(scene(160, 160, 1, 5), [](double value, const Place &) { return 5000 * value; });
+  const Picture dim = with_lines(scene(160, 160), 0.1, 0.03);
+  Picture both = stack_of({bright, dim});
+  gpuimg_image image = both.image();
+  image.depth = 1;
+  image.channels = 2;
+  image.x_stride = sizeof(float);
+  image.y_stride = 160 * sizeof(float);
+  image.channel_stride = 160 * image.y_stride;
+  Denoiser automatic;
+  expect_ok(gpuimg_denoise(nullptr, &image, &image, &automatic.options, automatic.report), automatic.report);
+  expect_contains(automatic.report.text("filters"), "channel=2");
+  assert_true(both.values == stack_of({bright, Denoiser()(dim)}).values);
+}
+
+void slices_get_their_own_direction_and_clean_ones_stay(void ** /*state*/) {
+  std::vector<Picture> truths;
+  std::vector<Picture> slices;
+  for (uint32_t z = 0; z < 9; ++z) {
+    const Picture &truth = truths.emplace_back(scene(160, 160, 1, z));
+    slices.push_back(z % 3 == 2 ? truth : truth + stripes_for(truth, {0.7, 60, z < 4 ? 5.0 : -5.0}, z));
+  }
+  Denoiser automatic;
+  const Picture result = automatic(stack_of(slices));
+  for (int64_t z = 0; z < result.depth; ++z) {
+    const Picture slice = slice_of(result, z);
+    if (z % 3 == 2) {
+      assert_true(slice.values == truths[z].values);
+    } else {
+      expect_between(gain_in_db(slice, slices[z], truths[z]), 6, kAny, "the gain in dB");
+      expect_between(mean_of(slice) / mean_of(slices[z]), 0.99, 1.01, "the change of brightness");
+    }
+  }
+  Denoiser repeated;
+  repeated.filters = automatic.reported_filters();
+  assert_true(repeated(stack_of(slices)).values == result.values);
+}
+
+void an_estimate_gives_filters_for_every_kind(void ** /*state*/) {
+  const Picture truth = scene(200, 160);
+  for (const Picture &striped :
+       {with_lines(truth, 0.1, 0.02), with_shadows(truth), truth + stripes_for(truth, {})}) {
+    Denoiser estimator;
+    estimator.estimate(striped);
+    Denoiser worker;
+    worker.filters = estimator.reported_filters();
+    assert_false(worker.filters.empty());
+    assert_true(worker(striped).values == Denoiser()(striped).values);
+  }
+}
+
+void a_bad_treatment_is_named(void ** /*state*/) {
+  for (const auto &[text, message] : {std::pair{"rings", "must begin with lines"},
+                                      {"lines,degrees=30", "the lines lie at 30"},
+                                      {"streaks,width=-1", "not negative"},
+                                      {"streaks,width=nan", "must be finite"},
+                                      {"shadows,colour=1", "one of the names"},
+                                      {"lines,log=yes", "no number"}}) {
+    gpuimg_filter filter;
+    const Report report;
+    expect_error(gpuimg_filter_init_treatment(&filter, sizeof filter, text, report), report,
+                 GPUIMG_ERROR_ARGUMENT, message);
+  }
+}
+
+void any_size_and_any_numbers_are_safe(void ** /*state*/) {
+  Random random(1);
+  const auto number = [&] { return random.pick({0.0, 0.0, 1e-300, 0.4, 1.0, 3.0, 50.0, 1e12, 1e300}); };
+  for (int round = 0; round < 300; ++round) {
+    const Picture picture =
+        with_lines(scene(random.pick({1, 2, 7, 17, 40, 130}), random.pick({1, 2, 5, 9, 33, 100})), 0.1, 0.05);
+    Denoiser denoiser;
+    denoiser.options.iterations = 2;
+    const int32_t kind = random.pick({GPUIMG_FILTER_LINES, GPUIMG_FILTER_SHADOWS, GPUIMG_FILTER_STREAKS});
+    const double degrees = kind == GPUIMG_FILTER_LINES ? random.pick({0, 90, -270}) : random.real(-400, 400);
+    if (random.one_in(2)) {
+      denoiser.options.kind = kind;
+      denoiser.options.along = GPUIMG_ALONG_DEGREES;
+      denoiser.options.along_degrees = degrees;
+    } else {
+      denoiser.filters = {{.struct_size = sizeof(gpuimg_filter),
+                           .kind = kind,
+                           .level = number(),
+                           .sigma_x = number(),
+                           .sigma_y = number(),
+                           .degrees = degrees,
+                           .phase_degrees = -number(),
+                           .y_degrees = number()}};
+    }
+    const Picture result = denoiser(picture);
+    assert_true(std::ranges::all_of(result.values, [](float value) { return std::isfinite(value); }));
+  }
+}
+
+}  // namespace
+
+int main() {
+  const CMUnitTest tests[] = {cmocka_unit_test(gains_and_offsets_of_columns_and_rows_are_removed),
+                              cmocka_unit_test(dead_hot_and_stuck_lines_are_mended_and_nothing_else),
+                              cmocka_unit_test(a_centred_tube_stays_in_a_sinogram),
+                              cmocka_unit_test(shadows_get_their_light_back_from_any_side),
+                              cmocka_unit_test(beads_keep_their_flux_and_get_no_halo),
+                              cmocka_unit_test(lattices_are_the_scene_and_scan_lines_on_them_are_not),
+                              cmocka_unit_test(a_data_bar_and_no_data_stay_and_hide_nothing),
+                              cmocka_unit_test(faint_stripes_are_named_and_go_when_told),
+                              cmocka_unit_test(a_detectors_pattern_goes_along_z),
+                              cmocka_unit_test(each_channel_is_treated_as_it_is_alone),
+                              cmocka_unit_test(slices_get_their_own_direction_and_clean_ones_stay),
+                              cmocka_unit_test(an_estimate_gives_filters_for_every_kind),
+                              cmocka_unit_test(a_bad_treatment_is_named),
+                              cmocka_unit_test(any_size_and_any_numbers_are_safe)};
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
