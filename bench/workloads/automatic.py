@@ -8,7 +8,7 @@ from typing import NamedTuple
 import gpuimg
 import numpy as np
 
-from harness.checks import Array
+from harness.checks import Array, psnr
 from harness.run import OURS, Row, Run, WrongResultError
 from peers import opencv
 
@@ -38,15 +38,11 @@ def _noise(stripes: _Stripes, random: np.random.Generator) -> Array:
     return np.asarray((noise - noise.mean()) * stripes.deviation / noise.std(), np.float32)
 
 
-def _psnr(result: Array, truth: Array) -> float:
-    return float(-10 * np.log10(np.mean(np.square(result - truth, dtype=np.float64)) + 1e-10))
-
-
 def _best_by_hand(striped: Array, truth: Array, stripes: _Stripes, device: str) -> float:
     """The grid knows the true angle, and lies around the true width and length."""
     sigmas = [(stripes.width * a, stripes.length * b) for a, b in ((1, 0.5), (1, 1), (1, 2), (0.5, 1))]
     return max(
-        _psnr(gpuimg.denoise(striped, [gpuimg.Gabor(level, sigma, stripes.degrees)], device=device), truth)
+        psnr(gpuimg.denoise(striped, [gpuimg.Gabor(level, sigma, stripes.degrees)], device=device), truth)
         for level, sigma in itertools.product(_LEVELS, sigmas)
     )
 
@@ -62,7 +58,7 @@ def _striped_row(photos: list[Array], device: str) -> Row:
         start = time.perf_counter()
         result = gpuimg.denoise(striped, device=device)
         times.append((time.perf_counter() - start) * 1e3)
-        losses[f"{number}: {stripes}"] = _best_by_hand(striped, truth, stripes, device) - _psnr(result, truth)
+        losses[f"{number}: {stripes}"] = _best_by_hand(striped, truth, stripes, device) - psnr(result, truth)
     mean = statistics.mean(losses.values())
     if mean > _MOST_LOSS:
         raise WrongResultError(f"automatic filters lose {mean:.2f} dB on average")
@@ -72,7 +68,7 @@ def _striped_row(photos: list[Array], device: str) -> Row:
 
 def _clean_row(photos: list[Array], device: str) -> Row:
     start = time.perf_counter()
-    scores = [_psnr(gpuimg.denoise(photo, device=device), photo) for photo in photos]
+    scores = [psnr(gpuimg.denoise(photo, device=device), photo) for photo in photos]
     ms = (time.perf_counter() - start) * 1e3 / len(photos)
     if min(scores) < _LEAST_CLEAN:
         raise WrongResultError(f"a clean photo falls to {min(scores):.1f} dB")
