@@ -29,8 +29,14 @@ constexpr double kScoreBeyondChance = 30;
 constexpr size_t kSampledLines = 12;
 // Tesseract's layout takes time that grows faster than the page, and cannot be cancelled.
 constexpr int64_t kMostBlobsForTesseract = 40'000;
+// Read across, the characters of vertical lines are as sure as in their right order. So Tesseract's text
+// needs only this share of our score.
+constexpr double kScoreOfColumns = 0.7;
 // Noise forms a letter by chance among some hundred thousand blobs, whichever way up it is.
 constexpr int64_t kMostBlobsALetter = 20'000;
+// In noise or a photo, some blobs stand in rows by chance. They are set against this share of all, so that no
+// warning is given.
+constexpr int64_t kBlobsAMarkInNoise = 8;
 // What analysis needs besides the page, in bytes a pixel.
 constexpr int64_t kAnalysisBytes = 2;
 
@@ -73,8 +79,8 @@ int64_t bytes_of(const std::unique_ptr<Attempt> &attempt) {
 // Each step asks for some lines to be read, and names the step that goes on with them.
 class FastPage : public PageWork {
  public:
-  FastPage(const PageTools &tools, const Language &language, int32_t page_mode)
-      : tools_(tools), language_(language), page_mode_(page_mode) {}
+  FastPage(const PageTools &tools, const Language &language, int32_t page_mode, bool reads_vertical)
+      : tools_(tools), language_(language), page_mode_(page_mode), reads_vertical_(reads_vertical) {}
 
   void load(int64_t page) override {
     scan_ = read_scan(tools_.source, page);
@@ -161,7 +167,7 @@ class FastPage : public PageWork {
   [[nodiscard]] bool may_be_vertical() const {
     const bool reads_well_sideways =
         best_->quarter_turns() % 2 == 1 && 5 * best_->legibility.sure_text >= 4 * best_->legibility.text;
-    return first_turns_ % 2 == 1 && language_.alphabet().has_unspaced() && !reads_well_sideways &&
+    return first_turns_ % 2 == 1 && reads_vertical_ && !reads_well_sideways &&
            best_->blobs() <= kMostBlobsForTesseract && longest_side(scan_) <= kMaxEngineSide;
   }
 
@@ -174,7 +180,8 @@ class FastPage : public PageWork {
     text = tools_.tesseract.read(with_resolution((bitmap != nullptr ? grey : std::get<Image>(scan_)).view()),
                                  tools_.poll);
     used_tesseract_layout = true;
-    used_tesseract = score_of({.text = text.text, .confidence = text.confidence}) > best_->legibility.score;
+    used_tesseract = score_of({.text = text.text, .confidence = text.confidence}) >
+                     kScoreOfColumns * best_->legibility.score;
     next_ = used_tesseract ? nullptr : &FastPage::try_leftovers;
   }
 
@@ -195,13 +202,13 @@ class FastPage : public PageWork {
   }
 
   void take_leftovers() {
-    mend(best_->lines);
     const UnreadInk ink = second_->merge(std::move(leftovers_), best_->lines);
+    mend(best_->lines);
     for (const layout::Rect &box : ink.boxes) {
       unread.boxes.push_back(layout::box_of(layout::mapped(box, best_->analysis.sheet.to_input())));
     }
     unread.marks = ink.marks;
-    unread.all_marks = ink.all_marks;
+    unread.all_marks = std::max(ink.all_marks, best_->blobs() / kBlobsAMarkInNoise);
     drop_chance_letters(best_->lines, best_->blobs());
     rejoin_table_rows(best_->lines);
     compose();
@@ -224,9 +231,11 @@ class FastPage : public PageWork {
 
   void mend(std::vector<ReadLine> &lines) const {
     for (ReadLine &line : lines) {
-      mend_punctuation(line, best_->scan());
       mend_spaces(line);
-      join_boxed_letters(line, best_->analysis.combs);
+      if (line.to_sheet.xx > 0) {
+        mend_punctuation(line, best_->scan());
+        join_boxed_letters(line, best_->analysis.combs);
+      }
     }
   }
 
@@ -269,6 +278,7 @@ class FastPage : public PageWork {
   const PageTools &tools_;
   const Language &language_;
   int32_t page_mode_;
+  bool reads_vertical_;
   Scan scan_;
   std::unique_ptr<Attempt> attempt_;
   std::unique_ptr<Attempt> best_;
@@ -282,9 +292,9 @@ class FastPage : public PageWork {
 
 }  // namespace
 
-std::unique_ptr<PageWork> make_fast_page(const PageTools &tools, const Language &language,
-                                         int32_t page_mode) {
-  return std::make_unique<FastPage>(tools, language, page_mode);
+std::unique_ptr<PageWork> make_fast_page(const PageTools &tools, const Language &language, int32_t page_mode,
+                                         bool reads_vertical) {
+  return std::make_unique<FastPage>(tools, language, page_mode, reads_vertical);
 }
 
 }  // namespace gpuimg

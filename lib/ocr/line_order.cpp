@@ -2,6 +2,7 @@
 
 #include <list>
 #include <optional>
+#include <utility>
 
 #include "ocr/layout/boxes.hpp"
 #include "ocr/layout/rect_grid.hpp"
@@ -111,10 +112,13 @@ void insert_as_line(Entry entry, Entries &entries) {
       entries, [&](const Rect &other) { return other.centre_y() < box.top ? distance(other) : HUGE_VAL; });
   auto place = entries.begin();
   if (above) {
-    place = std::find_if(std::next(*above), entries.end(),
-                         [](const Entry &next) { return !next.line.place.continues_line; });
+    // Lines that are indented further, as in code, may stand between the two.
+    place = std::find_if(std::next(*above), entries.end(), [&](const Entry &next) {
+      const bool is_between = next.box.top > (*above)->box.centre_y() && next.box.centre_y() < box.top;
+      return !next.line.place.continues_line && !is_between;
+    });
   }
-  const bool is_apart = !above || -box.y_overlap((*above)->box) > kNextLine * box.height();
+  const bool is_apart = !above || -box.y_overlap(std::prev(place)->box) > kNextLine * box.height();
   entry.line.place.starts_block = is_apart;
   entry.line.place.starts_paragraph = is_apart;
   if (place != entries.end() && !above && -box.y_overlap(place->box) <= kNextLine * box.height()) {

@@ -1,5 +1,7 @@
 #include "ocr/ocr.hpp"
 
+#include <filesystem>
+
 #include "core/recent_cache.hpp"
 #include "ocr/fast_page.hpp"
 #include "ocr/layout/layout.hpp"
@@ -128,6 +130,13 @@ gpuimg_status read_with_engine(Context &context, const PageSource &source, const
   report.texts["engine"] = choice.language ? "fast" : "tesseract";
   report.texts["engine_reason"] = choice.reason;
 
+  // The fast engine needs Tesseract only for pages that are set vertically.
+  const std::string vertical = settings.language + "_vert";
+  std::error_code ignored;
+  const bool reads_vertical =
+      choice.language &&
+      std::filesystem::exists(std::filesystem::path(settings.folder) / (vertical + ".traineddata"), ignored);
+  settings.language += reads_vertical ? "+" + vertical : "";
   Engines tesseract(context, settings);
   if (!choice.language) {
     place_tesseract(devices, request, choice.reason, report);
@@ -136,7 +145,7 @@ gpuimg_status read_with_engine(Context &context, const PageSource &source, const
   MemoryBudget budget(context.host().memory_limit);
   const PageTools tools{source, request.dpi, tesseract, budget, [&] { callbacks.poll(); }};
   const auto make_work = [&]() -> std::unique_ptr<PageWork> {
-    return choice.language ? make_fast_page(tools, *choice.language, settings.page_mode)
+    return choice.language ? make_fast_page(tools, *choice.language, settings.page_mode, reads_vertical)
                            : std::make_unique<TesseractPage>(tools);
   };
   const PipelineJob job{source,         pages,

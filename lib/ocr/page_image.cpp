@@ -111,15 +111,15 @@ template <class T>
 double backdrop_of(const View &page, const Levels &levels) {
   constexpr double kLightest = 0.75 * kWhite;  // what is darker shows on white
   constexpr int64_t kRare = 10;                // less than one in so many pixels
-  std::array<int64_t, 2> opaque{};             // dark and light pixels
-  std::array<int64_t, 2> rim{};                // those of them that follow a transparent one
+  const int64_t green = page.colour_channels() / 2;
+  std::array<int64_t, 2> opaque{};  // dark and light pixels
+  std::array<int64_t, 2> rim{};     // those of them that follow a transparent one
   for (int64_t y = 0; y < page.height; ++y) {
     bool was_opaque = true;
     for (int64_t x = 0; x < page.width; ++x) {
       const bool is_opaque = 2 * opacity_of(*page.at<T>(x, y, 0, page.channels - 1)) > 1;
       if (is_opaque) {
-        const size_t is_light =
-            levels.grey(*page.at<T>(x, y, 0, page.colour_channels() / 2)) > kLightest ? 1 : 0;
+        const size_t is_light = levels.grey(*page.at<T>(x, y, 0, green)) > kLightest ? 1 : 0;
         ++opaque[is_light];
         rim[is_light] += was_opaque ? 0 : 1;
       }

@@ -19,6 +19,8 @@ using layout::Rect;
 constexpr double kSureLine = 72;
 constexpr double kSureShortLine = 85;
 constexpr double kSureLoneMark = 88;
+constexpr double kDoubtfulWord = 60;
+constexpr double kSurerWordBy = 15;
 constexpr double kIllegible = 55;
 constexpr double kGuesswork = 40;  // such a line is given, but counts as unread
 constexpr int64_t kShortLine = 4;  // letters
@@ -38,6 +40,16 @@ bool may_be_number(const Word &word) {
   return digits > 0 && 2 * digits >= letters_in(word.text);
 }
 
+// Between spaces, unlike a Chinese word.
+bool stands_alone(const std::vector<Word> &words, size_t i) {
+  return (i == 0 || words[i].follows_space) && (i + 1 == words.size() || words[i + 1].follows_space);
+}
+
+layout::Stretch stretch_of(const ReadLine &line, size_t word) {
+  return {word > 0 ? parting(line, word) : -HUGE_VAL,
+          word + 1 == line.reading.words.size() ? HUGE_VAL : parting(line, word + 1)};
+}
+
 std::vector<layout::Stretch> doubtful_numbers(const ReadLine &line, const std::vector<Rect> &combs) {
   const std::vector<Word> &words = line.reading.words;
   std::vector<layout::Stretch> found;
@@ -49,10 +61,26 @@ std::vector<layout::Stretch> doubtful_numbers(const ReadLine &line, const std::v
   }
   for (size_t i = 0, count = found.empty() && line.place.x_height <= kSmallPrint ? words.size() : 0;
        i < count; ++i) {
-    const bool is_last = i + 1 == count;
-    const bool stands_alone = (i == 0 || words[i].follows_space) && (is_last || words[i + 1].follows_space);
-    if (stands_alone && words[i].confidence < kSureShortLine && may_be_number(words[i])) {
-      found.push_back({i > 0 ? parting(line, i) : -HUGE_VAL, is_last ? HUGE_VAL : parting(line, i + 1)});
+    if (stands_alone(words, i) && words[i].confidence < kSureShortLine && may_be_number(words[i])) {
+      found.push_back(stretch_of(line, i));
+    }
+  }
+  return found;
+}
+
+// Other than the numbers that are respaced.
+std::vector<layout::Stretch> doubtful_words(const ReadLine &line,
+                                            const std::vector<layout::Stretch> &numbers) {
+  const std::vector<Word> &words = line.reading.words;
+  std::vector<layout::Stretch> found;
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (words[i].confidence < kDoubtfulWord && letters_in(words[i].text) >= 2 && stands_alone(words, i)) {
+      const layout::Stretch word = stretch_of(line, i);
+      if (std::none_of(numbers.begin(), numbers.end(), [&](const layout::Stretch &number) {
+            return number.left < word.right && word.left < number.right;
+          })) {
+        found.push_back(word);
+      }
     }
   }
   return found;
@@ -74,6 +102,7 @@ layout::Account account_of(const ReadLine &line, const PageAnalysis &page, bool 
                           (line.reading.sureness >= kSurenessOfPoorPrint || page.sheet.has_small_print());
   if (!account.is_poor_print) {
     account.doubtful_numbers = doubtful_numbers(line, page.combs);
+    account.doubtful_words = doubtful_words(line, account.doubtful_numbers);
   }
   return account;
 }
@@ -89,6 +118,9 @@ bool is_convincing(const LineReading &reading, const Leftover &leftover) {
   }
   const double confidence = confidence_of(reading);
   const std::string &first = reading.words.front().text;
+  if (leftover.lens == Lens::closer) {
+    return confidence >= kSureLine;
+  }
   if (leftover.lens == Lens::raised) {
     return reading.words.size() == 1 && is_number(first) && first.size() == leftover.line.marks.size() &&
            confidence >= kSureLine;
@@ -132,6 +164,15 @@ Rect box_on_sheet(const ReadLine &line) {
   const double lowest = *std::max_element(place.baseline.begin(), place.baseline.end()) + place.descent;
   box.bottom = std::clamp(static_cast<int>(std::ceil(lowest)) + 1, box.top + 1, box.bottom);
   return layout::mapped(box, line.to_sheet);
+}
+
+// Of two readings of one line.
+void take_if_better(const ReadLine &again, ReadLine &line) {
+  if (confidence_of(again.reading) >= kIllegible &&
+      legibility_of({&again, 1}).score > legibility_of({&line, 1}).score + kBetterByLetters) {
+    line.strip = again.strip;
+    line.reading = again.reading;
+  }
 }
 
 class Merger {
@@ -178,7 +219,7 @@ class Merger {
       const auto word = std::find_if(words.rbegin(), words.rend(),
                                      [&](const Word &each) { return is_before(each.first_step()); });
       if (is_set || word == words.rend() || !layout::ink_box(line.place).holds(box) ||
-          x_of_step(line.strip, word->last_step()) > box.right + line.place.x_height / 2) {
+          x_of_step(line.strip, word->last_step()) > box.right + double{line.place.x_height} / 2) {
         return;
       }
       const std::string &digits = raised.reading.words.front().text;
@@ -193,6 +234,30 @@ class Merger {
         word->replace(kept, std::string::npos, digits);
       }
       is_set = true;
+    });
+  }
+
+  // Puts the second reading of a word in the place of the first, if it is surer and has lost no mark.
+  void replace_word(const ReadLine &again) {
+    const Rect box = box_on_sheet(again);
+    grid_.for_each(box, [&](int i) {
+      ReadLine &line = lines_[i];
+      std::vector<Word> &words = line.reading.words;
+      const auto old = std::find_if(words.begin(), words.end(),
+                                    [&](const Word &word) { return lies_in(box, word, line); });
+      if (old == words.end() || confidence_of(again.reading) < old->confidence + kSurerWordBy ||
+          length_of(again.reading) < length_of(old->text)) {
+        return;
+      }
+      std::vector<Word> better = again.reading.words;
+      better.front().follows_space = old->follows_space;
+      for (Word &word : better) {
+        for (int32_t &step : word.steps) {
+          step = static_cast<int32_t>(std::lround((x_of_step(again.strip, step) - line.strip.left) /
+                                                  (x_of_step(line.strip, 1) - line.strip.left)));
+        }
+      }
+      words.insert(words.erase(old), better.begin(), better.end());
     });
   }
 
@@ -272,14 +337,21 @@ UnreadInk SecondAttempt::merge(std::vector<ReadLine> read, std::vector<ReadLine>
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) { return scores[a] > scores[b]; });
 
+  for (size_t i = 0; i < read.size(); ++i) {
+    if (leftovers_[i].lens == Lens::widened) {
+      take_if_better(read[i], lines[leftovers_[i].original]);
+    }
+  }
   Merger merger(lines);
   Claims claims(std::move(boxes));
   for (const size_t i : order) {
-    if (!is_convincing(read[i].reading, leftovers_[i])) {
+    if (leftovers_[i].lens == Lens::widened || !is_convincing(read[i].reading, leftovers_[i])) {
       continue;
     }
     if (leftovers_[i].lens == Lens::raised) {
       merger.set_raised(read[i]);
+    } else if (leftovers_[i].lens == Lens::closer) {
+      merger.replace_word(read[i]);
     } else if (claims.is_free(i) &&
                merger.displace(claims.box(i), scores[i], leftovers_[i].lens == Lens::respaced)) {
       claims.grant(i);
@@ -295,8 +367,8 @@ UnreadInk SecondAttempt::merge(std::vector<ReadLine> read, std::vector<ReadLine>
   UnreadInk unread;
   for (const size_t i : order) {
     const size_t marks = leftovers_[i].line.marks.size();
-    if (leftovers_[i].lens != Lens::respaced && may_be_text(read[i]) && claims.is_free(i) &&
-        !merger.has_text_in(claims.box(i))) {
+    if (leftovers_[i].lens != Lens::respaced && leftovers_[i].lens != Lens::closer && may_be_text(read[i]) &&
+        claims.is_free(i) && !merger.has_text_in(claims.box(i))) {
       claims.grant(i);
       unread.boxes.push_back(claims.box(i));
       unread.marks += static_cast<int64_t>(marks);

@@ -74,6 +74,14 @@ void selected_words_stay_in_their_line(void ** /*state*/) {
   expect_read(page, all_lines());
 }
 
+void dark_sidebar_is_read_beside_a_light_page(void ** /*state*/) {
+  ColourPage page(900, 700, kWhite);
+  page.fill({0, 0, 200, 700}, {50, 50, 50});
+  page.print(lettering("Boats\nNets\nMarket\n", 380, 2), 0, 300, {200, 200, 200});
+  page.print(lettering(all_lines(), 1100, 2), 260, 10, kBlack);
+  expect_read(page, all_lines() + "Boats Nets Market");
+}
+
 void highlighter_hides_nothing(void ** /*state*/) {
   for (const Rgb &marker : {Rgb{60, 220, 60}, Rgb{255, 90, 170}}) {
     ColourPage page = page_in(kWhite, kBlack, kBlack);
@@ -131,6 +139,14 @@ void dot_matrix_print_is_read(void ** /*state*/) {
   expect_read(page, text);
 }
 
+void print_of_double_height_is_read(void ** /*state*/) {
+  const std::string text = "Summer meadow 12.50\nBalance due now 38.96\n";
+  DrawnPage page = lettering(text, 800);
+  page = page.mapped(page.width, 5 * page.height / 2,
+                     [](double x, double y) { return std::pair(x, 2 * y / 5); });
+  expect_read(reduced(page, 2), text);
+}
+
 void fax_with_oblong_pixels_is_read_and_boxed_in_them(void ** /*state*/) {
   DrawnPage page = lettering(all_lines(), 1100);
   page = page.mapped(page.width, page.height / 3, [](double x, double y) { return std::pair(x, 3 * y); });
@@ -170,6 +186,26 @@ void signs_and_points_are_kept(void ** /*state*/) {
   crop.write(4, 48, "-7.5\n");
   for (const int32_t page_mode : {7, 8, 13}) {
     expect_text(FastCall(page_mode).read({crop.image()}), "-7.5\n");
+  }
+}
+
+void crop_without_any_margin_is_read(void ** /*state*/) {
+  for (const std::string text : {"336.62\n", "but\n", "795.63\n"}) {
+    DrawnPage page = lettering(text, 300, 2);
+    int left = page.width;
+    int top = page.height;
+    int right = 0;
+    int bottom = 0;
+    page.paint(page.all(), [&](int x, int y, int grey) {
+      if (grey < 128) {
+        std::tie(left, top, right, bottom) =
+            std::tuple(std::min(left, x), std::min(top, y), std::max(right, x), std::max(bottom, y));
+      }
+      return grey;
+    });
+    DrawnPage crop(right + 1 - left, bottom + 1 - top);
+    crop.paint(crop.all(), [&](int x, int y, int) { return page.at(left + x, top + y); });
+    expect_text(FastCall(7).read({crop.image()}), text);
   }
 }
 
@@ -232,7 +268,7 @@ Rgb random_colour(std::minstd_rand &random) {
 // Each line has its own ink, size and ground; the page has grain, and may have a note up or down its side.
 void every_line_is_found_on_random_pages(void ** /*state*/) {
   constexpr int kLeastContrast = 110;
-  for (unsigned seed = 1; seed <= 24; ++seed) {
+  for (size_t seed = 1; seed <= 24; ++seed) {
     std::minstd_rand random(seed * 7919);
     const auto colour_on = [&](const Rgb &ground) {
       for (;;) {
@@ -259,7 +295,7 @@ void every_line_is_found_on_random_pages(void ** /*state*/) {
     });
     const std::string text = FastCall().read({page.image()});
     if (count_errors(all_lines(), text) > 3) {
-      fail_msg("seed %u:\n%s", seed, text.c_str());
+      fail_msg("seed %zu:\n%s", seed, text.c_str());
     }
   }
 }
@@ -271,15 +307,18 @@ int main() {
       cmocka_unit_test(ink_of_any_colour_is_read),
       cmocka_unit_test(ink_as_light_as_its_ground_is_read),
       cmocka_unit_test(selected_words_stay_in_their_line),
+      cmocka_unit_test(dark_sidebar_is_read_beside_a_light_page),
       cmocka_unit_test(highlighter_hides_nothing),
       cmocka_unit_test(white_or_black_letters_show_on_a_transparent_page),
       cmocka_unit_test(title_is_read_on_grainy_grey_paper),
       cmocka_unit_test(note_is_read_in_any_direction_beside_the_text),
       cmocka_unit_test(lone_digits_are_read_at_any_size),
       cmocka_unit_test(dot_matrix_print_is_read),
+      cmocka_unit_test(print_of_double_height_is_read),
       cmocka_unit_test(fax_with_oblong_pixels_is_read_and_boxed_in_them),
       cmocka_unit_test(leaders_give_no_letters),
       cmocka_unit_test(signs_and_points_are_kept),
+      cmocka_unit_test(crop_without_any_margin_is_read),
       cmocka_unit_test(digits_in_boxes_make_one_number),
       cmocka_unit_test(footnote_number_is_no_quote),
       cmocka_unit_test(shaded_cells_are_read_through_their_screen),

@@ -61,13 +61,14 @@ void words_are_the_same_on_any_device_thread_count_and_batch(void ** /*state*/) 
 }
 
 // Skips the test where the language, the font or the program is missing.
-void read_rendered(OcrCall &call, const char *language, const std::string &font, const std::string &text) {
+void read_rendered(OcrCall &call, const char *language, const std::string &font, const std::string &text,
+                   const std::string &flags = "--xsize 2000 --ysize 800") {
   const TemporaryFolder folder;
   write_file(folder / "text", text);
   const std::string command = "cd '" + folder.path() + "' && '" TEXT2IMAGE_COMMAND "' --font '" + font +
                               "' --text text --outputbase page --fonts_dir /usr/share/fonts/truetype/" +
                               (font.starts_with("DejaVu") ? "dejavu" : "wqy") +
-                              " --fontconfig_tmpdir . --xsize 2000 --ysize 800 --leading 24 >/dev/null 2>&1";
+                              " --fontconfig_tmpdir . --leading 24 " + flags + " >/dev/null 2>&1";
   if (std::system(command.c_str()) != 0) {
     skip();
   }
@@ -140,6 +141,19 @@ void right_to_left_indic_and_vertical_text_go_to_tesseract(void ** /*state*/) {
   }
 }
 
+void vertical_page_is_read_with_the_vertical_model(void ** /*state*/) {
+  OcrCall call;
+  const std::string text =
+      "図書館は毎朝九時に開きます学生たちはここで歴史や科学の本を読みます夜になっても多くの人が静かに勉強して"
+      "います";
+  read_rendered(call, "jpn_vert", "WenQuanYi Micro Hei", text);  // skips if that model is missing
+  read_rendered(call, "jpn", "WenQuanYi Micro Hei", text + text,
+                "--xsize 900 --ysize 1400 --writing_mode vertical-upright");
+  expect_text(call.report.text("engine"), "fast");
+  assert_true(call.report.number("tesseract_pages") == 1);
+  expect_contains(call.text(), "科学");
+}
+
 double overlap(const gpuimg_element &a, const gpuimg_element &b) {
   const auto shared = [](int64_t from_a, int64_t size_a, int64_t from_b, int64_t size_b) {
     return std::max<int64_t>(std::min(from_a + size_a, from_b + size_b) - std::max(from_a, from_b), 0);
@@ -186,6 +200,7 @@ int main() {
       cmocka_unit_test(greek_is_read_as_well_as_by_tesseract),
       cmocka_unit_test(chinese_is_read_as_well_as_by_tesseract),
       cmocka_unit_test(japanese_is_read_as_well_as_by_tesseract),
+      cmocka_unit_test(vertical_page_is_read_with_the_vertical_model),
       cmocka_unit_test(right_to_left_indic_and_vertical_text_go_to_tesseract),
       cmocka_unit_test(scans_have_tesseracts_accuracy_and_word_boxes),
   };

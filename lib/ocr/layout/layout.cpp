@@ -22,6 +22,8 @@ constexpr int32_t kOneColumn = 4;
 constexpr int32_t kOneBlock = 6;
 constexpr int32_t kOneCharacter = 10;
 
+constexpr int64_t kTallestCrop = 256;  // pixels; ink at the edge of a larger image is taken for a border
+
 // Up to this slope, lines are sheared level as they are cut out; it makes their letters lean by 3 degrees.
 constexpr double kSteepestShear = 0.05;
 constexpr double kAfterInitial = 0.15;  // the white, in x-heights
@@ -153,6 +155,9 @@ namespace gpuimg {
 
 PageAnalysis analyse_page(const Scan &page, int32_t page_mode, int quarter_turns) {
   layout::Sheet sheet(page, std::max(quarter_turns, 0));
+  if (page_mode != kRawLineMode && sheet.ink().height <= layout::kTallestCrop) {
+    sheet.add_margin();
+  }
   if (page_mode >= kFirstLineMode) {
     return layout::analyse_line(std::move(sheet), page_mode);
   }

@@ -23,6 +23,7 @@ constexpr size_t kMostBlobs = 12'000;
 constexpr double kMostWork = 2;  // page areas that are searched for light letters
 
 constexpr size_t kLeastMarks = 3;
+constexpr double kCloserBy = 0.2;  // x-heights, off the margin above and below a doubtful word
 
 // A lone mark, in letter heights, and the white around it, in its own.
 constexpr double kLowestLoneMark = 0.7;
@@ -71,8 +72,15 @@ class Search {
       if (accounts_[i].has_text) {
         add(Lens::raised, find_raised_marks(page_.lines[i]));
       }
+      if (accounts_[i].is_doubtful && has_narrow_letters(page_.lines[i])) {
+        found_.push_back({.lens = Lens::widened, .line = page_.lines[i], .original = i});
+        continue;
+      }
       for (const Stretch &word : accounts_[i].doubtful_numbers) {
-        add_respaced(page_.lines[i], word);
+        add_word(Lens::respaced, page_.lines[i], word);
+      }
+      for (const Stretch &word : accounts_[i].doubtful_words) {
+        add_word(Lens::closer, page_.lines[i], word);
       }
     }
     std::erase_if(unsure_, std::mem_fn(&Blob::is_amid_specks));
@@ -121,7 +129,8 @@ class Search {
         const TextLine &line = page_.lines[i];
         const double rise = line.baseline_at(x) - blob.box.centre_y();
         if (rise >= -line.descent && rise <= line.x_height + line.ascent &&
-            blob.box.height() <= line.above + line.below && (account == nullptr || account->is_illegible)) {
+            blob.box.height() <= double{line.above + line.below} &&
+            (account == nullptr || account->is_illegible)) {
           account = &accounts_[i];
         }
       });
@@ -133,8 +142,8 @@ class Search {
     const double x = blob.box.centre_x();
     const bool is_panel = blob.fill() >= kLeastPanelFill && blob.box.height() >= kLowestPanel * page_.size;
     if (blob.has_strokes() && blob.box.height() >= 2 * kLeastLetterHeight &&
-        blob.box.width() > blob.box.height() && blob.fill() >= kLeastDarkFill &&
-        (account.is_doubtful || is_panel)) {
+        blob.box.width() > std::min<double>(blob.box.height(), kSmallestDrawing * page_.size) &&
+        blob.fill() >= kLeastDarkFill && (account.is_doubtful || is_panel)) {
       dark_.push_back(blob);
     }
     if (account.is_poor_print) {
@@ -182,7 +191,7 @@ class Search {
     }
   }
 
-  void add_respaced(TextLine line, const Stretch &word) {
+  void add_word(Lens lens, TextLine line, const Stretch &word) {
     std::erase_if(line.marks, [&](const Box &mark) {
       const double x = rect_of(mark).centre_x();
       return x < word.left || x >= word.right;
@@ -190,7 +199,11 @@ class Search {
     if (!line.marks.empty()) {
       const Rect ink = ink_box(line).grown(line.x_height / 4, 0);
       set_ends(line, ink.left, ink.right);
-      found_.push_back({Lens::respaced, std::move(line)});
+      if (lens == Lens::closer) {
+        line.above -= static_cast<float>(kCloserBy * line.x_height);
+        line.below -= static_cast<float>(kCloserBy * line.x_height);
+      }
+      found_.push_back({lens, std::move(line)});
     }
   }
 

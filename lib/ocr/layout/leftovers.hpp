@@ -14,6 +14,8 @@ enum class Lens : uint8_t {
   faint,     // ink that the threshold passed over
   dotted,    // letters made of separate dots
   raised,    // a footnote's number
+  widened,   // a doubtful line of very narrow letters, as on receipts, at twice its width
+  closer,    // a doubtful word, by itself and larger
   respaced,  // a doubtful number, with the same white between all its marks
 };
 
@@ -23,6 +25,7 @@ struct Leftover {
   TextLine line;
   Affine to_sheet;
   std::shared_ptr<const Scan> redrawn;  // what to cut it from, if not the sheet
+  size_t original = 0;                  // of a widened line, its place in the analysis
 };
 
 struct Stretch {
@@ -38,6 +41,7 @@ struct Account {
   bool is_poor_print = false;  // illegible, yet plainly a line of letters
   Stretch sure;                // from its first sure word to its last one
   std::vector<Stretch> doubtful_numbers;
+  std::vector<Stretch> doubtful_words;
 };
 
 // `accounts` has an entry for each line of the analysis. The lines of each lens come in reading order.

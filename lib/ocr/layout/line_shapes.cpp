@@ -12,8 +12,8 @@ constexpr int kLastKnot = TextLine::kKnots - 1;
 // In x-heights. The networks read best when the ink fills about two thirds of the strip's height, and see
 // stray dots and quotes in a wide margin beside it.
 constexpr double kMargin = 0.5;
-constexpr double kMarginBeside = 0.12;
-constexpr double kMarginBesideLoneMark = 0.25;  // which gives it enough steps
+constexpr double kMarginBeside = 0.17;
+constexpr double kMarginBesideLoneMark = 0.3;  // which gives it enough steps
 constexpr double kWideSpace = 3.5;
 constexpr double kLargestDot = 0.4;
 constexpr double kShortestLeader = 2;
@@ -160,7 +160,7 @@ Heights complete(Heights heights, const Proportions &page) {
 }
 
 int side_margin(double x_height, int64_t marks) {
-  return static_cast<int>(std::ceil((marks == 1 ? kMarginBesideLoneMark : kMarginBeside) * x_height));
+  return static_cast<int>(std::max((marks == 1 ? kMarginBesideLoneMark : kMarginBeside) * x_height, 1.0));
 }
 
 TextLine line_of(const Row &row, const Baseline &baseline, const Heights &heights) {
@@ -272,13 +272,25 @@ LineShapes shape_lines(const std::vector<Row> &rows, const Warp &warp) {
   return shapes;
 }
 
+bool has_narrow_letters(const TextLine &line) {
+  constexpr double kWidestNarrowLetter = 0.4;  // in heights of a capital; most are 0.5 to 0.7
+  const double capital = line.x_height + line.ascent;
+  std::vector<double> widths;
+  for (const Box &mark : line.marks) {
+    if (static_cast<double>(2 * mark.height) >= capital) {
+      widths.push_back(static_cast<double>(mark.width));
+    }
+  }
+  return widths.size() >= 3 && median(widths) < kWidestNarrowLetter * capital;
+}
+
 void fit_strip_to_ink(TextLine &line) {
   constexpr double kOuterMarks = 0.9;   // a quantile, which leaves out marks that touch the next line
   constexpr double kMarginOfInk = 0.4;  // a share of its height
   std::vector<double> rises;
   std::vector<double> drops;
   for (const Box &mark : line.marks) {
-    const double baseline = line.baseline_at(static_cast<double>(mark.left + mark.width / 2));
+    const double baseline = line.baseline_at(static_cast<double>(2 * mark.left + mark.width) / 2);
     rises.push_back(baseline - static_cast<double>(mark.top));
     drops.push_back(static_cast<double>(mark.top + mark.height) - baseline);
   }

@@ -15,6 +15,9 @@ struct LineShapes {
 // such as the depth of descenders where it has none, comes from the other rows.
 LineShapes shape_lines(const std::vector<Row> &rows, const Warp &warp);
 
+// As in the double-height print of receipts. The network has too few steps for each such letter.
+bool has_narrow_letters(const TextLine &line);
+
 // For Chinese and Japanese, whose characters have no ascenders or descenders to leave room for.
 void fit_strip_to_ink(TextLine &line);
 

@@ -64,7 +64,7 @@ std::vector<Move> moves_of(const Leftover &leftover) {
 
 TextLine line_as_drawn(const Leftover &leftover) {
   TextLine line = leftover.line;
-  line.width += moves_of(leftover).back().shift;
+  line.width += leftover.lens == Lens::widened ? line.width : moves_of(leftover).back().shift;
   return line;
 }
 
@@ -72,18 +72,22 @@ TextLine line_as_drawn(const Leftover &leftover) {
 template <class Page>
 Histogram copy_marks(const Page &page, const Rect &all, const Leftover &leftover, const View &patch) {
   const Rect area = area_of(line_as_drawn(leftover));
+  const int flip = leftover.lens == Lens::light ? kWhite : 0;
+  // The map is a quarter turn, so a step along the line is one along a row or a column of the sheet.
+  const auto x_step = static_cast<int>(std::lround(leftover.to_sheet.xx));
+  const auto y_step = static_cast<int>(std::lround(leftover.to_sheet.yx));
   Histogram greys{};
   for (const Move &move : moves_of(leftover)) {
     const Rect near = move.from.within(area.moved(-move.shift, 0));
-    for (int y = near.top; y < near.bottom; ++y) {
-      for (int x = near.left; x < near.right; ++x) {
-        const auto from_x = static_cast<int>(leftover.to_sheet.x(x + 0.5, y + 0.5));
-        const auto from_y = static_cast<int>(leftover.to_sheet.y(x + 0.5, y + 0.5));
-        const uint8_t grey =
-            grey_at(page, std::clamp(from_x, 0, all.right - 1), std::clamp(from_y, 0, all.bottom - 1));
-        const uint8_t ink = leftover.lens == Lens::light ? kWhite - grey : grey;
-        uint8_t &drawn = *patch.at<uint8_t>(x + move.shift - area.left, y - area.top);
-        drawn = std::min(drawn, ink);
+    for (int y = near.top; y < near.bottom && near.width() > 0; ++y) {
+      auto from_x = static_cast<int>(std::floor(leftover.to_sheet.x(near.left + 0.5, y + 0.5)));
+      auto from_y = static_cast<int>(std::floor(leftover.to_sheet.y(near.left + 0.5, y + 0.5)));
+      auto *drawn = patch.at<uint8_t>(near.left + move.shift - area.left, y - area.top);
+      for (const uint8_t *end = drawn + near.width(); drawn != end;
+           ++drawn, from_x += x_step, from_y += y_step) {
+        const auto ink = static_cast<uint8_t>(flip ^ grey_at(page, std::clamp(from_x, 0, all.right - 1),
+                                                             std::clamp(from_y, 0, all.bottom - 1)));
+        *drawn = std::min(*drawn, ink);
         ++greys[ink];
       }
     }
@@ -117,6 +121,16 @@ void clear_beyond_marks(const Leftover &leftover, const View &patch) {
   }
 }
 
+// Doubles the width of all that lies to the right of column `left`.
+void widen(int64_t left, const View &patch) {
+  for (int y = 0; y < patch.height; ++y) {
+    auto *row = patch.at<uint8_t>(left, y);
+    for (int64_t x = patch.width - left - 1; x > 0; --x) {
+      row[x] = static_cast<uint8_t>((row[x / 2] + row[(x - 1) / 2]) / 2);
+    }
+  }
+}
+
 void draw_patch(const Scan &sheet, const Leftover &leftover, const View &patch) {
   const Scan &source = leftover.redrawn ? *leftover.redrawn : sheet;
   const Rect all = bounds_of(shape_of(source));
@@ -128,12 +142,14 @@ void draw_patch(const Scan &sheet, const Leftover &leftover, const View &patch) 
   for (int grey = 0; grey <= kWhite; ++grey) {
     stretched[grey] = static_cast<uint8_t>(std::clamp<int>((grey - ink) * kWhite / range, 0, kWhite));
   }
-  for (int y = 0; y < patch.height; ++y) {
+  for (int y = 0; y < patch.height && range < kWhite; ++y) {
     auto *row = patch.at<uint8_t>(0, y);
     std::transform(row, row + patch.width, row, [&](uint8_t grey) { return stretched[grey]; });
   }
   if (leftover.lens == Lens::light) {
     clear_beyond_marks(leftover, patch);
+  } else if (leftover.lens == Lens::widened) {
+    widen(leftover.line.left - area_of(leftover.line).left, patch);
   }
 }
 

@@ -15,6 +15,8 @@
 namespace gpuimg::layout {
 namespace {
 
+constexpr double kPaperQuantile = 0.9;  // of a page's greys
+
 void invert_area(Bitmap &page, const Rect &area) {
   for (int y = area.top; y < area.bottom; ++y) {
     for_each_word(page.row(y), area.left, area.right, [](uint64_t &word, uint64_t mask) { word ^= mask; });
@@ -94,11 +96,28 @@ void shrink_area(Page &page, const Rect &from, const Rect &to) {
   }
 }
 
+template <class Page>
+Scan with_margin(const Page &page, const Rect &all, int margin) {
+  Image larger(View::packed(nullptr, SampleType::u8, all.right + 2 * margin, all.bottom + 2 * margin));
+  std::vector<uint8_t> greys;
+  for (int y = 0; y < all.bottom; ++y) {
+    for (int x = 0; x < all.right; ++x) {
+      greys.push_back(grey_at(page, x, y));
+    }
+  }
+  std::fill_n(larger.view().at<uint8_t>(0, 0), larger.view().slice_bytes(),
+              static_cast<uint8_t>(quantile(std::vector(greys), kPaperQuantile)));
+  for (int y = 0; y < all.bottom; ++y) {
+    std::copy_n(&greys[static_cast<size_t>(y) * all.right], all.right,
+                larger.view().at<uint8_t>(margin, margin + y));
+  }
+  return larger;
+}
+
 // Unlike a photo or noise, whose small blobs are texture.
 bool is_mostly_paper(const View &page) {
-  constexpr int kStep = 5;        // pixels from sample to sample
-  constexpr double kPaper = 0.9;  // a quantile of the greys
-  constexpr double kTint = 0.9;   // of the paper's grey; what is lighter counts as paper
+  constexpr int kStep = 5;       // pixels from sample to sample
+  constexpr double kTint = 0.9;  // of the paper's grey; what is lighter counts as paper
   constexpr double kLeastShare = 0.5;
   std::vector<uint8_t> greys;
   for (int y = 0; y < page.height; y += kStep) {
@@ -106,7 +125,7 @@ bool is_mostly_paper(const View &page) {
       greys.push_back(*page.at<uint8_t>(x, y));
     }
   }
-  return quantile(greys, 1 - kLeastShare) >= kTint * quantile(greys, kPaper);
+  return quantile(greys, 1 - kLeastShare) >= kTint * quantile(greys, kPaperQuantile);
 }
 
 }  // namespace
@@ -231,6 +250,17 @@ bool Sheet::level(double slope) {
   }
   replace(resampled(scan(), ink(), turn), turn.to_old);
   return true;
+}
+
+void Sheet::add_margin() {
+  constexpr int kMargin = 4;  // pixels
+  const Rect all = bounds_of(ink());
+  if (count_black(ink(), all) == count_black(ink(), all.grown(-1, -1))) {
+    return;
+  }
+  std::visit([&](const auto &pixels) { prepared_ = with_margin(pixels, all, kMargin); }, scan());
+  to_input_ = to_input_ * Affine{.x0 = -kMargin, .y0 = -kMargin};
+  find_ink();
 }
 
 void Sheet::shrink(const Rect &from, const Rect &to) {

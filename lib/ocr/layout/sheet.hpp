@@ -22,6 +22,8 @@ class Sheet {
   void turn(int quarter_turns);
   // Turns the page so that lines which fall by `slope` become level, unless it would grow too much by that.
   bool level(double slope);
+  // Adds paper all round, if there is ink at the edge. A strip would repeat that ink outwards.
+  void add_margin();
   // These make paper of runs that are one pixel high.
   void erase_underlines(const std::vector<Rect> &runs);
   void erase_rules(const std::vector<Rect> &runs, int thickness);

@@ -6,14 +6,14 @@
 
 namespace gpuimg {
 
-// Bullets, a full stop that was read as a comma, and a double quote read as two single marks. `page` is what
-// the line was cut from.
+// Bullets, an I that was read as a bar, a full stop that was read as a comma, and a double quote read as two
+// single marks. `page` is what the line was cut from.
 void mend_punctuation(ReadLine &read, const Scan &page);
 
 // Minus signs, decimal points and a dot before a word, where the network has passed over them.
 void mend_signs(ReadLine &line, const Scan &page);
 
-// Joins digits between which the ink shows no space.
+// Joins digits, and a minus and its digits, between which the ink shows no space.
 void mend_spaces(ReadLine &line);
 
 // Makes one word of the letters in a row of boxes.

@@ -1,5 +1,6 @@
 #include "core/utf8.hpp"
 #include "ocr/layout/boxes.hpp"
+#include "ocr/layout/line_shapes.hpp"
 #include "ocr/proofreading/greys.hpp"
 #include "ocr/proofreading/legibility.hpp"
 #include "ocr/proofreading/mending.hpp"
@@ -44,10 +45,9 @@ bool is_dash_before(const Rect &mark, const Rect &digit) {
          digit.left - mark.right <= kWidestGap * size && mark.right <= digit.left + 1;
 }
 
-bool is_dot_before(const Rect &mark, const Rect &letter, const TextLine &line) {
-  const double size = line.x_height + line.ascent;
+bool is_dot_before(const Rect &mark, const Rect &letter, double size, double baseline) {
   const auto [narrow, wide] = std::minmax({mark.width(), mark.height()});
-  const double foot = std::min<double>(letter.bottom, line.baseline_at(mark.left) + 1);
+  const double foot = std::min<double>(letter.bottom, baseline + 1);
   return wide >= kSmallestDot * size && wide <= kLargestDot * size && wide <= 3 * narrow / 2 + 1 &&
          std::abs(mark.bottom - foot) <= std::max(kDotOffBaseline * size, 1.0) &&
          letter.left - mark.right <= kWidestGapAtDot * size && mark.right <= letter.left + 1;
@@ -114,7 +114,10 @@ std::optional<Rect> find_touching_dash(const Rect &mark, const Scan &page) {
 class SignMender {
  public:
   explicit SignMender(ReadLine &line)
-      : line_(line), place_(line.place), is_broken_(has_broken_letters(line)) {}
+      : line_(line),
+        place_(line.place),
+        is_broken_(has_broken_letters(line)),
+        stretch_(layout::has_narrow_letters(line.place) ? 2 : 1) {}
 
   void add_pale_points(const Scan &page) {
     std::vector<Box> &marks = line_.place.marks;
@@ -152,21 +155,29 @@ class SignMender {
       if (is_letter(mark) || !is_letter(next)) {
         continue;
       }
-      const bool is_dash = is_dash_before(mark, next);
-      if (!is_dash && (is_broken_ || !is_dot_before(mark, next, place_))) {
+      const bool is_dash = is_dash_before(in_proportion(mark), in_proportion(next));
+      if (!is_dash &&
+          (is_broken_ || !is_dot_before(in_proportion(mark), in_proportion(next),
+                                        place_.x_height + place_.ascent, place_.baseline_at(mark.left)))) {
         continue;
       }
       const Rect before = i > 0 ? layout::rect_of(place_.marks[i - 1]) : Rect{};
-      const double gap = i > 0 ? mark.left - before.right : HUGE_VAL;
-      if (gap > std::max(kWidestGap * next.height(), 2.0 * (next.left - mark.right))) {
+      const double gap = i > 0 ? stretch_ * (mark.left - before.right) : HUGE_VAL;
+      if (gap > std::max(kWidestGap * next.height(), 2.0 * stretch_ * (next.left - mark.right))) {
         put_before_word(is_dash ? '-' : '.', mark, next);
-      } else if (!is_dash && is_letter(before) && takes_room(before, mark, next)) {
+      } else if (!is_dash && is_letter(before) &&
+                 takes_room(in_proportion(before), in_proportion(mark), in_proportion(next))) {
         put_between_digits(i);
       }
     }
   }
 
  private:
+  // A mark of narrow print, at the width that it would have in usual print.
+  [[nodiscard]] Rect in_proportion(const Rect &mark) const {
+    return {stretch_ * mark.left, mark.top, stretch_ * mark.right, mark.bottom};
+  }
+
   [[nodiscard]] bool is_letter(const Rect &mark) const {
     return mark.height() >= kLowestLetter * (place_.x_height + place_.ascent);
   }
@@ -222,23 +233,28 @@ class SignMender {
     return std::min(dot.width(), dot.height()) >= 2 * kSmallestDot * (place_.x_height + place_.ascent) - 0.5;
   }
 
-  // The network shows a digit somewhere on it, so the marks are counted where they can be.
+  // The network shows a digit anywhere on it, so the marks are counted. If some touch, their widths are
+  // compared.
   [[nodiscard]] size_t place_in(const Word &word, size_t dot) const {
-    const double slack = place_.x_height / 2;
-    size_t before = 0;
-    size_t all = 0;
+    const double slack = place_.x_height / 2 / static_cast<float>(stretch_);
+    std::array<size_t, 2> counts{};  // before the dot, and after it
+    std::array<Rect, 2> boxes{};
     for (size_t i = 0; i < place_.marks.size(); ++i) {
       const Rect mark = layout::rect_of(place_.marks[i]);
       if (is_letter(mark) && mark.right > x_of(word.first_step()) - slack / 2 &&
-          mark.left < x_of(word.last_step()) + slack / 2) {
-        before += i < dot ? 1 : 0;
-        ++all;
+          mark.left < x_of(word.last_step()) + slack) {
+        const size_t side = i < dot ? 0 : 1;
+        boxes.at(side) = counts.at(side)++ == 0 ? mark : boxes.at(side);
+        boxes.at(side).include(mark);
       }
     }
     const size_t sign = word.text.starts_with('-') ? 1 : 0;
-    if (const std::string_view digits = std::string_view(word.text).substr(sign);
-        all == digits.size() && std::all_of(digits.begin(), digits.end(), is_digit)) {
-      return sign + before;
+    const std::string_view digits = std::string_view(word.text).substr(sign);
+    if (counts[0] > 0 && counts[1] > 0 && std::all_of(digits.begin(), digits.end(), is_digit)) {
+      const double share = static_cast<double>(boxes[0].width()) / (boxes[0].width() + boxes[1].width());
+      return sign + (counts[0] + counts[1] == digits.size()
+                         ? counts[0]
+                         : std::lround(share * static_cast<double>(digits.size())));
     }
     const double x = layout::rect_of(place_.marks[dot]).centre_x();
     return std::count_if(word.steps.begin(), word.steps.end(), [&](int32_t step) { return x_of(step) < x; });
@@ -281,17 +297,23 @@ class SignMender {
     const Rect mark = layout::rect_of(place_.marks[dot]);
     const auto before = static_cast<double>(mark.left - layout::rect_of(place_.marks[dot - 1]).right);
     const auto after = static_cast<double>(place_.marks[dot + 1].left - mark.right);
+    std::vector<Word> &words = line_.reading.words;
+    if (left->text == "." && left != words.begin() && is_digit(left[-1].text.back())) {
+      left[-1].append(*left);
+      left = words.erase(left) - 1;
+    }
     const size_t digits_end = left->text.size() - (left->text.ends_with('.') ? 1 : 0);
     if (digits_end > 0 && is_digit(left->text[digits_end - 1]) && after <= before + place_.x_height / 3) {
       left->replace(digits_end, 1, ".");
       left->append(left[1]);
-      line_.reading.words.erase(left + 1);
+      words.erase(left + 1);
     }
   }
 
   ReadLine &line_;
   const TextLine &place_;
   bool is_broken_;
+  int stretch_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "core/utf8.hpp"
 #include "ocr/layout/blobs.hpp"
+#include "ocr/layout/boxes.hpp"
 #include "ocr/proofreading/greys.hpp"
 #include "ocr/proofreading/legibility.hpp"
 #include "ocr/proofreading/mending.hpp"
@@ -21,6 +22,8 @@ constexpr double kSmallestBullet = 0.35;
 constexpr double kLargestBullet = 1.1;
 constexpr double kLowestBullet = 0.4;  // of its middle
 constexpr double kHighestBullet = 0.9;
+constexpr double kCapitalTolerance = 0.16;  // of its height
+constexpr double kLettersBesideBar = 2;     // sure ones; a bar on its own is a rule
 // Of a full stop: its height over its width, and the other way round.
 constexpr double kTallestStop = 1.25;
 constexpr double kWidestStop = 1.5;
@@ -115,6 +118,22 @@ void mend_bullet(ReadLine &read, const Scan &page) {
   }
 }
 
+// A capital I without serifs reads as a bar. A true bar reaches below the baseline.
+void mend_bar(Word &word, const ReadLine &read) {
+  const TextLine &line = read.place;
+  const double x = x_of_step(read.strip, word.first_step() + 0.5);
+  const double capital = line.x_height + line.ascent;
+  const auto is_capital_i = [&](const Box &mark) {
+    const layout::Rect box = layout::rect_of(mark);
+    return std::abs(box.centre_x() - x) < line.x_height / 2 && 3 * box.width() <= box.height() &&
+           std::abs(box.bottom - line.baseline_at(x)) <= std::max(kDeepestStop * line.x_height, 1.0) &&
+           std::abs(box.height() - capital) <= kCapitalTolerance * capital;
+  };
+  if (std::any_of(line.marks.begin(), line.marks.end(), is_capital_i)) {
+    word.text[0] = 'I';
+  }
+}
+
 }  // namespace
 
 void mend_punctuation(ReadLine &read, const Scan &page) {
@@ -122,6 +141,9 @@ void mend_punctuation(ReadLine &read, const Scan &page) {
   mend_bullet(read, page);
   for (Word &word : read.reading.words) {
     std::string &text = word.text;
+    if (text == "|" && legibility_of({&read, 1}).score >= kLettersBesideBar) {
+      mend_bar(word, read);
+    }
     if (text.ends_with(',')) {
       const double x = x_of_step(read.strip, word.last_step() + 0.5);
       const LowMarks marks = low_marks_in(line, x - line.x_height, x + kReachPastComma * line.x_height);

@@ -8,6 +8,7 @@ namespace {
 
 // In heights of a capital.
 constexpr double kLowestDigit = 0.8;
+constexpr double kWidestGapAfterSign = 0.42;
 constexpr double kWidestDigit = 0.9;
 // A space between digits adds at least this share to the step from one to the next.
 constexpr double kSpaceOverPitch = 0.22;
@@ -61,13 +62,21 @@ Gap gap_before(const ReadLine &line, size_t word) {
                     x_of_step(line.strip, words[word].first_step() + 2));
 }
 
+// A minus that was read as a word, though it stands as close to its number as the digits do to each other.
+bool is_sign_of_next(const ReadLine &line, size_t word) {
+  const double capital = line.place.x_height + line.place.ascent;
+  return line.reading.words[word - 1].text == "-" &&
+         gap_before(line, word).width <= kWidestGapAfterSign * capital;
+}
+
 }  // namespace
 
 void mend_spaces(ReadLine &line) {
   std::vector<Word> &words = line.reading.words;
   for (size_t i = words.size(); i-- > 1;) {
-    if (is_digit(words[i - 1].text.back()) && is_digit(words[i].text.front()) &&
-        keeps_pitch(line.place, gap_before(line, i).next)) {
+    if (is_digit(words[i].text.front()) &&
+        (is_digit(words[i - 1].text.back()) ? keeps_pitch(line.place, gap_before(line, i).next)
+                                            : is_sign_of_next(line, i))) {
       words[i - 1].append(words[i]);
       words.erase(words.begin() + static_cast<int64_t>(i));
     }

@@ -1,5 +1,7 @@
 #include "ocr/layout/ink/grids.hpp"
 
+#include <utility>
+
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/ink/zones.hpp"
 #include "ocr/layout/morphology.hpp"
@@ -121,7 +123,7 @@ class GridFinder {
     const auto is_side = [&](const Rect &side) {
       return count_black(page_, side) >= kSideOfABox * std::max(side.width(), side.height());
     };
-    const auto ring = static_cast<int>(blob.pixels / (2 * (box.width() + box.height()))) + 1;
+    const auto ring = static_cast<int>(blob.pixels / (int64_t{2} * (box.width() + box.height()))) + 1;
     return box.height() <= kTallestComb * size_ && box.width() <= kWidestCombCell * box.height() &&
            2 * box.width() >= box.height() && blob.runs <= 2 * int64_t{box.height()} &&
            count_black(page_, box) - count_black(page_, box.grown(-ring, -ring)) >=

@@ -1,5 +1,7 @@
 #include "ocr/layout/ink/ground.hpp"
 
+#include <utility>
+
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/ink/threshold.hpp"
 #include "ocr/layout/wide_vectors.hpp"

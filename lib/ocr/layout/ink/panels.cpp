@@ -2,6 +2,7 @@
 #include <functional>
 #include <numeric>
 #include <optional>
+#include <utility>
 
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/ink/dark_on_light.hpp"
@@ -22,8 +23,9 @@ constexpr int kLeastInk = 40;  // in grey levels from the ground
 constexpr int kLeastGaps = 8;  // a single letter parts this many rows
 constexpr size_t kSampledGaps = 2000;
 constexpr double kLeastFill = 0.25;  // of a panel's hull; a grid or a frame has less
-constexpr double kRectangle = 0.93;  // a hull's share of its box
+constexpr double kRectangle = 0.86;  // a hull's share of its box; its corners may be round
 constexpr double kConvex = 0.8;      // the share of a hull that lies between the ends of its zone's rows
+constexpr double kLettersAcrossSidebar = 4;  // a large Chinese character that encloses its strokes has fewer
 constexpr int kMostBlobsALetter = 8;
 constexpr double kRareInk = 0.1;        // a share of the gaps
 constexpr double kPlainPaper = 0.93;    // the least level, beside the paper's, that needs no redrawing
@@ -217,9 +219,10 @@ class Redrawing {
     if (is_whole_page && count_black(ink, bounds_of(ink)) < kMostInkOnPage * area) {
       return true;
     }
-    const bool is_rectangle =
-        area >= kRectangle * panel.zone->box.area() && panel.zone->box.width() > panel.zone->box.height();
-    if (is_rectangle && 2 * count_black(ink, bounds_of(ink)) < area &&
+    const bool is_rectangle = area >= kRectangle * panel.zone->box.area() &&
+                              (panel.zone->box.width() > panel.zone->box.height() ||
+                               panel.zone->box.width() > kLettersAcrossSidebar * typical_height(blobs));
+    if (is_rectangle && is_convex(panel) && 2 * count_black(ink, bounds_of(ink)) < area &&
         kMostBlobsALetter * std::count_if(blobs.begin(), blobs.end(), std::mem_fn(&Blob::has_strokes)) >
             std::ssize(blobs)) {
       return true;

@@ -59,7 +59,9 @@ void remove_from(const Screens &screens, Page &page, const Rect &all) {
     for (int y = cell.top; y < cell.bottom; ++y) {
       for (int x = cell.left; x < cell.right; ++x, ++mean) {
         if (screens.area.is_black(x, y)) {
-          set_grey(page, x, y, std::clamp<int>(kWhite - (tint - *mean) * kGain * kWhite / tint, 0, kWhite));
+          set_grey(
+              page, x, y,
+              std::clamp<int>(static_cast<int>(kWhite - (tint - *mean) * kGain * kWhite / tint), 0, kWhite));
         }
       }
     }
