@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strings"
 	"testing"
 
 	"gpuimg"
@@ -113,6 +114,34 @@ func TestEstimateRepeatsTheRunAndCanBeReadInParts(t *testing.T) {
 	equal(t, result(gpuimg.EstimateNoiseInParts(background, stack.Layout, read, nil)), estimate)
 	refuse := func(gpuimg.Voxel, *gpuimg.Array[uint8]) error { return io.EOF }
 	fails(t, callError(gpuimg.EstimateNoiseInParts(background, stack.Layout, refuse, nil)), gpuimg.ErrCancelled, "EOF")
+}
+
+func TestKindAndDirectionChooseATreatmentThatRepeatsTheRun(t *testing.T) {
+	for start, options := range map[string]*gpuimg.DenoiseOptions{
+		"lines":              {Kind: gpuimg.KindLines, Along: gpuimg.AlongY},
+		"shadows,degrees=90": {Kind: gpuimg.KindShadows, Along: gpuimg.AlongX},
+		"streaks,degrees=30": {Kind: gpuimg.KindStreaks, Along: gpuimg.AlongDegrees(30)},
+	} {
+		options.Device = "cpu"
+		clean, again := stripes(), stripes()
+		filters := must(gpuimg.DenoiseInto(background, clean, clean, options)).Filters
+		if !strings.Contains(fmt.Sprint(filters), start) {
+			t.Errorf("got %v, want %s", filters, start)
+		}
+		options.Use(result(gpuimg.EstimateNoise(background, again, options)))
+		must(gpuimg.DenoiseInto(background, again, again, options))
+		equal(t, again, clean)
+	}
+}
+
+func TestClipKeepsTheResultWithinTheRange(t *testing.T) {
+	stack, options := stripes(), &gpuimg.DenoiseOptions{Filters: vertical, RangeMin: 1500, RangeMax: 2000, Clip: true}
+	must(gpuimg.DenoiseInto(background, stack, stack, options))
+	for _, sample := range stack.Pix {
+		if sample < 1500 || sample > 2000 {
+			t.Fatalf("a sample is %g", sample)
+		}
+	}
 }
 
 func TestBlockIsAsThatPartOfTheWhole(t *testing.T) {

@@ -51,6 +51,19 @@
 %! settings = gpuimg_estimate (striped);
 %! assert (gpuimg_denoise (striped, settings{:}, "Device", "cpu"), u);
 
+%!test # kind and direction choose a treatment, whose text repeats the run
+%! for one = {"lines", "y", "lines"; "shadows", "x", "shadows,degrees=90"; "streaks", 30, "streaks,degrees=30"}'
+%!   [u, report] = gpuimg_denoise (striped, "Kind", one{1}, "Along", one{2}, "Device", "cpu");
+%!   assert (any (strncmp ({report.filters.kind}, one{3}, numel (one{3}))));
+%!   filters = cellfun (@gpuimg_treatment, {report.filters.kind});
+%!   assert (filters, report.filters);
+%!   assert (gpuimg_denoise (striped, filters, "Device", "cpu"), u);
+%! endfor
+
+%!test # the result can be kept within the range
+%! u = gpuimg_denoise (striped, stripes, "Range", [400 600], "Clip", true);
+%! assert ([min(u(:)), max(u(:))], [400 600]);
+
 %!test # an array that is read in parts has the same estimate
 %! part = @(start, count) striped(start(1) + (0:count(1)-1), start(2) + (0:count(2)-1));
 %! assert (gpuimg_estimate (part, "Size", size (striped)), gpuimg_estimate (striped), -1e-9);

@@ -77,6 +77,15 @@ def test_ome_zarr_comes_back_with_its_metadata_labels_and_a_new_pyramid(samples,
         assert_array_equal(after[smaller], np.rint(means))
 
 
+def test_each_channel_gets_its_own_estimate(samples, tmp_path):
+    result = on_dask.denoise(ome_zarr(tmp_path / "in.zarr", samples), device="cpu").compute()
+    assert_allclose(result, in_one_call(samples, device="cpu"), rtol=0, atol=1)
+    assert_array_equal(result[:, 2], samples[:, 2])
+    for channel, across in (0, -1), (1, -2):
+        steps = [np.median(np.abs(np.diff(1.0 * one[:, channel], axis=across))) for one in (result, samples)]
+        assert steps[0] < 0.6 * steps[1]
+
+
 def test_each_time_point_is_a_volume_with_the_images_spacing(samples, tmp_path):
     samples, settings = samples[:, :1, :, :32, :32], {"range": (0, 4000), "rms": 0.5, "boundary": "periodic"}
     result = on_dask.denoise(ome_zarr(tmp_path / "in.zarr", samples), SHORT, volume=True, **settings, **QUICK)

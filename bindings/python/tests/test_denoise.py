@@ -115,6 +115,31 @@ def test_estimated_filters_remove_the_stripes_and_repeat_the_run(scene, noise):
     assert gpuimg.estimate(scene).filters == []
 
 
+@pytest.mark.parametrize(
+    ("kind", "along", "words"),
+    [
+        ("lines", "y", "lines"),
+        ("shadows", "x", "shadows,degrees=90"),
+        ("streaks", 30, "streaks,degrees=30"),
+        ("lines", "z", "lines,along_z=1"),
+    ],
+)
+def test_kind_and_direction_choose_a_treatment_whose_text_repeats_the_run(scene, noise, kind, along, words):
+    stack = np.stack([scene[z : z + 64, :80] for z in range(32)]) + noise(80, dtype=np.float32) / 2000
+    report = gpuimg.Report()
+    result = gpuimg.denoise(stack, kind=kind, along=along, device="cpu", report=report)
+    assert report["kind"] == kind and any(one.text.startswith(words) for one in report.filters)
+    filters = [gpuimg.Treatment(one.text) for one in report.filters]
+    assert_array_equal(gpuimg.denoise(stack, filters, device="cpu"), result)
+
+
+def test_clip_keeps_the_result_within_the_inputs_range(noise):
+    image = (noise(40, 50) > 128).astype(np.float32)
+    free, clipped = (gpuimg.denoise(image, STRIPES, clip=clip, device="cpu") for clip in (False, True))
+    assert free.min() < 0
+    assert_array_equal(clipped, free.clip(0, 1))
+
+
 def test_an_unknown_keyword_is_named(noise):
     with pytest.raises(TypeError, match="'iteration'.* iterations"):
         gpuimg.denoise(noise(8, 8), iteration=None)

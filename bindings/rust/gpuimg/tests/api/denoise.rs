@@ -163,3 +163,34 @@ fn wrong_options_are_named() -> Result<()> {
     assert_fails(vertical().psi(&image).run(&image), Status::Argument, "psi");
     Ok(())
 }
+
+#[test]
+fn kind_and_direction_choose_a_treatment_whose_text_repeats_the_run() -> Result<()> {
+    let pixels = stripes();
+    let image = View::new(&pixels, Layout::new(SIDE, SIDE))?;
+    for (kind, along, expected, degrees) in [
+        (StripeKind::Lines, Along::Y, FilterKind::Lines, 0.0),
+        (StripeKind::Shadows, Along::X, FilterKind::Shadows, 90.0),
+        (StripeKind::Streaks, Along::Degrees(30.0), FilterKind::Streaks, 30.0),
+    ] {
+        let (clean, report) = Denoise::new().device("cpu").kind(kind).along(along).run(image)?;
+        let is_expected = |one: &Filter| one.kind == expected && (one.degrees.2 - degrees).abs() < 7.0;
+        assert!(report.filters().iter().any(is_expected), "{report:?}");
+        let mut again = Denoise::new().device("cpu");
+        for text in report.treatments() {
+            again = again.filter(Filter::treatment(&text)?);
+        }
+        assert_eq!(again.run(image)?.0.samples::<f32>(), clean.samples());
+    }
+    assert_fails(Filter::treatment("lines,angle=3"), Status::Argument, "angle");
+    Ok(())
+}
+
+#[test]
+fn clip_keeps_the_result_within_the_range() -> Result<()> {
+    let pixels = stripes();
+    let image = View::new(&pixels, Layout::new(SIDE, SIDE))?;
+    let (clean, _) = vertical().range(1500.0, 2000.0).clip(true).run(image)?;
+    assert!(clean.samples::<f32>().unwrap().iter().all(|sample| (1500.0..=2000.0).contains(sample)));
+    Ok(())
+}
