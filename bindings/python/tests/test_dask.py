@@ -95,6 +95,28 @@ def test_mosaic_in_blocks_has_no_seams(scene, noise, settings):
     assert_near(result.compute(), gpuimg.denoise(mosaic, iterations=10, **settings, **CPU), 0.01)
 
 
+@pytest.mark.parametrize(
+    "settings", [{}, {"kind": "shadows", "along": "y"}, {"kind": "streaks", "along": 30}, {"along": "z"}]
+)
+def test_treatments_are_those_of_one_process_even_for_large_slices(scene, noise, settings):
+    count = 32 if settings.get("along") == "z" else 2
+    stack = np.stack([100 + 1000 * np.tile(scene, 3)[z:][: 256 // count] for z in range(count)]) + noise(1200)
+    stack[..., 700] = 0
+    with dask.config.set({"array.chunk-size": "600KiB"}):
+        result = on_dask.denoise(da.from_array(stack, 100), **settings, **CPU).compute()
+    assert result[..., 700].all()
+    assert_near(result, gpuimg.denoise(stack, **settings, **CPU), 1e-5)
+
+
+def test_a_striped_slice_among_clean_ones_is_found(scene, noise):
+    stack = np.stack([1000 * scene[5 * z :][:128, :160] for z in range(10)])
+    stack[4] += noise(160)
+    assert on_dask.estimate(stack).per_slice
+    result = on_dask.denoise(da.from_array(stack, (3, 64, 64)), **CPU).compute()
+    assert (result != stack).any(axis=(1, 2)).nonzero()[0].tolist() == [4]
+    assert_near(result, gpuimg.denoise(stack, **CPU), 1e-5)
+
+
 def test_volume_in_blocks_has_no_seams(scene, noise):
     volume = 1000 * np.stack([scene[z : z + 24, :32] for z in range(360)]) + noise(360, 1, 32)
     settings = {"filters": [gpuimg.Gabor3(3, (0.5, 8, 1))], "boundary": "periodic", "iterations": 10, **CPU}

@@ -148,6 +148,15 @@ def test_hdf5_is_read_by_its_labels_even_once_it_is_closed(samples, tmp_path):
     assert_allclose(zarr.open_array(tmp_path / "out.zarr"), expected, rtol=0, atol=1)
 
 
+def test_projections_in_hdf5_are_treated_along_z(scene, noise, tmp_path):
+    raw = (np.stack([3000 * scene[z:][:12, :160] for z in range(64)]) + noise(12, 160)).astype(np.uint16)
+    with h5py.File(tmp_path / "a.h5", "w") as file:
+        given = file.create_dataset("raw", data=raw, chunks=(8, 4, 160))
+        on_dask.denoise(given, along="z", device="cpu", out=file.create_dataset_like("clean", given))
+        assert not np.array_equal(file["clean"], raw)
+        assert_array_equal(file["clean"], gpuimg.denoise(raw, along="z", device="cpu"))
+
+
 def test_hdf5_that_is_unclear_or_would_be_overwritten_is_refused(samples, tmp_path):
     with h5py.File(tmp_path / "a.h5", "w") as file:
         file["dark"], file["raw"] = samples[0, :2]

@@ -165,6 +165,7 @@ void Treater::describe(Report &report) const {
     }
   }
   findings_.describe(all, report);
+  report.numbers["per_slice"] = !settled_ && is_sampled_ ? 1 : 0;
 }
 
 }  // namespace gpuimg::vsnr

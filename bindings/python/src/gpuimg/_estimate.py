@@ -29,6 +29,9 @@ class Estimate:
     log: bool
     overlap: tuple[int, ...]  # what a block needs on each side of each axis; its length if it must not be cut
     samples: int  # how many were measured
+    per_slice: bool = (
+        False  # the sampled slices gave no filters; `denoise` would examine each slice by itself
+    )
 
 
 def _fill_part(image: Any, axes: str, corner: dict[str, int], part: _abi.Image) -> None:
@@ -78,4 +81,5 @@ def estimate(
         log=bool(report["log"]),
         overlap=tuple(0 if axis == "c" else int(report[f"overlap_{axis}"]) for axis in names),
         samples=int(report["samples"]),
+        per_slice=bool(report.get("per_slice")),
     )

@@ -49,6 +49,10 @@ def whole_layers(array: Any, axes: str, across: str = "z") -> Any:
     return array.rechunk(chunks)
 
 
+def single_slices(array: Any, axes: str) -> Any:
+    return array.rechunk({index: 1 if axis in "tz" else -1 for index, axis in enumerate(axes)})
+
+
 def blocks_for(array: Any, axes: str, overlap: tuple[int, ...]) -> Any:
     """Whole slices if they fit. Otherwise chunks are joined until the overlap at most doubles each side.
 

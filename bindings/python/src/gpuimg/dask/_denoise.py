@@ -4,20 +4,21 @@ import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+import dask
 import numpy as np
 from dask.array.overlap import overlap
 from numpy.typing import DTypeLike
 
-from .. import _denoise
+from .. import _denoise, _estimate
 from .._denoise_options import PATTERNS, DenoiseSettings, read_pattern
 from .._errors import ArgumentError
 from .._estimate import Estimate
-from .._filters import Dirac, Filter, Gabor3
+from .._filters import Dirac, Filter, Gabor3, Treatment
 from .._settings import Unpack
 from .._sources import is_file
 from .._views import sample_type
 from . import _hdf5
-from ._chunks import at_one_time, blocks_for
+from ._chunks import at_one_time, blocks_for, single_slices
 from ._estimate import estimate_chunked
 from ._outputs import check_output, write_output
 from ._sources import Chunked, chunked
@@ -49,6 +50,31 @@ def _solve_in_blocks(source: Chunked, reaches: tuple[int, ...], solve: Callable[
     task = functools.partial(_solve_block, solve, source.axes, blocks.chunks, depth)
     meta = np.empty((0,) * blocks.ndim, dtype)
     return padded.map_blocks(task, chunks=blocks.chunks, meta=meta, token="gpuimg-denoise")
+
+
+def _reaches(found: Estimate, source: Chunked) -> tuple[int, ...]:
+    """Treatments measure a whole plane, which is therefore never cut: a slice, or along z a sinogram."""
+    if not any(isinstance(one, Treatment) for one in found.filters):
+        return found.overlap
+    sides = zip(found.overlap, source.axes, source.array.shape, strict=True)
+    is_along_z = dict(zip(source.axes, found.overlap, strict=True))["y"] == 0
+    return tuple(length if axis in ("xz" if is_along_z else "xy") else reach for reach, axis, length in sides)
+
+
+def _has_stripes(estimate: Callable[..., Estimate], axes: str, one_slice: Any) -> bool:
+    samples = one_slice.squeeze(axes.index("t")) if "t" in axes else one_slice
+    return bool(estimate(samples, axes=axes.replace("t", "")).filters)
+
+
+def _any_slice_has_stripes(source: Chunked, estimate: Callable[..., Estimate]) -> bool:
+    task = dask.delayed(functools.partial(_has_stripes, estimate, source.axes), name="gpuimg-examine")
+    return any(dask.compute(*map(task, single_slices(source.array, source.axes).to_delayed().flat)))
+
+
+def _solve_slice_by_slice(source: Chunked, solve: Callable[..., Any], dtype: Any) -> Any:
+    task = functools.partial(at_one_time, solve, source.axes, source.axes)
+    meta = np.empty((0,) * source.array.ndim, dtype)
+    return single_slices(source.array, source.axes).map_blocks(task, meta=meta, token="gpuimg-denoise")
 
 
 def _complete_settings(source: Chunked, filters: Sequence[Filter] | None, settings: Mapping[str, Any]) -> Any:
@@ -107,8 +133,16 @@ def denoise(
     given = _complete_settings(whole, filters, settings)
     found = estimate_chunked(whole, filters, alpha, placement, given)
     solve = functools.partial(placement.call, _denoise.denoise, alpha=alpha, dtype=result_type)
+    alone = {**given, "range": found.range, "volume": None, "spacing": None}
+    examine = functools.partial(placement.call, _estimate.estimate, alpha=alpha, **alone)
     if (of_parts := _settings_of_parts(found, given)) is not None:
-        result = _solve_in_blocks(whole, found.overlap, functools.partial(solve, **of_parts), result_type)
+        result = _solve_in_blocks(
+            whole, _reaches(found, whole), functools.partial(solve, **of_parts), result_type
+        )
+    elif (found.per_slice and _any_slice_has_stripes(whole, examine)) or (
+        given.get("clip") and given.get("range")
+    ):
+        result = _solve_slice_by_slice(whole, functools.partial(solve, **alone), result_type)
     elif result_type == whole.array.dtype:
         result = whole.array
     else:
