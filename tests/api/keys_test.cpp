@@ -61,7 +61,7 @@ Keys of_a_run() {
 }
 
 Keys of_a_model() {
-  return texts({"filters"}) + numbers({"range_min", "range_max", "rms", "log", "log_offset"});
+  return texts({"filters"}) + numbers({"range_min", "range_max", "rms", "log", "log_offset", "changed"});
 }
 
 void keys_of_canny_and_of_a_refusal(void ** /*state*/) {
