@@ -6,6 +6,7 @@
 
 #include <span>
 
+#include "core/large_image.hpp"
 #include "io/colour.hpp"
 #include "io/format.hpp"
 #include "io/formats/error_trap.hpp"
@@ -75,7 +76,7 @@ class JpegReading {
   Image decode(bool grey) {
     start(grey);
     file_.check_memory(shape().slice_bytes() + coefficient_bytes());
-    Image image(shape());
+    Image image = large_image(shape());
     trap_.run([&] { read_rows(image.view()); });
     if (codec_.out_color_space == JCS_CMYK) {
       image = cmyk_to_rgb(image.view(), true);

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "core/large_image.hpp"
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/scan.hpp"
 
@@ -36,7 +37,7 @@ struct PixelTurn {
 };
 
 Image blank_image(const Turn &turn) {
-  return Image(View::packed(nullptr, SampleType::u8, turn.width, turn.height));
+  return large_image(View::packed(nullptr, SampleType::u8, turn.width, turn.height));
 }
 
 // A page's greys. Held by value, its fields stay in registers while bytes are written.

@@ -1,5 +1,6 @@
 #include "ocr/layout/ink/dark_on_light.hpp"
 
+#include "core/large_image.hpp"
 #include "ocr/layout/ink/colour.hpp"
 #include "ocr/layout/wide_vectors.hpp"
 
@@ -20,7 +21,7 @@ Image dark_on_light(Image page) {
     grey = std::move(page);
     redraw_grounds(grey.view(), grey.view());
   } else {
-    grey.reshape(page.view().channel(0));
+    grey = large_image(page.view().channel(0));
     write_luma(page.view().at<uint8_t>(0, 0), grey.view().slice_bytes(), grey.view().at<uint8_t>(0, 0));
     separate_colours(page.view(), grey.view());
     redraw_grounds(page.view(), grey.view());

@@ -1,5 +1,6 @@
 #include "ocr/layout/ink/threshold.hpp"
 
+#include "core/large_image.hpp"
 #include "core/quantile.hpp"
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/scan.hpp"
@@ -263,7 +264,7 @@ void find_gains(const Tiles &tiles, int y, std::vector<uint16_t> &gains) {
 }
 
 WIDE_VECTORS Image even_out(const View &page, const Tiles &tiles) {
-  Image evened(page);
+  Image evened = large_image(page);
   const int64_t width = page.width;
   std::vector<uint16_t> upper(round_up(width, kTile));
   find_gains(tiles, 0, upper);
