@@ -237,8 +237,11 @@ void Sheet::turn_pixels(int quarter_turns) {
 
 void Sheet::turn(int quarter_turns) {
   if (quarter_turns % 4 != 0) {
+    if (ink_) {
+      ink_ = turned(*ink_, quarter_turn(shape_of(scan()), quarter_turns));
+    }
     turn_pixels(quarter_turns);
-    find_ink();
+    find_marks();
   }
 }
 
