@@ -224,6 +224,16 @@ void digits_in_boxes_make_one_number(void ** /*state*/) {
   }
 }
 
+void small_capitals_are_lower_case(void ** /*state*/) {
+  ColourPage page(1100, 200, kWhite);
+  page.print(lettering("B\n", 80), 0, 40, kBlack);
+  DrawnPage rest(1000, 300);
+  rest.write(4, 192, "ARNABAS\n", 0, 2);
+  page.print(reduced(rest, 3), 60, 40, kBlack);
+  page.print(lettering("sailed on Monday\n", 600), 270, 40, kBlack);
+  expect_read(page, "Barnabas sailed on Monday");
+}
+
 void footnote_number_is_no_quote(void ** /*state*/) {
   ColourPage page(1300, 200, kWhite);
   DrawnPage line = lettering("The boats returned before noon.\n", 1100);
@@ -320,6 +330,7 @@ int main() {
       cmocka_unit_test(signs_and_points_are_kept),
       cmocka_unit_test(crop_without_any_margin_is_read),
       cmocka_unit_test(digits_in_boxes_make_one_number),
+      cmocka_unit_test(small_capitals_are_lower_case),
       cmocka_unit_test(footnote_number_is_no_quote),
       cmocka_unit_test(shaded_cells_are_read_through_their_screen),
       cmocka_unit_test(unread_ink_is_counted_and_warned_of),

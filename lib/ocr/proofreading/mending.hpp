@@ -6,8 +6,8 @@
 
 namespace gpuimg {
 
-// Bullets, an I that was read as a bar, a full stop that was read as a comma, and a double quote read as two
-// single marks. `page` is what the line was cut from.
+// Bullets, small capitals, an I that was read as a bar, a full stop that was read as a comma, and a double
+// quote read as two single marks. `page` is what the line was cut from.
 void mend_punctuation(ReadLine &read, const Scan &page);
 
 // Minus signs, decimal points and a dot before a word, where the network has passed over them.

@@ -22,8 +22,9 @@ constexpr double kSmallestBullet = 0.35;
 constexpr double kLargestBullet = 1.1;
 constexpr double kLowestBullet = 0.4;  // of its middle
 constexpr double kHighestBullet = 0.9;
-constexpr double kCapitalTolerance = 0.16;  // of its height
-constexpr double kLettersBesideBar = 2;     // sure ones; a bar on its own is a rule
+constexpr double kCapitalTolerance = 0.16;     // of its height
+constexpr double kLettersBesideBar = 2;        // sure ones; a bar on its own is a rule
+constexpr double kTallestSmallCapital = 0.85;  // in heights of a capital
 // Of a full stop: its height over its width, and the other way round.
 constexpr double kTallestStop = 1.25;
 constexpr double kWidestStop = 1.5;
@@ -134,10 +135,37 @@ void mend_bar(Word &word, const ReadLine &read) {
   }
 }
 
+// Small capitals after a full one stand for lower case, but read as a mixture of both.
+void mend_small_capitals(ReadLine &read, size_t index) {
+  const auto is_capital = [](char byte) { return byte >= 'A' && byte <= 'Z'; };
+  std::string &text = read.reading.words[index].text;
+  if (!is_capital(text[0]) || std::count_if(text.begin(), text.end(), is_capital) < 2 ||
+      letters_in(text) < 3 || length_of(text) != std::ssize(text)) {
+    return;
+  }
+  const double from = index > 0 ? parting(read, index) : -HUGE_VAL;
+  const double to = index + 1 < read.reading.words.size() ? parting(read, index + 1) : HUGE_VAL;
+  std::vector<double> rises;
+  for (const Box &mark : read.place.marks) {
+    if (const double x = layout::rect_of(mark).centre_x();
+        x >= from && x < to && 2 * static_cast<double>(mark.height) >= read.place.x_height) {
+      rises.push_back(read.place.baseline_at(x) - static_cast<double>(mark.top));
+    }
+  }
+  if (rises.size() >= 3 &&
+      *std::max_element(rises.begin() + 1, rises.end()) + 1 <= kTallestSmallCapital * rises[0]) {
+    std::transform(text.begin() + 1, text.end(), text.begin() + 1,
+                   [&](char byte) { return is_capital(byte) ? static_cast<char>(byte - 'A' + 'a') : byte; });
+  }
+}
+
 }  // namespace
 
 void mend_punctuation(ReadLine &read, const Scan &page) {
   const TextLine &line = read.place;
+  for (size_t i = 0; i < read.reading.words.size(); ++i) {
+    mend_small_capitals(read, i);
+  }
   mend_bullet(read, page);
   for (Word &word : read.reading.words) {
     std::string &text = word.text;
