@@ -68,13 +68,22 @@ std::vector<layout::Stretch> doubtful_numbers(const ReadLine &line, const std::v
   return found;
 }
 
+// In a word with quotes, the doubt is mostly about their kind.
+bool is_worth_a_closer_look(std::string_view word) {
+  constexpr std::array<std::string_view, 4> kQuotes{"\"", "‘", "“", "”"};
+  return letters_in(word) >= 2 && std::none_of(kQuotes.begin(), kQuotes.end(), [&](std::string_view quote) {
+           return word.find(quote) != std::string_view::npos;
+         });
+}
+
 // Other than the numbers that are respaced.
 std::vector<layout::Stretch> doubtful_words(const ReadLine &line,
                                             const std::vector<layout::Stretch> &numbers) {
   const std::vector<Word> &words = line.reading.words;
   std::vector<layout::Stretch> found;
   for (size_t i = 0; i < words.size(); ++i) {
-    if (words[i].confidence < kDoubtfulWord && letters_in(words[i].text) >= 2 && stands_alone(words, i)) {
+    if (words[i].confidence < kDoubtfulWord && is_worth_a_closer_look(words[i].text) &&
+        stands_alone(words, i)) {
       const layout::Stretch word = stretch_of(line, i);
       if (std::none_of(numbers.begin(), numbers.end(), [&](const layout::Stretch &number) {
             return number.left < word.right && word.left < number.right;

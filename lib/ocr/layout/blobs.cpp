@@ -19,7 +19,7 @@ struct RowOfRuns {
 class Labeller {
  public:
   Labeller() {
-    constexpr size_t kLabelsOfABookPage = 8192;
+    constexpr size_t kLabelsOfABookPage = 6144;  // more would be mapped afresh for each call
     blobs_.reserve(kLabelsOfABookPage);
     parents_.reserve(kLabelsOfABookPage);
   }

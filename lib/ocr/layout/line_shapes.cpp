@@ -275,13 +275,15 @@ LineShapes shape_lines(const std::vector<Row> &rows, const Warp &warp) {
 bool has_narrow_letters(const TextLine &line) {
   constexpr double kWidestNarrowLetter = 0.4;  // in heights of a capital; most are 0.5 to 0.7
   const double capital = line.x_height + line.ascent;
-  std::vector<double> widths;
+  int letters = 0;
+  int narrow = 0;
   for (const Box &mark : line.marks) {
     if (static_cast<double>(2 * mark.height) >= capital) {
-      widths.push_back(static_cast<double>(mark.width));
+      ++letters;
+      narrow += static_cast<double>(mark.width) < kWidestNarrowLetter * capital ? 1 : 0;
     }
   }
-  return widths.size() >= 3 && median(widths) < kWidestNarrowLetter * capital;
+  return letters >= 3 && 2 * narrow > letters;
 }
 
 void fit_strip_to_ink(TextLine &line) {

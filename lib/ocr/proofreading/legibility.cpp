@@ -13,8 +13,8 @@ int64_t count_characters(std::string_view text, const Test &test) {
   int64_t count = 0;
   while (!text.empty()) {
     const FirstCharacter first(text);
-    count +=
-        test(first.code) ? std::max(utf8proc_charwidth(static_cast<utf8proc_int32_t>(first.code)), 1) : 0;
+    const bool is_wide = first.bytes > 2 && utf8proc_charwidth(static_cast<utf8proc_int32_t>(first.code)) > 1;
+    count += test(first.code) ? (is_wide ? 2 : 1) : 0;
     text.remove_prefix(first.bytes);
   }
   return count;
@@ -23,6 +23,9 @@ int64_t count_characters(std::string_view text, const Test &test) {
 }  // namespace
 
 bool is_letter_or_digit(char32_t character) {
+  if (character >= U'a' && character <= U'z') {
+    return true;
+  }
   const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(character));
   return (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) ||
          category == UTF8PROC_CATEGORY_ND;
