@@ -1,6 +1,7 @@
 #include "ocr/layout/layout.hpp"
 
 #include <numeric>
+#include <span>
 
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/boxes.hpp"
@@ -23,6 +24,9 @@ constexpr int32_t kOneBlock = 6;
 constexpr int32_t kOneCharacter = 10;
 
 constexpr int64_t kTallestCrop = 256;  // pixels; ink at the edge of a larger image is taken for a border
+
+// In x-heights. Black-and-white print reads as well a little smaller, in fewer steps.
+constexpr double kMoreMarginWhenBilevel = 0.08;
 
 // Up to this slope, lines are sheared level as they are cut out; it makes their letters lean by 3 degrees.
 constexpr double kSteepestShear = 0.05;
@@ -92,6 +96,10 @@ PageAnalysis analyse_blocks(Sheet sheet, int32_t page_mode, bool find_turns) {
     text = find_text(sheet, direction.slope, page_mode, grids.uprights);
   }
   std::vector<TextLine> &lines = text.shapes.lines;
+  for (TextLine &line : std::holds_alternative<Bitmap>(sheet.scan()) ? lines : std::span<TextLine>()) {
+    line.above += static_cast<float>(kMoreMarginWhenBilevel) * line.x_height;
+    line.below += static_cast<float>(kMoreMarginWhenBilevel) * line.x_height;
+  }
   mark_paragraphs(text.rows, page_mode == kOneBlock, lines);
   for (size_t i = 0; i < lines.size(); ++i) {
     if (const std::optional<Rect> &initial = text.rows[i].initial) {
