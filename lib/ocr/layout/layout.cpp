@@ -26,7 +26,7 @@ constexpr int32_t kOneCharacter = 10;
 constexpr int64_t kTallestCrop = 256;  // pixels; ink at the edge of a larger image is taken for a border
 
 // In x-heights. Black-and-white print reads as well a little smaller, in fewer steps.
-constexpr double kMoreMarginWhenBilevel = 0.08;
+constexpr double kMoreMarginWhenBilevel = 0.06;
 
 // Up to this slope, lines are sheared level as they are cut out; it makes their letters lean by 3 degrees.
 constexpr double kSteepestShear = 0.05;
