@@ -137,9 +137,9 @@ std::unique_ptr<NoiseSpectrum> without_power(const Grid &grid, const Spacing &sp
 // The transform of a Gaussian is a Gaussian, so only the frequencies near its ridge are visited.
 std::unique_ptr<NoiseSpectrum> design_streaks(Workers &workers, const StreakShape &shape, const Grid &grid) {
   // Fitted on photos with added streaks.
-  constexpr double kPlainShare = 0.1;
-  constexpr double kFineShare = 0.22;
-  constexpr double kShortening = 0.52;
+  constexpr double kPlainShare = 0.07;
+  constexpr double kFineShare = 0.12;
+  constexpr double kShortening = 0.48;
   constexpr double kLowest = 0.012;  // radians for each sigma across
   constexpr double kReach = 5;       // exp(-25) is below a float's rounding
   constexpr double kTurn = 2 * std::numbers::pi;

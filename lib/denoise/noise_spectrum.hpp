@@ -18,8 +18,8 @@ struct StreakShape {
   bool operator==(const StreakShape &) const = default;
 };
 
-// P for streaks whose own power spectrum has a peak of 1. Most of it lies in their fine part, which spares
-// the scene's broad contrast.
+// P for streaks whose own power spectrum has a peak of 1. Their fine part counts most, which spares the
+// scene's broad contrast.
 std::shared_ptr<const NoiseSpectrum> streak_spectrum(Context &context, const StreakShape &shape,
                                                      const Grid &grid);
 

@@ -135,8 +135,7 @@ std::optional<Treatment> Examination::choose_banding(const Ridges &ridges) {
 
 Outcome Examination::choose_and_apply() {
   prepare(true, true);
-  const auto find_ridges = [&] { return Ridges(plane_, 0, 90); };
-  Ridges ridges = find_ridges();
+  const Ridges ridges(plane_, 0, 90);
   const Ridge strongest = first_ridge(ridges);
   outcome_.score = strongest.score;
   outcome_.degrees = strongest.direction.degrees();
@@ -157,10 +156,14 @@ Outcome Examination::choose_and_apply() {
   std::array<std::optional<Treatment>, 2> rest = {first};
   if (first->kind == Kind::lines) {
     run(*first);
-    ridges = looks_further ? find_ridges() : ridges;
-    rest[0] = looks_further ? choose_further(ridges, *first, true) : std::nullopt;
+    rest[0].reset();
+    if (looks_further) {
+      const Ridges left(plane_);
+      rest = {choose_further(left, *first, true),
+              settings_.along ? std::nullopt : choose_further(left, *first, false)};
+    }
   }
-  if (looks_further && !settings_.along) {
+  if (looks_further && !settings_.along && !rest[1]) {
     rest[1] = choose_further(ridges, *first, false);
   }
   for (const std::optional<Treatment> &treatment : rest) {

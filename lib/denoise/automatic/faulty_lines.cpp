@@ -22,6 +22,7 @@ struct Run {
   int64_t right;
   double usual = 0;  // the difference between neighbouring lines near them
   bool is_at_border = false;
+  bool is_suspect = false;
 };
 
 // The share of a line's samples that have its commonest value, if that is over half.
@@ -88,8 +89,10 @@ std::vector<Run> find_runs(Workers &workers, const Patch &samples, int64_t first
   return runs;
 }
 
+// From a few hundred of them.
 double median_size(std::span<const float> values) {
-  return median(numbers_of(std::ssize(values), [&](int64_t i) { return std::abs(values[i]); }));
+  const int64_t step = std::ssize(values) / 256 | 1;
+  return median(numbers_of(std::ssize(values) / step, [&](int64_t i) { return std::abs(values[i * step]); }));
 }
 
 // Of the errors of lines 1 and on, in one third of their length.
@@ -149,8 +152,9 @@ class Enclosure {
   [[nodiscard]] const Symptoms &symptoms() const { return seen_; }
 
   // A line that still follows the specimen keeps its detail.
-  Patch mended() && {
-    for (int64_t line = 1; line < last_; ++line) {
+  Patch mended(Workers &workers) && {
+    workers.for_each(last_ - 1, [&](int64_t task) {
+      const int64_t line = task + 1;
       std::vector<float> detail = running_median(errors_[line], kNeighbourhood);
       std::ranges::transform(errors_[line], detail, detail.begin(), std::minus<>());
       const bool responds = median_size(detail) < seen_.bridge && !is_constant(line);
@@ -159,7 +163,7 @@ class Enclosure {
           lines_.row(line)[i] = fill(line, i) + (responds ? detail[i] : 0);
         }
       }
-    }
+    });
     return std::move(lines_);
   }
 
@@ -203,9 +207,11 @@ std::vector<Run> suspects(Workers &workers, const Patch &samples, const Span &li
       static_cast<double>(runs.size()) > kMostFaultyShare * static_cast<double>(lines.end - lines.first)) {
     return {};
   }
-  std::erase_if(runs, [&](const Run &run) {
-    return !may_be_faulty(run, samples, static_cast<double>(length) / static_cast<double>(height));
+  workers.for_each(std::ssize(runs), [&](int64_t i) {
+    runs[i].is_suspect =
+        may_be_faulty(runs[i], samples, static_cast<double>(length) / static_cast<double>(height));
   });
+  std::erase_if(runs, [](const Run &run) { return !run.is_suspect; });
   return runs;
 }
 
@@ -231,7 +237,8 @@ int64_t mend_runs(Plane &plane, const std::vector<Run> &runs, const Span &pixels
   std::vector<Patch> patches = plane.download(sizes);
   plane.workers.for_each(std::ssize(runs), [&](int64_t i) {
     Enclosure enclosure(std::move(patches[i]));
-    patches[i] = is_faulty(runs[i], enclosure.symptoms()) ? std::move(enclosure).mended() : Patch();
+    patches[i] =
+        is_faulty(runs[i], enclosure.symptoms()) ? std::move(enclosure).mended(plane.workers) : Patch();
   });
   int64_t mended = 0;
   for (size_t i = 0; i < runs.size(); ++i) {

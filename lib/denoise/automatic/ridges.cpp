@@ -202,7 +202,7 @@ Ridge peak_of(const Ridges::Scan &scan, const Ridges::Wanted &wanted) {
 
 }  // namespace
 
-Ridges::Ridges(Plane &plane, double degrees, double within) {
+Ridges::Ridges(Plane &plane, double degrees, double within, bool has_squares) {
   std::vector<Cutout> cutouts;
   std::vector<bool> are_long;
   const auto add = [&](const Cutout &cutout, bool long_patch) {
@@ -217,7 +217,7 @@ Ridges::Ridges(Plane &plane, double degrees, double within) {
     for (int64_t across = 1; across <= 8 && away <= within + kLongDegrees; across *= 2) {
       add(plane.cutout({turned}, across, along, kLongColumns, kLongRows), true);
     }
-    for (int64_t across = 1; across <= 4 && away <= within + 45; across *= 2) {
+    for (int64_t across = 1; has_squares && across <= 4 && away <= within + 45; across *= 2) {
       add(plane.cutout({turned}, across, across, kSquareSide + 1, kSquareSide), false);
     }
   }

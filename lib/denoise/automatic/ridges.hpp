@@ -22,7 +22,9 @@ class Ridges {
   using Wanted = std::function<bool(double degrees)>;
 
   // Only within `within` degrees of `degrees`.
-  Ridges(Plane &plane, double degrees, double within);
+  Ridges(Plane &plane, double degrees, double within) : Ridges(plane, degrees, within, true) {}
+  // Only near the two axes.
+  explicit Ridges(Plane &plane) : Ridges(plane, 0, 90, false) {}
 
   [[nodiscard]] Ridge strongest(const Wanted &wanted) const;
   // Of the narrow ridges within 45 degrees of an axis.
@@ -41,6 +43,8 @@ class Ridges {
   };
 
  private:
+  Ridges(Plane &plane, double degrees, double within, bool has_squares);
+
   std::vector<Scan> scans_;
 };
 

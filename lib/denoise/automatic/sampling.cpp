@@ -6,7 +6,7 @@ namespace gpuimg::vsnr {
 namespace {
 
 Point examined_size(const Context &context, const View &shape) {
-  constexpr int64_t kLeastPixels = 1 << 20;
+  constexpr int64_t kLeastPixels = 1 << 22;
   constexpr int64_t kMostPixels = 1 << 25;
   const int64_t bytes_each = 2 * (Workbench::kBytesPerPixel + shape.channels * sample_size(shape.type));
   const int64_t pixels = std::clamp(context.working_memory() / bytes_each, kLeastPixels, kMostPixels);

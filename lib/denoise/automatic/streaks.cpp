@@ -24,7 +24,7 @@ using Shifts = std::array<double, kShifts>;
 struct Weighted {
   Patch steps;  // times the weights
   Patch weights;
-  double shading = 0;  // the mean change over five bins along
+  double shading = 0;  // the mean change over five bins along, and more if the scene is blurred
 };
 
 double mean_change(const Patch &bins, int64_t lag) {
@@ -45,7 +45,9 @@ double mean_change(const Patch &bins, int64_t lag) {
 Weighted weigh(Workers &workers, const Patch &bins) {
   Weighted weighted{Patch(bins.width - 1, bins.height), Patch(bins.width - 1, bins.height),
                     mean_change(bins, 5)};
-  const auto least = static_cast<float>(0.3 * mean_change(bins, 1));
+  const double grain = mean_change(bins, 1);
+  weighted.shading *= std::pow(weighted.shading / (2 * grain), 0.7);
+  const auto least = static_cast<float>(0.3 * grain);
   std::vector<double> sizes(bins.height);
   std::vector<double> masses(bins.height);
   workers.for_each(bins.height, [&](int64_t y) {

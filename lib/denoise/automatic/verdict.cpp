@@ -119,6 +119,10 @@ bool may_be_shadows(const Evidence &evidence) {
 }  // namespace
 
 std::optional<Verdict> judge_without_fit(const Evidence &evidence, bool is_told) {
+  constexpr double kSparsityOfEdges = 25;
+  if (evidence.is_second && evidence.sparsity > kSparsityOfEdges && !may_be_lines(evidence)) {
+    return Verdict::scene;
+  }
   if (is_on_a_lattice(evidence, is_told)) {
     return may_lie_over_a_lattice(evidence) ? std::nullopt
                                             : std::optional(verdict_on_a_lattice(evidence, is_told));
