@@ -86,6 +86,11 @@ std::vector<Run> find_runs(Workers &workers, const Patch &samples, int64_t first
   }
   std::erase_if(
       runs, [](const Run &run) { return run.right - run.left < 2 || run.right - run.left > kWidestRun + 1; });
+  // A line just within a frame is a part of it.
+  std::erase_if(runs, [&](const Run &run) {
+    return (first > 0 && run.left < first + kWidestRun) ||
+           (end < samples.height && run.right >= end - kWidestRun);
+  });
   return runs;
 }
 

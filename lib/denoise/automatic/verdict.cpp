@@ -105,11 +105,15 @@ bool are_streaks(const Evidence &evidence, double least_odds) {
          log_odds_of_stripes(evidence, false) > least_odds;
 }
 
-// Shadows last to the far side.
+// Shadows last to the far side, and the optics blur them.
 bool may_be_shadows(const Evidence &evidence) {
   constexpr double kLeastSteadiness = 0.5;
   constexpr double kSteadierThanTrunks = 0.68;
   constexpr double kSteadinessOfDarkLines = 0.3;
+  constexpr double kSmoothnessOfLines = -0.25;
+  if (evidence.scale == 1 && evidence.smoothness < kSmoothnessOfLines) {
+    return false;
+  }
   const bool are_dark_lines = evidence.fit.skew > kMostSkew && evidence.fit.length >= 20 * evidence.fit.width;
   return !evidence.is_second && evidence.steadiness > (evidence.fit.width > kWide ? kSteadierThanTrunks
                                                        : are_dark_lines           ? kSteadinessOfDarkLines
