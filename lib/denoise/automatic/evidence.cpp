@@ -244,7 +244,10 @@ void measure_length(Workers &workers, const Patch &bins, Evidence &evidence) {
     }
     return sum / std::max(count, 1.0);
   };
-  const double near = std::max(likeness(1, 1, 0), 1e-9);
+  const double near = likeness(1, 1, 0);
+  if (near <= 0.05 * likeness(0, 0, 0)) {
+    return;  // too short for either
+  }
   evidence.persistence = likeness(std::ssize(parts) / 2, kParts, 0) / near;
   evidence.smoothness = likeness(1, 1, 1) / near;
 }
