@@ -137,7 +137,7 @@ std::unique_ptr<NoiseSpectrum> without_power(const Grid &grid, const Spacing &sp
 // The transform of a Gaussian is a Gaussian, so only the frequencies near its ridge are visited.
 std::unique_ptr<NoiseSpectrum> design_streaks(Workers &workers, const StreakShape &shape, const Grid &grid) {
   // Fitted on photos with added streaks.
-  constexpr double kPlainShare = 0.07;
+  constexpr double kPlainShare = 0.085;
   constexpr double kFineShare = 0.12;
   constexpr double kShortening = 0.48;
   constexpr double kLowest = 0.012;  // radians for each sigma across
@@ -155,9 +155,11 @@ std::unique_ptr<NoiseSpectrum> design_streaks(Workers &workers, const StreakShap
   const int64_t lines = direction.turned ? spectrum->y.grid : spectrum->x.grid;
   const int64_t length = direction.turned ? spectrum->x.grid : spectrum->y.grid;
   const double step = kTurn / static_cast<double>(length);
-  constexpr double kNarrowest = 1.6;  // a narrower ridge would fall between the frequencies
+  // A narrower ridge would fall between the frequencies, or leave a streak no room to change along its
+  // length.
+  const double narrowest = direction.slope != 0 ? 1.2 : 2;
   const double wanted = std::max(kShortening * shape.length / secant, 2.0);
-  const double tall = std::min(wanted, kNarrowest / step);
+  const double tall = std::min(wanted, narrowest / step);
   workers.for_ranges(lines, divide_up(lines, 256), [&](int64_t begin, int64_t end) {
     for (int64_t line = begin; line < end; ++line) {
       for (const double alias : {-2, -1, 0, 1}) {

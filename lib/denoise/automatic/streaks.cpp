@@ -234,8 +234,10 @@ StreakFit fit_streaks(Plane &plane, const Ridge &ridge, bool log) {
   Treatment streaks{.kind = Kind::streaks, .degrees = ridge.direction.degrees(), .log = log ? 1.0 : 0.0};
   const int64_t across = std::max<int64_t>(ridge.across / 2, 1);
   const int64_t length = plane.height(ridge.direction.turned);
-  const int64_t along =
-      std::clamp<int64_t>(length / 32, 1, kBinAlong * std::clamp<int64_t>(length / 512, 1, across));
+  // A broad ridge comes from short streaks, which fade within a few of the usual bins.
+  const int64_t longest =
+      ridge.is_broad ? kBinAlong / 2 : kBinAlong * std::clamp<int64_t>(length / 512, 1, across);
+  const int64_t along = std::clamp<int64_t>(length / 32, 1, longest);
   Patch bins = plane.gather(plane.cutout(ridge.direction, across, along, kColumns, kRows));
   if (bins.width < 2 * kShifts || bins.height < 8) {
     return {streaks};
