@@ -70,7 +70,14 @@ struct Tiles {
   }
 };
 
-WIDE_VECTORS Tiles measure_tiles(const View &page) {
+WIDE_VECTORS void widen_extremes(const uint8_t *row, int64_t width, uint8_t *darkest, uint8_t *lightest) {
+  for (int64_t x = 0; x < width; ++x) {
+    darkest[x] = std::min(darkest[x], row[x]);
+    lightest[x] = std::max(lightest[x], row[x]);
+  }
+}
+
+Tiles measure_tiles(const View &page) {
   Tiles tiles{static_cast<int>(divide_up(page.width, kTile)),
               static_cast<int>(divide_up(page.height, kTile))};
   tiles.all.reserve(tiles.index(0, tiles.rows));
@@ -82,11 +89,7 @@ WIDE_VECTORS Tiles measure_tiles(const View &page) {
     std::fill(darkest, lightest, kWhite);
     std::fill_n(lightest, width, 0);
     for (int64_t y = top; y < std::min(top + kTile, page.height); ++y) {
-      const auto *row = page.at<uint8_t>(0, y);
-      for (int64_t x = 0; x < width; ++x) {
-        darkest[x] = std::min(darkest[x], row[x]);
-        lightest[x] = std::max(lightest[x], row[x]);
-      }
+      widen_extremes(page.at<uint8_t>(0, y), width, darkest, lightest);
     }
     for (int64_t left = 0; left < width; left += kTile) {
       Tile tile;
@@ -263,7 +266,17 @@ void find_gains(const Tiles &tiles, int y, std::vector<uint16_t> &gains) {
   }
 }
 
-WIDE_VECTORS Image even_out(const View &page, const Tiles &tiles) {
+// The row lies `down` pixels below the gains `above`.
+WIDE_VECTORS void apply_gains(const uint8_t *in, const uint16_t *above, const uint16_t *below, int down,
+                              int64_t width, uint8_t *out) {
+  for (int64_t x = 0; x < width; ++x) {
+    const auto gain = static_cast<uint16_t>(above[x] * (kTile - down) + below[x] * down);
+    const auto grey = static_cast<int16_t>(uint32_t{static_cast<uint16_t>(in[x] << 4)} * gain >> 16);
+    out[x] = static_cast<uint8_t>(std::min<int16_t>(grey, kWhite));
+  }
+}
+
+Image even_out(const View &page, const Tiles &tiles) {
   Image evened = large_image(page);
   const int64_t width = page.width;
   std::vector<uint16_t> upper(round_up(width, kTile));
@@ -275,15 +288,8 @@ WIDE_VECTORS Image even_out(const View &page, const Tiles &tiles) {
       upper.swap(lower);
       find_gains(tiles, std::min(y / kTile + 1, tiles.rows - 1), lower);
     }
-    const uint16_t *above = upper.data();
-    const uint16_t *below = lower.data();
-    const auto *in = page.at<uint8_t>(0, y);
-    auto *out = evened.view().at<uint8_t>(0, y);
-    for (int64_t x = 0; x < width; ++x) {
-      const auto gain = static_cast<uint16_t>(above[x] * (kTile - down) + below[x] * down);
-      const auto grey = static_cast<int16_t>(uint32_t{static_cast<uint16_t>(in[x] << 4)} * gain >> 16);
-      out[x] = static_cast<uint8_t>(std::min<int16_t>(grey, kWhite));
-    }
+    apply_gains(page.at<uint8_t>(0, y), upper.data(), lower.data(), down, width,
+                evened.view().at<uint8_t>(0, y));
   }
   return evened;
 }
