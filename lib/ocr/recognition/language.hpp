@@ -16,7 +16,6 @@ class Language {
 
   // Why the fast engine cannot read this language; empty if it can, and only then does the rest exist.
   [[nodiscard]] const std::string &obstacle() const { return obstacle_; }
-  [[nodiscard]] bool has_float_weights() const { return !file_.network->is_int8; }
   [[nodiscard]] const std::shared_ptr<const Network> &network() const { return network_; }
   [[nodiscard]] const Alphabet &alphabet() const { return *alphabet_; }
   [[nodiscard]] const Lexicon &lexicon() const { return *lexicon_; }
