@@ -57,6 +57,13 @@ bool are_objects(const Evidence &evidence) {
   return std::abs(evidence.fit.skew) > kMostSkew && evidence.fit.length < kSlender * evidence.fit.width;
 }
 
+// Short, and nearly level. An instrument's stripes keep to an axis exactly, or are long.
+bool may_be_ripples(const Evidence &evidence) {
+  constexpr double kLongest = 12;
+  return evidence.fit.length <= kLongest && !is_upright(evidence) &&
+         degrees_between(evidence.degrees, 90) <= kNearAxis;
+}
+
 // A slope, or the wall of a tube in a sinogram.
 bool is_an_edge(const Evidence &evidence) {
   constexpr double kMostImbalance = 0.3;
@@ -102,7 +109,7 @@ bool may_be_stripes(const Evidence &evidence) {
 
 bool are_streaks(const Evidence &evidence, double least_odds) {
   return may_be_stripes(evidence) && !are_objects(evidence) && !is_a_band(evidence) &&
-         log_odds_of_stripes(evidence, false) > least_odds;
+         log_odds_of_stripes(evidence, false) > (may_be_ripples(evidence) ? kSure : least_odds);
 }
 
 // Shadows last to the far side, and the optics blur them.
