@@ -4,7 +4,6 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <ranges>
 
 #include "core/error.hpp"
 
@@ -96,8 +95,9 @@ Treatment parse_treatment(std::string_view text) {
   check_argument(kind != kKinds.end(), "the treatment '", text,
                  "' must begin with lines, shadows, streaks or mend");
   Treatment treatment{*kind};
-  for (const auto item : std::views::split(text, ',') | std::views::drop(1)) {
-    parse_field({item.begin(), item.end()}, treatment);
+  for (size_t comma = name.size(); comma < text.size(); comma = text.find(',', comma + 1)) {
+    const std::string_view rest = text.substr(comma + 1);
+    parse_field(rest.substr(0, rest.find(',')), treatment);
   }
   return checked(treatment);
 }

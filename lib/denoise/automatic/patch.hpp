@@ -46,7 +46,7 @@ inline float quick_log(float value) {
 
 // Of the numbers within kRadius of each value; 0 where there are none. Quicker than running_mean for a short
 // reach.
-template <int kRadius>
+template <size_t kRadius>
 std::vector<float> local_mean(const std::vector<float> &values) {
   std::vector<float> numbers(values.size() + 2 * kRadius);
   std::vector<float> counts(numbers.size());

@@ -1,5 +1,7 @@
 #include "denoise/automatic/treater.hpp"
 
+#include <utility>
+
 namespace gpuimg::vsnr {
 namespace {
 
@@ -47,7 +49,8 @@ void Treater::settle(Progress &progress) {
   if (settled_ || std::exchange(is_sampled_, true)) {
     return;
   }
-  const auto [count, step] = settings_.page_channels;
+  const int64_t count = settings_.page_channels.count;
+  const int64_t step = settings_.page_channels.step;
   const int64_t each = input_.depth() / count;
   std::vector<int64_t> slices;
   for (const int64_t i : spread_over(each, std::clamp(each / 8, kLeastSampled, kMostSampled))) {

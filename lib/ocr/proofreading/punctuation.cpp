@@ -127,7 +127,7 @@ void mend_bar(Word &word, const ReadLine &read) {
   const auto is_capital_i = [&](const Box &mark) {
     const layout::Rect box = layout::rect_of(mark);
     return std::abs(box.centre_x() - x) < line.x_height / 2 && 3 * box.width() <= box.height() &&
-           std::abs(box.bottom - double{line.baseline_at(x)}) <=
+           std::abs(static_cast<double>(box.bottom) - line.baseline_at(x)) <=
                std::max(kDeepestStop * line.x_height, 1.0) &&
            std::abs(box.height() - capital) <= kCapitalTolerance * capital;
   };

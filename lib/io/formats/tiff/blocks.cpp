@@ -118,7 +118,7 @@ void BlockWriter::put_encoded(const View &bands) {
   const int64_t each = divide_up(kTaskBytes, layout_.block_row_bytes() * layout_.block_height);
   const int64_t at_once = each * kTasksPerThread * workers_.count();
   for (int64_t first = 0; first < std::ssize(blocks); first += at_once) {
-    const int64_t end = std::min(first + at_once, std::ssize(blocks));
+    const int64_t end = std::min<int64_t>(first + at_once, std::ssize(blocks));
     std::vector<Encoded> parts(divide_up(end - first, each));
     workers_.for_each(std::ssize(parts), [&](int64_t part) {
       const int64_t begin = first + part * each;
