@@ -60,19 +60,23 @@ Solver::Solver(Context &context, Placement &placement, const Model &model, const
 
 std::optional<BlockPlan> Solver::plan(const View &shape, SampleType out_type) const {
   const Point size = settings_.solved(size_of(shape));
-  const Grid whole = settings_.grid(size);
+  // Along z, one plane is solved at a time. A block is then only samples, and needs no pad.
+  const Grid whole = settings_.along_z ? make_grid(size, true) : settings_.grid(size);
   const bool on_host = shape.memory == Memory::host;
   const int64_t pixel_bytes = 2 * shape.channels * sample_size(Block::type_for(shape.type, out_type));
   const int64_t bench_bytes = model_.treater ? Workbench::kBytesPerPixel : 0;
   const SolveKind kind{settings_.precision, whole.is_volume(), settings_.tolerance > 0,
                        (on_host ? pixel_bytes : 0) + bench_bytes};
-  const auto on_device = static_cast<double>(placement_.largest_grid(kind));
+  const auto on_device = static_cast<double>(settings_.along_z ? context_.cpu().largest_grid(kind)
+                                                               : placement_.largest_grid(kind));
   const auto limit = static_cast<double>(context_.host().memory_limit);
-  const double bytes_per_point = (limit / std::max(on_device, 1.0) +
-                                  static_cast<double>(kSpectrumBytesPerPoint + pixel_bytes + bench_bytes)) /
-                                 kShareOfSolve;
+  const double bytes_of_solve =
+      limit / std::max(on_device, 1.0) + static_cast<double>(kSpectrumBytesPerPoint + bench_bytes);
+  const double bytes_per_point =
+      ((settings_.along_z ? 0 : bytes_of_solve) + static_cast<double>(pixel_bytes)) / kShareOfSolve;
+  const double within_limit = limit > 0 ? limit / bytes_per_point : on_device;
   const double most_points =
-      std::min({most_points_, on_device, limit > 0 ? limit / bytes_per_point : on_device});
+      std::min({most_points_, settings_.along_z ? within_limit : on_device, within_limit});
   if (whole.points() <= most_points) {
     return std::nullopt;
   }

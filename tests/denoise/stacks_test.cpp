@@ -323,6 +323,18 @@ void every_kind_goes_in_blocks(void ** /*state*/) {
   }
 }
 
+void projections_go_along_z_in_a_few_rows_at_a_time(void ** /*state*/) {
+  const Picture lined = with_lines(scene(96, 100, 40), 0.1, 0);
+  Denoiser denoiser;
+  denoiser.options.along = GPUIMG_ALONG_Z;
+  const Picture whole = denoiser(lined);
+  const Shell shell;
+  write_pages(shell / "a.tif", pages_of(lined));
+  shell.run("denoise a.tif b.tif --along z --device cpu --memory-limit 2M --report r.json");
+  assert_true(shell.json("r.json")["blocks"] >= 2);
+  assert_true(read_stack(shell / "b.tif").values == whole.values && whole.values != lined.values);
+}
+
 void the_closing_line_has_flags_that_repeat_the_run(void ** /*state*/) {
   Picture striped = with_lines(scene(160, 120, 5), 0.1, 0.03);
   for (int64_t y = 0; y < striped.height; ++y) {
@@ -363,6 +375,7 @@ int main() {
       cmocka_unit_test(each_channel_and_time_is_a_volume_with_the_spacing_of_the_file),
       cmocka_unit_test(the_flags_for_patterns_reach_the_library),
       cmocka_unit_test(every_kind_goes_in_blocks),
+      cmocka_unit_test(projections_go_along_z_in_a_few_rows_at_a_time),
       cmocka_unit_test(the_closing_line_has_flags_that_repeat_the_run),
       cmocka_unit_test(the_command_says_when_it_finds_no_stripes)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
