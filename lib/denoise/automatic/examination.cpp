@@ -52,9 +52,10 @@ Verdict Examination::weigh(const Ridge &ridge, Evidence &evidence, bool is_told)
     plane_.levels.dark = plane_.levels.of_sample(0);
   }
   if (settings_.kind == Kind::streaks || !judge_without_fit(evidence, is_told)) {
-    add_fit(plane_, ridge,
-            fit_streaks(plane_, ridge, settings_.log.value_or(may_multiply() && evidence.multiplies)),
-            evidence);
+    add_fit(
+        plane_, ridge,
+        fit_streaks(plane_, ridge, settings_.log.value_or(may_multiply() && evidence.multiplies), is_told),
+        evidence);
   }
   return judge(evidence, is_told);
 }
@@ -212,7 +213,7 @@ std::optional<Treatment> Examination::adapt(Treatment treatment) {
   }
   ridge.direction = Direction::of_degrees(treatment.degrees);
   if (lacks_shape) {
-    const StreakFit fitted = fit_streaks(plane_, ridge, treatment.log != 0);
+    const StreakFit fitted = fit_streaks(plane_, ridge, treatment.log != 0, true);
     for (double Treatment::*field :
          {&Treatment::level, &Treatment::width, &Treatment::length, &Treatment::dark}) {
       treatment.*field = treatment.*field != 0 ? treatment.*field : fitted.*field;

@@ -133,7 +133,7 @@ struct Shape {
 };
 
 // By least squares, in which distant rows count more: the scene adds less to them.
-Shape best_shape(const std::vector<Shifts> &covariances, int64_t rows) {
+Shape best_shape(const std::vector<Shifts> &covariances, int64_t rows, double least_ratio) {
   Shape best;
   double most = 0;
   for (const double width : kWidths) {
@@ -154,7 +154,7 @@ Shape best_shape(const std::vector<Shifts> &covariances, int64_t rows) {
         power += weight * dot(seen, seen);
         shading += weight * fading * (covariances[i][0] - seen[0]) * dot(model, model);
       }
-      if (agreement > 0 && agreement * agreement / norm > most) {
+      if (length >= least_ratio * width && agreement > 0 && agreement * agreement / norm > most) {
         most = agreement * agreement / norm;
         best = {width, length, agreement / norm, 1 - most / power,
                 (shading / agreement - (whole[0] - model[0])) / whole[0]};
@@ -223,13 +223,14 @@ double pixels_of(double sigma, double most) {
 }  // namespace
 
 // The model is a likelihood when P is the streaks' power spectrum over the image's roughness.
-StreakFit fit_streaks(Plane &plane, const Ridge &ridge, bool log) {
+StreakFit fit_streaks(Plane &plane, const Ridge &ridge, bool log, bool is_told) {
   constexpr double kShadingOverRoughness = 3;
   // Scenes have little that is fine and much that is coarse, so the level follows the width beyond these.
   constexpr double kFine = 0.8;
   constexpr double kCoarse = 1.5;
   constexpr double kBlurOfShear = 0.22;  // the variance, in pixels, that the cutout adds
-  constexpr double kLongest = 430;       // beyond this a longer filter gains nothing
+  constexpr double kLeastSlenderness = 6;
+  constexpr double kLongest = 430;  // beyond this a longer filter gains nothing
   const Levels &levels = plane.levels;
   Treatment streaks{.kind = Kind::streaks, .degrees = ridge.direction.degrees(), .log = log ? 1.0 : 0.0};
   const int64_t across = std::max<int64_t>(ridge.across / 2, 1);
@@ -258,7 +259,9 @@ StreakFit fit_streaks(Plane &plane, const Ridge &ridge, bool log) {
       covariances[i][shift] = correlation(weighted.steps, kLags[i], shift) / mass;
     }
   });
-  const Shape shape = best_shape(covariances, bins.height);
+  const Shape shape = best_shape(
+      covariances, bins.height,
+      is_told ? kLeastSlenderness * static_cast<double>(across * kBinAlong) / static_cast<double>(along) : 0);
   const double wide = shape.width * static_cast<double>(across);
   const double tall =
       std::min(shape.length * static_cast<double>(along) / kBinAlong, kLongest * static_cast<double>(across));

@@ -29,7 +29,8 @@ struct StreakFit : Treatment {  // the level is 0 if nothing runs along the ridg
   double share = 0;  // of the variance of the steps across
 };
 
-StreakFit fit_streaks(Plane &plane, const Ridge &ridge, bool log);
+// If the caller has said that there are streaks, the scene's round shapes are not considered.
+StreakFit fit_streaks(Plane &plane, const Ridge &ridge, bool log, bool is_told);
 // Returns the solver's steps.
 int remove_streaks(Context &context, Plane &plane, const Treatment &streaks, const Grid &grid,
                    DenoiseJob job);
