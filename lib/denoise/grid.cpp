@@ -37,6 +37,14 @@ int64_t fast_size(int64_t least) {
   return size;
 }
 
+int64_t fast_size_within(int64_t most) {
+  int64_t size = most;
+  while (!has_only_small_factors(size)) {
+    --size;
+  }
+  return size;
+}
+
 Grid make_grid(const Point &size, bool periodic) {
   return {{make_axis(size[0], periodic), make_axis(size[1], periodic),
            size[2] > 1 ? make_axis(size[2], periodic) : Axis{}}};

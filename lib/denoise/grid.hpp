@@ -35,6 +35,8 @@ struct Grid {
 
 // The least size from `least` on that every device transforms fast.
 int64_t fast_size(int64_t least);
+// The largest size up to `most`, which must be positive, that has no prime factor above 7.
+int64_t fast_size_within(int64_t most);
 
 // The size of the pad moves the result by up to 1e-2 of the range, so this one rule serves every device.
 // A depth of 1 gives a 2-D grid.

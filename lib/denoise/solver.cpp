@@ -76,7 +76,7 @@ std::optional<BlockPlan> Solver::plan(const View &shape, SampleType out_type) co
       ((settings_.along_z ? 0 : bytes_of_solve) + static_cast<double>(pixel_bytes)) / kShareOfSolve;
   const double within_limit = limit > 0 ? limit / bytes_per_point : on_device;
   const double most_points =
-      std::min({most_points_, settings_.along_z ? within_limit : on_device, within_limit});
+      std::min(most_points_, settings_.along_z ? within_limit : std::min(on_device, within_limit));
   if (whole.points() <= most_points) {
     return std::nullopt;
   }

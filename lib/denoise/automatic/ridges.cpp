@@ -2,6 +2,9 @@
 
 #include <numeric>
 
+#include "denoise/filter.hpp"
+#include "denoise/grid.hpp"
+
 namespace gpuimg::vsnr {
 namespace {
 
@@ -28,19 +31,6 @@ struct Bands {
 };
 constexpr Bands kNarrow{1, 0.5F, 7, 3};
 constexpr Bands kBroad{2, 1, 17, 5};
-
-int64_t fast_size_within(int64_t most) {
-  for (int64_t size = most;; --size) {
-    int64_t rest = size;
-    for (const int64_t prime : {2, 3, 5, 7}) {
-      for (; rest % prime == 0; rest /= prime) {
-      }
-    }
-    if (rest == 1) {
-      return size;
-    }
-  }
-}
 
 // The sign of the difference across, which ignores gain and flat areas. The columns with the steadiest sign
 // are left out: a few long edges must not count as stripes.
@@ -158,7 +148,7 @@ std::vector<Ridges::Scan> scan(HostDevice &cpu, const Cutout &cutout, bool long_
   const Patch power = power_of_signs(cpu, cutout, bins, least);
   const double precision =
       2 * static_cast<double>(cutout.across) / static_cast<double>(power.height * cutout.along);
-  const double most_slope = long_patch ? std::tan(kLongDegrees * std::numbers::pi / 180) : kSquareSlope;
+  const double most_slope = long_patch ? std::tan(radians(kLongDegrees)) : kSquareSlope;
   const int64_t most = std::min(static_cast<int64_t>(most_slope / precision), power.height * 5 / 8);
   std::vector<Ridges::Scan> scans = {{cutout, long_patch, false, precision,
                                       long_patch ? share_in_peaks(power) : 0,

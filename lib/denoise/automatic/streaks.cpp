@@ -181,7 +181,7 @@ double skew_of(const Patch &steps, int64_t reach) {
 Area without_objects(Plane &plane, const Treatment &streaks, const SampleCurve &curve) {
   constexpr double kMostChange = 2.5;  // times the mean
   constexpr int64_t kMeasuredRows = 24;
-  const double angle = streaks.degrees * std::numbers::pi / 180;
+  const double angle = radians(streaks.degrees);
   const auto whole = [](double pixels) { return static_cast<i32>(std::lround(pixels)); };
   ObjectSearch search{.pitch = plane.pitch(false),
                       .width = static_cast<i32>(plane.width(false)),
