@@ -343,7 +343,10 @@ enum {
   GPUIMG_OUTPUT_ALTO = 3,
   GPUIMG_OUTPUT_PDF = 4,           /* the pages as they came, with invisible text on the words */
   GPUIMG_OUTPUT_TEXT_ONLY_PDF = 5, /* the invisible text alone, to be laid on the pages by another program */
-  GPUIMG_OUTPUT_PREVIEW = 6 /* an image file of the pages, with lines, order and doubtful words drawn */
+  GPUIMG_OUTPUT_PREVIEW = 6,       /* an image file of the pages, with lines, roles and cells drawn */
+  GPUIMG_OUTPUT_MARKDOWN = 7,      /* headings, paragraphs, lists and tables, without headers and footers */
+  GPUIMG_OUTPUT_JSON = 8,          /* the whole document, with boxes and confidences */
+  GPUIMG_OUTPUT_PAGE_XML = 9       /* holds one page, so give each page an output of its own */
 };
 
 /* Takes the next bytes of an output. Returns non-zero to cancel the call. */
@@ -382,8 +385,8 @@ typedef struct gpuimg_ocr_options {
   double dpi;        /* 70 to 2400 overrides the pages' own resolution; 0 keeps it */
   const gpuimg_ocr_output *outputs;
   size_t output_count;
-  int32_t redo;     /* replace the invisible text that an earlier OCR left in a PDF; 0 keeps it */
-  int32_t reserved; /* 0 */
+  int32_t redo;        /* replace the invisible text that an earlier OCR left in a PDF; 0 keeps it */
+  int32_t stock_model; /* read with the language's file as it is; 0 uses a tuned model if there is one */
   gpuimg_failure_callback on_failure;
 } gpuimg_ocr_options;
 
@@ -410,6 +413,24 @@ enum {
   GPUIMG_LEVEL_WORD = 4
 };
 
+enum {
+  GPUIMG_ROLE_NONE = 0, /* of a page */
+  GPUIMG_ROLE_PARAGRAPH = 1,
+  GPUIMG_ROLE_HEADING = 2,
+  GPUIMG_ROLE_LIST_ITEM = 3,
+  GPUIMG_ROLE_TABLE = 4,
+  GPUIMG_ROLE_CAPTION = 5,
+  GPUIMG_ROLE_HEADER = 6, /* a running header or page number above the page's text */
+  GPUIMG_ROLE_FOOTER = 7, /* the same below it */
+  GPUIMG_ROLE_PICTURE = 8
+};
+
+enum {
+  GPUIMG_DIRECTION_LEFT_TO_RIGHT = 0,
+  GPUIMG_DIRECTION_RIGHT_TO_LEFT = 1,
+  GPUIMG_DIRECTION_TOP_TO_BOTTOM = 2
+};
+
 /* A page, block, paragraph, line or word. Each level is numbered from 0 through the whole document, in
  * reading order. */
 typedef struct gpuimg_element {
@@ -428,8 +449,8 @@ typedef struct gpuimg_element {
   double confidence; /* 0 to 100; above a word, the mean of the words */
   double x_dpi;      /* of its page; 0 when unknown */
   double y_dpi;
-  /* The rest is 0 except for a line, and in the input's pixels. The baseline runs from start to end the way
-   * that left to right runs on the upright page, so it shows how the page is turned and skewed. */
+  /* The next seven are 0 except for a line, and in the input's pixels. The baseline runs from start to end
+   * the way that left to right runs on the upright page, so it shows how the page is turned and skewed. */
   double start_x;
   double start_y;
   double end_x;
@@ -437,16 +458,69 @@ typedef struct gpuimg_element {
   double x_height;
   double ascent;  /* above the x-height */
   double descent; /* below the baseline */
+  /* Above a word, the next three are those of most of the words; a word has its line's direction. */
+  int64_t region;       /* the gpuimg_region that holds it; -1 for a page */
+  int32_t role;         /* that region's */
+  int32_t direction;    /* GPUIMG_DIRECTION_... */
+  int64_t cell;         /* the gpuimg_cell that holds a word; else -1 */
+  const char *language; /* of a word, such as "eng"; else null */
 } gpuimg_element;
+
+/* A part of a page that has one role. Each word is in one region. Regions are numbered from 0 through the
+ * whole document, in reading order. They need not follow the blocks: a table may take lines from several. */
+typedef struct gpuimg_region {
+  size_t struct_size;
+  /* On one line, with broken words joined. A table has a line for each row, and tabs between its columns. */
+  const char *text;
+  int64_t parent; /* its page, as an element's index */
+  int64_t left;   /* the box, in the input's pixels */
+  int64_t top;
+  int64_t width;
+  int64_t height;
+  double confidence; /* the mean of its words; 0 without any */
+  int32_t role;      /* GPUIMG_ROLE_... */
+  int32_t level;     /* of a heading, from 1 to 6; of a list item, its depth from 1; else 0 */
+  /* The rest is 0 except for a table. Its cells cover each place of the grid once, row by row. */
+  int64_t first_cell;
+  int64_t cell_count;
+  int64_t row_count;
+  int64_t column_count;
+  int64_t header_row_count; /* the first rows, which name the columns */
+} gpuimg_region;
+
+/* Cells are numbered from 0 through the whole document. */
+typedef struct gpuimg_cell {
+  size_t struct_size;
+  const char *text; /* on one line; "" if the cell is empty */
+  int64_t region;   /* its table */
+  int64_t left;     /* the box, in the input's pixels */
+  int64_t top;
+  int64_t width;
+  int64_t height;
+  double confidence; /* the mean of its words; 0 without any */
+  int64_t row;       /* the first that it covers, from 0 */
+  int64_t column;    /* the same, from the left */
+  int64_t row_span;  /* at least 1 */
+  int64_t column_span;
+} gpuimg_cell;
 
 /* All the text, with a form feed between pages. */
 GPUIMG_API const char *gpuimg_document_text(const gpuimg_document *document);
-/* Sets *text to the document as GPUIMG_OUTPUT_TEXT, _HOCR, _TSV or _ALTO. */
+/* Sets *text to the document in any GPUIMG_OUTPUT_ format but the PDFs and the preview. */
 GPUIMG_API gpuimg_status gpuimg_document_format(const gpuimg_document *document, int32_t format,
                                                 const char **text, gpuimg_report *report);
+/* The same for one page, by its index as an element. PAGE XML holds no more. */
+GPUIMG_API gpuimg_status gpuimg_document_format_page(const gpuimg_document *document, int64_t index,
+                                                     int32_t format, const char **text,
+                                                     gpuimg_report *report);
 GPUIMG_API int64_t gpuimg_document_count(const gpuimg_document *document, int32_t level);
 GPUIMG_API gpuimg_status gpuimg_document_element(const gpuimg_document *document, int32_t level,
                                                  int64_t index, gpuimg_element *element, size_t struct_size);
+GPUIMG_API int64_t gpuimg_document_region_count(const gpuimg_document *document);
+GPUIMG_API gpuimg_status gpuimg_document_region(const gpuimg_document *document, int64_t index,
+                                                gpuimg_region *region, size_t struct_size);
+GPUIMG_API gpuimg_status gpuimg_document_cell(const gpuimg_document *document, int64_t index,
+                                              gpuimg_cell *cell, size_t struct_size);
 GPUIMG_API void gpuimg_document_destroy(gpuimg_document *document);
 
 /* ---- Reports ----------------------------------------------------------------------------------------- */

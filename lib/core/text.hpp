@@ -25,6 +25,9 @@ struct LineShape {
   double descent = 0;  // below the baseline
 };
 
+// The way that a line is read on the upright page. The values are those of GPUIMG_DIRECTION_.
+enum class TextDirection : uint8_t { left_to_right, right_to_left, top_to_bottom };
+
 // What any OCR engine makes of a page: the page's children are blocks, then come paragraphs, lines and words,
 // each in reading order. Only a page may lack words.
 struct TextElement {
@@ -32,7 +35,9 @@ struct TextElement {
   Box box;
   double confidence = 0;  // 0 to 100; above a word, the mean of the words
   std::vector<TextElement> children;
-  LineShape shape;  // of a line
+  LineShape shape;                                         // of a line
+  TextDirection direction = TextDirection::left_to_right;  // of a line
+  std::string language;  // of a word, as Tesseract names it; empty for the first of the call's languages
 };
 
 }  // namespace gpuimg

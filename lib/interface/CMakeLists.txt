@@ -8,6 +8,7 @@ add_library(gpuimg_interface INTERFACE
   module.hpp
   noise_band.hpp
   parameters.hpp
+  pdf_artwork.hpp
   pdf_file.hpp
   stripe_kernels.hpp
   stripe_parameters.h

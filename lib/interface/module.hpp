@@ -5,7 +5,7 @@
 namespace gpuimg {
 
 // Raise this with any change to a header in this folder or to a core type that they use.
-constexpr int32_t kModuleInterfaceVersion = 1;
+constexpr int32_t kModuleInterfaceVersion = 2;
 
 }  // namespace gpuimg
 

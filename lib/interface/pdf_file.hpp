@@ -34,6 +34,8 @@ struct PdfImage {
   [[nodiscard]] int64_t row_bytes() const { return divide_up(width * channels * bits, 8); }
 };
 
+struct PdfArtwork;
+
 // What a page shows. "Pictures" are whatever can only be read from pixels: images, letters that are drawn as
 // shapes, and text in a font that does not say which characters it has.
 struct PdfPage {
@@ -54,6 +56,8 @@ struct PdfPage {
   bool has_text_on_top = false;       // written over text that was covered first
   bool has_dash_at_line_end = false;  // perhaps; a hyphen within a word does not count
   bool has_ocr_layer = false;         // invisible text on its pictures
+
+  std::shared_ptr<const PdfArtwork> artwork;  // null if the page has none
 
   std::string damage;  // what viewers pass over; empty for a sound page
 };

@@ -18,6 +18,7 @@ struct TextSettings {
   std::string folder;  // absolute
   std::vector<std::pair<std::string, std::string>> variables;
   int32_t page_mode = 0;
+  bool stock_model = false;  // the language's file as it is installed, and no tuned model
 
   bool operator==(const TextSettings &) const = default;
 };

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <list>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,9 @@ struct Unread {
   int64_t all_marks = 0;   // with those of the page's text
 };
 
+struct Artwork;
+struct PageStructure;
+
 struct PageOrigin {
   int64_t number = 0;  // the place in the call's input, from 0
   std::string path;    // empty for a page from memory
@@ -24,6 +28,8 @@ struct PageOrigin {
   double x_dpi = 0;    // 0 when unknown
   double y_dpi = 0;
   Unread unread;
+  std::shared_ptr<const Artwork> artwork;          // its rules and pictures; null if they were not looked for
+  std::shared_ptr<const PageStructure> structure;  // null if nothing that takes the page needs it
 };
 
 // Pages of text, with each level numbered through the whole document.

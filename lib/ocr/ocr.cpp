@@ -143,7 +143,8 @@ gpuimg_status read_with_engine(Context &context, const PageSource &source, const
     static_cast<void>(tesseract.model());  // wrong settings fail the call, not each page
   }
   MemoryBudget budget(context.host().memory_limit);
-  const PageTools tools{source, request.dpi, tesseract, budget, [&] { callbacks.poll(); }};
+  const PageTools tools{
+      source, request.dpi, tesseract, budget, [&] { callbacks.poll(); }, request.needs_artwork};
   const auto make_work = [&]() -> std::unique_ptr<PageWork> {
     return choice.language ? make_fast_page(tools, *choice.language, settings.page_mode, reads_vertical)
                            : std::make_unique<TesseractPage>(tools);

@@ -16,7 +16,8 @@ struct OcrRequest {
   TextSettings settings;
   std::optional<std::string> pages;  // ranges; all pages without
   double dpi = 0;
-  bool redo = false;  // replace the OCR layers that PDFs have
+  bool redo = false;           // replace the OCR layers that PDFs have
+  bool needs_artwork = false;  // for finding the pages' structure
   ProgressCallback progress;
   std::function<void(const PageOrigin &)> on_failure;  // if set, it hears of a page before the outputs do
   // If set, it is asked for each page before an engine is started, on many threads. Pages go to the receiver

@@ -18,6 +18,7 @@ struct PageTools {
   Engines &tesseract;
   MemoryBudget &budget;
   std::function<void()> poll;  // throws if the call is to stop
+  bool needs_artwork = false;
 };
 
 struct WantedLine {
@@ -41,6 +42,7 @@ class PageWork {
   int64_t held_bytes = 0;          // while it waits for them
   TextElement text;
   Unread unread;
+  std::shared_ptr<const Artwork> artwork;
   bool used_tesseract_layout = false;
   bool used_tesseract = false;  // for its text
 

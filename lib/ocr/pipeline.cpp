@@ -207,6 +207,7 @@ class Pipeline {
         page.origin.x_dpi = work->shape.x_dpi;
         page.origin.y_dpi = work->shape.y_dpi;
         page.origin.unread = std::move(work->unread);
+        page.origin.artwork = std::move(work->artwork);
         used_all = work->used_tesseract;
         used_layout = work->used_tesseract_layout && !used_all;
       }

@@ -131,7 +131,7 @@ class OcrOptions(Structure):
         ("dpi", c_double),
         ("outputs", c_char_p),  # packed structs, which a char pointer keeps alive
         ("output_count", c_size_t),
-        *_fields(c_int32, "redo reserved"),
+        *_fields(c_int32, "redo stock_model"),
         ("on_failure", c_void_p),
     )
 

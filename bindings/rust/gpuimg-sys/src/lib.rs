@@ -258,7 +258,7 @@ structs! {
         outputs: *const gpuimg_ocr_output,
         output_count: usize,
         redo: i32,
-        reserved: i32,
+        stock_model: i32,
         on_failure: gpuimg_failure_callback,
     }
 
