@@ -8,6 +8,7 @@
   X(copy_channel, denoise)           \
   X(load_planes, denoise)            \
   X(store_planes, denoise)           \
+  X(spread_ridge, denoise)           \
   X(fill_gain, denoise)              \
   X(apply_gain, denoise)             \
   X(clear_buffer, denoise)           \

@@ -134,51 +134,40 @@ std::unique_ptr<NoiseSpectrum> without_power(const Grid &grid, const Spacing &sp
   return spectrum;
 }
 
-// The transform of a Gaussian is a Gaussian, so only the frequencies near its ridge are visited.
-std::unique_ptr<NoiseSpectrum> design_streaks(Workers &workers, const StreakShape &shape, const Grid &grid) {
+// The transform of a Gaussian is a Gaussian, whose ridge lies across the streaks.
+std::unique_ptr<NoiseSpectrum> design_streaks(const StreakShape &shape, const Grid &grid) {
   // Fitted on photos with added streaks.
   constexpr double kPlainShare = 0.085;
   constexpr double kFineShare = 0.12;
   constexpr double kShortening = 0.48;
   constexpr double kLowest = 0.012;  // radians for each sigma across
-  constexpr double kReach = 5;       // exp(-25) is below a float's rounding
   constexpr double kTurn = 2 * std::numbers::pi;
   auto spectrum = without_power(grid, {1, 1, 1});
-  const int64_t columns = spectrum->columns();
-  spectrum->power.resize(columns * spectrum->y.grid);
   const Direction direction = Direction::of_degrees(shape.degrees);
   const double secant = std::hypot(1, direction.slope);
   const double wide = shape.width * secant;
   // Broader shading across the streaks is the scene's, such as a slope or the bulk of a sinogram.
   const double lowest = kLowest / std::max(wide, 1.0);
   const double fine = 0.9 * std::max(wide, 0.5);
-  const int64_t lines = direction.turned ? spectrum->y.grid : spectrum->x.grid;
-  const int64_t length = direction.turned ? spectrum->x.grid : spectrum->y.grid;
-  const double step = kTurn / static_cast<double>(length);
+  const auto period = static_cast<double>(direction.turned ? spectrum->y.grid : spectrum->x.grid);
+  const auto length = static_cast<double>(direction.turned ? spectrum->x.grid : spectrum->y.grid);
+  const double step = kTurn / length;
   // A narrower ridge would fall between the frequencies, or leave a streak no room to change along its
   // length.
   const double narrowest = direction.slope != 0 ? 1.2 : 2;
-  const double wanted = std::max(kShortening * shape.length / secant, 2.0);
-  const double tall = std::min(wanted, narrowest / step);
-  workers.for_ranges(lines, divide_up(lines, 256), [&](int64_t begin, int64_t end) {
-    for (int64_t line = begin; line < end; ++line) {
-      for (const double alias : {-2, -1, 0, 1}) {
-        const double u = kTurn * (static_cast<double>(line) / static_cast<double>(lines) + alias);
-        const double across = (kPlainShare * std::exp(-std::pow(wide * u, 2)) +
-                               kFineShare * std::pow(fine * u, 2) * std::exp(-std::pow(fine * u, 2))) *
-                              std::pow(std::clamp(std::abs(u) / lowest - 1, 0.0, 1.0), 2);
-        const double centre = -direction.slope * u;
-        for (auto k = static_cast<int64_t>(std::ceil((centre - kReach / tall) / step));
-             across > 1e-12 && static_cast<double>(k) * step <= centre + kReach / tall; ++k) {
-          const int64_t along = (k % length + length) % length;
-          if (const int64_t x = direction.turned ? along : line; x < columns) {
-            spectrum->power[(direction.turned ? line : along) * columns + x] +=
-                across * std::exp(-std::pow(tall * (static_cast<double>(k) * step - centre), 2));
-          }
-        }
-      }
+  const double tall = std::max(kShortening * shape.length / secant, 2.0);
+  NoiseRidge ridge{direction.turned, std::min(tall * step, narrowest)};
+  for (int64_t line = 0; line < (direction.turned ? spectrum->y.grid : spectrum->columns()); ++line) {
+    for (int alias = -NoiseRidge::kAliases / 2; alias < NoiseRidge::kAliases / 2; ++alias) {
+      const double u = kTurn * (static_cast<double>(line) / period + alias);
+      const double height = (kPlainShare * std::exp(-std::pow(wide * u, 2)) +
+                             kFineShare * std::pow(fine * u, 2) * std::exp(-std::pow(fine * u, 2))) *
+                            std::pow(std::clamp(std::abs(u) / lowest - 1, 0.0, 1.0), 2);
+      const double centre = -direction.slope * u / step;
+      ridge.crests.push_back({height > 1e-12 ? height : 0, centre - length * std::floor(centre / length)});
     }
-  });
+  }
+  spectrum->ridge = std::move(ridge);
   return spectrum;
 }
 
@@ -211,7 +200,7 @@ std::shared_ptr<const NoiseSpectrum> noise_spectrum(Context &context, const Nois
 std::shared_ptr<const NoiseSpectrum> streak_spectrum(Context &context, const StreakShape &shape,
                                                      const Grid &grid) {
   return context.state<SpectrumCache>().get({{}, grid, {}, shape},
-                                            [&] { return design_streaks(context.workers(), shape, grid); });
+                                            [&] { return design_streaks(shape, grid); });
 }
 
 void forget_noise_spectra(Context &context) {

@@ -53,6 +53,22 @@ struct GridAxis {
   bool operator==(const GridAxis &) const = default;
 };
 
+// P as a sum of Gaussians along the streaks: a few for each frequency across them. It is far smaller than the
+// table of P, and a new one is needed for each slice.
+struct NoiseRidge {
+  static constexpr int kAliases = 4;   // crests for each frequency across
+  static constexpr double kReach = 5;  // exp(-25) is below a float's rounding
+
+  struct Crest {
+    double height;
+    double centre;  // a frequency along, from 0 to the grid's length
+  };
+
+  bool turned = false;   // the streaks run along x
+  double sharpness = 0;  // at d frequencies from its centre, a crest is height * exp(-(sharpness * d)^2)
+  std::vector<Crest> crests;
+};
+
 // The noise model on a grid. It is immutable, so devices may cache their copy under its `id`.
 struct NoiseSpectrum {
   uint64_t id = 0;
@@ -64,6 +80,7 @@ struct NoiseSpectrum {
   std::vector<double> x_difference_2;  // |d_x|^2 = (2 sin(pi k / n) / h)^2 for each column
   std::vector<double> y_difference_2;  // for each row
   std::vector<double> z_difference_2 = {0};  // for each plane
+  std::optional<NoiseRidge> ridge;           // in place of `power`, in 2-D
 
   [[nodiscard]] int64_t columns() const { return x.grid / 2 + 1; }
   [[nodiscard]] bool is_volume() const { return z.grid > 1; }

@@ -6,6 +6,25 @@
 
 namespace gpuimg {
 
+// P at a frequency of the half spectrum.
+inline double power_at(const NoiseSpectrum &spectrum, int64_t x, int64_t y, int64_t z) {
+  if (!spectrum.ridge) {
+    return spectrum.power[(z * spectrum.y.grid + y) * spectrum.columns() + x];
+  }
+  const NoiseRidge &ridge = *spectrum.ridge;
+  const auto length = static_cast<double>(ridge.turned ? spectrum.x.grid : spectrum.y.grid);
+  double power = 0;
+  for (int alias = 0; alias < NoiseRidge::kAliases; ++alias) {
+    const NoiseRidge::Crest &crest = ridge.crests[(ridge.turned ? y : x) * NoiseRidge::kAliases + alias];
+    const double apart = std::abs(static_cast<double>(ridge.turned ? x : y) - crest.centre);
+    const double distance = ridge.sharpness * std::min(apart, length - apart);
+    if (crest.height > 0 && distance <= NoiseRidge::kReach) {
+      power += crest.height * std::exp(-distance * distance);
+    }
+  }
+  return power;
+}
+
 // Along `axis` (0 for x, 1 for y, 2 for z), the gain is negligible beyond the first `kept` frequencies.
 struct NoiseBand {
   int axis = 0;
@@ -18,6 +37,10 @@ class NoiseEnvelope {
       : sizes_{spectrum.x.grid, spectrum.y.grid, spectrum.z.grid} {
     for (int axis = 0; axis < 3; ++axis) {
       peaks_[axis].resize(sizes_[axis] / 2 + 1);
+    }
+    if (spectrum.ridge) {
+      bound_ridge(spectrum);
+      return;
     }
     const double *power = spectrum.power.data();
     for (int64_t z = 0; z < sizes_[2]; ++z) {
@@ -72,6 +95,33 @@ class NoiseEnvelope {
   }
 
  private:
+  // The peaks come out a few times too high, which widens the band by a few per cent.
+  void bound_ridge(const NoiseSpectrum &spectrum) {
+    constexpr double kLargestDifference2 = 4;
+    const NoiseRidge &ridge = *spectrum.ridge;
+    const int along = ridge.turned ? 0 : 1;
+    const std::vector<double> &across_2 = ridge.turned ? spectrum.y_difference_2 : spectrum.x_difference_2;
+    for (int64_t i = 0; i < std::ssize(ridge.crests); ++i) {
+      const int64_t line = i / NoiseRidge::kAliases;
+      const double value = ridge.crests[i].height * (across_2[line] + kLargestDifference2);
+      raise(1 - along, line, value);
+      raise(along, std::lround(ridge.crests[i].centre), value);
+    }
+    // Only the highest frequency that matters is asked for, so crests need only be spread upwards.
+    std::vector<double> &peaks = peaks_[along];
+    const std::vector<double> centred = peaks;
+    for (int64_t apart = 1; apart < std::ssize(peaks); ++apart) {
+      const double distance = ridge.sharpness * (static_cast<double>(apart) - 0.5);
+      if (distance > NoiseRidge::kReach) {
+        break;
+      }
+      const double fading = std::exp(-distance * distance);
+      for (int64_t k = apart; k < std::ssize(peaks); ++k) {
+        peaks[k] = std::max(peaks[k], fading * centred[k - apart]);
+      }
+    }
+  }
+
   void find_lines(const NoiseSpectrum &spectrum) {
     constexpr double kRounding = 1e-12;
     const std::vector<double> &power = spectrum.power;

@@ -11,6 +11,31 @@ KERNEL void fill_gain(GLOBAL const real *spectrum, SolveGrid grid, real strength
   }
 }
 
+// Makes the table that gain_at reads, one thread an entry. `ridge` holds the squared differences, and then
+// the height and centre of each crest of a NoiseRidge.
+KERNEL void spread_ridge(GLOBAL const real *RESTRICT ridge, u32 width, u32 rows, i32 turned, u32 aliases,
+                         real sharpness, real reach, GLOBAL real *RESTRICT spectrum) {
+  const u32 index = GLOBAL_ID;
+  const u32 columns = width / 2 + 1;
+  const u32 differences = columns + rows + 1;
+  if (index >= columns * rows) {
+    if (index - columns * rows < differences) {
+      spectrum[index] = ridge[index - columns * rows];
+    }
+    return;
+  }
+  const u32 x = index % columns;
+  const u32 y = index / columns;
+  GLOBAL const real *crests = ridge + differences + 2 * aliases * (turned ? y : x);
+  real power = 0;
+  for (u32 alias = 0; alias < aliases; ++alias) {
+    const real apart = fabs((real)(turned ? x : y) - crests[2 * alias + 1]);
+    const real away = sharpness * fmin(apart, (real)(turned ? width : rows) - apart);
+    power += away <= reach ? crests[2 * alias] * exp(-away * away) : 0;
+  }
+  spectrum[index] = power;
+}
+
 // One thread a frequency of each solve.
 KERNEL void apply_gain(GLOBAL real2 *RESTRICT values, GLOBAL const real *RESTRICT gain, SolveGrid grid) {
   const u32 index = GLOBAL_ID;

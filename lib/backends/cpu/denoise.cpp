@@ -26,7 +26,7 @@ double gain_at(const DenoiseJob &job, std::array<int64_t, 3> at) {
   }
   const double difference_2 =
       spectrum.x_difference_2[at[0]] + spectrum.y_difference_2[at[1]] + spectrum.z_difference_2[at[2]];
-  const double given = spectrum.power[(at[2] * spectrum.y.grid + at[1]) * spectrum.columns() + at[0]];
+  const double given = power_at(spectrum, at[0], at[1], at[2]);
   const double power = std::min(job.beta * job.weight * given, DenoiseJob::kLargestPower);
   return difference_2 > 0 ? power / (1 + power * difference_2) : 0;
 }

@@ -20,6 +20,11 @@ std::vector<T> spectrum_table(const NoiseSpectrum &spectrum) {
       return static_cast<T>(std::min<double>(value, std::numeric_limits<T>::max()));
     });
   }
+  if (spectrum.ridge) {
+    for (const NoiseRidge::Crest &crest : spectrum.ridge->crests) {
+      values.insert(values.end(), {static_cast<T>(crest.height), static_cast<T>(crest.centre)});
+    }
+  }
   return values;
 }
 
@@ -161,7 +166,19 @@ void *Lane::spectrum(const DenoiseJob &job) {
     return job.precision == SampleType::f64 ? upload_table(spectrum_table<double>(*job.spectrum))
                                             : upload_table(spectrum_table<float>(*job.spectrum));
   };
-  return use(tables_.get({job.spectrum->id, job.precision}, upload)).handle();
+  const NoiseSpectrum &spectrum = *job.spectrum;
+  void *table = use(tables_.get({spectrum.id, job.precision}, upload)).handle();
+  if (!spectrum.ridge) {
+    return table;
+  }
+  const bool f64 = job.precision == SampleType::f64;
+  const int64_t count = (spectrum.columns() + 1) * (spectrum.y.grid + 1);
+  void *spread = scratch(Slot::solver_spectrum, count * sample_size(job.precision));
+  launch({.kernel = Kernel::spread_ridge, .f64 = f64, .threads = count}, table,
+         static_cast<u32>(spectrum.x.grid), static_cast<u32>(spectrum.y.grid), i32{spectrum.ridge->turned},
+         u32{NoiseRidge::kAliases}, Real{spectrum.ridge->sharpness, f64}, Real{NoiseRidge::kReach, f64},
+         spread);
+  return spread;
 }
 
 std::shared_ptr<const NoiseEnvelope> Lane::envelope(const NoiseSpectrum &spectrum) {

@@ -58,6 +58,7 @@ enum class Slot {
   solver_b,
   solver_next_r,
   solver_next_b,
+  solver_spectrum,
   solver_gain,
   solver_tested,
   count,
