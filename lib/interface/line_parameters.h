@@ -39,8 +39,10 @@ typedef struct {
 
 // What the network says of one step. A key is logit * 65536 + (65535 - label), so no two are equal.
 typedef struct {
-  i32 best[BEST_LABELS];  // the highest keys, the blank's aside, falling
-  i32 blank_and_rest;     // the blank's logit * 65536, plus what all other labels weigh beside the likeliest
+  // The highest keys, falling, without the blank's and those of masked labels. The highest masked key takes
+  // the last place if it is higher than the one there.
+  i32 best[BEST_LABELS];
+  i32 blank_and_rest;  // the blank's logit * 65536, plus what all other labels weigh beside the likeliest
 } Step;
 
 // One layer of LSTM cells over many sequences.

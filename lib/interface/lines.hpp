@@ -38,6 +38,9 @@ struct Network {
   std::vector<Lstm> layers;  // the first runs down each column, the others along the line
   Matrix labels;             // gives logits; those of the padding are the lowest there is
   int blank = 0;
+  // Empty, or a value for each row of `labels`: 1 for those that a list of characters rules out, else 0. The
+  // blank and at least two other rows have 0.
+  std::vector<int32_t> masked;
 
   [[nodiscard]] int feature_rows() const { return height / POOL; }
 

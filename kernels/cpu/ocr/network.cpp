@@ -139,6 +139,14 @@ void update_cells(const int32_t *sums, const float *scales, int rows, float *sta
   squash(states, gains, rows, outputs);
 }
 
+HWY_INLINE int32_t highest_key(const int32_t *keys, int labels) {
+  int32_t highest = INT32_MIN;
+  for (int label = 0; label < labels; ++label) {
+    highest = std::max(highest, keys[label]);
+  }
+  return highest;
+}
+
 HWY_INLINE int32_t highest_key_below(const int32_t *keys, int labels, int32_t limit) {
   const Integers d;
   const auto lowest = hn::Set(d, INT32_MIN);
@@ -150,7 +158,21 @@ HWY_INLINE int32_t highest_key_below(const int32_t *keys, int labels, int32_t li
   return hn::GetLane(hn::MaxOfLanes(d, highest));
 }
 
-Step pick_labels(int32_t *sums, const float *scales, int labels, int blank) {
+// Makes them the lowest keys, and returns the highest that they had.
+HWY_INLINE int32_t take_masked_keys(int32_t *keys, const int32_t *masked, int labels) {
+  const Integers d;
+  const auto lowest = hn::Set(d, INT32_MIN);
+  auto highest = lowest;
+  for (int64_t label = 0; label < labels; label += static_cast<int64_t>(hn::Lanes(d))) {
+    const auto key = hn::Load(d, keys + label);
+    const auto is_allowed = hn::Eq(hn::LoadU(d, masked + label), hn::Zero(d));
+    highest = hn::Max(highest, hn::IfThenElse(is_allowed, lowest, key));
+    hn::Store(hn::IfThenElse(is_allowed, key, lowest), d, keys + label);
+  }
+  return hn::GetLane(hn::MaxOfLanes(d, highest));
+}
+
+Step pick_labels(int32_t *sums, const float *scales, const int32_t *masked, int labels, int blank) {
   const Integers d;
   const auto lanes = static_cast<int>(hn::Lanes(d));
   int32_t *keys = sums;
@@ -161,17 +183,19 @@ Step pick_labels(int32_t *sums, const float *scales, int labels, int blank) {
   }
   const int32_t blank_logit = keys[blank] >> 16;
   keys[blank] = INT32_MIN;
-  int32_t first = INT32_MIN;
-  for (int label = 0; label < labels; ++label) {
-    first = std::max(first, keys[label]);
-  }
-  const int32_t second = highest_key_below(keys, labels, first);
-  const int32_t third = highest_key_below(keys, labels, second);
+  int32_t first = highest_key(keys, labels);
   const int32_t top = std::max(blank_logit, first >> 16);
   int32_t weights = -rough_weight(top - (INT32_MIN >> 16));
   for (int label = 0; label < labels; ++label) {
     weights += rough_weight(top - (keys[label] >> 16));
   }
+  int32_t first_masked = INT32_MIN;
+  if (masked != nullptr) {
+    first_masked = take_masked_keys(keys, masked, labels);
+    first = highest_key(keys, labels);
+  }
+  const int32_t second = highest_key_below(keys, labels, first);
+  const int32_t third = std::max(highest_key_below(keys, labels, second), first_masked);
   return make_step(first, second, third, blank_logit, top, weights);
 }
 
@@ -195,8 +219,8 @@ void update_cells(const int32_t *sums, const float *scales, int rows, float *sta
   HWY_DYNAMIC_DISPATCH(update_cells)(sums, scales, rows, states, outputs);
 }
 
-Step pick_labels(int32_t *sums, const float *scales, int labels, int blank) {
-  return HWY_DYNAMIC_DISPATCH(pick_labels)(sums, scales, labels, blank);
+Step pick_labels(int32_t *sums, const float *scales, const int32_t *masked, int labels, int blank) {
+  return HWY_DYNAMIC_DISPATCH(pick_labels)(sums, scales, masked, labels, blank);
 }
 
 }  // namespace gpuimg::cpu

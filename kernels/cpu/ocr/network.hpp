@@ -26,6 +26,7 @@ void find_features(const FeatureWeights &weights, const float *patch, int64_t st
 void update_cells(const int32_t *sums, const float *scales, int rows, float *states, int8_t *outputs);
 
 // Turns a step's sums into its best labels, and spoils the sums. `labels` is a multiple of CELL_BLOCK.
-Step pick_labels(int32_t *sums, const float *scales, int labels, int blank);
+// `masked` is null, or as in Network.
+Step pick_labels(int32_t *sums, const float *scales, const int32_t *masked, int labels, int blank);
 
 }  // namespace gpuimg::cpu

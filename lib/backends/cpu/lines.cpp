@@ -16,7 +16,7 @@ namespace {
 constexpr int kGroup = LineBatch::kCpuGroup;
 constexpr int64_t kPanel = PackedWeights::kPanel;
 constexpr int64_t kBlock = CELL_BLOCK;
-constexpr size_t kNetworksKept = 4;
+constexpr size_t kNetworksKept = 16;
 static_assert(kPanel == GATES * kBlock);
 
 // A matrix with its rows in the order of `sources`.
@@ -222,9 +222,10 @@ class GroupRun {
         std::copy_n(panel_sums + row * kPanel, kPanel, sums + row * width + panel * kPanel);
       }
     }
+    const int32_t *masked = network_.masked.empty() ? nullptr : network_.masked.data();
     for (int row = 0; row < rows; ++row) {
       results[row] =
-          pick_labels(sums + row * width, labels.scales.data(), network_.labels.rows, network_.blank);
+          pick_labels(sums + row * width, labels.scales.data(), masked, network_.labels.rows, network_.blank);
     }
   }
 

@@ -1,5 +1,6 @@
 #include "backends/gpu/network_tables.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace gpuimg::gpu {
@@ -65,12 +66,14 @@ void NetworkTables::pack_layer(const Lstm &layer, int32_t *words) const {
 
 std::vector<int32_t> NetworkTables::pack() const {
   const Matrix &labels = network_.labels;
-  std::vector<int32_t> words(labels_place() * kQuad + int64_t{labels.rows} * (labels.columns / 4 + 2));
+  std::vector<int32_t> words(labels_place() * kQuad + int64_t{labels.rows} * (labels.columns / 4 + 3));
   pack_features(network_.features, words.data());
   for (size_t layer = 0; layer < network_.layers.size(); ++layer) {
     pack_layer(network_.layers[layer], &words[layer_place(layer) * kQuad]);
   }
-  append(labels.scales, append(labels.bias, append(labels.weights, &words[labels_place() * kQuad])));
+  int32_t *mask =
+      append(labels.scales, append(labels.bias, append(labels.weights, &words[labels_place() * kQuad])));
+  std::copy(network_.masked.begin(), network_.masked.end(), mask);
   return words;
 }
 

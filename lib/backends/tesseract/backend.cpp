@@ -62,6 +62,12 @@ class TesseractBackend : public TextBackend {
     return own_folder_;
   }
 
+  bool is_default(const std::string &variable, const std::string &value) override {
+    const GlobalVariables::Turn turn(globals(), Variables());
+    check_variable(globals().witness(), variable, value);
+    return has_value(globals().witness(), variable, value);
+  }
+
   std::unique_ptr<TextModel> prepare(const TextSettings &settings) override {
     {
       const GlobalVariables::Turn turn(globals(), Variables());

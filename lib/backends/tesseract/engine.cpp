@@ -85,6 +85,24 @@ TextElement Engine::read(const View &page, const std::function<void()> &poll) {
   return text;
 }
 
+PageOrientation Engine::find_orientation(const View &page) {
+  check_size(page);
+  const GlobalVariables::Turn turn(globals_, changes_);
+  const SerialOpenMp serial;
+  set_image(page);
+  int clockwise_degrees = 0;
+  float confidence = 0;
+  const char *script = nullptr;
+  float script_confidence = 0;
+  PageOrientation found;
+  if (api_.DetectOrientationScript(&clockwise_degrees, &confidence, &script, &script_confidence)) {
+    found = {(4 - clockwise_degrees / 90) % 4, confidence, script != nullptr ? script : "",
+             script_confidence};
+  }
+  api_.Clear();
+  return found;
+}
+
 // Leptonica answers a lack of memory with null images, which Tesseract goes on to use.
 void Engine::set_image(const View &page) {
   require_headroom(analysis_bytes(page));

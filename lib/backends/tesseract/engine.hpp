@@ -14,6 +14,7 @@ class Engine : public TextEngine {
   Engine(const TextSettings &settings, GlobalVariables &globals, Variables changes);
 
   TextElement read(const View &page, const std::function<void()> &poll) override;
+  PageOrientation find_orientation(const View &page) override;
 
  private:
   void set_image(const View &page);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <iomanip>
@@ -47,11 +48,11 @@ std::optional<std::string> value_of(const Api &api, const char *name) {
 }
 
 template <class T>
-bool parses_as(const std::string &value) {
+std::optional<T> parsed(const std::string &value) {
   std::istringstream stream(value);
   stream.imbue(std::locale::classic());
   T number{};
-  return stream >> number && stream.eof();
+  return stream >> number && stream.eof() ? std::optional(number) : std::nullopt;
 }
 
 struct Refusal {
@@ -89,11 +90,11 @@ void check_value(const Api &api, const std::string &name, const std::string &val
     check_argument(holds, "the variable ", name, " is '", value, "', but it must be ", kind);
   };
   if (int integer = 0; api.GetIntVariable(name.c_str(), &integer)) {
-    require(parses_as<int>(value), "a whole number");
+    require(parsed<int>(value).has_value(), "a whole number");
   } else if (bool flag = false; api.GetBoolVariable(name.c_str(), &flag)) {
     require(value.find_first_of("01TtFfYyNn") == 0, "0 or 1");
   } else if (double real = 0; api.GetDoubleVariable(name.c_str(), &real)) {
-    require(parses_as<double>(value), "a number");
+    require(parsed<double>(value).has_value(), "a number");
   }
 }
 
@@ -109,6 +110,20 @@ Variables read_all_variables(const Api &api) {
     }
   }
   return variables;
+}
+
+bool has_value(const Api &api, const std::string &name, const std::string &value) {
+  if (int integer = 0; api.GetIntVariable(name.c_str(), &integer)) {
+    return parsed<int>(value) == integer;
+  }
+  if (bool flag = false; api.GetBoolVariable(name.c_str(), &flag)) {
+    return (value.find_first_of("1TtYy") == 0) == flag;
+  }
+  if (double real = 0; api.GetDoubleVariable(name.c_str(), &real)) {
+    constexpr double kPrinted = 1e-5;  // `tesseract --print-parameters` gives six digits
+    return std::abs(parsed<double>(value).value_or(HUGE_VAL) - real) <= kPrinted * std::abs(real);
+  }
+  return value_of(api, name.c_str()) == value;
 }
 
 void check_variable(const Api &api, const std::string &name, const std::string &value) {

@@ -69,12 +69,17 @@ Subject &subject_of(void **state) {
 // Strips of any scale, slope and length over a grey and a bilevel page, some reaching past their edges.
 class RandomLines {
  public:
-  RandomLines(const NetworkShape &shape, int lines, int most_steps)
+  // With `allowed_stride`, only every such label is not masked.
+  RandomLines(const NetworkShape &shape, int lines, int most_steps, int allowed_stride = 0)
       : random_(static_cast<unsigned>(lines * most_steps)), pixels_(size_t{kWidth} * kHeight) {
     for (size_t i = 0; i < pixels_.size(); ++i) {
       pixels_[i] = static_cast<uint8_t>(i / 7 % 3 == 0 ? between(0, 90) : between(150, 255));
     }
-    batch_ = {random_network(shape),
+    auto network = std::make_shared<Network>(*random_network(shape));
+    for (int label = 0; allowed_stride > 0 && label < shape.labels; ++label) {
+      network->masked.push_back(label % allowed_stride == 0 || label == network->blank ? 0 : 1);
+    }
+    batch_ = {network,
               {{pixels_.data(), {0, kWidth, kWidth - 3, kHeight, 0}},
                {pixels_.data(), {0, 40, kWidth, kHeight, 1}}},
               std::vector<Strip>(lines)};
@@ -156,6 +161,15 @@ void shapes_of_the_published_models_match(void **state) {
   RandomLines({36, {64, 96, 96, MAX_CELLS}, 240}, 17, 6).expect_on_all(subject);
 }
 
+void masked_labels_leave_the_first_two_places_to_others(void **state) {
+  const Subject &subject = subject_of(state);
+  RandomLines({6, {16, 16}, 16}, 3, 5, 15).expect_on_all(subject);
+  if (!subject.brief) {
+    RandomLines({10, {16, 32}, 112}, 19, 20, 2).expect_on_all(subject);
+    RandomLines({10, {16, 32}, 304}, 5, 20, 11).expect_on_all(subject);
+  }
+}
+
 void long_line_matches_to_its_end(void **state) {
   const Subject &subject = subject_of(state);
   RandomLines({3, {16, 16}, 16}, 2, subject.brief ? 30 : 1500).expect_on_all(subject);
@@ -192,6 +206,7 @@ int main(int argc, char **argv) {
   const CMUnitTest tests[] = {
       cmocka_unit_test_prestate(small_network_matches_for_any_number_of_lines, &subject),
       cmocka_unit_test_prestate(shapes_of_the_published_models_match, &subject),
+      cmocka_unit_test_prestate(masked_labels_leave_the_first_two_places_to_others, &subject),
       cmocka_unit_test_prestate(long_line_matches_to_its_end, &subject),
       cmocka_unit_test_prestate(batch_beyond_the_memory_limit_runs_in_parts, &subject),
   };

@@ -164,9 +164,16 @@ Step best_labels(const Network &network, const Values &input) {
     }
   }
   std::sort(keys.rbegin(), keys.rend());
+  const int top = std::max(blank, keys[0] >> 16);
+  // The two best that are not masked, then the best of all others.
+  for (int64_t place = 0; place < 2 && !network.masked.empty(); ++place) {
+    const auto allowed = std::find_if(keys.begin() + place, keys.end(),
+                                      [&](int key) { return network.masked[65535 - (key & 65535)] == 0; });
+    std::rotate(keys.begin() + place, allowed, allowed + 1);
+  }
   int rest = 0;
   for (size_t i = 3; i < keys.size(); ++i) {
-    const int gap = std::max(blank, keys[0] >> 16) - (keys[i] >> 16);
+    const int gap = top - (keys[i] >> 16);
     rest += (4096 - gap % 128 * 16) >> std::min(gap / 128, 31);
   }
   return {{keys[0], keys[1], keys[2]}, blank * 65536 + std::min(rest, 65535)};
