@@ -13,6 +13,7 @@ namespace {
 #include "kernels/common/denoise/measure.cl"
 #include "kernels/common/canny/real_rules.h"
 #include "kernels/common/canny/real_gradients.cl"
+#include "kernels/common/canny/tile_shape.h"
 #include "kernels/common/canny/thinning.cl"
 #include "kernels/common/canny/thinning_half.cl"
 #include "kernels/common/canny/gradients.cl"

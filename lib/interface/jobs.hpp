@@ -22,6 +22,7 @@ struct Blur {
   // The weights at distances 0 to radius; then for each column, and then for each row, one over the sum of
   // the weights that lie inside the frame there.
   std::vector<float> table;
+  std::optional<FixedBlur> fixed;  // if set, it serves in place of the table
 };
 
 // docs/canny.md has the arithmetic.

@@ -26,6 +26,15 @@ typedef struct {
   i32 smoothing[MAX_TAPS];
 } Taps;
 
+enum { MAX_FIXED_RADIUS = 16 };
+
+// A Gaussian for 8-bit pixels, in fixed point. weights[k] multiplies the mean of the two samples at distance
+// k. The weights sum to 65536.
+typedef struct {
+  i32 radius;
+  u32 weights[MAX_FIXED_RADIUS + 1];
+} FixedBlur;
+
 // columns x rows cells of x_step x y_step pixels, with one sample in each.
 typedef struct {
   i32 columns;
@@ -46,13 +55,5 @@ typedef struct {
   i32 l2;
 } Tiling;
 
-enum {
-  TILE_WORDS = 4,  // of 32 pixels
-  TILE_WIDTH = 32 * TILE_WORDS,
-  TILE_HEIGHT = 32,
-  TILE_UNITS = TILE_WORDS * TILE_HEIGHT,  // words in a tile, and the work-group size that suits it best
-  WORD_NODES = 17,  // a word holds at most 16 runs; one more keeps its neighbours in other memory banks
-  TILE_NODES = WORD_NODES * TILE_UNITS,
-  TILE_SEAM = TILE_WIDTH + TILE_HEIGHT,  // pixels along a tile's top and left
-  WRITE_PIXELS = 16                      // that one thread writes
-};
+// The work-group size of a TILE_KERNEL.
+enum { TILE_UNITS = 128 };

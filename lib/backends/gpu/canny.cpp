@@ -3,6 +3,8 @@
 namespace gpuimg::gpu {
 namespace {
 
+#include "kernels/common/canny/tile_shape.h"
+
 // Enough to hide the launches; more would only take memory.
 constexpr int64_t kBatchPixels = int64_t{1} << 25;
 constexpr int64_t kWordBytes = 2 * sizeof(u32);  // edge and pending bits

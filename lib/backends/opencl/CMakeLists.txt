@@ -28,6 +28,7 @@ endfunction()
 
 gpuimg_read_kernels(canny_source
   kernels/common/pixels.cl
+  kernels/common/canny/tile_shape.h
   kernels/common/canny/thinning.cl
   kernels/common/canny/thinning_half.cl
   kernels/common/canny/gradients.cl
