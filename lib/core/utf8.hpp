@@ -15,6 +15,11 @@ constexpr char32_t kReplacementCharacter = 0xFFFD;
 // character.
 struct FirstCharacter {
   explicit FirstCharacter(std::string_view text) {
+    if (!text.empty() && (text[0] & 0x80) == 0) {
+      code = static_cast<char32_t>(text[0]);
+      is_valid = true;
+      return;
+    }
     utf8proc_int32_t found = 0;
     const utf8proc_ssize_t length =
         utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t *>(text.data()), std::ssize(text), &found);

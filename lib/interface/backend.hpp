@@ -88,6 +88,10 @@ class Device {
 
   // Host memory that this device copies fastest, aligned as a Buffer's. It may outlive the device.
   virtual std::shared_ptr<void> pin(int64_t bytes) = 0;
+
+  // The most that one kernel of the operation is expected to take for each pixel, so that launches can be
+  // kept short.
+  virtual void set_pace(Operation /*operation*/, double /*pixel_ms*/) {}
 };
 
 // The CPU also lends its FFT to filter design and its gradients to sub-pixel points, so that neither depends
