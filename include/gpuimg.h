@@ -381,8 +381,8 @@ typedef struct gpuimg_ocr_options {
   const char *const *variables; /* Tesseract variables, each "NAME=VALUE" */
   size_t variable_count;
   int32_t engine;    /* GPUIMG_ENGINE_... */
-  int32_t page_mode; /* as Tesseract's --psm, but not 0 or 2, which read no text; 3 */
-  double dpi;        /* 70 to 2400 overrides the pages' own resolution; 0 keeps it */
+  int32_t page_mode; /* as Tesseract's --psm, but not 2, and 0 only for the language "osd"; 3 */
+  double dpi;        /* 1 or more overrides the pages' own resolution; 0 keeps it */
   const gpuimg_ocr_output *outputs;
   size_t output_count;
   int32_t redo;        /* replace the invisible text that an earlier OCR left in a PDF; 0 keeps it */
