@@ -39,7 +39,16 @@ def write_pdf(jpegs: list[_Jpeg], path: Path) -> None:
     _write_objects(objects, path)
 
 
-def write_typed_pdf(pages: list[list[str]], path: Path) -> None:
+def _shown(line: str, is_kerned: bool) -> str:
+    """A typesetter moves the pen after every few letters."""
+    codes = line.encode("cp1252", "replace")
+    step = 4 if is_kerned else len(codes)
+    return (
+        "T*[" + "10".join(f"<{codes[at : at + step].hex()}>" for at in range(0, len(codes), step)) + "]TJ\n"
+    )
+
+
+def write_typed_pdf(pages: list[list[str]], path: Path, is_kerned: bool) -> None:
     """Lines of text in Times, on A4."""
     kids = " ".join(f"{4 + 2 * page} 0 R" for page in range(len(pages)))
     objects = [
@@ -48,7 +57,7 @@ def write_typed_pdf(pages: list[list[str]], path: Path) -> None:
         b"<</Type/Font/Subtype/Type1/BaseFont/Times-Roman/Encoding/WinAnsiEncoding>>",
     ]
     for lines in pages:
-        shown = "".join(f"<{line.encode('cp1252', 'replace').hex()}>'\n" for line in lines)
+        shown = "".join(_shown(line, is_kerned) for line in lines)
         content = f"BT /F 11 Tf 13 TL 60 790 Td\n{shown}ET"
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {len(objects) + 2} 0 R"

@@ -50,16 +50,33 @@ struct PdfPage {
   bool is_scan = false;                  // the page shows `image` and nothing else
   double scan_dpi = 0;                   // the finest among the images that cover much of the page; 0 without
 
-  bool has_text = false;              // of its own, that may be visible
-  std::vector<PdfRectangle> doubts;   // where some of that may be covered, clipped or of the paper's colour
-  PdfRectangle doubted_words;         // around the doubts, with room for whole words
-  bool has_text_on_top = false;       // written over text that was covered first
-  bool has_dash_at_line_end = false;  // perhaps; a hyphen within a word does not count
-  bool has_ocr_layer = false;         // invisible text on its pictures
+  bool has_text = false;             // of its own, that may be visible
+  std::vector<PdfRectangle> doubts;  // where some of that may be covered, clipped or of the paper's colour
+  PdfRectangle doubted_words;        // around the doubts, with room for whole words
+  bool has_text_on_top = false;      // written over text that was covered first
+  bool has_simple_text = false;      // level, in long strings, and of glyphs that are known
+  bool has_invisible_text = false;   // on its pictures
+  bool has_ocr_layer = false;        // that text stands for all that the pictures show
 
   std::shared_ptr<const PdfArtwork> artwork;  // null if the page has none
 
   std::string damage;  // what viewers pass over; empty for a sound page
+};
+
+// One character of a page's text, other than a space. Lengths are in the page's units.
+struct PdfGlyph {
+  static constexpr char32_t kUnknown = 1;
+
+  char32_t character = kUnknown;
+  float left = 0;
+  float bottom = 0;  // of the font's descent
+  float right = 0;
+  float top = 0;  // of the font's ascent
+  float baseline = 0;
+  float size = 0;
+
+  [[nodiscard]] PdfRectangle box() const { return {left, bottom, right, top}; }
+  [[nodiscard]] bool may_be(char32_t other) const { return character == other || character == kUnknown; }
 };
 
 // Part of a page, for Poppler to draw or to take the text from.
@@ -176,6 +193,8 @@ class PdfFile {
   virtual ~PdfFile() = default;
   [[nodiscard]] virtual int64_t page_count() const = 0;
   virtual PdfPage page(int64_t page) = 0;
+  // Of the page's own text, or of its invisible text, in the order of drawing.
+  virtual std::vector<PdfGlyph> glyphs(int64_t page, bool invisible) = 0;
   // The data of the page's `image`, in its coding. Samples are complete.
   virtual std::vector<uint8_t> image_data(int64_t page) = 0;
 

@@ -1,5 +1,6 @@
 #include "ocr/ocr.hpp"
 
+#include <cmath>
 #include <filesystem>
 
 #include "core/recent_cache.hpp"
@@ -149,9 +150,11 @@ gpuimg_status read_with_engine(Context &context, const PageSource &source, const
     return choice.language ? make_fast_page(tools, *choice.language, settings.page_mode, reads_vertical)
                            : std::make_unique<TesseractPage>(tools);
   };
+  const double share = request.full_pages > 0 ? request.full_pages / static_cast<double>(pages.size()) : 1;
+  const int64_t steps = std::max<int64_t>(std::llround(kStepsAPage * share), kStepsALine);
   const PipelineJob job{source,         pages,
                         make_work,      choice.language ? choice.language->network() : nullptr,
-                        request.device, settings.page_mode < kFirstLineMode ? kStepsAPage : kStepsALine};
+                        request.device, settings.page_mode < kFirstLineMode ? steps : kStepsALine};
   callbacks.start();
   return run_pipeline(context, job, callbacks, report);
 }

@@ -18,6 +18,7 @@ struct OcrRequest {
   double dpi = 0;
   bool redo = false;           // replace the OCR layers that PDFs have
   bool needs_artwork = false;  // for finding the pages' structure
+  double full_pages = 0;       // that the pixels to be read would fill, if most pages have few; 0 if unknown
   ProgressCallback progress;
   std::function<void(const PageOrigin &)> on_failure;  // if set, it hears of a page before the outputs do
   // If set, it is asked for each page before an engine is started, on many threads. Pages go to the receiver

@@ -15,13 +15,13 @@ struct Levels {
   double black = 0;
   double white = 0;
 
-  [[nodiscard]] double grey(double sample) const {
+  [[nodiscard]] double grey(double sample, double top = kWhite) const {
     if (std::isnan(sample)) {
-      return kWhite;
+      return top;
     }
     // Halved, so that the difference of two finite doubles is finite.
     const double share = (sample / 2 - black / 2) / (white / 2 - black / 2);
-    return share > 0 ? std::min(std::floor(share * (kWhite + 1)), kWhite) : 0;
+    return share > 0 ? std::min(std::floor(share * (top + 1)), top) : 0;
   }
 };
 
@@ -153,6 +153,20 @@ void convert(const View &from, const View &to, bool always_on_white) {
   }
 }
 
+template <class T>
+void widen(const View &from, const View &to) {
+  const Levels levels = levels_of<T>(from);
+  for (int64_t y = 0; y < from.height; ++y) {
+    for (int64_t x = 0; x < from.width; ++x) {
+      for (int64_t c = 0; c < from.channels; ++c) {
+        const T sample = *from.at<T>(x, y, 0, c);
+        *to.at<uint16_t>(x, y, 0, c) = static_cast<uint16_t>(
+            c < from.colour_channels() ? levels.grey(sample, UINT16_MAX) : opacity_of(sample) * UINT16_MAX);
+      }
+    }
+  }
+}
+
 Image to_8_bit(Image page, bool always_on_white) {
   const View &from = page.view();
   if (from.type == SampleType::u8 && !from.has_alpha) {
@@ -178,6 +192,14 @@ void check_page_channels(const View &page, const std::string &name) {
 
 Image to_8_bit_on_white(Image page) {
   return to_8_bit(std::move(page), true);
+}
+
+Image to_16_bit(const View &page) {
+  View shape = page;
+  shape.type = SampleType::u16;
+  Image converted(shape);
+  visit_sample_type(page.type, [&](auto zero) { widen<decltype(zero)>(page, converted.view()); });
+  return converted;
 }
 
 Scan read_scan(const PageSource &source, int64_t page) {

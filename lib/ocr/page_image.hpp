@@ -13,6 +13,9 @@ void check_page_channels(const View &page, const std::string &name);
 // The page as engines take it: 8-bit grey or RGB, laid on white.
 Image to_8_bit_on_white(Image page);
 
+// With the black and white that engines see, and with its alpha.
+Image to_16_bit(const View &page);
+
 // A page as the fast engine takes it: its bits if it is bilevel, else 8-bit grey with all its ink dark on
 // light.
 Scan read_scan(const PageSource &source, int64_t page);

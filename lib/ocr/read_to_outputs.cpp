@@ -26,6 +26,7 @@ void read_to_outputs(Context &context, const PageSource &source, const OcrReques
                     .threads = context.workers().count(),
                     .dpi = request.dpi,
                     .skips_ocr_layers = only_pdfs && !request.redo,
+                    .keeps_invisible_text = !request.redo,
                     .needs_boxes = !only_outputs || std::any_of(wanted.begin(), wanted.end(), needs_boxes)});
   }
   const PageReceiver deliver = [&](const PageOrigin &origin, const TextElement &page) {
@@ -45,7 +46,8 @@ void read_to_outputs(Context &context, const PageSource &source, const OcrReques
   };
   try {
     OcrRequest reading = request;
-    if (pictures && pictures->may_need_no_engine()) {
+    reading.full_pages = pictures ? pictures->pages_of_pictures() : 0;
+    if (pictures && reading.full_pages == 0) {
       reading.needs_no_engine = [&](int64_t page) { return pictures->load_without_engine(page); };
     }
     read_text(context, pictures ? *pictures : source, reading, deliver, report);

@@ -1,11 +1,13 @@
 // PDF files: their pages' images and text, and each way of writing them again.
 #include "io/pdf/reader.hpp"
 
+#include "core/utf8.hpp"
 #include "file_checks.hpp"
 #include "io/pdf/object_writer.hpp"
 #include "ocr/output/bare_photo.hpp"
 #include "ocr/pdf/own_text.hpp"
 #include "ocr/pdf/page_words.hpp"
+#include "ocr/pdf/placed_text.hpp"
 
 namespace gpuimg {
 namespace {
@@ -97,6 +99,19 @@ void check_written(const FileSource &source, int64_t (*write)(const FileSource &
   }
 }
 
+// The page's characters stand for pdftotext's text, with a line for each that starts further left.
+void check_placed_text(const FileSource &source, int64_t page) {
+  fuzz::succeeds([&] {
+    const std::vector<PdfGlyph> glyphs = open_pdf(source, 0)->glyphs(page, false);
+    std::u32string text;
+    for (size_t i = 0; i < glyphs.size(); ++i) {
+      text += i > 0 && glyphs[i].left < glyphs[i - 1].left ? U"\n" : U"";
+      text += glyphs[i].character;
+    }
+    static_cast<void>(place_text(encode_utf8(text), glyphs, {}));
+  });
+}
+
 void check_own_text(std::string_view xml) {
   fuzz::succeeds([&] {
     static_cast<void>(is_garbled(parse_plain_text({xml.begin(), xml.end()}).value_or("")));
@@ -132,6 +147,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (const auto write : {write_copy, write_update, write_merge, write_excerpt}) {
       check_written(*source, write);
     }
+    check_placed_text(*source, 0);
   }
   return 0;
 }

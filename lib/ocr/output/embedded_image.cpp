@@ -73,14 +73,14 @@ EmbeddedImage::Stream pack_channels(const View &page, int64_t first, int64_t cou
 }
 
 EmbeddedImage pack(Image image) {
-  const bool fits = image.view().type == SampleType::u8 || image.view().type == SampleType::u16;
-  if (!fits) {
-    image = to_8_bit_on_white(std::move(image));
+  const SampleType type = image.view().type;
+  if (type != SampleType::u8 && type != SampleType::u16) {
+    image = to_16_bit(image.view());
   }
   const View &page = image.view();
   EmbeddedImage embedded{.colour = pack_channels(page, 0, page.colour_channels()),
                          .upright = page.packed_at(nullptr),
-                         .has_lost_depth = !fits};
+                         .has_lost_depth = sample_size(type) > 2};
   if (page.has_alpha) {
     embedded.opacity = pack_channels(page, page.colour_channels(), 1);
   }

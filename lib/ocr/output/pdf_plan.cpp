@@ -29,7 +29,8 @@ void check_mergeable(const PdfTraits &traits, const std::string &path) {
 bool may_change(PdfFile &pdf, int64_t page, bool redo) {
   try {
     const PdfPage found = pdf.page(page);
-    return found.has_ocr_layer ? redo : !found.pictures.empty() || !found.doubts.empty();
+    return (redo && found.has_invisible_text) ||
+           (!found.has_ocr_layer && (!found.pictures.empty() || !found.doubts.empty()));
   } catch (...) {
     if (const gpuimg_status status = current_failure().status;
         status != GPUIMG_ERROR_FORMAT && status != GPUIMG_ERROR_LIMIT) {

@@ -94,7 +94,7 @@ class SearchablePdf : public PageWriter {
     const bool keeps_old_layer = original && original->has_ocr_layer && !reading_.redo;
     Layer layer;
     if (original && !keeps_old_layer && !plan_.traits.is_certified) {
-      layer.drops_old_one = original->has_ocr_layer;
+      layer.drops_old_one = original->has_invisible_text && reading_.redo;
       if (!page.children.empty()) {
         layer.content = deflate_bytes(text_layer(page, raster_of(*original).to_paper, kLayerFontName));
       }
@@ -193,7 +193,8 @@ class SearchablePdf : public PageWriter {
 
   int64_t add_image(const EmbeddedImage &image, int64_t page) {
     if (image.has_lost_depth) {
-      warn(join("PDF cannot hold the samples of ", reading_.source.describe(page), ", so they became 8-bit"));
+      warn(
+          join("the samples of ", reading_.source.describe(page), " became 16-bit, the most that PDF holds"));
     }
     const std::string mask =
         image.opacity

@@ -119,6 +119,15 @@ Setting setting_of(const Baseline &baseline, const Affine &to_paper) {
   return setting;
 }
 
+// Poppler takes words for one line only if their baselines lie within half the type's size. Gives the share
+// of a skewed line's rise to take away for that, unless words would move by a fifth of their size.
+double share_to_level(double rise, double size) {
+  constexpr double kMostRise = 0.45;
+  constexpr double kFarthestMove = 0.18;
+  const double excess = std::abs(rise) - kMostRise * size;
+  return excess > 0 && excess <= 2 * kFarthestMove * size ? excess / std::abs(rise) : 0;
+}
+
 void add_line(std::string &layer, const TextElement &line, const Affine &to_paper, const char *font) {
   Baseline baseline = Baseline::of(line);
   const std::vector<Word> words = words_along(baseline, line);
@@ -130,6 +139,12 @@ void add_line(std::string &layer, const TextElement &line, const Affine &to_pape
   append(turn, Decimal{setting.dx, 4}, ' ', Decimal{setting.dy, 4}, ' ',
          Decimal{-setting.side * setting.dy, 4}, ' ', Decimal{setting.side * setting.dx, 4}, ' ');
   append(layer, font, ' ', Decimal{size, kPlaces}, " Tf\n");
+  const double first = (words.front().start + words.front().end) / 2;
+  const double last = (words.back().start + words.back().end) / 2;
+  // On the paper, across the way that the letters run, for each pixel along the baseline.
+  const double slope = (to_paper.yx * baseline.dx + to_paper.yy * baseline.dy) * setting.dx -
+                       (to_paper.xx * baseline.dx + to_paper.xy * baseline.dy) * setting.dy;
+  const double levelling = slope * share_to_level(slope * (last - first), size);
   for (const Word &word : words) {
     const double length = (word.end - word.start) * setting.along;
     const double natural =
@@ -137,8 +152,9 @@ void add_line(std::string &layer, const TextElement &line, const Affine &to_pape
     const double middle = (word.start + word.end) / 2;
     const double x = baseline.x + middle * baseline.dx;
     const double y = baseline.y + middle * baseline.dy;
-    append(layer, turn, Decimal{to_paper.x(x, y) - setting.dx * length / 2, kPlaces}, ' ',
-           Decimal{to_paper.y(x, y) - setting.dy * length / 2, kPlaces}, " Tm ",
+    const double drop = levelling * (middle - (first + last) / 2);
+    append(layer, turn, Decimal{to_paper.x(x, y) - setting.dx * length / 2 + setting.dy * drop, kPlaces}, ' ',
+           Decimal{to_paper.y(x, y) - setting.dy * length / 2 - setting.dx * drop, kPlaces}, " Tm ",
            Decimal{100 * length / natural, 1}, " Tz",
            show(word.has_space ? word.characters + U' ' : word.characters));
   }

@@ -5,5 +5,6 @@ target_sources(gpuimg_ocr PRIVATE
   page_loader.cpp
   page_words.cpp
   pdf_pages.cpp
+  placed_text.cpp
   shown_words.cpp)
 target_link_libraries(gpuimg_ocr PRIVATE PkgConfig::OWN_TEXT_XML)

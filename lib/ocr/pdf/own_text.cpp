@@ -17,11 +17,7 @@ constexpr double kExact = 100;  // as a confidence
 constexpr double kDescent = 0.22;
 constexpr double kXHeight = 0.52;
 
-// Here rectangles are in pixels, so `bottom` is the first row.
-struct Word {
-  std::string text;
-  PdfRectangle area;
-};
+using Word = OwnWord;
 
 // The attributes are xMin, yMin, xMax and yMax, always in that order.
 PdfRectangle area_of(const pugi::xml_node &node, double scale) {
@@ -140,14 +136,7 @@ TextElement read_line(const pugi::xml_node &node, double scale) {
   if (!std::all_of(words.begin(), words.end(), is_ascii)) {
     put_in_reading_order(words);
   }
-  const PdfRectangle area = area_of(node, scale);
-  TextElement line{.box = pixel_box(area), .shape = shape_of(area, turns)};
-  line.children.reserve(words.size());
-  for (Word &word : words) {
-    line.text.append(line.children.empty() ? "" : " ").append(word.text);
-    line.children.push_back({std::move(word.text), pixel_box(word.area), kExact});
-  }
-  return line;
+  return own_line(std::move(words), turns);
 }
 
 void add_unless_empty(TextElement &parent, TextElement child) {
@@ -198,6 +187,20 @@ std::optional<std::string> parse_plain_text(const std::vector<uint8_t> &bytes) {
   }
   text.remove_prefix(std::min(text.find_first_not_of(kBreaks), text.size()));
   return text.empty() ? "" : printable(text.substr(0, text.find_last_not_of(kBreaks) + 1)) + '\n';
+}
+
+TextElement own_line(std::vector<OwnWord> words, int turns) {
+  TextElement line;
+  PdfRectangle area;
+  line.children.reserve(words.size());
+  for (Word &word : words) {
+    area = around(area, word.area);
+    line.text.append(line.children.empty() ? "" : " ").append(word.text);
+    line.children.push_back({std::move(word.text), pixel_box(word.area), kExact});
+  }
+  line.box = pixel_box(area);
+  line.shape = shape_of(area, turns);
+  return line;
 }
 
 TextElement parse_own_text(std::vector<uint8_t> xml, double pixels_per_unit) {

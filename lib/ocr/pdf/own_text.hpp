@@ -16,6 +16,15 @@ PopplerTask plain_text_task(const PdfPage &found, int64_t page);
 // order.
 std::optional<std::string> parse_plain_text(const std::vector<uint8_t> &bytes);
 
+// Here rectangles are in pixels, so `bottom` is the first row.
+struct OwnWord {
+  std::string text;
+  PdfRectangle area;
+};
+
+// Of words in reading order. `turns` are the line's quarter turns, clockwise.
+TextElement own_line(std::vector<OwnWord> words, int turns);
+
 // From what `pdftotext -bbox-layout` writes for one page. Elements above a line have boxes but no text.
 TextElement parse_own_text(std::vector<uint8_t> xml, double pixels_per_unit);
 

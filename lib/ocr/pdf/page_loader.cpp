@@ -3,6 +3,7 @@
 #include "io/pdf/image.hpp"
 #include "ocr/pdf/own_text.hpp"
 #include "ocr/pdf/page_words.hpp"
+#include "ocr/pdf/placed_text.hpp"
 #include "ocr/pdf/shown_words.hpp"
 
 namespace gpuimg {
@@ -78,7 +79,11 @@ PageLoader::PageLoader(PdfFile &pdf, const InputFile &file, Programs &programs, 
       loaded_{.raster = raster_of(found_),
               .repeats_pictures = repeats_pictures(found_, page),
               .pictures_key = found_.pictures_key,
-              .damage = found_.damage} {}
+              .damage = found_.damage} {
+  if (found_.has_invisible_text && !found_.has_ocr_layer) {
+    loaded_.invisible_glyphs = pdf.glyphs(page, true);
+  }
+}
 
 std::optional<Bitmap> PageLoader::load_bitmap() {
   if (!takes_image(found_) || loaded_.repeats_pictures || !is_wanted_(page_)) {
@@ -127,20 +132,23 @@ Poppler::Forecast PageLoader::forecast(TaskOf task_of) const {
   };
 }
 
-// Plain text would lose a dash at the end of a line, and join "100-" and "200" to "100200".
+// Whether that is all that the page needs.
 bool PageLoader::takes_plain_text(const PdfPage &found) const {
-  return found.has_text && !programs_.needs_boxes && found.pictures.empty() && found.doubts.empty() &&
-         !found.has_dash_at_line_end;
+  return found.has_text && !programs_.needs_boxes && found.pictures.empty() && found.doubts.empty();
 }
 
-// Nothing if the page needs boxes. Where only its text shows that, the following pages probably need them
-// too.
+bool PageLoader::starts_with_plain_text(const PdfPage &found) const {
+  return takes_plain_text(found) || found.has_simple_text;
+}
+
+// Nothing if the page needs Poppler's boxes. Where only its text shows that, the following pages probably
+// need them too.
 std::optional<std::string> PageLoader::read_plain_text() {
-  if (!takes_plain_text(found_)) {
+  if (!starts_with_plain_text(found_)) {
     return std::nullopt;
   }
   const TaskOf task_of = [this](const PdfPage &found, int64_t page) {
-    return takes_plain_text(found) ? std::optional(plain_text_task(found, page)) : std::nullopt;
+    return starts_with_plain_text(found) ? std::optional(plain_text_task(found, page)) : std::nullopt;
   };
   std::optional<std::string> text = parse_plain_text(
       programs_.plain_text.run(pdf_, file_.limits(), plain_text_task(found_, page_), forecast(task_of))[0]);
@@ -150,29 +158,50 @@ std::optional<std::string> PageLoader::read_plain_text() {
   return text;
 }
 
-// False if it is garbled, and so of no use.
-bool PageLoader::read_own_text() {
-  if (!found_.has_text) {
-    return true;
-  }
-  if (std::optional<std::string> text = read_plain_text()) {
-    const bool is_sound = !is_garbled(*text);
-    loaded_.plain_text = is_sound ? std::move(*text) : "";
-    return is_sound;
+// Nothing if the text is garbled.
+std::optional<TextElement> PageLoader::read_boxes(const std::optional<std::string> &plain) {
+  constexpr int64_t kRarelyUnplaced = 3;  // pages; with more, one process serves them all
+  if (plain && found_.has_simple_text) {
+    if (std::optional<TextElement> placed =
+            place_text(*plain, pdf_.glyphs(page_, false), inverse(loaded_.raster.to_paper))) {
+      return placed;
+    }
+    ++programs_.unplaced_pages;
   }
   const TaskOf task_of = [this](const PdfPage &found, int64_t page) {
-    return found.has_text && !takes_plain_text(found) ? std::optional(text_task(found, page)) : std::nullopt;
+    const bool is_placed = found.has_simple_text && programs_.unplaced_pages <= kRarelyUnplaced;
+    return found.has_text && !takes_plain_text(found) && !is_placed ? std::optional(text_task(found, page))
+                                                                    : std::nullopt;
   };
   Poppler::Pieces pieces =
       programs_.text.run(pdf_, file_.limits(), text_task(found_, page_), forecast(task_of));
   const double scale = loaded_.raster.x_dpi / found_.units_per_inch;
   TextElement own = parse_own_text(std::move(pieces[0]), scale);
   if (is_garbled(own)) {
+    return std::nullopt;
+  }
+  on_top_ = pieces.size() > 1 ? parse_own_text(std::move(pieces[1]), scale) : TextElement();
+  return own;
+}
+
+// False if it is garbled, and so of no use.
+bool PageLoader::read_own_text() {
+  if (!found_.has_text) {
+    return true;
+  }
+  std::optional<std::string> plain = read_plain_text();
+  if (plain && is_garbled(*plain)) {
     return false;
   }
-  loaded_.own_text = std::move(own);
-  on_top_ = pieces.size() > 1 ? parse_own_text(std::move(pieces[1]), scale) : TextElement();
-  return true;
+  if (plain && takes_plain_text(found_)) {
+    loaded_.plain_text = std::move(*plain);
+    return true;
+  }
+  std::optional<TextElement> own = read_boxes(plain);
+  if (own) {
+    loaded_.own_text = std::move(*own);
+  }
+  return own.has_value();
 }
 
 // The following pages probably have the same fonts.

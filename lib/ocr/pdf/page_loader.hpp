@@ -13,6 +13,7 @@ struct LoadedPage {
   std::vector<Box> legible;            // where words from the picture count
   bool repeats_pictures = false;       // of one of the kRememberedPages before it, so the engine got none
   uint64_t pictures_key = 0;
+  std::vector<PdfGlyph> invisible_glyphs;  // too few to be an OCR layer
   std::string damage;
 };
 
@@ -30,7 +31,8 @@ class PageLoader {
     Poppler plain_text;
     Poppler text;
     Poppler drawing;
-    std::atomic<bool> needs_boxes;  // on every page
+    std::atomic<bool> needs_boxes;            // on every page
+    std::atomic<int64_t> unplaced_pages = 0;  // whose simple text needed Poppler's boxes after all
   };
 
   // `is_wanted` says which of the file's pages are read.
@@ -51,7 +53,9 @@ class PageLoader {
   [[nodiscard]] bool repeats_pictures(const PdfPage &found, int64_t page) const;
   [[nodiscard]] Poppler::Forecast forecast(TaskOf task_of) const;
   [[nodiscard]] bool takes_plain_text(const PdfPage &found) const;
+  [[nodiscard]] bool starts_with_plain_text(const PdfPage &found) const;
   std::optional<std::string> read_plain_text();
+  std::optional<TextElement> read_boxes(const std::optional<std::string> &plain);
   bool read_own_text();
   Image draw_whole_page();
   std::optional<Image> draw_pictures();

@@ -113,24 +113,10 @@ size_t place_for(const Box &box, const std::vector<TextElement> &blocks, size_t 
          blocks.begin();
 }
 
-bool is_letter(char32_t character) {
-  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(character));
-  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
-}
-
-// Between digits, or after a space, the hyphen is a dash or a minus sign.
-bool is_broken_word(const TextElement &line, const TextElement &next) {
-  if (!line.text.ends_with('-') || next.text.empty()) {
-    return false;
-  }
-  const std::u32string last = decode_utf8(line.children.back().text);
-  return last.size() > 1 && is_letter(last[last.size() - 2]) && is_letter(FirstCharacter(next.text).code);
-}
-
 // `last` is the line that `text` ends with.
 void append_line(std::string &text, const TextElement *last, const char *separator, const TextElement &line,
                  bool joins_hyphens) {
-  if (last != nullptr && joins_hyphens && is_broken_word(*last, line)) {
+  if (last != nullptr && joins_hyphens && last->text.ends_with('-')) {
     text.pop_back();
   } else if (last != nullptr) {
     text += separator;

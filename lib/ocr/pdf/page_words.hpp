@@ -33,8 +33,8 @@ void fill_in_lines(TextElement &page, TextElement &other);
 // Puts the blocks of `other` among those of `page`, by where they lie. Each page keeps its own order.
 void insert_blocks(TextElement &page, TextElement other);
 
-// Makes the blocks' texts anew. A page's own text is set as by pdftotext: a word that is broken at a line's
-// end becomes whole, and no blank line parts the paragraphs of a block.
+// Makes the blocks' texts anew. A page's own text is set as by pdftotext: a line that ends in a hyphen is
+// joined to the next without it, and no blank line parts the paragraphs of a block.
 void compose_blocks(TextElement &page, bool is_own);
 
 // Makes the page's text from its blocks', and all boxes and confidences from the words'.

@@ -1,5 +1,6 @@
 #include "ocr/pdf/pdf_pages.hpp"
 
+#include "core/utf8.hpp"
 #include "io/bilevel.hpp"
 #include "io/pdf/reader.hpp"
 #include "ocr/pdf/page_words.hpp"
@@ -41,6 +42,32 @@ void drop_doubles(TextElement &recognised, const TextElement &own) {
                                other->box.height < 3 * word.box.height;
       return lies_within && (word.text == other->text || is_as_large);
     });
+  });
+}
+
+// Drops the words that can be found already: the invisible glyphs on them have most of their letters.
+void drop_searchable(TextElement &recognised, const std::vector<PdfGlyph> &glyphs, const Affine &to_pixels) {
+  std::multimap<int64_t, std::pair<int64_t, const PdfGlyph *>> by_row;  // with the column of each middle
+  for (const PdfGlyph &glyph : glyphs) {
+    const Box box = pixel_box(mapped(to_pixels, glyph.box()));
+    by_row.emplace(box.top + box.height / 2, std::pair(box.left + box.width / 2, &glyph));
+  }
+  keep_words(recognised, [&](const TextElement &word) {
+    const Box &box = word.box;
+    const int64_t margin = std::min(box.width, box.height) / 2;
+    std::u32string missing = decode_utf8(word.text);
+    const size_t count = missing.size();
+    const auto end = by_row.upper_bound(box.top + box.height + margin);
+    for (auto each = by_row.lower_bound(box.top - margin); each != end; ++each) {
+      const int64_t column = each->second.first;
+      const auto same = std::find_if(missing.begin(), missing.end(), [&](char32_t character) {
+        return each->second.second->may_be(character);
+      });
+      if (column >= box.left - margin && column <= box.left + box.width + margin && same != missing.end()) {
+        missing.erase(same);
+      }
+    }
+    return 4 * missing.size() > count;
   });
 }
 
@@ -108,18 +135,27 @@ std::optional<Bitmap> PdfPages::read_bitmap(int64_t page) const {
                                    : files_.read_bitmap(page);
 }
 
-bool PdfPages::may_need_no_engine() const {
-  return std::all_of(settings_.pages.begin(), settings_.pages.end(), [&](int64_t page) {
-    try {
+double PdfPages::pages_of_pictures() const {
+  constexpr double kLeastShare = 1e-3;
+  double pages = 0;
+  auto left = static_cast<double>(settings_.pages.size());
+  try {
+    for (const int64_t page : settings_.pages) {
       if (!is_pdf_page(files_, page)) {
-        return false;
+        break;
       }
       const PdfPage found = describe_pdf_page(files_, page);
-      return found.pictures.empty() || (found.has_ocr_layer && settings_.skips_ocr_layers);
-    } catch (...) {
-      return false;  // the engine's pipeline will tell of it
+      const bool is_read = !found.pictures.empty() && !(found.has_ocr_layer && settings_.skips_ocr_layers);
+      if (is_read && !found.has_text) {
+        break;
+      }
+      pages += is_read ? std::max(kLeastShare, around(found.pictures).area() / found.box.area()) : 0;
+      --left;
     }
-  });
+  } catch (...) {
+    return pages + left;  // the engine's pipeline will tell of it
+  }
+  return pages + left;
 }
 
 bool PdfPages::load_without_engine(int64_t page) const {
@@ -177,6 +213,9 @@ std::optional<PdfPages::Completed> PdfPages::complete(const PageOrigin &origin,
   }
   drop_doubles(completed.recognised, loaded.own_text);
   completed.text = join_texts(std::move(loaded.own_text), completed.recognised);
+  if (settings_.keeps_invisible_text && !loaded.invisible_glyphs.empty()) {
+    drop_searchable(completed.recognised, loaded.invisible_glyphs, inverse(loaded.raster.to_paper));
+  }
   finish_page(completed.text, {0, 0, loaded.raster.width, loaded.raster.height});
   completed.text.text += loaded.plain_text;
   if (!loaded.damage.empty() && damaged_pages_++ == 0) {

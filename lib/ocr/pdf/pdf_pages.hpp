@@ -16,9 +16,10 @@ class PdfPages : public PageSource {
   struct Settings {
     std::vector<int64_t> pages;  // those that will be read, in order
     int64_t threads = 1;
-    double dpi = 0;                 // that the caller has given for all pages; 0 for their own
-    bool skips_ocr_layers = false;  // pages that have one are wanted by no output, and come back empty
-    bool needs_boxes = true;        // otherwise a page may come back with only its `text`
+    double dpi = 0;                    // that the caller has given for all pages; 0 for their own
+    bool skips_ocr_layers = false;     // pages that have one are wanted by no output, and come back empty
+    bool keeps_invisible_text = true;  // so the words that it has already are not among the `recognised`
+    bool needs_boxes = true;           // otherwise a page may come back with only its `text`
   };
 
   // A PDF's page when it has been read.
@@ -37,8 +38,8 @@ class PdfPages : public PageSource {
   [[nodiscard]] Image read(int64_t page) const override;
   [[nodiscard]] std::optional<Bitmap> read_bitmap(int64_t page) const override;
 
-  // Whether all pages are a PDF's and have no pictures.
-  [[nodiscard]] bool may_need_no_engine() const;
+  // How many whole pages the pictures would fill. All pages from the first scan on count as full.
+  [[nodiscard]] double pages_of_pictures() const;
   // False if the page has something to be read from pixels after all, or fails. It must then be read as
   // usual.
   [[nodiscard]] bool load_without_engine(int64_t page) const;

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 import pikepdf
 import pypdfium2
 import pytest
@@ -97,6 +98,26 @@ def test_text_lies_on_skewed_and_turned_words(tmp_path: Path, engine: str, angle
     assert [sorted(words) for words in pdf_words(out)] == [sorted(WORDS)] * len(pages)
     for index, page in enumerate(pages):
         expect_text_on_the_words(out, index, page)
+
+
+def test_pdftotext_keeps_the_order_of_a_slightly_skewed_page(tmp_path: Path) -> None:
+    files = [PAGE.turned(degrees).save(tmp_path / f"{degrees}.png") for degrees in (1, 2.5, -2.5)]
+    assert pdf_words(searchable(tmp_path, *files)) == [WORDS] * 3
+
+
+def test_floats_and_signed_samples_get_16_bits(tmp_path: Path) -> None:
+    ramp = np.arange(PAGE.image.width) - 3000
+    samples = np.asarray(PAGE.image).astype(np.int16) * 100 + ramp.astype(np.int16)
+    for kind, is_rounded in ((np.int16, False), (np.float32, True)):
+        np.save(tmp_path / "in.npy", samples.astype(kind))
+        result = ocr(tmp_path / "in.npy", "-o", tmp_path / "out.pdf")
+        assert (b"became 16-bit" in result.stderr) == is_rounded
+        assert pdf_words(tmp_path / "out.pdf") == [WORDS]
+        with pikepdf.open(tmp_path / "out.pdf") as pdf:
+            (image,) = pdf.pages[0].Resources.XObject.values()
+            stored = np.frombuffer(image.read_bytes(), ">u2").reshape(samples.shape)
+        low, high = int(samples.min()), int(samples.max())
+        assert np.array_equal(np.round((stored + 0.5) / 65536 * (high - low)) + low, samples)
 
 
 @pytest.mark.parametrize(

@@ -216,6 +216,41 @@ def test_a_merge_keeps_layers_forms_attachments_links_and_bookmarks(tmp_path: Pa
         assert [page.label for page in merged.pages] == ["1", "i", "ii", "i", "ii", "6"]
 
 
+def tagged(word: str, role: str, language: str) -> pikepdf.Pdf:
+    """One word, in an element whose own role stands for `role`."""
+    pdf = pikepdf.new()
+    page = add_typed_page(pdf, f"/Own <</MCID 0>> BDC {typed(word)} EMC")
+    root = pdf.make_indirect(Dictionary(Type=Name.StructTreeRoot, RoleMap=Dictionary(Own=Name(role))))
+    root.K = pdf.make_indirect(Dictionary(S=Name.Document, P=root))
+    root.K.K = element = pdf.make_indirect(
+        Dictionary(S=Name.Own, P=root.K, Pg=page.obj, K=0, ID="first", C=Name.Look, Alt=word)
+    )
+    root.ClassMap = Dictionary(Look=Dictionary(O=Name.Layout, Padding=len(word)))
+    root.ParentTree, root.IDTree = Dictionary(Nums=[0, [element]]), Dictionary(Names=["first", element])
+    page.StructParents = 0
+    pdf.Root.StructTreeRoot, pdf.Root.MarkInfo, pdf.Root.Lang = root, Dictionary(Marked=True), language
+    return pdf
+
+
+def test_a_merge_keeps_every_files_tags(tmp_path: Path) -> None:
+    parts = [("one", "/H1", "en"), ("zwei", "/P", "de"), ("trois", "/H1", "fr")]
+    files = [save(tagged(*part), tmp_path / f"{part[0]}.pdf") for part in parts]
+    out = searchable(tmp_path, *files)
+    assert re.findall(rb'"(\w+)"', run("pdfinfo", "-struct-text", out).stdout) == [b"one", b"zwei", b"trois"]
+    with pikepdf.open(out) as merged:
+        root = merged.Root.StructTreeRoot
+        assert merged.Root.MarkInfo.Marked
+        for page, document, (word, role, language) in zip(merged.pages, root.K, parts, strict=True):
+            (element,) = pikepdf.NumberTree(root.ParentTree)[page.StructParents]
+            assert (
+                element.objgen == document.K.objgen == pikepdf.NameTree(root.IDTree)[str(element.ID)].objgen
+            )
+            assert (element.Pg.objgen, document.P.objgen) == (page.objgen, root.objgen)
+            assert (element.Alt, root.RoleMap[element.S]) == (word, role)
+            assert root.ClassMap[element.C].Padding == len(word)
+            assert document.get("/Lang", merged.Root.Lang) == language
+
+
 @pytest.mark.parametrize("cause", ["signed", "encrypted", "XFA", "calculates"])
 def test_a_merge_that_would_lose_something_is_refused(tmp_path: Path, cause: str) -> None:
     pdf = with_everything("other")

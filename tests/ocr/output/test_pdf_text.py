@@ -2,15 +2,17 @@
 
 import csv
 import functools
+import html
 import io
 import json
+import re
 from pathlib import Path
 
 import pikepdf
 import pytest
 from fontTools.pens.basePen import BasePen
 from fontTools.ttLib import TTFont
-from pages import WORDS, Point, ocr, pdf_words, words_by_page
+from pages import WORDS, Point, ocr, pdf_words, run, words_by_page
 from pdfs import (
     DRAWN_TWICE,
     HEIGHT,
@@ -69,23 +71,90 @@ def test_typed_pages_give_pdftotexts_words_from_one_process(tmp_path: Path) -> N
     assert searchable(tmp_path, tmp_path / "in.pdf").read_bytes() == (tmp_path / "in.pdf").read_bytes()
 
 
-def test_a_minus_sign_at_a_lines_end_stays(tmp_path: Path) -> None:
+def test_a_dash_at_a_lines_end_goes_as_in_pdftotext_but_keeps_its_box(tmp_path: Path) -> None:
     pdf = pikepdf.new()
     add_typed_page(pdf, "BT /F 10 Tf 12 TL 20 60 Td (Balance 100-) Tj (200 carried) ' ET")
     add_typed_page(pdf, "BT /F 10 Tf 12 TL 20 60 Td [(Run) -300 (-)] TJ (verbose) ' ET")
-    for cmap in (
-        b"2 beginbfchar <61> <0031> <62> <002d> endbfchar",
-        b"1 beginbfrange <61> <62> [<0031> <002d>] endbfrange",
-        b"2 beginbfrange <60> <61> <0030> <62> <62> <002d> endbfrange",
-    ):
-        page = add_typed_page(pdf, "BT /F 10 Tf 12 TL 20 60 Td (Sum aab) Tj (a left) ' ET")
-        page.Resources.Font.F.ToUnicode = pdf.make_stream(b"begincmap " + cmap + b" endcmap")
-    expected = [
-        ["Balance", "100-", "200", "carried"],
-        ["Run", "-", "verbose"],
-        *[["Sum", "11-", "1", "left"]] * 3,
-    ]
+    add_typed_page(pdf, "BT /F 10 Tf 12 TL 20 60 Td (Run it once more -) Tj (and end with a dash-) ' ET")
+    expected = pdf_words(save(pdf, tmp_path / "in.pdf"))
     assert read(pdf, tmp_path) == expected
+    ocr(tmp_path / "in.pdf", "-o", tmp_path / "out", "--format", "txt,tsv")
+    assert words_by_page((tmp_path / "out.txt").read_bytes()) == expected
+    boxed = [word for word, _ in word_boxes(tmp_path / "out.tsv")]
+    assert boxed[:7] == ["Balance", "100-", "200", "carried", "Run", "-", "verbose"]
+
+
+def word_boxes(table: Path) -> list[tuple[str, list[float]]]:
+    """Left, top, right and bottom, in points."""
+    rows = csv.DictReader(table.read_text().splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE)
+    words = []
+    for row in rows:
+        if row["level"] == "5":
+            x, y, width, height = (int(row[key]) * POINTS for key in ("left", "top", "width", "height"))
+            words.append((row["text"], [x, y, x + width, y + height]))
+    return words
+
+
+def expect_pdftotexts_boxes(source: Path, table: Path) -> None:
+    page = run("pdftotext", "-bbox", source, "-").stdout.decode()
+    expected = [
+        (html.unescape(word), pytest.approx([float(side) for side in re.findall(r'"(.+?)"', box)], abs=0.3))
+        for box, word in re.findall(r"<word (.+?)>(.+?)</word>", page)
+    ]
+    assert word_boxes(table) == expected
+
+
+def lines(x: float, y: float, *texts: str) -> str:
+    return f"BT /F 7 Tf 8 TL {x} {y} Td " + "".join(f"<{t.encode('cp1252').hex()}>' " for t in texts) + "ET "
+
+
+LEFT = [
+    "The left column has a bro-",
+    "ken word, and it\u2019s `quoted'",
+    "The same line stands twice",
+    "Zo\xeb & co",
+]
+RIGHT = ["On the right-hand side", "The same line stands twice", "and the end is here"]
+
+
+@pytest.mark.parametrize("name", ["Helvetica", "Times-Roman", "Times-BoldItalic", "Courier-Bold"])
+def test_long_strings_get_pdftotexts_boxes_without_its_printing_them(tmp_path: Path, name: str) -> None:
+    row_by_row = "".join(
+        lines(x, 80 - 8 * row, texts[row]) for row in range(3) for x, texts in ((10, LEFT), (140, RIGHT))
+    )
+    pdf = pikepdf.new()
+    for content in (
+        lines(10, 80, *LEFT) + lines(140, 80, *RIGHT),
+        lines(140, 80, *RIGHT) + lines(10, 80, *LEFT),
+        row_by_row,
+        "0.2 Tc 1.5 Tw 90 Tz 1.5 0 0 1.5 5 -40 cm " + lines(10, 80, *LEFT),
+        lines(10, 80, *RIGHT, "in the font's own encoding"),
+    ):
+        add_typed_page(pdf, content).Resources.Font.F.BaseFont = Name(f"/{name}")
+    del pdf.pages[-1].Resources.Font.F.Encoding
+    source = save(pdf, tmp_path / "in.pdf")
+    ocr(source, "-o", tmp_path / "out", "--format", "txt,tsv", PATH=counting_programs(tmp_path, "$*"))
+    assert (tmp_path / "calls").read_text().split() == ["pdftotext", "-q", "-enc", "UTF-8", "-", "-"]
+    assert words_by_page((tmp_path / "out.txt").read_bytes()) == pdf_words(source)
+    expect_pdftotexts_boxes(source, tmp_path / "out.tsv")
+
+
+def test_glyphs_are_found_through_to_unicode_and_else_pdftotext_gives_the_boxes(tmp_path: Path) -> None:
+    pdf = pikepdf.new()
+    for cmap in (
+        b"2 beginbfchar <61> <00660069> <62> <0416> endbfchar",
+        b"1 beginbfrange <61> <62> [<00660069> <0416>] endbfrange",
+        b"1 beginbfrange <61> <62> <0416> endbfrange",
+    ):
+        page = add_typed_page(pdf, lines(10, 80, "The arst and the bast word"))
+        page.Resources.Font.F.ToUnicode = pdf.make_stream(b"begincmap " + cmap + b" endcmap")
+    add_typed_page(pdf, lines(57, 80, "and then its start") + lines(10, 80, "The line's end,"))
+    source = save(pdf, tmp_path / "in.pdf")
+    for pages, programs in (("1-3", 1), ("1-", 3)):
+        path = counting_programs(tmp_path)
+        ocr(source, "-o", tmp_path / "out", "--format", "tsv", "--pages", pages, PATH=path)
+        assert (tmp_path / "calls").read_text().split() == ["pdftotext"] * programs
+    expect_pdftotexts_boxes(source, tmp_path / "out.tsv")
 
 
 def test_text_alone_takes_no_boxes_and_is_the_same_text(tmp_path: Path) -> None:
@@ -268,6 +337,9 @@ def test_own_text_that_does_not_show_is_left_out(tmp_path: Path) -> None:
         around + "3 Tr" + secret,
         around + "0 0 9 9 re W n" + secret,
         around + typed("Miller", 300),
+        around + typed("Miller", 60, size=0.01),
+        around + "0.001 0 0 0.001 60 40 cm" + secret,
+        around + "0.1 Tz" + secret,
         "BT /F 12 Tf 20 40 Td (Pay ) Tj 3 Tr (Miller) Tj 0 Tr (today) Tj ET",
     ):
         add_typed_page(pdf, content)
@@ -319,6 +391,8 @@ def test_own_text_that_shows_through_or_beside_other_things_is_kept(tmp_path: Pa
     add_typed_page(pdf, text + "50 30 80 30 re 53 33 74 24 re f*")
     add_typed_page(pdf, text + "0 0 m 250 0 l 250 3 l 3 3 l 3 90 l 0 90 l f")
     add_typed_page(pdf, text + "55 43 m 125 43 l S")
+    add_typed_page(pdf, typed(EXACT, size=0.5))
+    add_typed_page(pdf, "900 0 0 900 0 0 cm" + typed(EXACT, 0.05, 0.05, 0.01))
     add_typed_page(pdf, "7 Tr" + text + "0 0 1 rg 55 35 90 18 re f")
     add_typed_page(pdf, "0 0 m 250 90 l 0 90 l h W n" + text)
     annotate(pdf, add_typed_page(pdf, text), "/Highlight", OVER_SECRET, C=[1, 1, 0], QuadPoints=corners)
@@ -410,7 +484,25 @@ def test_text_in_a_font_without_characters_is_read_from_its_pixels(tmp_path: Pat
     assert read(pdf, tmp_path) == [EXACT.split(), ["Order", "more", "lamps"]]
 
 
-OLD = typed("stale layer", 20, 60)
+def test_a_few_invisible_words_leave_no_scan_unsearchable(tmp_path: Path) -> None:
+    pdf = pikepdf.new()
+    for mark in (
+        "3 Tr" + typed("X17", 150, 3, 7),
+        typed("X17", 150, 3, 0.01),
+        "3 Tr" + typed("X17", 18, HEIGHT - 29.5, 11.5),
+        "3 Tr" + typed(WORDS[0], 18, HEIGHT - 29.5, 11.5),
+    ):
+        add_scan(pdf, SCAN + mark)
+    out = searchable(tmp_path, save(pdf, tmp_path / "in.pdf"))
+    found = [sorted(words) for words in words_by_page(run("pdftotext", "-raw", out, "-").stdout)[:-1]]
+    assert found == [sorted([*WORDS, "X17"])] * 3 + [sorted(WORDS)]
+    again = out.rename(tmp_path / "again.pdf")
+    assert searchable(tmp_path, again).read_bytes() == again.read_bytes()
+    assert pdf_words(searchable(tmp_path, tmp_path / "in.pdf", "--redo")) == [WORDS] * 4
+
+
+STALE = "a stale layer that an earlier program left"
+OLD = typed(STALE, 20, 60)
 
 
 @pytest.mark.parametrize(
@@ -424,7 +516,7 @@ def test_an_old_ocr_layer_is_kept_unless_it_is_to_be_redone(tmp_path: Path, cont
     for footer in ("", FOOTER, ""):
         add_scan(pdf, content + footer).Resources.XObject.Old = old
     assert read(pdf, tmp_path) == [WORDS, [*WORDS, "Footer"], WORDS]
-    source, stale = tmp_path / "in.pdf", ["stale", "layer"]
+    source, stale = tmp_path / "in.pdf", STALE.split()
 
     result = ocr(source, "-o", tmp_path / "out", "--format", "pdf", PATH="/nowhere")
     assert b"3 of its pages had text already" in result.stderr and b"--redo" in result.stderr

@@ -12,14 +12,16 @@ gpuimg_add_module(pdf
   examined_pages.cpp
   excerpt.cpp
   font.cpp
-  glyph_kinds.cpp
   image.cpp
   merge.cpp
   merged_copy.cpp
   objects.cpp
   page_editor.cpp
   shapes.cpp
+  standard_fonts.cpp
+  tags.cpp
   text_runs.cpp
+  to_unicode.cpp
   tokens.cpp
   traits.cpp
   visibility.cpp)

@@ -3,10 +3,12 @@
 #include "interface/module.hpp"
 #include "io/pdf/module/byte_input.hpp"
 #include "io/pdf/module/cipher.hpp"
+#include "io/pdf/module/content.hpp"
 #include "io/pdf/module/copy.hpp"
 #include "io/pdf/module/excerpt.hpp"
 #include "io/pdf/module/merged_copy.hpp"
 #include "io/pdf/module/traits.hpp"
+#include "io/pdf/module/visibility.hpp"
 
 namespace gpuimg::pdf {
 namespace {
@@ -81,6 +83,14 @@ class QpdfFile : public PdfFile {
 
   PdfPage page(int64_t page) override {
     return file_.locked_result([&] { return examined_.at(page).page; });
+  }
+
+  std::vector<PdfGlyph> glyphs(int64_t page, bool invisible) override {
+    return file_.locked_result([&] {
+      Survey survey = survey_page(file_, file_.pages.at(page), true);
+      judge_page(survey);
+      return take_glyphs(survey, invisible ? TextRun::Role::invisible : TextRun::Role::own);
+    });
   }
 
   // The lock is held to read the stored bytes, but not to unpack them.

@@ -389,11 +389,14 @@ std::optional<std::string> read_content(const Object &contents, int64_t most) {
   return content;
 }
 
-Survey survey_page(ParsedFile &file, const Page &page) {
+Survey survey_page(ParsedFile &file, const Page &page, bool lists_glyphs) {
   if (!Object(page.object).isDictionary()) {
     fail(GPUIMG_ERROR_FORMAT, "the page is missing; the PDF is damaged or cut short");
   }
   Survey survey{.box = shown_box(page), .units_per_point = 1 / points_per_unit(page)};
+  if (lists_glyphs) {
+    survey.glyphs.emplace();
+  }
   Walk walk{.file = file, .survey = survey, .resources = {page.get("/Resources")}};
   Walker(walk, {}, {.clip = survey.box}).walk(page.get("/Contents"));
   draw_annotations(walk, page);

@@ -61,10 +61,6 @@ int64_t Copier::number_for(const Object &object) {
   return numbers_[id] = target_.reserve();
 }
 
-int64_t Copier::take_over(const Object &object) {
-  return numbers_[object.getObjGen()] = target_.reserve();
-}
-
 void Copier::put_stream(PdfObjectId id, std::string entries, std::string_view data, bool deflate) {
   ready_.push_back({id, std::move(entries), std::vector<uint8_t>(data.begin(), data.end()), deflate});
 }

@@ -41,8 +41,8 @@ class Copier {
 
   // The target's number for an indirect object.
   int64_t number_for(const Object &object);
-  // The caller will put this object itself, under the number that is returned.
-  int64_t take_over(const Object &object);
+  // The caller will put this object itself, under a number that it has reserved.
+  void take_over(const Object &object, int64_t number) { numbers_[object.getObjGen()] = number; }
 
   int64_t reserve() { return target_.reserve(); }
   void put(PdfObjectId id, std::string text) { ready_.push_back({id, std::move(text)}); }

@@ -14,6 +14,7 @@ ExaminedPage examine(ParsedFile &file, const Page &source) {
     fail(GPUIMG_ERROR_FORMAT, page.damage);
   }
   page.quarter_turns = static_cast<int>(integer_of(source.get("/Rotate"), 0) / 90 & 3);
+  page.has_simple_text = page.has_simple_text && page.quarter_turns == 0;
   if (page.pictures_key != 0) {
     add_to_key(page.pictures_key, page.quarter_turns);
   }

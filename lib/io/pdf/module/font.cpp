@@ -1,5 +1,9 @@
 #include "io/pdf/module/font.hpp"
 
+#include <utility>
+
+#include "io/pdf/module/standard_fonts.hpp"
+
 namespace gpuimg::pdf {
 namespace {
 
@@ -42,6 +46,59 @@ void read_cid_widths(Font &font, const Object &descendant) {
   }
 }
 
+void read_descriptor(Font &font, const Object &owner) {
+  constexpr double kHighest = 3;
+  const Object descriptor = entry(owner, "/FontDescriptor");
+  const double ascent = std::abs(number_of(entry(descriptor, "/Ascent"))) * kGlyphUnit;
+  const double descent = std::abs(number_of(entry(descriptor, "/Descent"))) * kGlyphUnit;
+  font.ascent = ascent > 0 && ascent < kHighest ? ascent : font.ascent;
+  font.descent = descent > 0 && descent < kHighest ? -descent : font.descent;
+}
+
+// These encodings agree with ASCII, but for the quotes of a font's own. Other codes are one character each.
+void assume_ascii(Font &font, bool is_own_encoding) {
+  constexpr char16_t kDelete = 0x7F;
+  font.spellings.resize(is_own_encoding ? kDelete : 256);
+  for (size_t code = ' '; code < font.spellings.size(); ++code) {
+    const bool is_ascii = code < kDelete && !(is_own_encoding && (code == '\'' || code == '`'));
+    font.spellings[code] = {static_cast<char16_t>(is_ascii ? code : PdfGlyph::kUnknown)};
+  }
+}
+
+void use_standard_measures(Font &font, const StandardFont &standard, bool is_own_encoding) {
+  constexpr size_t kOpeningQuote = 0x91;
+  font.ascent = standard.ascent * kGlyphUnit;
+  font.descent = standard.descent * kGlyphUnit;
+  if (std::exchange(font.has_widths, true)) {
+    return;
+  }
+  font.widths.resize(StandardFont::kFirstCode);
+  for (const int16_t width : standard.widths) {
+    font.widths.push_back(static_cast<float>(width * kGlyphUnit));
+  }
+  if (is_own_encoding) {
+    font.widths['`'] = font.widths[kOpeningQuote];
+    font.widths['\''] = font.widths[kOpeningQuote + 1];
+  }
+}
+
+void read_encoding(Font &font, const Object &dictionary) {
+  constexpr size_t kNoBreakSpace = 0xA0;
+  const std::optional<StandardFont> standard = standard_font(name_of(entry(dictionary, "/BaseFont")));
+  Object encoding = entry(dictionary, "/Encoding");
+  const bool is_windows = name_of(encoding) == "/WinAnsiEncoding";
+  const bool is_own = standard && encoding.isNull();
+  if (is_windows || is_own || name_of(encoding) == "/MacRomanEncoding") {
+    assume_ascii(font, is_own);
+  }
+  if (is_windows) {
+    font.spellings[kNoBreakSpace] = {' '};
+  }
+  if (standard && (is_windows || is_own)) {
+    use_standard_measures(font, *standard, is_own);
+  }
+}
+
 Font composite_font(const Object &dictionary) {
   const std::vector<Object> descendants = items(entry(dictionary, "/DescendantFonts"));
   const Object descendant = descendants.empty() ? Object::newNull() : descendants[0];
@@ -55,6 +112,7 @@ Font composite_font(const Object &dictionary) {
     font.code_bytes = 2;
     read_cid_widths(font, descendant);
   }
+  read_descriptor(font, descendant);
   return font;
 }
 
@@ -78,6 +136,9 @@ Font simple_font(const Object &dictionary) {
   }
   if (kind == "/Type3") {
     scale_type3(font);
+  } else {
+    read_descriptor(font, dictionary);
+    read_encoding(font, dictionary);
   }
   // Such a subset numbers its glyphs from 1, in the order of their first use.
   font.is_readable = kind != "/TrueType" || first_code != 1 || !entry(dictionary, "/Encoding").isNull() ||
@@ -90,7 +151,9 @@ std::shared_ptr<const Font> read_font(const Object &dictionary) {
   const bool is_composite = name_of(entry(dictionary, "/Subtype")) == "/Type0";
   Font font = is_composite ? composite_font(dictionary) : simple_font(dictionary);
   const std::vector<uint8_t> cmap = read_stream(entry(dictionary, "/ToUnicode"), true, kLongestCmap).bytes;
-  font.kinds = read_glyph_kinds({reinterpret_cast<const char *>(cmap.data()), cmap.size()}, font.code_bytes);
+  read_to_unicode({reinterpret_cast<const char *>(cmap.data()), cmap.size()}, font.spellings);
+  const std::string name = name_of(entry(dictionary, "/BaseFont"));
+  font.is_for_ocr = name.ends_with("GpuimgBlank") || name.ends_with("GlyphLessFont");
   return std::make_shared<const Font>(std::move(font));
 }
 

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "io/pdf/module/glyph_kinds.hpp"
 #include "io/pdf/module/objects.hpp"
+#include "io/pdf/module/to_unicode.hpp"
 
 namespace gpuimg::pdf {
 
@@ -17,19 +17,22 @@ struct Font {
   bool is_vertical = false;
   bool has_widths = false;
   bool is_readable = true;  // it says which characters its codes stand for
+  bool is_for_ocr = false;  // it has no shapes, and serves an invisible layer
   double em = 1;            // a Type 3 font has a scale of its own
   // The band around the baseline in which every letter has ink.
   double core_bottom = 0.1;
   double core_top = 0.5;
+  double ascent = 0.95;  // these two are what Poppler assumes
+  double descent = -0.35;
   double default_width = kWidest;
   std::vector<float> widths;  // by code
-  std::vector<GlyphKind> kinds;
+  std::vector<Spelling> spellings;
 
   [[nodiscard]] double width(size_t code) const {
     return code < widths.size() ? widths[code] : default_width;
   }
-  [[nodiscard]] GlyphKind kind(size_t code) const {
-    return code < kinds.size() ? kinds[code] : GlyphKind::letter;
+  [[nodiscard]] Spelling spelling(size_t code) const {
+    return code < spellings.size() ? spellings[code] : Spelling();
   }
 };
 

@@ -102,6 +102,7 @@ std::string form_entry(const Merge &merge) {
 std::string Merge::finish(int64_t page_count) {
   std::string catalog = names_entry(*this);
   catalog += outlines_entry(*this);
+  catalog += tags.finish(target);
   return catalog + page_labels_entry(page_labels, page_count) + layers_entry(*this) + form_entry(*this) +
          array_entry("/AF", associated_files);
 }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "interface/pdf_file.hpp"
+#include "io/pdf/module/tags.hpp"
 
 namespace gpuimg::pdf {
 
@@ -29,6 +30,8 @@ struct Merge : PdfMerge {
   std::string associated_files;
   std::vector<Outline> outlines;
   std::map<int64_t, std::string> page_labels;  // by their first pages; empty for plain numbers
+
+  MergedTags tags;
 
   std::string layers;
   std::string layer_configurations;

@@ -7,18 +7,6 @@
 namespace gpuimg::pdf {
 namespace {
 
-// Calls `visit` with each key and value of a name tree or a number tree. `pairs` is /Names or /Nums.
-void for_each_pair(const Object &root, const char *pairs, const Limits &limits,
-                   const std::function<void(const Object &, const Object &)> &visit) {
-  walk_tree(root, limits, [&](const Object &node) {
-    const std::vector<Object> list = items(entry(node, pairs));
-    for (size_t i = 0; i + 1 < list.size(); i += 2) {
-      visit(list[i], list[i + 1]);
-    }
-    return true;
-  });
-}
-
 std::string utf8_of(Object text) {
   return text.isString() ? text.getUTF8Value() : "";
 }
@@ -39,7 +27,8 @@ class MergedCopy : public Copy {
         merge_(merge),
         first_page_(first_page),
         end_page_(first_page),
-        is_leader_(!std::exchange(merge.has_leader, true)) {
+        is_leader_(!std::exchange(merge.has_leader, true)),
+        tags_(file, copier_, merge.tags) {
     copier_.set_rewrite([this](const Object &owner, const std::string &key, const Object &value) {
       return rewrite(owner, key, value);
     });
@@ -49,7 +38,8 @@ class MergedCopy : public Copy {
     }
     if (Object outline = root_entry("/Outlines");
         outline.isIndirect() && !entry(outline, "/First").isNull()) {
-      outline_ = {.number = copier_.take_over(outline), .title = Object::newUnicodeString(title).unparse()};
+      outline_ = {.number = copier_.reserve(), .title = Object::newUnicodeString(title).unparse()};
+      copier_.take_over(outline, outline_.number);
     }
   }
 
@@ -65,9 +55,7 @@ class MergedCopy : public Copy {
     PdfDocumentEntries found;
     if (is_leader_) {
       found = own_entries({"/Type", "/Pages", "/Metadata", "/Names", "/AF", "/Outlines", "/PageLabels",
-                           "/OCProperties", "/AcroForm"});
-    } else if (!root_entry("/StructTreeRoot").isNull()) {
-      found.warnings.emplace_back("its tags for screen readers were left out; only the first PDF's are kept");
+                           "/OCProperties", "/AcroForm", "/StructTreeRoot", "/MarkInfo"});
     }
     if (renamed_fields_ > 0) {
       found.warnings.push_back(join(renamed_fields_,
@@ -79,6 +67,7 @@ class MergedCopy : public Copy {
     add_page_labels();
     add_layers();
     add_form();
+    tags_.add_to_merge();
     merge_.associated_files += copier_.items_of(root_entry("/AF"));
     return found;
   }
@@ -88,11 +77,8 @@ class MergedCopy : public Copy {
         key == "/T" && field != field_entries_.end()) {
       return field->second;
     }
-    if (is_leader_) {
-      return std::nullopt;
-    }
-    if (key == "/StructParent" || key == "/StructParents") {
-      return "";
+    if (std::optional<std::string> text = tags_.rewrite(owner, key, value); text || is_leader_) {
+      return text;
     }
     const bool is_destination = key == "/Dest" || (key == "/D" && name_of(entry(owner, "/S")) == "/GoTo");
     if (!is_destination) {
@@ -252,6 +238,7 @@ class MergedCopy : public Copy {
   int64_t end_page_;
   int64_t first_index_ = 0;  // in the file
   bool is_leader_;
+  FileTags tags_;
   std::map<std::string, std::string> destinations_;
   std::map<QPDFObjGen, std::string> field_entries_;  // that stand for a field's /T
   int64_t renamed_fields_ = 0;

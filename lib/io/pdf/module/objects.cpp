@@ -177,6 +177,17 @@ void walk_tree(const Object &roots, const Limits &limits, const std::function<bo
   walk_nodes(roots, 0, seen, limits, visit);
 }
 
+void for_each_pair(const Object &root, const char *pairs, const Limits &limits,
+                   const std::function<void(const Object &, const Object &)> &visit) {
+  walk_tree(root, limits, [&](const Object &node) {
+    const std::vector<Object> list = items(entry(node, pairs));
+    for (size_t i = 0; i + 1 < list.size(); i += 2) {
+      visit(list[i], list[i + 1]);
+    }
+    return true;
+  });
+}
+
 std::string resolved_text(const Object &object, const Limits &limits) {
   std::string text;
   append_resolved(text, object, 0, limits);

@@ -58,6 +58,10 @@ void check_nesting(int64_t depth, const Limits &limits);
 // Visits each node once: those of `roots`, and the /Kids of those for which `visit` returns true.
 void walk_tree(const Object &roots, const Limits &limits, const std::function<bool(const Object &)> &visit);
 
+// Calls `visit` with each key and value of a name tree or a number tree. `pairs` is /Names or /Nums.
+void for_each_pair(const Object &root, const char *pairs, const Limits &limits,
+                   const std::function<void(const Object &, const Object &)> &visit);
+
 // A small object as PDF text, with the objects that it refers to written out in it.
 std::string resolved_text(const Object &object, const Limits &limits);
 

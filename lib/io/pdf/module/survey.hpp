@@ -3,7 +3,6 @@
 
 #include <set>
 
-#include "io/pdf/module/dash_finder.hpp"
 #include "io/pdf/module/objects.hpp"
 
 namespace gpuimg::pdf {
@@ -11,13 +10,14 @@ namespace gpuimg::pdf {
 // A shade is a colour's brightness, from 0 for black to 1 for white.
 constexpr double kUnknownShade = -1;
 constexpr double kLightestInk = 0.9;
+constexpr int64_t kMostGlyphs = 200'000;
 
 // What one operator shows of text.
 struct TextRun {
   enum class Role {
     own,
     on_top,      // own text over other text that was covered first
-    invisible,   // as an OCR layer is: not painted, or under an image
+    invisible,   // not painted or under an image, as an OCR layer is; or too small to see
     unreadable,  // its font does not name its characters
   };
 
@@ -32,8 +32,11 @@ struct TextRun {
   PdfRectangle core;  // around the middle band of its letters; empty if it has only spaces
   double em = 0;      // in the page's units
   double shade = kUnknownShade;
-  bool is_masked = false;    // a clip or a soft mask may hide some of it
+  bool is_masked = false;  // a clip or a soft mask may hide some of it
+  bool is_simple = false;  // it is level, and the places and characters of its glyphs are known
+  bool has_ocr_font = false;
   size_t paints_before = 0;  // in Survey::paints
+  size_t glyphs_end = 0;     // in Survey::glyphs
 
   QPDFObjGen form;   // whose content has the operator; none for the page's
   size_t begin = 0;  // of the operands in that content
@@ -91,7 +94,9 @@ struct Survey {
   double units_per_point = 1;
 
   std::vector<TextRun> runs;
-  DashFinder dashes;
+  int64_t string_count = 0;
+  int64_t code_count = 0;                       // in those strings
+  std::optional<std::vector<PdfGlyph>> glyphs;  // only on request, and no more than kMostGlyphs
   std::vector<Paint> paints;
   std::vector<PdfRectangle> pictures;
   uint64_t pictures_key = 0;

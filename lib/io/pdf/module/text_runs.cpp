@@ -17,6 +17,22 @@ TextRun::Role role_of(const GraphicsState &state) {
   return state.font->is_readable ? TextRun::Role::own : TextRun::Role::unreadable;
 }
 
+// No viewer enlarges a page enough to show such letters. `to_page` is from the text's space.
+bool is_too_small(const GraphicsState &state, const Affine &to_page, const Survey &survey) {
+  constexpr double kSmallestPoints = 0.2;
+  constexpr double kSmallestShare = 1.0 / 3000;  // of a small page's longer side
+  const double size = std::abs(state.font_size) * state.font->em;
+  const double width = size * std::abs(state.stretch) * std::hypot(to_page.xx, to_page.yx);
+  const double height = size * std::hypot(to_page.xy, to_page.yy);
+  return std::min(width, height) <
+         std::min(kSmallestPoints * survey.units_per_point, kSmallestShare * survey.box.longer_side());
+}
+
+bool is_level(const GraphicsState &state, const Affine &to_page) {
+  return to_page.yx == 0 && to_page.xx * state.font_size * state.stretch > 0 &&
+         to_page.yy * state.font_size > 0 && !state.font->is_vertical;
+}
+
 // Unknown unless the text has one colour.
 double text_shade(const GraphicsState &state) {
   if (state.text_mode == TextRun::kStroked) {
@@ -70,20 +86,47 @@ void TextRuns::start_line(const Affine &matrix) {
   continues_ = false;
 }
 
-// `core` grows from left to right, whichever way the font runs.
-void TextRuns::advance_over(std::string_view codes, const GraphicsState &state, double em,
+// The characters of a ligature share its width.
+void TextRuns::list_glyph(const Spelling &spelling, double start, const GraphicsState &state, double em) {
+  std::vector<PdfGlyph> &glyphs = *survey_.glyphs;
+  if (spelling[0] == ' ' || std::ssize(glyphs) >= kMostGlyphs) {
+    return;
+  }
+  const Affine to_page = state.to_page * line_;
+  const int count = spelling[1] == 0 ? 1 : spelling[2] == 0 ? 2 : 3;
+  const double width = (advance_ - start) / count;
+  for (int i = 0; i < count; ++i, start += width) {
+    const PdfRectangle box =
+        mapped(to_page, {start, state.rise + state.font->descent * state.font_size, start + width,
+                         state.rise + state.font->ascent * state.font_size});
+    if (box.left > survey_.box.right || box.right < survey_.box.left) {
+      continue;
+    }
+    glyphs.push_back({spelling[i] != 0 ? spelling[i] : PdfGlyph::kUnknown, static_cast<float>(box.left),
+                      static_cast<float>(box.bottom), static_cast<float>(box.right),
+                      static_cast<float>(box.top), static_cast<float>(to_page.y(start, state.rise)),
+                      static_cast<float>(em)});
+  }
+}
+
+// `core` grows from left to right, whichever way the font runs. Says whether all the codes have characters.
+bool TextRuns::advance_over(std::string_view codes, const GraphicsState &state, double em,
                             PdfRectangle &core) {
   const Font &font = *state.font;
   const double scale = state.font_size * state.stretch;
-  const Affine to_page = state.to_page * line_;
-  const auto point = [&](double x) { return DashFinder::Point(to_page.x(x, 0), to_page.y(x, 0)); };
+  bool are_spelled = true;
+  ++survey_.string_count;
+  survey_.code_count += std::ssize(codes) / font.code_bytes;
   const auto byte = [&](size_t at) { return size_t{static_cast<uint8_t>(codes[at])}; };
   for (size_t at = 0; at + font.code_bytes <= codes.size(); at += font.code_bytes) {
     const size_t code = font.code_bytes == 1 ? byte(at) : byte(at) << 8 | byte(at + 1);
     const bool is_space = font.code_bytes == 1 && code == ' ';
     const double start = advance_ - slack_;
     const double before = std::exchange(advance_, advance_ + font.width(code) * scale);
-    survey_.dashes.add(font.kind(code), point(before), point(advance_), em);
+    are_spelled = are_spelled && font.spelling(code)[0] != 0;
+    if (survey_.glyphs) {
+      list_glyph(font.spelling(code), before, state, em);
+    }
     slack_ += font.has_widths ? 0 : (Font::kWidest - Font::kNarrowest) * scale;
     if (!is_space) {
       core.left = std::min({core.left, start, advance_});
@@ -91,6 +134,7 @@ void TextRuns::advance_over(std::string_view codes, const GraphicsState &state, 
     }
     advance_ += (state.character_spacing + (is_space ? state.word_spacing : 0)) * state.stretch;
   }
+  return are_spelled;
 }
 
 void TextRuns::show(const Operation &operation, const GraphicsState &state, std::string line_move) {
@@ -103,9 +147,10 @@ void TextRuns::show(const Operation &operation, const GraphicsState &state, std:
   const Affine to_page = state.to_page * line_;
   const double em = std::abs(size) * font.em * std::hypot(to_page.xy, to_page.yy);
   PdfRectangle core{.bottom = state.rise + font.core_bottom * size, .top = state.rise + font.core_top * size};
+  bool is_simple = font.has_widths && font.em == 1 && is_level(state, to_page) && !state.is_optional;
   for (const Token &operand : operation.operands) {
     if (operand.kind == Token::Kind::string) {
-      advance_over(operand.value(), state, em, core);
+      is_simple = advance_over(operand.value(), state, em, core) && is_simple;
     } else if (operation.word == "TJ") {
       advance_ -= leading_decimal(operand.text) / 1000 * size * state.stretch * (font.is_vertical ? -1 : 1);
     }
@@ -114,11 +159,14 @@ void TextRuns::show(const Operation &operation, const GraphicsState &state, std:
   if (font.is_vertical) {
     core = {-size / 4, -core.right, size / 4, -core.left};
   }
-  TextRun run{.role = role_of(state),
+  TextRun run{.role = is_too_small(state, to_page, survey_) ? TextRun::Role::invisible : role_of(state),
               .core = has_ink ? overlap(mapped(to_page, core), survey_.box) : PdfRectangle(),
               .em = em,
               .shade = text_shade(state),
+              .is_simple = is_simple,
+              .has_ocr_font = font.is_for_ocr,
               .paints_before = survey_.paints.size(),
+              .glyphs_end = survey_.glyphs ? survey_.glyphs->size() : 0,
               .form = form_,
               .begin = operation.begin,
               .end = operation.end,

@@ -31,7 +31,8 @@ class TextRuns {
   void start_line(const Affine &matrix);
   void move_line(double x, double y) { start_line(line_ * Affine{.x0 = x, .y0 = y}); }
   void show(const Operation &operation, const GraphicsState &state, std::string line_move);
-  void advance_over(std::string_view codes, const GraphicsState &state, double em, PdfRectangle &core);
+  bool advance_over(std::string_view codes, const GraphicsState &state, double em, PdfRectangle &core);
+  void list_glyph(const Spelling &spelling, double start, const GraphicsState &state, double em);
 
   Survey &survey_;
   QPDFObjGen form_;

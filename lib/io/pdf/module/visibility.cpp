@@ -157,6 +157,32 @@ bool has_run(const Survey &survey, Role role, std::span<const PdfRectangle> with
                      [&](const TextRun &run) { return run.role == role && meets_any(run.core, within); });
 }
 
+bool has_simple_text(const Survey &survey) {
+  constexpr int64_t kShortestStrings = 8;  // codes, on average
+  return survey.code_count >= kShortestStrings * survey.string_count && survey.code_count < kMostGlyphs / 3 &&
+         std::all_of(survey.runs.begin(), survey.runs.end(), [](const TextRun &run) {
+           return run.role == Role::invisible || (run.role == Role::own && run.is_simple);
+         });
+}
+
+// A few invisible words may be a mark or a number, with the scan still unread. A page of text covers about a
+// third of its paper.
+bool is_ocr_layer(const Survey &survey, std::span<const PdfRectangle> pictures) {
+  constexpr double kLeastShare = 0.05;
+  constexpr double kLargestEm = 14;  // in points; a large watermark counts for no more
+  double covered = 0;
+  for (const TextRun &run : survey.runs) {
+    if (run.role != Role::invisible || !meets_any(run.core, pictures)) {
+      continue;
+    }
+    if (run.has_ocr_font) {
+      return true;
+    }
+    covered += run.core.longer_side() * std::min(run.em, kLargestEm * survey.units_per_point);
+  }
+  return covered > kLeastShare * around(pictures).area();
+}
+
 // Beside the page's own text, a few rows of shapes are a logo or a heading. Otherwise the page's writing is
 // shapes, and its short words count too. With neither text nor images, any shapes may be writing.
 void add_drawn_writing(Survey &survey, bool has_text) {
@@ -217,11 +243,27 @@ PdfPage judge_page(Survey &survey) {
   judge_text(survey, page);
   page.has_text = has_run(survey, Role::own, anywhere);
   page.has_text_on_top = has_run(survey, Role::on_top, anywhere);
-  page.has_dash_at_line_end = survey.dashes.has_found();
+  page.has_simple_text = page.has_text && has_simple_text(survey);
   add_drawn_writing(survey, page.has_text);
   describe_pictures(survey, page);
-  page.has_ocr_layer = has_run(survey, Role::invisible, page.has_text ? page.pictures : anywhere);
+  const std::vector<PdfRectangle> &scanned = page.has_text ? page.pictures : anywhere;
+  page.has_invisible_text = has_run(survey, Role::invisible, scanned);
+  page.has_ocr_layer = page.has_invisible_text && is_ocr_layer(survey, scanned);
   return page;
+}
+
+std::vector<PdfGlyph> take_glyphs(Survey &survey, Role role) {
+  std::vector<PdfGlyph> &glyphs = survey.glyphs.value();
+  size_t kept = 0;
+  size_t next = 0;
+  for (const TextRun &run : survey.runs) {
+    for (; next < run.glyphs_end; ++next) {
+      glyphs[kept] = glyphs[next];
+      kept += run.role == role ? 1 : 0;
+    }
+  }
+  glyphs.resize(kept);
+  return std::move(glyphs);
 }
 
 std::optional<ImageStream> sole_image(const Survey &survey) {
