@@ -36,6 +36,11 @@ int32_t bridge_page(void *watch, int64_t page, const gpuimg_document *document) 
   return is_cancelled(state) || gpuimgGoPage(state->callbacks, (gpuimg_document *)document);
 }
 
+int32_t bridge_failure(void *watch, int64_t page, const char *message) {
+  const bridge_watch *state = watch;
+  return is_cancelled(state) || gpuimgGoFailure(state->callbacks, page, (char *)message);
+}
+
 void bridge_log(void *handle, int32_t level, const char *message) {
   gpuimgGoLog((uintptr_t)handle, level, (char *)message);
 }

@@ -25,6 +25,7 @@ int32_t bridge_points(void *watch, int64_t frame, const gpuimg_edge_point *point
 int32_t bridge_read(void *watch, int64_t x, int64_t y, int64_t z, const gpuimg_image *part);
 int32_t bridge_bytes(void *sink, const void *bytes, size_t count);
 int32_t bridge_page(void *watch, int64_t page, const gpuimg_document *document);
+int32_t bridge_failure(void *watch, int64_t page, const char *message);
 void bridge_log(void *handle, int32_t level, const char *message);
 const char *bridge_probe(void *handle, const char *backend);
 

@@ -18,12 +18,13 @@ type ProgressFunc func(done, total int64)
 
 // A watcher relays one call's callbacks, and remembers why they stopped it.
 type watcher struct {
-	ctx      context.Context
-	progress ProgressFunc
-	onPoints func(frame int, first *C.gpuimg_edge_point, count int) error
-	onRead   func(corner Voxel, part *C.gpuimg_image) error
-	onPage   func(*C.gpuimg_document) error
-	writers  []io.Writer
+	ctx       context.Context
+	progress  ProgressFunc
+	onPoints  func(frame int, first *C.gpuimg_edge_point, count int) error
+	onRead    func(corner Voxel, part *C.gpuimg_image) error
+	onPage    func(*C.gpuimg_document) error
+	onFailure func(FailedPage) error
+	writers   []io.Writer
 
 	mutex    sync.Mutex
 	cause    error
@@ -122,6 +123,12 @@ func gpuimgGoBytes(handle C.uintptr_t, index C.size_t, bytes unsafe.Pointer, cou
 func gpuimgGoPage(handle C.uintptr_t, page *C.gpuimg_document) C.int32_t {
 	w := cgo.Handle(handle).Value().(*watcher)
 	return w.relay(func() error { return w.onPage(page) })
+}
+
+//export gpuimgGoFailure
+func gpuimgGoFailure(handle C.uintptr_t, page C.int64_t, message *C.char) C.int32_t {
+	w := cgo.Handle(handle).Value().(*watcher)
+	return w.relay(func() error { return w.onFailure(FailedPage{Page: int(page), Message: C.GoString(message)}) })
 }
 
 //export gpuimgGoLog

@@ -34,6 +34,9 @@ type OCROptions struct {
 	DPI         float64 // overrides the pages' own resolution, which an image.Image does not have
 	Redo        bool    // replaces the invisible text that an earlier OCR left in a PDF
 
+	// OnFailure hears of each page that fails, at once. It runs and cancels as OnPage does.
+	OnFailure func(FailedPage) error
+
 	// OnPage receives each page in order, on any goroutine. An error cancels the call, whose error wraps it.
 	OnPage       func(page *Element) error
 	Outputs      []Output
@@ -117,6 +120,9 @@ func (o *OCROptions) begin(ctx context.Context, origin image.Point) ocrCall {
 	raw.engine, raw.dpi, raw.redo = C.int32_t(o.Engine), C.double(o.DPI), flag(o.Redo)
 	c.setInt(&raw.page_mode, "PageMode", o.PageMode)
 	raw.outputs, raw.output_count = c.outputs(o.Outputs, raw.user_data)
+	if o.OnFailure != nil {
+		raw.on_failure, c.watcher.onFailure = C.gpuimg_failure_callback(C.bridge_failure), o.OnFailure
+	}
 	if onPage := o.OnPage; onPage != nil {
 		raw.on_page = C.gpuimg_page_callback(C.bridge_page)
 		c.watcher.onPage = func(page *C.gpuimg_document) error { return onPage(copyDocument(page, origin).Pages[0]) }

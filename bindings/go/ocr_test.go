@@ -58,8 +58,13 @@ func TestErrorOfOnPageCancelsAndIsWrapped(t *testing.T) {
 func TestFailedPageLeavesTheOthers(t *testing.T) {
 	reader := must(gpuimg.Open([]string{"absent.png", pagePath}, nil))
 	defer reader.Close()
-	document, report, err := gpuimg.OCRFile(background, reader, nil)
+	var heard []gpuimg.FailedPage
+	document, report, err := gpuimg.OCRFile(background, reader, &gpuimg.OCROptions{OnFailure: func(failed gpuimg.FailedPage) error {
+		heard = append(heard, failed)
+		return nil
+	}})
 	fails(t, err, gpuimg.ErrPartial, "")
+	equal(t, heard, report.FailedPages)
 	equal(t, report.FailedPages, []gpuimg.FailedPage{{Page: 0, Message: document.Pages[0].Failure}})
 	equal(t, []string{document.Pages[1].Text, document.Pages[1].Source}, []string{pageText, pagePath})
 }

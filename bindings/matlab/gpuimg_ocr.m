@@ -20,6 +20,7 @@ function [text, document, report] = gpuimg_ocr(source, varargin)
 %     Outputs            Structs of format (also 'text-only-pdf'), target (a path, or a function of bytes)
 %                        and pages (a run, or [] for all)
 %     OnPage             A function that gets each page's DOCUMENT as soon as it is read
+%     OnFailure          A function of (PAGE, MESSAGE) that hears of each page that fails, at once
 %     FollowLists        true: a text file stands for the files that it names
 %     Axes, Alpha        Such as 'yxz' for a stack of up to 4 pages; whether the last channel is opacity
 %     Device, Progress   'auto', 'cpu', 'cuda:0', ...; a function of (DONE, TOTAL)

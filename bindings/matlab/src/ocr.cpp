@@ -112,10 +112,27 @@ std::string page_ranges(const Value &pages) {
   return list;
 }
 
+struct PageFunctions {
+  const mxArray *on_page = nullptr;
+  const mxArray *on_failure = nullptr;
+};
+
+const PageFunctions &functions_of(const Call &call) {
+  return *static_cast<const PageFunctions *>(call.callback_data);
+}
+
 int32_t on_page(void *user_data, int64_t, const gpuimg_document *page) {
   Call &call = *static_cast<Call *>(user_data);
   return call.on_interpreter(
-      [&] { call.tell(static_cast<mxArray *>(call.callback_data), {make_struct(document_fields(page))}); });
+      [&] { call.tell(functions_of(call).on_page, {make_struct(document_fields(page))}); });
+}
+
+int32_t on_failure(void *user_data, int64_t page, const char *message) {
+  Call &call = *static_cast<Call *>(user_data);
+  return call.on_interpreter([&] {
+    call.tell(functions_of(call).on_failure,
+              {make_number(static_cast<double>(page + 1)), make_text(message)});
+  });
 }
 
 // The options of OCR, and what they point at.
@@ -137,8 +154,10 @@ struct OcrSettings {
     options.page_mode = call.option("Psm").integer(options.page_mode);
     options.dpi = call.option("Dpi").number();
     options.redo = call.option("Redo").flag();
-    call.callback_data = const_cast<mxArray *>(call.function_option("OnPage"));
-    options.on_page = call.callback_data != nullptr ? on_page : nullptr;
+    functions = {call.function_option("OnPage"), call.function_option("OnFailure")};
+    call.callback_data = &functions;
+    options.on_page = functions.on_page != nullptr ? on_page : nullptr;
+    options.on_failure = functions.on_failure != nullptr ? on_failure : nullptr;
     call.read_common_options(options);
     read_outputs(call);
   }
@@ -165,6 +184,7 @@ struct OcrSettings {
     options.output_count = outputs.all.size();
   }
 
+  PageFunctions functions;
   gpuimg_ocr_options options;
   std::string pages;
   std::vector<const char *> variables;

@@ -53,7 +53,8 @@
 %! fail ('gpuimg_ocr ({file, path_of("a.pdf")}, "Output", path_of ("a.pdf"))', "would replace the input");
 
 %!test # a bad file costs only its page
-%! evalc ('[text, document, report] = gpuimg_ocr ({file, "absent.png"});');
+%! evalc ('[text, document, report] = gpuimg_ocr ({file, "absent.png"}, "OnFailure", @noted);');
+%! assert (noted (), {2, report.failed_pages.message});
 %! assert (nthargout (2, @lastwarn), "gpuimg:partial");
 %! assert (index (text, "quick") > 0 && index (document.pages.error{2}, "absent.png") > 0);
 %! assert (report.failed_pages.page, 2);

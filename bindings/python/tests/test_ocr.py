@@ -64,8 +64,12 @@ def test_variables_and_page_mode_reach_tesseract(draw):
 
 def test_a_failed_page_leaves_the_others(draw, tmp_path):
     gpuimg.write(tmp_path / "good.png", draw(LINES[0]))
+    heard = []
     with pytest.raises(gpuimg.PartialError) as caught:
-        gpuimg.ocr([tmp_path / "absent.png", tmp_path / "good.png"])
+        gpuimg.ocr([tmp_path / "absent.png", tmp_path / "good.png"], on_failure=heard.append)
+    assert heard == list(caught.value.report.failed_pages)
+    with pytest.raises(gpuimg.CancelledError):
+        gpuimg.ocr([tmp_path / "absent.png", tmp_path / "good.png"], on_failure=lambda _: True)
     error = pickle.loads(pickle.dumps(caught.value))
     failed, good = error.document.pages
     assert "absent.png" in failed.error and (good.text.strip(), good.error) == (LINES[0], None)

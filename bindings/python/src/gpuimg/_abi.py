@@ -34,6 +34,7 @@ PointsCallback = CFUNCTYPE(c_int32, c_void_p, c_int64, c_void_p, c_size_t)
 ReadCallback = CFUNCTYPE(c_int32, c_void_p, c_int64, c_int64, c_int64, c_void_p)
 WriteCallback = CFUNCTYPE(c_int32, c_void_p, c_void_p, c_size_t)
 PageCallback = CFUNCTYPE(c_int32, c_void_p, c_int64, c_void_p)
+FailureCallback = CFUNCTYPE(c_int32, c_void_p, c_int64, c_char_p)
 LogCallback = CFUNCTYPE(None, c_void_p, c_int32, c_char_p)
 ProbeCallback = CFUNCTYPE(c_void_p, c_void_p, c_char_p)
 

@@ -12,10 +12,10 @@ from ._context import Context, handle_of
 from ._document import Document, Page, pages_of
 from ._errors import ArgumentError, PartialError
 from ._image import as_image
-from ._library import Handle, lib
+from ._library import Handle, decoded, lib
 from ._ocr_outputs import Output, check_targets, named_outputs, set_outputs
 from ._reader import Reader
-from ._report import Report
+from ._report import FailedPage, Report
 from ._sources import is_file
 from ._views import page_input
 
@@ -55,6 +55,7 @@ def ocr(
     axes: str | None = None,
     alpha: bool | None = None,
     on_page: Callable[[Page], object] | None = None,
+    on_failure: Callable[[FailedPage], object] | None = None,
     keep_pages: bool = True,
     device: str | None = None,
     context: Context | None = None,
@@ -68,7 +69,8 @@ def ocr(
 
     `pages` counts from 1, as in "1-5,8,11-". `on_page` gets each page in order as soon as it is read; without
     `keep_pages` the document then stays empty. `axes` is as for `canny`; by default the last of 2 or 4
-    channels is alpha. If only some pages fail, the PartialError has the document.
+    channels is alpha. If only some pages fail, the PartialError has the document; `on_failure` hears of each
+    one at once.
 
     While pages are read, `output="book", format="txt,pdf"` writes book.txt and book.pdf, `output="book.pdf"`
     just that file, and `preview` the pages with their lines drawn on them. `outputs` does the same for open
@@ -96,6 +98,10 @@ def ocr(
     if on_page is not None:
         callback = Callback("on_page", _abi.PageCallback, lambda _, one: on_page(pages_of(one)[0]))
     supervisor = Supervisor(options, progress, callback)
+    if on_failure is not None:
+        options.on_failure = supervisor.relay(
+            _abi.FailureCallback, lambda page, message: on_failure(FailedPage(page, decoded(message)))
+        )
     outputs = [*named_outputs(output, format, preview), *outputs]
     set_outputs(options, outputs, supervisor)
     if not keep_pages and on_page is None and not options.output_count:

@@ -7,13 +7,14 @@ use std::panic::{self, AssertUnwindSafe};
 use std::ptr;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::text::Strings;
-use crate::{context, sys, Context, Document, EdgePoint, Report, Result};
+use crate::text::{self, Strings};
+use crate::{context, sys, Context, Document, EdgePoint, FailedPage, Report, Result};
 
 type Progress<'a> = Box<dyn FnMut(u64, u64) -> ControlFlow<()> + Send + 'a>;
 type OnPoints<'a> = Box<dyn FnMut(usize, Vec<EdgePoint>) -> ControlFlow<()> + Send + 'a>;
 type OnRead<'a> = Box<dyn FnMut([usize; 3], &sys::gpuimg_image) -> ControlFlow<()> + Send + 'a>;
 type OnPage<'a> = Box<dyn FnMut(Document) -> ControlFlow<()> + Send + 'a>;
+type OnFailure<'a> = Box<dyn FnMut(FailedPage) -> ControlFlow<()> + Send + 'a>;
 
 #[derive(Default)]
 pub(crate) struct Call<'a> {
@@ -23,6 +24,7 @@ pub(crate) struct Call<'a> {
     pub on_points: Option<OnPoints<'a>>,
     pub on_read: Option<OnRead<'a>>,
     pub on_page: Option<OnPage<'a>>,
+    pub on_failure: Option<OnFailure<'a>>,
     pub cancel: Option<&'a AtomicBool>,
     panic: Option<Box<dyn Any + Send>>,
 }
@@ -36,6 +38,7 @@ pub(crate) struct RawCall {
     pub on_points: sys::gpuimg_points_callback,
     pub on_read: sys::gpuimg_read_callback,
     pub on_page: sys::gpuimg_page_callback,
+    pub on_failure: sys::gpuimg_failure_callback,
     pub user_data: *mut c_void,
 }
 
@@ -52,6 +55,7 @@ impl Call<'_> {
             on_points: if self.on_points.is_some() { Some(relay_points) } else { None },
             on_read: if self.on_read.is_some() { Some(relay_read) } else { None },
             on_page: if self.on_page.is_some() { Some(relay_page) } else { None },
+            on_failure: if self.on_failure.is_some() { Some(relay_failure) } else { None },
             user_data: (self as *mut Self).cast(),
         };
         let result = Report::of(|report| call(RawCall { report, ..raw }));
@@ -79,7 +83,7 @@ impl Call<'_> {
     }
 }
 
-// SAFETY, for all four: user_data is the Call that waits in `run`, and the ABI makes one callback at a time.
+// SAFETY, for all five: user_data is the Call that waits in `run`, and the ABI makes one callback at a time.
 unsafe extern "C" fn relay_progress(user_data: *mut c_void, done: i64, total: i64) -> i32 {
     let call = unsafe { &mut *user_data.cast::<Call>() };
     call.relay(|call| Some(call.progress.as_mut()?(done as u64, total as u64)))
@@ -111,6 +115,12 @@ unsafe extern "C" fn relay_read(
 unsafe extern "C" fn relay_page(user_data: *mut c_void, _: i64, page: *const sys::gpuimg_document) -> i32 {
     let call = unsafe { &mut *user_data.cast::<Call>() };
     call.relay(|call| Some(call.on_page.as_mut()?(unsafe { Document::copy_of(page) })))
+}
+
+unsafe extern "C" fn relay_failure(user_data: *mut c_void, page: i64, message: *const c_char) -> i32 {
+    let call = unsafe { &mut *user_data.cast::<Call>() };
+    let failed = FailedPage { page: page as usize, message: unsafe { text::owned(message) } };
+    call.relay(|call| Some(call.on_failure.as_mut()?(failed)))
 }
 
 /// Copies the fields with which the options of every call begin.

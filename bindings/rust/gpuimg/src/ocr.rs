@@ -7,7 +7,7 @@ use std::ptr;
 use crate::call::{Call, RawCall};
 use crate::handle::Handle;
 use crate::text::Strings;
-use crate::{context, sys, Document, Error, Output, Reader, Report, Result, View};
+use crate::{context, sys, Document, Error, FailedPage, Output, Reader, Report, Result, View};
 
 /// What recognises the text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -95,6 +95,12 @@ impl<'a> Ocr<'a> {
         self
     }
 
+    /// Hears of each page that fails, at once and on any thread. `Break` cancels the call.
+    pub fn on_failure(mut self, on_failure: impl FnMut(FailedPage) -> ControlFlow<()> + Send + 'a) -> Self {
+        self.call.on_failure = Some(Box::new(on_failure));
+        self
+    }
+
     /// Adds something to write while pages are read.
     pub fn output(mut self, output: Output<'a>) -> Self {
         self.outputs.push(output);
@@ -171,7 +177,7 @@ impl<'a> Ocr<'a> {
                 output.connect(described, raw.user_data);
             }
             (options.outputs, options.output_count) = (outputs.as_ptr(), outputs.len());
-            options.on_page = raw.on_page;
+            (options.on_page, options.on_failure) = (raw.on_page, raw.on_failure);
             call(&raw, &with_call!(options, raw), receiver)
         });
         let document = Document::owning(handle);

@@ -42,7 +42,13 @@ fn chosen_pages_arrive_in_order_and_need_not_be_kept() -> Result<()> {
 #[test]
 fn failed_page_leaves_the_others_in_the_error() -> Result<()> {
     let mut reader = Reader::builder().open(["absent.png", PAGE])?;
-    let error = Ocr::new().run_file(&mut reader).unwrap_err();
+    let mut heard = Vec::new();
+    let note = |failed| {
+        heard.push(failed);
+        Continue(())
+    };
+    let error = Ocr::new().on_failure(note).run_file(&mut reader).unwrap_err();
+    assert_eq!(heard, error.failed_pages());
     assert_eq!(
         (error.status(), error.failed_pages().len(), error.failed_pages()[0].page),
         (Status::Partial, 1, 0)
