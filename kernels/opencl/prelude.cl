@@ -38,7 +38,12 @@ typedef float2 real2;
 #define UNROLL_BY_4 _Pragma("unroll 4")
 
 #define GLOBAL_ID ((u32)get_global_id(0))
+#ifdef WHOLE_LAUNCHES
 #define GROUP_ID ((u32)get_group_id(0))
+#else
+// The host may cut a launch into pieces, and get_group_id counts within one.
+#define GROUP_ID ((u32)get_group_id(0) + (u32)get_global_offset(0) / (u32)get_local_size(0))
+#endif
 #define LOCAL_ID ((i32)get_local_id(0))
 #define GROUP_SIZE ((i32)get_local_size(0))
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)

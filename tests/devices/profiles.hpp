@@ -53,6 +53,8 @@ class Machine {
     return std::filesystem::exists(path(id, operation));
   }
 
+  [[nodiscard]] const std::string &cache_dir() const { return folder_.path(); }
+
   int64_t memory_limit = 0;
 
  private:

@@ -10,9 +10,9 @@ endif()
 if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
   set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "The CUDA compiler")
 endif()
-# Code for sm_80 also runs on sm_86 and sm_89; the driver compiles the PTX for later cards.
+# Code for sm_80 also runs on sm_86 and sm_89, but not on Jetson Orin's sm_87; the driver compiles the PTX for later cards.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 90 CACHE STRING "CUDA architectures")
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 87-real 90 CACHE STRING "CUDA architectures")
 endif()
 enable_language(CUDA)
 

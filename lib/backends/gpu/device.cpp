@@ -40,13 +40,14 @@ class GpuDevice : public Device {
   Moments measure(const View &in, const SampleCurve &curve, const Stream &stream) override {
     check_precision(in.type);
     Moments moments;
-    read_on_lane(in, stream, denoise_group_, [&](Lane &lane) { moments = gpu::measure(lane, in, curve); });
+    read_on_lane(in, stream, Operation::denoise,
+                 [&](Lane &lane) { moments = gpu::measure(lane, in, curve); });
     return moments;
   }
 
   void download(const View &from, const View &to, const Stream &stream) override {
     check_precision(from.type);
-    read_on_lane(from, stream, denoise_group_, [&](Lane &lane) { gpu::download(lane, from, to); });
+    read_on_lane(from, stream, Operation::denoise, [&](Lane &lane) { gpu::download(lane, from, to); });
   }
 
   int64_t largest_grid(const SolveKind &kind) override {
@@ -59,7 +60,7 @@ class GpuDevice : public Device {
       check_precision(type);
     }
     within_memory(
-        in, out, stream, denoise_group_, denoise_share(job, in, out), tally,
+        in, out, stream, Operation::denoise, denoise_share(job, in, out), tally,
         [&](Lane &lane, const View &from, const View &to) { gpu::denoise(lane, job, from, to, tally); });
   }
 
@@ -67,7 +68,7 @@ class GpuDevice : public Device {
              const PlaneTask &task) override {
     check_precision(in.type);
     check_precision(out.type);
-    within_memory(in, out, stream, denoise_group_, treat_share(in, out), tally,
+    within_memory(in, out, stream, Operation::denoise, treat_share(in, out), tally,
                   [&](Lane &lane, const View &from, const View &to) {
                     gpu::treat(lane, from, to, first_slice(in, from), tally, task);
                   });
@@ -77,7 +78,7 @@ class GpuDevice : public Device {
              SliceTally &tally) override {
     check_precision(in.type);
     const int64_t frames = divide_up(kCannyShareBytes, in.slice_bytes());
-    within_memory(in, out, stream, canny_group_,
+    within_memory(in, out, stream, Operation::canny,
                   {frames, frames * in.width * in.height * kCannyBytesPerPixel}, tally,
                   [&](Lane &lane, const View &from, const View &to) {
                     check_mask(job, from);
@@ -89,7 +90,7 @@ class GpuDevice : public Device {
                                        const Stream &stream) override {
     check_precision(frame.type);
     std::vector<float> magnitudes;
-    read_on_lane(frame, stream, canny_group_, [&](Lane &lane) {
+    read_on_lane(frame, stream, Operation::canny, [&](Lane &lane) {
       check_mask(job, frame);
       magnitudes = gpu::sample_magnitudes(lane, job, frame, lattice);
     });
@@ -98,17 +99,27 @@ class GpuDevice : public Device {
 
   double read_lines(const LineBatch &batch, Step *steps) override {
     double ms = 0;
-    read_on_lane({}, {}, TILE_UNITS, [&](Lane &lane) { ms = gpu::read_lines(lane, batch, steps); });
+    read_on_lane({}, {}, Operation::ocr, [&](Lane &lane) { ms = gpu::read_lines(lane, batch, steps); });
     return ms;
   }
 
   std::shared_ptr<void> pin(int64_t bytes) override {
     std::shared_ptr<void> memory;
-    read_on_lane({}, {}, canny_group_, [&](Lane &lane) { memory = lane.queue().pin(bytes); });
+    read_on_lane({}, {}, Operation::canny, [&](Lane &lane) { memory = lane.queue().pin(bytes); });
     return memory;
   }
 
+  void set_pace(Operation operation, double pixel_ms) override {
+    paces_.at(static_cast<size_t>(operation)) = pixel_ms;
+  }
+
  private:
+  [[nodiscard]] int group_size(Operation operation) const {
+    return operation == Operation::ocr     ? TILE_UNITS
+           : operation == Operation::canny ? canny_group_
+                                           : denoise_group_;
+  }
+
   void check_mask(const CannyJob &job, const View &in) {
     if (job.mask != nullptr && in.memory != Memory::host) {
       driver_->check_view(*job.mask, "mask");
@@ -128,7 +139,7 @@ class GpuDevice : public Device {
   // As in_shares. If memory runs out, the unfinished slices go to one new lane, fewer at a time with each
   // try.
   template <class Work>
-  void within_memory(const View &in, const View &out, const Stream &stream, int group_size,
+  void within_memory(const View &in, const View &out, const Stream &stream, Operation operation,
                      const Share &share, const SliceTally &tally, const Work &work) {
     const int64_t finished_before = tally.finished();
     const auto done = [&] { return tally.finished() - finished_before; };
@@ -136,10 +147,10 @@ class GpuDevice : public Device {
     for (int64_t at_once = 0;;) {  // 0 at the first try
       try {
         if (at_once == 0) {
-          in_shares(in, out, stream, group_size, share, work);
+          in_shares(in, out, stream, operation, share, work);
           return;
         }
-        on_lane(in, out, stream, group_size, [&](Lane &lane) {
+        on_lane(in, out, stream, operation, [&](Lane &lane) {
           for (int64_t first = done(); first < in.depth; first += at_once) {
             const int64_t count = std::min(at_once, in.depth - first);
             work(lane, in.slices(first, count), out.slices(first, count));
@@ -163,14 +174,14 @@ class GpuDevice : public Device {
 
   // For work that writes no image, and so can be tried again once the idle lanes' memory is free.
   template <class Work>
-  void read_on_lane(const View &in, const Stream &stream, int group_size, const Work &work) {
+  void read_on_lane(const View &in, const Stream &stream, Operation operation, const Work &work) {
     try {
-      on_lane(in, in, stream, group_size, work);
+      on_lane(in, in, stream, operation, work);
     } catch (...) {
       if (!make_room()) {
         throw;
       }
-      on_lane(in, in, stream, group_size, work);
+      on_lane(in, in, stream, operation, work);
     }
   }
 
@@ -178,8 +189,8 @@ class GpuDevice : public Device {
   // so that kernels and both directions of the bus are busy at once. Shares still finish in order, and
   // overwrite input in order, so that after a failure another device can take over.
   template <class Work>
-  void in_shares(const View &in, const View &out, const Stream &stream, int group_size, const Share &share,
-                 const Work &work) {
+  void in_shares(const View &in, const View &out, const Stream &stream, Operation operation,
+                 const Share &share, const Work &work) {
     const int64_t shares = divide_up(in.depth, share.slices);
     const int64_t free = driver_->limits().memory;
     const int64_t memory = std::min(free / 2, host_.memory_limit > 0 ? host_.memory_limit : free);
@@ -189,7 +200,7 @@ class GpuDevice : public Device {
     const int64_t lanes = std::min({std::clamp<int64_t>(threads / 3, 2, kOverlappingLanes), threads, shares,
                                     memory / std::max<int64_t>(share.bytes, 1)});
     if (in.memory != Memory::host || lanes < 2) {
-      on_lane(in, out, stream, group_size, [&](Lane &lane) { work(lane, in, out); });
+      on_lane(in, out, stream, operation, [&](Lane &lane) { work(lane, in, out); });
       return;
     }
     std::atomic<int64_t> next = 0;
@@ -202,7 +213,7 @@ class GpuDevice : public Device {
         const std::function<void()> await_turn = [&] { turns.wait(index); };
         try {
           on_lane(
-              from, to, {}, group_size, [&](Lane &lane) { work(lane, from, to); }, &await_turn);
+              from, to, {}, operation, [&](Lane &lane) { work(lane, from, to); }, &await_turn);
           turns.pass();
         } catch (...) {
           turns.fail(index);
@@ -221,7 +232,7 @@ class GpuDevice : public Device {
 
   // A call that writes nothing passes one object as `in` and `out`.
   template <class Work>
-  void on_lane(const View &in, const View &out, const Stream &stream, int group_size, const Work &work,
+  void on_lane(const View &in, const View &out, const Stream &stream, Operation operation, const Work &work,
                const std::function<void()> *await_turn = nullptr) {
     driver_->with_device([&] {
       if (in.memory != Memory::host) {
@@ -239,7 +250,8 @@ class GpuDevice : public Device {
                                                                 driver_->limits(), host_);
                                 });
       try {
-        lane->begin_call(group_size, await_turn);
+        lane->begin_call(group_size(operation), paces_.at(static_cast<size_t>(operation)), await_turn);
+        lane->expect(in);
         work(*lane);
         if (stream.given) {
           lane->queue().submit();
@@ -280,6 +292,7 @@ class GpuDevice : public Device {
   Host host_;
   int denoise_group_;
   int canny_group_;
+  std::array<std::atomic<double>, 3> paces_{};  // by Operation
   std::optional<Pool<Lane>> lanes_{std::in_place, kMaxIdleLanes};
   std::mutex captured_mutex_;
   Lane::Resources captured_;

@@ -85,6 +85,8 @@ class Queue {
   // As Device::pin. It may outlive the queue.
   virtual std::shared_ptr<void> pin(int64_t bytes) = 0;
 
+  // Each of the launches that follow may take this long. Where a watchdog may stop it, the queue cuts it up.
+  virtual void expect(double /*ms*/) {}
   virtual void launch(const Launch &launch, std::span<const Argument> arguments) = 0;
   virtual std::unique_ptr<Fft> plan(const FftShape &shape) = 0;
   // Records the kernels that `enqueue` launches, without running them; it must enqueue nothing else. Null,

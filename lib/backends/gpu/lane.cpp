@@ -41,9 +41,10 @@ Lane::Lane(QueueKey key, std::unique_ptr<Queue> queue, DeviceLimits limits, cons
       memory_limit_(host.memory_limit),
       workers_(*host.workers) {}
 
-void Lane::begin_call(int group_size, const std::function<void()> *await_turn) {
+void Lane::begin_call(int group_size, double pixel_ms, const std::function<void()> *await_turn) {
   await_turn_ = await_turn;
   group_size_ = group_size;
+  pixel_ms_ = pixel_ms;
   captured_ = queue_->is_captured();
 }
 
@@ -231,6 +232,7 @@ void Lane::for_batches(const View &in, const View &out, int64_t batch, SliceTall
     const int64_t count = std::min(batch, in.depth - first);
     const View from = in.slices(first, count);
     const View to = out.slices(first, count);
+    expect(from);
     if (in.memory != Memory::host) {
       task(from, to);
     } else if (!run_in_shared_memory(from, to, tally, task)) {

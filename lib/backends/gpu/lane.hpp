@@ -82,7 +82,10 @@ class Lane {
 
   // If several lanes share a stack, for_batches calls `await_turn` before it overwrites input or counts
   // slices as finished. It must outlive the call.
-  void begin_call(int group_size, const std::function<void()> *await_turn);
+  void begin_call(int group_size, double pixel_ms, const std::function<void()> *await_turn);
+  // The launches that follow work on this many pixels, or on those of this view.
+  void expect(int64_t pixels) { queue_->expect(pixel_ms_ * static_cast<double>(pixels)); }
+  void expect(const View &view) { expect(view.width * view.height * view.depth * view.channels); }
   [[nodiscard]] bool is_captured() const { return captured_; }
   // What the caller's graph refers to, and must therefore outlive this lane's own use of it.
   Resources take_captured() { return std::exchange(captured_resources_, {}); }
@@ -176,6 +179,7 @@ class Lane {
   int64_t memory_limit_;
   Workers &workers_;
   int group_size_ = 0;
+  double pixel_ms_ = 0;  // as in Device::set_pace
   const std::function<void()> *await_turn_ = nullptr;
   bool captured_ = false;
   Resources captured_resources_;

@@ -106,6 +106,7 @@ class LineRun {
     void *picked = reserve(Slot::out, result_bytes);
 
     const Stopwatch stopwatch;
+    lane_.expect(int64_t{steps} * POOL * network_.height);
     const int64_t lines = std::ssize(share);
     lane_.launch({.kernel = Kernel::scale_strips, .tiles = lines}, pixels_, rasters_, strips, network_.height,
                  images);

@@ -82,12 +82,14 @@ configure_file(sources.cpp.in sources.cpp @ONLY)
 gpuimg_add_module(opencl
   api.cpp
   backend.cpp
+  commands.cpp
   complex_fft.cpp
   devices.cpp
   diagnosis.cpp
   driver.cpp
   fft.cpp
   fft_check.cpp
+  pocl_cache.cpp
   programs.cpp
   queue.cpp
   vkfft.cpp

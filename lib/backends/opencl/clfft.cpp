@@ -44,8 +44,7 @@ class Plan {
   }
 
   // False if clFFT refuses the shape.
-  bool bake(const gpu::FftShape &shape, clfftDirection direction, cl_context context,
-            cl_command_queue queue) {
+  bool bake(const gpu::FftShape &shape, clfftDirection direction, cl_context context, Commands &commands) {
     const auto lock = lock_library();
     static const clfftStatus started = [] {
       clfftSetupData setup;
@@ -64,7 +63,8 @@ class Plan {
     }();
     check_status(started, "start clFFT");
     direction_ = direction;
-    queue_ = queue;
+    commands_ = &commands;
+    queue_ = commands.queue();
     const std::array lengths = {static_cast<size_t>(shape.width), static_cast<size_t>(shape.height),
                                 static_cast<size_t>(shape.depth)};
     clfftStatus status = clfftCreateDefaultPlan(&handle_, context, dimensions(shape), lengths.data());
@@ -82,9 +82,11 @@ class Plan {
   void enqueue(void *buffer) {
     auto *memory = static_cast<cl_mem>(buffer);
     const auto lock = lock_library();
-    check_status(clfftEnqueueTransform(handle_, direction_, 1, &queue_, 0, nullptr, nullptr, &memory, nullptr,
-                                       nullptr),
-                 "run a clFFT transform");
+    const auto enqueue = [&](cl_event *event) {
+      return clfftEnqueueTransform(handle_, direction_, 1, &queue_, 0, nullptr, event, &memory, nullptr,
+                                   nullptr);
+    };
+    check_status(static_cast<clfftStatus>(commands_->launch("of an FFT", enqueue)), "run a clFFT transform");
   }
 
  private:
@@ -116,14 +118,15 @@ class Plan {
 
   clfftPlanHandle handle_ = 0;
   clfftDirection direction_ = CLFFT_FORWARD;
+  Commands *commands_ = nullptr;
   cl_command_queue queue_ = nullptr;
 };
 
 class ClFft : public gpu::Fft {
  public:
-  bool plan(const gpu::FftShape &shape, cl_context context, cl_command_queue queue) {
-    return forward_.bake(shape, CLFFT_FORWARD, context, queue) &&
-           inverse_.bake(shape, CLFFT_BACKWARD, context, queue);
+  bool plan(const gpu::FftShape &shape, cl_context context, Commands &commands) {
+    return forward_.bake(shape, CLFFT_FORWARD, context, commands) &&
+           inverse_.bake(shape, CLFFT_BACKWARD, context, commands);
   }
 
   void forward(void *buffer) override { forward_.enqueue(buffer); }
@@ -137,13 +140,13 @@ class ClFft : public gpu::Fft {
 }  // namespace
 
 std::unique_ptr<gpu::Fft> plan_clfft(const gpu::FftShape &shape, const Programs &programs,
-                                     cl_command_queue queue) {
+                                     Commands &commands) {
   if (may_have_twin_rows(shape) || !has_only_small_factors(shape.width) ||
       !has_only_small_factors(shape.height) || !has_only_small_factors(shape.depth)) {
     return nullptr;
   }
   auto fft = std::make_unique<ClFft>();
-  return fft->plan(shape, programs.context(), queue) ? std::move(fft) : nullptr;
+  return fft->plan(shape, programs.context(), commands) ? std::move(fft) : nullptr;
 }
 
 }  // namespace gpuimg::opencl

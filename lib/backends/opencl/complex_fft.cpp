@@ -10,10 +10,10 @@ constexpr int64_t kGroupMultiple = 64;  // leaves the driver good work-group siz
 class ComplexDetour : public gpu::Fft {
  public:
   ComplexDetour(std::unique_ptr<gpu::Fft> complex, const gpu::FftShape &shape, const Programs &programs,
-                cl_command_queue queue)
+                Commands &commands)
       : complex_(std::move(complex)),
         shape_(shape),
-        queue_(queue),
+        commands_(commands),
         whole_(
             create_buffer("allocate memory for an FFT", programs.context(), points() * (shape.f64 ? 16 : 8))),
         program_(programs.build("an FFT kernel", kComplexFftSource,
@@ -53,13 +53,16 @@ class ComplexDetour : public gpu::Fft {
   void launch(const OwnedKernel &kernel, void *buffer) {
     set(kernel, 0, buffer);
     const auto threads = static_cast<size_t>(round_up(points(), kGroupMultiple));
-    check(clEnqueueNDRangeKernel(queue_, kernel.get(), 1, nullptr, &threads, nullptr, 0, nullptr, nullptr),
-          "launch an FFT kernel");
+    const auto enqueue = [&](cl_event *event) {
+      return clEnqueueNDRangeKernel(commands_.queue(), kernel.get(), 1, nullptr, &threads, nullptr, 0,
+                                    nullptr, event);
+    };
+    check(commands_.launch("of an FFT", enqueue), "launch an FFT kernel");
   }
 
   std::unique_ptr<gpu::Fft> complex_;
   gpu::FftShape shape_;
-  cl_command_queue queue_;
+  Commands &commands_;
   OwnedBuffer whole_;
   OwnedProgram program_;
   OwnedKernel widen_reals_ = kernel("widen_reals");
@@ -71,9 +74,9 @@ class ComplexDetour : public gpu::Fft {
 }  // namespace
 
 std::unique_ptr<gpu::Fft> plan_through_complex(const gpu::FftShape &shape, const Programs &programs,
-                                               cl_command_queue queue) {
-  std::unique_ptr<gpu::Fft> complex = plan_complex_vkfft(shape, programs, queue);
-  return complex ? std::make_unique<ComplexDetour>(std::move(complex), shape, programs, queue) : nullptr;
+                                               Commands &commands) {
+  std::unique_ptr<gpu::Fft> complex = plan_complex_vkfft(shape, programs, commands);
+  return complex ? std::make_unique<ComplexDetour>(std::move(complex), shape, programs, commands) : nullptr;
 }
 
 }  // namespace gpuimg::opencl

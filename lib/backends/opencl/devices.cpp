@@ -4,6 +4,7 @@
 #include <array>
 
 #include "backends/gpu/driver.hpp"
+#include "backends/opencl/pocl_cache.hpp"
 
 namespace gpuimg::opencl {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 constexpr cl_int kNoPlatform = -1001;
 constexpr cl_device_info kPciBusInfo = 0x410F;
 constexpr cl_device_info kNvidiaGeneration = 0x4000;
+constexpr cl_device_info kNvidiaTimeout = 0x4005;
 constexpr cl_device_info kNvidiaBus = 0x4008;
 constexpr cl_device_info kNvidiaSlot = 0x4009;
 constexpr cl_device_info kNvidiaDomain = 0x400A;
@@ -82,6 +84,10 @@ DeviceFacts describe(cl_platform_id platform, const std::string &platform_name, 
   cl_uint generation = 0;
   facts.has_half_pairs =
       facts.is_nvidia && try_query(device, kNvidiaGeneration, generation) && generation >= 7;
+  cl_bool has_timeout = CL_TRUE;
+  facts.is_unwatched =
+      facts.is_nvidia && try_query(device, kNvidiaTimeout, has_timeout) && has_timeout == CL_FALSE;
+  facts.pocl_cache = pocl_cache_of(platform_name);
   facts.has_version_1_2 = version >= "OpenCL 1.2";
   facts.identity = join(query_text(clGetPlatformInfo, platform, CL_PLATFORM_VERSION), '\n', facts.info.name,
                         '\n', version, '\n', facts.info.driver);
@@ -115,6 +121,10 @@ void attempt(Inventory &inventory, const std::string &subject, const Step &step)
 void add_platform(Inventory &inventory, cl_platform_id platform) {
   const std::string name = query_text(clGetPlatformInfo, platform, CL_PLATFORM_NAME);
   inventory.platform_names.push_back(name);
+  if (std::optional<Unavailable> obstacle = unwritable_pocl_cache(pocl_cache_of(name))) {
+    inventory.failures.push_back(std::move(*obstacle));
+    return;
+  }
   attempt(inventory, join("the platform '", name, "'"), [&] {
     for (cl_device_id device : list_ids<cl_device_id>("list its devices", CL_DEVICE_NOT_FOUND, clGetDeviceIDs,
                                                       platform, CL_DEVICE_TYPE_ALL)) {

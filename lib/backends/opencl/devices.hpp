@@ -18,6 +18,10 @@ struct DeviceFacts {
   bool is_nvidia = false;       // with NVIDIA's own compiler
   bool has_half_pairs = false;  // NVIDIA's, from Volta on
   bool has_version_1_2 = false;
+  // NVIDIA's, without a display. No watchdog stops its kernels, and one that fails makes all later calls
+  // fail.
+  bool is_unwatched = false;
+  std::string pocl_cache;  // that driver's own folder; empty for other drivers
 };
 
 struct Inventory {

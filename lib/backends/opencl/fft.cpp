@@ -52,8 +52,7 @@ std::vector<std::string> fft_choices(const DeviceFacts &device) {
 }
 
 std::unique_ptr<gpu::Fft> plan_fft(const std::string &choice, const gpu::FftShape &shape,
-                                   const Programs &programs, cl_command_queue queue,
-                                   cl_command_queue own_queue) {
+                                   const Programs &programs, Commands &commands, Commands &own_commands) {
   std::vector<Library> libraries = libraries_for(programs.device());
   std::stable_partition(libraries.begin(), libraries.end(),
                         [&](const Library &library) { return library.name == choice; });
@@ -62,9 +61,9 @@ std::unique_ptr<gpu::Fft> plan_fft(const std::string &choice, const gpu::FftShap
   libraries.insert(vkfft + 1, {"", plan_narrow_vkfft});
   libraries.push_back({"", plan_through_complex});
   for (const Library &library : libraries) {
-    std::unique_ptr<gpu::Fft> fft = library.plan(shape, programs, own_queue);
-    if (fft && survives_round_trip(*fft, shape, programs, own_queue)) {
-      return queue == own_queue ? std::move(fft) : library.plan(shape, programs, queue);
+    std::unique_ptr<gpu::Fft> fft = library.plan(shape, programs, own_commands);
+    if (fft && survives_round_trip(*fft, shape, programs, own_commands)) {
+      return &commands == &own_commands ? std::move(fft) : library.plan(shape, programs, commands);
     }
   }
   fail(GPUIMG_ERROR_UNSUPPORTED, "no OpenCL FFT library can transform ", shape.width, " x ", shape.height,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/gpu/driver.hpp"
-#include "backends/opencl/programs.hpp"
+#include "backends/opencl/commands.hpp"
 
 namespace gpuimg::opencl {
 
@@ -12,15 +12,14 @@ constexpr const char *kFusedChoice = "fused";
 std::vector<std::string> fft_choices(const DeviceFacts &device);
 
 // By the chosen library, or by the other if that one refuses the shape, or else through complex numbers. A
-// plan that gives wrong results counts as refused. The check runs on `own_queue`, since `queue` may be the
-// caller's, which must not be waited for.
+// plan that gives wrong results counts as refused. The check runs on `own_commands`, since `commands` may be
+// the caller's, which must not be waited for.
 std::unique_ptr<gpu::Fft> plan_fft(const std::string &choice, const gpu::FftShape &shape,
-                                   const Programs &programs, cl_command_queue queue,
-                                   cl_command_queue own_queue);
+                                   const Programs &programs, Commands &commands, Commands &own_commands);
 
 // Whether the inverse undoes the forward transform. Waits for the queue, which is the plan's.
 bool survives_round_trip(gpu::Fft &fft, const gpu::FftShape &shape, const Programs &programs,
-                         cl_command_queue queue);
+                         Commands &commands);
 
 // An image of one row, or a volume of one slice, is solved as two equal ones, and the solver amplifies any
 // difference between them. Both libraries would round them differently, by transforming two real rows as one
@@ -31,7 +30,7 @@ inline bool may_have_twin_rows(const gpu::FftShape &shape) {
 
 // Returns null for a shape that it refuses.
 using Planner = std::unique_ptr<gpu::Fft>(const gpu::FftShape &shape, const Programs &programs,
-                                          cl_command_queue queue);
+                                          Commands &commands);
 
 Planner plan_vkfft;
 // With few columns to a work-group. VkFFT 1.2 gets some sizes wrong otherwise where groups are small, such as

@@ -14,7 +14,7 @@ Real sample_at(size_t index) {
 }
 
 template <class Real>
-bool restores(gpu::Fft &fft, const gpu::FftShape &shape, const Programs &programs, cl_command_queue queue) {
+bool restores(gpu::Fft &fft, const gpu::FftShape &shape, const Programs &programs, Commands &commands) {
   constexpr double kTolerance = 1e-3;
   const int64_t pitch = 2 * (shape.width / 2 + 1);
   std::vector<Real> samples(pitch * shape.height * shape.depth * shape.planes);
@@ -23,11 +23,14 @@ bool restores(gpu::Fft &fft, const gpu::FftShape &shape, const Programs &program
   }
   const size_t bytes = samples.size() * sizeof(Real);
   const OwnedBuffer buffer = create_buffer("allocate memory for an FFT", programs.context(), bytes);
-  check(clEnqueueWriteBuffer(queue, buffer.get(), CL_TRUE, 0, bytes, samples.data(), 0, nullptr, nullptr),
+  check(clEnqueueWriteBuffer(commands.queue(), buffer.get(), CL_TRUE, 0, bytes, samples.data(), 0, nullptr,
+                             nullptr),
         "copy to the device");
   fft.forward(buffer.get());
   fft.inverse(buffer.get());
-  check(clEnqueueReadBuffer(queue, buffer.get(), CL_TRUE, 0, bytes, samples.data(), 0, nullptr, nullptr),
+  commands.finish();
+  check(clEnqueueReadBuffer(commands.queue(), buffer.get(), CL_TRUE, 0, bytes, samples.data(), 0, nullptr,
+                            nullptr),
         "copy from the device");
   const auto points = static_cast<double>(shape.width * shape.height * shape.depth);
   for (size_t row = 0; row < samples.size(); row += pitch) {
@@ -43,9 +46,9 @@ bool restores(gpu::Fft &fft, const gpu::FftShape &shape, const Programs &program
 }  // namespace
 
 bool survives_round_trip(gpu::Fft &fft, const gpu::FftShape &shape, const Programs &programs,
-                         cl_command_queue queue) {
-  return shape.f64 ? restores<double>(fft, shape, programs, queue)
-                   : restores<float>(fft, shape, programs, queue);
+                         Commands &commands) {
+  return shape.f64 ? restores<double>(fft, shape, programs, commands)
+                   : restores<float>(fft, shape, programs, commands);
 }
 
 }  // namespace gpuimg::opencl

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/opencl/pocl_cache.hpp"
 #include "backends/opencl/sources.hpp"
 
 namespace gpuimg::opencl {
@@ -28,7 +29,8 @@ cl_int build_program(cl_program program, cl_device_id device, const std::string 
 
 std::string kernel_options(const DeviceFacts &device, bool f64) {
   return join("-cl-std=CL1.1", device.info.has_f64 ? " -DHAS_F64" : "", f64 ? " -DREAL_IS_F64" : "",
-              device.is_nvidia ? " -DNVIDIA" : "", device.has_half_pairs ? " -DHAS_HALF_PAIRS" : "");
+              device.is_nvidia ? " -DNVIDIA" : "", device.has_half_pairs ? " -DHAS_HALF_PAIRS" : "",
+              device.is_unwatched ? " -DWHOLE_LAUNCHES" : "");
 }
 
 const char *kernel_name(gpu::Kernel kernel) {
@@ -55,6 +57,7 @@ OwnedProgram Programs::build(const char *what, std::string_view source, const st
   if (OwnedProgram program = load(key, options)) {
     return program;
   }
+  check_pocl_cache(device_.pocl_cache);
   const char *text = source.data();
   const size_t length = source.size();
   auto program =
@@ -78,6 +81,7 @@ OwnedProgram Programs::load(const std::string &key, const std::string &options) 
   if (!binary) {
     return nullptr;
   }
+  check_pocl_entry(device_.pocl_cache, *binary);
   const auto *bytes = reinterpret_cast<const unsigned char *>(binary->data());
   const size_t size = binary->size();
   OwnedProgram program(clCreateProgramWithBinary(context(), 1, &device_.id, &size, &bytes, nullptr, nullptr));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <map>
 
 #include "backends/opencl/fft.hpp"
@@ -39,20 +40,21 @@ cl_mem memory_of(const gpu::DeviceBuffer &buffer) {
   return static_cast<cl_mem>(buffer.handle());
 }
 
-OwnedQueue open_queue(const Programs &programs, cl_command_queue given) {
-  if (given == nullptr) {
-    return create<OwnedQueue>("create a queue", clCreateCommandQueue, programs.context(),
-                              programs.device().id, 0);
-  }
-  check(clRetainCommandQueue(given), "retain the queue");
-  return OwnedQueue(given);
+// The longest that the work of one submission should take. Mali's driver stops it after 100 ms at the
+// earliest, and those of cards with a display after 2 s.
+double patience_ms(const DeviceFacts &device) {
+  constexpr double kBuiltIn = 20;
+  constexpr double kCard = 200;
+  return !device.info.is_gpu || device.is_unwatched ? HUGE_VAL
+         : device.info.shares_host_memory           ? kBuiltIn
+                                                    : kCard;
 }
 
 class OpenClQueue : public gpu::Queue {
  public:
   OpenClQueue(std::shared_ptr<Programs> programs, cl_command_queue given, std::string fft)
       : programs_(std::move(programs)),
-        queue_(open_queue(*programs_, given)),
+        commands_(*programs_, given),
         is_callers_(given != nullptr),
         fft_(std::move(fft)) {}
 
@@ -62,14 +64,15 @@ class OpenClQueue : public gpu::Queue {
 
   void upload(const void *from, const gpu::DeviceBuffer &to, int64_t offset, int64_t bytes) override {
     transfer("copy to the device", [&](cl_event *event) {
-      return clEnqueueWriteBuffer(queue_.get(), memory_of(to), CL_FALSE, offset, bytes, from, 0, nullptr,
+      return clEnqueueWriteBuffer(commands_.queue(), memory_of(to), CL_FALSE, offset, bytes, from, 0, nullptr,
                                   event);
     });
   }
 
   void download(const gpu::DeviceBuffer &from, void *to, int64_t bytes) override {
     transfer("copy from the device", [&](cl_event *event) {
-      return clEnqueueReadBuffer(queue_.get(), memory_of(from), CL_FALSE, 0, bytes, to, 0, nullptr, event);
+      return clEnqueueReadBuffer(commands_.queue(), memory_of(from), CL_FALSE, 0, bytes, to, 0, nullptr,
+                                 event);
     });
   }
 
@@ -87,18 +90,19 @@ class OpenClQueue : public gpu::Queue {
   void reclaim(const gpu::DeviceBuffer &shared, int64_t bytes) override {
     transfer("map the result", [&](cl_event *event) {
       cl_int error = CL_SUCCESS;
-      void *mapped = clEnqueueMapBuffer(queue_.get(), memory_of(shared), CL_FALSE, CL_MAP_READ, 0, bytes, 0,
-                                        nullptr, event, &error);
+      void *mapped = clEnqueueMapBuffer(commands_.queue(), memory_of(shared), CL_FALSE, CL_MAP_READ, 0, bytes,
+                                        0, nullptr, event, &error);
       return error != CL_SUCCESS
                  ? error
-                 : clEnqueueUnmapMemObject(queue_.get(), memory_of(shared), mapped, 0, nullptr, nullptr);
+                 : clEnqueueUnmapMemObject(commands_.queue(), memory_of(shared), mapped, 0, nullptr, nullptr);
     });
   }
 
   // Memory that the driver allocates for the host is what it pins.
   std::shared_ptr<void> pin(int64_t bytes) override {
     auto mapping = std::make_shared<Mapping>();
-    mapping->queue = open_queue(*programs_, nullptr);
+    mapping->queue = create<OwnedQueue>("create a queue", clCreateCommandQueue, programs_->context(),
+                                        programs_->device().id, 0);
     mapping->buffer = create_buffer("pin host memory", programs_->context(), bytes,
                                     CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
     cl_int error = CL_SUCCESS;
@@ -107,6 +111,8 @@ class OpenClQueue : public gpu::Queue {
     check(error, "map pinned memory");
     return {mapping, mapping->memory};
   }
+
+  void expect(double ms) override { expected_ms_ = ms; }
 
   void launch(const gpu::Launch &launch, std::span<const gpu::Argument> arguments) override {
     const ReadyKernel &ready = prepare(launch);
@@ -120,22 +126,35 @@ class OpenClQueue : public gpu::Queue {
     const bool tiled = launch.tiles > 0;
     const int64_t group =
         std::min<int64_t>(tiled ? launch.tile_threads : launch.group_size, ready.group_limit);
-    const auto local = static_cast<size_t>(group);
-    const auto global = static_cast<size_t>(tiled ? launch.tiles * group : round_up(launch.threads, group));
-    const cl_int error = clEnqueueNDRangeKernel(queue_.get(), ready.kernel.get(), 1, nullptr, &global, &local,
-                                                0, nullptr, nullptr);
-    if (error != CL_SUCCESS) {
-      fail_call(error, join("launch the kernel ", kernel_name(launch.kernel)));
+    const int64_t groups = tiled ? launch.tiles : divide_up(launch.threads, group);
+    const int64_t at_once = groups_at_once(groups);
+    for (int64_t first = 0; first < groups; first += at_once) {
+      const int64_t count = std::min(at_once, groups - first);
+      enqueue(ready, kernel_name(launch.kernel), first * group, count * group, group);
+      unsubmitted_ms_ += expected_ms_ * static_cast<double>(count) / static_cast<double>(groups);
+      if (2 * unsubmitted_ms_ > patience_ms_) {
+        submit();
+      }
     }
   }
 
   std::unique_ptr<gpu::Fft> plan(const gpu::FftShape &shape) override {
-    const OwnedQueue own = open_queue(*programs_, is_callers_ ? nullptr : queue_.get());
-    return plan_fft(fft_, shape, *programs_, queue_.get(), own.get());
+    if (!is_callers_) {
+      return plan_fft(fft_, shape, *programs_, commands_, commands_);
+    }
+    Commands own(*programs_, nullptr);
+    return plan_fft(fft_, shape, *programs_, commands_, own);
   }
 
-  void submit() override { check(clFlush(queue_.get()), "submit its work"); }
-  void wait() override { check(clFinish(queue_.get()), "finish its work"); }
+  void submit() override {
+    unsubmitted_ms_ = 0;
+    commands_.submit();
+  }
+
+  void wait() override {
+    unsubmitted_ms_ = 0;
+    commands_.finish();
+  }
 
  private:
   // A blocking copy would keep NVIDIA's driver from starting those of other queues. clFinish need not report
@@ -149,6 +168,16 @@ class OpenClQueue : public gpu::Queue {
     wait();
     check(std::min(query<cl_int>(clGetEventInfo, handle, CL_EVENT_COMMAND_EXECUTION_STATUS), CL_SUCCESS),
           action);
+  }
+
+  // A launch with fewer work-groups than the device runs side by side would be no shorter.
+  [[nodiscard]] int64_t groups_at_once(int64_t groups) const {
+    constexpr int64_t kGroupsAUnit = 2;
+    if (expected_ms_ <= patience_ms_) {
+      return groups;
+    }
+    return std::max(static_cast<int64_t>(static_cast<double>(groups) * patience_ms_ / expected_ms_),
+                    kGroupsAUnit * std::max<int64_t>(programs_->device().units, 1));
   }
 
   // A cl_kernel holds its arguments, so each queue has its own.
@@ -170,8 +199,21 @@ class OpenClQueue : public gpu::Queue {
     return ready;
   }
 
+  void enqueue(const ReadyKernel &ready, const char *name, size_t first, size_t threads, size_t group) {
+    const cl_int error = commands_.launch(name, [&](cl_event *event) {
+      return clEnqueueNDRangeKernel(commands_.queue(), ready.kernel.get(), 1, first > 0 ? &first : nullptr,
+                                    &threads, &group, 0, nullptr, event);
+    });
+    if (error != CL_SUCCESS) {
+      fail_call(error, join("launch the kernel ", name));
+    }
+  }
+
   std::shared_ptr<Programs> programs_;
-  OwnedQueue queue_;
+  Commands commands_;
+  double patience_ms_ = patience_ms(programs_->device());
+  double expected_ms_ = 0;  // of each launch
+  double unsubmitted_ms_ = 0;
   bool is_callers_;
   std::string fft_;
   std::map<std::pair<gpu::Kernel, bool>, ReadyKernel> kernels_;

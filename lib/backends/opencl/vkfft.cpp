@@ -65,6 +65,7 @@ class Call {
   static inline thread_local Call *current = nullptr;
   const Programs &programs;
   Holdings &holdings;
+  Commands *commands = nullptr;  // while it plans, VkFFT launches on a queue of its own
   size_t group_limit;  // lowered when a kernel turns out to allow fewer threads than it was written for
 
  private:
@@ -103,13 +104,14 @@ enum class Form : uint8_t { real, narrow_real, complex };
 
 class VkFft : public gpu::Fft {
  public:
-  VkFft(const Programs &programs, cl_command_queue queue, Form form)
+  VkFft(const Programs &programs, Commands &commands, Form form)
       : programs_(programs),
+        commands_(commands),
         real_(form != Form::complex),
         narrow_(form == Form::narrow_real),
         device_(programs.device().id),
         context_(programs.context()),
-        queue_(queue) {}
+        queue_(commands.queue()) {}
   VkFft(const VkFft &) = delete;
   VkFft &operator=(const VkFft &) = delete;
 
@@ -171,11 +173,13 @@ class VkFft : public gpu::Fft {
     VkFFTLaunchParams parameters{};
     parameters.commandQueue = &queue_;
     parameters.buffer = &buffer_;
-    const Call call(programs_, holdings_, 0);
+    Call call(programs_, holdings_, 0);
+    call.commands = &commands_;
     call.check(VkFFTAppend(&application_, direction, &parameters), "run a transform");
   }
 
   const Programs &programs_;
+  Commands &commands_;
   bool real_;
   bool narrow_;
   // VkFFT keeps pointers to these five.
@@ -189,8 +193,8 @@ class VkFft : public gpu::Fft {
 };
 
 std::unique_ptr<gpu::Fft> plan_as(Form form, const gpu::FftShape &shape, const Programs &programs,
-                                  cl_command_queue queue) {
-  auto fft = std::make_unique<VkFft>(programs, queue, form);
+                                  Commands &commands) {
+  auto fft = std::make_unique<VkFft>(programs, commands, form);
   return fft->plan(shape) ? std::move(fft) : nullptr;
 }
 
@@ -239,6 +243,19 @@ cl_int hooks::get_device_info(cl_device_id device, cl_device_info name, size_t s
   return error;
 }
 
+cl_int hooks::launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                     const size_t *threads, const size_t *group, cl_uint /*waits*/,
+                     const cl_event * /*events*/, cl_event * /*event*/) {
+  const auto enqueue = [&](cl_event *event) {
+    return clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, threads, group, 0, nullptr, event);
+  };
+  Commands *commands = Call::current->commands;
+  return Call::guard([&] {
+    check(commands != nullptr ? commands->launch("of an FFT", enqueue) : enqueue(nullptr),
+          "launch an FFT kernel");
+  });
+}
+
 void *hooks::allocate(size_t count, size_t bytes) {
   cl_int ignored = CL_SUCCESS;
   return Call::hold(&ignored, [&] { return std::shared_ptr<void>(std::calloc(count, bytes), std::free); });
@@ -280,18 +297,18 @@ cl_int hooks::release(void *held) {
 }
 
 std::unique_ptr<gpu::Fft> plan_vkfft(const gpu::FftShape &shape, const Programs &programs,
-                                     cl_command_queue queue) {
-  return plan_as(Form::real, shape, programs, queue);
+                                     Commands &commands) {
+  return plan_as(Form::real, shape, programs, commands);
 }
 
 std::unique_ptr<gpu::Fft> plan_narrow_vkfft(const gpu::FftShape &shape, const Programs &programs,
-                                            cl_command_queue queue) {
-  return plan_as(Form::narrow_real, shape, programs, queue);
+                                            Commands &commands) {
+  return plan_as(Form::narrow_real, shape, programs, commands);
 }
 
 std::unique_ptr<gpu::Fft> plan_complex_vkfft(const gpu::FftShape &shape, const Programs &programs,
-                                             cl_command_queue queue) {
-  return plan_as(Form::complex, shape, programs, queue);
+                                             Commands &commands) {
+  return plan_as(Form::complex, shape, programs, commands);
 }
 
 }  // namespace gpuimg::opencl

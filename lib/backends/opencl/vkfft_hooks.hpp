@@ -31,6 +31,7 @@ inline cl_int build_program(cl_program /*program*/, ...) {
 cl_int noted(cl_int error, const char *action);
 
 decltype(clGetDeviceInfo) get_device_info;
+decltype(clEnqueueNDRangeKernel) launch;
 
 // What these make belongs to the plan, until VkFFT releases it.
 void *allocate(size_t count, size_t bytes);
@@ -59,8 +60,7 @@ cl_int release(void *held);
 #define clReleaseMemObject gpuimg::opencl::hooks::release
 #define clReleaseCommandQueue gpuimg::opencl::hooks::release
 #define clSetKernelArg(...) gpuimg::opencl::hooks::noted(clSetKernelArg(__VA_ARGS__), "set an argument")
-#define clEnqueueNDRangeKernel(...) \
-  gpuimg::opencl::hooks::noted(clEnqueueNDRangeKernel(__VA_ARGS__), "launch an FFT kernel")
+#define clEnqueueNDRangeKernel gpuimg::opencl::hooks::launch
 #define clEnqueueWriteBuffer(...) \
   gpuimg::opencl::hooks::noted(clEnqueueWriteBuffer(__VA_ARGS__), "copy to the device")
 #define clEnqueueReadBuffer(...) \

@@ -103,6 +103,15 @@ Profile estimated_profile(const DeviceInfo &device, Operation operation, int thr
   return profile;
 }
 
+// No kernel takes longer than a whole call and a step.
+double pace_of(const DeviceInfo &device, Operation operation, const Profile &profile) {
+  constexpr double kSlowestOverMiddling = 20;
+  const Timing largest = profile.timings.empty() ? estimated_profile(device, operation, 1).timings.back()
+                                                 : profile.timings.back();
+  return (largest.call_ms + largest.step_ms) / largest.pixels *
+         (profile.timings.empty() ? kSlowestOverMiddling : 1);
+}
+
 std::optional<Profile> load_profile(const Host &host, const DeviceInfo &device, Operation operation) {
   const std::optional<std::string> text = host.cache->load(kKind, profile_key(host, device, operation));
   if (!text) {

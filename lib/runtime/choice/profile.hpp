@@ -29,6 +29,9 @@ struct Profile {
 // A guess from the kind of device, for one that has not been timed.
 Profile estimated_profile(const DeviceInfo &device, Operation operation, int threads);
 
+// For Device::set_pace. Without timings, the device is taken to be the slowest of its kind.
+double pace_of(const DeviceInfo &device, Operation operation, const Profile &profile);
+
 std::optional<Profile> load_profile(const Host &host, const DeviceInfo &device, Operation operation);
 // Whether it was saved.
 bool save_profile(const Host &host, const DeviceInfo &device, Operation operation, const Profile &profile);

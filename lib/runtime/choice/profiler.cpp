@@ -70,6 +70,7 @@ class Tuner {
     for (const int64_t side : kSides) {
       try {
         Trial trial(operation_, side, side < kSides.back());
+        device->set_pace(operation_, pace_of(context_.info(name_), operation_, profile));
         profile.timings.push_back(check_and_time(*device, trial));
       } catch (...) {
         const gpuimg_status status = current_failure().status;
@@ -140,6 +141,7 @@ Profile first_profile(Context &context, const DeviceName &name, Operation operat
       large.check(device, context.cpu());
       profile.timings.push_back(large.time(device));
     }
+    device.set_pace(operation, pace_of(context.info(name), operation, profile));
   }
   return profile;
 }

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "devices/opencl/calls.hpp"
+#include "devices/profiles.hpp"
 
 namespace {
 
@@ -132,6 +133,29 @@ void an_aborted_copy_is_noticed(void ** /*state*/) {
                         GPUIMG_ERROR_DEVICE, "copy from the device: CL_OUT_OF_RESOURCES");
 }
 
+void any_kernel_may_be_stopped_by_a_watchdog(void ** /*state*/) {
+  Calls calls;
+  expect_failure_then_recovery(calls, Job::canny, "watchdog", GPUIMG_ERROR_DEVICE, "stopped the kernel");
+  fail_at_every_point(Job::denoise, "watchdog", GPUIMG_ERROR_DEVICE, "stopped the kernel");
+}
+
+void launches_are_cut_for_a_device_whose_profile_is_slow(void ** /*state*/) {
+  for (const auto &[job, name] : {std::pair{Job::canny, "canny"}, std::pair{Job::denoise, "denoise"}}) {
+    for (const double call_ms : {1.0, 1e14}) {
+      const testing::Machine machine;
+      machine.claim("opencl:0", name, call_ms);
+      Calls calls(machine.cache_dir().c_str());
+      calls.shape = job == Job::canny ? testing::Shape{700, 300} : testing::Shape{64, 64};
+      setenv(kFault, "patience:4", 1);
+      if (call_ms > 1) {
+        assert_true(calls.is_right(job));
+      } else {
+        calls.expect_failure(job, GPUIMG_ERROR_DEVICE, "gpuimg tune");
+      }
+    }
+  }
+}
+
 void wrong_pixels_end_with_the_fault(void ** /*state*/) {
   Calls calls;
   assert_true(calls.is_right(Job::canny));
@@ -200,6 +224,8 @@ int main(int argc, char **argv) {
       cmocka_unit_test_setup(any_launch_may_be_refused, heal),
       cmocka_unit_test_setup(memory_may_run_out_at_any_point, heal),
       cmocka_unit_test_setup(an_aborted_copy_is_noticed, heal),
+      cmocka_unit_test_setup(any_kernel_may_be_stopped_by_a_watchdog, heal),
+      cmocka_unit_test_setup(launches_are_cut_for_a_device_whose_profile_is_slow, heal),
       cmocka_unit_test_setup(wrong_pixels_end_with_the_fault, heal),
       cmocka_unit_test_setup(cached_programs_are_not_built_again_unless_rejected, heal),
       cmocka_unit_test_setup(planning_leaves_the_locale_alone, heal),

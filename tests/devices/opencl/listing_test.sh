@@ -60,6 +60,23 @@ with_drivers "a driver that does not load is named" "$work/libgone.so" "$pocl"
 list
 expect '"opencl:0"' "1.icd names a driver that does not load" libgone.so "remove the file"
 
+with_drivers "PoCL's cache cannot be written" "$pocl"
+touch "$work/file"
+list POCL_CACHE_DIR="$work/file/cache"
+expect "PoCL cannot write its cache, $work/file/cache" POCL_CACHE_DIR
+expect_no '"opencl:0"'
+
+echo "PoCL's cache is damaged"
+printf 'P5 8 8 255 %064d' 0 >"$work/in.pgm"
+for file in program.bc blur/0-0-0/blur.so; do
+  rm -rf "$work/pocl"
+  mkdir -p "$work/pocl/AB/CD/blur/0-0-0"
+  head -c 3000 "$mock" >"$work/pocl/AB/CD/$file"
+  listing=$(POCL_CACHE_DIR=$work/pocl "$gpuimg" canny "$work/in.pgm" "$work/out.pgm" --device opencl 2>&1) &&
+    complain "no failure"
+  expect "PoCL's cache has a damaged file, $work/pocl/AB/CD/$file" "delete the cache"
+done
+
 # A real NVIDIA driver would be the diagnosis in the cases below.
 with_drivers "no driver"
 list

@@ -9,6 +9,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <set>
 
 #include "devices/opencl/mock_driver/script.hpp"
 
@@ -137,6 +138,8 @@ cl_int device_info(cl_device_id /*device*/, cl_device_info name, size_t room, vo
       return reply.text(setting("GPUIMG_MOCK_VERSION", "1.0"));
     case CL_DEVICE_TYPE:
       return reply.value(cl_device_type{CL_DEVICE_TYPE_GPU});
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+      return reply.value(cl_uint{2});
     case CL_DEVICE_PLATFORM:
       return reply.value(the_platform);
     case CL_DEVICE_HOST_UNIFIED_MEMORY:
@@ -227,6 +230,35 @@ cl_int group_info(cl_kernel kernel, cl_device_id /*device*/, cl_kernel_work_grou
              : pocl.clGetKernelWorkGroupInfo(kernel, pocl_device, name, room, to, size);
 }
 
+// The events of the kernels that were stopped. They are never released, so that no other gets their address.
+class Stopped {
+ public:
+  void add(cl_event event) {
+    pocl.clRetainEvent(event);
+    const std::lock_guard lock(mutex_);
+    events_.insert(adopt(event));
+  }
+
+  bool contains(cl_event event) {
+    const std::lock_guard lock(mutex_);
+    return events_.contains(event);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::set<cl_event> events_;
+};
+
+Stopped &stopped() {
+  static auto *const instance = new Stopped;
+  return *instance;
+}
+
+bool takes_too_long(size_t groups) {
+  const std::optional<std::string> most = fault("patience");
+  return most && groups > std::stoul(*most);
+}
+
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
               const size_t *global, const size_t *local, cl_uint waits, const cl_event *events,
               cl_event *event) {
@@ -244,6 +276,13 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
   }
   if (is_due("launch-memory")) {
     return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  }
+  if (is_due("watchdog") || (dimensions == 1 && local != nullptr && takes_too_long(global[0] / group))) {
+    const cl_int error = pocl.clEnqueueMarkerWithWaitList(queue, waits, events, event);
+    if (event != nullptr && error == CL_SUCCESS) {
+      stopped().add(*event);
+    }
+    return error;
   }
   return pocl.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, events, event);
 }
@@ -275,7 +314,7 @@ void fill_table() {
   table.clCreateBuffer = create_buffer;
   table.clEnqueueReadBuffer = read_buffer;
   table.clGetEventInfo = [](auto event, auto name, auto room, auto to, auto size) {
-    return name == CL_EVENT_COMMAND_EXECUTION_STATUS && fault("abort")
+    return name == CL_EVENT_COMMAND_EXECUTION_STATUS && (fault("abort") || stopped().contains(event))
                ? Reply{room, to, size}.value(CL_OUT_OF_RESOURCES)
                : pocl.clGetEventInfo(event, name, room, to, size);
   };

@@ -12,6 +12,8 @@
 //     memory[:N]           allocations fail, or those after the first N
 //     room:BYTES           only so much memory is free, and whatever is released from then on
 //     abort                reading back is aborted, which only its event tells
+//     watchdog[:N]         kernels are stopped, or those after the first N, which only their events tell
+//     patience:GROUPS      so is a one-dimensional launch of more work-groups than this
 //     pixels               what is read back from the device is wrong
 //     listing              listing the devices fails
 //     crash                listing the devices kills the process
