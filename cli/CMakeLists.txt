@@ -14,14 +14,18 @@ target_link_libraries(gpuimg_cli_shared PUBLIC gpuimg gpuimg_files Threads::Thre
 add_executable(gpuimg_cli
   canny.cpp
   command.cpp
+  completions.cpp
   console.cpp
   denoise.cpp
   devices.cpp
   file_plan.cpp
   flag_values.cpp
+  help.cpp
   image_batch.cpp
   image_output.cpp
+  languages.cpp
   main.cpp
+  man_page.cpp
   ocr.cpp
   run.cpp
   run_report.cpp
@@ -43,3 +47,13 @@ set_target_properties(gpuimg_tesseract_cli PROPERTIES OUTPUT_NAME gpuimg-tessera
 target_link_libraries(gpuimg_tesseract_cli PRIVATE gpuimg_cli_shared)
 add_dependencies(gpuimg_tesseract_cli gpuimg_modules)
 install(TARGETS gpuimg_tesseract_cli)
+
+# The commands describe themselves, so they must be able to run here.
+if(NOT CMAKE_CROSSCOMPILING)
+  install(CODE "set(gpuimg \"$<TARGET_FILE:gpuimg_cli>\")
+    set(gpuimg_tesseract \"$<TARGET_FILE:gpuimg_tesseract_cli>\")
+    set(man_dir \"${CMAKE_INSTALL_MANDIR}\")
+    set(data_dir \"${CMAKE_INSTALL_DATADIR}\")
+    set(scratch_dir \"${CMAKE_CURRENT_BINARY_DIR}/descriptions\")")
+  install(SCRIPT install_descriptions.cmake)
+endif()

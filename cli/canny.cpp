@@ -92,6 +92,11 @@ class CannyCommand : public Command {
  public:
   CannyCommand() : Command("canny", "Find edges, exactly as OpenCV does") {
     gpuimg_canny_options_init(&options_, sizeof options_);
+    add_example("Find edges, with thresholds chosen from the image", "gpuimg canny photo.jpg edges.png");
+    add_example("Blur first, and give the thresholds",
+                "gpuimg canny photo.jpg edges.png --sigma 1.4 --low 50 --high 150");
+    add_example("Find the edges of a video",
+                "ffmpeg -i in.mp4 -f yuv4mpegpipe - | gpuimg canny - - | ffmpeg -i - out.mp4");
     add_threshold_flags();
     add_gradient_flags();
     add_flag("--mask", "FILE", &mask_, "Find edges only where this 8-bit image is not 0");

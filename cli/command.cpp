@@ -1,5 +1,8 @@
 #include "command.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include "flag_values.hpp"
 #include "interrupt.hpp"
 
@@ -31,7 +34,9 @@ Flag &Command::add_choice(const char *name, int32_t &value, const Choices &choic
     }
     wrong_usage(std::string(name) + " is '" + word + "'; it takes " + words);
   };
-  return add_flag(name, words, choose, help);
+  Flag &flag = add_flag(name, words, choose, help);
+  std::replace_copy(words.begin(), words.end(), std::back_inserter(flag.offers), '|', ' ');
+  return flag;
 }
 
 void Command::add_shared_flags(const char *files_help) {
@@ -48,6 +53,7 @@ void Command::add_shared_flags(const char *files_help) {
 }
 
 void Command::add_writing_flags() {
+  add_flag("-o", "FILE", &flags_.output, "The result, in place of OUT").excludes = {"--out-dir"};
   const auto parse = [this](const std::string &text) { flags_.jpeg_quality = parse_jpeg_quality(text); };
   add_flag("--jpeg-quality", "Q", parse, "Of a JPEG result, from 1 to 100; by default 95");
 }
@@ -65,17 +71,22 @@ void Command::add_limit_flags() {
 void Command::add_running_flags() {
   has_closing_line_ = true;
   start_group("Running");
-  add_flag("--device", "D", &flags_.device, "auto (the default), or ids from 'gpuimg devices', with commas");
+  add_flag("--device", "D", &flags_.device,
+           "auto (the default), cpu, gpu, or ids from 'gpuimg devices' with commas")
+      .offers = "auto cpu gpu cuda opencl";
   add_flag("--threads", "N", &flags_.threads, "The most CPU threads to use; by default every core");
   add_flag("--memory-limit", "SIZE", &flags_.memory_limit, "Working memory, such as 500M or 2G");
   add_flag("--report", "FILE", &flags_.report, "Write what was done as JSON; - is standard output");
-  add_switch("--quiet", flags_.quiet, "Print only errors and warnings");
+  add_switch("--quiet", flags_.quiet, "Print only errors and warnings").alias = "-q";
 }
 
 int Command::execute(const std::vector<std::string> &more_files) {
   flags_.files.insert(flags_.files.end(), more_files.begin(), more_files.end());
   if (flags_.files.empty() == takes_files_) {
     return refuse(takes_files_ ? "no input is named" : "this command takes no files", flags_.report);
+  }
+  if (!flags_.output.empty()) {
+    flags_.files.push_back(flags_.output);
   }
   flags_.quiet = flags_.quiet || !has_closing_line_;
   catch_interrupts();

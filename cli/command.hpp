@@ -9,6 +9,11 @@ namespace cli {
 
 using Choices = std::vector<std::pair<std::string, int32_t>>;
 
+struct Example {
+  std::string purpose;
+  std::string line;
+};
+
 // A subcommand. Its constructor declares its flags.
 class Command {
  public:
@@ -17,6 +22,7 @@ class Command {
 
   [[nodiscard]] const std::string &name() const { return name_; }
   [[nodiscard]] const std::string &summary() const { return summary_; }
+  [[nodiscard]] const std::vector<Example> &examples() const { return examples_; }
   [[nodiscard]] const std::deque<Flag> &declared_flags() const { return declared_; }
 
   // Once the flags are parsed. `more_files` are the arguments after "--". Returns the exit status.
@@ -27,6 +33,8 @@ class Command {
  protected:
   virtual void work(Run &run) = 0;
 
+  // The first also stands in the program's help.
+  void add_example(const char *purpose, const char *line) { examples_.push_back({purpose, line}); }
   // The heading in the help of the flags that follow.
   void start_group(const char *heading) { group_ = heading; }
   Flag &add_flag(const char *name, const std::string &value_name, Flag::Target target,
@@ -55,16 +63,23 @@ class Command {
   std::string name_;
   std::string summary_;
   std::string group_ = "Options";
+  std::vector<Example> examples_;
   std::deque<Flag> declared_;
   Flags flags_;
   bool takes_files_ = false;
   bool has_closing_line_ = false;
 };
 
+using Commands = std::vector<std::unique_ptr<Command>>;
+
 std::unique_ptr<Command> make_canny_command();
 std::unique_ptr<Command> make_denoise_command();
 std::unique_ptr<Command> make_devices_command();
+std::unique_ptr<Command> make_languages_command();
 std::unique_ptr<Command> make_ocr_command();
 std::unique_ptr<Command> make_tune_command();
+// These describe `all`, which they may be among.
+std::unique_ptr<Command> make_completions_command(const Commands &all);
+std::unique_ptr<Command> make_help_command(const Commands &all);
 
 }  // namespace cli

@@ -27,6 +27,10 @@ class DenoiseCommand : public Command {
  public:
   DenoiseCommand() : Command("denoise", "Remove stripes") {
     gpuimg_denoise_options_init(&options_, sizeof options_);
+    add_example("Find stripes and remove them", "gpuimg denoise stack.tif clean.tif");
+    add_example("Remove horizontal shadows, and draw what changed",
+                "gpuimg denoise stack.tif clean.tif --kind shadows --along x --preview check.png");
+    add_example("Clean every image in a folder", "gpuimg denoise raw/ --out-dir clean");
     add_automatic_flags();
     add_noise_flags();
     add_model_flags();

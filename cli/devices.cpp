@@ -46,6 +46,7 @@ std::string table_of(const gpuimg_device_list *list) {
 class DevicesCommand : public Command {
  public:
   DevicesCommand() : Command("devices", "List the devices, and the backends that are missing") {
+    add_example("See which GPUs can be used", "gpuimg devices");
     add_switch("--json", json_, "Print JSON");
   }
 

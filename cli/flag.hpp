@@ -23,6 +23,18 @@ struct Flag {
   std::string group;  // its heading in the help
   std::vector<std::string> needs;
   std::vector<std::string> excludes;
+  std::string alias;   // a second name
+  std::string offers;  // the usual values, with spaces, for a shell to complete
+
+  [[nodiscard]] bool is_named() const { return name.starts_with('-'); }
+
+  // The shorter first.
+  [[nodiscard]] std::vector<std::string> names() const {
+    if (alias.empty()) {
+      return {name};
+    }
+    return alias.size() < name.size() ? std::vector{alias, name} : std::vector{name, alias};
+  }
 };
 
 }  // namespace cli

@@ -1,7 +1,8 @@
 #include <CLI/CLI.hpp>
-#include <array>
 
 #include "command.hpp"
+#include "core/nearest_word.hpp"
+#include "help.hpp"
 #include "probe.hpp"
 
 namespace cli {
@@ -10,13 +11,16 @@ namespace {
 struct OptionMaker {
   template <class Value>
   CLI::Option *operator()(Value *value) const {
-    return app.add_option(flag.name, *value, flag.help);
+    return app.add_option(names(), *value, flag.help);
   }
   CLI::Option *operator()(const Flag::Parser &parse) const {
-    return app.add_option_function<std::string>(flag.name, parse, flag.help);
+    return app.add_option_function<std::string>(names(), parse, flag.help);
   }
   CLI::Option *operator()(const Flag::Switch &set) const {
-    return app.add_flag_callback(flag.name, set, flag.help);
+    return app.add_flag_callback(names(), set, flag.help);
+  }
+  [[nodiscard]] std::string names() const {
+    return flag.alias.empty() ? flag.name : flag.name + ',' + flag.alias;
   }
 
   CLI::App &app;
@@ -27,8 +31,7 @@ void declare(CLI::App &program, const Command &command) {
   CLI::App &app = *program.add_subcommand(command.name(), command.summary());
   for (const Flag &flag : command.declared_flags()) {
     CLI::Option *option = std::visit(OptionMaker{app, flag}, flag.target);
-    option->type_name(flag.value_name)->group(flag.group);
-    if (flag.name.starts_with('-')) {
+    if (flag.is_named()) {
       option->allow_extra_args(false);  // or a repeatable flag would take the file names after it
     }
   }
@@ -53,6 +56,34 @@ std::string complaint_of_empty_value(const CLI::App &app) {
   return "";
 }
 
+// Of the first of `arguments` that looks like a flag, but is none; empty if there is no such one.
+std::string complaint_of_unknown_flag(const Command &command, const std::vector<std::string> &arguments) {
+  std::vector<std::string> names = {"--help"};
+  for (const Flag &flag : command.declared_flags()) {
+    for (const std::string &name : flag.names()) {
+      names.push_back(name);
+    }
+  }
+  for (const std::string &argument : arguments) {
+    if (argument.size() > 1 && argument[0] == '-') {
+      const std::string typed = argument.substr(0, argument.find('='));
+      const std::string nearest = gpuimg::nearest_word(typed, names);
+      return command.name() + " has no flag " + typed +
+             (nearest.empty() ? "" : "; did you mean " + nearest + "?");
+    }
+  }
+  return "";
+}
+
+Commands make_commands() {
+  Commands commands;
+  for (const auto make : {make_denoise_command, make_canny_command, make_ocr_command, make_devices_command,
+                          make_languages_command, make_tune_command}) {
+    commands.push_back(make());
+  }
+  return commands;
+}
+
 // Known even if parsing failed before the flag's value was stored.
 std::string report_path(const CLI::App &app) {
   const CLI::Option *report = app.get_option_no_throw("--report");
@@ -60,11 +91,12 @@ std::string report_path(const CLI::App &app) {
 }
 
 int run_program(int argc, char **argv) {
-  CLI::App program("Removes stripes, finds edges and reads text on the fastest device present.", "gpuimg");
-  program.set_version_flag("--version", std::string("gpuimg ") + gpuimg_version());
+  CLI::App program;
+  program.set_version_flag("-V,--version", std::string("gpuimg ") + gpuimg_version());
   program.require_subcommand(0, 1);
-  const std::array commands = {make_denoise_command(), make_canny_command(), make_ocr_command(),
-                               make_devices_command(), make_tune_command()};
+  Commands commands = make_commands();
+  commands.push_back(make_completions_command(commands));
+  commands.push_back(make_help_command(commands));
   for (const std::unique_ptr<Command> &command : commands) {
     declare(program, *command);
   }
@@ -75,6 +107,11 @@ int run_program(int argc, char **argv) {
   std::string complaint;
   try {
     program.parse(static_cast<int>(mark - argv), argv);
+  } catch (const CLI::CallForHelp &) {
+    const std::vector<CLI::App *> named = program.get_subcommands();
+    Output().write(named.empty() ? help_of(commands)
+                                 : help_of(*find_command(commands, named[0]->get_name())));
+    return EXIT_SUCCESS;
   } catch (const CLI::Success &request) {
     return program.exit(request);
   } catch (const std::runtime_error &error) {  // CLI11's, or a Failure from a flag's own parser
@@ -82,15 +119,13 @@ int run_program(int argc, char **argv) {
   }
   for (const std::unique_ptr<Command> &command : commands) {
     if (const CLI::App &app = *program.get_subcommand(command->name()); app.parsed()) {
-      complaint = complaint.empty() ? complaint_of_empty_value(app) : complaint;
+      const std::string unknown = complaint_of_unknown_flag(*command, app.remaining());
+      complaint = !unknown.empty() ? unknown : !complaint.empty() ? complaint : complaint_of_empty_value(app);
       return complaint.empty() ? command->execute({mark == end ? end : mark + 1, end})
                                : command->refuse(complaint, report_path(app));
     }
   }
-  return Run({}).perform([&] {
-    wrong_usage((argc > 1 ? "'" + std::string(argv[1]) + "' is not a command; use" : "name a command:") +
-                " denoise, canny, ocr, devices or tune (see 'gpuimg --help')");
-  });
+  return Run({}).perform([&] { wrong_usage(no_such_command(commands, argc > 1 ? argv[1] : "")); });
 }
 
 }  // namespace

@@ -26,6 +26,10 @@ class OcrCommand : public Command {
  public:
   OcrCommand() : Command("ocr", "Read the text of scanned pages") {
     gpuimg_ocr_options_init(&options_, sizeof options_);
+    add_example("Print the text of a page", "gpuimg ocr page.png");
+    add_example("Make one searchable PDF of several scans", "gpuimg ocr scans/*.tif -o book.pdf");
+    add_example("Read each file of a folder, in English and German",
+                "gpuimg ocr scans/ --lang eng+deu --out-dir text");
     add_flag("-o", "NAME", &base_,
              "Write NAME.txt, NAME.pdf and so on; or the file itself, as in -o book.pdf")
         .excludes = {"--out-dir"};
@@ -34,7 +38,8 @@ class OcrCommand : public Command {
     add_flag("--preview", "FILE", &preview_,
              "Draw lines, their order, doubtful words and unread text into an image file")
         .excludes = {"--out-dir"};
-    add_flag("-l", "LANG", &language_, "Tesseract's language, such as deu+fra; by default eng");
+    add_flag("-l", "LANG", &language_, "Tesseract's language, such as deu+fra; by default eng").alias =
+        "--lang";
     add_flag("--psm", "N", &options_.page_mode, "Tesseract's page segmentation mode; by default 3");
     add_number("--dpi", "N", options_.dpi, "Overrides the pages' own resolution");
     add_flag("--pages", "RANGES", &pages_, "Such as 1-5,8,11-; with --out-dir, of each input");

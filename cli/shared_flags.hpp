@@ -9,6 +9,7 @@ namespace cli {
 // What denoise, canny and ocr all take.
 struct Flags {
   std::vector<std::string> files;
+  std::string output;  // of -o, which stands for the last of the files
   std::string out_dir;
   bool skip_existing = false;
   std::string shard;

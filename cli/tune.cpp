@@ -5,7 +5,10 @@ namespace {
 
 class TuneCommand : public Command {
  public:
-  TuneCommand() : Command("tune", "Measure the devices now and save their profiles") { add_running_flags(); }
+  TuneCommand() : Command("tune", "Measure the devices now and save their profiles") {
+    add_example("Time every device, so that auto chooses well", "gpuimg tune");
+    add_running_flags();
+  }
 
  private:
   void work(Run &run) override {

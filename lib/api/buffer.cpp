@@ -8,21 +8,6 @@ struct gpuimg_buffer {
   int fork_generation;
 };
 
-namespace {
-
-DeviceName first_gpu_or_cpu(Context &context) {
-  for (const std::string_view backend : kBackendNames) {
-    for (const DeviceInfo &device : context.list(std::string(backend)).devices) {
-      if (device.is_gpu) {
-        return parse_device_names(device.id).front();
-      }
-    }
-  }
-  return {};
-}
-
-}  // namespace
-
 gpuimg_status gpuimg_buffer_create(gpuimg_context *context, const char *device, int64_t bytes,
                                    gpuimg_buffer **buffer, gpuimg_report *report) {
   return guarded(report, [&](Report &result) {
@@ -31,7 +16,7 @@ gpuimg_status gpuimg_buffer_create(gpuimg_context *context, const char *device, 
     check_argument(bytes > 0 && bytes <= PTRDIFF_MAX, "a buffer cannot have ", bytes, " bytes");
     Context &owner = context_of(context);
     const std::vector<DeviceName> named = owner.requested_devices(text_or_empty(device));
-    const DeviceName name = named.empty() ? first_gpu_or_cpu(owner) : named.front();
+    const DeviceName name = named.empty() ? owner.first_gpu().value_or(DeviceName()) : named.front();
     result.texts["device_name"] = owner.info(name).name;
     result.texts["device"] = name.id();
     result.texts["reason"] = !named.empty()  ? "it was asked for"

@@ -12,7 +12,8 @@ gpuimg_status gpuimg_tune(gpuimg_context *context, const gpuimg_tune_options *op
                           gpuimg_report *report) {
   return guarded(report, [&](Report &result) {
     const gpuimg_tune_options given = read_options(options, gpuimg_tune_options_init);
-    tune(context_of(context), parse_device_names(given.device != nullptr ? given.device : "auto"),
+    tune(context_of(context),
+         context_of(context).requested_devices(given.device != nullptr ? given.device : "auto"),
          {given.progress, given.user_data}, result);
   });
 }

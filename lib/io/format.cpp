@@ -82,6 +82,19 @@ std::string_view unreadable_format(std::string_view head) {
   return head.size() > kDicomPreamble && head.substr(kDicomPreamble).starts_with("DICM") ? "DICOM" : "";
 }
 
+// MP4, QuickTime, Matroska, WebM, AVI, FLV or MPEG.
+bool starts_video(std::string_view head) {
+  using namespace std::string_view_literals;
+  const auto has = [&](size_t at, std::string_view text) {
+    return head.size() >= at && head.substr(at).starts_with(text);
+  };
+  const std::array brands = {"iso", "mp4", "avc", "qt", "M4V", "3g", "dash"};
+  return (has(4, "ftyp") &&
+          std::any_of(brands.begin(), brands.end(), [&](const char *brand) { return has(8, brand); })) ||
+         has(0, "\x1a\x45\xdf\xa3") || (has(0, "RIFF") && has(8, "AVI ")) || has(0, "FLV\x01") ||
+         has(0, "\0\0\x01\xba"sv);
+}
+
 }  // namespace
 
 bool names_image(const std::string &path) {
@@ -129,6 +142,12 @@ const Format &format_by_content(const InputFile &file) {
   if (file.read_some(0, 9) == "YUV4MPEG2") {
     fail(GPUIMG_ERROR_FORMAT,
          "is Y4M video, not an image; video is written as Y4M, and only by 'gpuimg canny'");
+  }
+  if (starts_video(file.read_some(0, kHeadBytes))) {
+    fail(GPUIMG_ERROR_FORMAT,
+         "is a video. For its edges, run: ffmpeg -i IN -f yuv4mpegpipe - | gpuimg canny - - | ffmpeg -i - "
+         "OUT. "
+         "For its frames as images: ffmpeg -i IN frame%06d.png");
   }
   if (const std::string_view name = unreadable_format(file.read_some(0, kHeadBytes)); !name.empty()) {
     fail(GPUIMG_ERROR_FORMAT, name, " files cannot be read; convert it to TIFF or PNG");

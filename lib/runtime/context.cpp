@@ -11,6 +11,11 @@
 #include "runtime/thread_pool.hpp"
 
 namespace gpuimg {
+namespace {
+
+constexpr std::string_view kAnyGpu = "gpu";
+
+}  // namespace
 
 Context::Context(ContextSettings settings)
     : settings_(std::move(settings)),
@@ -19,22 +24,44 @@ Context::Context(ContextSettings settings)
       host_{workers_.get(), &cache_, settings_.limits.memory},
       working_memory_(settings_.limits.memory > 0 ? settings_.limits.memory : usable_memory()),
       fork_generation_(fork_generation()) {
-  if (!settings_.device.empty()) {
+  if (!settings_.device.empty() && settings_.device != kAnyGpu) {
     parse_device_names(settings_.device);
   }
 }
 
-std::vector<DeviceName> Context::requested_devices(const std::string &device) const {
-  if (!device.empty() || !settings_.device.empty()) {
-    return parse_device_names(device.empty() ? settings_.device : device);
-  }
+std::vector<DeviceName> Context::requested_devices(const std::string &device) {
   const char *variable = std::getenv("GPUIMG_DEVICE");
+  const std::string &named = device.empty() ? settings_.device : device;
+  const std::string text = !named.empty()                             ? named
+                           : variable != nullptr && *variable != '\0' ? variable
+                                                                      : "auto";
   try {
-    return parse_device_names(variable != nullptr && *variable != '\0' ? variable : "auto");
+    if (text != kAnyGpu) {
+      return parse_device_names(text);
+    }
+    if (const std::optional<DeviceName> gpu = first_gpu()) {
+      return {*gpu};
+    }
+    fail(GPUIMG_ERROR_NO_DEVICE, "there is no GPU that can be used; `gpuimg devices` says why");
   } catch (...) {
     const Failure failure = current_failure();
-    fail(failure.status, "GPUIMG_DEVICE: ", failure.message);
+    fail(failure.status, named.empty() ? "GPUIMG_DEVICE: " : "", failure.message);
   }
+}
+
+std::optional<DeviceName> Context::first_gpu() {
+  std::optional<DeviceName> built_in;
+  for (const std::string_view backend : kBackendNames) {
+    for (const DeviceInfo &device : list(std::string(backend)).devices) {
+      if (device.is_gpu && !device.shares_host_memory) {
+        return parse_device_names(device.id).front();
+      }
+      if (device.is_gpu && !built_in) {
+        built_in = parse_device_names(device.id).front();
+      }
+    }
+  }
+  return built_in;
 }
 
 void Context::log(int32_t level, const std::string &message) const {
@@ -107,12 +134,18 @@ Device &Context::device(const DeviceName &name) {
     Backend &owner = backend(name.backend);
     const std::vector<Tunable> tunables = owner.tunables(name.index);
     Tuning wishes;
-    for (const Operation operation : {Operation::canny, Operation::denoise}) {
+    std::map<Operation, double> paces;
+    for (const Operation operation : {Operation::canny, Operation::denoise, Operation::ocr}) {
       if (!tunables.empty()) {
-        wishes.merge(load_profile(host_, described, operation).value_or(Profile{}).tuning);
+        Profile profile = load_profile(host_, described, operation).value_or(Profile{});
+        paces[operation] = pace_of(described, operation, profile);
+        wishes.merge(profile.tuning);
       }
     }
     device = owner.open(name.index, host_, complete_tuning(tunables, wishes));
+    for (const auto &[operation, pace] : paces) {
+      device->set_pace(operation, pace);
+    }
   }
   return *device;
 }

@@ -31,7 +31,9 @@ class Context {
   explicit Context(ContextSettings settings);
 
   // The devices that a call asks for by its own `device` (may be empty) or by default; none for auto.
-  [[nodiscard]] std::vector<DeviceName> requested_devices(const std::string &device) const;
+  [[nodiscard]] std::vector<DeviceName> requested_devices(const std::string &device);
+  // The first card, or else the first built-in GPU.
+  [[nodiscard]] std::optional<DeviceName> first_gpu();
   [[nodiscard]] const Host &host() const { return host_; }
   [[nodiscard]] const Limits &limits() const { return settings_.limits; }
   // The memory limit, or else what the process may have.

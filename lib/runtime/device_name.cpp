@@ -18,7 +18,7 @@ DeviceName parse_device_name(std::string_view text) {
     valid = valid && error == std::errc() && end == last && name.index >= 0 && !name.is_cpu();
   }
   check_argument(valid, "there is no device called '", text,
-                 "'; use auto, cpu or an id that `gpuimg devices` lists, such as cuda:0");
+                 "'; use auto, cpu, gpu or an id that `gpuimg devices` lists, such as cuda:0");
   return name;
 }
 

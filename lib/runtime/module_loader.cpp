@@ -73,13 +73,14 @@ LoadedModule open_module(const fs::path &file) {
 }
 
 std::string build_advice(const std::string &name) {
-  if (name == "cuda") {
-    return "install the CUDA toolkit and rebuild gpuimg with -DGPUIMG_WITH_CUDA=ON";
+  if (name != "cuda" && name != "opencl") {
+    return "reinstall gpuimg, or name the module's folder in GPUIMG_BACKEND_PATH";
   }
-  if (name == "opencl") {
-    return "rebuild gpuimg with -DGPUIMG_WITH_OPENCL=ON, or reinstall it with brew's --with-opencl";
+  const std::string toolkit = name == "cuda" ? "install the CUDA toolkit and " : "";
+  if (library_folder().string().find("/Cellar/") != std::string::npos) {
+    return join(toolkit, "run brew reinstall gpuimg --with-", name);
   }
-  return "reinstall gpuimg, or name the module's folder in GPUIMG_BACKEND_PATH";
+  return join(toolkit, "rebuild gpuimg with -DGPUIMG_WITH_", name == "cuda" ? "CUDA" : "OPENCL", "=ON");
 }
 
 // A failed load is never retried, so a passing lack of memory must be reported before loading. GPU modules

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "traineddata/language_names.hpp"
 
 namespace gpuimg::traineddata {
 namespace {
@@ -32,10 +33,19 @@ std::string languages_in(const fs::path &folder) {
   return "which has " + (list.empty() ? "no languages" : list);
 }
 
-// Debian's name for a language's package.
-std::string package_of(std::string language) {
-  std::replace(language.begin(), language.end(), '_', '-');
-  return "tesseract-ocr-" + language;
+// The start of the cure. Debian has a package for each published language.
+std::string how_to_get(const std::string &folder, const std::string &language) {
+  const std::string name = published_name(language);
+  std::string package = "tesseract-ocr-" + name;
+  std::replace(package.begin(), package.end(), '_', '-');
+  std::error_code ignored;
+  const bool is_there = fs::exists(join(folder, '/', name, kExtension), ignored);
+  if (name.empty()) {
+    return "use one of those";
+  }
+  return join(name != language ? join("did you mean '", name, "'? If so, ") : "",
+              is_there ? "use that name"
+                       : join("install it (apt install ", package, ", or brew install tesseract-lang)"));
 }
 
 }  // namespace
@@ -45,8 +55,8 @@ std::string find_language(const std::string &folder, const std::string &language
   std::error_code ignored;
   if (!fs::exists(path, ignored)) {
     fail(GPUIMG_ERROR_MODEL, "the language '", language, "' is not in ", folder, ", ", languages_in(folder),
-         "; install it (apt install ", package_of(language), ", or brew install tesseract-lang), or name a ",
-         "folder that holds ", language, kExtension, " with --tessdata-dir or TESSDATA_PREFIX");
+         "; ", how_to_get(folder, language), ", or name a ", "folder that holds ", language, kExtension,
+         " with --tessdata-dir or TESSDATA_PREFIX");
   }
   return path;
 }

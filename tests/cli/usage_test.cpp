@@ -1,3 +1,4 @@
+#include <fstream>
 #include <locale>
 #include <set>
 #include <sstream>
@@ -12,6 +13,53 @@ void version_and_help_go_to_standard_output(void **) {
   assert_true(shell.run("--version").out == std::string("gpuimg ") + gpuimg_version() + "\n");
   expect_contains(shell.run("--help").out, "denoise");
   expect_contains(shell.run("denoise --help").out, "--gabor");
+  assert_true(shell.run("-V").out == shell.run("--version").out);
+  assert_true(shell.run("help").out == shell.run("-h").out);
+  const std::string help = shell.run("help canny").out;
+  assert_true(help == shell.run("canny --help").out);
+  assert_true(help.find("gpuimg canny photo.jpg") < help.find("Usage:"));
+  assert_true(help.find("Needs:") == help.npos && help.find("Excludes:") == help.npos);
+}
+
+void short_flags_do_what_the_long_ones_do(void **) {
+  const Shell shell;
+  write_pages(shell / "a.png", {random_page(GPUIMG_U8, 16, 16)});
+  shell.run("canny a.png b.png");
+  assert_true(shell.run("canny -o c.png a.png -q").err.empty());
+  assert_true(read_page(shell / "c.png") == read_page(shell / "b.png"));
+  shell.run("denoise a.png -o d.png --dirac 1");
+  assert_true(std::filesystem::exists(shell / "d.png"));
+}
+
+void gpu_is_a_device_where_there_is_one(void **) {
+  const Shell shell;
+  write_pages(shell / "a.png", {random_page(GPUIMG_U8, 16, 16)});
+  const nlohmann::json devices = nlohmann::json::parse(shell.run("devices --json").out)["devices"];
+  const bool has_gpu =
+      std::any_of(devices.begin(), devices.end(), [](const auto &each) { return each["is_gpu"] == true; });
+  shell.run("canny a.png b.png --device gpu", has_gpu ? 0 : 1, has_gpu ? ":" : "there is no GPU");
+}
+
+void languages_are_listed_and_wrong_names_get_a_true_cure(void **) {
+  const Shell shell;
+  write_pages(shell / "a.png", {random_page(GPUIMG_U8, 16, 16)});
+  expect_contains("\n" + shell.run("languages").out, "\neng\n");
+  for (const char *name : {"en", "en-US", "English", "ENG", "englsh"}) {
+    const std::string message =
+        shell.run(std::string("ocr a.png --lang ") + name, 1, "did you mean 'eng'?").err;
+    assert_true(message.find("apt install") == message.npos);
+  }
+  shell.run("ocr a.png -l zh-TW --tessdata-dir .", 1,
+            "'chi_tra'? If so, install it (apt install tesseract-ocr-chi-tra,");
+  assert_true(shell.run("ocr a.png -l klingon", 1, "klingon").err.find("install") == std::string::npos);
+}
+
+void an_mp4_gets_the_ffmpeg_pipe(void **) {
+  const Shell shell;
+  std::ofstream(shell / "a.mp4") << std::string("\0\0\0 ftypisom\0\0\2\0isomiso2avc1mp41", 32);
+  for (const char *arguments : {"canny a.mp4 b.mp4", "canny a.mp4 b.png", "canny a.mp4 b.y4m", "ocr a.mp4"}) {
+    shell.run(arguments, 1, "ffmpeg -i IN -f yuv4mpegpipe -");
+  }
 }
 
 std::set<std::string> flags_in(std::string text) {
@@ -30,7 +78,7 @@ std::set<std::string> flags_in(std::string text) {
 
 // Scripts use them: add to these lists and to the manual, but never take away.
 void each_command_has_its_flags_and_the_manual_has_them_all(void **) {
-  const std::string running = " --device --threads --memory-limit --report --quiet";
+  const std::string running = " --device --threads --memory-limit --report --quiet -q";
   const std::string on_files =
       running +
       " --out-dir --skip-existing --shard --pixel-limit --page-limit --nesting-limit --child-time-limit";
@@ -38,16 +86,20 @@ void each_command_has_its_flags_and_the_manual_has_them_all(void **) {
       {"denoise", on_files + " --gabor --gabor3 --dirac --psi --noise-sample --log --no-log --volume "
                              "--spacing --iterations --tolerance --beta --relaxation --boundary --scaling "
                              "--range --rms --precision --jpeg-quality --noise --preview "
-                             "--kind --along --clip --treat"},
+                             "-o --kind --along --clip --treat"},
       {"canny", on_files + " --low --high --quantiles --sigma --aperture --l2 --color --gradients --mask "
-                           "--points --jpeg-quality"},
-      {"ocr", on_files + " -o --format --preview -l --psm --dpi --pages --tessdata-dir -c --engine --redo"},
+                           "--points --jpeg-quality -o"},
+      {"ocr",
+       on_files + " -o --format --preview -l --lang --psm --dpi --pages --tessdata-dir -c --engine --redo"},
       {"tune", running},
+      {"languages", "--tessdata-dir"},
+      {"help", "--man"},
       {"devices", "--json"}};
   const Shell shell;
   const std::set<std::string> in_manual = flags_in(read_file(MANUAL_PAGE));
   for (const auto &[command, names] : commands) {
-    const std::set<std::string> flags = flags_in(shell.run(command + " --help").out);
+    const std::string help = shell.run(command + " --help").out;
+    const std::set<std::string> flags = flags_in(help.substr(help.find("Usage:")));
     assert_string_equal(nlohmann::json(flags).dump().c_str(), nlohmann::json(flags_in(names)).dump().c_str());
     for (const std::string &flag : flags) {
       if (!in_manual.contains(flag)) {
@@ -70,6 +122,13 @@ void wrong_usage_exits_with_2_and_writes_nothing(void **) {
   const std::vector<std::pair<const char *, const char *>> cases = {
       {"", "name a command"},
       {"blur a.png", "'blur' is not a command"},
+      {"cany a.png b.png", "did you mean canny?"},
+      {"help denoize", "did you mean denoise?"},
+      {"completions", "bash, zsh or fish"},
+      {"canny a.png b.png --sigam=2", "no flag --sigam; did you mean --sigma?"},
+      {"canny a.png b.png --hihg 9 --low 5", "did you mean --high?"},
+      {"ocr a.png --language eng", "did you mean --lang?"},
+      {"canny a.png b.png -o c.png", "one input and one output"},
       {"ocr", "no input"},
       {"canny a.png", "one input and one output"},
       {"canny a.png b.png c.png", "one input and one output"},
@@ -161,6 +220,10 @@ int main() {
   const CMUnitTest tests[] = {
       cmocka_unit_test(version_and_help_go_to_standard_output),
       cmocka_unit_test(each_command_has_its_flags_and_the_manual_has_them_all),
+      cmocka_unit_test(short_flags_do_what_the_long_ones_do),
+      cmocka_unit_test(gpu_is_a_device_where_there_is_one),
+      cmocka_unit_test(languages_are_listed_and_wrong_names_get_a_true_cure),
+      cmocka_unit_test(an_mp4_gets_the_ffmpeg_pipe),
       cmocka_unit_test(devices_lists_the_cpu),
       cmocka_unit_test(wrong_usage_exits_with_2_and_writes_nothing),
       cmocka_unit_test(failures_exit_with_1_and_write_nothing),

@@ -81,6 +81,38 @@ program_builds_with_find_package() {
   expect_equal "$(with_cmake/first_program)" "$edges_of_a_step"
 }
 
+man_pages_have_the_flags() {
+  expect_contains "$(<"$prefix/share/man/man1/gpuimg.1")" 'gpuimg\-canny(1)'
+  expect_contains "$(<"$prefix/share/man/man1/gpuimg-canny.1")" '\-\-sigma S'
+  expect_contains "$(<"$prefix/share/man/man1/gpuimg-tesseract.1")" '\-\-psm'
+}
+
+# What bash offers for the last of the words.
+completed() {
+  local COMP_WORDS=("$@") COMPREPLY=()
+  PATH=${gpuimg%/*}:$PATH _gpuimg "$1" "${COMP_WORDS[$# - 1]}" "${COMP_WORDS[$# - 2]}" || true
+  echo "${COMPREPLY[*]:-}"
+}
+
+shells_complete_commands_flags_and_values() {
+  # shellcheck source=/dev/null
+  source "$prefix/share/bash-completion/completions/gpuimg"
+  expect_equal "$(completed gpuimg de)" "denoise devices"
+  expect_equal "$(completed gpuimg canny in.png --sig)" --sigma
+  expect_equal "$(completed gpuimg denoise --kind s)" "shadows streaks"
+  expect_equal "$(completed gpuimg help o)" ocr
+  expect_contains "$(completed gpuimg ocr --lang en)" eng
+  expect_contains "$(<"$prefix/share/zsh/site-functions/_gpuimg")" '--sigma['
+  expect_contains "$(<"$prefix/share/fish/vendor_completions.d/gpuimg.fish")" '-l sigma'
+}
+
+brewed_build_names_brews_option() {
+  mkdir -p Cellar/gpuimg
+  cp -R "$prefix" Cellar/gpuimg/1
+  rm -f "Cellar/gpuimg/1/$LIBDIR/libgpuimg_cuda.so"
+  expect_contains "$("Cellar/gpuimg/1/$BINDIR/gpuimg" devices)" "brew reinstall gpuimg --with-cuda"
+}
+
 # This also shows that the modules in use were the moved ones, not those of the build.
 deleted_module_is_named_with_its_cure() {
   local devices
@@ -99,6 +131,9 @@ for check in \
   command_finds_its_library_and_modules \
   program_builds_with_pkg_config \
   program_builds_with_find_package \
+  man_pages_have_the_flags \
+  shells_complete_commands_flags_and_values \
+  brewed_build_names_brews_option \
   deleted_module_is_named_with_its_cure; do
   echo "$check"
   "$check"
