@@ -37,7 +37,7 @@ struct CannyJob {
   int32_t high = 0;
   float real_low = 0;
   float real_high = 0;
-  std::shared_ptr<const Blur> blur;  // may be null; implies floats and interpolated thinning
+  std::shared_ptr<const Blur> blur;  // may be null; implies interpolated thinning
   const View *mask = nullptr;        // in the input's kind of memory
 
   [[nodiscard]] bool takes_gradients() const { return taps.radius == 0; }

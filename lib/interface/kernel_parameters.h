@@ -32,6 +32,7 @@ enum { MAX_FIXED_RADIUS = 16 };
 // k. The weights sum to 65536.
 typedef struct {
   i32 radius;
+  i32 fraction_bits;  // of a blurred sample, where the gradients are taken in integers
   u32 weights[MAX_FIXED_RADIUS + 1];
 } FixedBlur;
 
