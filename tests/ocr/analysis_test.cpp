@@ -66,6 +66,32 @@ void columns_keep_their_order_round_a_picture_with_a_caption(void ** /*state*/) 
   expect_line_at(lines.back(), 760, 765);
 }
 
+// Characters as in a Chinese serif face: a dark hook, and three level strokes with a dark knob at each end.
+DrawnPage page_of_level_strokes(int grey) {
+  DrawnPage page(700, 400);
+  for (int top = 40; top < 360; top += 40) {
+    for (int left = 40; left < 640; left += 24) {
+      for (const int y : {top + 12, top + 16, top + 20}) {
+        page.fill({left, y, 20, 2}, 0);
+        page.fill({left + 2, y, 16, 2}, grey);
+      }
+      page.fill({left + 9, top, 2, 24}, 0);
+      page.fill({left + 16, top, 2, 10}, 0);
+      page.fill({left + 9, top, 9, 2}, 0);
+    }
+  }
+  return page;
+}
+
+void pale_strokes_hold_their_characters_together(void ** /*state*/) {
+  for (const int grey : {0, 160}) {
+    const gpuimg::Scan scan = scan_of(page_of_level_strokes(grey));
+    const Sheet sheet(scan, 0);
+    assert_int_equal(sheet.blobs().size(), 8 * 25);
+    assert_int_equal(sheet.has_small_print(), grey > 0);
+  }
+}
+
 void labels_and_columns_of_amounts_make_rows(void ** /*state*/) {
   DrawnPage page(1500, 700);
   write_column(page, 60, 0, 8, "Harbour dues and fees\n");
@@ -202,6 +228,7 @@ void text_is_measured_in_characters(void ** /*state*/) {
 int main() {
   const CMUnitTest tests[] = {
       cmocka_unit_test(columns_keep_their_order_round_a_picture_with_a_caption),
+      cmocka_unit_test(pale_strokes_hold_their_characters_together),
       cmocka_unit_test(labels_and_columns_of_amounts_make_rows),
       cmocka_unit_test(framed_pages_with_line_numbers_are_read_one_after_the_other),
       cmocka_unit_test(letters_that_touch_a_grid_stay_in_their_rows),

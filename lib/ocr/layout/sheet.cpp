@@ -128,6 +128,16 @@ bool is_mostly_paper(const View &page) {
   return quantile(greys, 1 - kLeastShare) >= kTint * quantile(greys, kPaperQuantile);
 }
 
+// Pale strokes grow much at the cut for small print, and join. Grain grows too, but into more pieces.
+bool joins_at_lighter_cut(const View &page, const Bitmap &ink, const std::vector<Blob> &blobs) {
+  constexpr int64_t kLeastGrowth = 130;  // per cent; sharp print has 105 to 120
+  constexpr int64_t kMostPieces = 75;    // per cent
+  const Bitmap lighter = threshold(page, Print::small).ink;
+  return int64_t{100} * count_black(lighter, bounds_of(ink)) >=
+             kLeastGrowth * count_black(ink, bounds_of(ink)) &&
+         int64_t{100} * std::ssize(find_blobs(lighter)) <= kMostPieces * std::ssize(blobs);
+}
+
 }  // namespace
 
 Sheet::Sheet(const Scan &page, int quarter_turns) : page_(&page), first_turns_(quarter_turns) {
@@ -138,13 +148,15 @@ Sheet::Sheet(const Scan &page, int quarter_turns) : page_(&page), first_turns_(q
     remove_screens(screens, own_scan());
     find_ink();
   }
-  enlarge_small_print();
+  mend_small_print();
 }
 
-// Strokes under a pixel wide are pale, and fall to pieces at the usual cut.
-void Sheet::enlarge_small_print() {
+// Strokes under a pixel wide are pale, and fall to pieces at the usual cut. They still do if the scan is
+// blurred, or was enlarged afterwards.
+void Sheet::mend_small_print() {
   constexpr int64_t kLeastLetters = 5;
   constexpr int64_t kLeastPiecesALetter = 2;
+  constexpr int64_t kPiecesOfBlurredLetter = 4;
   constexpr double kMostLetters = 0.75;  // the share that must be small
   constexpr double kSmallLetters = 8;    // pixels
   constexpr double kMostPixels = 8e6;
@@ -152,14 +164,21 @@ void Sheet::enlarge_small_print() {
   const auto letters = std::count_if(blobs_.begin(), blobs_.end(), [](const Blob &blob) {
     return blob.has_strokes() && !blob.is_amid_specks;
   });
-  if (!ink_ || letters < kLeastLetters || std::ssize(blobs_) < kLeastPiecesALetter * letters ||
-      typical_height(blobs_, kMostLetters) > kSmallLetters || bounds_of(ink()).area() > kMostPixels ||
-      !is_mostly_paper(std::get<Image>(scan()).view())) {
+  if (!ink_ || letters < kLeastLetters || std::ssize(blobs_) < kLeastPiecesALetter * letters) {
     return;
   }
-  print_ = Print::small;
-  const Turn turn = stretch(shape_of(scan()), kEnlargement, kEnlargement);
-  replace(stretched(scan(), turn), turn.to_old);
+  const View &grey = std::get<Image>(scan()).view();
+  if (typical_height(blobs_, kMostLetters) <= kSmallLetters && bounds_of(ink()).area() <= kMostPixels) {
+    if (is_mostly_paper(grey)) {
+      print_ = Print::small;
+      const Turn turn = stretch(grey, kEnlargement, kEnlargement);
+      replace(stretched(scan(), turn), turn.to_old);
+    }
+  } else if (std::ssize(blobs_) >= kPiecesOfBlurredLetter * letters && is_mostly_paper(grey) &&
+             joins_at_lighter_cut(grey, ink(), blobs_)) {
+    print_ = Print::small;
+    find_ink();
+  }
 }
 
 int64_t Sheet::own_bytes() const {

@@ -38,7 +38,7 @@ class Sheet {
  private:
   void start_from_page();
   void invert_dark_panels();
-  void enlarge_small_print();
+  void mend_small_print();
   void turn_pixels(int quarter_turns);
   void find_ink();
   void find_marks();
