@@ -139,8 +139,7 @@ std::unique_ptr<NoiseSpectrum> design_streaks(const StreakShape &shape, const Gr
   // Fitted on photos with added streaks.
   constexpr double kPlainShare = 0.085;
   constexpr double kFineShare = 0.12;
-  constexpr double kShortening = 0.48;
-  constexpr double kLowest = 0.012;  // radians for each sigma across
+  constexpr double kLowest = 0.024;  // radians for each sigma across
   constexpr double kTurn = 2 * std::numbers::pi;
   auto spectrum = without_power(grid, {1, 1, 1});
   const Direction direction = Direction::of_degrees(shape.degrees);
@@ -155,7 +154,7 @@ std::unique_ptr<NoiseSpectrum> design_streaks(const StreakShape &shape, const Gr
   // A narrower ridge would fall between the frequencies, or leave a streak no room to change along its
   // length.
   const double narrowest = direction.slope != 0 ? 1.2 : 2;
-  const double tall = std::max(kShortening * shape.length / secant, 2.0);
+  const double tall = std::max(shape.length / secant, 2.0);
   NoiseRidge ridge{direction.turned, std::min(tall * step, narrowest)};
   for (int64_t line = 0; line < (direction.turned ? spectrum->y.grid : spectrum->columns()); ++line) {
     for (int alias = -NoiseRidge::kAliases / 2; alias < NoiseRidge::kAliases / 2; ++alias) {

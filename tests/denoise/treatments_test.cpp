@@ -99,7 +99,8 @@ void beads_keep_their_flux_and_get_no_halo(void ** /*state*/) {
   });
   const Picture truth = ground + beads;
   for (const Picture &striped : {with_lines(truth, 0, 0.02), with_lines(truth, 0.1, 0),
-                                 truth + stripes_for(truth, {0.7, 60, 10, 0.015})}) {
+                                 truth + stripes_for(truth, {0.7, 60, 10, 0.015}),
+                                 truth + stripes_for(truth, {1, 60, 0, 0.05}), with_shadows(truth)}) {
     const Picture error = combine(Denoiser()(striped), truth, std::minus<>());
     double flux = 0;
     double halo = 0;

@@ -56,6 +56,17 @@ void rods_are_the_scene_unless_the_caller_says_otherwise(void ** /*state*/) {
   expect_verdict(Verdict::streaks, rods, true);
 }
 
+void a_band_is_the_scene_unless_the_caller_says_otherwise(void ** /*state*/) {
+  const auto band = [](Evidence &seen) {
+    seen.persistence = 0.95;
+    seen.smoothness = 0.8;
+    seen.coverage = 0.01;
+    seen.fit.width = 4;
+  };
+  expect_verdict(Verdict::scene, band);
+  expect_verdict(Verdict::streaks, band, true);
+}
+
 void ripples_are_nearly_level(void ** /*state*/) {
   for (const double degrees : {89, 90, 60}) {
     expect_verdict(degrees == 89 ? Verdict::scene : Verdict::streaks, [&](Evidence &seen) {
@@ -91,6 +102,7 @@ int main() {
   const CMUnitTest tests[] = {cmocka_unit_test(how_long_a_pattern_lasts_gives_its_kind),
                               cmocka_unit_test(a_lattice_loses_at_most_its_scan_lines),
                               cmocka_unit_test(rods_are_the_scene_unless_the_caller_says_otherwise),
+                              cmocka_unit_test(a_band_is_the_scene_unless_the_caller_says_otherwise),
                               cmocka_unit_test(ripples_are_nearly_level),
                               cmocka_unit_test(the_lines_of_a_frame_are_the_scene),
                               cmocka_unit_test(shadows_need_more_darkness_if_the_background_is_striped)};

@@ -227,7 +227,9 @@ StreakFit fit_streaks(Plane &plane, const Ridge &ridge, bool log, bool is_told) 
   constexpr double kShadingOverRoughness = 3;
   // Scenes have little that is fine and much that is coarse, so the level follows the width beyond these.
   constexpr double kFine = 0.8;
-  constexpr double kCoarse = 1.5;
+  constexpr double kCoarse = 2.1;
+  // Strong streaks need less than their power says, and faint ones more.
+  constexpr double kPowerOfContrast = -0.25;
   constexpr double kBlurOfShear = 0.22;  // the variance, in pixels, that the cutout adds
   constexpr double kLeastSlenderness = 6;
   constexpr double kLongest = 430;  // beyond this a longer filter gains nothing
@@ -273,8 +275,10 @@ StreakFit fit_streaks(Plane &plane, const Ridge &ridge, bool log, bool is_told) 
                                 secant,
                             2);
   streaks.length = to_digits(tall * secant, 2);
-  streaks.level = to_digits(peak * kShadingOverRoughness * std::clamp(wide, kFine, kCoarse) / wide /
-                                weighted.shading / (log ? 1 : levels.units.scale),
+  const double contrast = std::sqrt(shape.variance) / weighted.shading + 1e-9;
+  streaks.level = to_digits(peak * kShadingOverRoughness * std::pow(contrast, kPowerOfContrast) *
+                                std::clamp(wide, kFine, kCoarse) / wide / weighted.shading /
+                                (log ? 1 : levels.units.scale),
                             2);
   const double steps = correlation(weighted.steps, 0, 0) / (correlation(weighted.weights, 0, 0) + 1e-30);
   return {streaks, shape.misfit, shape.imbalance, skew_of(weighted.steps, std::lround(0.5 + shape.width)),
@@ -294,7 +298,10 @@ int remove_streaks(Context &context, Plane &plane, const Treatment &streaks, con
   job.scale = std::max(job.curve.floored(levels.high) - job.offset, 1e-3);
   job.weight = streaks.level * (streaks.log != 0 ? 1 : levels.units.scale) / job.scale;
   job.limit = {};
-  job.spectrum = streak_spectrum(context, {streaks.width, streaks.length, streaks.degrees}, grid);
+  // A filter a little shorter than the streaks does best. Those that multiply, as curtains do, begin abruptly
+  // and need a shorter one still.
+  const double length = (streaks.log != 0 ? 0.48 : 0.68) * streaks.length;
+  job.spectrum = streak_spectrum(context, {streaks.width, length, streaks.degrees}, grid);
   return plane.bench.solve(job, without_objects(plane, streaks, job.curve), plane.to_change(false),
                            plane.width(false), plane.height(false), plane.pitch(false));
 }

@@ -161,9 +161,10 @@ Verdict judge(const Evidence &evidence, bool is_told) {
   }
   // Removing lines takes only what is white across them, so it needs less proof.
   const bool are_thin = may_be_lines(evidence) && evidence.scale <= kWidestLines;
-  return (are_lines(evidence) || are_thin) && !(is_a_band(evidence) && evidence.smoothness > 0.5)
-             ? Verdict::lines
-             : Verdict::scene;
+  if ((are_lines(evidence) || are_thin) && !(is_a_band(evidence) && evidence.smoothness > 0.5)) {
+    return Verdict::lines;
+  }
+  return is_told ? Verdict::streaks : Verdict::scene;
 }
 
 // On the logarithm, streaks that are added to a dark image seem to darken too. Shadows leave a dark
