@@ -15,8 +15,10 @@ FUNCTION lanes light_at(ShadowGrid p, GLOBAL float *work, i32 x, i32 y) {
   return missing_with(sample, fmax(sample - p.dark, LANES(0)));
 }
 
+// The floor tames noise in the dark, but makes shadows on a dim ground look shallower, so it is kept low.
 LANE_KERNEL(shadow_gradients, ShadowGrid) {
-  const lanes ratio = (light_at(p, from, x + 1, y) + p.floor) / (light_at(p, from, x, y) + p.floor);
+  const float least = 0.3f * p.floor;
+  const lanes ratio = (light_at(p, from, x + 1, y) + least) / (light_at(p, from, x, y) + least);
   STORE(shadow_row(p, to, SHADOW_GRADIENT, y) + x, missing_with(ratio, log(fmax(ratio, LANES(1e-9f)))));
 }
 
