@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+
+#include "ocr/layout/sheet.hpp"
+#include "ocr/structure/artwork/artwork.hpp"
+#include "ocr/structure/artwork/strip_means.hpp"
+
+namespace gpuimg::structure {
+
+// Of a page that was read from pixels. A grey `scan` has lost its shading and its pale rules, so `means` are
+// those of the page as it was given. A bitmap needs none.
+std::shared_ptr<const Artwork> find_artwork(const Scan &scan, const StripMeans &means, const layout::Sheet &sheet,
+                                            const TextElement &text);
+
+}  // namespace gpuimg::structure

@@ -1,0 +1,202 @@
+#include "ocr/structure/tables/grid.hpp"
+#include "ocr/structure/wording.hpp"
+
+namespace gpuimg::structure {
+namespace {
+
+constexpr int kMostHeaderLines = 9;
+constexpr double kFullRule = 0.93;  // of the table's width
+
+bool has_name(const GridLine &line) {
+  return line.entries.front().first == 0;
+}
+
+int count_amounts(const GridLine &line) {
+  return static_cast<int>(std::count_if(line.entries.begin(), line.entries.end(), [](const Entry &entry) {
+    return entry.first > 0 && is_amount(entry.phrase) && !entry.phrase.text.starts_with('(');
+  }));
+}
+
+bool is_ruled_below(const LevelPage &page, const Grid &grid, int line) {
+  const Span text{grid.columns.front().text.from, grid.columns.back().text.to};
+  return ruled_share(page.level_rules, {grid.lines[line].y, grid.lines[line + 1].y}, text) > kFullRule;
+}
+
+// The lines above the first rule across the table, or else above its first amounts.
+int count_header_lines(const LevelPage &page, const Grid &grid) {
+  const int most = std::min(static_cast<int>(grid.lines.size()) - 1, kMostHeaderLines);
+  int first_amounts = -1;
+  int lines_of_amounts = 0;
+  size_t most_entries = 0;
+  for (int i = 0; i <= most && lines_of_amounts < 2; ++i) {
+    const GridLine &line = grid.lines[i];
+    if (count_amounts(line) > 0 && has_name(line)) {
+      first_amounts = first_amounts < 0 ? i : first_amounts;
+      ++lines_of_amounts;
+    }
+    // A title or a row of spanning headings may have a rule of its own.
+    most_entries = std::max(most_entries, line.entries.size());
+    const bool has_more = i < most && 2 * most_entries <= grid.columns.size() &&
+                          grid.lines[i + 1].entries.size() > most_entries && count_amounts(grid.lines[i + 1]) == 0;
+    if (i < most && lines_of_amounts < 2 && is_ruled_below(page, grid, i) && !has_more) {
+      // Many named lines above it are rows, and the rule is that of a total.
+      const auto named = std::count_if(grid.lines.begin(), grid.lines.begin() + i + 1, has_name);
+      if (named <= 3 || 2 * i < std::ssize(grid.lines)) {
+        return i + 1;
+      }
+    }
+  }
+  int count = 0;
+  for (int i = 0, named = 0; i < first_amounts; ++i) {
+    const GridLine &line = grid.lines[i];
+    const bool goes_on = starts_with_small_letter(line.entries[0].phrase.text) || line.entries[0].phrase.text.starts_with('(');
+    named += has_name(line) && !goes_on ? 1 : 0;
+    if (named > 1 || count_amounts(line) > 1) {
+      break;
+    }
+    count = line.entries.back().last > 0 ? i + 1 : count;
+  }
+  return count;
+}
+
+// The columns that an entry may take: up to its neighbours, and to the upright rules beside it.
+std::pair<int, int> room_of(const LevelPage &page, const Grid &grid, const GridLine &line, const Entry &entry) {
+  const auto is_open = [&](int column, int parting) {
+    const double x = grid.columns[parting].x.from;
+    return line.entry_at(column) == nullptr &&
+           ruled_share(page.upright_rules, Span{x, x}.grown(grid.em / 2), Span{line.y, line.y}.grown(grid.em / 4)) < 0.5;
+  };
+  int first = entry.first;
+  int last = entry.last;
+  while (first > 1 && is_open(first - 1, first)) {
+    --first;
+  }
+  while (last + 1 < std::ssize(grid.columns) && is_open(last + 1, last + 1)) {
+    ++last;
+  }
+  return {first, last};
+}
+
+// To the columns that a short rule under it marks.
+bool widen_to_rule(const Grid &grid, const GridLine &line, const std::vector<Rule> &rules, Entry &entry) {
+  for (const Rule &rule : rules) {
+    const auto is_over = [&](const Entry &one) { return rule.along.holds(one.phrase.x.middle()); };
+    if (!is_over(entry) || std::count_if(line.entries.begin(), line.entries.end(), is_over) > 1 ||
+        (entry.first > 0 && rule.along.holds(grid.columns[0].text.middle()))) {
+      continue;
+    }
+    for (int column = 0; column < std::ssize(grid.columns); ++column) {
+      if (rule.along.holds(grid.columns[column].text.middle())) {
+        entry.first = std::min(entry.first, column);
+        entry.last = std::max(entry.last, column);
+      }
+    }
+    return true;
+  }
+  return false;
+}
+
+// To the columns over whose middle it stands, unless it lines up with the heading under it.
+void widen_to_middle(const Grid &grid, const GridLine &below, std::pair<int, int> room, Entry &entry) {
+  constexpr double kAligned = 0.4;  // ems
+  constexpr double kCentred = 1.5;
+  const Span &x = entry.phrase.x;
+  const auto lines_up = [&](const Span &other) {
+    return std::min({std::abs(other.from - x.from), std::abs(other.to - x.to), std::abs(other.middle() - x.middle())}) <
+           kAligned * grid.em;
+  };
+  const Entry *under = below.entry_at(entry.first);
+  if (entry.first == entry.last && (under == nullptr || lines_up(under->phrase.x))) {
+    return;
+  }
+  const auto offset = [&](int first, int last) {
+    const Column &left = grid.columns[first];
+    const Column &right = grid.columns[last];
+    return std::min(std::abs(Span{left.text.from, right.text.to}.middle() - x.middle()),
+                    std::abs(Span{left.x.from, right.x.to}.middle() - x.middle()));
+  };
+  const Entry was = entry;
+  double best = std::min(offset(was.first, was.last) - kAligned * grid.em, kCentred * grid.em);
+  for (int first = was.first; first >= room.first; --first) {
+    for (int last = was.last; last <= room.second; ++last) {
+      if (offset(first, last) < best) {
+        best = offset(first, last) - kAligned * grid.em;
+        entry.first = first;
+        entry.last = last;
+      }
+    }
+  }
+}
+
+// Headings that share the columns after the names evenly, over headings that repeat.
+bool widen_to_tiles(const Grid &grid, const GridLine &last_line, GridLine &line) {
+  const std::span<Entry> entries = std::span(line.entries).subspan(has_name(line) ? 1 : 0);
+  const int count = static_cast<int>(entries.size());
+  const int columns = static_cast<int>(grid.columns.size());
+  const auto text_at = [&](int column) {
+    const Entry *entry = last_line.entry_at(column);
+    return entry != nullptr ? entry->phrase.text : std::string();
+  };
+  for (int start = 1; start <= 2 && count > 0; ++start) {
+    const int width = (columns - start) / count;
+    bool fits = width > 1 && start + width * count == columns;
+    bool are_centred = true;
+    for (int i = 0; fits && i < count; ++i) {
+      const int first = start + i * width;
+      fits = entries[i].first >= first && entries[i].last < first + width;
+      const Span text{grid.columns[first].text.from, grid.columns[first + width - 1].text.to};
+      are_centred = are_centred && std::abs(text.middle() - entries[i].phrase.x.middle()) < text.length() / 8 &&
+                    !starts_with_small_letter(text_at(entries[i].first)) && !text_at(entries[i].first).starts_with('(');
+    }
+    if (fits && (are_centred || (count > 1 && !text_at(start).empty() && text_at(start) == text_at(start + width)))) {
+      for (int i = 0; i < count; ++i) {
+        entries[i].first = start + i * width;
+        entries[i].last = entries[i].first + width - 1;
+      }
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+bool is_amount(const Phrase &phrase) {
+  return phrase.is_number && !is_year(phrase.text);
+}
+
+void find_header(const LevelPage &page, Grid &grid) {
+  grid.header_lines = count_header_lines(page, grid);
+  const bool has_ruled_columns =
+      std::all_of(grid.columns.begin() + 1, grid.columns.end(), [](const Column &column) { return column.has_rule; });
+  // Without a header that is set off, the first line may still span.
+  const int last = grid.header_lines > 0 ? grid.header_lines - 1 : std::min<int>(static_cast<int>(grid.lines.size()) - 1, 1);
+  for (int i = last - 1; i >= 0 && !has_ruled_columns; --i) {
+    GridLine &line = grid.lines[i];
+    const GridLine &below = grid.lines[i + 1];
+    std::vector<Rule> rules = rules_between(page, grid, line, below);
+    if (i + 2 <= last && grid.lines[i + 2].y - line.y < 2.2 * grid.em && rules.empty()) {
+      rules = rules_between(page, grid, below, grid.lines[i + 2]);
+    }
+    std::vector<Entry *> others;
+    for (Entry &entry : line.entries) {
+      if (!widen_to_rule(grid, line, rules, entry)) {
+        others.push_back(&entry);
+      }
+    }
+    if (others.size() < line.entries.size() || !widen_to_tiles(grid, grid.lines[last], line)) {
+      for (Entry *entry : others) {
+        const Entry *under = below.entry_at(entry->first);
+        if (under != nullptr && under->last > under->first && under->last >= entry->last && rules.empty()) {
+          const auto [first, end] = room_of(page, grid, line, *entry);
+          entry->first = std::max(under->first, first);
+          entry->last = std::min(under->last, end);
+        } else if (entry->first > 0) {
+          widen_to_middle(grid, below, room_of(page, grid, line, *entry), *entry);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace gpuimg::structure

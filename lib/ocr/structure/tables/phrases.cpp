@@ -1,0 +1,191 @@
+#include "ocr/structure/tables/phrases.hpp"
+
+#include <utility>
+
+#include "core/quantile.hpp"
+#include "ocr/structure/groups.hpp"
+#include "ocr/structure/wording.hpp"
+
+namespace gpuimg::structure {
+namespace {
+
+// No line has more, but a page may have any number of specks at one height.
+constexpr int kMostNeighbours = 200;
+
+// The widest space between words, in ems. A typewriter's is twice as wide as a printer's.
+double widest_space(const LevelPage &page) {
+  constexpr double kOverUsual = 1.75;
+  constexpr double kLeast = 0.62;
+  constexpr double kMost = 1.3;
+  constexpr size_t kLeastSpaces = 4;
+  std::vector<double> spaces;
+  for (size_t i = 1; i < page.words.size(); ++i) {
+    const Word &last = page.words[i - 1];
+    const Word &word = page.words[i];
+    const double gap = -word.ink.x.overlap(last.ink.x) / word.em;
+    if (word.line == last.line && gap < 1 && word.follows_space && !(word.is_number && last.is_number)) {
+      spaces.push_back(gap);
+    }
+  }
+  return spaces.size() < kLeastSpaces ? kLeast : std::clamp(kOverUsual * median(spaces), kLeast, kMost);
+}
+
+bool is_ruled_between(const LevelPage &page, const Word &left, const Word &right) {
+  const double slack = 0.15 * left.em;  // a word's box may take in some of the rule
+  const auto rules = rules_at(page.upright_rules, {left.ink.x.to - slack, right.ink.x.from + slack});
+  return std::any_of(rules.begin(), rules.end(), [&](const Rule &rule) { return rule.along.holds(left.y); });
+}
+
+// `opens` says that `left` is the first word of its phrase.
+bool belong_together(const LevelPage &page, const Word &left, const Word &right, bool opens, double space) {
+  constexpr double kStretchedSpace = 1.25;  // ems, in justified text or after a sentence
+  constexpr double kAfterBullet = 2.5;
+  constexpr double kAfterCurrency = 7;
+  const double em = std::max(left.em, right.em);
+  const double gap = (right.ink.x.from - left.ink.x.to) / em;
+  if (std::abs(left.y - right.y) > kSameLine * em || is_ruled_between(page, left, right)) {
+    return false;
+  }
+  if (is_currency_sign(right.text()) && left.is_number && gap > space / 2) {
+    return false;
+  }
+  if (gap <= space) {
+    return true;
+  }
+  if (opens && is_currency_sign(left.text())) {
+    return gap < kAfterCurrency && (right.is_number || is_nil(right.text()));
+  }
+  if (opens && marker_of(left.text()) == Marker::bullet && !is_nil(left.text())) {
+    return gap < kAfterBullet && !right.is_number;
+  }
+  const bool is_sentence = left.line == right.line && left.has_small_letter && !opens &&
+                           (starts_with_small_letter(right.text()) || ends_sentence(left.text()));
+  return gap < kStretchedSpace && (is_sentence || right.text() == "%");
+}
+
+void sort_and_link(std::vector<Phrase> &phrases) {
+  std::stable_sort(phrases.begin(), phrases.end(), [](const Phrase &a, const Phrase &b) { return a.y < b.y; });
+  const auto count = static_cast<int>(phrases.size());
+  for (int i = 0; i < count; ++i) {
+    for (int k = i + 1; k < std::min(count, i + kMostNeighbours) &&
+                        phrases[k].y - phrases[i].y < kSameLine * std::max(phrases[i].em, phrases[k].em);
+         ++k) {
+      const auto [a, b] = phrases[i].x.middle() < phrases[k].x.middle() ? std::pair(i, k) : std::pair(k, i);
+      int &right = phrases[a].right;
+      int &left = phrases[b].left;
+      right = right < 0 || phrases[b].x.from < phrases[right].x.from ? b : right;
+      left = left < 0 || phrases[a].x.to > phrases[left].x.to ? a : left;
+    }
+  }
+}
+
+std::vector<Phrase> split_lines(const LevelPage &page, double space) {
+  std::vector<Phrase> pieces;
+  for (const Line &line : page.lines) {
+    std::vector<int> order = line.words;
+    std::stable_sort(order.begin(), order.end(),
+                     [&](int a, int b) { return page.words[a].ink.x.middle() < page.words[b].ink.x.middle(); });
+    std::vector<int> words;
+    const auto finish = [&](bool has_leader) {
+      if (!words.empty()) {
+        pieces.push_back(phrase_of(page, std::exchange(words, {})));
+        pieces.back().has_leader = has_leader;
+      }
+    };
+    for (size_t i = 0; i < order.size(); ++i) {
+      const Word &word = page.words[order[i]];
+      const auto is_dot = [&](size_t at) { return at < order.size() && page.words[order[at]].text() == "."; };
+      const bool leads = is_leader(word.text()) || (is_dot(i) && (is_dot(i + 1) || is_dot(i - 1)));
+      if (leads || word.is_turned || word.is_bar) {
+        finish(leads);
+        continue;
+      }
+      if (!words.empty() && !belong_together(page, page.words[words.back()], word, words.size() == 1, space)) {
+        finish(false);
+      }
+      words.push_back(order[i]);
+    }
+    finish(false);
+  }
+  return pieces;
+}
+
+}  // namespace
+
+Phrase phrase_of(const LevelPage &page, std::vector<int> words) {
+  Phrase phrase{.words = std::move(words), .is_bold = true};
+  for (const int index : phrase.words) {
+    const Word &word = page.words[index];
+    phrase.text.append(phrase.text.empty() ? "" : " ").append(word.text());
+    phrase.x.include(word.ink.x);
+    phrase.y += word.y / static_cast<double>(phrase.words.size());
+    phrase.em = std::max(phrase.em, word.em);
+    phrase.is_bold = phrase.is_bold && word.is_bold;
+  }
+  constexpr size_t kLongestNumber = 40;  // bytes
+  constexpr int kMostLetters = 2;
+  phrase.is_number = phrase.text.size() < kLongestNumber && count_letters(phrase.text) <= kMostLetters &&
+                     is_number(phrase.text);
+  return phrase;
+}
+
+std::vector<Phrase> find_phrases(const LevelPage &page) {
+  const double space = widest_space(page);
+  std::vector<Phrase> pieces = split_lines(page, space);
+  sort_and_link(pieces);
+  Groups groups(pieces.size());
+  bool has_joined = false;
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    const Phrase &piece = pieces[i];
+    if (piece.right >= 0 && !piece.has_leader &&
+        belong_together(page, page.words[piece.words.back()], page.words[pieces[piece.right].words.front()],
+                        piece.words.size() == 1, space)) {
+      groups.join(i, piece.right);
+      has_joined = true;
+    }
+  }
+  if (!has_joined) {
+    return pieces;
+  }
+  std::vector<Phrase> phrases;
+  for (std::vector<Phrase> &group : groups.gather(pieces)) {
+    std::sort(group.begin(), group.end(), [](const Phrase &a, const Phrase &b) { return a.x.from < b.x.from; });
+    std::vector<int> words;
+    for (const Phrase &piece : group) {
+      words.insert(words.end(), piece.words.begin(), piece.words.end());
+    }
+    phrases.push_back(phrase_of(page, std::move(words)));
+    phrases.back().has_leader = group.back().has_leader;
+  }
+  sort_and_link(phrases);
+  return phrases;
+}
+
+std::pair<int, int> phrases_at(const std::vector<Phrase> &phrases, const Span &heights) {
+  const auto first = std::partition_point(phrases.begin(), phrases.end(),
+                                          [&](const Phrase &phrase) { return phrase.y < heights.from; });
+  const auto end =
+      std::partition_point(first, phrases.end(), [&](const Phrase &phrase) { return phrase.y <= heights.to; });
+  return {static_cast<int>(first - phrases.begin()), static_cast<int>(end - phrases.begin())};
+}
+
+std::vector<PhraseLine> lines_in(const std::vector<Phrase> &phrases, const Area &area) {
+  std::vector<PhraseLine> lines;
+  for (auto [i, end] = phrases_at(phrases, area.y); i < end; ++i) {
+    const Phrase &phrase = phrases[i];
+    if (!area.x.holds(phrase.x.middle())) {
+      continue;
+    }
+    if (lines.empty() ||
+        phrase.y - lines.back().front().y > kSameLine * std::max(phrase.em, lines.back().front().em)) {
+      lines.emplace_back();
+    }
+    lines.back().push_back(phrase);
+  }
+  for (PhraseLine &line : lines) {
+    std::sort(line.begin(), line.end(), [](const Phrase &a, const Phrase &b) { return a.x.from < b.x.from; });
+  }
+  return lines;
+}
+
+}  // namespace gpuimg::structure

@@ -1,0 +1,155 @@
+#include "ocr/structure/tables/verdict.hpp"
+
+#include <array>
+
+#include "ocr/structure/wording.hpp"
+
+namespace gpuimg::structure {
+namespace {
+
+using Phrases = std::vector<const Phrase *>;
+
+template <class Test>
+double share_of(const Phrases &phrases, const Test &test) {
+  const auto count = std::count_if(phrases.begin(), phrases.end(), [&](const Phrase *one) { return test(*one); });
+  return static_cast<double>(count) / static_cast<double>(std::max<size_t>(phrases.size(), 1));
+}
+
+// Of the phrases after the first, against the one before.
+template <class Test>
+double share_of_steps(const Phrases &phrases, const Test &test) {
+  double count = 0;
+  for (size_t i = 1; i < phrases.size(); ++i) {
+    count += test(*phrases[i - 1], *phrases[i]) ? 1 : 0;
+  }
+  return phrases.size() > 1 ? count / static_cast<double>(phrases.size() - 1) : 0;
+}
+
+int count_aligned(const Phrases &column, double em) {
+  constexpr double kAligned = 0.45;  // ems
+  constexpr size_t kReach = 4;       // entries up and down
+  int count = 0;
+  for (size_t i = 0; i < column.size(); ++i) {
+    bool is_aligned = false;
+    for (size_t k = i - std::min(i, kReach); k < std::min(column.size(), i + kReach + 1); ++k) {
+      const Span &a = column[i]->x;
+      const Span &b = column[k]->x;
+      is_aligned = is_aligned || (k != i && std::min({std::abs(a.from - b.from), std::abs(a.to - b.to),
+                                                      std::abs(a.middle() - b.middle())}) < kAligned * em);
+    }
+    count += is_aligned ? 1 : 0;
+  }
+  return count;
+}
+
+bool is_reference(const Phrase &phrase) {
+  const size_t comma = phrase.text.rfind(", ");
+  if (comma == std::string::npos || count_letters(phrase.text) < 3) {
+    return false;
+  }
+  const std::string_view last = std::string_view(phrase.text).substr(comma + 2);
+  return is_number(last) && !is_year(last);
+}
+
+bool has_headings(const Grid &grid, const std::vector<Phrases> &columns) {
+  const int rows = grid.lines[std::max(grid.header_lines - 1, 0)].row;
+  int headed = 0;
+  bool differs = grid.header_lines > 0;
+  for (const Phrases &column : columns) {
+    if (column.empty() || column[0]->y > grid.rows[rows].y.to) {
+      continue;
+    }
+    const std::string letters = lower_case_letters(column[0]->text);
+    const bool names_pages = letters.starts_with("pag") || letters.ends_with("page") || letters == "seite" ||
+                             letters == "p" || letters == "pp" || letters == "стр" || letters.starts_with("页");
+    if (&column == &columns.back() && (names_pages || (page_number(column[0]->text) && !is_year(column[0]->text) && letters.size() != 1))) {
+      return false;
+    }
+    headed += is_amount(*column[0]) || marker_of(column[0]->text) != Marker::none ? 0 : 1;
+    differs = differs || (column[0]->is_bold && !column.back()->is_bold) ||
+              (!column[0]->is_number && column.back()->is_number);
+  }
+  return differs && (columns.size() == 2 ? headed == 2 : 2 * headed > std::ssize(columns));
+}
+
+bool is_next_number(const Phrase &upper, const Phrase &lower) {
+  return page_number(upper.text) && page_number(lower.text) == page_number(upper.text).value_or(0) + 1;
+}
+
+void measure_columns(const std::vector<Phrases> &columns, double em, TableMeasures &found) {
+  constexpr size_t kSeveralWords = 4;
+  constexpr size_t kLeastSorted = 6;
+  Phrases all;
+  Phrases long_entries;
+  double alphabetical = HUGE_VAL;
+  for (const Phrases &column : columns) {
+    const bool has_numbers = share_of(column, [](const Phrase &one) { return one.is_number; }) >= 0.5;
+    found.number_columns += has_numbers ? 1 : 0;
+    if (share_of(column, [](const Phrase &one) { return one.words.size() >= kSeveralWords; }) > 0.5) {
+      ++found.long_columns;
+      long_entries.insert(long_entries.end(), column.begin(), column.end());
+    }
+    if (!has_numbers) {
+      const auto is_sorted = [](const Phrase &a, const Phrase &b) { return lower_case_letters(a.text) < lower_case_letters(b.text); };
+      alphabetical = std::min(alphabetical, column.size() < kLeastSorted ? 0 : share_of_steps(column, is_sorted));
+    } else if (share_of(column, [](const Phrase &one) { return one.text.find_first_of(".%$") != std::string::npos; }) > 0.5) {
+      alphabetical = 0;  // amounts, which no index has
+    }
+    found.aligned += count_aligned(column, em);
+    all.insert(all.end(), column.begin(), column.end());
+  }
+  found.aligned /= static_cast<double>(std::max<size_t>(all.size(), 1));
+  found.alphabetical = alphabetical <= 1 ? alphabetical : 0;
+  found.flowing = share_of(long_entries, [](const Phrase &one) { return starts_with_small_letter(one.text); });
+  found.references = share_of(all, is_reference);
+  found.markers = std::max(share_of(columns.front(), [](const Phrase &one) { return marker_of(one.text) != Marker::none; }),
+                           share_of_steps(columns.front(), is_next_number));
+  Phrases pages;
+  std::copy_if(columns.back().begin(), columns.back().end(), std::back_inserter(pages),
+               [](const Phrase *one) { return page_number(one->text).has_value(); });
+  const auto rises = [](const Phrase &a, const Phrase &b) {
+    return page_number(a.text) <= page_number(b.text) || !a.is_number;
+  };
+  found.page_numbers = 3 * pages.size() > 2 * columns.back().size() ? share_of_steps(pages, rises) : 0;
+}
+
+}  // namespace
+
+TableMeasures measure_table(const LevelPage &page, const Grid &grid, const Table &table, Outline outline) {
+  TableMeasures found{.outline = outline, .rows = table.rows, .columns = table.columns, .has_ruled_rows = grid.has_ruled_rows};
+  std::vector<Phrases> columns(grid.columns.size());
+  std::vector<int> lines(grid.rows.size());
+  for (const GridLine &line : grid.lines) {
+    found.tallest_row = std::max(found.tallest_row, ++lines[line.row]);
+    for (const Entry &entry : line.entries) {
+      if (entry.first == entry.last) {
+        columns[entry.first].push_back(&entry.phrase);
+      }
+    }
+  }
+  std::vector<int> filled(grid.rows.size());
+  double words = 0;
+  for (const Cell &cell : table.cells) {
+    found.full_rows += !cell.words.empty() && ++filled[cell.row] == 2 ? 1 : 0;
+    found.filled += cell.words.empty() ? 0 : 1 / static_cast<double>(table.cells.size());
+    for (const int word : cell.words) {
+      found.confidence += page.words[word].source->confidence;
+      ++words;
+    }
+  }
+  found.confidence /= std::max(words, 1.0);
+  found.has_headings = has_headings(grid, columns);
+  found.is_in_picture = std::any_of(page.pictures.begin(), page.pictures.end(), [&](const Area &picture) {
+    return 2 * picture.shared(grid.area) > grid.area.size() && 2 * picture.size() < page.paper.size();
+  });
+  measure_columns(columns, grid.em, found);
+  return found;
+}
+
+const char *rule_name(TableRule rule) {
+  constexpr std::array kNames = {"too small", "noise", "a drawing", "prose", "a list", "a contents page", "an index",
+                                 "scattered words", "a table with a grid", "a table with rules", "an open table"};
+  return kNames.at(static_cast<size_t>(rule));
+}
+
+}  // namespace gpuimg::structure
