@@ -1,0 +1,253 @@
+#include "ocr/structure/passages.hpp"
+
+#include "core/quantile.hpp"
+
+namespace gpuimg::structure {
+namespace {
+
+// In ems.
+constexpr double kSameHeight = 0.45;
+constexpr double kAfterMarker = 4;
+constexpr double kWidestSpace = 3;
+constexpr double kIndent = 0.7;
+constexpr double kWidestLeading = 2.6;
+constexpr double kTab = 2;
+
+constexpr double kOtherSize = 1.17;
+constexpr double kExtraSpace = 1.3;  // over the usual step from line to line
+
+void add_word(const LevelPage &page, int index, Line &line) {
+  line.words.push_back(index);
+  line.x.include(page.words[index].ink.x);
+}
+
+bool is_marker(const LevelPage &page, const Line &line) {
+  const std::string &text = page.words[line.words[0]].text();
+  return line.words.size() == 1 && (marker_of(text) != Marker::none || section_depth(text) > 0);
+}
+
+// A PDF's bullets and numbers may come as a column of their own, and the words of a loose line one by one.
+void join_pieces(const LevelPage &page, std::vector<Line> &lines) {
+  constexpr int kReach = 60;  // lines in reading order
+  const auto count = static_cast<int>(lines.size());
+  for (int i = 0; i < count; ++i) {
+    Line &line = lines[i];
+    const bool marks = !line.words.empty() && is_marker(page, line);
+    for (int k = i + 1; !line.words.empty() && k < std::min(count, i + (marks ? kReach : 2)); ++k) {
+      Line &next = lines[k];
+      const double gap = (next.x.from - line.x.to) / line.em;
+      if (!next.words.empty() && std::abs(next.y - line.y) < kSameHeight * std::max(line.em, next.em) && gap > -kIndent &&
+          (marks ? gap < kAfterMarker : gap < kWidestSpace && next.block == line.block)) {
+        next.words.insert(next.words.begin(), line.words.begin(), line.words.end());
+        next.x.include(line.x);
+        line.words.clear();
+      }
+    }
+  }
+  std::erase_if(lines, [](const Line &line) { return line.words.empty(); });
+}
+
+std::vector<Line> lines_outside_tables(const LevelPage &page, const std::vector<bool> &is_in_table) {
+  std::vector<Line> lines;
+  for (const Line &whole : page.lines) {
+    bool starts_line = true;
+    for (const int word : whole.words) {
+      if (!is_in_table[word] && starts_line) {
+        lines.push_back(whole);
+        lines.back().words.clear();
+        lines.back().x = {};
+      }
+      starts_line = is_in_table[word];
+      if (!is_in_table[word]) {
+        add_word(page, word, lines.back());
+      }
+    }
+  }
+  join_pieces(page, lines);
+  return lines;
+}
+
+class Splitter {
+ public:
+  Splitter(const LevelPage &page, std::vector<Line> lines) : page_(page), lines_(std::move(lines)) {
+    std::vector<double> steps;
+    for (size_t i = 1; i < lines_.size(); ++i) {
+      if (is_under(lines_[i - 1], lines_[i])) {
+        steps.push_back((lines_[i].y - lines_[i - 1].y) / page.em);
+      }
+    }
+    constexpr double kUsual = 0.4;  // a quantile
+    constexpr size_t kLeastSteps = 4;
+    constexpr double kCommonLeading = 1.25;
+    leading_ = steps.size() < kLeastSteps ? kCommonLeading : std::max(quantile(steps, kUsual), 1.0);
+  }
+
+  std::vector<Passage> run() {
+    std::vector<Passage> passages;
+    for (size_t first = 0, end = 1; first < lines_.size(); first = end++) {
+      while (end < lines_.size() && goes_on(first, end)) {
+        ++end;
+      }
+      passages.push_back(passage_of(first, end));
+    }
+    return passages;
+  }
+
+ private:
+  static bool is_under(const Line &upper, const Line &lower) {
+    const double step = (lower.y - upper.y) / std::max(upper.em, lower.em);
+    return step > kSameHeight && step < kWidestLeading && upper.x.overlap(lower.x) > -kWidestSpace * upper.em;
+  }
+
+  // In the way that the line is read.
+  static Span along(const Line &line, const Span &x) {
+    return line.direction == TextDirection::right_to_left ? Span{-x.to, -x.from} : x;
+  }
+  static double start_of(const Line &line) { return along(line, line.x).from; }
+  static double end_of(const Line &line) { return along(line, line.x).to; }
+
+  [[nodiscard]] const Word &first_word(const Line &line) const { return page_.words[line.words.front()]; }
+  [[nodiscard]] const Word &last_word(const Line &line) const { return page_.words[line.words.back()]; }
+
+  [[nodiscard]] bool is_bold(const Line &line) const {
+    const auto bold = std::count_if(line.words.begin(), line.words.end(), [&](int word) {
+      return page_.words[word].is_bold || count_letters(page_.words[word].text()) == 0;
+    });
+    return bold == std::ssize(line.words) && (first_word(line).is_bold || last_word(line).is_bold);
+  }
+
+  [[nodiscard]] Marker marker_at(const Line &line) const {
+    if (line.words.size() < 2) {
+      return Marker::none;
+    }
+    const Word &word = first_word(line);
+    // A bullet is often read as the letter that looks most like it.
+    const bool is_round = (word.text() == "o" || word.text() == "e" || word.text() == "©" || word.text() == "»") &&
+                          page_.words[line.words[1]].ink.x.from - word.ink.x.to > kIndent * line.em;
+    return is_round ? Marker::bullet : marker_of(word.text());
+  }
+
+  // Where the lines around it end, in its column.
+  [[nodiscard]] double margin_near(size_t index) const {
+    constexpr size_t kReach = 3;
+    const Line &line = lines_[index];
+    double margin = end_of(line);
+    for (size_t i = index; i > 0 && index - i < kReach && is_under(lines_[i - 1], lines_[i]); --i) {
+      margin = std::max(margin, along(line, lines_[i - 1].x).to);
+    }
+    for (size_t i = index + 1; i < lines_.size() && i - index <= kReach && is_under(lines_[i - 1], lines_[i]); ++i) {
+      margin = std::max(margin, along(line, lines_[i].x).to);
+    }
+    return margin;
+  }
+
+  // As an entry of a contents page does.
+  [[nodiscard]] bool ends_after_tab(const Line &line) const {
+    const size_t count = line.words.size();
+    if (count < 2 || !last_word(line).is_number) {
+      return false;
+    }
+    const Word &before = page_.words[line.words[count - 2]];
+    return -last_word(line).ink.x.overlap(before.ink.x) > kTab * line.em || before.text().ends_with("..");
+  }
+
+  // Whether line `index` belongs to the passage that starts at `first`.
+  [[nodiscard]] bool goes_on(size_t first, size_t index) const {
+    const Line &upper = lines_[index - 1];
+    const Line &line = lines_[index];
+    const double em = std::max(upper.em, line.em);
+    if (first_word(upper).is_turned || first_word(line).is_turned) {
+      return upper.paragraph == line.paragraph;
+    }
+    const std::string &ending = last_word(upper).text();
+    const bool is_mid_sentence = !ends_sentence(ending) && starts_with_small_letter(first_word(line).text());
+    const double step = (line.y - upper.y) / std::max(em, page_.em);
+    if (!is_under(upper, line) || step > kExtraSpace * leading_ * (is_mid_sentence ? kOtherSize : 1) || ends_after_tab(upper)) {
+      return false;
+    }
+    const double room = (margin_near(index - 1) - end_of(upper) - first_word(line).ink.x.length()) / em;
+    if (marker_at(line) != Marker::none &&
+        (marker_at(lines_[first]) == marker_at(line) || room > 1 || ending.ends_with(':') || ending.ends_with(';') ||
+         (marker_at(line) == Marker::bullet && !is_nil(first_word(line).text())) ||
+         (marker_at(lines_[first]) != Marker::none && std::abs(start_of(line) - start_of(upper)) > kIndent * em) ||
+         (upper.paragraph != line.paragraph && ends_sentence(ending)) || is_bold(upper) != is_bold(line))) {
+      return false;
+    }
+    const bool is_centred = std::abs(upper.x.middle() - line.x.middle()) < kIndent * em &&
+                            std::abs(upper.x.from - line.x.from) > kIndent * em;
+    if (is_mid_sentence && marker_at(line) == Marker::none && (room < kTab * kWidestSpace || is_centred || is_bold(upper))) {
+      return em < 2 * std::min(upper.em, line.em);
+    }
+    if (em > kOtherSize * std::min(upper.em, line.em) && (room > 0 || index - first < 3)) {
+      return false;
+    }
+    if (is_bold(upper) != is_bold(line) && (is_bold(upper) ? is_bold(lines_[first]) : ends_sentence(ending))) {
+      return false;
+    }
+    if (is_centred && (is_bold(line) || em > kOtherSize * page_.em || starts_caption(text_of(page_, lines_[first].words)))) {
+      return !starts_caption(text_of(page_, line.words));
+    }
+    return room < (ends_sentence(ending) ? 1 : kTab) && !is_indented(first, index);
+  }
+
+  // The second line of an item or a reference hangs, and starts no paragraph by that.
+  [[nodiscard]] bool is_indented(size_t first, size_t index) const {
+    const Line &upper = lines_[index - 1];
+    const Line &line = lines_[index];
+    const double indent = (start_of(line) - start_of(upper)) / line.em;
+    const bool has_ended = ends_sentence(last_word(upper).text()) || last_word(upper).text().ends_with(':');
+    if (index == first + 1) {
+      return marker_at(upper) == Marker::none && has_ended && upper.paragraph != line.paragraph;
+    }
+    const bool hangs = start_of(lines_[first + 1]) - start_of(lines_[first]) > kIndent * line.em;
+    return (hangs && indent < -kIndent) || ((indent > kIndent || upper.paragraph != line.paragraph) && has_ended);
+  }
+
+  [[nodiscard]] Passage passage_of(size_t first, size_t end) const {
+    Passage passage{.is_bold = true, .marker = marker_at(lines_[first])};
+    std::vector<int> words;
+    std::vector<double> sizes;
+    for (size_t i = first; i < end; ++i) {
+      const Line &line = passage.lines.emplace_back(lines_[i]);
+      words.insert(words.end(), line.words.begin(), line.words.end());
+      passage.area.include({line.x, Span{line.y, line.y}.grown(line.em / 2)});
+      passage.is_bold = passage.is_bold && is_bold(line);
+      sizes.push_back(line.em);
+    }
+    passage.em = median(sizes);
+    passage.text = text_of(page_, words);
+    constexpr double kNarrowestColumn = 9;  // ems
+    const Line &last = lines_[end - 1];
+    passage.is_cut = !ends_sentence(passage.text) && last.x.length() > kNarrowestColumn * last.em &&
+                     margin_near(end - 1) - end_of(last) < kAfterMarker * last.em && !passage.text.ends_with(':');
+    return passage;
+  }
+
+  const LevelPage &page_;
+  std::vector<Line> lines_;
+  double leading_ = 0;  // ems
+};
+
+}  // namespace
+
+std::string text_of(const LevelPage &page, std::span<const int> words) {
+  std::string text;
+  const Word *last = nullptr;
+  for (const int index : words) {
+    const Word &word = page.words[index];
+    if (last != nullptr && std::abs(word.y - last->y) > kSameHeight * word.em &&
+        (word.line != last->line || word.ink.x.from < last->ink.x.to)) {
+      append_line(text, word.text());
+    } else {
+      text.append(last != nullptr && word.follows_space ? " " : "").append(word.text());
+    }
+    last = &word;
+  }
+  return text;
+}
+
+std::vector<Passage> find_passages(const LevelPage &page, const std::vector<bool> &is_in_table) {
+  return Splitter(page, lines_outside_tables(page, is_in_table)).run();
+}
+
+}  // namespace gpuimg::structure

@@ -1,0 +1,210 @@
+#include "ocr/structure/roles.hpp"
+
+#include "core/quantile.hpp"
+#include "ocr/structure/role_rules.hpp"
+
+namespace gpuimg::structure {
+namespace {
+
+constexpr size_t kRememberedPages = 4;
+constexpr size_t kMostStyles = 32;
+constexpr int kDeepestLevel = 6;
+
+// Of the running text, which a table of small print may outweigh.
+double text_size(const LevelPage &page, const std::vector<Passage> &passages) {
+  constexpr size_t kLeastText = 150;  // bytes
+  std::vector<std::pair<double, double>> sizes;
+  size_t text = 0;
+  for (const Passage &passage : passages) {
+    sizes.emplace_back(passage.em, passage.text.size());
+    text += passage.text.size();
+  }
+  return text < kLeastText ? page.em : std::max(weighted_median(std::move(sizes)), page.em);
+}
+
+// Alone or set off at an end of the line, or as in "Page 3 of 7".
+bool has_page_number(const LevelPage &page, const Passage &passage) {
+  constexpr double kSetOff = 0.9;  // ems
+  const std::vector<int> &words = passage.lines[0].words;
+  const auto is_page = [&](size_t at) { return page_number(page.words[words[at]].text()) && !is_year(page.words[words[at]].text()); };
+  const auto is_set_off = [&](size_t at, size_t beside) {
+    const Word &other = page.words[words[beside]];
+    return is_page(at) && (-other.ink.x.overlap(page.words[words[at]].ink.x) > kSetOff * passage.em || other.text() == "|");
+  };
+  if (page_number(passage.text) || words.size() == 1) {
+    const size_t dash = passage.text.find('-');  // as in "A-12"
+    return (page_number(passage.text) && !is_year(passage.text)) ||
+           (dash <= 2 && page_number(passage.text.substr(dash + 1)));
+  }
+  for (size_t i = 1; i < words.size(); ++i) {
+    const std::string name = is_page(i) ? lower_case_letters(page.words[words[i - 1]].text()) : "";
+    if ((name == "page" || name == "seite") && (i + 1 == words.size() || i + 3 == words.size())) {
+      return !starts_with_small_letter(page.words[words[i - 1]].text()) || words.size() <= 4;
+    }
+  }
+  const double first_gap = -page.words[words[0]].ink.x.overlap(page.words[words[1]].ink.x) / passage.em;
+  // A section's or a footnote's number stands closer to its text.
+  return is_set_off(words.size() - 1, words.size() - 2) || (is_set_off(0, 1) && first_gap > 2 * kSetOff);
+}
+
+// Fills in the measures of the passages in the page's first or last row.
+void measure_edge(const LevelPage &page, const std::vector<Passage> &passages, const std::vector<Area> &tables, Edge edge,
+                  const EarlierPages &earlier, std::vector<PassageMeasures> &measures) {
+  constexpr double kLowestPage = 25;  // ems; less is a cutting, which has no margins
+  const auto inward = [&](const Span &y) { return edge == Edge::top ? y : Span{-y.to, -y.from}; };
+  const auto is_level = [&](size_t i) { return !page.words[passages[i].lines[0].words[0]].is_turned; };
+  Span row;
+  for (size_t i = 0; i < passages.size(); ++i) {
+    const Span y = inward(passages[i].area.y);
+    row = is_level(i) && y.from < row.from ? y : row;
+  }
+  double rest = HUGE_VAL;
+  std::vector<size_t> members;
+  for (size_t i = 0; i < passages.size(); ++i) {
+    const Span y = inward(passages[i].area.y);
+    if (is_level(i) && y.overlap(row) > 0 && passages[i].lines.size() <= 2) {
+      members.push_back(i);
+    } else if (is_level(i)) {
+      rest = std::min(rest, y.from);
+    }
+  }
+  for (const Area &table : tables) {
+    rest = std::min(rest, inward(table.y).from);
+  }
+  if (rest == HUGE_VAL || page.paper.y.length() < kLowestPage * page.em) {
+    return;
+  }
+  const bool has_number = std::any_of(members.begin(), members.end(), [&](size_t i) {
+    return passages[i].lines.size() == 1 && has_page_number(page, passages[i]);
+  });
+  for (const size_t i : members) {
+    const std::string letters = lower_case_letters(passages[i].text);
+    PassageMeasures &found = measures[i];
+    found.edge = edge;
+    found.margin = (inward(passages[i].area.y).from - inward(page.paper.y).from) / page.paper.y.length();
+    found.clearance = (rest - inward(passages[i].area.y).to) / page.em;
+    found.row_has_page_number = has_number;
+    found.is_repeated = letters.size() > 2 && std::any_of(earlier.edge_texts.begin(), earlier.edge_texts.end(), [&](const auto &texts) {
+      return std::count(texts.begin(), texts.end(), letters) > 0;
+    });
+  }
+}
+
+PassageMeasures measure_passage(const LevelPage &page, const Passage &passage, const Passage *before,
+                                const std::vector<Area> &pictures, const Span &text_width) {
+  constexpr double kApart = 0.7;  // ems
+  constexpr double kUnder = 3;
+  const std::string &text = passage.text;
+  const Area &area = passage.area;
+  PassageMeasures found{
+      .lines = static_cast<int>(passage.lines.size()),
+      .letters = count_letters(text),
+      .is_bold = passage.is_bold,
+      .is_centred = std::abs(area.x.middle() - text_width.middle()) < 2 * passage.em && area.x.from > text_width.from + passage.em,
+      .stands_apart = before == nullptr || -before->area.y.overlap(area.y) > kApart * passage.em,
+      .marker = passage.marker,
+      .section_depth = section_depth(page.words[passage.lines[0].words[0]].text()),
+      .names_figure = starts_caption(text)};
+  found.is_capitals = !has_small_letter(text) && has_small_letter(lower_case_letters(text));
+  found.is_sentence = (starts_with_small_letter(text) && passage.marker == Marker::none) || text.ends_with(',') || text.ends_with(';') ||
+                      (ends_sentence(text) && !text.ends_with('?') && !found.is_capitals);
+  for (const Line &line : passage.lines) {
+    for (const int word : line.words) {
+      found.confidence += (page.words[word].source->confidence - found.confidence) / ++found.words;
+    }
+  }
+  for (const Area &picture : pictures) {
+    found.is_in_picture = found.is_in_picture || 2 * picture.shared(area) > area.size();
+    if (Span{picture.y.to - passage.em, picture.y.to + kUnder * passage.em}.holds(area.y.from) &&
+        picture.x.overlap(area.x) > 0.7 * area.x.length()) {
+      found.is_under_picture = true;
+      found.is_centred = std::abs(area.x.middle() - picture.x.middle()) < 2 * passage.em && area.x.from > picture.x.from + passage.em;
+    }
+  }
+  return found;
+}
+
+// Positive if `a` heads larger parts than `b` does, and 0 if they are alike.
+int compare(const EarlierPages::HeadingStyle &a, const EarlierPages::HeadingStyle &b) {
+  constexpr double kOtherSize = 1.11;
+  if (std::max(a.size, b.size) > kOtherSize * std::min(a.size, b.size)) {
+    return a.size > b.size ? 1 : -1;
+  }
+  return a.size > kOtherSize ? 0 : int{a.is_capitals} - int{b.is_capitals};
+}
+
+// A heading's level is the rank of its style in the file so far. Only large print makes a title.
+void set_heading_levels(const std::vector<PassageMeasures> &measures, std::vector<Region> &regions,
+                        std::vector<EarlierPages::HeadingStyle> &styles) {
+  constexpr double kTitle = 1.35;
+  const auto style_of = [&](size_t i) { return EarlierPages::HeadingStyle{measures[i].size, measures[i].is_capitals}; };
+  for (size_t i = 0; i < regions.size(); ++i) {
+    if (regions[i].role == GPUIMG_ROLE_HEADING && styles.size() < kMostStyles &&
+        std::all_of(styles.begin(), styles.end(), [&](const auto &style) { return compare(style, style_of(i)) != 0; })) {
+      styles.push_back(style_of(i));
+    }
+  }
+  const bool has_title = std::any_of(styles.begin(), styles.end(), [](const auto &style) { return style.size > kTitle; });
+  for (size_t i = 0; i < regions.size(); ++i) {
+    if (regions[i].role == GPUIMG_ROLE_HEADING) {
+      const auto above = std::count_if(styles.begin(), styles.end(), [&](const auto &style) { return compare(style, style_of(i)) > 0; });
+      const int depth = measures[i].section_depth;
+      regions[i].level = std::min(std::max(static_cast<int>(above) + (has_title ? 1 : 2), depth > 1 ? depth + 1 : 1), kDeepestLevel);
+    }
+  }
+}
+
+void set_list_depths(const std::vector<Passage> &passages, std::vector<Region> &regions) {
+  std::vector<double> indents;
+  for (size_t i = 0; i < regions.size(); ++i) {
+    const Passage &item = passages[i];
+    if (regions[i].role != GPUIMG_ROLE_LIST_ITEM || (i > 0 && item.area.y.from < passages[i - 1].area.y.from)) {
+      indents.clear();
+    }
+    if (regions[i].role != GPUIMG_ROLE_LIST_ITEM) {
+      continue;
+    }
+    const Line &line = item.lines[0];
+    const double indent = line.direction == TextDirection::right_to_left ? -line.x.to : line.x.from;
+    while (!indents.empty() && indent < indents.back() + 0.9 * item.em) {
+      indents.pop_back();
+    }
+    indents.push_back(indent);
+    regions[i].level = std::min(static_cast<int>(indents.size()), kDeepestLevel);
+  }
+}
+
+}  // namespace
+
+std::vector<Region> give_roles(const LevelPage &page, const std::vector<Passage> &passages, const std::vector<Area> &tables,
+                               const std::vector<Area> &pictures, EarlierPages &earlier) {
+  Span width;
+  for (const Line &line : page.lines) {
+    width.include(line.x);
+  }
+  const double size = text_size(page, passages);
+  std::vector<PassageMeasures> measures;
+  for (size_t i = 0; i < passages.size(); ++i) {
+    measures.push_back(measure_passage(page, passages[i], i > 0 ? &passages[i - 1] : nullptr, pictures, width));
+    measures.back().size = passages[i].em / size;
+  }
+  for (const Edge edge : {Edge::top, Edge::bottom}) {
+    measure_edge(page, passages, tables, edge, earlier, measures);
+  }
+  std::vector<Region> regions(passages.size());
+  std::vector<std::string> &edge_texts = earlier.edge_texts.emplace_back();
+  for (size_t i = 0; i < passages.size(); ++i) {
+    regions[i].role = role_of(measures[i]);
+    if (measures[i].edge != Edge::none) {
+      edge_texts.push_back(lower_case_letters(passages[i].text));
+    }
+  }
+  if (earlier.edge_texts.size() > kRememberedPages) {
+    earlier.edge_texts.pop_front();
+  }
+  set_heading_levels(measures, regions, earlier.heading_styles);
+  set_list_depths(passages, regions);
+  return regions;
+}
+
+}  // namespace gpuimg::structure

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <deque>
+
+#include "ocr/structure/passages.hpp"
+#include "ocr/structure/structure.hpp"
+
+namespace gpuimg::structure {
+
+// What the earlier pages of a file have shown.
+struct EarlierPages {
+  struct HeadingStyle {
+    double size = 0;  // over that of the text
+    bool is_capitals = false;
+  };
+
+  std::deque<std::vector<std::string>> edge_texts;  // of each of the last few: the letters of its first and last rows
+  std::vector<HeadingStyle> heading_styles;
+};
+
+// A region for each passage, with its role and level.
+std::vector<Region> give_roles(const LevelPage &page, const std::vector<Passage> &passages, const std::vector<Area> &tables,
+                               const std::vector<Area> &pictures, EarlierPages &earlier);
+
+}  // namespace gpuimg::structure

@@ -1,0 +1,160 @@
+#include "ocr/structure/structure_finder.hpp"
+
+#include <utility>
+
+#include "core/error.hpp"
+#include "ocr/layout/boxes.hpp"
+#include "ocr/structure/tables/tables.hpp"
+
+namespace gpuimg {
+namespace structure {
+namespace {
+
+// Parts that touch are one picture. What is small, or lies behind much text, is none.
+std::vector<Area> settle_pictures(const LevelPage &page, const std::vector<Area> &tables) {
+  constexpr size_t kMostParts = 500;
+  constexpr double kSmallest = 3;    // ems
+  constexpr double kMostText = 0.12;  // of its area
+  const auto is_ground = [&](const Area &area) {
+    double text = 0;
+    for (const Word &word : page.words) {
+      text += area.shared(word.ink);
+    }
+    return text > kMostText * area.size() ||
+           std::any_of(tables.begin(), tables.end(), [&](const Area &table) { return 2 * table.shared(area) > std::min(area.size(), table.size()); });
+  };
+  std::vector<Area> pictures;
+  for (size_t i = 0; i < std::min(page.pictures.size(), kMostParts); ++i) {
+    Area whole = page.pictures[i];
+    if (is_ground(whole)) {
+      continue;
+    }
+    for (size_t count = 0; std::exchange(count, pictures.size()) != pictures.size();) {
+      std::erase_if(pictures, [&](const Area &other) {
+        const bool touches = other.x.overlap(whole.x) > -page.em / 2 && other.y.overlap(whole.y) > -page.em / 2;
+        whole.include(touches ? other : whole);
+        return touches;
+      });
+    }
+    pictures.push_back(whole);
+  }
+  std::erase_if(pictures, [&](const Area &area) {
+    return std::min(area.x.length(), area.y.length()) < kSmallest * page.em || is_ground(area);
+  });
+  std::sort(pictures.begin(), pictures.end(), [](const Area &a, const Area &b) { return a.y.from < b.y.from; });
+  return pictures;
+}
+
+double mean_confidence(const LevelPage &page, const std::vector<int> &words) {
+  double sum = 0;
+  for (const int word : words) {
+    sum += page.words[word].source->confidence;
+  }
+  return words.empty() ? 0 : sum / static_cast<double>(words.size());
+}
+
+Region table_region(const LevelPage &page, FoundTable found) {
+  Region region{.role = GPUIMG_ROLE_TABLE, .table = std::move(found.table)};
+  for (Cell &cell : region.table.cells) {
+    cell.text = text_of(page, cell.words);
+    cell.confidence = mean_confidence(page, cell.words);
+    region.words.insert(region.words.end(), cell.words.begin(), cell.words.end());
+  }
+  region.words.insert(region.words.end(), found.marks.begin(), found.marks.end());
+  for (int place = 0; const std::string_view text : region.table.texts()) {
+    region.text.append(place == 0 ? "" : place % region.table.columns == 0 ? "\n" : "\t").append(text);
+    ++place;
+  }
+  region.box = page.box_of(found.area);
+  return region;
+}
+
+void fill_in(const LevelPage &page, const Passage &passage, Region &region) {
+  for (const Line &line : passage.lines) {
+    region.words.insert(region.words.end(), line.words.begin(), line.words.end());
+  }
+  layout::Rect box = layout::rect_of(page.words[region.words[0]].source->box);
+  for (const int word : region.words) {
+    box.include(layout::rect_of(page.words[word].source->box));
+  }
+  region.box = layout::box_of(box);
+  region.text = passage.text;
+  region.is_cut = passage.is_cut;
+  region.has_bullet = region.role == GPUIMG_ROLE_LIST_ITEM && passage.marker == Marker::bullet;
+}
+
+// After the last region above it in its column, or else before the first one that is below it.
+size_t place_for(const Area &area, const std::vector<Area> &areas) {
+  size_t nearest = areas.size();
+  for (size_t i = 0; i < areas.size(); ++i) {
+    if (areas[i].x.overlap(area.x) > 0 && areas[i].y.middle() < area.y.from &&
+        (nearest == areas.size() || areas[i].y.to >= areas[nearest].y.to)) {
+      nearest = i;
+    }
+  }
+  const auto below = std::find_if(areas.begin(), areas.end(), [&](const Area &other) {
+    return other.x.overlap(area.x) > 0 && other.y.middle() > area.y.from;
+  });
+  const auto next = static_cast<size_t>(below - areas.begin());
+  // What is above may run across several columns, and what is below then tells which one this is in.
+  const bool is_across = nearest < next && next < areas.size() && areas[nearest].x.length() > 1.5 * areas[next].x.length();
+  return nearest == areas.size() || is_across ? next : nearest + 1;
+}
+
+PageStructure find_structure(const LevelPage &page, EarlierPages &earlier, const StructureFinder::Log &log) {
+  std::vector<std::pair<Area, Region>> insets;
+  std::vector<Area> tables;
+  std::vector<bool> is_in_table(page.words.size());
+  for (FoundTable &found : find_tables(page, log)) {
+    tables.push_back(found.area);
+    for (const int word : insets.emplace_back(tables.back(), table_region(page, std::move(found))).second.words) {
+      is_in_table[word] = true;
+    }
+  }
+  const std::vector<Area> pictures = settle_pictures(page, tables);
+  for (const Area &picture : pictures) {
+    insets.emplace_back(picture, Region{{.box = page.box_of(picture)}, GPUIMG_ROLE_PICTURE});
+  }
+  const std::vector<Passage> passages = find_passages(page, is_in_table);
+  PageStructure structure{.regions = give_roles(page, passages, tables, pictures, earlier)};
+  std::vector<Area> areas;
+  for (size_t i = 0; i < passages.size(); ++i) {
+    fill_in(page, passages[i], structure.regions[i]);
+    areas.push_back(passages[i].area);
+  }
+  std::stable_sort(insets.begin(), insets.end(), [](const auto &a, const auto &b) { return a.first.y.from < b.first.y.from; });
+  for (auto &[area, region] : insets) {
+    const auto place = static_cast<ptrdiff_t>(place_for(area, areas));
+    areas.insert(areas.begin() + place, area);
+    structure.regions.insert(structure.regions.begin() + place, std::move(region));
+  }
+  structure.places.resize(page.words.size());
+  for (int index = 0; Region & region : structure.regions) {
+    region.confidence = mean_confidence(page, region.words);
+    for (const int word : region.words) {
+      structure.places[word].region = index;
+    }
+    for (int cell = 0; cell < std::ssize(region.table.cells); ++cell) {
+      for (const int word : region.table.cells[cell].words) {
+        structure.places[word].cell = cell;
+      }
+    }
+    ++index;
+  }
+  return structure;
+}
+
+}  // namespace
+}  // namespace structure
+
+std::shared_ptr<const PageStructure> StructureFinder::find(const PageOrigin &origin, const TextElement &text) {
+  if (std::exchange(path_, origin.path) != origin.path) {
+    earlier_ = {};
+  }
+  const Artwork none;
+  const auto log = [&](const std::string &message) { log_(join("page ", origin.number + 1, ": ", message)); };
+  return std::make_shared<PageStructure>(
+      structure::find_structure(structure::level_page(text, origin.artwork ? *origin.artwork : none), earlier_, log));
+}
+
+}  // namespace gpuimg
