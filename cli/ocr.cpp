@@ -3,9 +3,11 @@
 #include <malloc.h>
 #endif
 
+#include <cstring>
 #include <sstream>
 
 #include "command.hpp"
+#include "core/header_text.hpp"
 #include "ocr_formats.hpp"
 #include "overwrite_guard.hpp"
 #include "transcript.hpp"
@@ -22,6 +24,27 @@ void return_freed_pages_to_the_system() {
 #endif
 }
 
+// Whether an input of several pages has a PAGE XML file for each.
+bool has_page_files(Run &run, const Task &task) {
+  const auto exists = [&](int64_t page) {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(path_of_page(task.output, page), ignored);
+  };
+  if (!exists(0)) {
+    return false;
+  }
+  try {
+    const int64_t count = gpuimg_reader_page_count(open_reader(run.context(), {task.input}, false).get());
+    int64_t page = 1;
+    while (page < count && exists(page)) {
+      ++page;
+    }
+    return page == count && count > 1;
+  } catch (const Failure &) {
+    return false;  // reading it will tell why
+  }
+}
+
 class OcrCommand : public Command {
  public:
   OcrCommand() : Command("ocr", "Read the text of scanned pages") {
@@ -34,9 +57,9 @@ class OcrCommand : public Command {
              "Write NAME.txt, NAME.pdf and so on; or the file itself, as in -o book.pdf")
         .excludes = {"--out-dir"};
     add_flag("--format", "NAME,...", &format_names_,
-             "Any of txt, hocr, tsv, alto and pdf; by default txt, or what -o ends in");
+             "Any of txt, md, json, hocr, tsv, alto, page and pdf; by default txt, or what -o ends in");
     add_flag("--preview", "FILE", &preview_,
-             "Draw lines, their order, doubtful words and unread text into an image file")
+             "Draw lines, their order, roles, cells and doubtful text into an image file")
         .excludes = {"--out-dir"};
     add_flag("-l", "LANG", &language_, "Tesseract's language, such as deu+fra; by default eng").alias =
         "--lang";
@@ -80,13 +103,13 @@ class OcrCommand : public Command {
       for (std::string name; std::getline(stream, name, ',');) {
         if (find_ocr_format(name) == nullptr) {
           wrong_usage("--format is '" + name +
-                      "'; it takes txt, hocr, tsv, alto or pdf, or several with commas");
+                      "'; it takes txt, md, json, hocr, tsv, alto, page or pdf, or several with commas");
         }
         chosen.insert(find_ocr_format(name));
       }
     }
     if (chosen.empty()) {
-      const OcrFormat *named = ocr_format_of_extension(lower_extension(base_));
+      const OcrFormat *named = ocr_format_of_file(gpuimg::lower_case(base_));
       chosen.insert(named != nullptr ? named : find_ocr_format("txt"));
     }
     return chosen;
@@ -94,12 +117,13 @@ class OcrCommand : public Command {
 
   // If -o ends in the extension of a chosen format, it names that file, and the others go beside it.
   [[nodiscard]] std::string path_for(const OcrFormat &format) const {
-    const OcrFormat *named = ocr_format_of_extension(lower_extension(base_));
+    const OcrFormat *named = ocr_format_of_file(gpuimg::lower_case(base_));
     if (!formats().contains(named)) {
       return base_ + format.extension;
     }
-    return named == &format ? base_
-                            : std::filesystem::path(base_).replace_extension(format.extension).string();
+    return named == &format
+               ? base_
+               : base_.substr(0, base_.size() - std::strlen(named->extension)) + format.extension;
   }
 
   // An input is a task as long as any of its outputs is wanted.
@@ -115,6 +139,10 @@ class OcrCommand : public Command {
     for (size_t index = 0; const OcrFormat *format : formats()) {
       const FilePlan &plan = plans[index++];
       for (const Task &task : plan.tasks) {
+        if (format->value == GPUIMG_OUTPUT_PAGE_XML && run.flags().skip_existing &&
+            has_page_files(run, task)) {
+          continue;
+        }
         if (!wanted.contains(task.input)) {
           whole.tasks.push_back(task);
         }

@@ -32,7 +32,7 @@ bool truth(const std::string &name, const std::string &text) {
 }
 
 void choose_output(Arguments &arguments, const std::string &name, bool is_wanted) {
-  const OcrFormat *format = find_ocr_format(name.substr(kCreate.size()));
+  const OcrFormat *format = find_ocr_format(name.substr(kCreate.size()), kTesseractFormats);
   if (!is_wanted) {
     arguments.formats.erase(format);
   } else if (format != nullptr) {
@@ -148,7 +148,7 @@ void take_operands(Arguments &arguments, const std::vector<std::string> &operand
   arguments.image = operands[0] == "stdin" ? "-" : operands[0];
   arguments.base = operands[1] == "stdout" ? "-" : operands[1];
   for (size_t i = 2; i < operands.size(); ++i) {
-    if (const OcrFormat *format = find_ocr_format(operands[i])) {
+    if (const OcrFormat *format = find_ocr_format(operands[i], kTesseractFormats)) {
       arguments.formats.insert(format);
     } else if (operands[i] == "makebox") {
       arguments.has_boxes = true;
@@ -196,7 +196,7 @@ std::string own_parameters(const Arguments &arguments) {
   const auto add = [&](const std::string &name, const std::string &value, const std::string &meaning) {
     text += name + "\t" + value + "\t" + meaning + "\n";
   };
-  for (const OcrFormat &format : kOcrFormats) {
+  for (const OcrFormat &format : kTesseractFormats) {
     add(std::string(kCreate).append(format.name), arguments.formats.contains(&format) ? "1" : "0",
         std::string("Write OUTBASE") + format.extension);
   }

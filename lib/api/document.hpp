@@ -9,5 +9,6 @@ struct gpuimg_document : gpuimg::Document {
   using Document::Document;
 
   mutable std::mutex mutex;
-  mutable std::map<int32_t, std::string> formatted;  // by format, made on first need
+  // By format and page, which is -1 for all. Made on first need.
+  mutable std::map<std::pair<int32_t, int64_t>, std::string> formatted;
 };

@@ -73,7 +73,7 @@ OcrRequest read_request(const gpuimg_ocr_options &options) {
 }
 
 OutputRequest read_output(const gpuimg_ocr_output &output, const std::string &name, int64_t page_count) {
-  check_argument(output.format >= GPUIMG_OUTPUT_TEXT && output.format <= GPUIMG_OUTPUT_PREVIEW, name,
+  check_argument(output.format >= GPUIMG_OUTPUT_TEXT && output.format <= GPUIMG_OUTPUT_PAGE_XML, name,
                  " has the format ", output.format, ", which is no GPUIMG_OUTPUT_ value");
   check_argument(output.reserved == 0, name, ".reserved must be 0");
   const std::string path = text_or_empty(output.path);

@@ -13,6 +13,7 @@
 #include "ocr/proofreading/noise.hpp"
 #include "ocr/recognition/strip.hpp"
 #include "ocr/second_attempt.hpp"
+#include "ocr/structure/artwork/scan_artwork.hpp"
 
 namespace gpuimg {
 namespace {
@@ -83,7 +84,9 @@ class FastPage : public PageWork {
       : tools_(tools), language_(language), page_mode_(page_mode), reads_vertical_(reads_vertical) {}
 
   void load(int64_t page) override {
-    scan_ = read_scan(tools_.source, page);
+    scan_ = read_scan(tools_.source, page, [&](const View &colours) {
+      means_ = tools_.needs_artwork ? structure::strip_means(colours) : structure::StripMeans();
+    });
     set_shape(layout::shape_of(scan_), tools_.dpi);
   }
 
@@ -212,6 +215,9 @@ class FastPage : public PageWork {
     drop_chance_letters(best_->lines, best_->blobs());
     rejoin_table_rows(best_->lines);
     compose();
+    if (tools_.needs_artwork) {
+      artwork = structure::find_artwork(scan_, means_, best_->analysis.sheet, text);
+    }
   }
 
   void try_inverted() {
@@ -280,6 +286,7 @@ class FastPage : public PageWork {
   int32_t page_mode_;
   bool reads_vertical_;
   Scan scan_;
+  structure::StripMeans means_;  // of a page that is not bilevel, if its artwork is needed
   std::unique_ptr<Attempt> attempt_;
   std::unique_ptr<Attempt> best_;
   int first_turns_ = 0;

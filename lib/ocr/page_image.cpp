@@ -202,13 +202,17 @@ Image to_16_bit(const View &page) {
   return converted;
 }
 
-Scan read_scan(const PageSource &source, int64_t page) {
+Scan read_scan(const PageSource &source, int64_t page, const std::function<void(const View &)> &see_colours) {
   if (std::optional<Bitmap> bitmap = source.read_bitmap(page)) {
     return std::move(*bitmap);
   }
   Image decoded = source.read(page);
   check_page_channels(decoded.view(), source.describe(page));
-  return layout::dark_on_light(to_8_bit(std::move(decoded), false));
+  decoded = to_8_bit(std::move(decoded), false);
+  if (see_colours) {
+    see_colours(decoded.view());
+  }
+  return layout::dark_on_light(std::move(decoded));
 }
 
 }  // namespace gpuimg

@@ -1,8 +1,10 @@
 #include "ocr/read_to_outputs.hpp"
 
 #include "ocr/output/outputs.hpp"
+#include "ocr/output/text_format.hpp"
 #include "ocr/page_range.hpp"
 #include "ocr/pdf/pdf_pages.hpp"
+#include "ocr/structure/structure_finder.hpp"
 
 namespace gpuimg {
 
@@ -14,6 +16,10 @@ void read_to_outputs(Context &context, const PageSource &source, const OcrReques
   const auto needs_boxes = [&](const OutputRequest &output) {
     return !is_pdf(output) && output.format != GPUIMG_OUTPUT_TEXT;
   };
+  const bool needs_structure =
+      !only_outputs || std::any_of(wanted.begin(), wanted.end(), [](const OutputRequest &output) {
+        return shows_structure(output.format);
+      });
   const auto *files = dynamic_cast<const FileSource *>(&source);
   const std::vector<int64_t> pages = select_pages(request.pages.value_or("1-"), source.count());
   Outputs outputs({source, files, context.workers(), request.settings.language, request.redo}, wanted, pages,
@@ -27,25 +33,27 @@ void read_to_outputs(Context &context, const PageSource &source, const OcrReques
                     .dpi = request.dpi,
                     .skips_ocr_layers = only_pdfs && !request.redo,
                     .keeps_invisible_text = !request.redo,
-                    .needs_boxes = !only_outputs || std::any_of(wanted.begin(), wanted.end(), needs_boxes)});
+                    .needs_boxes = !only_outputs || std::any_of(wanted.begin(), wanted.end(), needs_boxes),
+                    .needs_artwork = needs_structure});
   }
+  StructureFinder finder([&](const std::string &message) { context.log(GPUIMG_LOG_INFO, message); });
   const PageReceiver deliver = [&](const PageOrigin &origin, const TextElement &page) {
     const std::optional<PdfPages::Completed> whole =
         pictures ? pictures->complete(origin, page) : std::nullopt;
     if (request.on_failure && !origin.error.empty()) {
       request.on_failure(origin);
     }
+    PageOrigin known = whole ? whole->origin : origin;
+    const TextElement &text = whole ? whole->text : page;
+    known.structure = needs_structure ? finder.find(known, text) : nullptr;
     if (receive) {
-      receive(whole ? whole->origin : origin, whole ? whole->text : page);
+      receive(known, text);
     }
-    if (whole) {
-      outputs.add(whole->origin, whole->text, whole->recognised);
-    } else {
-      outputs.add(origin, page, page);
-    }
+    outputs.add(known, text, whole ? whole->recognised : page);
   };
   try {
     OcrRequest reading = request;
+    reading.needs_artwork = needs_structure;
     reading.full_pages = pictures ? pictures->pages_of_pictures() : 0;
     if (pictures && reading.full_pages == 0) {
       reading.needs_no_engine = [&](int64_t page) { return pictures->load_without_engine(page); };

@@ -4,6 +4,7 @@
 
 #include "ocr/page_image.hpp"
 #include "ocr/page_work.hpp"
+#include "ocr/structure/artwork/scan_artwork.hpp"
 
 namespace gpuimg {
 
@@ -21,8 +22,11 @@ class TesseractPage : public PageWork {
   void advance() override {
     const MemoryBudget::Share share(tools_.budget,
                                     shape.slice_bytes() + tools_.tesseract.model().working_bytes(shape));
-    const Image image = to_8_bit_on_white(std::exchange(decoded_, {}));
+    Image image = to_8_bit_on_white(std::exchange(decoded_, {}));
     text = tools_.tesseract.read(with_resolution(image.view()), tools_.poll);
+    if (tools_.needs_artwork) {
+      artwork = structure::find_artwork(std::move(image), text);
+    }
   }
 
  private:

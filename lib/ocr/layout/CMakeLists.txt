@@ -15,7 +15,6 @@ target_sources(gpuimg_ocr PRIVATE
   paragraphs.cpp
   patches.cpp
   pictures.cpp
-  preview.cpp
   raised_marks.cpp
   reading_order.cpp
   rows.cpp

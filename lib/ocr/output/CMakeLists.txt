@@ -6,9 +6,14 @@ target_sources(gpuimg_ocr PRIVATE
   characters.cpp
   embedded_image.cpp
   hocr.cpp
+  json.cpp
+  languages.cpp
+  markdown.cpp
   outputs.cpp
   page_writer.cpp
+  page_xml.cpp
   pdf_plan.cpp
+  preview.cpp
   searchable_pdf.cpp
   text_format.cpp
   text_layer.cpp)

@@ -1,7 +1,9 @@
 #include "core/error.hpp"
 #include "ocr/output/append.hpp"
 #include "ocr/output/characters.hpp"
+#include "ocr/output/languages.hpp"
 #include "ocr/output/text_format.hpp"
+#include "ocr/structure/structure.hpp"
 
 namespace gpuimg {
 namespace {
@@ -23,8 +25,18 @@ void add_space(std::string &text, const Box &one, const Box &next) {
          one.top, "\" HPOS=\"", left, "\"/>");
 }
 
+std::string role_tags() {
+  std::string text = "\t<Tags>\n";
+  for (int32_t role = GPUIMG_ROLE_PARAGRAPH; role < GPUIMG_ROLE_PICTURE; ++role) {
+    append(text, "\t\t<StructureTag ID=\"", role_name(role), "\" LABEL=\"", role_name(role), "\"/>\n");
+  }
+  return text + "\t</Tags>\n";
+}
+
 class AltoFormat : public TextFormat {
  public:
+  explicit AltoFormat(const std::string &language) : language_(first_language(language)) {}
+
   [[nodiscard]] std::string ending() const override { return "\t</Layout>\n</alto>\n"; }
 
  private:
@@ -51,29 +63,43 @@ class AltoFormat : public TextFormat {
         "\t\t\t\t</processingSoftware>\n"
         "\t\t\t</ocrProcessingStep>\n"
         "\t\t</OCRProcessing>\n"
-        "\t</Description>\n"
-        "\t<Layout>\n");
+        "\t</Description>\n",
+        role_tags(), "\t<Layout>\n");
   }
 
-  void add_page(std::string &text, const PageOrigin & /*origin*/, const TextElement &page,
+  void add_page(std::string &text, const PageOrigin &origin, const TextElement &page,
                 int64_t number) override {
+    structure_ = origin.structure.get();
+    page_words_ = 0;
     append(text, "\t\t<Page WIDTH=\"", page.box.width, "\" HEIGHT=\"", page.box.height,
            "\" PHYSICAL_IMG_NR=\"", number, "\" ID=\"page_", number, "\">\n\t\t\t<PrintSpace ",
            Position{page.box}, ">\n");
     for (const TextElement &block : page.children) {
+      const bool is_table = next_role(block, GPUIMG_LEVEL_BLOCK) == GPUIMG_ROLE_TABLE;
       append(text, "\t\t\t\t<ComposedBlock ID=\"cblock_", counts_[GPUIMG_LEVEL_BLOCK]++, "\" ",
-             Position{block.box}, ">\n");
+             Position{block.box}, is_table ? " TYPE=\"table\"" : "", ">\n");
       for (const TextElement &paragraph : block.children) {
         add_paragraph(text, paragraph);
       }
       text += "\t\t\t\t</ComposedBlock>\n";
     }
+    for (const Region &region : structure_->regions) {
+      if (region.role == GPUIMG_ROLE_PICTURE) {
+        append(text, "\t\t\t\t<Illustration ID=\"picture_", pictures_++, "\" ", Position{region.box}, "/>\n");
+      }
+    }
     text += "\t\t\t</PrintSpace>\n\t\t</Page>\n";
+  }
+
+  // That of most of the words of the element that is written next.
+  [[nodiscard]] int32_t next_role(const TextElement &element, int level) const {
+    return structure_->regions[structure_->main_region(page_words_, word_count(element, level))].role;
   }
 
   void add_paragraph(std::string &text, const TextElement &paragraph) {
     append(text, "\t\t\t\t\t<TextBlock ID=\"block_", counts_[GPUIMG_LEVEL_PARAGRAPH]++, "\" ",
-           Position{paragraph.box}, ">\n");
+           Position{paragraph.box}, " TAGREFS=\"", role_name(next_role(paragraph, GPUIMG_LEVEL_PARAGRAPH)),
+           "\">\n");
     for (const TextElement &line : paragraph.children) {
       add_line(text, line);
     }
@@ -87,7 +113,10 @@ class AltoFormat : public TextFormat {
     for (size_t i = 0; i < words.size(); ++i) {
       append(text, "\t\t\t\t\t\t\t<String ID=\"string_", counts_[GPUIMG_LEVEL_WORD]++, "\" ",
              Position{words[i].box}, " WC=\"", Decimal{std::floor(words[i].confidence) / 100},
-             "\" CONTENT=\"", escape_xml(words[i].text), "\"/>");
+             "\" CONTENT=\"", escape_xml(words[i].text));
+      const std::string_view tag = names_of(language_of(words[i], language_)).tag;
+      append(text, tag.empty() ? "" : "\" LANG=\"", tag, "\"/>");
+      ++page_words_;
       if (i + 1 < words.size()) {
         add_space(text, words[i].box, words[i + 1].box);
       }
@@ -96,14 +125,18 @@ class AltoFormat : public TextFormat {
     text += "\t\t\t\t\t\t</TextLine>\n";
   }
 
+  std::string language_;
+  const PageStructure *structure_ = nullptr;  // of this page
+  size_t page_words_ = 0;                     // so far
   // Through the whole document: the schema wants each ID once.
   std::array<int64_t, Document::kLevels> counts_{};
+  int64_t pictures_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<TextFormat> make_alto_format() {
-  return std::make_unique<AltoFormat>();
+std::unique_ptr<TextFormat> make_alto_format(const std::string &language) {
+  return std::make_unique<AltoFormat>(language);
 }
 
 }  // namespace gpuimg

@@ -66,6 +66,16 @@ std::string escape_xml(std::string_view text) {
   return escape(text, xml_reference);
 }
 
+std::string escape_json(std::string_view text) {
+  return escape(text, [](char32_t code) {
+    return std::string_view(code == '"'    ? "\\\""
+                            : code == '\\' ? "\\\\"
+                            : code == '\n' ? "\\n"
+                            : code == '\t' ? "\\t"
+                                           : "");
+  });
+}
+
 std::string escape_cell(std::string_view text) {
   return escape(text,
                 [](char32_t code) { return std::string_view(code == '\t' || code == '\n' ? " " : ""); });

@@ -14,6 +14,8 @@ std::u32string printable_characters(std::string_view text);
 std::string printable(std::string_view text);
 // For XML's content or attributes.
 std::string escape_xml(std::string_view text);
+// For the inside of a JSON string.
+std::string escape_json(std::string_view text);
 // For a cell between tabs.
 std::string escape_cell(std::string_view text);
 

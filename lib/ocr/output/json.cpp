@@ -25,7 +25,8 @@ std::string text_or_null(const std::string &text) {
 }
 
 void add_place(std::string &text, const Box &box, double confidence) {
-  append(text, "\"box\":[", box.left, ',', box.top, ',', box.width, ',', box.height, "],\"confidence\":", Decimal{confidence});
+  append(text, "\"box\":[", box.left, ',', box.top, ',', box.width, ',', box.height,
+         "],\"confidence\":", Decimal{confidence});
 }
 
 template <class Items, class Add>
@@ -61,7 +62,8 @@ class PageJson {
       return;
     }
     const Table &table = region.table;
-    append(text_, ",\"rows\":", table.rows, ",\"columns\":", table.columns, ",\"header_rows\":", table.header_rows);
+    append(text_, ",\"rows\":", table.rows, ",\"columns\":", table.columns,
+           ",\"header_rows\":", table.header_rows);
     add_list(text_, "cells", table.cells, [&](const Cell &cell) {
       append(text_, "\"row\":", cell.row, ",\"column\":", cell.column, ",\"row_span\":", cell.row_span,
              ",\"column_span\":", cell.column_span, ',');
@@ -72,7 +74,8 @@ class PageJson {
 
   void add_children(const TextElement &parent, int level) {
     constexpr std::array kKeys = {"blocks", "paragraphs", "lines", "words"};
-    add_list(text_, kKeys.at(level), parent.children, [&](const TextElement &child) { add_element(child, level + 1); });
+    add_list(text_, kKeys.at(level), parent.children,
+             [&](const TextElement &child) { add_element(child, level + 1); });
   }
 
   void add_element(const TextElement &element, int level) {
@@ -84,14 +87,16 @@ class PageJson {
       if (const int cell = structure_.places[words_++].cell; cell >= 0) {
         append(text_, ",\"cell\":", cell);
       }
-      append(text_, ",\"text\":", Quoted{element.text}, ",\"language\":", Quoted{language_of(element, language_)});
+      append(text_, ",\"text\":", Quoted{element.text},
+             ",\"language\":", Quoted{language_of(element, language_)});
       return;
     }
     append(text_, ",\"role\":\"", role_name(structure_.regions[region].role), '"');
     if (level == GPUIMG_LEVEL_LINE) {
       const LineShape &shape = element.shape;
-      append(text_, ",\"text\":", Quoted{element.text}, ",\"direction\":\"", kDirections.at(static_cast<size_t>(element.direction)),
-             "\",\"baseline\":[", Decimal{shape.start_x}, ',', Decimal{shape.start_y}, ',', Decimal{shape.end_x}, ',',
+      append(text_, ",\"text\":", Quoted{element.text}, ",\"direction\":\"",
+             kDirections.at(static_cast<size_t>(element.direction)), "\",\"baseline\":[",
+             Decimal{shape.start_x}, ',', Decimal{shape.start_y}, ',', Decimal{shape.end_x}, ',',
              Decimal{shape.end_y}, "],\"x_height\":", Decimal{shape.x_height});
     }
     add_children(element, level);
@@ -112,15 +117,18 @@ class JsonFormat : public TextFormat {
 
  private:
   [[nodiscard]] std::string opening(const PageOrigin & /*first*/) const override {
-    return join("{\"schema\":", kSchemaVersion, ",\"software\":\"gpuimg ", gpuimg_version(), "\",\"pages\":[\n");
+    return join("{\"schema\":", kSchemaVersion, ",\"software\":\"gpuimg ", gpuimg_version(),
+                "\",\"pages\":[\n");
   }
 
   [[nodiscard]] std::string separator() const override { return ",\n"; }
 
-  void add_page(std::string &text, const PageOrigin &origin, const TextElement &page, int64_t number) override {
-    append(text, "{\"page\":", number, ",\"source\":", text_or_null(origin.path), ",\"error\":", text_or_null(origin.error),
-           ",\"width\":", page.box.width, ",\"height\":", page.box.height, ",\"dpi\":[", Decimal{origin.x_dpi}, ',',
-           Decimal{origin.y_dpi}, "],\"confidence\":", Decimal{page.confidence}, ",\"text\":", Quoted{page.text});
+  void add_page(std::string &text, const PageOrigin &origin, const TextElement &page,
+                int64_t number) override {
+    append(text, "{\"page\":", number, ",\"source\":", text_or_null(origin.path),
+           ",\"error\":", text_or_null(origin.error), ",\"width\":", page.box.width,
+           ",\"height\":", page.box.height, ",\"dpi\":[", Decimal{origin.x_dpi}, ',', Decimal{origin.y_dpi},
+           "],\"confidence\":", Decimal{page.confidence}, ",\"text\":", Quoted{page.text});
     PageJson(text, *origin.structure, language_).add(page);
     text += '}';
   }

@@ -80,22 +80,25 @@ class MarkdownFormat : public TextFormat {
   };
 
   struct Item {
-    size_t indent = 0;  // of its text
+    size_t indent = 0;        // of its text
     int64_t next_number = 0;  // 0 after a bullet
     char delimiter = '.';
   };
 
   [[nodiscard]] std::string open_text() const { return open_.start + escape_block(open_.text); }
 
-  void add_page(std::string &text, const PageOrigin &origin, const TextElement & /*page*/, int64_t /*number*/) override {
+  void add_page(std::string &text, const PageOrigin &origin, const TextElement & /*page*/,
+                int64_t /*number*/) override {
     // Words on either side of a page that failed or was left out are no sentence.
     open_.is_cut = open_.is_cut && origin.number == next_page_ && origin.error.empty();
     next_page_ = origin.number + 1;
     for (const Region &region : origin.structure->regions) {
-      if (region.role == GPUIMG_ROLE_HEADER || region.role == GPUIMG_ROLE_FOOTER || region.role == GPUIMG_ROLE_PICTURE) {
+      if (region.role == GPUIMG_ROLE_HEADER || region.role == GPUIMG_ROLE_FOOTER ||
+          region.role == GPUIMG_ROLE_PICTURE) {
         continue;
       }
-      if (open_.is_cut && region.role == GPUIMG_ROLE_PARAGRAPH && structure::starts_with_small_letter(region.text)) {
+      if (open_.is_cut && region.role == GPUIMG_ROLE_PARAGRAPH &&
+          structure::starts_with_small_letter(region.text)) {
         structure::append_line(open_.text, region.text);
         open_.is_cut = region.is_cut;
         continue;
@@ -124,8 +127,8 @@ class MarkdownFormat : public TextFormat {
     }
   }
 
-  // A viewer counts on from a list's first number. So one that is out of turn starts a new list, which another
-  // delimiter does. A label such as "(a)" stays in the text.
+  // A viewer counts on from a list's first number. So one that is out of turn starts a new list, which
+  // another delimiter does. A label such as "(a)" stays in the text.
   void open_item(const Region &region) {
     const size_t space = std::min(region.text.find(' '), region.text.size());
     const std::string_view word = std::string_view(region.text).substr(0, space);
@@ -136,7 +139,9 @@ class MarkdownFormat : public TextFormat {
     const bool is_in_turn = has_sibling && items_[depth].next_number == number + 1 - (is_numbered ? 1 : 0);
     const char last = has_sibling ? items_[depth].delimiter : ')';
     const char delimiter = !is_numbered ? ')' : is_in_turn ? last : last == '.' ? ')' : '.';
-    open_.start = !has_text_ ? "" : is_in_turn || (!has_sibling && depth > 0 && std::abs(number) == 1) ? "\n" : "\n\n";
+    open_.start = !has_text_                                                           ? ""
+                  : is_in_turn || (!has_sibling && depth > 0 && std::abs(number) == 1) ? "\n"
+                                                                                       : "\n\n";
     const size_t indent = depth > 0 ? items_[depth - 1].indent : 0;
     const std::string marker = is_numbered ? std::to_string(number) + delimiter + ' ' : "- ";
     append(open_.start, std::string(indent, ' '), marker);

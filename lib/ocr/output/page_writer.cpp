@@ -2,7 +2,7 @@
 
 #include "io/byte_sink.hpp"
 #include "io/folder_sink.hpp"
-#include "ocr/layout/preview.hpp"
+#include "ocr/output/preview.hpp"
 #include "ocr/output/searchable_pdf.hpp"
 #include "ocr/output/text_format.hpp"
 #include "ocr/page_image.hpp"
@@ -12,9 +12,9 @@ namespace {
 
 class TextWriter : public PageWriter {
  public:
-  TextWriter(const OutputRequest &request, const std::string &language)
+  TextWriter(const OutputRequest &request, const std::string &language, int64_t page_count)
       : first_page_(request.first_page),
-        format_(make_text_format(request.format, language)),
+        format_(make_text_format(request.format, language, page_count)),
         sink_(request.target) {}
 
   [[nodiscard]] bool is_slow() const override { return false; }
@@ -45,8 +45,8 @@ class PreviewWriter : public PageWriter {
     if (!origin.error.empty()) {
       return [] {};
     }
-    return [this, drawn = std::make_shared<Image>(
-                      draw_preview(read_scan(source_, origin.number), page, origin.unread.boxes))] {
+    return [this,
+            drawn = std::make_shared<Image>(draw_preview(read_scan(source_, origin.number), page, origin))] {
       sink_->write(drawn->view(), report_);
     };
   }
@@ -71,7 +71,7 @@ std::unique_ptr<PageWriter> make_page_writer(const OutputRequest &request, const
     case GPUIMG_OUTPUT_PREVIEW:
       return std::make_unique<PreviewWriter>(request.target.path, reading, page_count, report);
     default:
-      return std::make_unique<TextWriter>(request, reading.language);
+      return std::make_unique<TextWriter>(request, reading.language, page_count);
   }
 }
 

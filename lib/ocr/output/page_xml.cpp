@@ -22,25 +22,28 @@ void append_part(std::string &text, const Coords &coords) {
   const Box &box = coords.box;
   const int64_t right = box.left + box.width;
   const int64_t bottom = box.top + box.height;
-  append(text, "<Coords points=\"", box.left, ',', box.top, ' ', right, ',', box.top, ' ', right, ',', bottom, ' ',
-         box.left, ',', bottom, "\"/>");
+  append(text, "<Coords points=\"", box.left, ',', box.top, ' ', right, ',', box.top, ' ', right, ',', bottom,
+         ' ', box.left, ',', bottom, "\"/>");
 }
 
 void add_text(std::string &text, const std::string &content, double confidence) {
-  append(text, "<TextEquiv conf=\"", Decimal{confidence / 100, 4}, "\"><Unicode>", escape_xml(content), "</Unicode></TextEquiv>");
+  append(text, "<TextEquiv conf=\"", Decimal{confidence / 100, 4}, "\"><Unicode>", escape_xml(content),
+         "</Unicode></TextEquiv>");
 }
 
 Box around(const Box &a, const Box &b) {
   const int64_t left = std::min(a.left, b.left);
   const int64_t top = std::min(a.top, b.top);
-  return {left, top, std::max(a.left + a.width, b.left + b.width) - left, std::max(a.top + a.height, b.top + b.height) - top};
+  return {left, top, std::max(a.left + a.width, b.left + b.width) - left,
+          std::max(a.top + a.height, b.top + b.height) - top};
 }
 
 std::string now() {
   const std::time_t time = std::time(nullptr);
   std::tm parts{};
   std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&time, &parts))};
+  return {text.data(),
+          std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&time, &parts))};
 }
 
 // OCR-D wants each element within its parent, and its text to be that of its children.
@@ -72,27 +75,30 @@ class PageXml {
   }
 
   void add_region(const Region &region, const std::string &id) {
-    constexpr std::array kTypes = {"", "paragraph", "heading", "paragraph", "", "caption", "header", "footer"};
+    constexpr std::array kTypes = {"", "paragraph", "heading", "paragraph",
+                                   "", "caption",   "header",  "footer"};
     if (region.role == GPUIMG_ROLE_PICTURE) {
       append(text_, "    <ImageRegion id=\"", id, "\">", Coords{region.box}, "</ImageRegion>\n");
     } else if (region.role == GPUIMG_ROLE_TABLE) {
       add_table(region, id);
     } else {
       // eScriptorium and Transkribus read the type from `custom`.
-      append(text_, "    <TextRegion id=\"", id, "\" type=\"", kTypes.at(region.role), "\" custom=\"structure {type:",
-             role_name(region.role), ";", region.level > 0 ? join(" level:", region.level, ";") : "", "}\">", Coords{region.box}, '\n');
+      append(text_, "    <TextRegion id=\"", id, "\" type=\"", kTypes.at(region.role),
+             "\" custom=\"structure {type:", role_name(region.role), ";",
+             region.level > 0 ? join(" level:", region.level, ";") : "", "}\">", Coords{region.box}, '\n');
       add_lines(region);
     }
   }
 
   void add_table(const Region &region, const std::string &id) {
     const Table &table = region.table;
-    append(text_, "    <TableRegion id=\"", id, "\" rows=\"", table.rows, "\" columns=\"", table.columns, "\">",
-           Coords{with_words(region)}, '\n');
+    append(text_, "    <TableRegion id=\"", id, "\" rows=\"", table.rows, "\" columns=\"", table.columns,
+           "\">", Coords{with_words(region)}, '\n');
     for (const Cell &cell : table.cells) {
-      append(text_, "    <TextRegion id=\"", id, "_cell_", cell.row, '_', cell.column, "\">", Coords{with_words(cell)},
-             "<Roles><TableCellRole rowIndex=\"", cell.row, "\" columnIndex=\"", cell.column, "\" rowSpan=\"", cell.row_span,
-             "\" colSpan=\"", cell.column_span, "\" header=\"", cell.row < table.header_rows ? "true" : "false", "\"/></Roles>\n");
+      append(text_, "    <TextRegion id=\"", id, "_cell_", cell.row, '_', cell.column, "\">",
+             Coords{with_words(cell)}, "<Roles><TableCellRole rowIndex=\"", cell.row, "\" columnIndex=\"",
+             cell.column, "\" rowSpan=\"", cell.row_span, "\" colSpan=\"", cell.column_span, "\" header=\"",
+             cell.row < table.header_rows ? "true" : "false", "\"/></Roles>\n");
       add_lines(cell);
     }
     text_ += "    </TableRegion>\n";
@@ -102,7 +108,8 @@ class PageXml {
   void add_lines(const WordGroup &group) {
     std::string content;
     for (auto first = group.words.begin(); first != group.words.end();) {
-      const auto end = std::find_if(first, group.words.end(), [&](int word) { return words_[word].line != words_[*first].line; });
+      const auto end = std::find_if(first, group.words.end(),
+                                    [&](int word) { return words_[word].line != words_[*first].line; });
       append(content, content.empty() ? "" : "\n", add_line({first, end}));
       first = end;
     }
@@ -143,8 +150,8 @@ class PageXml {
     for (const int word : words) {
       box = around(box, words_[word].word->box);
     }
-    append(text_, "      <TextLine id=\"line_", lines_++, "\" readingDirection=\"", kDirections.at(static_cast<size_t>(line.direction)),
-           "\">", Coords{box});
+    append(text_, "      <TextLine id=\"line_", lines_++, "\" readingDirection=\"",
+           kDirections.at(static_cast<size_t>(line.direction)), "\">", Coords{box});
     add_baseline(line.shape, box);
     std::string content;
     double confidence = 0;
@@ -178,16 +185,18 @@ class PageXmlFormat : public TextFormat {
   explicit PageXmlFormat(const std::string &language) : language_(first_language(language)) {}
 
  private:
-  void add_page(std::string &text, const PageOrigin &origin, const TextElement &page, int64_t /*number*/) override {
+  void add_page(std::string &text, const PageOrigin &origin, const TextElement &page,
+                int64_t /*number*/) override {
     const std::string time = now();
     append(text, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<PcGts xmlns=\"", kNamespace,
-           "\" xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\" xsi:schemaLocation=\"", kNamespace, ' ', kNamespace,
-           "/pagecontent.xsd\">\n  <Metadata><Creator>gpuimg ", gpuimg_version(), "</Creator><Created>", time,
-           "</Created><LastChange>", time, "</LastChange></Metadata>\n  <Page imageFilename=\"", escape_xml(origin.path),
-           "\" imageWidth=\"", page.box.width, "\" imageHeight=\"", page.box.height, '"');
+           "\" xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\" xsi:schemaLocation=\"", kNamespace,
+           ' ', kNamespace, "/pagecontent.xsd\">\n  <Metadata><Creator>gpuimg ", gpuimg_version(),
+           "</Creator><Created>", time, "</Created><LastChange>", time,
+           "</LastChange></Metadata>\n  <Page imageFilename=\"", escape_xml(origin.path), "\" imageWidth=\"",
+           page.box.width, "\" imageHeight=\"", page.box.height, '"');
     if (origin.x_dpi > 0 && origin.y_dpi > 0) {
-      append(text, " imageXResolution=\"", Decimal{origin.x_dpi}, "\" imageYResolution=\"", Decimal{origin.y_dpi},
-             "\" imageResolutionUnit=\"PPI\"");
+      append(text, " imageXResolution=\"", Decimal{origin.x_dpi}, "\" imageYResolution=\"",
+             Decimal{origin.y_dpi}, "\" imageResolutionUnit=\"PPI\"");
     }
     text += ">\n";
     PageXml(text, page, language_).add(origin.structure->regions);

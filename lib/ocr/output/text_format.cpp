@@ -45,7 +45,8 @@ class TsvFormat : public TextFormat {
 
 }  // namespace
 
-std::unique_ptr<TextFormat> make_text_format(int32_t format, const std::string &language) {
+std::unique_ptr<TextFormat> make_text_format(int32_t format, const std::string &language,
+                                             int64_t page_count) {
   switch (format) {
     case GPUIMG_OUTPUT_TEXT:
       return std::make_unique<PlainFormat>();
@@ -54,13 +55,26 @@ std::unique_ptr<TextFormat> make_text_format(int32_t format, const std::string &
     case GPUIMG_OUTPUT_TSV:
       return std::make_unique<TsvFormat>();
     case GPUIMG_OUTPUT_ALTO:
-      return make_alto_format();
+      return make_alto_format(language);
+    case GPUIMG_OUTPUT_MARKDOWN:
+      return make_markdown_format();
+    case GPUIMG_OUTPUT_JSON:
+      return make_json_format(language);
+    case GPUIMG_OUTPUT_PAGE_XML:
+      check_argument(page_count == 1, "PAGE XML holds one page, but there are ", page_count,
+                     "; ask for each page by itself");
+      return make_page_xml_format(language);
     default:
       fail(
           GPUIMG_ERROR_ARGUMENT, "format is ", format,
-          ", which is not text, hOCR, TSV or ALTO; a PDF or a preview needs the pages' pixels, so ask for it "
-          "among the call's outputs");
+          ", which is no format of text; a PDF or a preview needs the pages' pixels, so ask for it among the "
+          "call's outputs");
   }
+}
+
+bool shows_structure(int32_t format) {
+  return format != GPUIMG_OUTPUT_TEXT && format != GPUIMG_OUTPUT_TSV && format != GPUIMG_OUTPUT_PDF &&
+         format != GPUIMG_OUTPUT_TEXT_ONLY_PDF;
 }
 
 }  // namespace gpuimg

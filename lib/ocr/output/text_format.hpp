@@ -7,7 +7,7 @@
 
 namespace gpuimg {
 
-// Lays out one document, a page at a time, as Tesseract 5 does.
+// Lays out one document, a page at a time.
 class TextFormat {
  public:
   virtual ~TextFormat() = default;
@@ -30,10 +30,16 @@ class TextFormat {
   bool has_begun_ = false;
 };
 
-// Refuses a GPUIMG_OUTPUT_ value that is not text. `language` is as Tesseract's -l.
-std::unique_ptr<TextFormat> make_text_format(int32_t format, const std::string &language);
+// Refuses a GPUIMG_OUTPUT_ value that is not text, or cannot hold the pages. `language` is as Tesseract's -l.
+std::unique_ptr<TextFormat> make_text_format(int32_t format, const std::string &language, int64_t page_count);
 
-std::unique_ptr<TextFormat> make_alto_format();
+// Whether the pages for a GPUIMG_OUTPUT_ value must come with their structure.
+bool shows_structure(int32_t format);
+
+std::unique_ptr<TextFormat> make_alto_format(const std::string &language);
 std::unique_ptr<TextFormat> make_hocr_format(const std::string &language);
+std::unique_ptr<TextFormat> make_json_format(const std::string &language);
+std::unique_ptr<TextFormat> make_markdown_format();
+std::unique_ptr<TextFormat> make_page_xml_format(const std::string &language);
 
 }  // namespace gpuimg

@@ -2,6 +2,7 @@ pkg_check_modules(OWN_TEXT_XML REQUIRED IMPORTED_TARGET GLOBAL pugixml)
 
 target_sources(gpuimg_ocr PRIVATE
   own_text.cpp
+  page_artwork.cpp
   page_loader.cpp
   page_words.cpp
   pdf_pages.cpp

@@ -133,10 +133,15 @@ TextElement read_line(const pugi::xml_node &node, double scale) {
   }
   const int turns = quarter_turns_of(words);
   words = join_touching(std::move(words), turns);
-  if (!std::all_of(words.begin(), words.end(), is_ascii)) {
+  const bool is_plain = std::all_of(words.begin(), words.end(), is_ascii);
+  if (!is_plain) {
     put_in_reading_order(words);
   }
-  return own_line(std::move(words), turns);
+  TextElement line = own_line(std::move(words), turns);
+  if (!is_plain && is_mostly_right_to_left(decode_utf8(line.text))) {
+    line.direction = TextDirection::right_to_left;
+  }
+  return line;
 }
 
 void add_unless_empty(TextElement &parent, TextElement child) {

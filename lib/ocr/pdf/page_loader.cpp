@@ -77,6 +77,8 @@ PageLoader::PageLoader(PdfFile &pdf, const InputFile &file, Programs &programs, 
       is_wanted_(std::move(is_wanted)),
       found_(pdf.page(page)),
       loaded_{.raster = raster_of(found_),
+              .artwork = found_.artwork,
+              .pictures = found_.pictures,
               .repeats_pictures = repeats_pictures(found_, page),
               .pictures_key = found_.pictures_key,
               .damage = found_.damage} {

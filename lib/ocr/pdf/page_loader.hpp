@@ -7,6 +7,8 @@ namespace gpuimg {
 // What is known of a PDF's page while the engine reads its picture.
 struct LoadedPage {
   PdfRaster raster;  // in whose pixels all boxes are
+  std::shared_ptr<const PdfArtwork> artwork;
+  std::vector<PdfRectangle> pictures;
   TextElement own_text;
   std::string plain_text;              // in its place, where no boxes are needed
   std::optional<Affine> from_picture;  // nothing if the engine got none

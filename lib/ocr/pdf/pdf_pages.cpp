@@ -3,6 +3,7 @@
 #include "core/utf8.hpp"
 #include "io/bilevel.hpp"
 #include "io/pdf/reader.hpp"
+#include "ocr/pdf/page_artwork.hpp"
 #include "ocr/pdf/page_words.hpp"
 
 namespace gpuimg {
@@ -218,6 +219,9 @@ std::optional<PdfPages::Completed> PdfPages::complete(const PageOrigin &origin,
   }
   finish_page(completed.text, {0, 0, loaded.raster.width, loaded.raster.height});
   completed.text.text += loaded.plain_text;
+  if (settings_.needs_artwork) {
+    completed.origin.artwork = page_artwork(loaded, origin.artwork.get());
+  }
   if (!loaded.damage.empty() && damaged_pages_++ == 0) {
     first_damage_ = join(describe(origin.number), ": ", loaded.damage);
   }

@@ -20,6 +20,7 @@ class PdfPages : public PageSource {
     bool skips_ocr_layers = false;     // pages that have one are wanted by no output, and come back empty
     bool keeps_invisible_text = true;  // so the words that it has already are not among the `recognised`
     bool needs_boxes = true;           // otherwise a page may come back with only its `text`
+    bool needs_artwork = false;
   };
 
   // A PDF's page when it has been read.

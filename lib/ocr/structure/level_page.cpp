@@ -45,12 +45,14 @@ Affine turn_of(const TextElement &page) {
     const LineShape &shape = line.shape;
     const double angle = angle_of(shape);
     const auto quarters = static_cast<int>(std::lround(angle / kQuarter));
-    angles.at((quarters + 4) % 4).emplace_back(angle - quarters * kQuarter,
-                                               std::hypot(shape.end_x - shape.start_x, shape.end_y - shape.start_y));
+    angles.at((quarters + 4) % 4)
+        .emplace_back(angle - quarters * kQuarter,
+                      std::hypot(shape.end_x - shape.start_x, shape.end_y - shape.start_y));
     letters.at((quarters + 4) % 4) += line.text.size();
   });
   const auto quarters = std::max_element(letters.begin(), letters.end()) - letters.begin();
-  const double angle = static_cast<double>(quarters) * kQuarter + weighted_median(std::move(angles.at(quarters)));
+  const double angle =
+      static_cast<double>(quarters) * kQuarter + weighted_median(std::move(angles.at(quarters)));
   return {.xx = std::cos(angle), .xy = -std::sin(angle), .yx = std::sin(angle), .yy = std::cos(angle)};
 }
 
@@ -67,7 +69,9 @@ Area level_area(const Box &box, const Affine &to_level) {
   const bool is_known = std::abs(determinant) > kLeastDeterminant;
   const double along = is_known ? (width * cosine - height * sine) / determinant : std::max(width, height);
   const double across = is_known ? (height * cosine - width * sine) / determinant : 1;
-  const auto around = [](double middle, double size) { return Span{middle, middle}.grown(std::max(size, 1.0) / 2); };
+  const auto around = [](double middle, double size) {
+    return Span{middle, middle}.grown(std::max(size, 1.0) / 2);
+  };
   return {around(to_level.x(x, y), along), around(to_level.y(x, y), across)};
 }
 
@@ -114,7 +118,6 @@ void add_line(const TextElement &source, Line line, const Affine &to_level, Leve
                           .line = static_cast<int>(page.lines.size()),
                           .follows_space = read == 0 || place != read,
                           .is_turned = is_turned,
-                          .is_bar = word.text == "|",
                           .is_number = is_number(word.text),
                           .has_small_letter = has_small_letter(word.text)});
     read = place == std::string::npos ? read : place + word.text.size();
@@ -150,7 +153,8 @@ std::vector<Rule> joined(std::vector<Rule> pieces, double em) {
   std::sort(pieces.begin(), pieces.end(), by_place);
   std::vector<Rule> rules;
   for (auto first = pieces.begin(), end = first; first != pieces.end(); first = end) {
-    for (++end; end != pieces.end() && end->at - end[-1].at <= kBeside * em && end->at - first->at <= 2 * kBeside * em;) {
+    for (++end; end != pieces.end() && end->at - end[-1].at <= kBeside * em &&
+                end->at - first->at <= 2 * kBeside * em;) {
       ++end;
     }
     std::sort(first, end, [](const Rule &a, const Rule &b) { return a.along.from < b.along.from; });
@@ -225,6 +229,11 @@ LevelPage level_page(const TextElement &text, const Artwork &artwork) {
   page.em = sizes.empty() ? page.paper.y.length() / kLinesOfBlankPage : weighted_median(std::move(sizes));
   mark_bold(artwork.bold_text, page.words);
   add_rules(artwork.rules, to_level, page);
+  for (Word &word : page.words) {
+    constexpr double kBeyondBar = 0.45;  // of three ems, of which a printed bar has a third
+    word.is_rule = word.text() == "|" && ruled_share(page.upright_rules, word.ink.x.grown(word.em / 4),
+                                                     Span{word.y, word.y}.grown(1.5 * word.em)) > kBeyondBar;
+  }
   for (const Box &picture : artwork.pictures) {
     page.pictures.push_back(level_area(picture, to_level));
   }
@@ -232,9 +241,10 @@ LevelPage level_page(const TextElement &text, const Artwork &artwork) {
 }
 
 std::span<const Rule> rules_at(std::span<const Rule> rules, const Span &places) {
-  const auto first =
-      std::partition_point(rules.begin(), rules.end(), [&](const Rule &rule) { return rule.at < places.from; });
-  return {first, std::partition_point(first, rules.end(), [&](const Rule &rule) { return rule.at <= places.to; })};
+  const auto first = std::partition_point(rules.begin(), rules.end(),
+                                          [&](const Rule &rule) { return rule.at < places.from; });
+  return {first,
+          std::partition_point(first, rules.end(), [&](const Rule &rule) { return rule.at <= places.to; })};
 }
 
 double ruled_share(std::span<const Rule> rules, const Span &places, const Span &along) {

@@ -50,7 +50,7 @@ struct Word {
   bool follows_space = true;
   bool is_bold = false;
   bool is_turned = false;  // against the page's other text
-  bool is_bar = false;     // perhaps a rule that was read as a character
+  bool is_rule = false;    // an upright one that was read as a character
   bool is_number = false;
   bool has_small_letter = false;
 
@@ -76,10 +76,10 @@ struct LevelPage {
   Affine to_input;
   Box input;
   Area paper;
-  double em = 0;  // of most of the text
+  double em = 0;            // of most of the text
   std::vector<Word> words;  // as words_of() has them
   std::vector<Line> lines;
-  std::vector<Rule> level_rules;  // from top to bottom
+  std::vector<Rule> level_rules;    // from top to bottom
   std::vector<Rule> upright_rules;  // from left to right
   std::vector<Area> pictures;
 

@@ -36,8 +36,8 @@ void join_pieces(const LevelPage &page, std::vector<Line> &lines) {
     for (int k = i + 1; !line.words.empty() && k < std::min(count, i + (marks ? kReach : 2)); ++k) {
       Line &next = lines[k];
       const double gap = (next.x.from - line.x.to) / line.em;
-      if (!next.words.empty() && std::abs(next.y - line.y) < kSameHeight * std::max(line.em, next.em) && gap > -kIndent &&
-          (marks ? gap < kAfterMarker : gap < kWidestSpace && next.block == line.block)) {
+      if (!next.words.empty() && std::abs(next.y - line.y) < kSameHeight * std::max(line.em, next.em) &&
+          gap > -kIndent && (marks ? gap < kAfterMarker : gap < kWidestSpace && next.block == line.block)) {
         next.words.insert(next.words.begin(), line.words.begin(), line.words.end());
         next.x.include(line.x);
         line.words.clear();
@@ -122,8 +122,9 @@ class Splitter {
     }
     const Word &word = first_word(line);
     // A bullet is often read as the letter that looks most like it.
-    const bool is_round = (word.text() == "o" || word.text() == "e" || word.text() == "©" || word.text() == "»") &&
-                          page_.words[line.words[1]].ink.x.from - word.ink.x.to > kIndent * line.em;
+    const bool is_round =
+        (word.text() == "o" || word.text() == "e" || word.text() == "©" || word.text() == "»") &&
+        page_.words[line.words[1]].ink.x.from - word.ink.x.to > kIndent * line.em;
     return is_round ? Marker::bullet : marker_of(word.text());
   }
 
@@ -135,7 +136,8 @@ class Splitter {
     for (size_t i = index; i > 0 && index - i < kReach && is_under(lines_[i - 1], lines_[i]); --i) {
       margin = std::max(margin, along(line, lines_[i - 1].x).to);
     }
-    for (size_t i = index + 1; i < lines_.size() && i - index <= kReach && is_under(lines_[i - 1], lines_[i]); ++i) {
+    for (size_t i = index + 1; i < lines_.size() && i - index <= kReach && is_under(lines_[i - 1], lines_[i]);
+         ++i) {
       margin = std::max(margin, along(line, lines_[i].x).to);
     }
     return margin;
@@ -162,29 +164,34 @@ class Splitter {
     const std::string &ending = last_word(upper).text();
     const bool is_mid_sentence = !ends_sentence(ending) && starts_with_small_letter(first_word(line).text());
     const double step = (line.y - upper.y) / std::max(em, page_.em);
-    if (!is_under(upper, line) || step > kExtraSpace * leading_ * (is_mid_sentence ? kOtherSize : 1) || ends_after_tab(upper)) {
+    if (!is_under(upper, line) || step > kExtraSpace * leading_ * (is_mid_sentence ? kOtherSize : 1) ||
+        ends_after_tab(upper)) {
       return false;
     }
     const double room = (margin_near(index - 1) - end_of(upper) - first_word(line).ink.x.length()) / em;
     if (marker_at(line) != Marker::none &&
-        (marker_at(lines_[first]) == marker_at(line) || room > 1 || ending.ends_with(':') || ending.ends_with(';') ||
-         (marker_at(line) == Marker::bullet && !is_nil(first_word(line).text())) ||
-         (marker_at(lines_[first]) != Marker::none && std::abs(start_of(line) - start_of(upper)) > kIndent * em) ||
+        (marker_at(lines_[first]) == marker_at(line) || room > 1 || ending.ends_with(':') ||
+         ending.ends_with(';') || (marker_at(line) == Marker::bullet && !is_nil(first_word(line).text())) ||
+         (marker_at(lines_[first]) != Marker::none &&
+          std::abs(start_of(line) - start_of(upper)) > kIndent * em) ||
          (upper.paragraph != line.paragraph && ends_sentence(ending)) || is_bold(upper) != is_bold(line))) {
       return false;
     }
     const bool is_centred = std::abs(upper.x.middle() - line.x.middle()) < kIndent * em &&
                             std::abs(upper.x.from - line.x.from) > kIndent * em;
-    if (is_mid_sentence && marker_at(line) == Marker::none && (room < kTab * kWidestSpace || is_centred || is_bold(upper))) {
+    if (is_mid_sentence && marker_at(line) == Marker::none &&
+        (room < kTab * kWidestSpace || is_centred || is_bold(upper))) {
       return em < 2 * std::min(upper.em, line.em);
     }
     if (em > kOtherSize * std::min(upper.em, line.em) && (room > 0 || index - first < 3)) {
       return false;
     }
-    if (is_bold(upper) != is_bold(line) && (is_bold(upper) ? is_bold(lines_[first]) : ends_sentence(ending))) {
+    if (is_bold(upper) != is_bold(line) &&
+        (is_bold(upper) ? is_bold(lines_[first]) : ends_sentence(ending))) {
       return false;
     }
-    if (is_centred && (is_bold(line) || em > kOtherSize * page_.em || starts_caption(text_of(page_, lines_[first].words)))) {
+    if (is_centred && (is_bold(line) || em > kOtherSize * page_.em ||
+                       starts_caption(text_of(page_, lines_[first].words)))) {
       return !starts_caption(text_of(page_, line.words));
     }
     return room < (ends_sentence(ending) ? 1 : kTab) && !is_indented(first, index);
@@ -200,7 +207,8 @@ class Splitter {
       return marker_at(upper) == Marker::none && has_ended && upper.paragraph != line.paragraph;
     }
     const bool hangs = start_of(lines_[first + 1]) - start_of(lines_[first]) > kIndent * line.em;
-    return (hangs && indent < -kIndent) || ((indent > kIndent || upper.paragraph != line.paragraph) && has_ended);
+    return (hangs && indent < -kIndent) ||
+           ((indent > kIndent || upper.paragraph != line.paragraph) && has_ended);
   }
 
   [[nodiscard]] Passage passage_of(size_t first, size_t end) const {
@@ -219,7 +227,8 @@ class Splitter {
     constexpr double kNarrowestColumn = 9;  // ems
     const Line &last = lines_[end - 1];
     passage.is_cut = !ends_sentence(passage.text) && last.x.length() > kNarrowestColumn * last.em &&
-                     margin_near(end - 1) - end_of(last) < kAfterMarker * last.em && !passage.text.ends_with(':');
+                     margin_near(end - 1) - end_of(last) < kAfterMarker * last.em &&
+                     !passage.text.ends_with(':');
     return passage;
   }
 

@@ -17,7 +17,7 @@ struct PassageMeasures {
   bool is_bold = false;
   bool is_capitals = false;
   bool is_centred = false;
-  bool is_sentence = false;  // it starts or ends as running text does
+  bool is_sentence = false;   // it starts or ends as running text does
   bool stands_apart = false;  // with extra space above it
   Marker marker = Marker::none;
   int section_depth = 0;
@@ -59,8 +59,10 @@ constexpr RoleRule margin_rule(const PassageMeasures &found) {
   if (found.is_repeated && found.size < kLargest && found.clearance > 0.4) {
     return RoleRule::repeated;
   }
-  const bool is_quiet = found.size < 0.97 && !found.is_bold && !found.is_sentence && found.marker == Marker::none;
-  return is_quiet && found.lines == 1 && found.margin < 0.07 && found.clearance > 1.5 ? RoleRule::in_margin : RoleRule::plain;
+  const bool is_quiet =
+      found.size < 0.97 && !found.is_bold && !found.is_sentence && found.marker == Marker::none;
+  return is_quiet && found.lines == 1 && found.margin < 0.07 && found.clearance > 1.5 ? RoleRule::in_margin
+                                                                                      : RoleRule::plain;
 }
 
 constexpr RoleRule role_rule(const PassageMeasures &found) {
@@ -77,8 +79,9 @@ constexpr RoleRule role_rule(const PassageMeasures &found) {
       (found.is_centred || found.size < 0.9) && !found.is_bold) {
     return RoleRule::under_picture;
   }
-  const bool may_head = found.lines <= 4 && found.words <= 24 && found.letters > 2 && found.letters > found.words &&
-                        found.marker != Marker::bullet && found.confidence > kSureEnough;
+  const bool may_head = found.lines <= 4 && found.words <= 24 && found.letters > 2 &&
+                        found.letters > found.words && found.marker != Marker::bullet &&
+                        found.confidence > kSureEnough;
   if (may_head && found.size > (found.is_sentence || found.is_in_picture ? kMuchLarger : kLarger)) {
     return RoleRule::large;
   }
@@ -89,7 +92,8 @@ constexpr RoleRule role_rule(const PassageMeasures &found) {
     if (found.section_depth > 1 && found.lines == 1 && found.stands_apart) {
       return RoleRule::numbered_section;
     }
-    if (found.is_capitals && found.lines <= 2 && found.stands_apart && (found.is_centred || found.words <= 6)) {
+    if (found.is_capitals && found.lines <= 2 && found.stands_apart &&
+        (found.is_centred || found.words <= 6)) {
       return RoleRule::capitals;
     }
   }

@@ -26,10 +26,13 @@ double text_size(const LevelPage &page, const std::vector<Passage> &passages) {
 bool has_page_number(const LevelPage &page, const Passage &passage) {
   constexpr double kSetOff = 0.9;  // ems
   const std::vector<int> &words = passage.lines[0].words;
-  const auto is_page = [&](size_t at) { return page_number(page.words[words[at]].text()) && !is_year(page.words[words[at]].text()); };
+  const auto is_page = [&](size_t at) {
+    return page_number(page.words[words[at]].text()) && !is_year(page.words[words[at]].text());
+  };
   const auto is_set_off = [&](size_t at, size_t beside) {
     const Word &other = page.words[words[beside]];
-    return is_page(at) && (-other.ink.x.overlap(page.words[words[at]].ink.x) > kSetOff * passage.em || other.text() == "|");
+    return is_page(at) &&
+           (-other.ink.x.overlap(page.words[words[at]].ink.x) > kSetOff * passage.em || other.text() == "|");
   };
   if (page_number(passage.text) || words.size() == 1) {
     const size_t dash = passage.text.find('-');  // as in "A-12"
@@ -48,8 +51,9 @@ bool has_page_number(const LevelPage &page, const Passage &passage) {
 }
 
 // Fills in the measures of the passages in the page's first or last row.
-void measure_edge(const LevelPage &page, const std::vector<Passage> &passages, const std::vector<Area> &tables, Edge edge,
-                  const EarlierPages &earlier, std::vector<PassageMeasures> &measures) {
+void measure_edge(const LevelPage &page, const std::vector<Passage> &passages,
+                  const std::vector<Area> &tables, Edge edge, const EarlierPages &earlier,
+                  std::vector<PassageMeasures> &measures) {
   constexpr double kLowestPage = 25;  // ems; less is a cutting, which has no margins
   const auto inward = [&](const Span &y) { return edge == Edge::top ? y : Span{-y.to, -y.from}; };
   const auto is_level = [&](size_t i) { return !page.words[passages[i].lines[0].words[0]].is_turned; };
@@ -84,9 +88,10 @@ void measure_edge(const LevelPage &page, const std::vector<Passage> &passages, c
     found.margin = (inward(passages[i].area.y).from - inward(page.paper.y).from) / page.paper.y.length();
     found.clearance = (rest - inward(passages[i].area.y).to) / page.em;
     found.row_has_page_number = has_number;
-    found.is_repeated = letters.size() > 2 && std::any_of(earlier.edge_texts.begin(), earlier.edge_texts.end(), [&](const auto &texts) {
-      return std::count(texts.begin(), texts.end(), letters) > 0;
-    });
+    found.is_repeated =
+        letters.size() > 2 &&
+        std::any_of(earlier.edge_texts.begin(), earlier.edge_texts.end(),
+                    [&](const auto &texts) { return std::count(texts.begin(), texts.end(), letters) > 0; });
   }
 }
 
@@ -100,13 +105,15 @@ PassageMeasures measure_passage(const LevelPage &page, const Passage &passage, c
       .lines = static_cast<int>(passage.lines.size()),
       .letters = count_letters(text),
       .is_bold = passage.is_bold,
-      .is_centred = std::abs(area.x.middle() - text_width.middle()) < 2 * passage.em && area.x.from > text_width.from + passage.em,
+      .is_centred = std::abs(area.x.middle() - text_width.middle()) < 2 * passage.em &&
+                    area.x.from > text_width.from + passage.em,
       .stands_apart = before == nullptr || -before->area.y.overlap(area.y) > kApart * passage.em,
       .marker = passage.marker,
       .section_depth = section_depth(page.words[passage.lines[0].words[0]].text()),
       .names_figure = starts_caption(text)};
   found.is_capitals = !has_small_letter(text) && has_small_letter(lower_case_letters(text));
-  found.is_sentence = (starts_with_small_letter(text) && passage.marker == Marker::none) || text.ends_with(',') || text.ends_with(';') ||
+  found.is_sentence = (starts_with_small_letter(text) && passage.marker == Marker::none) ||
+                      text.ends_with(',') || text.ends_with(';') ||
                       (ends_sentence(text) && !text.ends_with('?') && !found.is_capitals);
   for (const Line &line : passage.lines) {
     for (const int word : line.words) {
@@ -118,7 +125,8 @@ PassageMeasures measure_passage(const LevelPage &page, const Passage &passage, c
     if (Span{picture.y.to - passage.em, picture.y.to + kUnder * passage.em}.holds(area.y.from) &&
         picture.x.overlap(area.x) > 0.7 * area.x.length()) {
       found.is_under_picture = true;
-      found.is_centred = std::abs(area.x.middle() - picture.x.middle()) < 2 * passage.em && area.x.from > picture.x.from + passage.em;
+      found.is_centred = std::abs(area.x.middle() - picture.x.middle()) < 2 * passage.em &&
+                         area.x.from > picture.x.from + passage.em;
     }
   }
   return found;
@@ -137,19 +145,25 @@ int compare(const EarlierPages::HeadingStyle &a, const EarlierPages::HeadingStyl
 void set_heading_levels(const std::vector<PassageMeasures> &measures, std::vector<Region> &regions,
                         std::vector<EarlierPages::HeadingStyle> &styles) {
   constexpr double kTitle = 1.35;
-  const auto style_of = [&](size_t i) { return EarlierPages::HeadingStyle{measures[i].size, measures[i].is_capitals}; };
+  const auto style_of = [&](size_t i) {
+    return EarlierPages::HeadingStyle{measures[i].size, measures[i].is_capitals};
+  };
   for (size_t i = 0; i < regions.size(); ++i) {
     if (regions[i].role == GPUIMG_ROLE_HEADING && styles.size() < kMostStyles &&
-        std::all_of(styles.begin(), styles.end(), [&](const auto &style) { return compare(style, style_of(i)) != 0; })) {
+        std::all_of(styles.begin(), styles.end(),
+                    [&](const auto &style) { return compare(style, style_of(i)) != 0; })) {
       styles.push_back(style_of(i));
     }
   }
-  const bool has_title = std::any_of(styles.begin(), styles.end(), [](const auto &style) { return style.size > kTitle; });
+  const bool has_title =
+      std::any_of(styles.begin(), styles.end(), [](const auto &style) { return style.size > kTitle; });
   for (size_t i = 0; i < regions.size(); ++i) {
     if (regions[i].role == GPUIMG_ROLE_HEADING) {
-      const auto above = std::count_if(styles.begin(), styles.end(), [&](const auto &style) { return compare(style, style_of(i)) > 0; });
+      const auto above = std::count_if(styles.begin(), styles.end(),
+                                       [&](const auto &style) { return compare(style, style_of(i)) > 0; });
       const int depth = measures[i].section_depth;
-      regions[i].level = std::min(std::max(static_cast<int>(above) + (has_title ? 1 : 2), depth > 1 ? depth + 1 : 1), kDeepestLevel);
+      regions[i].level = std::min(
+          std::max(static_cast<int>(above) + (has_title ? 1 : 2), depth > 1 ? depth + 1 : 1), kDeepestLevel);
     }
   }
 }
@@ -158,7 +172,8 @@ void set_list_depths(const std::vector<Passage> &passages, std::vector<Region> &
   std::vector<double> indents;
   for (size_t i = 0; i < regions.size(); ++i) {
     const Passage &item = passages[i];
-    if (regions[i].role != GPUIMG_ROLE_LIST_ITEM || (i > 0 && item.area.y.from < passages[i - 1].area.y.from)) {
+    if (regions[i].role != GPUIMG_ROLE_LIST_ITEM ||
+        (i > 0 && item.area.y.from < passages[i - 1].area.y.from)) {
       indents.clear();
     }
     if (regions[i].role != GPUIMG_ROLE_LIST_ITEM) {
@@ -176,8 +191,9 @@ void set_list_depths(const std::vector<Passage> &passages, std::vector<Region> &
 
 }  // namespace
 
-std::vector<Region> give_roles(const LevelPage &page, const std::vector<Passage> &passages, const std::vector<Area> &tables,
-                               const std::vector<Area> &pictures, EarlierPages &earlier) {
+std::vector<Region> give_roles(const LevelPage &page, const std::vector<Passage> &passages,
+                               const std::vector<Area> &tables, const std::vector<Area> &pictures,
+                               EarlierPages &earlier) {
   Span width;
   for (const Line &line : page.lines) {
     width.include(line.x);
@@ -185,7 +201,8 @@ std::vector<Region> give_roles(const LevelPage &page, const std::vector<Passage>
   const double size = text_size(page, passages);
   std::vector<PassageMeasures> measures;
   for (size_t i = 0; i < passages.size(); ++i) {
-    measures.push_back(measure_passage(page, passages[i], i > 0 ? &passages[i - 1] : nullptr, pictures, width));
+    measures.push_back(
+        measure_passage(page, passages[i], i > 0 ? &passages[i - 1] : nullptr, pictures, width));
     measures.back().size = passages[i].em / size;
   }
   for (const Edge edge : {Edge::top, Edge::bottom}) {

@@ -14,12 +14,14 @@ struct EarlierPages {
     bool is_capitals = false;
   };
 
-  std::deque<std::vector<std::string>> edge_texts;  // of each of the last few: the letters of its first and last rows
+  std::deque<std::vector<std::string>>
+      edge_texts;  // of each of the last few: the letters of its first and last rows
   std::vector<HeadingStyle> heading_styles;
 };
 
 // A region for each passage, with its role and level.
-std::vector<Region> give_roles(const LevelPage &page, const std::vector<Passage> &passages, const std::vector<Area> &tables,
-                               const std::vector<Area> &pictures, EarlierPages &earlier);
+std::vector<Region> give_roles(const LevelPage &page, const std::vector<Passage> &passages,
+                               const std::vector<Area> &tables, const std::vector<Area> &pictures,
+                               EarlierPages &earlier);
 
 }  // namespace gpuimg::structure

@@ -45,6 +45,8 @@ struct Table {
 struct Region : WordGroup {
   int32_t role = GPUIMG_ROLE_PARAGRAPH;
   int32_t level = 0;
+  bool has_bullet = false;  // as its first word
+  bool is_cut = false;      // it may go on in the next column or page
   Table table;
 };
 

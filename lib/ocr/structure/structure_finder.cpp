@@ -13,7 +13,7 @@ namespace {
 // Parts that touch are one picture. What is small, or lies behind much text, is none.
 std::vector<Area> settle_pictures(const LevelPage &page, const std::vector<Area> &tables) {
   constexpr size_t kMostParts = 500;
-  constexpr double kSmallest = 3;    // ems
+  constexpr double kSmallest = 3;     // ems
   constexpr double kMostText = 0.12;  // of its area
   const auto is_ground = [&](const Area &area) {
     double text = 0;
@@ -21,7 +21,9 @@ std::vector<Area> settle_pictures(const LevelPage &page, const std::vector<Area>
       text += area.shared(word.ink);
     }
     return text > kMostText * area.size() ||
-           std::any_of(tables.begin(), tables.end(), [&](const Area &table) { return 2 * table.shared(area) > std::min(area.size(), table.size()); });
+           std::any_of(tables.begin(), tables.end(), [&](const Area &table) {
+             return 2 * table.shared(area) > std::min(area.size(), table.size());
+           });
   };
   std::vector<Area> pictures;
   for (size_t i = 0; i < std::min(page.pictures.size(), kMostParts); ++i) {
@@ -31,7 +33,8 @@ std::vector<Area> settle_pictures(const LevelPage &page, const std::vector<Area>
     }
     for (size_t count = 0; std::exchange(count, pictures.size()) != pictures.size();) {
       std::erase_if(pictures, [&](const Area &other) {
-        const bool touches = other.x.overlap(whole.x) > -page.em / 2 && other.y.overlap(whole.y) > -page.em / 2;
+        const bool touches =
+            other.x.overlap(whole.x) > -page.em / 2 && other.y.overlap(whole.y) > -page.em / 2;
         whole.include(touches ? other : whole);
         return touches;
       });
@@ -41,7 +44,8 @@ std::vector<Area> settle_pictures(const LevelPage &page, const std::vector<Area>
   std::erase_if(pictures, [&](const Area &area) {
     return std::min(area.x.length(), area.y.length()) < kSmallest * page.em || is_ground(area);
   });
-  std::sort(pictures.begin(), pictures.end(), [](const Area &a, const Area &b) { return a.y.from < b.y.from; });
+  std::sort(pictures.begin(), pictures.end(),
+            [](const Area &a, const Area &b) { return a.y.from < b.y.from; });
   return pictures;
 }
 
@@ -97,7 +101,8 @@ size_t place_for(const Area &area, const std::vector<Area> &areas) {
   });
   const auto next = static_cast<size_t>(below - areas.begin());
   // What is above may run across several columns, and what is below then tells which one this is in.
-  const bool is_across = nearest < next && next < areas.size() && areas[nearest].x.length() > 1.5 * areas[next].x.length();
+  const bool is_across =
+      nearest < next && next < areas.size() && areas[nearest].x.length() > 1.5 * areas[next].x.length();
   return nearest == areas.size() || is_across ? next : nearest + 1;
 }
 
@@ -107,7 +112,8 @@ PageStructure find_structure(const LevelPage &page, EarlierPages &earlier, const
   std::vector<bool> is_in_table(page.words.size());
   for (FoundTable &found : find_tables(page, log)) {
     tables.push_back(found.area);
-    for (const int word : insets.emplace_back(tables.back(), table_region(page, std::move(found))).second.words) {
+    for (const int word :
+         insets.emplace_back(tables.back(), table_region(page, std::move(found))).second.words) {
       is_in_table[word] = true;
     }
   }
@@ -122,7 +128,8 @@ PageStructure find_structure(const LevelPage &page, EarlierPages &earlier, const
     fill_in(page, passages[i], structure.regions[i]);
     areas.push_back(passages[i].area);
   }
-  std::stable_sort(insets.begin(), insets.end(), [](const auto &a, const auto &b) { return a.first.y.from < b.first.y.from; });
+  std::stable_sort(insets.begin(), insets.end(),
+                   [](const auto &a, const auto &b) { return a.first.y.from < b.first.y.from; });
   for (auto &[area, region] : insets) {
     const auto place = static_cast<ptrdiff_t>(place_for(area, areas));
     areas.insert(areas.begin() + place, area);
@@ -147,14 +154,15 @@ PageStructure find_structure(const LevelPage &page, EarlierPages &earlier, const
 }  // namespace
 }  // namespace structure
 
-std::shared_ptr<const PageStructure> StructureFinder::find(const PageOrigin &origin, const TextElement &text) {
+std::shared_ptr<const PageStructure> StructureFinder::find(const PageOrigin &origin,
+                                                           const TextElement &text) {
   if (std::exchange(path_, origin.path) != origin.path) {
     earlier_ = {};
   }
   const Artwork none;
   const auto log = [&](const std::string &message) { log_(join("page ", origin.number + 1, ": ", message)); };
-  return std::make_shared<PageStructure>(
-      structure::find_structure(structure::level_page(text, origin.artwork ? *origin.artwork : none), earlier_, log));
+  return std::make_shared<PageStructure>(structure::find_structure(
+      structure::level_page(text, origin.artwork ? *origin.artwork : none), earlier_, log));
 }
 
 }  // namespace gpuimg

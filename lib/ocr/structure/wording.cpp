@@ -103,7 +103,8 @@ std::optional<int> arabic_value(std::string_view word, size_t most_digits) {
 
 // Up to 89, since "mix" and "CD" are words.
 std::optional<int> roman_value(std::string_view word) {
-  constexpr std::array<std::string_view, 10> kUnits = {"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"};
+  constexpr std::array<std::string_view, 10> kUnits = {"",  "i",  "ii",  "iii",  "iv",
+                                                       "v", "vi", "vii", "viii", "ix"};
   constexpr std::array<std::string_view, 9> kTens = {"", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx"};
   if (word.empty() || !(has_only(word, U"ivxl") || has_only(word, U"IVXL"))) {
     return std::nullopt;
@@ -130,7 +131,8 @@ Reach reach_of(std::string_view word) {
     }
     const auto code = static_cast<char32_t>(byte);
     reach.is_known = reach.is_known || is_letter(code) || is_digit(code);
-    reach.rises = reach.rises || (is_small(code) ? is_among(code, U"bdfhikl") : is_letter(code) || is_digit(code));
+    reach.rises =
+        reach.rises || (is_small(code) ? is_among(code, U"bdfhikl") : is_letter(code) || is_digit(code));
     reach.descends = reach.descends || is_among(code, U"gjpqyQ()[],;");
   }
   return reach;
@@ -203,7 +205,7 @@ bool is_currency_sign(std::string_view word) {
 }
 
 bool is_leader(std::string_view word) {
-  return word.size() > 3 && has_only(word, U".…·_-");
+  return (word.size() > 3 && has_only(word, U".…·")) || (word.size() > 6 && has_only(word, U"-_="));
 }
 
 std::optional<int> page_number(std::string_view word) {
@@ -294,7 +296,8 @@ void append_line(std::string &text, std::string_view line) {
                                      word.find('-') == word.npos)) {
       text.resize(stem.size());
     }
-  } else if (!text.empty() && !(is_unspaced(last) && starts_unspaced(line)) && !(last == U'—' && before != ' ')) {
+  } else if (!text.empty() && !(is_unspaced(last) && starts_unspaced(line)) &&
+             !(last == U'—' && before != ' ')) {
     text += ' ';
   }
   text += line;

@@ -272,6 +272,9 @@ class Walker {
                                              [](double number) { return number > kFewestPixels; });
     const PdfRectangle shown = overlap(mapped(state_.to_page, {0, 0, 1, 1}), state_.clip);
     walk_.shapes.paint(shown, {.shade = kUnknownShade, .alpha = state_.fill.alpha}, state_);
+    if (!has_many_pixels) {
+      survey_.artwork.add_rectangle(shown, kUnknownShade, survey_.units_per_point);
+    }
     if (shown.shorter_side() >= kThinnestPicture * survey_.units_per_point ||
         (has_many_pixels && !shown.is_empty())) {
       survey_.add_unkeyed_picture(shown);

@@ -18,6 +18,7 @@ ExaminedPage examine(ParsedFile &file, const Page &source) {
   if (page.pictures_key != 0) {
     add_to_key(page.pictures_key, page.quarter_turns);
   }
+  page.artwork = survey.artwork.take();
   if (examined.image) {
     page.image = examined.image->image;
     page.is_scan = !page.has_text && !survey.has_shapes;

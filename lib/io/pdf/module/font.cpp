@@ -146,10 +146,19 @@ Font simple_font(const Object &dictionary) {
   return font;
 }
 
+// The last two are TeX's.
+bool names_bold(std::string_view name) {
+  constexpr std::array kWeights = {"Bold", "bold", "Black", "Heavy", "Demi", "-Bd", "-Medi", "CMBX", "SFBX"};
+  return name.find("-Medium") == name.npos &&
+         std::any_of(kWeights.begin(), kWeights.end(),
+                     [&](const char *weight) { return name.find(weight) != name.npos; });
+}
+
 std::shared_ptr<const Font> read_font(const Object &dictionary) {
   constexpr int64_t kLongestCmap = 1 << 20;
   const bool is_composite = name_of(entry(dictionary, "/Subtype")) == "/Type0";
   Font font = is_composite ? composite_font(dictionary) : simple_font(dictionary);
+  font.is_bold = names_bold(name_of(entry(dictionary, "/BaseFont")));
   const std::vector<uint8_t> cmap = read_stream(entry(dictionary, "/ToUnicode"), true, kLongestCmap).bytes;
   read_to_unicode({reinterpret_cast<const char *>(cmap.data()), cmap.size()}, font.spellings);
   const std::string name = name_of(entry(dictionary, "/BaseFont"));

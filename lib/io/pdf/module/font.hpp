@@ -14,6 +14,7 @@ struct Font {
   static constexpr double kWidest = 0.75;
 
   int code_bytes = 1;
+  bool is_bold = false;
   bool is_vertical = false;
   bool has_widths = false;
   bool is_readable = true;  // it says which characters its codes stand for

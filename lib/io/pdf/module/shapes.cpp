@@ -66,6 +66,7 @@ void Shapes::add_point(const PdfRectangle &point, bool is_straight) {
 
 void Shapes::end_path(Fill rule, bool strokes, GraphicsState &state) {
   const bool fills = rule != Fill::none;
+  note_artwork(fills && state.fill.alpha > 0, strokes && state.stroke.alpha > 0, state);
   if (fills && state.fill.alpha > 0) {
     fill(rule, state);
   }
@@ -76,6 +77,29 @@ void Shapes::end_path(Fill rule, bool strokes, GraphicsState &state) {
     clip(state);
   }
   path_.clear();
+}
+
+void Shapes::note_artwork(bool fills, bool strokes, const GraphicsState &state) {
+  constexpr double kRoundedBox = 0.9;  // of its rectangle
+  const double point = survey_.units_per_point;
+  const auto add = [&](const PdfRectangle &area, const Ink &ink) {
+    survey_.artwork.add_rectangle(overlap(area, state.clip), ink.shade, point);
+  };
+  for (size_t i = 0; i < path_.size() && (fills || strokes); ++i) {
+    const Subpath &subpath = path_[i];
+    const PdfRectangle box = subpath.box.grown(point / 10);
+    const bool is_thin = box.shorter_side() < kThinnestCover * point;
+    if (!is_thin && !subpath.is_square && std::abs(subpath.area) < kRoundedBox * subpath.box.area()) {
+      survey_.artwork.add_curve(overlap(box, state.clip));
+    } else if (is_thin || fills) {
+      add(box, state.fill);
+    }
+    if (strokes && !is_thin && subpath.is_rectangle() && subpath.points >= 4) {
+      for (const PdfRectangle &side : frame_between(box, box.grown(-point / 5))) {
+        add(side, state.stroke);
+      }
+    }
+  }
 }
 
 void Shapes::clip(GraphicsState &state) const {

@@ -43,6 +43,7 @@ class Shapes {
 
   void add_point(const PdfRectangle &point, bool is_straight);
   void end_path(Fill rule, bool strokes, GraphicsState &state);
+  void note_artwork(bool fills, bool strokes, const GraphicsState &state);
   void clip(GraphicsState &state) const;
   void fill(Fill rule, const GraphicsState &state);
   void stroke(const GraphicsState &state, bool is_filled);

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "io/pdf/module/artwork_list.hpp"
 #include "io/pdf/module/objects.hpp"
 
 namespace gpuimg::pdf {
@@ -107,6 +108,7 @@ struct Survey {
   std::vector<PdfRectangle> lettering;  // around those that stand in rows
   int64_t letters_in_rows = 0;
   bool has_shapes = false;  // any at all, but for white ones on bare paper
+  ArtworkList artwork;
 
   std::vector<Drawn> forms;  // each after those within it
   std::vector<Drawn> annotations;

@@ -176,6 +176,9 @@ void TextRuns::show(const Operation &operation, const GraphicsState &state, std:
   run.is_masked = state.has_soft_mask || state.has_narrow_clip ||
                   !state.clip.grown(kClipTolerance * run.em).contains(run.core) ||
                   overlap(state.clip, run.core).is_empty();
+  if (font.is_bold || state.text_mode == TextRun::kFilledAndStroked) {
+    survey_.artwork.add_bold_text(run.core, em);
+  }
   survey_.runs.push_back(std::move(run));
 }
 

@@ -4,6 +4,7 @@
 #include "core/quantile.hpp"
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/boxes.hpp"
+#include "ocr/layout/ink/dark_on_light.hpp"
 #include "ocr/layout/rect_grid.hpp"
 #include "ocr/structure/artwork/strip_rules.hpp"
 
@@ -55,9 +56,9 @@ std::vector<Box> find_pictures(const layout::Sheet &sheet, double em) {
 
 // A line's weight is the width of its strokes over its size.
 std::vector<Box> find_bold_lines(const layout::Sheet &sheet, const LevelPage &page) {
-  constexpr double kBold = 1.27;     // over the weight of the page's lighter lines
+  constexpr double kBold = 1.27;      // over the weight of the page's lighter lines
   constexpr double kCapitals = 1.12;  // they have more level strokes, which count as wide ones
-  constexpr double kLighter = 0.35;  // a quantile
+  constexpr double kLighter = 0.35;   // a quantile
   const Affine to_level = inverse(page.to_input) * sheet.to_input();
   std::vector<Rect> boxes;
   for (const Line &line : page.lines) {
@@ -96,8 +97,8 @@ std::vector<Box> find_bold_lines(const layout::Sheet &sheet, const LevelPage &pa
 
 }  // namespace
 
-std::shared_ptr<const Artwork> find_artwork(const Scan &scan, const StripMeans &means, const layout::Sheet &sheet,
-                                            const TextElement &text) {
+std::shared_ptr<const Artwork> find_artwork(const Scan &scan, const StripMeans &means,
+                                            const layout::Sheet &sheet, const TextElement &text) {
   const LevelPage page = level_page(text, {});
   auto artwork = std::make_shared<Artwork>();
   artwork->pictures = find_pictures(sheet, page.em);
@@ -107,6 +108,12 @@ std::shared_ptr<const Artwork> find_artwork(const Scan &scan, const StripMeans &
     artwork->rules = bitmap != nullptr ? find_rules(strip_means(*bitmap), page) : find_rules(means, page);
   }
   return artwork;
+}
+
+std::shared_ptr<const Artwork> find_artwork(Image page, const TextElement &text) {
+  const StripMeans means = strip_means(page.view());
+  const Scan scan = layout::dark_on_light(std::move(page));
+  return find_artwork(scan, means, layout::Sheet(scan, 0), text);
 }
 
 }  // namespace gpuimg::structure

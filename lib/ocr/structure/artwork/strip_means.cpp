@@ -55,7 +55,8 @@ WIDE_VECTORS void add_row(const uint8_t *row, int64_t count, uint16_t *sums) {
   }
 }
 
-WIDE_VECTORS void write_means(const uint16_t *sums, int64_t count, int64_t channels, int shift, uint8_t *means) {
+WIDE_VECTORS void write_means(const uint16_t *sums, int64_t count, int64_t channels, int shift,
+                              uint8_t *means) {
   if (channels == 1) {
     for (int64_t i = 0; i < count; ++i) {
       means[i] = static_cast<uint8_t>(sums[i] >> shift);
@@ -99,7 +100,8 @@ class RowWriter {
 
 StripMeans strip_means(const View &page) {
   const int shift = strip_shift(page.width, page.height);
-  StripMeans means{blank_strips(shift, page.width, page.height), blank_strips(shift, page.height, page.width)};
+  StripMeans means{blank_strips(shift, page.width, page.height),
+                   blank_strips(shift, page.height, page.width)};
   std::vector<uint16_t> sums(page.width * page.channels);
   RowWriter down(means.down);
   for (int y = 0; y < page.height; ++y) {
@@ -117,7 +119,8 @@ StripMeans strip_means(const View &page) {
 
 StripMeans strip_means(const Bitmap &page) {
   const int shift = strip_shift(page.width, page.height);
-  StripMeans means{blank_strips(shift, page.width, page.height), blank_strips(shift, page.height, page.width)};
+  StripMeans means{blank_strips(shift, page.width, page.height),
+                   blank_strips(shift, page.height, page.width)};
   const auto darkness = static_cast<uint8_t>(UINT8_MAX >> shift);  // that one black pixel adds
   std::fill(means.down.greys.begin(), means.down.greys.end(), UINT8_MAX);
   std::fill(means.across.greys.begin(), means.across.greys.end(), UINT8_MAX);

@@ -22,8 +22,6 @@ struct Strips {
 struct StripMeans {
   Strips down;    // strips that run down the page, which level rules cross
   Strips across;  // those that upright rules cross
-
-  [[nodiscard]] int64_t bytes() const { return std::ssize(down.greys) + std::ssize(across.greys); }
 };
 
 // `page` is packed 8-bit grey or RGB.

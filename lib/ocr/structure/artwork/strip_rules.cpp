@@ -1,5 +1,5 @@
-// Steps in grey are found along each strip, and chained from strip to strip. A rule has a step on either side,
-// and a screen of dots has many, so chains that lie close together are joined.
+// Steps in grey are found along each strip, and chained from strip to strip. A rule has a step on either
+// side, and a screen of dots has many, so chains that lie close together are joined.
 #include "ocr/structure/artwork/strip_rules.hpp"
 
 #include <cmath>
@@ -11,12 +11,12 @@
 namespace gpuimg::structure {
 namespace {
 
-constexpr int kLeastStep = 7;         // grey levels; the palest shading in use is 10 below white
-constexpr int kStepOverNoise = 5;     // over the median step
-constexpr int kLeastStrips = 3;       // that a chain crosses
-constexpr double kWander = 1.6;       // pixels from where a chain is expected
-constexpr int kMostMissedStrips = 2;  // as between dashes
-constexpr double kSteepest = 0.3;     // beyond this slope, strips blur a rule away
+constexpr int kLeastStep = 7;           // grey levels; the palest shading in use is 10 below white
+constexpr int kStepOverNoise = 5;       // over the median step
+constexpr int kLeastStrips = 3;         // that a chain crosses
+constexpr double kWander = 1.6;         // pixels from where a chain is expected
+constexpr int kMostMissedStrips = 2;    // as between dashes
+constexpr double kSteepest = 0.3;       // beyond this slope, strips blur a rule away
 constexpr size_t kMostChains = 20'000;  // more are the texture of a photo
 // In ems.
 constexpr double kShortestChain = 1.1;
@@ -83,7 +83,7 @@ class RuleFinder {
     const bool lines_cross_strips = (std::abs(map.xx) >= std::abs(map.yx)) != is_transposed_;
     std::vector<std::vector<Span>> masks(strips_.count);
     for (const Word &word : page_.words) {
-      if (word.is_bar) {
+      if (word.text() == "|") {  // which may be a rule
         continue;
       }
       const Area &ink = word.ink;
@@ -95,7 +95,8 @@ class RuleFinder {
       const double half_width = (lines_cross_strips ? ink.x : ink.y).length() / 2;
       const double half_height = (lines_cross_strips ? ink.y : ink.x).length() / 2 + 1;
       const int last = std::min(static_cast<int>((x + half_width) / strips_.width), strips_.count - 1);
-      for (int strip = std::max(static_cast<int>((x - half_width) / strips_.width), 0); strip <= last; ++strip) {
+      for (int strip = std::max(static_cast<int>((x - half_width) / strips_.width), 0); strip <= last;
+           ++strip) {
         const double middle = y + slope_ * (x_of(strip) - x);
         masks[strip].push_back({middle - half_height, middle + half_height});
       }
@@ -116,7 +117,8 @@ class RuleFinder {
     }
     constexpr double kPaper = 0.3;  // a quantile that text and rules do not reach
     constexpr double kToMedian = 1.75;
-    return static_cast<int>(std::max(2.0 * kLeastStep, kStepOverNoise * kToMedian * quantile(heights, kPaper)));
+    return static_cast<int>(
+        std::max(2.0 * kLeastStep, kStepOverNoise * kToMedian * quantile(heights, kPaper)));
   }
 
   std::vector<Step> steps_of(int strip, int least, const std::vector<Span> &masks) {
@@ -163,7 +165,8 @@ class RuleFinder {
       if (best == nullptr) {
         started.push_back({strip, strip, step.y, step.y, 1, step.height});
       } else {
-        *best = {best->first, strip, best->first_y, (best->last_y + step.y) / 2, best->steps + 1, step.height};
+        *best = {best->first,     strip,      best->first_y, (best->last_y + step.y) / 2,
+                 best->steps + 1, step.height};
       }
     }
     std::erase_if(open_, [&](const Chain &chain) {
@@ -218,7 +221,8 @@ class RuleFinder {
     const auto add = [&](double from_y, double to_y) {
       from_y += slope_ * xs.from;
       to_y += slope_ * xs.to;
-      rules.push_back(is_transposed_ ? Stroke{from_y, xs.from, to_y, xs.to} : Stroke{xs.from, from_y, xs.to, to_y});
+      rules.push_back(is_transposed_ ? Stroke{from_y, xs.from, to_y, xs.to}
+                                     : Stroke{xs.from, from_y, xs.to, to_y});
     };
     const double drift = longest->last_y - longest->first_y;
     if (ys.length() - std::abs(drift) <= kThickestRule * page_.em) {

@@ -18,7 +18,8 @@ std::vector<TableArea> find_grid_areas(const LevelPage &page);
 // Rules of one length with rows between them, widest first.
 std::vector<TableArea> find_ruled_areas(const LevelPage &page, const std::vector<Phrase> &phrases);
 
-// Adds the lines above and below that keep to the area's columns. Gives the area without its caption and notes.
+// Adds the lines above and below that keep to the area's columns. Gives the area without its caption and
+// notes.
 Area grown(const LevelPage &page, const std::vector<Phrase> &phrases, const TableArea &seed);
 
 }  // namespace gpuimg::structure

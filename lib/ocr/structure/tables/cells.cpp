@@ -102,7 +102,8 @@ class CellMaker {
     const bool has_several = std::any_of(grid_.lines.begin(), grid_.lines.end(), [&](const GridLine &line) {
       return line.row == row && line.entries.size() > 1;
     });
-    return has_several && std::none_of(grid_.columns.begin() + 1, grid_.columns.end(), [&](const Column &column) {
+    return has_several &&
+           std::none_of(grid_.columns.begin() + 1, grid_.columns.end(), [&](const Column &column) {
              return upright_share(column.x.from, grid_.rows[row].y) > 0.5;
            });
   }
@@ -114,17 +115,20 @@ class CellMaker {
   [[nodiscard]] bool are_one(const Piece &upper, const Piece &lower, int row) const {
     const Row &place = grid_.rows[row];
     const Span across{grid_.columns[lower.first].text.from, grid_.columns[lower.last].text.to};
-    if (ruled_share(page_.level_rules, Span{place.y.from, place.y.from}.grown(kNear * grid_.em), across) > 0.5) {
+    if (ruled_share(page_.level_rules, Span{place.y.from, place.y.from}.grown(kNear * grid_.em), across) >
+        0.5) {
       return false;
     }
     const bool have_text = !upper.phrases.empty() && !lower.phrases.empty();
     const Span parting = Span{place.y.from, place.y.from}.grown(grid_.em / 2);
     const bool is_boxed = upright_share(grid_.columns[lower.first].x.from, parting) > 0.5 ||
                           upright_share(grid_.columns[lower.last].x.to, parting) > 0.5;
-    const bool are_amounts = have_text && is_amount(*upper.phrases.back()) && is_amount(*lower.phrases.front());
+    const bool are_amounts =
+        have_text && is_amount(*upper.phrases.back()) && is_amount(*lower.phrases.front());
     if (row < set_off_rows()) {
       // A heading of one column that stands beside both a spanning heading and those under it.
-      return lower.first == lower.last && (!upper.phrases.empty() || (place.has_rule && is_boxed) || stands_high(lower, place));
+      return lower.first == lower.last &&
+             (!upper.phrases.empty() || (place.has_rule && is_boxed) || stands_high(lower, place));
     }
     if (place.has_rule && grid_.has_ruled_rows) {
       return !are_amounts && (is_boxed || !have_text);
@@ -139,9 +143,13 @@ class CellMaker {
   }
 
   [[nodiscard]] bool stands_low(const Piece &piece, int row) const {
-    return std::all_of(rows_[row].begin(), rows_[row].end(), [&](const Piece &other) {
-      return &other == &piece || other.phrases.empty() || other.phrases.back()->y < piece.phrases.front()->y - kSameLine * grid_.em;
-    }) && std::count_if(rows_[row].begin(), rows_[row].end(), [](const Piece &one) { return !one.phrases.empty(); }) > 1;
+    return std::all_of(rows_[row].begin(), rows_[row].end(),
+                       [&](const Piece &other) {
+                         return &other == &piece || other.phrases.empty() ||
+                                other.phrases.back()->y < piece.phrases.front()->y - kSameLine * grid_.em;
+                       }) &&
+           std::count_if(rows_[row].begin(), rows_[row].end(),
+                         [](const Piece &one) { return !one.phrases.empty(); }) > 1;
   }
 
   void join_up(int row) {
@@ -173,16 +181,22 @@ class CellMaker {
 
   // Those that are set off, and any more that spanning headings need under them.
   [[nodiscard]] int header_rows() const {
-    const auto has = [&](int row, const auto &test) { return std::any_of(rows_[row].begin(), rows_[row].end(), test); };
-    const auto has_amount = [](const Piece &piece) {
-      return piece.first > 0 && piece.phrases.size() == 1 && is_amount(*piece.phrases[0]) && !piece.phrases[0]->is_bold;
+    const auto has = [&](int row, const auto &test) {
+      return std::any_of(rows_[row].begin(), rows_[row].end(), test);
     };
-    const auto spans = [](const Piece &piece) { return piece.row_span > 1 || (piece.last > piece.first && !piece.phrases.empty()); };
+    const auto has_amount = [](const Piece &piece) {
+      return piece.first > 0 && piece.phrases.size() == 1 && is_amount(*piece.phrases[0]) &&
+             !piece.phrases[0]->is_bold;
+    };
+    const auto spans = [](const Piece &piece) {
+      return piece.row_span > 1 || (piece.last > piece.first && !piece.phrases.empty());
+    };
     int count = std::max(set_off_rows(), 1);
     if (count == 1 && has(0, has_amount) && (grid_.has_ruled_rows || set_off_rows() == 0)) {
       return 0;
     }
-    while (count + 1 < std::ssize(rows_) && has(count - 1, spans) && !has(count, has_amount) && rows_[count].size() > 1) {
+    while (count + 1 < std::ssize(rows_) && has(count - 1, spans) && !has(count, has_amount) &&
+           rows_[count].size() > 1) {
       ++count;
     }
     return count;
@@ -200,8 +214,9 @@ Table make_cells(const LevelPage &page, const Grid &grid, const std::vector<int>
   Table table = maker.table();
   for (const int index : others) {
     const Word &word = page.words[index];
-    const auto cell = std::find_if(table.cells.begin(), table.cells.end(),
-                                   [&](const Cell &one) { return maker.area_of(one).holds(word.ink.x.middle(), word.y); });
+    const auto cell = std::find_if(table.cells.begin(), table.cells.end(), [&](const Cell &one) {
+      return maker.area_of(one).holds(word.ink.x.middle(), word.y);
+    });
     if (cell != table.cells.end()) {
       cell->words.push_back(index);
     }

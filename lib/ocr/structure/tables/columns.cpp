@@ -21,13 +21,15 @@ struct Parting {
 int count_parted(const std::vector<PhraseLine> &lines, const Span &left, const Span &right) {
   return static_cast<int>(std::count_if(lines.begin(), lines.end(), [&](const PhraseLine &line) {
     const auto has = [&](const Span &side) {
-      return std::any_of(line.begin(), line.end(), [&](const Phrase &one) { return side.holds(one.x.middle()); });
+      return std::any_of(line.begin(), line.end(),
+                         [&](const Phrase &one) { return side.holds(one.x.middle()); });
     };
     return has(left) && has(right);
   }));
 }
 
-// The upright rules that run between words, or down much of the table. The two sides of a double rule are one.
+// The upright rules that run between words, or down much of the table. The two sides of a double rule are
+// one.
 std::vector<Parting> find_ruled_partings(const LevelPage &page, const std::vector<PhraseLine> &lines,
                                          const Area &area, double em) {
   std::vector<Parting> partings;
@@ -61,15 +63,17 @@ std::vector<Parting> find_ruled_partings(const LevelPage &page, const std::vecto
 }
 
 // Between two rules, white parts columns only if it is wide and most lines keep to it.
-bool parts_ruled_column(const std::vector<PhraseLine> &lines, const Span &column, const Span &white, double em) {
+bool parts_ruled_column(const std::vector<PhraseLine> &lines, const Span &column, const Span &white,
+                        double em) {
   constexpr double kLeastShare = 0.55;
   constexpr int kLeastLines = 3;
   const int parted = count_parted(lines, {column.from, white.middle()}, {white.middle(), column.to});
-  return parted >= kLeastLines && parted >= kLeastShare * count_parted(lines, column, column) && white.length() > 0.6 * em;
+  return parted >= kLeastLines && parted >= kLeastShare * count_parted(lines, column, column) &&
+         white.length() > 0.6 * em;
 }
 
-std::vector<Parting> find_partings(const LevelPage &page, const std::vector<PhraseLine> &lines, const Area &area,
-                                   double em) {
+std::vector<Parting> find_partings(const LevelPage &page, const std::vector<PhraseLine> &lines,
+                                   const Area &area, double em) {
   const std::vector<Parting> rules = find_ruled_partings(page, lines, area, em);
   const std::vector<Span> gutters = find_gutters(lines);
   const bool is_ruled = !rules.empty() && 3 * rules.size() > gutters.size();
@@ -102,8 +106,8 @@ void drop_false_partings(const std::vector<PhraseLine> &lines, const Area &area,
       const Span left{one == partings.begin() ? area.x.from : one[-1].white.middle(), one->white.middle()};
       const Span right{left.to, one + 1 == partings.end() ? area.x.to : one[1].white.middle()};
       const auto is_stray = [&](const Span &side) {
-        return lines.size() > 3 && one->white.length() < kStray * em && count_parted(lines, side, side) == 1 &&
-               count_parted({lines[0]}, side, side) == 0;
+        return lines.size() > 3 && one->white.length() < kStray * em &&
+               count_parted(lines, side, side) == 1 && count_parted({lines[0]}, side, side) == 0;
       };
       if (!one->is_rule && (worst == partings.end() || one->white.length() < worst->white.length()) &&
           (count_parted(lines, left, right) == 0 || is_stray(left) || is_stray(right))) {
@@ -118,7 +122,8 @@ void drop_false_partings(const std::vector<PhraseLine> &lines, const Area &area,
 }
 
 // Entries of two columns may come as close as two words.
-void split_at(const LevelPage &page, const std::vector<Parting> &partings, const Phrase &phrase, PhraseLine &parts) {
+void split_at(const LevelPage &page, const std::vector<Parting> &partings, const Phrase &phrase,
+              PhraseLine &parts) {
   std::vector<int> words;
   for (const int index : phrase.words) {
     const Word &word = page.words[index];
@@ -160,9 +165,11 @@ std::vector<Span> find_gutters(const std::vector<PhraseLine> &lines) {
   for (const PhraseLine &line : lines) {
     for (const Phrase &phrase : line) {
       // A line of one entry may be a title, which runs over any number of columns.
-      const bool is_title = line.size() == 1 && std::any_of(lines.begin(), lines.end(), [&](const PhraseLine &other) {
-        return std::count_if(other.begin(), other.end(), [&](const Phrase &one) { return one.x.overlap(phrase.x) > 0; }) > 1;
-      });
+      const bool is_title =
+          line.size() == 1 && std::any_of(lines.begin(), lines.end(), [&](const PhraseLine &other) {
+            return std::count_if(other.begin(), other.end(),
+                                 [&](const Phrase &one) { return one.x.overlap(phrase.x) > 0; }) > 1;
+          });
       if (!is_title) {
         ends.insert(ends.end(), {{phrase.x.from, 1}, {phrase.x.to, -1}});
         em = std::min(em, phrase.em);
@@ -181,7 +188,8 @@ std::vector<Span> find_gutters(const std::vector<PhraseLine> &lines) {
     if (here.length() <= 0) {
       continue;
     }
-    const bool is_gutter = lowest < count && 2 * lowest < std::min(peak, count) && valley.length() > kNarrowestGutter * em;
+    const bool is_gutter =
+        lowest < count && 2 * lowest < std::min(peak, count) && valley.length() > kNarrowestGutter * em;
     if (is_gutter) {
       gutters.push_back(valley);
     }

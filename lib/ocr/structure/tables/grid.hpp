@@ -19,15 +19,16 @@ struct GridLine {
 
   // Null if none covers it.
   [[nodiscard]] const Entry *entry_at(int column) const {
-    const auto found = std::find_if(entries.begin(), entries.end(),
-                                    [&](const Entry &entry) { return entry.first <= column && column <= entry.last; });
+    const auto found = std::find_if(entries.begin(), entries.end(), [&](const Entry &entry) {
+      return entry.first <= column && column <= entry.last;
+    });
     return found != entries.end() ? &*found : nullptr;
   }
 };
 
 struct Column {
-  Span x;     // up to its neighbours
-  Span text;  // of the entries that are in no other column
+  Span x;                 // up to its neighbours
+  Span text;              // of the entries that are in no other column
   bool has_rule = false;  // on its left
 };
 
@@ -58,12 +59,14 @@ void find_header(const LevelPage &page, Grid &grid);
 void find_rows(const LevelPage &page, Grid &grid);
 
 // The rules between two heights that part rows, and so are no underlines.
-std::vector<Rule> rules_between(const LevelPage &page, const Grid &grid, const GridLine &upper, const GridLine &lower);
+std::vector<Rule> rules_between(const LevelPage &page, const Grid &grid, const GridLine &upper,
+                                const GridLine &lower);
 
 // A number, but no year, which may as well head a column.
 bool is_amount(const Phrase &phrase);
 
-// The cells have their words and boxes, but no texts yet. `others` are words in the area that are in no phrase.
+// The cells have their words and boxes, but no texts yet. `others` are words in the area that are in no
+// phrase.
 Table make_cells(const LevelPage &page, const Grid &grid, const std::vector<int> &others);
 
 }  // namespace gpuimg::structure

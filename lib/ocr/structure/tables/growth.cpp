@@ -45,7 +45,9 @@ class Growth {
  private:
   using Indices = std::vector<int>;
 
-  [[nodiscard]] bool is_free(int index) const { return !phrases_[index].is_prose && !phrases_[index].is_taken; }
+  [[nodiscard]] bool is_free(int index) const {
+    return !phrases_[index].is_prose && !phrases_[index].is_taken;
+  }
 
   // Whether the area may be widened to take in a phrase.
   [[nodiscard]] bool has_room_for(int index) const {
@@ -53,7 +55,8 @@ class Growth {
       return false;
     }
     const Phrase &phrase = phrases_[index];
-    const Span added = phrase.x.from < area_.x.from ? Span{phrase.x.from, area_.x.from} : Span{area_.x.to, phrase.x.to};
+    const Span added =
+        phrase.x.from < area_.x.from ? Span{phrase.x.from, area_.x.from} : Span{area_.x.to, phrase.x.to};
     for (auto [i, end] = phrases_at(phrases_, heights_); i < end; ++i) {
       if (!is_free(i) && phrases_[i].x.overlap(added) > 0) {
         return false;
@@ -76,7 +79,8 @@ class Growth {
         line.push_back(i);
       }
     }
-    std::sort(line.begin(), line.end(), [&](int a, int b) { return phrases_[a].x.from < phrases_[b].x.from; });
+    std::sort(line.begin(), line.end(),
+              [&](int a, int b) { return phrases_[a].x.from < phrases_[b].x.from; });
     while (!line.empty() && has_room_for(phrases_[line.back()].right)) {
       line.push_back(phrases_[line.back()].right);
     }
@@ -91,8 +95,8 @@ class Growth {
   }
 
   [[nodiscard]] int crossings(const Phrase &phrase) const {
-    return static_cast<int>(
-        std::count_if(gutters_.begin(), gutters_.end(), [&](const Span &gutter) { return crosses(phrase, gutter); }));
+    return static_cast<int>(std::count_if(gutters_.begin(), gutters_.end(),
+                                          [&](const Span &gutter) { return crosses(phrase, gutter); }));
   }
 
   // A heading that spans columns crosses gutters, but not the one after the rows' names.
@@ -104,10 +108,12 @@ class Growth {
       crossed += crossings(phrase);
       const Span gap{i > 0 ? phrases_[line[i - 1]].x.to : HUGE_VAL, phrase.x.from};
       is_parted = is_parted || !area_.x.holds(phrase.x.middle()) ||
-                  std::any_of(gutters_.begin(), gutters_.end(), [&](const Span &one) { return one.overlap(gap) > 0; });
+                  std::any_of(gutters_.begin(), gutters_.end(),
+                              [&](const Span &one) { return one.overlap(gap) > 0; });
     }
     const bool has_names = !crosses(phrases_[line[0]], gutters_[0]);
-    return line.size() > 1 && is_parted && (has_names ? crossed <= 3 * std::ssize(line) : 3 * crossed < std::ssize(line));
+    return line.size() > 1 && is_parted &&
+           (has_names ? crossed <= 3 * std::ssize(line) : 3 * crossed < std::ssize(line));
   }
 
   void take(const Indices &line, bool narrows_gutters) {
@@ -134,7 +140,8 @@ class Growth {
     }
     const bool is_title = std::abs(phrase.x.middle() - area_.x.middle()) < em_ && crossings(phrase) > 0;
     const bool is_above_rule = ruled_share(page_.level_rules, {phrase.y, phrase.y + step}, area_.x) > 0.9;
-    return is_past_names && !is_title && !is_above_rule && step < kSpannerStep * em_ && !ends_sentence(phrase.text);
+    return is_past_names && !is_title && !is_above_rule && step < kSpannerStep * em_ &&
+           !ends_sentence(phrase.text);
   }
 
   [[nodiscard]] bool is_foreign(const Indices &line) const {
@@ -154,7 +161,8 @@ class Growth {
     for (Indices line; !(line = next_line(y, way)).empty() && !is_foreign(line);) {
       const Phrase &first = phrases_[line.front()];
       const double step = std::abs(first.y - y);
-      if (is_closed_ && (!is_row(line) || std::abs(first.y - (way > 0 ? area_.y.to : area_.y.from)) > kBesideRule * em_)) {
+      if (is_closed_ &&
+          (!is_row(line) || std::abs(first.y - (way > 0 ? area_.y.to : area_.y.from)) > kBesideRule * em_)) {
         return;
       }
       is_closed_ = false;
@@ -183,7 +191,7 @@ class Growth {
   Outline outline_;
   Span heights_;  // of the lines' middles
   double em_ = 0;
-  double step_ = 0;  // the least from row to row; 0 while there is one
+  double step_ = 0;         // the least from row to row; 0 while there is one
   bool is_closed_ = false;  // by a rule at the end that is growing
   std::vector<Span> gutters_;
 };
@@ -199,8 +207,9 @@ Area without_caption_and_notes(const LevelPage &page, const std::vector<Phrase> 
   if (starts_caption(lines[0][0].text) && lines[0].size() <= 2) {
     const Span between{lines[0][0].y + page.em / 2, first_row->front().y};
     const auto rules = rules_at(page.level_rules, between);
-    const auto rule = std::find_if(rules.begin(), rules.end(),
-                                   [&](const Rule &one) { return one.along.overlap(area.x) > 0.9 * area.x.length(); });
+    const auto rule = std::find_if(rules.begin(), rules.end(), [&](const Rule &one) {
+      return one.along.overlap(area.x) > 0.9 * area.x.length();
+    });
     area.y.from = rule != rules.end() ? rule->at : between.to - page.em * 0.7;
   }
   for (auto line = lines.end() - 1; line > first_row && !is_row(*line); --line) {

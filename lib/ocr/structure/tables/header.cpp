@@ -37,7 +37,8 @@ int count_header_lines(const LevelPage &page, const Grid &grid) {
     // A title or a row of spanning headings may have a rule of its own.
     most_entries = std::max(most_entries, line.entries.size());
     const bool has_more = i < most && 2 * most_entries <= grid.columns.size() &&
-                          grid.lines[i + 1].entries.size() > most_entries && count_amounts(grid.lines[i + 1]) == 0;
+                          grid.lines[i + 1].entries.size() > most_entries &&
+                          count_amounts(grid.lines[i + 1]) == 0;
     if (i < most && lines_of_amounts < 2 && is_ruled_below(page, grid, i) && !has_more) {
       // Many named lines above it are rows, and the rule is that of a total.
       const auto named = std::count_if(grid.lines.begin(), grid.lines.begin() + i + 1, has_name);
@@ -49,7 +50,8 @@ int count_header_lines(const LevelPage &page, const Grid &grid) {
   int count = 0;
   for (int i = 0, named = 0; i < first_amounts; ++i) {
     const GridLine &line = grid.lines[i];
-    const bool goes_on = starts_with_small_letter(line.entries[0].phrase.text) || line.entries[0].phrase.text.starts_with('(');
+    const bool goes_on =
+        starts_with_small_letter(line.entries[0].phrase.text) || line.entries[0].phrase.text.starts_with('(');
     named += has_name(line) && !goes_on ? 1 : 0;
     if (named > 1 || count_amounts(line) > 1) {
       break;
@@ -60,11 +62,12 @@ int count_header_lines(const LevelPage &page, const Grid &grid) {
 }
 
 // The columns that an entry may take: up to its neighbours, and to the upright rules beside it.
-std::pair<int, int> room_of(const LevelPage &page, const Grid &grid, const GridLine &line, const Entry &entry) {
+std::pair<int, int> room_of(const LevelPage &page, const Grid &grid, const GridLine &line,
+                            const Entry &entry) {
   const auto is_open = [&](int column, int parting) {
     const double x = grid.columns[parting].x.from;
-    return line.entry_at(column) == nullptr &&
-           ruled_share(page.upright_rules, Span{x, x}.grown(grid.em / 2), Span{line.y, line.y}.grown(grid.em / 4)) < 0.5;
+    return line.entry_at(column) == nullptr && ruled_share(page.upright_rules, Span{x, x}.grown(grid.em / 2),
+                                                           Span{line.y, line.y}.grown(grid.em / 4)) < 0.5;
   };
   int first = entry.first;
   int last = entry.last;
@@ -102,8 +105,8 @@ void widen_to_middle(const Grid &grid, const GridLine &below, std::pair<int, int
   constexpr double kCentred = 1.5;
   const Span &x = entry.phrase.x;
   const auto lines_up = [&](const Span &other) {
-    return std::min({std::abs(other.from - x.from), std::abs(other.to - x.to), std::abs(other.middle() - x.middle())}) <
-           kAligned * grid.em;
+    return std::min({std::abs(other.from - x.from), std::abs(other.to - x.to),
+                     std::abs(other.middle() - x.middle())}) < kAligned * grid.em;
   };
   const Entry *under = below.entry_at(entry.first);
   if (entry.first == entry.last && (under == nullptr || lines_up(under->phrase.x))) {
@@ -145,10 +148,12 @@ bool widen_to_tiles(const Grid &grid, const GridLine &last_line, GridLine &line)
       const int first = start + i * width;
       fits = entries[i].first >= first && entries[i].last < first + width;
       const Span text{grid.columns[first].text.from, grid.columns[first + width - 1].text.to};
-      are_centred = are_centred && std::abs(text.middle() - entries[i].phrase.x.middle()) < text.length() / 8 &&
-                    !starts_with_small_letter(text_at(entries[i].first)) && !text_at(entries[i].first).starts_with('(');
+      are_centred =
+          are_centred && std::abs(text.middle() - entries[i].phrase.x.middle()) < text.length() / 8 &&
+          !starts_with_small_letter(text_at(entries[i].first)) && !text_at(entries[i].first).starts_with('(');
     }
-    if (fits && (are_centred || (count > 1 && !text_at(start).empty() && text_at(start) == text_at(start + width)))) {
+    if (fits &&
+        (are_centred || (count > 1 && !text_at(start).empty() && text_at(start) == text_at(start + width)))) {
       for (int i = 0; i < count; ++i) {
         entries[i].first = start + i * width;
         entries[i].last = entries[i].first + width - 1;
@@ -167,10 +172,11 @@ bool is_amount(const Phrase &phrase) {
 
 void find_header(const LevelPage &page, Grid &grid) {
   grid.header_lines = count_header_lines(page, grid);
-  const bool has_ruled_columns =
-      std::all_of(grid.columns.begin() + 1, grid.columns.end(), [](const Column &column) { return column.has_rule; });
+  const bool has_ruled_columns = std::all_of(grid.columns.begin() + 1, grid.columns.end(),
+                                             [](const Column &column) { return column.has_rule; });
   // Without a header that is set off, the first line may still span.
-  const int last = grid.header_lines > 0 ? grid.header_lines - 1 : std::min<int>(static_cast<int>(grid.lines.size()) - 1, 1);
+  const int last = grid.header_lines > 0 ? grid.header_lines - 1
+                                         : std::min<int>(static_cast<int>(grid.lines.size()) - 1, 1);
   for (int i = last - 1; i >= 0 && !has_ruled_columns; --i) {
     GridLine &line = grid.lines[i];
     const GridLine &below = grid.lines[i + 1];

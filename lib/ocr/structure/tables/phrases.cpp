@@ -64,7 +64,8 @@ bool belong_together(const LevelPage &page, const Word &left, const Word &right,
 }
 
 void sort_and_link(std::vector<Phrase> &phrases) {
-  std::stable_sort(phrases.begin(), phrases.end(), [](const Phrase &a, const Phrase &b) { return a.y < b.y; });
+  std::stable_sort(phrases.begin(), phrases.end(),
+                   [](const Phrase &a, const Phrase &b) { return a.y < b.y; });
   const auto count = static_cast<int>(phrases.size());
   for (int i = 0; i < count; ++i) {
     for (int k = i + 1; k < std::min(count, i + kMostNeighbours) &&
@@ -83,8 +84,9 @@ std::vector<Phrase> split_lines(const LevelPage &page, double space) {
   std::vector<Phrase> pieces;
   for (const Line &line : page.lines) {
     std::vector<int> order = line.words;
-    std::stable_sort(order.begin(), order.end(),
-                     [&](int a, int b) { return page.words[a].ink.x.middle() < page.words[b].ink.x.middle(); });
+    std::stable_sort(order.begin(), order.end(), [&](int a, int b) {
+      return page.words[a].ink.x.middle() < page.words[b].ink.x.middle();
+    });
     std::vector<int> words;
     const auto finish = [&](bool has_leader) {
       if (!words.empty()) {
@@ -96,11 +98,12 @@ std::vector<Phrase> split_lines(const LevelPage &page, double space) {
       const Word &word = page.words[order[i]];
       const auto is_dot = [&](size_t at) { return at < order.size() && page.words[order[at]].text() == "."; };
       const bool leads = is_leader(word.text()) || (is_dot(i) && (is_dot(i + 1) || is_dot(i - 1)));
-      if (leads || word.is_turned || word.is_bar) {
+      if (leads || word.is_turned || word.is_rule) {
         finish(leads);
         continue;
       }
-      if (!words.empty() && !belong_together(page, page.words[words.back()], word, words.size() == 1, space)) {
+      if (!words.empty() &&
+          !belong_together(page, page.words[words.back()], word, words.size() == 1, space)) {
         finish(false);
       }
       words.push_back(order[i]);
@@ -149,7 +152,8 @@ std::vector<Phrase> find_phrases(const LevelPage &page) {
   }
   std::vector<Phrase> phrases;
   for (std::vector<Phrase> &group : groups.gather(pieces)) {
-    std::sort(group.begin(), group.end(), [](const Phrase &a, const Phrase &b) { return a.x.from < b.x.from; });
+    std::sort(group.begin(), group.end(),
+              [](const Phrase &a, const Phrase &b) { return a.x.from < b.x.from; });
     std::vector<int> words;
     for (const Phrase &piece : group) {
       words.insert(words.end(), piece.words.begin(), piece.words.end());
@@ -164,8 +168,8 @@ std::vector<Phrase> find_phrases(const LevelPage &page) {
 std::pair<int, int> phrases_at(const std::vector<Phrase> &phrases, const Span &heights) {
   const auto first = std::partition_point(phrases.begin(), phrases.end(),
                                           [&](const Phrase &phrase) { return phrase.y < heights.from; });
-  const auto end =
-      std::partition_point(first, phrases.end(), [&](const Phrase &phrase) { return phrase.y <= heights.to; });
+  const auto end = std::partition_point(first, phrases.end(),
+                                        [&](const Phrase &phrase) { return phrase.y <= heights.to; });
   return {static_cast<int>(first - phrases.begin()), static_cast<int>(end - phrases.begin())};
 }
 

@@ -24,7 +24,8 @@ bool is_long(const Phrase &phrase) {
 }
 
 int next_line(const LevelPage &page, const std::vector<Phrase> &phrases, const Phrase &upper) {
-  for (auto [i, end] = phrases_at(phrases, {upper.y + upper.em / 2, upper.y + kWidestLeading * upper.em}); i < end; ++i) {
+  for (auto [i, end] = phrases_at(phrases, {upper.y + upper.em / 2, upper.y + kWidestLeading * upper.em});
+       i < end; ++i) {
     const Phrase &lower = phrases[i];
     if (lower.x.overlap(upper.x) > 0) {
       const bool follows = std::abs(lower.x.from - upper.x.from) < kDeepestIndent * upper.em &&
@@ -50,7 +51,8 @@ std::vector<Paragraph> find_paragraphs(const LevelPage &page, const std::vector<
   for (int first = 0; first < std::ssize(phrases); ++first) {
     Paragraph lines;
     double flowing = 0;
-    for (int i = first; i >= 0 && !is_used[i]; i = is_long(phrases[i]) ? next_line(page, phrases, phrases[i]) : -1) {
+    for (int i = first; i >= 0 && !is_used[i];
+         i = is_long(phrases[i]) ? next_line(page, phrases, phrases[i]) : -1) {
       flowing += !lines.empty() && goes_on(phrases[lines.back()], phrases[i]) ? 1 : 0;
       is_used[i] = true;
       lines.push_back(i);
@@ -92,10 +94,12 @@ bool is_amid_prose(const std::vector<Phrase> &phrases, const Phrase &phrase) {
     const auto [first, end] = phrases_at(phrases, heights);
     return std::any_of(phrases.begin() + first, phrases.begin() + end, [&](const Phrase &other) {
       const auto is_outside = [&](int index) { return index < 0 || other.x.overlap(phrases[index].x) < 0; };
-      return other.is_prose && other.x.overlap(phrase.x) > 0 && is_outside(phrase.left) && is_outside(phrase.right);
+      return other.is_prose && other.x.overlap(phrase.x) > 0 && is_outside(phrase.left) &&
+             is_outside(phrase.right);
     });
   };
-  return has_prose({phrase.y - kAmid * phrase.em, phrase.y}) && has_prose({phrase.y, phrase.y + kAmid * phrase.em});
+  return has_prose({phrase.y - kAmid * phrase.em, phrase.y}) &&
+         has_prose({phrase.y, phrase.y + kAmid * phrase.em});
 }
 
 }  // namespace
@@ -110,8 +114,9 @@ void mark_prose(const LevelPage &page, std::vector<Phrase> &phrases) {
   for (const Paragraph &lines : paragraphs) {
     mark(lines, true);
   }
-  std::sort(paragraphs.begin(), paragraphs.end(),
-            [&](const Paragraph &a, const Paragraph &b) { return phrases[a[0]].x.from < phrases[b[0]].x.from; });
+  std::sort(paragraphs.begin(), paragraphs.end(), [&](const Paragraph &a, const Paragraph &b) {
+    return phrases[a[0]].x.from < phrases[b[0]].x.from;
+  });
   for (const Paragraph &lines : paragraphs) {
     mark(lines, !is_cell(phrases, lines, &Phrase::left) && !is_cell(phrases, lines, &Phrase::right));
   }

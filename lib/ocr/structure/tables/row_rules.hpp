@@ -5,13 +5,13 @@ namespace gpuimg::structure {
 
 // A line, against the row so far.
 struct LineMeasures {
-  double step = 0;  // ems from the last line that is wholly above it
-  bool has_rule = false;  // above it
+  double step = 0;                // ems from the last line that is wholly above it
+  bool has_rule = false;          // above it
   bool is_between_lines = false;  // it overlaps the line before, as the middle of a taller cell does
   bool is_in_header = false;
-  bool ends_header = false;  // it is the first line after it
+  bool ends_header = false;    // it is the first line after it
   bool is_under_span = false;  // its entries part what one entry above covers
-  bool has_name = false;  // an entry in the first column
+  bool has_name = false;       // an entry in the first column
   bool row_has_name = false;
   bool row_has_values = false;  // entries in the other columns
   int entries = 0;

@@ -18,10 +18,12 @@ struct Stack {
 
 class RowFinder {
  public:
-  RowFinder(const LevelPage &page, Grid &grid) : page_(page), grid_(grid), small_starts_(grid.columns.size()) {
+  RowFinder(const LevelPage &page, Grid &grid)
+      : page_(page), grid_(grid), small_starts_(grid.columns.size()) {
     std::vector<int> entries(grid.columns.size());
     for (size_t i = 0; i < grid.lines.size(); ++i) {
-      rules_.push_back(i > 0 ? rules_between(page, grid, grid.lines[i - 1], grid.lines[i]) : std::vector<Rule>());
+      rules_.push_back(i > 0 ? rules_between(page, grid, grid.lines[i - 1], grid.lines[i])
+                             : std::vector<Rule>());
       for (const Entry &entry : grid.lines[i].entries) {
         // Only a line that has a name and more is sure to start its cells.
         if (grid.lines[i].entries.size() > 1 && grid.lines[i].entries[0].first == 0) {
@@ -68,7 +70,8 @@ class RowFinder {
     const double x = grid_.columns.back().x.from;
     for (const Rule &rule : rules_at(page_.level_rules, {from, to})) {
       const Span band = has_text_below ? Span{grid_.rows.back().y.from, rule.at} : Span{rule.at, to};
-      if (band.length() > kLowestRow * grid_.em && rule.at - grid_.rows.back().y.from > kLowestRow * grid_.em &&
+      if (band.length() > kLowestRow * grid_.em &&
+          rule.at - grid_.rows.back().y.from > kLowestRow * grid_.em &&
           rule.along.overlap(grid_.area.x) > grid_.area.x.length() / 2 &&
           ruled_share(page_.upright_rules, Span{x, x}.grown(grid_.em / 2), band) > 0.7) {
         start_row(rule.at, true);
@@ -95,7 +98,8 @@ class RowFinder {
     line.numbers += is_value(lower) && is_value(upper) && !is_continued ? 1 : 0;
     line.continued += is_continued ? 1 : 0;
     line.wrapped += is_wrapped ? 1 : 0;
-    line.is_under_span = line.is_under_span || stack.last->first < entry.first || stack.last->last > entry.last;
+    line.is_under_span =
+        line.is_under_span || stack.last->first < entry.first || stack.last->last > entry.last;
     if (entry.first == 0) {
       line.name_is_continued = is_continued;
       line.name_is_indented = is_wrapped && lower.x.from > stack.first->phrase.x.from + grid_.em / 3 &&
@@ -117,7 +121,8 @@ class RowFinder {
         .ends_header = index == grid_.header_lines,
         .has_name = line.entries[0].first == 0,
         .row_has_name = row[0].last != nullptr,
-        .row_has_values = std::any_of(row.begin() + 1, row.end(), [](const Stack &one) { return one.last != nullptr; }),
+        .row_has_values = std::any_of(
+            row.begin() + 1, row.end(), [](const Stack &one) { return one.last != nullptr; }),
         .entries = static_cast<int>(line.entries.size())};
     for (const Entry &entry : line.entries) {
       if (row[entry.first].last != nullptr) {
@@ -148,18 +153,20 @@ class RowFinder {
     return lines;
   }
 
-  // Lines of one cell stand closer than rows do, if the steps fall in two groups and no new numbers come after a
-  // narrow one.
+  // Lines of one cell stand closer than rows do, if the steps fall in two groups and no new numbers come
+  // after a narrow one.
   static double widest_wrap(std::vector<LineMeasures> lines) {
     constexpr double kLeastJump = 1.09;
     constexpr double kLeastRatio = 1.14;  // of the wide steps to the narrow ones' mean
-    std::sort(lines.begin(), lines.end(), [](const LineMeasures &a, const LineMeasures &b) { return a.step < b.step; });
+    std::sort(lines.begin(), lines.end(),
+              [](const LineMeasures &a, const LineMeasures &b) { return a.step < b.step; });
     double sum = 0;
     int records = 0;
     for (int i = 0; i + 1 < std::ssize(lines) && lines[i].step < kWidestWrap; ++i) {
       const LineMeasures &line = lines[i];
       sum += line.step;
-      const bool is_full = line.has_name && line.stacked > 1 && line.continued == 0 && line.wrapped < line.stacked;
+      const bool is_full =
+          line.has_name && line.stacked > 1 && line.continued == 0 && line.wrapped < line.stacked;
       records += is_full || has_new_numbers(line) ? 1 : 0;
       if (lines[i + 1].step > kLeastJump * line.step && lines[i + 1].step > kLeastRatio * sum / (i + 1)) {
         return 4 * records <= i ? (line.step + lines[i + 1].step) / 2 : 0;
@@ -183,7 +190,8 @@ class RowFinder {
         body.push_back(line);
       }
     }
-    spacing.has_ruled_rows = ruled > records && (ruled > 2 || (records == 0 && (ruled > 1 || grid_.columns.back().has_rule)));
+    spacing.has_ruled_rows =
+        ruled > records && (ruled > 2 || (records == 0 && (ruled > 1 || grid_.columns.back().has_rule)));
     spacing.widest_wrap = widest_wrap(std::move(body));
     return spacing;
   }
@@ -196,13 +204,15 @@ class RowFinder {
 
 }  // namespace
 
-std::vector<Rule> rules_between(const LevelPage &page, const Grid &grid, const GridLine &upper, const GridLine &lower) {
+std::vector<Rule> rules_between(const LevelPage &page, const Grid &grid, const GridLine &upper,
+                                const GridLine &lower) {
   constexpr double kUnderline = 0.72;  // ems under the middle of its words
   constexpr double kBeyondWords = 0.6;
   std::vector<Rule> rules;
   for (const Rule &rule : rules_at(page.level_rules, {upper.y, lower.y})) {
     const bool is_underline =
-        rule.at - upper.y < kUnderline * grid.em && std::any_of(upper.entries.begin(), upper.entries.end(), [&](const Entry &entry) {
+        rule.at - upper.y < kUnderline * grid.em &&
+        std::any_of(upper.entries.begin(), upper.entries.end(), [&](const Entry &entry) {
           const Span words = entry.phrase.x.grown(kBeyondWords * grid.em);
           return words.holds(rule.along.from) && words.holds(rule.along.to);
         });

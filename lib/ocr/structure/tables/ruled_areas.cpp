@@ -29,8 +29,10 @@ Band band_of(const std::vector<Phrase> &phrases, const Area &area, double em) {
   for (const PhraseLine &line : lines) {
     const Phrase &first = line.front();
     wide_lines = line.size() == 1 && first.x.length() > kWideLine * area.x.length() ? wide_lines + 1 : 0;
-    const bool sticks_out = first.x.from < area.x.from - kSameEnd * em || line.back().x.to > area.x.to + kSameEnd * em;
-    const bool has_prose = std::any_of(line.begin(), line.end(), [](const Phrase &one) { return one.is_prose; });
+    const bool sticks_out =
+        first.x.from < area.x.from - kSameEnd * em || line.back().x.to > area.x.to + kSameEnd * em;
+    const bool has_prose =
+        std::any_of(line.begin(), line.end(), [](const Phrase &one) { return one.is_prose; });
     if (sticks_out || has_prose || wide_lines > 1 || starts_caption(first.text) ||
         (line.size() == 1 && starts_note(first.text)) ||
         first.y - last > (&line == lines.data() ? kWidestPadding : kWidestStep) * em) {
@@ -109,9 +111,14 @@ std::vector<TableArea> find_grid_areas(const LevelPage &page) {
       whole.include(rule);
     }
     const Area inner{whole.x.grown(-page.em), whole.y.grown(-page.em)};
-    const auto parts_columns = [&](const Area &rule) { return rule.x.length() == 0 && inner.x.holds(rule.x.from); };
-    const auto parts_rows = [&](const Area &rule) { return rule.y.length() == 0 && inner.y.holds(rule.y.from); };
-    if (std::any_of(group.begin(), group.end(), parts_columns) && std::any_of(group.begin(), group.end(), parts_rows)) {
+    const auto parts_columns = [&](const Area &rule) {
+      return rule.x.length() == 0 && inner.x.holds(rule.x.from);
+    };
+    const auto parts_rows = [&](const Area &rule) {
+      return rule.y.length() == 0 && inner.y.holds(rule.y.from);
+    };
+    if (std::any_of(group.begin(), group.end(), parts_columns) &&
+        std::any_of(group.begin(), group.end(), parts_rows)) {
       areas.push_back({whole, Outline::grid});
     }
   }
@@ -141,8 +148,9 @@ std::vector<TableArea> find_ruled_areas(const LevelPage &page, const std::vector
   for (const std::vector<Rule> &rules : lengths) {
     add_areas(page, phrases, rules, areas);
   }
-  std::stable_sort(areas.begin(), areas.end(),
-                   [](const TableArea &a, const TableArea &b) { return a.area.x.length() > b.area.x.length(); });
+  std::stable_sort(areas.begin(), areas.end(), [](const TableArea &a, const TableArea &b) {
+    return a.area.x.length() > b.area.x.length();
+  });
   return areas;
 }
 

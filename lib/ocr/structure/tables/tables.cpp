@@ -15,11 +15,16 @@ constexpr size_t kMostLines = 1000;
 class TableFinder {
  public:
   TableFinder(const LevelPage &page, const std::function<void(const std::string &)> &log)
-      : page_(page), log_(log), phrases_(find_phrases(page)), is_tried_(phrases_.size()), is_used_(page.words.size()) {}
+      : page_(page),
+        log_(log),
+        phrases_(find_phrases(page)),
+        is_tried_(phrases_.size()),
+        is_used_(page.words.size()) {}
 
   std::vector<FoundTable> run() && {
     if (phrases_.size() > kMostPhrases ||
-        std::all_of(phrases_.begin(), phrases_.end(), [](const Phrase &phrase) { return phrase.right < 0; })) {
+        std::all_of(phrases_.begin(), phrases_.end(),
+                    [](const Phrase &phrase) { return phrase.right < 0; })) {
       return {};
     }
     mark_prose(page_, phrases_);
@@ -64,16 +69,18 @@ class TableFinder {
         }
       }
     }
-    std::stable_sort(rows.begin(), rows.end(), [](const auto &a, const auto &b) { return a.size() > b.size(); });
+    std::stable_sort(rows.begin(), rows.end(),
+                     [](const auto &a, const auto &b) { return a.size() > b.size(); });
     return rows;
   }
 
   // A grid does not grow into another.
   [[nodiscard]] Area area_from(const TableArea &seed) const {
     const Area area = grown(page_, phrases_, seed);
-    const bool meets_grid = seed.outline == Outline::grid && std::any_of(grids_.begin(), grids_.end(), [&](const TableArea &other) {
-      return other.area.shared(area) > 0 && other.area.shared(seed.area) == 0;
-    });
+    const bool meets_grid = seed.outline == Outline::grid &&
+                            std::any_of(grids_.begin(), grids_.end(), [&](const TableArea &other) {
+                              return other.area.shared(area) > 0 && other.area.shared(seed.area) == 0;
+                            });
     return meets_grid ? seed.area : area;
   }
 
@@ -91,8 +98,10 @@ class TableFinder {
       for_each_phrase(area, [&](int i) { is_tried_[i] = true; });
     }
     std::vector<PhraseLine> lines = lines_in(phrases_, area);
-    if (lines.size() < (seed.outline == Outline::grid ? 1 : 2) || lines.size() > kMostLines || is_taken(area) ||
-        std::any_of(lines.begin(), lines.end(), [](const PhraseLine &line) { return line.size() > kMostColumns; })) {
+    if (lines.size() < (seed.outline == Outline::grid ? 1 : 2) || lines.size() > kMostLines ||
+        is_taken(area) || std::any_of(lines.begin(), lines.end(), [](const PhraseLine &line) {
+          return line.size() > kMostColumns;
+        })) {
       return;
     }
     Grid grid = find_columns(page_, std::move(lines), area);
@@ -107,7 +116,8 @@ class TableFinder {
     found.table = make_cells(page_, grid, turned);
     const TableRule rule = table_rule(measure_table(page_, grid, found.table, seed.outline));
     const Box box = page_.box_of(grid.area);
-    log_(join(found.table.rows, " rows and ", found.table.columns, " columns at ", box.left, ",", box.top, ": ", rule_name(rule)));
+    log_(join(found.table.rows, " rows and ", found.table.columns, " columns at ", box.left, ",", box.top,
+              ": ", rule_name(rule)));
     if (is_table(rule)) {
       take(area, std::move(found));
     }
@@ -130,8 +140,7 @@ class TableFinder {
     for (const int index : loose_words_) {
       const Word &word = page_.words[index];
       if (!is_used_[index] && area.holds(word.ink.x.middle(), word.y)) {
-        const bool is_rule = ruled_share(page_.upright_rules, word.ink.x.grown(word.em / 4), word.ink.y.grown(word.em)) > 0.3;
-        (word.is_turned || (word.is_bar && !is_rule) ? turned : marks).push_back(index);
+        (word.is_turned ? turned : marks).push_back(index);
       }
     }
   }
@@ -157,7 +166,8 @@ class TableFinder {
 
 }  // namespace
 
-std::vector<FoundTable> find_tables(const LevelPage &page, const std::function<void(const std::string &)> &log) {
+std::vector<FoundTable> find_tables(const LevelPage &page,
+                                    const std::function<void(const std::string &)> &log) {
   return TableFinder(page, log).run();
 }
 

@@ -10,10 +10,11 @@ namespace gpuimg::structure {
 struct FoundTable {
   Area area;
   Table table;             // its cells have no texts yet
-  std::vector<int> marks;  // leaders and bars, which are in no cell
+  std::vector<int> marks;  // leaders and rules that were read as words, which are in no cell
 };
 
 // `log` hears of each place that was judged, and by which rule.
-std::vector<FoundTable> find_tables(const LevelPage &page, const std::function<void(const std::string &)> &log);
+std::vector<FoundTable> find_tables(const LevelPage &page,
+                                    const std::function<void(const std::string &)> &log);
 
 }  // namespace gpuimg::structure

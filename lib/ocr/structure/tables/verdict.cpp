@@ -11,7 +11,8 @@ using Phrases = std::vector<const Phrase *>;
 
 template <class Test>
 double share_of(const Phrases &phrases, const Test &test) {
-  const auto count = std::count_if(phrases.begin(), phrases.end(), [&](const Phrase *one) { return test(*one); });
+  const auto count =
+      std::count_if(phrases.begin(), phrases.end(), [&](const Phrase *one) { return test(*one); });
   return static_cast<double>(count) / static_cast<double>(std::max<size_t>(phrases.size(), 1));
 }
 
@@ -61,8 +62,10 @@ bool has_headings(const Grid &grid, const std::vector<Phrases> &columns) {
     }
     const std::string letters = lower_case_letters(column[0]->text);
     const bool names_pages = letters.starts_with("pag") || letters.ends_with("page") || letters == "seite" ||
-                             letters == "p" || letters == "pp" || letters == "стр" || letters.starts_with("页");
-    if (&column == &columns.back() && (names_pages || (page_number(column[0]->text) && !is_year(column[0]->text) && letters.size() != 1))) {
+                             letters == "p" || letters == "pp" || letters == "стр" ||
+                             letters.starts_with("页");
+    if (&column == &columns.back() &&
+        (names_pages || (page_number(column[0]->text) && !is_year(column[0]->text) && letters.size() != 1))) {
       return false;
     }
     headed += is_amount(*column[0]) || marker_of(column[0]->text) != Marker::none ? 0 : 1;
@@ -90,9 +93,14 @@ void measure_columns(const std::vector<Phrases> &columns, double em, TableMeasur
       long_entries.insert(long_entries.end(), column.begin(), column.end());
     }
     if (!has_numbers) {
-      const auto is_sorted = [](const Phrase &a, const Phrase &b) { return lower_case_letters(a.text) < lower_case_letters(b.text); };
-      alphabetical = std::min(alphabetical, column.size() < kLeastSorted ? 0 : share_of_steps(column, is_sorted));
-    } else if (share_of(column, [](const Phrase &one) { return one.text.find_first_of(".%$") != std::string::npos; }) > 0.5) {
+      const auto is_sorted = [](const Phrase &a, const Phrase &b) {
+        return lower_case_letters(a.text) < lower_case_letters(b.text);
+      };
+      alphabetical =
+          std::min(alphabetical, column.size() < kLeastSorted ? 0 : share_of_steps(column, is_sorted));
+    } else if (share_of(column, [](const Phrase &one) {
+                 return one.text.find_first_of(".%$") != std::string::npos;
+               }) > 0.5) {
       alphabetical = 0;  // amounts, which no index has
     }
     found.aligned += count_aligned(column, em);
@@ -100,10 +108,12 @@ void measure_columns(const std::vector<Phrases> &columns, double em, TableMeasur
   }
   found.aligned /= static_cast<double>(std::max<size_t>(all.size(), 1));
   found.alphabetical = alphabetical <= 1 ? alphabetical : 0;
-  found.flowing = share_of(long_entries, [](const Phrase &one) { return starts_with_small_letter(one.text); });
+  found.flowing =
+      share_of(long_entries, [](const Phrase &one) { return starts_with_small_letter(one.text); });
   found.references = share_of(all, is_reference);
-  found.markers = std::max(share_of(columns.front(), [](const Phrase &one) { return marker_of(one.text) != Marker::none; }),
-                           share_of_steps(columns.front(), is_next_number));
+  found.markers = std::max(
+      share_of(columns.front(), [](const Phrase &one) { return marker_of(one.text) != Marker::none; }),
+      share_of_steps(columns.front(), is_next_number));
   Phrases pages;
   std::copy_if(columns.back().begin(), columns.back().end(), std::back_inserter(pages),
                [](const Phrase *one) { return page_number(one->text).has_value(); });
@@ -116,7 +126,10 @@ void measure_columns(const std::vector<Phrases> &columns, double em, TableMeasur
 }  // namespace
 
 TableMeasures measure_table(const LevelPage &page, const Grid &grid, const Table &table, Outline outline) {
-  TableMeasures found{.outline = outline, .rows = table.rows, .columns = table.columns, .has_ruled_rows = grid.has_ruled_rows};
+  TableMeasures found{.outline = outline,
+                      .rows = table.rows,
+                      .columns = table.columns,
+                      .has_ruled_rows = grid.has_ruled_rows};
   std::vector<Phrases> columns(grid.columns.size());
   std::vector<int> lines(grid.rows.size());
   for (const GridLine &line : grid.lines) {
@@ -147,8 +160,17 @@ TableMeasures measure_table(const LevelPage &page, const Grid &grid, const Table
 }
 
 const char *rule_name(TableRule rule) {
-  constexpr std::array kNames = {"too small", "noise", "a drawing", "prose", "a list", "a contents page", "an index",
-                                 "scattered words", "a table with a grid", "a table with rules", "an open table"};
+  constexpr std::array kNames = {"too small",
+                                 "noise",
+                                 "a drawing",
+                                 "prose",
+                                 "a list",
+                                 "a contents page",
+                                 "an index",
+                                 "scattered words",
+                                 "a table with a grid",
+                                 "a table with rules",
+                                 "an open table"};
   return kNames.at(static_cast<size_t>(rule));
 }
 

@@ -18,14 +18,15 @@ struct TableMeasures {
   bool has_ruled_rows = false;
   bool has_headings = false;  // words over most columns, and none such as "Page" over the last
   bool is_in_picture = false;
-  double filled = 0;      // the share of cells with text
-  double aligned = 0;     // of entries that line up with another in their column
-  double confidence = 0;  // of the words, from 0 to 100
-  double flowing = 0;     // of entries that start with a small letter amid a long column
-  double markers = 0;     // of the first column's entries that are bullets or count the lines
+  double filled = 0;        // the share of cells with text
+  double aligned = 0;       // of entries that line up with another in their column
+  double confidence = 0;    // of the words, from 0 to 100
+  double flowing = 0;       // of entries that start with a small letter amid a long column
+  double markers = 0;       // of the first column's entries that are bullets or count the lines
   double page_numbers = 0;  // of the last column's entries that are whole numbers and do not fall
   double references = 0;    // of entries such as "Rome, 12, 34"
-  double alphabetical = 0;  // of entries that follow the one above in the alphabet, in the least sorted column of words
+  double alphabetical =
+      0;  // of entries that follow the one above in the alphabet, in the least sorted column of words
 };
 
 enum class TableRule {
@@ -61,7 +62,8 @@ constexpr TableRule table_rule(const TableMeasures &found) {
   if (found.confidence < kLeastConfidence) {
     return TableRule::noise;
   }
-  if (is_grid && (found.filled < 0.4 || found.full_rows < 2) && !(found.has_headings && found.has_ruled_rows)) {
+  if (is_grid && (found.filled < 0.4 || found.full_rows < 2) &&
+      !(found.has_headings && found.has_ruled_rows)) {
     return TableRule::drawing;
   }
   const bool has_only_text = found.long_columns + (found.markers > 0.7 ? 1 : 0) >= found.columns;

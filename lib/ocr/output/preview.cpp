@@ -1,9 +1,10 @@
-#include "ocr/layout/preview.hpp"
+#include "ocr/output/preview.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "ocr/layout/scan.hpp"
+#include "ocr/structure/structure.hpp"
 
 namespace gpuimg {
 namespace {
@@ -14,8 +15,19 @@ constexpr Colour kBlue{0, 90, 255};
 constexpr Colour kRed{255, 0, 0};
 constexpr Colour kOrange{255, 140, 0};
 constexpr Colour kPaper{255, 255, 255};
+// By role. A paragraph gets no tint.
+constexpr std::array<Colour, 9> kRoleColours{{{},
+                                              {},
+                                              {200, 0, 200},
+                                              {150, 200, 0},
+                                              {0, 170, 190},
+                                              {170, 100, 30},
+                                              {110, 110, 110},
+                                              {110, 110, 110},
+                                              {240, 210, 0}}};
 
 constexpr int kTintPercent = 35;
+constexpr int kRoleTintPercent = 18;
 constexpr double kDoubtfulConfidence = 60;
 constexpr int64_t kPixelsPerPenWidth = 700;
 
@@ -104,12 +116,26 @@ void draw_line(const Canvas &canvas, const TextElement &line) {
   }
 }
 
+void draw_region(const Canvas &canvas, const Region &region) {
+  const Colour &colour = kRoleColours.at(region.role);
+  if (region.role != GPUIMG_ROLE_PARAGRAPH && region.role != GPUIMG_ROLE_TABLE) {
+    canvas.paint(region.box, colour, kRoleTintPercent);
+  }
+  for (const Cell &cell : region.table.cells) {
+    canvas.paint(cell.box, colour, cell.row < region.table.header_rows ? kTintPercent : kRoleTintPercent / 2);
+    canvas.frame(cell.box, colour);
+  }
+}
+
 }  // namespace
 
-Image draw_preview(const Scan &page, const TextElement &text, const std::vector<Box> &unread) {
+Image draw_preview(const Scan &page, const TextElement &text, const PageOrigin &origin) {
   Image image = in_colour(page);
   const Canvas canvas(image.view());
-  for (const Box &box : unread) {
+  for (const Region &region : origin.structure->regions) {
+    draw_region(canvas, region);
+  }
+  for (const Box &box : origin.unread.boxes) {
     canvas.paint(box, kOrange, kTintPercent);
     canvas.frame(box, kOrange);
   }
