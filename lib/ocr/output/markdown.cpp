@@ -41,7 +41,7 @@ std::string escape_block(std::string_view raw) {
   const bool ends_word = end + 1 == text.size() || text[end + 1] == ' ';
   if (end == 0 ? std::string_view("-+=>").find(text[0]) != std::string_view::npos
                : (text[end] == '.' || text[end] == ')') && ends_word) {
-    text.insert(end, "\\");
+    text.insert(end, 1, '\\');
   }
   return text;
 }
@@ -139,9 +139,9 @@ class MarkdownFormat : public TextFormat {
     const bool is_in_turn = has_sibling && items_[depth].next_number == number + 1 - (is_numbered ? 1 : 0);
     const char last = has_sibling ? items_[depth].delimiter : ')';
     const char delimiter = !is_numbered ? ')' : is_in_turn ? last : last == '.' ? ')' : '.';
-    open_.start = !has_text_                                                           ? ""
-                  : is_in_turn || (!has_sibling && depth > 0 && std::abs(number) == 1) ? "\n"
-                                                                                       : "\n\n";
+    // Only a bullet or a 1 can start a list right under a line of text.
+    const bool is_tight = is_in_turn || (!has_sibling && depth > 0 && std::abs(number) == 1);
+    open_.start.assign(!has_text_ ? 0 : is_tight ? 1 : 2, '\n');
     const size_t indent = depth > 0 ? items_[depth - 1].indent : 0;
     const std::string marker = is_numbered ? std::to_string(number) + delimiter + ' ' : "- ";
     append(open_.start, std::string(indent, ' '), marker);

@@ -9,6 +9,7 @@ namespace {
 constexpr size_t kRememberedPages = 4;
 constexpr size_t kMostStyles = 32;
 constexpr int kDeepestLevel = 6;
+constexpr double kTitle = 1.35;  // its size over the text's
 
 // Of the running text, which a table of small print may outweigh.
 double text_size(const LevelPage &page, const std::vector<Passage> &passages) {
@@ -144,7 +145,6 @@ int compare(const EarlierPages::HeadingStyle &a, const EarlierPages::HeadingStyl
 // A heading's level is the rank of its style in the file so far. Only large print makes a title.
 void set_heading_levels(const std::vector<PassageMeasures> &measures, std::vector<Region> &regions,
                         std::vector<EarlierPages::HeadingStyle> &styles) {
-  constexpr double kTitle = 1.35;
   const auto style_of = [&](size_t i) {
     return EarlierPages::HeadingStyle{measures[i].size, measures[i].is_capitals};
   };

@@ -87,7 +87,7 @@ std::string_view take_word(std::string_view &text) {
 
 // `words` has a space on either side of each.
 bool is_listed(std::string_view word, std::string_view words) {
-  return !word.empty() && words.find(" " + std::string(word) + " ") != words.npos;
+  return !word.empty() && words.find(std::string(1, ' ').append(word).append(1, ' ')) != words.npos;
 }
 
 std::optional<int> arabic_value(std::string_view word, size_t most_digits) {

@@ -176,7 +176,7 @@ void wrong_outputs_are_refused_before_any_page_is_read(void ** /*state*/) {
     prepare(call);
     expect_error(call.on_images({page.image(), page.image()}), call.report, status, cause);
   };
-  refused(GPUIMG_ERROR_ARGUMENT, "format 7", [&](OutputCall &call) { call.add_file(7, folder / "a"); });
+  refused(GPUIMG_ERROR_ARGUMENT, "format 10", [&](OutputCall &call) { call.add_file(10, folder / "a"); });
   refused(GPUIMG_ERROR_ARGUMENT, "either a path",
           [](OutputCall &call) { call.add_file(GPUIMG_OUTPUT_TSV, ""); });
   refused(GPUIMG_ERROR_ARGUMENT, "needs a path",
