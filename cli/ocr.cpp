@@ -8,6 +8,7 @@
 
 #include "command.hpp"
 #include "core/header_text.hpp"
+#include "core/page_path.hpp"
 #include "ocr_formats.hpp"
 #include "overwrite_guard.hpp"
 #include "transcript.hpp"
@@ -28,7 +29,7 @@ void return_freed_pages_to_the_system() {
 bool has_page_files(Run &run, const Task &task) {
   const auto exists = [&](int64_t page) {
     std::error_code ignored;
-    return std::filesystem::is_regular_file(path_of_page(task.output, page), ignored);
+    return std::filesystem::is_regular_file(gpuimg::path_of_page(task.output, page), ignored);
   };
   if (!exists(0)) {
     return false;

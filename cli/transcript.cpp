@@ -1,45 +1,25 @@
 #include "transcript.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 namespace cli {
 
-std::string path_of_page(const std::string &path, int64_t page) {
-  constexpr size_t kDigits = 4;
-  const size_t stem = path.size() - std::string_view(".page.xml").size();
-  std::string number = std::to_string(page + 1);
-  number.insert(0, kDigits - std::min(number.size(), kDigits), '0');
-  return path.substr(0, stem) + "." + number + path.substr(stem);
-}
-
-Transcript::Transcript(Run &run, const gpuimg_reader *reader, const std::vector<Destination> &destinations)
-    : run_(run) {
+Transcript::Transcript(Run &run, const gpuimg_reader *reader, std::vector<Destination> destinations)
+    : run_(run), destinations_(std::move(destinations)) {
   std::vector<int64_t> inputs(gpuimg_reader_page_count(reader));  // of each page
   for (int64_t page = 0; page < std::ssize(inputs); ++page) {
     inputs[page] = gpuimg_reader_page_file(reader, page);
-  }
-  std::vector<std::pair<int64_t, int64_t>> ranges;  // the first page and the count
-  for (const Destination &destination : destinations) {
-    const auto [first, end] = destination.input == Destination::kAllInputs
-                                  ? std::pair(inputs.begin(), inputs.end())
-                                  : std::equal_range(inputs.begin(), inputs.end(), destination.input);
-    if (destination.format != GPUIMG_OUTPUT_PAGE_XML || destination.path == "-" || end - first == 1) {
-      destinations_.push_back(destination);
-      ranges.emplace_back(first - inputs.begin(), end - first);
-      continue;
-    }
-    for (auto page = first; page != end; ++page) {
-      destinations_.push_back({destination.format, path_of_page(destination.path, page - first), *page});
-      ranges.emplace_back(page - inputs.begin(), 1);
-    }
   }
   for (const Destination &destination : destinations_) {
     const bool prints = destination.path == "-";
     gpuimg_ocr_output &output = outputs_.emplace_back();
     gpuimg_ocr_output_init(&output, sizeof output, destination.format,
                            prints ? nullptr : destination.path.c_str());
-    std::tie(output.first_page, output.page_count) = ranges[outputs_.size() - 1];
+    if (destination.input != Destination::kAllInputs) {
+      const auto [first, end] = std::equal_range(inputs.begin(), inputs.end(), destination.input);
+      output.first_page = first - inputs.begin();
+      output.page_count = end - first;
+    }
     if (prints) {
       output.user_data = this;
       output.write = [](void *user_data, const void *bytes, size_t count) {
@@ -82,7 +62,8 @@ void Transcript::note_failure(int64_t page, const std::string &cause) {
 void Transcript::mark_outputs_of(int64_t page, const std::string &cause) {
   for (size_t i = 0; i < outputs_.size() && !run_.flags().out_dir.empty(); ++i) {
     const gpuimg_ocr_output &output = outputs_[i];
-    const bool has_page = page >= output.first_page && page < output.first_page + output.page_count;
+    const bool has_page = destinations_[i].input == Destination::kAllInputs ||
+                          (page >= output.first_page && page < output.first_page + output.page_count);
     if (has_page && marked_.insert(destinations_[i].path).second) {
       run_.survive([&] { mark_incomplete(destinations_[i].path, cause); });
     }

@@ -13,14 +13,10 @@ struct Destination {
   int64_t input = kAllInputs;
 };
 
-// PAGE XML holds one page, so "book.page.xml" stands for "book.0001.page.xml" and so on. `page` counts from
-// 0.
-std::string path_of_page(const std::string &path, int64_t page);
-
 // The outputs and callbacks of one OCR call: it prints to standard output, and reports failed pages.
 class Transcript {
  public:
-  Transcript(Run &run, const gpuimg_reader *reader, const std::vector<Destination> &destinations);
+  Transcript(Run &run, const gpuimg_reader *reader, std::vector<Destination> destinations);
 
   void attach(gpuimg_ocr_options &options);
   // Takes the call's status.

@@ -117,3 +117,18 @@ func TestOCROptionsReachTheLibrary(t *testing.T) {
 	fails(t, with(gpuimg.OCROptions{DiscardPages: true}), gpuimg.ErrArgument, "OnPage")
 	fails(t, callError(gpuimg.OCRSamples(background, nil, nil)), gpuimg.ErrArgument, "at least one page")
 }
+
+func TestTablesHaveRowsAndWordsKnowTheirCells(t *testing.T) {
+	whole := must(gpuimg.ReadFile(filepath.Join(filepath.Dir(pagePath), "table.png"), nil)).(*image.Gray)
+	document := result(gpuimg.OCR(background, whole.SubImage(whole.Rect.Inset(20)), nil))
+	regions := document.Pages[0].Regions
+	equal(t, []gpuimg.Role{regions[0].Role, regions[1].Role}, []gpuimg.Role{gpuimg.RoleHeading, gpuimg.RoleTable})
+	equal(t, document.Tables()[0].Rows()[2], []string{"Pears", "", "4.25"})
+	words := document.Elements(gpuimg.LevelWord)
+	last := words[len(words)-1]
+	equal(t, []any{last.Region, last.Cell.Text, last.Language}, []any{regions[1], last.Text, "eng"})
+	equal(t, last.Box.In(last.Cell.Box) && last.Direction == gpuimg.LeftToRight, true)
+	equal(t, strings.HasPrefix(must(document.Format(gpuimg.FormatMarkdown)), "# Harvest report"), true)
+	equal(t, strings.Contains(must(document.FormatPage(0, gpuimg.FormatPageXML)), "<TableRegion"), true)
+	fails(t, errorOf(document.FormatPage(1, gpuimg.FormatJSON)), gpuimg.ErrArgument, "pages are 0 to 0")
+}

@@ -18,7 +18,10 @@ const (
 	FormatALTO        Format = C.GPUIMG_OUTPUT_ALTO
 	FormatPDF         Format = C.GPUIMG_OUTPUT_PDF           // the pages as they came, with invisible text on the words
 	FormatTextOnlyPDF Format = C.GPUIMG_OUTPUT_TEXT_ONLY_PDF // the invisible text alone
-	FormatPreview     Format = C.GPUIMG_OUTPUT_PREVIEW       // an image file, with lines, order and doubtful words drawn
+	FormatPreview     Format = C.GPUIMG_OUTPUT_PREVIEW       // an image file, with lines, roles and cells drawn
+	FormatMarkdown    Format = C.GPUIMG_OUTPUT_MARKDOWN      // headings, paragraphs, lists and tables
+	FormatJSON        Format = C.GPUIMG_OUTPUT_JSON          // the whole document, with boxes and confidences
+	FormatPageXML     Format = C.GPUIMG_OUTPUT_PAGE_XML      // holds one page; a Path gets a number for each of several
 )
 
 // An Output is something for OCR to write while it reads. Give either Path or Writer.

@@ -6,6 +6,7 @@ function [text, document, report] = gpuimg_ocr(source, varargin)
 %
 %   [TEXT, DOCUMENT, REPORT] = GPUIMG_OCR(SOURCE, NAME, VALUE). DOCUMENT has pages, blocks, paragraphs, lines
 %   and words, each a struct with a row for each element: text, box ([X Y WIDTH HEIGHT]), confidence, and more.
+%   Its regions have roles, such as 'heading', and each of its tables has rows, a cell array of texts.
 %     Language           As Tesseract's, such as 'deu+fra'; see GPUIMG_LANGUAGES
 %     Psm, Dpi           Tesseract's page segmentation mode, and a resolution instead of the pages' own
 %     Pages              Such as 1:5 or '1-5,8,11-'
@@ -13,8 +14,8 @@ function [text, document, report] = gpuimg_ocr(source, varargin)
 %     Variables          Tesseract's, as {'NAME=VALUE', ...}
 %     Engine             'auto', 'fast' or 'tesseract'
 %     Redo               true replaces the invisible text that an earlier OCR left in a PDF
-%     Output, Format     'book' and {'txt', 'hocr', 'tsv', 'alto', 'pdf'} write book.txt, and so on; 'book.pdf'
-%                        alone writes that file.
+%     Output, Format     'book' and any of {'txt', 'md', 'json', 'hocr', 'tsv', 'alto', 'page', 'pdf'} write
+%                        book.txt, and so on; 'book.pdf' alone writes that file.
 %                        Without Output, each Format but 'pdf' becomes a field of DOCUMENT.
 %     Preview            An image file to write, with the lines drawn on the pages
 %     Outputs            Structs of format (also 'text-only-pdf'), target (a path, or a function of bytes)

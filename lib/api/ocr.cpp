@@ -4,6 +4,7 @@
 #include "api/document.hpp"
 #include "api/files.hpp"
 #include "api/image.hpp"
+#include "core/page_path.hpp"
 #include "core/printable.hpp"
 #include "ocr/memory_pages.hpp"
 #include "ocr/page_image.hpp"
@@ -90,12 +91,27 @@ OutputRequest read_output(const gpuimg_ocr_output &output, const std::string &na
           .end_page = output.page_count == 0 ? page_count : output.first_page + output.page_count};
 }
 
+void add_request(const OutputRequest &request, std::vector<OutputRequest> &requests) {
+  if (request.format != GPUIMG_OUTPUT_PAGE_XML || request.target.path.empty() ||
+      request.end_page == request.first_page + 1) {
+    requests.push_back(request);
+    return;
+  }
+  for (int64_t page = request.first_page; page < request.end_page; ++page) {
+    requests.push_back(
+        {request.format, {path_of_page(request.target.path, page - request.first_page)}, page, page + 1});
+  }
+}
+
 std::vector<OutputRequest> read_outputs(const gpuimg_ocr_options &options, int64_t page_count) {
   std::vector<OutputRequest> requests;
-  std::set<std::string> paths;
+  size_t index = 0;
   for (const gpuimg_ocr_output &output : read_array(options.outputs, options.output_count, "outputs")) {
-    requests.push_back(read_output(output, join("outputs[", requests.size(), "]"), page_count));
-    const std::string &path = requests.back().target.path;
+    add_request(read_output(output, join("outputs[", index++, "]"), page_count), requests);
+  }
+  std::set<std::string> paths;
+  for (const OutputRequest &request : requests) {
+    const std::string &path = request.target.path;
     check_argument(path.empty() || paths.insert(path).second, "two outputs would both be written to ", path,
                    "; give each a file of its own");
   }

@@ -1,6 +1,7 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <cstring>
 #include <deque>
 #include <optional>
 
@@ -19,20 +20,45 @@ int32_t format_of(const Value &name) {
                       {"alto", GPUIMG_OUTPUT_ALTO},
                       {"pdf", GPUIMG_OUTPUT_PDF},
                       {"text-only-pdf", GPUIMG_OUTPUT_TEXT_ONLY_PDF},
-                      {"preview", GPUIMG_OUTPUT_PREVIEW}},
+                      {"preview", GPUIMG_OUTPUT_PREVIEW},
+                      {"md", GPUIMG_OUTPUT_MARKDOWN},
+                      {"json", GPUIMG_OUTPUT_JSON},
+                      {"page", GPUIMG_OUTPUT_PAGE_XML}},
                      GPUIMG_OUTPUT_TEXT);
 }
 
-constexpr const char *kExtensions[] = {".txt", ".hocr", ".tsv", ".xml", ".pdf"};  // by GPUIMG_OUTPUT_...
+// By GPUIMG_OUTPUT_...; null for a format that Output cannot name, or that a document cannot give.
+constexpr const char *kExtensions[] = {".txt",  ".hocr", ".tsv", ".xml",  ".pdf",
+                                       nullptr, nullptr, ".md",  ".json", ".page.xml"};
+constexpr const char *kFormatFields[] = {"txt",   "hocr",  "tsv", "alto", nullptr,
+                                         nullptr, nullptr, "md",  "json", "page"};
 
 std::optional<int32_t> format_of_extension(const std::string &path) {
-  const std::string extension = path.substr(std::min(path.rfind('.'), path.size()));
-  for (int32_t format = 0; format <= GPUIMG_OUTPUT_PDF; ++format) {
-    if (strcasecmp(extension.c_str(), kExtensions[format]) == 0) {
+  for (int32_t format = GPUIMG_OUTPUT_PAGE_XML; format >= 0; --format) {
+    const char *extension = kExtensions[format];
+    if (extension != nullptr &&
+        strcasecmp(&path[path.size() - std::min(std::strlen(extension), path.size())], extension) == 0) {
       return format;
     }
   }
   return std::nullopt;
+}
+
+// PAGE XML comes as cells, with one for each page.
+mxArray *make_formatted(Call &call, const gpuimg_document *document, int32_t format) {
+  const char *text = nullptr;
+  if (format != GPUIMG_OUTPUT_PAGE_XML) {
+    call.run([&](gpuimg_report *report) { return gpuimg_document_format(document, format, &text, report); });
+    return make_text(text);
+  }
+  std::vector<std::string> pages;
+  for (int64_t i = 0; i < gpuimg_document_count(document, GPUIMG_LEVEL_PAGE); ++i) {
+    call.run([&](gpuimg_report *report) {
+      return gpuimg_document_format_page(document, i, format, &text, report);
+    });
+    pages.emplace_back(text);
+  }
+  return make_texts(pages);
 }
 
 // What is written while pages are read.
@@ -46,15 +72,16 @@ class Outputs {
     const std::optional<int32_t> named = format_of_extension(base);
     std::vector<int32_t> formats;
     for (const Value &name : names) {
-      if (formats.emplace_back(format_of(name)) > GPUIMG_OUTPUT_PDF) {
-        name.must_be("'txt', 'hocr', 'tsv', 'alto' or 'pdf'; Outputs takes the others");
+      if (kExtensions[formats.emplace_back(format_of(name))] == nullptr) {
+        name.must_be("'txt', 'md', 'json', 'hocr', 'tsv', 'alto', 'page' or 'pdf'; Outputs takes the others");
       }
     }
     if (formats.empty()) {
       formats.push_back(named.value_or(GPUIMG_OUTPUT_TEXT));
     }
     const bool names_a_file = std::find(formats.begin(), formats.end(), named) != formats.end();
-    const std::string stem = names_a_file ? base.substr(0, base.rfind('.')) : base;
+    const std::string stem =
+        names_a_file ? base.substr(0, base.size() - std::strlen(kExtensions[*named])) : base;
     for (const int32_t format : formats) {
       add(format, paths_.emplace_back(format == named ? base : stem + kExtensions[format]).c_str());
     }
@@ -169,8 +196,8 @@ struct OcrSettings {
       outputs.add_named(base, std::exchange(formats, {}));
     }
     for (const Value &format : formats) {
-      if (!format || format_of(format) > GPUIMG_OUTPUT_ALTO) {
-        format.must_be("'txt', 'hocr', 'tsv' or 'alto', unless Output is given");
+      if (!format || kFormatFields[format_of(format)] == nullptr) {
+        format.must_be("'txt', 'md', 'json', 'hocr', 'tsv', 'alto' or 'page', unless Output is given");
       }
     }
     if (const char *path = call.option("Preview").text()) {
@@ -232,7 +259,6 @@ void read_pages(Call &call, const Value &source, const gpuimg_ocr_options &optio
 }  // namespace
 
 Results ocr(Call &call) {
-  static constexpr const char *kFormatFields[] = {"txt", "hocr", "tsv", "alto"};
   const Value source = call.next("the source");
   const int32_t wanted = call.next("the count of results").integer();
   const OcrSettings settings(call);
@@ -250,12 +276,9 @@ Results ocr(Call &call) {
   mxArray *result = make_struct(document_fields(document.object));
   for (const Value &name : settings.formats) {
     const int32_t format = format_of(name);
-    const char *text = nullptr;
-    call.run([&](gpuimg_report *report) {
-      return gpuimg_document_format(document.object, format, &text, report);
-    });
     if (mxGetFieldNumber(result, kFormatFields[format]) < 0) {
-      mxSetFieldByNumber(result, 0, mxAddField(result, kFormatFields[format]), make_text(text));
+      mxSetFieldByNumber(result, 0, mxAddField(result, kFormatFields[format]),
+                         make_formatted(call, document.object, format));
     }
   }
   return {make_text(gpuimg_document_text(document.object)), result};

@@ -17,6 +17,14 @@
 %! assert (min (page(:)) > 64);
 %! page = gpuimg_read (file);
 
+%!test # a table is a cell array, and its words know their cells
+%! [~, document] = gpuimg_ocr (repmat ({test_file("table.png")}, 1, 2), "Format", {"md", "page"});
+%! assert (document.regions.role', {"heading", "table", "heading", "table"});
+%! assert (document.tables(2).rows([1 4], :), {"Fruit", "Boxes", "Price"; "Plums", "75", "2.80"});
+%! assert (document.cells.place(document.words.cell(end), :), [4 3]);
+%! assert ({document.words.language{1}, document.lines.direction{1}, document.blocks.role{1}}, {"eng", "ltr", "heading"});
+%! assert (index (document.md, "| Pears |  | 4.25 |") > 0 && index (document.page{2}, "<TableRegion") > 0);
+
 %!test # a baseline runs along the lower part of its line
 %! [~, document] = gpuimg_ocr (page > 127);
 %! [box, baseline] = deal (document.lines.box(1, :), document.lines.baseline(1, :));

@@ -77,7 +77,11 @@ def test_constants_have_the_headers_values(check_in_c):
     constants |= {f"ALONG_{n}": v for n, v in _abi.DIRECTIONS.items()}
     constants |= {f"ENGINE_{n}": v for n, v in _abi.ENGINES.items()}
     constants |= {f"NOISE_{n}": _abi.NOISE_KINDS[log] for n, log in NOISE_KINDS.items()}
-    constants |= {f"OUTPUT_{n.replace('txt', 'text').replace('-', '_')}": v for n, v in _abi.OUTPUTS.items()}
+    outputs = {"txt": "text", "md": "markdown", "page": "page_xml"}
+    constants |= {f"OUTPUT_{outputs.get(n, n).replace('-', '_')}": v for n, v in _abi.OUTPUTS.items()}
+    constants |= {f"ROLE_{n}": v for v, n in enumerate(_abi.ROLES)}
+    directions = {"ltr": "left_to_right", "rtl": "right_to_left", "ttb": "top_to_bottom"}
+    constants |= {f"DIRECTION_{directions[n]}": v for v, n in enumerate(_abi.LINE_DIRECTIONS)}
     constants |= {f"LOG_{n}": v for v, n in _abi.LOG_LEVELS.items()}
     constants["APERTURE_SCHARR"] = _abi.APERTURES["scharr"]
     pairs = [*constants.items(), *_abi.PRECISIONS.items()]

@@ -175,3 +175,21 @@ def test_an_unbuffered_file_that_takes_a_little_at_a_time_gets_it_all(draw):
     file = Trickle()
     document = gpuimg.ocr(draw(LINES[0]), outputs=[gpuimg.Output("txt", file)])
     assert file.taken.decode() == document.text
+
+
+def test_table_is_a_list_of_rows_and_words_know_their_cells(page_file, tmp_path):
+    pages = [page_file, page_file.with_name("table.png")]
+    document = gpuimg.ocr(pages, output=tmp_path / "out.page.xml", format="page,md")
+    heading, table = document.pages[1].regions
+    assert (heading.role, heading.level, heading.text) == ("heading", 1, "Harvest report")
+    assert document.tables == [table] == pickle.loads(pickle.dumps(document)).tables
+    assert table.header == table.rows[0] == ["Fruit", "Boxes", "Price"]
+    assert table.body == [["Apples", "120", "3.50"], ["Pears", "", "4.25"], ["Plums", "75", "2.80"]]
+    word = document.words[-1]
+    assert (word.region, word.role, word.language, word.direction) == (1, "table", "eng", "ltr")
+    assert table.cells[word.cell].text == word.text and document.words[0].cell is None
+    assert sorted(p.name for p in tmp_path.iterdir()) == ["out.0001.page.xml", "out.0002.page.xml", "out.md"]
+    assert (tmp_path / "out.md").read_text() == document.format("md")
+    assert "<TableRegion" in document.format("page", 1)
+    with pytest.raises(gpuimg.ArgumentError, match="holds one page"):
+        document.format("page")

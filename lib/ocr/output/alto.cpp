@@ -27,7 +27,7 @@ void add_space(std::string &text, const Box &one, const Box &next) {
 
 std::string role_tags() {
   std::string text = "\t<Tags>\n";
-  for (int32_t role = GPUIMG_ROLE_PARAGRAPH; role < GPUIMG_ROLE_PICTURE; ++role) {
+  for (int32_t role = GPUIMG_ROLE_HEADING; role < GPUIMG_ROLE_PICTURE; ++role) {
     append(text, "\t\t<StructureTag ID=\"", role_name(role), "\" LABEL=\"", role_name(role), "\"/>\n");
   }
   return text + "\t</Tags>\n";
@@ -35,7 +35,8 @@ std::string role_tags() {
 
 class AltoFormat : public TextFormat {
  public:
-  explicit AltoFormat(const std::string &language) : language_(first_language(language)) {}
+  explicit AltoFormat(const std::string &language)
+      : language_(first_language(language)), is_mixed_(language != language_) {}
 
   [[nodiscard]] std::string ending() const override { return "\t</Layout>\n</alto>\n"; }
 
@@ -98,8 +99,11 @@ class AltoFormat : public TextFormat {
 
   void add_paragraph(std::string &text, const TextElement &paragraph) {
     append(text, "\t\t\t\t\t<TextBlock ID=\"block_", counts_[GPUIMG_LEVEL_PARAGRAPH]++, "\" ",
-           Position{paragraph.box}, " TAGREFS=\"", role_name(next_role(paragraph, GPUIMG_LEVEL_PARAGRAPH)),
-           "\">\n");
+           Position{paragraph.box});
+    if (const int32_t role = next_role(paragraph, GPUIMG_LEVEL_PARAGRAPH); role != GPUIMG_ROLE_PARAGRAPH) {
+      append(text, " TAGREFS=\"", role_name(role), '"');
+    }
+    text += ">\n";
     for (const TextElement &line : paragraph.children) {
       add_line(text, line);
     }
@@ -114,7 +118,7 @@ class AltoFormat : public TextFormat {
       append(text, "\t\t\t\t\t\t\t<String ID=\"string_", counts_[GPUIMG_LEVEL_WORD]++, "\" ",
              Position{words[i].box}, " WC=\"", Decimal{std::floor(words[i].confidence) / 100},
              "\" CONTENT=\"", escape_xml(words[i].text));
-      const std::string_view tag = names_of(language_of(words[i], language_)).tag;
+      const std::string_view tag = is_mixed_ ? names_of(language_of(words[i], language_)).tag : "";
       append(text, tag.empty() ? "" : "\" LANG=\"", tag, "\"/>");
       ++page_words_;
       if (i + 1 < words.size()) {
@@ -126,6 +130,7 @@ class AltoFormat : public TextFormat {
   }
 
   std::string language_;
+  bool is_mixed_;                             // the call has several languages
   const PageStructure *structure_ = nullptr;  // of this page
   size_t page_words_ = 0;                     // so far
   // Through the whole document: the schema wants each ID once.

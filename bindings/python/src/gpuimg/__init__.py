@@ -10,7 +10,7 @@ from ._context import Context
 from ._denoise import denoise, denoise_file
 from ._denoise_options import DenoiseSettings
 from ._devices import Device, Unavailable, devices, tune, unavailable
-from ._document import Block, Box, Document, Line, Page, Paragraph, Word
+from ._document import Block, Box, Cell, Document, Line, Page, Paragraph, Region, Table, Word
 from ._errors import (
     ArgumentError,
     CancelledError,
@@ -45,6 +45,7 @@ __all__ = [
     "Box",
     "CancelledError",
     "CannySettings",
+    "Cell",
     "Context",
     "DenoiseSettings",
     "Device",
@@ -73,8 +74,10 @@ __all__ = [
     "Paragraph",
     "PartialError",
     "Reader",
+    "Region",
     "Report",
     "Stack",
+    "Table",
     "Treatment",
     "Unavailable",
     "UnsupportedError",

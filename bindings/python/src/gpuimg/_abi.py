@@ -26,6 +26,9 @@ SCALINGS = {"range": 1, "max": 2, "none": 3}
 PRECISIONS = {"f32": 3, "f64": 4}
 NOISE_KINDS = {False: 1, True: 2}  # by the keyword `log`
 OUTPUTS = {"txt": 0, "hocr": 1, "tsv": 2, "alto": 3, "pdf": 4, "text-only-pdf": 5, "preview": 6}
+OUTPUTS |= {"md": 7, "json": 8, "page": 9}
+ROLES = ("none", "paragraph", "heading", "list_item", "table", "caption", "header", "footer", "picture")
+LINE_DIRECTIONS = ("ltr", "rtl", "ttb")
 ENGINES = {"auto": 0, "tesseract": 1, "fast": 2}
 LOG_LEVELS = {1: "warning", 2: "info"}
 
@@ -143,6 +146,31 @@ class Element(Structure):
         *_fields(c_char_p, "text error source"),
         *_fields(c_int64, "page parent first_child child_count left top width height"),
         *_fields(c_double, "confidence x_dpi y_dpi start_x start_y end_x end_y x_height ascent descent"),
+        ("region", c_int64),
+        *_fields(c_int32, "role direction"),
+        ("cell", c_int64),
+        ("language", c_char_p),
+    )
+
+
+class Region(Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("text", c_char_p),
+        *_fields(c_int64, "parent left top width height"),
+        ("confidence", c_double),
+        *_fields(c_int32, "role level"),
+        *_fields(c_int64, "first_cell cell_count row_count column_count header_row_count"),
+    )
+
+
+class Cell(Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("text", c_char_p),
+        *_fields(c_int64, "region left top width height"),
+        ("confidence", c_double),
+        *_fields(c_int64, "row column row_span column_span"),
     )
 
 
@@ -212,6 +240,10 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "filter_init_treatment": (_STATUS, _POINTER, c_size_t, c_char_p, _POINTER),
     "document_text": (c_char_p, _POINTER),
     "document_format": (_STATUS, _POINTER, c_int32, _POINTER, _POINTER),
+    "document_format_page": (_STATUS, _POINTER, c_int64, c_int32, _POINTER, _POINTER),
+    "document_region_count": (c_int64, _POINTER),
+    "document_region": (_STATUS, _POINTER, c_int64, _POINTER, c_size_t),
+    "document_cell": (_STATUS, _POINTER, c_int64, _POINTER, c_size_t),
     "document_count": (c_int64, _POINTER, c_int32),
     "document_element": (_STATUS, _POINTER, c_int32, c_int64, _POINTER, c_size_t),
     "document_destroy": (None, _POINTER),

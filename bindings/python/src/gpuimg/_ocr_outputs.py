@@ -15,9 +15,10 @@ from ._overwrites import check_outputs
 from ._reader import Reader
 from ._writer import write_all
 
-Format = Literal["txt", "hocr", "tsv", "alto", "pdf", "text-only-pdf", "preview"]
+Format = Literal["txt", "md", "json", "hocr", "tsv", "alto", "page", "pdf", "text-only-pdf", "preview"]
 
-_EXTENSIONS = {"txt": ".txt", "hocr": ".hocr", "tsv": ".tsv", "alto": ".xml", "pdf": ".pdf"}
+_EXTENSIONS = {"txt": ".txt", "md": ".md", "json": ".json", "hocr": ".hocr", "tsv": ".tsv", "pdf": ".pdf"}
+_EXTENSIONS |= {"page": ".page.xml", "alto": ".xml"}  # the longer one is tried first
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,8 @@ def named_outputs(
             )
         return outputs
     path = os.fsdecode(base)
-    stem, extension = os.path.splitext(path)
-    named = next((name for name, own in _EXTENSIONS.items() if own == extension.lower()), None)
+    named = next((name for name, own in _EXTENSIONS.items() if path.lower().endswith(own)), None)
+    stem = path[: -len(_EXTENSIONS[named])] if named else path
     by_format = paths_by_format(stem, formats or named)
     if named in by_format:
         by_format[named] = path

@@ -84,12 +84,29 @@ constants! {
     GPUIMG_OUTPUT_PDF = 4,
     GPUIMG_OUTPUT_TEXT_ONLY_PDF = 5,
     GPUIMG_OUTPUT_PREVIEW = 6,
+    GPUIMG_OUTPUT_MARKDOWN = 7,
+    GPUIMG_OUTPUT_JSON = 8,
+    GPUIMG_OUTPUT_PAGE_XML = 9,
 
     GPUIMG_LEVEL_PAGE = 0,
     GPUIMG_LEVEL_BLOCK = 1,
     GPUIMG_LEVEL_PARAGRAPH = 2,
     GPUIMG_LEVEL_LINE = 3,
     GPUIMG_LEVEL_WORD = 4,
+
+    GPUIMG_ROLE_NONE = 0,
+    GPUIMG_ROLE_PARAGRAPH = 1,
+    GPUIMG_ROLE_HEADING = 2,
+    GPUIMG_ROLE_LIST_ITEM = 3,
+    GPUIMG_ROLE_TABLE = 4,
+    GPUIMG_ROLE_CAPTION = 5,
+    GPUIMG_ROLE_HEADER = 6,
+    GPUIMG_ROLE_FOOTER = 7,
+    GPUIMG_ROLE_PICTURE = 8,
+
+    GPUIMG_DIRECTION_LEFT_TO_RIGHT = 0,
+    GPUIMG_DIRECTION_RIGHT_TO_LEFT = 1,
+    GPUIMG_DIRECTION_TOP_TO_BOTTOM = 2,
 
     GPUIMG_LOG_WARNING = 1,
     GPUIMG_LOG_INFO = 2,
@@ -285,6 +302,44 @@ structs! {
         x_height: f64,
         ascent: f64,
         descent: f64,
+        region: i64,
+        role: i32,
+        direction: i32,
+        cell: i64,
+        language: *const c_char,
+    }
+
+    struct gpuimg_region {
+        struct_size: usize,
+        text: *const c_char,
+        parent: i64,
+        left: i64,
+        top: i64,
+        width: i64,
+        height: i64,
+        confidence: f64,
+        role: i32,
+        level: i32,
+        first_cell: i64,
+        cell_count: i64,
+        row_count: i64,
+        column_count: i64,
+        header_row_count: i64,
+    }
+
+    struct gpuimg_cell {
+        struct_size: usize,
+        text: *const c_char,
+        region: i64,
+        left: i64,
+        top: i64,
+        width: i64,
+        height: i64,
+        confidence: f64,
+        row: i64,
+        column: i64,
+        row_span: i64,
+        column_span: i64,
     }
 
     struct gpuimg_reader_options {
@@ -404,10 +459,21 @@ functions! {
     fn gpuimg_document_format(
         document: *const gpuimg_document, format: i32, text: *mut *const c_char, report: *mut gpuimg_report
     ) -> gpuimg_status;
+    fn gpuimg_document_format_page(
+        document: *const gpuimg_document, index: i64, format: i32, text: *mut *const c_char,
+        report: *mut gpuimg_report
+    ) -> gpuimg_status;
     fn gpuimg_document_count(document: *const gpuimg_document, level: i32) -> i64;
     fn gpuimg_document_element(
         document: *const gpuimg_document, level: i32, index: i64, element: *mut gpuimg_element,
         struct_size: usize
+    ) -> gpuimg_status;
+    fn gpuimg_document_region_count(document: *const gpuimg_document) -> i64;
+    fn gpuimg_document_region(
+        document: *const gpuimg_document, index: i64, region: *mut gpuimg_region, struct_size: usize
+    ) -> gpuimg_status;
+    fn gpuimg_document_cell(
+        document: *const gpuimg_document, index: i64, cell: *mut gpuimg_cell, struct_size: usize
     ) -> gpuimg_status;
     fn gpuimg_document_destroy(document: *mut gpuimg_document);
     fn gpuimg_report_create() -> *mut gpuimg_report;

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, mem, ptr};
 
+use crate::error::fit;
 use crate::handle::Handle;
-use crate::{sys, text, Error, Format, Report, Result};
+use crate::region::raw_regions;
+use crate::{sys, text, Direction, Error, Format, Region, Report, Result, Role, Table};
 
 /// What an [`Element`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +43,13 @@ pub struct Rect {
     pub width: usize,
     /// Its rows.
     pub height: usize,
+}
+
+impl Rect {
+    pub(crate) fn from_raw(raw: [i64; 4]) -> Self {
+        let [left, top, width, height] = raw.map(|value| value as usize);
+        Self { left, top, width, height }
+    }
 }
 
 /// A line's baseline and the heights of its letters, in the input's pixels.
@@ -81,28 +90,46 @@ pub struct Element {
     pub source: Option<PathBuf>,
     /// For a page, why it failed.
     pub error: Option<String>,
+    /// For a page, its parts by their roles, in reading order.
+    pub regions: Vec<Region>,
+    /// Below a page, which of the page's regions holds most of its words.
+    pub region: Option<usize>,
+    /// That region's.
+    pub role: Option<Role>,
+    /// For a word in a table, which of the table's cells holds it.
+    pub cell: Option<usize>,
+    /// That of most of its words' lines.
+    pub direction: Direction,
+    /// For a word, such as "eng".
+    pub language: Option<String>,
     /// The level below, in reading order.
     pub children: Vec<Element>,
 }
 
 impl Element {
-    /// `index` must be that of an element of the live `document`.
-    unsafe fn copy_of(document: *const sys::gpuimg_document, level: Level, index: i64) -> Self {
+    /// `index` must be that of an element of the live `document`, which has `regions`.
+    unsafe fn copy_of(
+        document: *const sys::gpuimg_document,
+        regions: &[sys::gpuimg_region],
+        level: Level,
+        index: i64,
+    ) -> Self {
         let mut raw = sys::gpuimg_element::default();
         let size = mem::size_of_val(&raw);
         unsafe { sys::gpuimg_document_element(document, level as i32, index, &mut raw, size) };
         let children = level.below().map_or_else(Vec::new, |below| {
             (0..raw.child_count)
-                .map(|i| unsafe { Self::copy_of(document, below, raw.first_child + i) })
+                .map(|i| unsafe { Self::copy_of(document, regions, below, raw.first_child + i) })
                 .collect()
         });
         let is_page = level == Level::Page;
-        let [left, top, width, height] =
-            [raw.left, raw.top, raw.width, raw.height].map(|value| value as usize);
+        let first_of_page = |page| regions.partition_point(|region| region.parent < page);
+        let own = if is_page { &regions[first_of_page(index)..first_of_page(index + 1)] } else { &[] };
+        let region = usize::try_from(raw.region).ok();
         Self {
             level,
             text: unsafe { text::owned(raw.text) },
-            rect: Rect { left, top, width, height },
+            rect: Rect::from_raw([raw.left, raw.top, raw.width, raw.height]),
             confidence: raw.confidence,
             page: raw.page as usize,
             dpi: (raw.x_dpi, raw.y_dpi),
@@ -115,6 +142,12 @@ impl Element {
             }),
             source: unsafe { text::path(raw.source) }.filter(|_| is_page).map(PathBuf::from),
             error: (is_page && !raw.error.is_null()).then(|| unsafe { text::owned(raw.error) }),
+            regions: own.iter().map(|region| unsafe { Region::copy_of(document, region) }).collect(),
+            region: region.map(|at| at - first_of_page(regions[at].parent)),
+            role: region.map(|_| Role::from_raw(raw.role)),
+            cell: region.filter(|_| raw.cell >= 0).map(|at| (raw.cell - regions[at].first_cell) as usize),
+            direction: Direction::from_raw(raw.direction),
+            language: (level == Level::Word).then(|| unsafe { text::owned(raw.language) }),
             children,
         }
     }
@@ -165,26 +198,45 @@ impl Document {
     pub(crate) unsafe fn copy_of(document: *const sys::gpuimg_document) -> Self {
         unsafe {
             let count = sys::gpuimg_document_count(document, sys::GPUIMG_LEVEL_PAGE);
+            let regions = raw_regions(document);
             Self {
                 text: text::owned(sys::gpuimg_document_text(document)),
-                pages: (0..count).map(|index| Element::copy_of(document, Level::Page, index)).collect(),
+                pages: (0..count)
+                    .map(|index| Element::copy_of(document, &regions, Level::Page, index))
+                    .collect(),
                 original: None,
             }
         }
     }
 
-    /// What was read, as [`Format::Text`], [`Format::Hocr`], [`Format::Tsv`] or [`Format::Alto`]. Only for a
-    /// document that a call returned with its pages.
+    /// What was read, in any format but the PDFs and the preview. Only for a document that a call returned with
+    /// its pages.
     pub fn format(&self, format: Format) -> Result<String> {
+        self.lay_out(format, None)
+    }
+
+    /// The same for `pages[index]` alone. PAGE XML holds no more.
+    pub fn format_page(&self, index: usize, format: Format) -> Result<String> {
+        self.lay_out(format, Some(fit("a page", index)?))
+    }
+
+    fn lay_out(&self, format: Format, page: Option<i64>) -> Result<String> {
         let cure = "the document is a callback's, or kept no pages; have Ocr write the format as an Output";
         let original = self.original.as_ref().ok_or_else(|| Error::argument(cure.to_owned()))?;
-        let mut laid_out = ptr::null();
+        let (document, format, mut laid_out) = (original.0.pointer, format as i32, ptr::null());
         // SAFETY: the document is alive, and owns the string.
         unsafe {
-            let document = original.0.pointer;
-            Report::of(|report| sys::gpuimg_document_format(document, format as i32, &mut laid_out, report))?;
+            Report::of(|report| match page {
+                Some(page) => sys::gpuimg_document_format_page(document, page, format, &mut laid_out, report),
+                None => sys::gpuimg_document_format(document, format, &mut laid_out, report),
+            })?;
             Ok(text::owned(laid_out))
         }
+    }
+
+    /// The tables of all pages, in reading order.
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.pages.iter().flat_map(|page| &page.regions).filter_map(|region| region.table.as_ref())
     }
 
     /// The elements of a level, in reading order.

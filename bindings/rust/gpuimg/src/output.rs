@@ -28,8 +28,14 @@ pub enum Format {
     Pdf = sys::GPUIMG_OUTPUT_PDF,
     /// The invisible text alone.
     TextOnlyPdf = sys::GPUIMG_OUTPUT_TEXT_ONLY_PDF,
-    /// An image file of the pages, with lines, order and doubtful words drawn.
+    /// An image file of the pages, with lines, roles and cells drawn.
     Preview = sys::GPUIMG_OUTPUT_PREVIEW,
+    /// Headings, paragraphs, lists and tables, without running headers.
+    Markdown = sys::GPUIMG_OUTPUT_MARKDOWN,
+    /// The whole document, with boxes and confidences.
+    Json = sys::GPUIMG_OUTPUT_JSON,
+    /// PAGE XML, which holds one page. A file's name gets a number for each of several.
+    PageXml = sys::GPUIMG_OUTPUT_PAGE_XML,
 }
 
 enum Target<'a> {

@@ -125,3 +125,24 @@ fn options_reach_the_library() -> Result<()> {
     assert_fails(Ocr::new().keep_pages(false).run(&page), Status::Argument, "on_page");
     Ok(())
 }
+
+#[test]
+fn tables_have_rows_and_words_know_their_cells() -> Result<()> {
+    let path = Path::new(PAGE).with_file_name("table.png");
+    let (document, _) = Ocr::new().run_file(&mut Reader::builder().open_all([&path, &path])?)?;
+    let page = &document.pages[1];
+    assert!(page.regions.iter().map(|region| region.role).eq([Role::Heading, Role::Table]));
+    let table = document.tables().nth(1).unwrap();
+    assert_eq!(table.rows()[2], ["Pears", "", "4.25"]);
+    let word = page.elements(Level::Word).last().unwrap();
+    assert_eq!(
+        (word.region, word.role, word.direction),
+        (Some(1), Some(Role::Table), Direction::LeftToRight)
+    );
+    assert_eq!(table.cells[word.cell.unwrap()].text, word.text);
+    assert_eq!(word.language.as_deref(), Some("eng"));
+    assert!(document.format(Format::Markdown)?.starts_with("# Harvest report"));
+    assert!(document.format_page(1, Format::PageXml)?.contains("<TableRegion"));
+    assert_fails(document.format(Format::PageXml), Status::Argument, "holds one page");
+    Ok(())
+}
