@@ -129,7 +129,7 @@ fn options_reach_the_library() -> Result<()> {
 #[test]
 fn tables_have_rows_and_words_know_their_cells() -> Result<()> {
     let path = Path::new(PAGE).with_file_name("table.png");
-    let (document, _) = Ocr::new().run_file(&mut Reader::builder().open_all([&path, &path])?)?;
+    let (document, _) = Ocr::new().run_file(&mut Reader::builder().open([&path, &path])?)?;
     let page = &document.pages[1];
     assert!(page.regions.iter().map(|region| region.role).eq([Role::Heading, Role::Table]));
     let table = document.tables().nth(1).unwrap();
