@@ -1,4 +1,6 @@
 // How "auto" chooses, and what it does when the GPU fails. The mock driver is the only GPU.
+#include "support/calls.hpp"
+
 #include "devices/profiles.hpp"
 
 namespace {

@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <fstream>
 
-#include "support/calls.hpp"
+#include "support/contexts.hpp"
 
 namespace testing {
 

@@ -1,28 +1,13 @@
-// Small jobs and contexts for tests that are not about pixels. Include it last, as testing.hpp.
+// Small jobs for tests that are not about pixels. Include it last, as testing.hpp.
 #pragma once
 
 #include <cmath>
 
 #include "support/test_image.hpp"
-#include "support/testing.hpp"
+
+#include "support/contexts.hpp"
 
 namespace testing {
-
-using Context = Owned<gpuimg_context, gpuimg_context_destroy>;
-
-template <class Options>
-Options defaults(void (*init)(Options *, size_t)) {
-  Options options;
-  init(&options, sizeof options);
-  return options;
-}
-
-inline Context make_context(const gpuimg_context_options &options) {
-  gpuimg_context *context = nullptr;
-  const Report report;
-  expect_ok(gpuimg_context_create(&options, &context, report), report);
-  return Context(context);
-}
 
 // Seeded noise, room for a result, and the default options with thresholds and a filter.
 struct Job {

@@ -72,7 +72,7 @@ for file in program.bc blur/0-0-0/blur.so; do
   rm -rf "$work/pocl"
   mkdir -p "$work/pocl/AB/CD/blur/0-0-0"
   head -c 3000 "$mock" >"$work/pocl/AB/CD/$file"
-  listing=$(POCL_CACHE_DIR=$work/pocl "$gpuimg" canny "$work/in.pgm" "$work/out.pgm" --device opencl 2>&1) &&
+  listing=$(POCL_CACHE_DIR=$work/pocl "$gpuimg" canny "$work/in.pgm" "$work/out.png" --device opencl 2>&1) &&
     complain "no failure"
   expect "PoCL's cache has a damaged file, $work/pocl/AB/CD/$file" "delete the cache"
 done
