@@ -162,7 +162,8 @@ std::optional<std::string> PageLoader::read_plain_text() {
 
 // Nothing if the text is garbled.
 std::optional<TextElement> PageLoader::read_boxes(const std::optional<std::string> &plain) {
-  constexpr int64_t kRarelyUnplaced = 3;  // pages; with more, one process serves them all
+  // A process costs as much as the boxes of so many pages. If pages are often unplaced, one serves them all.
+  constexpr int64_t kPagesAProcess = 6;
   if (plain && found_.has_simple_text) {
     if (std::optional<TextElement> placed =
             place_text(*plain, pdf_.glyphs(page_, false), inverse(loaded_.raster.to_paper))) {
@@ -171,7 +172,7 @@ std::optional<TextElement> PageLoader::read_boxes(const std::optional<std::strin
     ++programs_.unplaced_pages;
   }
   const TaskOf task_of = [this](const PdfPage &found, int64_t page) {
-    const bool is_placed = found.has_simple_text && programs_.unplaced_pages <= kRarelyUnplaced;
+    const bool is_placed = found.has_simple_text && programs_.unplaced_pages <= 3 + page_ / kPagesAProcess;
     return found.has_text && !takes_plain_text(found) && !is_placed ? std::optional(text_task(found, page))
                                                                     : std::nullopt;
   };
