@@ -25,15 +25,16 @@ link_to_prefix() {
   export LD_LIBRARY_PATH DYLD_FALLBACK_LIBRARY_PATH="$LD_LIBRARY_PATH"
 }
 
-# stage SCRATCH BINDING: copies a binding out of the checkout and enters the copy. Its place and its files' times
-# are always the same, so that compilers can reuse their work.
+# stage SCRATCH BINDING: copies a binding and its example out of the checkout, and enters the copy.
+# Its place and its files' times are always the same, so that compilers can reuse their work.
 stage() {
   mkdir -p "$1"
   scratch=$(cd "$1" && pwd)
   rm -rf "${scratch:?}/$2-stage"
   mkdir "$scratch/$2-stage"
-  tar -C "$bindings" --exclude target --exclude Cargo.lock --exclude build -cf - "$2" testdata |
+  tar -C "$bindings" --exclude target --exclude Cargo.lock --exclude build -chf - "$2" testdata |
     tar -C "$scratch/$2-stage" -xf -
+  cp -Rp "$bindings/../examples/$2" "$scratch/$2-stage/example"
   cd "$scratch/$2-stage/$2" || exit
   export GPUIMG_CACHE_DIR="$scratch/cache"
   # Else PoCL compiles each kernel once more for every work-group size.
@@ -43,7 +44,7 @@ stage() {
 # Cargo builds outside the stage, and takes crates from Debian's packages where those are installed.
 configure_cargo() {
   export CARGO_TARGET_DIR="$scratch/rust-target"
-  set -- /usr/share/cargo/registry/pkg-config-*
+  set -- /usr/share/cargo/registry/image-*
   if [ -d "$1" ]; then
     mkdir .cargo
     printf '%s\n' '[source.crates-io]' 'replace-with = "debian"' \

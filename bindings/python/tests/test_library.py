@@ -9,7 +9,7 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from importlib import resources
+from importlib import metadata, resources
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +32,7 @@ def load_with(library):
 def test_package_is_typed_and_knows_the_librarys_version():
     assert resources.files("gpuimg").joinpath("py.typed").is_file()
     assert re.fullmatch(r"\d+\.\d+\.\d+", gpuimg.library_version())
+    assert gpuimg.__version__ == metadata.version("gpuimg") == gpuimg.library_version()
 
 
 @pytest.mark.parametrize("folder", [".", "dask"])

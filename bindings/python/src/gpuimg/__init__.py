@@ -39,6 +39,8 @@ from ._reader import Reader, Stack, list_files, read
 from ._report import FailedPage, Report
 from ._writer import Writer, write
 
+__version__ = "1.1.0"
+
 __all__ = [
     "ArgumentError",
     "Block",

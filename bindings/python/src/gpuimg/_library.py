@@ -12,6 +12,7 @@ from typing import Any
 from ._abi import FUNCTIONS
 
 _FILE_NAME = "libgpuimg.1.dylib" if sys.platform == "darwin" else "libgpuimg.so.1"
+_OWN_LIBRARY = os.path.join(os.path.dirname(os.path.abspath(__file__)), "native", "lib", _FILE_NAME)
 _CURE = (
     "This package only calls the gpuimg library. Install that with Homebrew, or from gpuimg's source with\n"
     "  cmake -S . -B build && cmake --build build && cmake --install build --prefix PREFIX\n"
@@ -37,6 +38,9 @@ def _candidates() -> Iterator[tuple[str, str]]:
     # A library that the user names is never replaced by another.
     if named := os.environ.get("GPUIMG_LIBRARY"):
         yield "GPUIMG_LIBRARY", os.path.join(named, _FILE_NAME) if os.path.isdir(named) else named
+        return
+    if os.path.exists(_OWN_LIBRARY):
+        yield "the wheel", _OWN_LIBRARY
         return
     if folder := _folder_from_pkg_config():
         yield "pkg-config", os.path.join(folder, _FILE_NAME)

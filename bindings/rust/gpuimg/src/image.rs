@@ -1,15 +1,15 @@
 //! Owned samples.
 
 use std::os::raw::c_void;
-use std::{fmt, mem, ptr, slice};
+use std::{fmt, mem, ptr};
 
+use crate::sample::Samples;
 use crate::{sys, Error, Layout, Result, Sample, SampleType, Status, View, ViewMut};
 
 /// Packed, interleaved samples of any type. `&image` is a [`View`], and `&mut image` a [`ViewMut`].
 #[derive(Clone)]
 pub struct Image {
-    words: Vec<u64>, // aligned for every type of sample
-    count: usize,
+    samples: Samples,
     layout: Layout,
     sample_type: SampleType,
 }
@@ -20,13 +20,11 @@ impl Image {
         let layout = layout.packed();
         layout.describe(sample_type)?;
         let count = layout.sample_count()?;
-        let bytes = count * sample_type.size();
-        let word_count = 1 + (bytes - 1) / mem::size_of::<u64>();
-        // Reserving first turns a lack of memory into an error; vec! alone would abort.
-        Vec::<u64>::new().try_reserve_exact(word_count).map_err(|_| {
+        let samples = Samples::zeros(sample_type, count).ok_or_else(|| {
+            let bytes = count * sample_type.size();
             Error::new(Status::Memory, format!("there is no memory for an image of {bytes} bytes"))
         })?;
-        Ok(Self { words: vec![0; word_count], count, layout, sample_type })
+        Ok(Self { samples, layout, sample_type })
     }
 
     /// `page` must describe one slice of readable host memory.
@@ -47,7 +45,7 @@ impl Image {
         } else {
             (page.width, page.channels, size)
         };
-        let mut target = image.words.as_mut_ptr().cast::<u8>();
+        let mut target = image.samples.bytes_mut().as_mut_ptr();
         for y in 0..page.height {
             for x in 0..columns {
                 for channel in 0..i64::from(channels) {
@@ -80,31 +78,22 @@ impl Image {
 
     /// The samples, if `T` is their type.
     pub fn samples<T: Sample>(&self) -> Option<&[T]> {
-        // SAFETY: the words hold `count` aligned samples, and any bits are a valid one.
-        (T::TYPE == self.sample_type)
-            .then(|| unsafe { slice::from_raw_parts(self.words.as_ptr().cast(), self.count) })
+        self.samples.vector().downcast_ref::<Vec<T>>().map(Vec::as_slice)
     }
 
     /// The samples, if `T` is their type.
     pub fn samples_mut<T: Sample>(&mut self) -> Option<&mut [T]> {
-        let data = self.words.as_mut_ptr().cast();
-        // SAFETY: as in `samples`.
-        (T::TYPE == self.sample_type).then(|| unsafe { slice::from_raw_parts_mut(data, self.count) })
+        self.samples.vector_mut().downcast_mut::<Vec<T>>().map(Vec::as_mut_slice)
+    }
+
+    /// Gives up the samples without a copy, if `T` is their type.
+    pub fn into_samples<T: Sample>(mut self) -> Option<Vec<T>> {
+        self.samples.vector_mut().downcast_mut().map(mem::take)
     }
 
     pub(crate) fn set_slice(&mut self, z: usize, source: &Image) {
-        let size = source.count * source.sample_type.size();
-        // SAFETY: words may be seen as bytes.
-        let (to, from) = unsafe {
-            (
-                slice::from_raw_parts_mut(
-                    self.words.as_mut_ptr().cast::<u8>(),
-                    mem::size_of_val(&*self.words),
-                ),
-                slice::from_raw_parts(source.words.as_ptr().cast::<u8>(), size),
-            )
-        };
-        to[z * size..][..size].copy_from_slice(from);
+        let from = source.samples.bytes();
+        self.samples.bytes_mut()[z * from.len()..][..from.len()].copy_from_slice(from);
     }
 
     fn view_at(&self, data: *mut c_void) -> View<'_> {
@@ -115,13 +104,13 @@ impl Image {
 
 impl<'a> From<&'a Image> for View<'a> {
     fn from(image: &'a Image) -> Self {
-        image.view_at(image.words.as_ptr() as *mut c_void)
+        image.view_at(image.samples.bytes().as_ptr() as *mut c_void)
     }
 }
 
 impl<'a> From<&'a mut Image> for ViewMut<'a> {
     fn from(image: &'a mut Image) -> Self {
-        let data = image.words.as_mut_ptr().cast();
+        let data = image.samples.bytes_mut().as_mut_ptr().cast();
         Self(image.view_at(data))
     }
 }

@@ -12,7 +12,7 @@
 //! ```
 //!
 //! [`Canny`], [`Denoise`] and [`Ocr`] are the three calls. They take a [`View`] of your samples, an
-//! [`Image`], or a [`Reader`] of files.
+//! [`Image`], or a [`Reader`] of files. With the feature `image` they also take that crate's images.
 
 #![warn(missing_docs, unsafe_op_in_unsafe_fn)]
 
@@ -29,6 +29,8 @@ mod estimate;
 mod filter;
 mod handle;
 mod image;
+#[cfg(feature = "image")]
+mod image_crate;
 mod layout;
 mod ocr;
 mod output;
@@ -41,6 +43,7 @@ mod text;
 mod view;
 mod writer;
 
+pub use self::image::Image;
 pub use buffer::{Buffer, BufferBuilder};
 pub use canny::{Aperture, Canny};
 pub use context::{Context, ContextBuilder, LogLevel};
@@ -51,7 +54,6 @@ pub use error::{Error, Result, Status};
 pub use estimate::Estimate;
 pub use filter::{Filter, FilterKind};
 pub use gpuimg_sys as sys;
-pub use image::Image;
 pub use layout::{Layout, Strides};
 pub use ocr::{Engine, Ocr};
 pub use output::{Format, Output};
@@ -62,6 +64,10 @@ pub use report::{FailedPage, Report};
 pub use sample::{Sample, SampleType};
 pub use view::{DeviceMemory, View, ViewMut};
 pub use writer::{write, Writer, WriterBuilder};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 /// The version of the library that is loaded, as "MAJOR.MINOR.PATCH".
 pub fn library_version() -> String {

@@ -1,5 +1,8 @@
 //! The types of samples.
 
+use std::any::Any;
+use std::{mem, slice};
+
 use crate::sys;
 
 /// A number that images can hold.
@@ -30,7 +33,55 @@ macro_rules! sample_types {
             /// The bytes in one sample.
             pub fn size(self) -> usize {
                 match self {
-                    $(Self::$name => std::mem::size_of::<$kind>(),)*
+                    $(Self::$name => mem::size_of::<$kind>(),)*
+                }
+            }
+        }
+
+        /// A vector of any type of sample.
+        #[derive(Clone)]
+        pub(crate) enum Samples {
+            $($name(Vec<$kind>),)*
+        }
+
+        impl Samples {
+            /// None if there is no memory, where vec! alone would abort.
+            pub fn zeros(sample_type: SampleType, count: usize) -> Option<Self> {
+                match sample_type {
+                    $(SampleType::$name => {
+                        Vec::<$kind>::new().try_reserve_exact(count).ok()?;
+                        Some(Self::$name(vec![Default::default(); count]))
+                    })*
+                }
+            }
+
+            pub fn vector(&self) -> &dyn Any {
+                match self {
+                    $(Self::$name(vector) => vector,)*
+                }
+            }
+
+            pub fn vector_mut(&mut self) -> &mut dyn Any {
+                match self {
+                    $(Self::$name(vector) => vector,)*
+                }
+            }
+
+            // SAFETY, for both: samples have no padding, and any bits are a valid one.
+            pub fn bytes(&self) -> &[u8] {
+                match self {
+                    $(Self::$name(all) => unsafe {
+                        slice::from_raw_parts(all.as_ptr().cast(), mem::size_of_val(&all[..]))
+                    },)*
+                }
+            }
+
+            pub fn bytes_mut(&mut self) -> &mut [u8] {
+                match self {
+                    $(Self::$name(all) => unsafe {
+                        let size = mem::size_of_val(&all[..]);
+                        slice::from_raw_parts_mut(all.as_mut_ptr().cast(), size)
+                    },)*
                 }
             }
         }

@@ -58,6 +58,14 @@ impl<'a> View<'a> {
         Ok(Self { raw, layout, sample_type, borrow: PhantomData })
     }
 
+    /// For a layout without pixels. Every call refuses it.
+    #[cfg(feature = "image")]
+    pub(crate) fn empty(sample_type: SampleType, layout: Layout) -> Self {
+        let raw =
+            sys::gpuimg_image { struct_size: std::mem::size_of::<sys::gpuimg_image>(), ..Default::default() };
+        Self { raw, layout, sample_type, borrow: PhantomData }
+    }
+
     /// The size, and where the samples lie.
     pub fn layout(&self) -> Layout {
         self.layout

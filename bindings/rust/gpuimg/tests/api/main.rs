@@ -5,6 +5,8 @@ mod callbacks;
 mod canny;
 mod denoise;
 mod files;
+#[cfg(feature = "image")]
+mod image_crate;
 mod library;
 mod ocr;
 mod views;

@@ -72,3 +72,13 @@ fn device_memory_and_streams_reach_the_library() -> Result<()> {
     assert_fails(canny.run(&image), Status::Argument, "stream");
     Ok(())
 }
+
+#[test]
+fn image_gives_up_its_samples_without_a_copy() -> Result<()> {
+    let image = Image::new(SampleType::F32, Layout::new(5, 3))?;
+    assert_eq!(image.clone().into_samples::<u32>(), None);
+    let address = image.samples::<f32>().unwrap().as_ptr();
+    let samples = image.into_samples::<f32>().unwrap();
+    assert_eq!((samples.as_ptr(), samples.len()), (address, 15));
+    Ok(())
+}

@@ -1,0 +1,1 @@
+"""A napari widget that removes stripes. It needs `pip install gpuimg[napari]`."""
