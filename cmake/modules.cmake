@@ -5,7 +5,11 @@ function(gpuimg_add_module name)
   target_link_libraries(gpuimg_${name} PRIVATE gpuimg_interface)
   gpuimg_restrict_exports(gpuimg_${name})
   add_dependencies(gpuimg_modules gpuimg_${name})
-  install(TARGETS gpuimg_${name} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+  # A package of its own keeps the others free of NVIDIA's libraries.
+  if(name STREQUAL cuda)
+    set(component COMPONENT cuda)
+  endif()
+  install(TARGETS gpuimg_${name} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} ${component})
 endfunction()
 
 add_custom_target(gpuimg_modules)

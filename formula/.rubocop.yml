@@ -2,9 +2,13 @@
 AllCops:
   NewCops: enable
   SuggestExtensions: false
+Layout/EndAlignment:
+  EnforcedStyleAlignWith: variable
 Layout/LineLength:
   Max: 118
 Layout/SpaceAroundOperators:
+  Enabled: false
+Metrics/ClassLength:
   Enabled: false
 Naming/HeredocDelimiterNaming:
   Enabled: false

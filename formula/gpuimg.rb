@@ -23,11 +23,20 @@ end
 # This repository is its own tap, so the source is the commit that the tap has checked out.
 class Gpuimg < Formula
   repository = Pathname(__dir__).parent
+  header = repository/"include/gpuimg.h"
+  # Each commit is a revision, so that `brew upgrade` delivers it. A keg's copy of this file has only the keg's name.
+  release, commits = if header.exist?
+    [header.read.scan(/^#define GPUIMG_VERSION_\w+ (\d+)/).join("."),
+     Utils.popen_read("git", "-C", repository.to_s, "rev-list", "--count", "HEAD")]
+  else
+    repository.basename.to_s.split("_")
+  end
 
   desc "Stripe removal, Canny edges and OCR on CPU and GPU"
   url "file://#{repository}", using: :git, revision: Utils.git_head(repository, safe: false)
-  version "1.1.0"
+  version release
   license "MIT"
+  revision commits.to_i
   head Tap.from_path(__FILE__)&.remote || "file://#{repository}",
        using: :git, branch: Utils.git_branch(repository, safe: false)
 
@@ -60,12 +69,15 @@ class Gpuimg < Formula
   depends_on "webp"
   depends_on CudaToolkitRequirement if build.with? "cuda"
 
-  uses_from_macos "zlib"
+  on_macos do
+    depends_on macos: :ventura # 13.3 brought to_chars for floats
+  end
 
   # `brew upgrade` reads this file before it recalls the options, so what only the build needs is unconditional.
   on_linux do
     depends_on "opencl-headers" => :build
     depends_on "opencl-icd-loader" if build.with? "opencl"
+    depends_on "zlib-ng-compat"
   end
 
   resource "vkfft" do

@@ -45,16 +45,27 @@ std::vector<fs::path> search_folders() {
   return folders;
 }
 
+// For a module whose dependency is missing. `error` is the loader's.
+std::string loading_advice(const std::string &error) {
+  if (error.find("libOpenCL") != std::string::npos) {
+    return "install an OpenCL ICD loader: apt install ocl-icd-libopencl1, or brew install opencl-icd-loader";
+  }
+  if (library_folder().parent_path().filename() == "native") {  // in the wheel
+    for (const auto &[library, extra] :
+         {std::pair{"libcufft.so.11", "cuda12"}, std::pair{"libcufft.so.12", "cuda13"}}) {
+      if (error.find(library) != std::string::npos) {
+        return join("install NVIDIA's cuFFT: pip install 'gpuimg[", extra, "]'");
+      }
+    }
+  }
+  return "install the library named there or add its folder to the loader's path; else reinstall gpuimg";
+}
+
 LoadedModule open_module(const fs::path &file) {
   void *handle = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
   if (handle == nullptr) {
     const std::string error = dlerror();
-    const bool lacks_loader = error.find("libOpenCL") != std::string::npos;
-    return {nullptr, "its module cannot be loaded: " + error,
-            lacks_loader ? "install an OpenCL ICD loader: apt install ocl-icd-libopencl1, or brew install "
-                           "opencl-icd-loader"
-                         : "install the library named there or add its folder to the loader's path; else "
-                           "reinstall gpuimg"};
+    return {nullptr, "its module cannot be loaded: " + error, loading_advice(error)};
   }
   const auto version = reinterpret_cast<int32_t (*)()>(dlsym(handle, "gpuimg_module_version"));
   const auto instance = reinterpret_cast<void *(*)()>(dlsym(handle, "gpuimg_module_instance"));

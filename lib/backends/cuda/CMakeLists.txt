@@ -12,7 +12,7 @@ if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
 endif()
 # Code for sm_80 also runs on sm_86 and sm_89, but not on Jetson Orin's sm_87; the driver compiles the PTX for later cards.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 87-real 90 CACHE STRING "CUDA architectures")
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 87-real 90)
 endif()
 enable_language(CUDA)
 

@@ -1,6 +1,9 @@
 #include "backends/tesseract/language_files.hpp"
 
+#include <dlfcn.h>
+
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 
 #include "core/error.hpp"
@@ -75,6 +78,27 @@ void check_language(const std::string &folder, const std::string &language) {
   read_checked(traineddata::find_language(folder, language));
 }
 
+bool has_languages(const fs::path &folder) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    if (entry->path().extension() == ".traineddata") {
+      return true;
+    }
+  }
+  return false;
+}
+
+// The wheel brings English, for a system that has no languages. Once it has some, those are used.
+fs::path or_own_folder(const fs::path &folder) {
+  Dl_info module{};
+  if (std::getenv("TESSDATA_PREFIX") != nullptr || has_languages(folder) ||
+      dladdr(reinterpret_cast<void *>(&has_languages), &module) == 0) {
+    return folder;
+  }
+  const fs::path own = fs::path(module.dli_fname).parent_path().parent_path() / "share/gpuimg/tessdata";
+  return has_languages(own) ? own : folder;
+}
+
 }  // namespace
 
 std::string ask_for_default_folder() {
@@ -85,7 +109,7 @@ std::string ask_for_default_folder() {
              asked_for = path_of(name);
              return false;
            });
-  const fs::path folder = fs::path(asked_for).parent_path();
+  const fs::path folder = or_own_folder(fs::path(asked_for).parent_path());
   return folder.empty() ? "." : folder.string();
 }
 

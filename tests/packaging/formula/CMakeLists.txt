@@ -1,5 +1,5 @@
-add_test(NAME formula_version
-  COMMAND grep -F "version \"${PROJECT_VERSION}\"" ${PROJECT_SOURCE_DIR}/formula/gpuimg.rb)
+add_test(NAME formula_version COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/version_test.sh ${PROJECT_VERSION})
+set_tests_properties(formula_version PROPERTIES SKIP_RETURN_CODE 77)
 
 # The formula's `test do`, on an installation of this build.
 set(root ${CMAKE_CURRENT_BINARY_DIR}/root)

@@ -75,6 +75,14 @@ program_builds_with_pkg_config() {
   expect_equal "$(./with_pkg_config)" "$edges_of_a_step"
 }
 
+example_makes_a_searchable_pdf() {
+  local flags checkout=$consumer/../../../..
+  read -ra flags <<<"${CFLAGS:-} $(PKG_CONFIG_PATH=$lib/pkgconfig "$PKG_CONFIG" --cflags --libs gpuimg)"
+  "$CC" "$checkout/examples/c/searchable.c" "${flags[@]}" -Wl,-rpath,"$lib" -o searchable
+  ./searchable book.pdf "$checkout/bindings/testdata/page.png"
+  expect_contains "$(pdftotext book.pdf -)" "quick brown fox"
+}
+
 program_builds_with_find_package() {
   "$CMAKE" -S "$consumer" -B with_cmake -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
   "$CMAKE" --build with_cmake >/dev/null
@@ -131,6 +139,7 @@ for check in \
   command_finds_its_library_and_modules \
   program_builds_with_pkg_config \
   program_builds_with_find_package \
+  example_makes_a_searchable_pdf \
   man_pages_have_the_flags \
   shells_complete_commands_flags_and_values \
   brewed_build_names_brews_option \
