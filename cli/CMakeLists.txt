@@ -42,7 +42,8 @@ add_executable(gpuimg_tesseract_cli
   tesseract/arguments.cpp
   tesseract/boxes.cpp
   tesseract/main.cpp
-  tesseract/orientation.cpp)
+  tesseract/orientation.cpp
+  tesseract/orientation_search.cpp)
 set_target_properties(gpuimg_tesseract_cli PROPERTIES OUTPUT_NAME gpuimg-tesseract INSTALL_RPATH ${GPUIMG_PROGRAM_RPATH})
 target_link_libraries(gpuimg_tesseract_cli PRIVATE gpuimg_cli_shared)
 add_dependencies(gpuimg_tesseract_cli gpuimg_modules)

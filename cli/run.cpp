@@ -115,6 +115,9 @@ void Run::take_note(const Report &report, bool succeeded) {
     const std::string name = gpuimg_report_text(report, "device_name");
     devices_.insert(name.empty() ? device : device + " (" + name + ")");
   }
+  if (succeeded && std::string_view(gpuimg_report_text(report, "engine")) == "tesseract") {
+    why_slow_ = gpuimg_report_text(report, "engine_reason");
+  }
 }
 
 void Run::note_frames(const Report &report, int64_t count) {
@@ -164,6 +167,9 @@ std::string Run::closing_line() const {
   line += " in " + duration_text(console_.elapsed_ms());
   if (!failures_.empty()) {
     line += ", with " + count_of(failures_.size(), "error");
+  }
+  if (!why_slow_.empty()) {
+    line += "; the slower tesseract engine ran, because " + why_slow_;
   }
   return choices_.empty() ? line : line + choices_text(choices_);
 }

@@ -65,6 +65,7 @@ class Run {
   std::vector<Failure> failures_;
   std::set<std::string> complaints_;
   std::set<std::string> devices_;
+  std::string why_slow_;  // the reason for OCR's tesseract engine, if it ran
   std::vector<Choice> choices_;
 };
 

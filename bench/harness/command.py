@@ -12,6 +12,7 @@ import gpuimg
 
 from workloads import (
     automatic,
+    bilingual,
     choice,
     defaults,
     digital,
@@ -20,6 +21,7 @@ from workloads import (
     gabor,
     growth,
     kinds,
+    languages,
     micrographs,
     network,
     overhead,
@@ -33,6 +35,7 @@ from workloads import (
     tables,
     thin,
     turned,
+    variables,
     volume,
 )
 
@@ -57,6 +60,9 @@ WORKLOADS = {
         shapes,
         network,
         volume,
+        bilingual,
+        languages,
+        variables,
         documents,
         tables,
         searchable,

@@ -1,6 +1,8 @@
 #include "arguments.hpp"
 
+#include <algorithm>
 #include <charconv>
+#include <cstdlib>
 #include <fstream>
 #include <map>
 #include <sstream>
@@ -22,6 +24,11 @@ int32_t whole_number(const std::string &name, const std::string &text) {
     wrong_usage(name + " is '" + text + "', but it must be a whole number");
   }
   return value;
+}
+
+// Tesseract takes the digits that the text starts with. Without any, the pages keep their own.
+int32_t resolution(const std::string &text) {
+  return static_cast<int32_t>(std::clamp<int64_t>(std::strtoll(text.c_str(), nullptr, 10), 0, INT32_MAX));
 }
 
 bool truth(const std::string &name, const std::string &text) {
@@ -55,7 +62,7 @@ void set_variable(Arguments &arguments, const std::string &name, const std::stri
   } else if (name == "tessedit_pageseg_mode") {
     arguments.page_mode = whole_number(name, value);
   } else if (name == "user_defined_dpi") {
-    arguments.dpi = whole_number(name, value);
+    arguments.dpi = resolution(value);
   } else if (name == "tessedit_page_number") {
     const int64_t page = whole_number(name, value);
     arguments.pages = page < 0 ? "" : std::to_string(page + 1);

@@ -12,12 +12,10 @@
 #include "arguments.hpp"
 #include "boxes.hpp"
 #include "core/printable.hpp"
-#include "orientation.hpp"
+#include "orientation_search.hpp"
 
 namespace cli::tesseract {
 namespace {
-
-using Document = Owned<gpuimg_document, gpuimg_document_destroy>;
 
 // The release whose command line and outputs this follows.
 constexpr const char *kTesseractVersion = "5.3.0";
@@ -201,49 +199,27 @@ class Job {
     return exit_status;
   }
 
-  gpuimg_status read(Document &document) {
-    gpuimg_document *result = nullptr;
-    const gpuimg_status status = gpuimg_ocr_file(context_.get(), reader_.get(), &options_, &result, report_);
-    document.reset(result);
-    return status;
-  }
-
-  // Low confidence may mean another script, or a rotation that was missed. Then Tesseract's own detector
-  // decides, if it is installed; it works for any language.
-  Orientation find_orientation(const gpuimg_document *document, int64_t index, int64_t page,
-                               bool wants_turn) {
-    constexpr double kLeastConfidence = 70;
-    Orientation orientation = orientation_of(document, index);
-    if (!wants_turn || orientation.confidence >= kLeastConfidence) {
-      return orientation;
-    }
-    const std::string pages = std::to_string(page + 1);
-    gpuimg_ocr_options options = options_;
-    options.pages = pages.c_str();
-    options.page_mode = 1;
-    gpuimg_document *result = nullptr;
-    gpuimg_ocr_file(context_.get(), reader_.get(), &options, &result, nullptr);
-    const Document second(result);
-    return gpuimg_document_count(result, GPUIMG_LEVEL_WORD) > 0 ? orientation_of(result, 0) : orientation;
-  }
-
   int tell_orientations(int32_t mode) {
     const bool wants_turn = mode == kOrientationMode;
-    if (arguments_.language == "osd") {
-      options_.language = nullptr;  // "osd" cannot read text
-    }
-    Document document;
-    int exit_status = conclude(read(document));
+    const OrientationSearch search(context_.get(), reader_.get(), options_);
+    const int64_t first = arguments_.pages.empty() ? 0 : std::stoll(arguments_.pages) - 1;
+    const int64_t end = arguments_.pages.empty() ? gpuimg_reader_page_count(reader_.get()) : first + 1;
+    int exit_status = EXIT_SUCCESS;
     std::string text;
-    for (int64_t i = 0; i < gpuimg_document_count(document.get(), GPUIMG_LEVEL_PAGE); ++i) {
-      const gpuimg_element page = element_of(document.get(), GPUIMG_LEVEL_PAGE, i);
-      if (page.child_count == 0) {
+    for (int64_t page = first; page < end; ++page) {
+      try {
+        if (const std::optional<Orientation> found = wants_turn ? search.find_turn(page) : search.find_skew(page)) {
+          text += wants_turn ? orientation_text(*found, page) : skew_text(*found);
+          continue;
+        }
         tell(wants_turn ? "Too few characters. Skipping this page\n" : "Empty page!!\n");
-        exit_status = EXIT_FAILURE;
-        continue;
+      } catch (const Failure &failure) {
+        if (end - first == 1 || failure.status() == GPUIMG_ERROR_CANCELLED || failure.status() == GPUIMG_ERROR_MODEL) {
+          throw;
+        }
+        tell_line(std::string("Error: ") + failure.what());
       }
-      const Orientation orientation = find_orientation(document.get(), i, page.page, wants_turn);
-      text += wants_turn ? orientation_text(orientation, page.page) : skew_text(orientation);
+      exit_status = EXIT_FAILURE;
     }
     stop_if_interrupted();
     if (!wants_turn) {

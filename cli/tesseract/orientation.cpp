@@ -17,20 +17,6 @@ namespace {
 
 constexpr double kQuarterTurn = std::numbers::pi / 2;
 
-std::vector<gpuimg_element> lines_of(const gpuimg_document *document, int64_t page) {
-  std::vector<gpuimg_element> elements = {element_of(document, GPUIMG_LEVEL_PAGE, page)};
-  for (int32_t level = GPUIMG_LEVEL_BLOCK; level <= GPUIMG_LEVEL_LINE; ++level) {
-    std::vector<gpuimg_element> children;
-    for (const gpuimg_element &parent : elements) {
-      for (int64_t i = 0; i < parent.child_count; ++i) {
-        children.push_back(element_of(document, level, parent.first_child + i));
-      }
-    }
-    elements = std::move(children);
-  }
-  return elements;
-}
-
 // Null for what is not a letter of a script that Tesseract names.
 const char *script_of(char32_t character) {
   struct Range {
@@ -38,43 +24,52 @@ const char *script_of(char32_t character) {
     char32_t end;
     const char *script;
   };
-  static constexpr std::array<Range, 12> kRanges = {{{'A', 'Z' + 1, "Latin"},
-                                                     {'a', 'z' + 1, "Latin"},
-                                                     {0x00C0, 0x0250, "Latin"},
-                                                     {0x0370, 0x0400, "Greek"},
-                                                     {0x0400, 0x0530, "Cyrillic"},
-                                                     {0x0590, 0x0600, "Hebrew"},
-                                                     {0x0600, 0x0780, "Arabic"},
-                                                     {0x0900, 0x0980, "Devanagari"},
-                                                     {0x0E00, 0x0E80, "Thai"},
-                                                     {0x3040, 0x3100, "Japanese"},
-                                                     {0x4E00, 0xA000, "Han"},
-                                                     {0xAC00, 0xD7B0, "Korean"}}};
-  const auto found = std::find_if(kRanges.begin(), kRanges.end(), [&](const Range &range) {
+  static const std::vector<Range> ranges = {
+      {'A', 'Z' + 1, "Latin"}, {'a', 'z' + 1, "Latin"}, {0x00C0, 0x0250, "Latin"}, {0x0370, 0x0400, "Greek"},
+      {0x0400, 0x0530, "Cyrillic"}, {0x0530, 0x0590, "Armenian"}, {0x0590, 0x0600, "Hebrew"}, {0x0600, 0x0700, "Arabic"},
+      {0x0700, 0x0750, "Syriac"}, {0x0780, 0x07C0, "Thaana"},
+      {0x0900, 0x0980, "Devanagari"}, {0x0980, 0x0A00, "Bengali"}, {0x0A00, 0x0A80, "Gurmukhi"}, {0x0A80, 0x0B00, "Gujarati"},
+      {0x0B00, 0x0B80, "Oriya"}, {0x0B80, 0x0C00, "Tamil"}, {0x0C00, 0x0C80, "Telugu"}, {0x0C80, 0x0D00, "Kannada"},
+      {0x0D00, 0x0D80, "Malayalam"}, {0x0D80, 0x0E00, "Sinhala"}, {0x0E00, 0x0E80, "Thai"}, {0x0E80, 0x0F00, "Lao"},
+      {0x0F00, 0x1000, "Tibetan"}, {0x1000, 0x10A0, "Myanmar"}, {0x10A0, 0x1100, "Georgian"}, {0x1200, 0x1380, "Ethiopic"},
+      {0x1780, 0x1800, "Khmer"}, {0x3040, 0x3100, "Japanese"}, {0x4E00, 0xA000, "Han"}, {0xAC00, 0xD7B0, "Korean"}};
+  const auto found = std::find_if(ranges.begin(), ranges.end(), [&](const Range &range) {
     return character >= range.first && character < range.end;
   });
-  return found != kRanges.end() ? found->script : nullptr;
+  return found != ranges.end() ? found->script : nullptr;
 }
 
-// A language model turns a foreign script into its own letters, so a page of low confidence is "Unknown".
 void find_script(std::string_view text, Orientation &orientation) {
-  constexpr double kLeastConfidence = 70;
   std::map<std::string, double> counts;
   double letters = 0;
-  for (const char32_t character :
-       gpuimg::decode_utf8(orientation.confidence >= kLeastConfidence ? text : "")) {
+  for (const char32_t character : gpuimg::decode_utf8(text)) {
     if (const char *script = script_of(character)) {
       ++counts[script];
       ++letters;
     }
   }
-  orientation.script = "Unknown";
   for (const auto &[script, count] : counts) {
-    if (count / letters > orientation.script_share) {
+    if (count / letters > orientation.script_confidence) {
       orientation.script = script;
-      orientation.script_share = count / letters;
+      orientation.script_confidence = count / letters;
     }
   }
+}
+
+// In a wrong language or the wrong way up, some short words are sure by chance, but few of the letters.
+bool is_legible(const gpuimg_document *document) {
+  constexpr double kSureWord = 80;
+  constexpr double kLeastShare = 0.6;
+  constexpr double kLeastCharacters = 4;
+  double all = 0;
+  double sure = 0;
+  for (int64_t i = 0; i < gpuimg_document_count(document, GPUIMG_LEVEL_WORD); ++i) {
+    const gpuimg_element word = element_of(document, GPUIMG_LEVEL_WORD, i);
+    const auto length = static_cast<double>(gpuimg::decode_utf8(word.text).size());
+    all += length;
+    sure += word.confidence >= kSureWord ? length : 0;
+  }
+  return sure >= std::max(kLeastShare * all, kLeastCharacters);
 }
 
 struct Slant {
@@ -101,37 +96,37 @@ double middle_slant(std::vector<Slant> slants) {
 
 }  // namespace
 
-Orientation orientation_of(const gpuimg_document *document, int64_t page) {
+// OCRmyPDF turns a page from a confidence of 14, which Tesseract reaches with a few lines of text.
+Orientation orientation_of(const gpuimg_document *document) {
+  constexpr double kWordsPerPoint = 2;
   std::array<double, 4> words{};
   std::array<std::vector<Slant>, 4> slants;
-  for (const gpuimg_element &line : lines_of(document, page)) {
+  for (int64_t i = 0; i < gpuimg_document_count(document, GPUIMG_LEVEL_LINE); ++i) {
+    const gpuimg_element line = element_of(document, GPUIMG_LEVEL_LINE, i);
     const double right = line.end_x - line.start_x;
     const double up = line.start_y - line.end_y;
     const double turns = std::round(std::atan2(up, right) / kQuarterTurn);
-    const int turn = (static_cast<int>(turns) + 4) % 4;
+    const int turn = (static_cast<int>(turns) + (line.direction == GPUIMG_DIRECTION_TOP_TO_BOTTOM ? 5 : 4)) % 4;
     words.at(turn) += static_cast<double>(line.child_count) * line.confidence / 100;
     slants.at(turn).push_back({std::atan2(up, right) - turns * kQuarterTurn, std::hypot(up, right)});
   }
-  const gpuimg_element whole = element_of(document, GPUIMG_LEVEL_PAGE, page);
   Orientation orientation{
       .quarter_turns = static_cast<int>(std::max_element(words.begin(), words.end()) - words.begin()),
-      .confidence = whole.confidence};
+      .is_legible = is_legible(document)};
   orientation.skew = middle_slant(slants.at(orientation.quarter_turns));
   std::sort(words.begin(), words.end());
-  orientation.lead = words[3] - words[2];
-  find_script(whole.text, orientation);
+  orientation.confidence = (words[3] - words[2]) / kWordsPerPoint;
+  find_script(element_of(document, GPUIMG_LEVEL_PAGE, 0).text, orientation);
   return orientation;
 }
 
-// OCRmyPDF turns a page from a confidence of 14, which Tesseract reaches with a few lines of text.
 std::string orientation_text(const Orientation &orientation, int64_t page) {
-  constexpr double kWordsPerPoint = 2;
   std::ostringstream text;
   text << std::fixed << std::setprecision(2) << "Page number: " << page
        << "\nOrientation in degrees: " << (4 - orientation.quarter_turns) % 4 * 90
        << "\nRotate: " << orientation.quarter_turns * 90
-       << "\nOrientation confidence: " << orientation.lead / kWordsPerPoint
-       << "\nScript: " << orientation.script << "\nScript confidence: " << orientation.script_share << '\n';
+       << "\nOrientation confidence: " << orientation.confidence
+       << "\nScript: " << orientation.script << "\nScript confidence: " << orientation.script_confidence << '\n';
   return text.str();
 }
 

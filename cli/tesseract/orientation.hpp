@@ -10,14 +10,14 @@ namespace cli::tesseract {
 struct Orientation {
   int quarter_turns = 0;  // by which the text is turned anticlockwise
   double skew = 0;        // beyond those, in radians
-  double lead = 0;        // of that turn over the next, in words, each counted by its confidence
-  double confidence = 0;  // of the words, 0 to 100
-  std::string script;     // of most letters
-  double script_share = 0;
+  double confidence = 0;  // in the turn, on Tesseract's scale
+  std::string script = "Unknown";
+  double script_confidence = 0;
+  bool is_legible = false;  // it was read so well that the language and the way up must be right
 };
 
-// `page` is the number of an element that has words.
-Orientation orientation_of(const gpuimg_document *document, int64_t page);
+// `document` is one page, which has words.
+Orientation orientation_of(const gpuimg_document *document);
 
 std::string orientation_text(const Orientation &orientation, int64_t page);
 std::string skew_text(const Orientation &orientation);

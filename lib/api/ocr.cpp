@@ -16,9 +16,8 @@ namespace {
 
 constexpr int32_t kDefaultPageMode = 3;
 constexpr int32_t kLastPageMode = 13;
-// Tesseract ignores a resolution outside this range.
-constexpr double kLowestDpi = 70;
-constexpr double kHighestDpi = 2400;
+constexpr double kLowestDpi = 1;
+constexpr int32_t kHighestDpi = INT32_MAX;
 
 std::vector<std::pair<std::string, std::string>> read_variables(const gpuimg_ocr_options &options) {
   check_argument(options.variables != nullptr || options.variable_count == 0,
@@ -54,7 +53,7 @@ OcrRequest read_request(const gpuimg_ocr_options &options) {
   check_argument(options.page_mode >= 0 && options.page_mode <= kLastPageMode, "the page mode is ",
                  options.page_mode, "; Tesseract's go up to ", kLastPageMode, ", and ", kDefaultPageMode,
                  " reads a whole page");
-  check_argument(options.page_mode != 0 && options.page_mode != 2, "the page mode is ", options.page_mode,
+  check_argument((options.page_mode != 0 || text_or_empty(options.language) == "osd") && options.page_mode != 2, "the page mode is ", options.page_mode,
                  ", which reads no text; use ", kDefaultPageMode, ", or 1 to detect the orientation as well");
   check_argument(options.dpi == 0 || (options.dpi >= kLowestDpi && options.dpi <= kHighestDpi), "dpi is ",
                  options.dpi, "; it must be from ", kLowestDpi, " to ", kHighestDpi,

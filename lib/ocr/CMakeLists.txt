@@ -2,7 +2,11 @@ add_library(gpuimg_ocr STATIC
   document.cpp
   engines.cpp
   fast_page.cpp
+  fast_settings.cpp
+  line_batches.cpp
   line_order.cpp
+  line_queue.cpp
+  line_reading.cpp
   ocr.cpp
   page_image.cpp
   page_range.cpp

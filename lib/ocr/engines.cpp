@@ -47,6 +47,10 @@ std::string language_folder(const std::string &folder) {
   return std::filesystem::absolute(named.empty() ? tesseract().default_folder() : named);
 }
 
+bool is_tesseracts_default(const std::string &variable, const std::string &value) {
+  return tesseract().is_default(variable, value);
+}
+
 Engines::Engines(Context &context, TextSettings settings)
     : store_(context.state<Store>().sized_for(context.workers().count())), settings_(std::move(settings)) {}
 
@@ -59,13 +63,25 @@ const TextModel &Engines::model() {
 }
 
 TextElement Engines::read(const View &page, const std::function<void()> &poll) {
+  TextElement text;
+  with_engine([&](TextEngine &engine) { text = engine.read(page, poll); });
+  return text;
+}
+
+PageOrientation Engines::find_orientation(const View &page) {
+  PageOrientation orientation;
+  with_engine([&](TextEngine &engine) { orientation = engine.find_orientation(page); });
+  return orientation;
+}
+
+void Engines::with_engine(const std::function<void(TextEngine &)> &work) {
   auto lease = store_.pool().lease(
       [&](const StartedEngine &idle) { return idle.settings == settings_; },
       [&] {
         return std::make_unique<StartedEngine>(StartedEngine{settings_, model().start_engine()});
       });
   try {
-    return lease->engine->read(page, poll);
+    work(*lease->engine);
   } catch (...) {
     lease.discard();
     throw;

@@ -8,6 +8,9 @@ namespace gpuimg {
 // The absolute folder of languages that an option names; an empty one stands for the default.
 std::string language_folder(const std::string &folder);
 
+// Fails for a variable that Tesseract lacks or that cannot be set, and for a value of the wrong type.
+bool is_tesseracts_default(const std::string &variable, const std::string &value);
+
 // One call's access to the Tesseract engines that a context keeps. Tesseract is loaded on first need. Safe to
 // use from many threads.
 class Engines {
@@ -19,9 +22,12 @@ class Engines {
 
   // Uses an idle engine of these settings, or else starts one on this thread.
   TextElement read(const View &page, const std::function<void()> &poll);
+  PageOrientation find_orientation(const View &page);
 
  private:
   class Store;
+
+  void with_engine(const std::function<void(TextEngine &)> &work);
 
   Store &store_;
   TextSettings settings_;

@@ -1,12 +1,12 @@
 #include "ocr/fast_page.hpp"
 
 #include <numbers>
+#include <numeric>
 
-#include "io/bilevel.hpp"
 #include "ocr/layout/boxes.hpp"
-#include "ocr/layout/line_shapes.hpp"
 #include "ocr/layout/scan.hpp"
 #include "ocr/line_order.hpp"
+#include "ocr/line_reading.hpp"
 #include "ocr/page_image.hpp"
 #include "ocr/proofreading/legibility.hpp"
 #include "ocr/proofreading/mending.hpp"
@@ -18,8 +18,6 @@
 namespace gpuimg {
 namespace {
 
-// Below this sureness a line is tried inverted, as in Tesseract.
-constexpr double kSureLine = 0.7;
 // From the way up that the analysis chose, in the order in which they are tried.
 constexpr std::array kOtherTurns{2, 1, 3};
 // Another way up must score this much better, since a few marks can be read any way up.
@@ -28,11 +26,6 @@ constexpr double kBetterTurnByLetters = 2;
 constexpr double kScoreBeyondChance = 30;
 // So many lines tell whether another way up is worth reading.
 constexpr size_t kSampledLines = 12;
-// Tesseract's layout takes time that grows faster than the page, and cannot be cancelled.
-constexpr int64_t kMostBlobsForTesseract = 40'000;
-// Read across, the characters of vertical lines are as sure as in their right order. So Tesseract's text
-// needs only this share of our score.
-constexpr double kScoreOfColumns = 0.7;
 // Noise forms a letter by chance among some hundred thousand blobs, whichever way up it is.
 constexpr int64_t kMostBlobsALetter = 20'000;
 // In noise or a photo, some blobs stand in rows by chance. They are set against this share of all, so that no
@@ -51,6 +44,9 @@ struct Attempt {
   PageAnalysis analysis;
   std::vector<ReadLine> lines;
   Legibility legibility;  // with the noise
+  LineReadings::Languages languages;  // the likeliest first
+  Writing writing;  // for which it was made
+  int asked_turns = kFindTurns;
 
   [[nodiscard]] const Scan &scan() const { return analysis.sheet.scan(); }
   [[nodiscard]] int64_t blobs() const { return std::ssize(analysis.sheet.blobs()); }
@@ -77,11 +73,24 @@ int64_t bytes_of(const std::unique_ptr<Attempt> &attempt) {
   return attempt ? attempt->analysis.sheet.own_bytes() : 0;
 }
 
+// The rules for mending know the shapes of Latin digits and punctuation, on a level line.
+bool can_be_mended(const ReadLine &line) {
+  return std::all_of(line.reading.words.begin(), line.reading.words.end(), [](const Word &word) {
+    const Writing &writing = word.language->writing();
+    return !writing.is_vertical && (writing.letters == Writing::Letters::alphabetic || writing.letters == Writing::Letters::square);
+  });
+}
+
+void make_each_a_block(std::vector<ReadLine> &lines) {
+  for (ReadLine &line : lines) {
+    line.place.starts_block = true;
+  }
+}
+
 // Each step asks for some lines to be read, and names the step that goes on with them.
 class FastPage : public PageWork {
  public:
-  FastPage(const PageTools &tools, const Language &language, int32_t page_mode, bool reads_vertical)
-      : tools_(tools), language_(language), page_mode_(page_mode), reads_vertical_(reads_vertical) {}
+  FastPage(const PageTools &tools, const FastSettings &settings) : tools_(tools), settings_(settings) {}
 
   void load(int64_t page) override {
     scan_ = read_scan(tools_.source, page, [&](const View &colours) {
@@ -91,41 +100,77 @@ class FastPage : public PageWork {
   }
 
   void advance() override {
-    do {
-      take_readings();
+    if (!wanted.empty()) {
+      readings_->take(wanted);
+    }
+    while (next_ != nullptr && wanted.empty()) {
       (this->*next_)();
-    } while (next_ != nullptr && wanted.empty());
+    }
   }
 
  private:
+  using Plan = LineReadings::Plan;
+
   void analyse() {
     if (longest_side(scan_) > kMaxScanSide) {
       fail(GPUIMG_ERROR_LIMIT, "it is ", shape.width, " x ", shape.height, " pixels, but OCR reads at most ",
            kMaxScanSide, " a side; cut it or scale it down");
     }
-    attempt_turned(kFindTurns);
-    first_turns_ = attempt_->quarter_turns();
-    // A page that lay on its side is as likely as not to be upside down now.
-    want_unread_lines(first_turns_ % 2 == 1 ? sample_stride() : 1);
-    next_ = page_mode_ < kFirstLineMode ? &FastPage::judge_turn : &FastPage::try_inverted;
+    const Writing &writing = settings_.languages.front()->writing();
+    const bool is_column = is_line_mode(settings_.page_mode)
+                               ? shape.height > shape.width && (writing.is_vertical || (!settings_.for_columns.empty() && shape.height > 2 * shape.width))
+                               : settings_.page_mode == kVerticalBlockMode;
+    start_attempt(is_column ? 1 : kFindTurns, writing);
   }
 
   [[nodiscard]] int64_t working_bytes() const {
     return layout::bytes_of(scan_) + bytes_of(best_) + kAnalysisBytes * shape.width * shape.height;
   }
 
-  void attempt_turned(int quarter_turns) {
+  void find_lines(int quarter_turns, const Writing &writing) {
     attempt_.reset();
     const MemoryBudget::Share share(tools_.budget, working_bytes());
-    attempt_ = std::make_unique<Attempt>(Attempt{analyse_page(scan_, page_mode_, quarter_turns)});
-    for (TextLine &line : attempt_->analysis.lines) {
-      if (language_.alphabet().has_unspaced() && page_mode_ != kRawLineMode) {
-        layout::fit_strip_to_ink(line);
-      }
+    attempt_ = std::make_unique<Attempt>(Attempt{analyse_page(scan_, settings_.page_mode, writing, quarter_turns)});
+    attempt_->writing = writing;
+    attempt_->asked_turns = quarter_turns;
+    for (const TextLine &line : attempt_->analysis.lines) {
       attempt_->lines.push_back({line});
     }
     pixels = pixels_of(attempt_->scan());
     held_bytes = layout::bytes_of(scan_) + bytes_of(attempt_) + bytes_of(best_);
+  }
+
+  void start_attempt(int quarter_turns, const Writing &writing) {
+    find_lines(quarter_turns, writing);
+    LineReadings::Languages &languages = attempt_->languages;
+    const auto add = [&](const auto &more) {
+      std::transform(more.begin(), more.end(), std::back_inserter(languages), [](const auto &language) { return language.get(); });
+    };
+    add(settings_.languages);
+    if (best_ || attempt_->quarter_turns() % 2 == 1) {
+      add(settings_.for_columns);
+    }
+    if (languages.size() > 1) {
+      readings_.emplace(language_sample(attempt_->lines), languages, Plan::find_likeliest, false, wanted);
+    }
+    next_ = &FastPage::read_in_likeliest_language;
+  }
+
+  // The lines are found again if the page is in another kind of script than the analysis took it for.
+  void read_in_likeliest_language() {
+    const Writing &writing = attempt_->languages.front()->writing();
+    if (writing.letters != attempt_->writing.letters || writing.is_right_to_left != attempt_->writing.is_right_to_left) {
+      LineReadings::Languages languages = std::move(attempt_->languages);
+      find_lines(attempt_->asked_turns, writing);
+      attempt_->languages = std::move(languages);
+    }
+    if (!best_) {
+      first_turns_ = attempt_->quarter_turns();
+    }
+    // A page that lay on its side is as likely as not to be upside down now.
+    const bool is_line = is_line_mode(settings_.page_mode);
+    want_unread_lines(!is_line && (best_ || first_turns_ % 2 == 1) ? sample_stride() : 1);
+    next_ = is_line ? &FastPage::try_inverted : &FastPage::judge_turn;
   }
 
   [[nodiscard]] size_t sample_stride() const { return 1 + attempt_->lines.size() / kSampledLines; }
@@ -143,8 +188,7 @@ class FastPage : public PageWork {
       best_ = std::move(attempt_);
     }
     if (should_try_another_turn()) {
-      attempt_turned((first_turns_ + kOtherTurns.at(turns_tried_++)) % 4);
-      want_unread_lines(sample_stride());
+      start_attempt((first_turns_ + kOtherTurns.at(turns_tried_++)) % 4, best_->writing);
     } else {
       attempt_ = std::move(best_);
       pixels = pixels_of(attempt_->scan());
@@ -156,36 +200,16 @@ class FastPage : public PageWork {
   void take_page() {
     best_ = std::move(attempt_);
     best_->legibility = legibility_of(best_->lines);
-    next_ = may_be_vertical() ? &FastPage::ask_tesseract : &FastPage::try_leftovers;
+    next_ = &FastPage::try_leftovers;
   }
 
   [[nodiscard]] bool should_try_another_turn() const {
     const Legibility &best = best_->legibility;
     const bool has_level_lines = first_turns_ % 2 == 0 && 2 * best.text_in_long_lines > best.text;
-    return 2 * best.sure_text < best.text && best_->blobs() <= kMostBlobsALetter * best.text &&
+    // Networks are less sure of scripts with many signs, even the right way up.
+    const int64_t least_share = best_->writing.has_signs() ? 3 : 2;
+    return least_share * best.sure_text < best.text && best_->blobs() <= kMostBlobsALetter * best.text &&
            turns_tried_ < (has_level_lines ? 1 : kOtherTurns.size());
-  }
-
-  // Chinese or Japanese that is set in columns looks like a page on its side, but does not read well as one.
-  [[nodiscard]] bool may_be_vertical() const {
-    const bool reads_well_sideways =
-        best_->quarter_turns() % 2 == 1 && 5 * best_->legibility.sure_text >= 4 * best_->legibility.text;
-    return first_turns_ % 2 == 1 && reads_vertical_ && !reads_well_sideways &&
-           best_->blobs() <= kMostBlobsForTesseract && longest_side(scan_) <= kMaxEngineSide;
-  }
-
-  // Only Tesseract reads vertical lines.
-  void ask_tesseract() {
-    const MemoryBudget::Share share(
-        tools_.budget, held_bytes + shape.slice_bytes() + tools_.tesseract.model().working_bytes(shape));
-    const auto *bitmap = std::get_if<Bitmap>(&scan_);
-    const Image grey = bitmap != nullptr ? to_image(*bitmap) : Image();
-    text = tools_.tesseract.read(with_resolution((bitmap != nullptr ? grey : std::get<Image>(scan_)).view()),
-                                 tools_.poll);
-    used_tesseract_layout = true;
-    used_tesseract = score_of({.text = text.text, .confidence = text.confidence}) >
-                     kScoreOfColumns * best_->legibility.score;
-    next_ = used_tesseract ? nullptr : &FastPage::try_leftovers;
   }
 
   void try_leftovers() {
@@ -194,18 +218,16 @@ class FastPage : public PageWork {
     second_.emplace(best_->analysis, best_->lines);
     const layout::Patches &patches = second_->patches();
     for (const TextLine &line : patches.lines) {
-      leftovers_.push_back({line});
+      retried_.push_back({line});
     }
-    for (ReadLine &line : leftovers_) {
-      want(line, false);
-    }
+    want_retried_lines(false);
     pixels = pixels_of(patches.page);
     held_bytes = layout::bytes_of(scan_) + bytes_of(best_) + layout::bytes_of(patches.page);
     next_ = &FastPage::take_leftovers;
   }
 
   void take_leftovers() {
-    const UnreadInk ink = second_->merge(std::move(leftovers_), best_->lines);
+    const UnreadInk ink = second_->merge(std::move(retried_), best_->lines);
     mend(best_->lines);
     for (const layout::Rect &box : ink.boxes) {
       unread.boxes.push_back(layout::box_of(layout::mapped(box, best_->analysis.sheet.to_input())));
@@ -213,30 +235,48 @@ class FastPage : public PageWork {
     unread.marks = ink.marks;
     unread.all_marks = std::max(ink.all_marks, best_->blobs() / kBlobsAMarkInNoise);
     drop_chance_letters(best_->lines, best_->blobs());
-    rejoin_table_rows(best_->lines);
+    if (is_sparse_mode(settings_.page_mode)) {
+      make_each_a_block(best_->lines);
+    } else if (!best_->writing.is_right_to_left) {
+      rejoin_table_rows(best_->lines);
+    }
     compose();
     if (tools_.needs_artwork) {
       artwork = structure::find_artwork(scan_, means_, best_->analysis.sheet, text);
     }
   }
 
+  [[nodiscard]] bool may_be_inverted(const ReadLine &line) const {
+    return line.reading.sureness < settings_.invert_below;
+  }
+
   void try_inverted() {
-    for (ReadLine &line : attempt_->lines) {
-      if (line.reading.sureness < kSureLine) {
-        want(line, true);
+    best_ = std::move(attempt_);
+    for (const ReadLine &line : best_->lines) {
+      if (may_be_inverted(line)) {
+        retried_.push_back({line.place});
       }
     }
+    want_retried_lines(true);
     next_ = &FastPage::take_line;
   }
 
   void take_line() {
-    best_ = std::move(attempt_);
+    auto inverted = retried_.begin();
+    for (ReadLine &line : best_->lines) {
+      if (may_be_inverted(line) && inverted++->reading.sureness > line.reading.sureness) {
+        line = std::move(inverted[-1]);
+      }
+    }
     mend(best_->lines);
     compose();
   }
 
   void mend(std::vector<ReadLine> &lines) const {
     for (ReadLine &line : lines) {
+      if (!can_be_mended(line)) {
+        continue;
+      }
       mend_spaces(line);
       if (line.to_sheet.xx > 0) {
         mend_punctuation(line, best_->scan());
@@ -247,44 +287,35 @@ class FastPage : public PageWork {
 
   void compose() {
     for (ReadLine &line : best_->lines) {
-      mend_signs(line, best_->scan());
+      if (can_be_mended(line)) {
+        mend_signs(line, best_->scan());
+      }
+      mend_spelling(line);
+      keep_to_lists(line);
     }
-    text = compose_page(best_->lines, best_->analysis.sheet.to_input(), {0, 0, shape.width, shape.height});
+    text = compose_page(best_->lines, best_->analysis.sheet.to_input(), {0, 0, shape.width, shape.height},
+                        {best_->writing.is_right_to_left, settings_.keeps_wide_spaces});
     next_ = nullptr;
   }
 
   void want_unread_lines(size_t stride) {
+    std::vector<ReadLine *> lines;
     for (size_t i = stride / 2; i < attempt_->lines.size(); i += stride) {
       if (attempt_->lines[i].strip.steps == 0) {
-        want(attempt_->lines[i], false);
+        lines.push_back(&attempt_->lines[i]);
       }
     }
+    readings_.emplace(std::move(lines), attempt_->languages, Plan::likeliest_first, false, wanted);
   }
 
-  void want(ReadLine &line, bool inverted) {
-    wanted.push_back({strip_of(line.place, language_.network()->height, inverted), {}});
-    waiting_.push_back(&line);
-  }
-
-  // A line keeps its surest reading.
-  void take_readings() {
-    for (size_t i = 0; i < wanted.size(); ++i) {
-      const WantedLine &line = wanted[i];
-      LineReading reading = search_line(language_, {line.steps.get(), static_cast<size_t>(line.strip.steps)});
-      ReadLine &known = *waiting_[i];
-      if (known.strip.steps == 0 || reading.sureness > known.reading.sureness) {
-        known.strip = line.strip;
-        known.reading = std::move(reading);
-      }
-    }
-    wanted.clear();
-    waiting_.clear();
+  void want_retried_lines(bool inverted) {
+    std::vector<ReadLine *> lines(retried_.size());
+    std::iota(lines.begin(), lines.end(), retried_.data());
+    readings_.emplace(std::move(lines), best_->languages, Plan::likeliest_first, inverted, wanted);
   }
 
   const PageTools &tools_;
-  const Language &language_;
-  int32_t page_mode_;
-  bool reads_vertical_;
+  const FastSettings &settings_;
   Scan scan_;
   structure::StripMeans means_;  // of a page that is not bilevel, if its artwork is needed
   std::unique_ptr<Attempt> attempt_;
@@ -292,16 +323,15 @@ class FastPage : public PageWork {
   int first_turns_ = 0;
   size_t turns_tried_ = 0;  // of kOtherTurns
   std::optional<SecondAttempt> second_;
-  std::vector<ReadLine> leftovers_;                // one for each of its patches
-  std::vector<ReadLine *> waiting_;                // for the wanted lines
+  std::vector<ReadLine> retried_;  // one for each of its patches, or for each line that is tried inverted
+  std::optional<LineReadings> readings_;  // of the wanted lines
   void (FastPage::*next_)() = &FastPage::analyse;  // what to do once they are read
 };
 
 }  // namespace
 
-std::unique_ptr<PageWork> make_fast_page(const PageTools &tools, const Language &language, int32_t page_mode,
-                                         bool reads_vertical) {
-  return std::make_unique<FastPage>(tools, language, page_mode, reads_vertical);
+std::unique_ptr<PageWork> make_fast_page(const PageTools &tools, const FastSettings &settings) {
+  return std::make_unique<FastPage>(tools, settings);
 }
 
 }  // namespace gpuimg

@@ -1,67 +1,39 @@
 #include "ocr/ocr.hpp"
 
 #include <cmath>
-#include <filesystem>
 
-#include "core/recent_cache.hpp"
 #include "ocr/fast_page.hpp"
 #include "ocr/layout/layout.hpp"
 #include "ocr/page_range.hpp"
 #include "ocr/pipeline.hpp"
-#include "ocr/recognition/language.hpp"
 #include "ocr/tesseract_page.hpp"
 #include "runtime/device_list.hpp"
 
 namespace gpuimg {
 namespace {
 
-constexpr std::array kFastPageModes = {3, 4, 6, 7, 8, 10, 13};
 // Of a usual book page, and of one of its lines.
 constexpr int64_t kStepsAPage = 12000;
 constexpr int64_t kStepsALine = 300;
 
-struct Languages {
-  RecentCache<std::pair<std::string, std::string>, const Language> recent{4};
-};
-
 struct EngineChoice {
-  std::shared_ptr<const Language> language;  // null for Tesseract
+  std::optional<FastSettings> fast;  // none for Tesseract
   std::string reason;
 };
 
-EngineChoice try_fast_engine(Context &context, const TextSettings &settings) {
-  if (std::find(kFastPageModes.begin(), kFastPageModes.end(), settings.page_mode) == kFastPageModes.end()) {
-    return {nullptr, join("only Tesseract has the page mode ", settings.page_mode)};
-  }
-  if (!settings.variables.empty()) {
-    return {nullptr, join("only Tesseract has the variable ", settings.variables[0].first)};
-  }
-  check_argument(!settings.language.empty(), "language is '', which names none; give one such as eng");
-  if (settings.language.find_first_of("+~") != std::string::npos) {
-    return {nullptr, "only Tesseract reads several languages at once"};
-  }
-  const auto language = context.state<Languages>().recent.get({settings.folder, settings.language}, [&] {
-    return std::make_shared<Language>(settings.folder, settings.language);
-  });
-  if (!language->obstacle().empty()) {
-    return {nullptr, language->obstacle() + ", which only Tesseract reads"};
-  }
-  return {language, "it reads this language and page mode as well as Tesseract does"};
-}
-
 EngineChoice choose_engine(Context &context, int32_t engine, const TextSettings &settings) {
   if (engine == GPUIMG_ENGINE_TESSERACT) {
-    return {nullptr, "it was asked for"};
+    return {std::nullopt, "it was asked for"};
   }
-  EngineChoice choice = try_fast_engine(context, settings);
-  if (engine == GPUIMG_ENGINE_AUTO) {
-    return choice;
+  FastSettings fast = fast_settings(context, settings);
+  if (fast.obstacle.empty()) {
+    return {std::move(fast), engine == GPUIMG_ENGINE_FAST ? "it was asked for" : "it reads this language and page mode as well as Tesseract does"};
   }
-  if (!choice.language) {
-    fail(GPUIMG_ERROR_UNSUPPORTED, "the fast engine cannot do this: ", choice.reason,
+  if (engine == GPUIMG_ENGINE_FAST) {
+    fail(GPUIMG_ERROR_UNSUPPORTED, "the fast engine cannot do this: ", fast.obstacle,
          "; use the engine auto or tesseract");
   }
-  return {choice.language, "it was asked for"};
+  return {std::nullopt, fast.obstacle};
 }
 
 void place_tesseract(const std::vector<DeviceName> &devices, const OcrRequest &request,
@@ -121,6 +93,13 @@ void report_no_engine(Report &report) {
   report.texts["reason"] = why;
 }
 
+void report_orientation(const PageOrientation &orientation, Report &report) {
+  report.numbers["orientation"] = 90.0 * orientation.quarter_turns;
+  report.numbers["orientation_confidence"] = orientation.confidence;
+  report.texts["script"] = orientation.script;
+  report.numbers["script_confidence"] = orientation.script_confidence;
+}
+
 // Gives the status of the first page that failed.
 gpuimg_status read_with_engine(Context &context, const PageSource &source, const OcrRequest &request,
                                const std::vector<int64_t> &pages, Callbacks &callbacks, Report &report) {
@@ -128,35 +107,33 @@ gpuimg_status read_with_engine(Context &context, const PageSource &source, const
   TextSettings settings = request.settings;
   settings.folder = language_folder(settings.folder);
   const EngineChoice choice = choose_engine(context, request.engine, settings);
-  report.texts["engine"] = choice.language ? "fast" : "tesseract";
+  report.texts["engine"] = choice.fast ? "fast" : "tesseract";
   report.texts["engine_reason"] = choice.reason;
 
-  // The fast engine needs Tesseract only for pages that are set vertically.
-  const std::string vertical = settings.language + "_vert";
-  std::error_code ignored;
-  const bool reads_vertical =
-      choice.language &&
-      std::filesystem::exists(std::filesystem::path(settings.folder) / (vertical + ".traineddata"), ignored);
-  settings.language += reads_vertical ? "+" + vertical : "";
   Engines tesseract(context, settings);
-  if (!choice.language) {
+  if (!choice.fast) {
     place_tesseract(devices, request, choice.reason, report);
     static_cast<void>(tesseract.model());  // wrong settings fail the call, not each page
   }
   MemoryBudget budget(context.host().memory_limit);
   const PageTools tools{
-      source, request.dpi, tesseract, budget, [&] { callbacks.poll(); }, request.needs_artwork};
+      source, request.dpi, budget, [&] { callbacks.poll(); }, request.needs_artwork};
+  const bool finds_orientation = settings.page_mode == kOrientationMode;
+  check_argument(!finds_orientation || pages.size() == 1, "the page mode 0 tells the orientation of one page, but there are ", pages.size(), "; choose one with --pages");
+  PageOrientation orientation;
   const auto make_work = [&]() -> std::unique_ptr<PageWork> {
-    return choice.language ? make_fast_page(tools, *choice.language, settings.page_mode, reads_vertical)
-                           : std::make_unique<TesseractPage>(tools);
+    return choice.fast ? make_fast_page(tools, *choice.fast) : std::make_unique<TesseractPage>(tools, tesseract, finds_orientation ? &orientation : nullptr);
   };
   const double share = request.full_pages > 0 ? request.full_pages / static_cast<double>(pages.size()) : 1;
   const int64_t steps = std::max<int64_t>(std::llround(kStepsAPage * share), kStepsALine);
-  const PipelineJob job{source,         pages,
-                        make_work,      choice.language ? choice.language->network() : nullptr,
-                        request.device, settings.page_mode < kFirstLineMode ? steps : kStepsALine};
+  const PipelineJob job{source, pages, make_work, choice.fast ? choice.fast->languages.front()->network() : nullptr,
+                        request.device, is_line_mode(settings.page_mode) ? kStepsALine : steps};
   callbacks.start();
-  return run_pipeline(context, job, callbacks, report);
+  const gpuimg_status status = run_pipeline(context, job, callbacks, report);
+  if (finds_orientation) {
+    report_orientation(orientation, report);
+  }
+  return status;
 }
 
 }  // namespace

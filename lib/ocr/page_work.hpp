@@ -6,7 +6,6 @@
 #include "core/pages.hpp"
 #include "interface/lines.hpp"
 #include "ocr/document.hpp"
-#include "ocr/engines.hpp"
 #include "ocr/memory_budget.hpp"
 
 namespace gpuimg {
@@ -15,13 +14,13 @@ namespace gpuimg {
 struct PageTools {
   const PageSource &source;
   double dpi;  // 0 for the pages' own
-  Engines &tesseract;
   MemoryBudget &budget;
   std::function<void()> poll;  // throws if the call is to stop
   bool needs_artwork = false;
 };
 
 struct WantedLine {
+  std::shared_ptr<const Network> network;
   Strip strip{};
   std::shared_ptr<const Step> steps;  // what the network made of it
 };
@@ -43,21 +42,12 @@ class PageWork {
   TextElement text;
   Unread unread;
   std::shared_ptr<const Artwork> artwork;
-  bool used_tesseract_layout = false;
-  bool used_tesseract = false;  // for its text
 
  protected:
   void set_shape(const View &page, double dpi) {
     shape = page.packed_at(nullptr);
     shape.x_dpi = dpi != 0 ? dpi : shape.x_dpi;
     shape.y_dpi = dpi != 0 ? dpi : shape.y_dpi;
-  }
-
-  // `page` with the resolution that counts.
-  [[nodiscard]] View with_resolution(View page) const {
-    page.x_dpi = shape.x_dpi;
-    page.y_dpi = shape.y_dpi;
-    return page;
   }
 };
 

@@ -1,7 +1,6 @@
 #include "ocr/pipeline.hpp"
 
-#include "ocr/line_queue.hpp"
-#include "runtime/choice/placement.hpp"
+#include "ocr/line_batches.hpp"
 #include "runtime/choice/trial_lines.hpp"
 
 namespace gpuimg {
@@ -9,20 +8,11 @@ namespace {
 
 using Job = Workers::Job;
 using Delivery = Workers::Delivery;
-using Lines = LineQueue::Lines;
 
 // What pages may hold while they wait: enough for analysis to go on while a GPU wakes.
 constexpr int64_t kWindowBytes = int64_t{192} << 20;
 // What a page that has its text is taken to hold. One slow page thus need not idle the other threads.
 constexpr int64_t kTextBytes = int64_t{64} << 10;
-// The CPU sorts this many lines at a time, so that those of a group are about equally long.
-constexpr int64_t kSortedLines = int64_t{4} * LineBatch::kCpuGroup;
-// About as many as a large card works on at once.
-constexpr int64_t kCardLines = 2048;
-constexpr int64_t kCardSteps = int64_t{1} << 20;
-constexpr int64_t kIntegratedSteps = int64_t{1} << 17;
-// One batch is copied while another is computed.
-constexpr int kBatchesOnAGpu = 2;
 // Unread ink is warned of from this many marks, if they are a fifth of the page's.
 constexpr int64_t kMuchUnread = 30;
 constexpr int64_t kMuchOfAPage = 5;
@@ -39,11 +29,6 @@ struct Page {
   bool is_alone = false;  // on its second try, after memory ran out
 };
 
-struct Batch {
-  size_t device = 0;
-  Lines lines;
-};
-
 // The methods that give jobs, and what those return, run one at a time. A job touches only its own pages or
 // lines.
 class Pipeline {
@@ -56,7 +41,8 @@ class Pipeline {
         threads_(context.workers().count()),
         memory_limit_(context.host().memory_limit),
         window_(memory_limit_ == 0 ? kWindowBytes : std::min(kWindowBytes, memory_limit_ / 2)),
-        is_placed_(job.network == nullptr) {}
+        is_placed_(job.network == nullptr),
+        batches_(context, window_, [this](const auto &lines, const auto &failures) { take_lines(lines, failures); }, report) {}
 
   gpuimg_status run() {
     const Stopwatch stopwatch;
@@ -70,15 +56,10 @@ class Pipeline {
       }
       return {};
     });
-    if (placement_) {
-      placement_->finish_shares(stopwatch.ms(), "line");
-      report_.numbers["network_ms"] = network_ms_;
-      report_.numbers["lines"] = static_cast<double>(lines_read_);
-      report_.numbers["steps"] = static_cast<double>(steps_read_);
+    if (job_.network != nullptr) {
+      batches_.finish_report(stopwatch.ms());
       report_.numbers["unread_lines"] = static_cast<double>(unread_lines_);
       report_.numbers["unread_pages"] = static_cast<double>(unread_pages_);
-      report_.numbers["tesseract_layouts"] = static_cast<double>(tesseract_layouts_);
-      report_.numbers["tesseract_pages"] = static_cast<double>(tesseract_pages_);
     }
     report_.numbers["compute_ms"] = stopwatch.ms();
     return first_status_;
@@ -102,15 +83,8 @@ class Pipeline {
     if (is_placed_ || std::exchange(is_placing_, true)) {
       return {};
     }
-    return [this]() -> Delivery {
-      const Workload workload = line_workload(*job_.network, std::ssize(job_.pages), job_.steps_a_page);
-      placement_.emplace(context_, workload, CallSettings{job_.device}, View{}, report_);
-      return [this, devices = placement_->open_devices()] {
-        devices_ = devices;
-        batches_running_.resize(devices.size());
-        is_placed_ = true;
-      };
-    };
+    return batches_.open(line_workload(*job_.network, std::ssize(job_.pages), job_.steps_a_page), job_.device,
+                         [this] { is_placed_ = true; });
   }
 
   Job deliver() {
@@ -198,8 +172,6 @@ class Pipeline {
     ++pages_advancing_;
     return [this, index, &page = page_at(index)]() -> Delivery {
       work_on(page, job_.pages[index]);
-      bool used_layout = false;
-      bool used_all = false;
       if (page.status != GPUIMG_OK || page.work->wanted.empty()) {
         const std::unique_ptr<PageWork> work = std::move(page.work);
         page.text = std::move(work->text);
@@ -208,20 +180,16 @@ class Pipeline {
         page.origin.y_dpi = work->shape.y_dpi;
         page.origin.unread = std::move(work->unread);
         page.origin.artwork = std::move(work->artwork);
-        used_all = work->used_tesseract;
-        used_layout = work->used_tesseract_layout && !used_all;
       }
-      return [=, this, &page] {
+      return [this, index, &page] {
         --pages_advancing_;
-        tesseract_layouts_ += used_layout ? 1 : 0;
-        tesseract_pages_ += used_all ? 1 : 0;
         hold(page, std::max(kTextBytes, page.work == nullptr ? 0 : page.work->held_bytes));
         if (page.work == nullptr) {
           leave(page, index);
         } else {
           last_held_bytes_ = page.held_bytes;
           page.unread_lines = std::ssize(page.work->wanted);
-          queue_.add(index, *page.work);
+          batches_.add(index, *page.work);
         }
       };
     };
@@ -254,109 +222,23 @@ class Pipeline {
 
   void hold(Page &page, int64_t bytes) { held_bytes_ += bytes - std::exchange(page.held_bytes, bytes); }
 
-  // Hold a partial batch while other pages may still add lines.
-  [[nodiscard]] bool has_batch(const LineQueue::Size &full, bool waits_for_pages) const {
-    const bool more_can_come =
-        can_start() || (waits_for_pages && pages_advancing_ + std::ssize(resumable_) > 0);
-    return queue_.size().lines > 0 && (queue_.size().reaches(full) || !more_can_come);
+  [[nodiscard]] LineBatches::Outlook outlook() const {
+    return {can_start(), pages_advancing_ + std::ssize(resumable_) > 0};
   }
 
-  Job feed_gpu() {
-    for (size_t device = 0; device < devices_.size(); ++device) {
-      if (devices_[device]->backend == "cpu" || batches_running_[device] == kBatchesOnAGpu) {
-        continue;
-      }
-      const bool is_card = devices_[device]->is_gpu && !devices_[device]->shares_host_memory;
-      const LineQueue::Size full{kCardLines, is_card ? kCardSteps : kIntegratedSteps,
-                                 window_ / kBatchesOnAGpu};
-      // Beside other devices, a GPU that waited for a full batch might never get one.
-      if (has_batch({devices_.size() > 1 ? kSortedLines : full.lines, full.steps, full.page_bytes},
-                    batches_running_[device] > 0)) {
-        return read({device, queue_.take(full)});
-      }
+  Job feed_gpu() { return batches_.feed_gpu(outlook()); }
+  Job feed_cpu() { return batches_.feed_cpu(outlook()); }
+
+  void take_lines(const LineQueue::Lines &lines, const LineBatches::Failures &failures) {
+    for (const auto &[index, failure] : failures) {
+      Page &page = page_at(index);
+      page.status = failure.status;
+      page.origin.error = join(job_.source.describe(page.origin.number), ": ", failure.message);
     }
-    return {};
-  }
-
-  Job feed_cpu() {
-    const auto cpu = std::find_if(devices_.begin(), devices_.end(),
-                                  [](const DeviceInfo *device) { return device->backend == "cpu"; });
-    const LineQueue::Size full{kSortedLines, kCardSteps, window_ / 4};
-    if (sealed_.empty() && cpu != devices_.end() && has_batch(full, false)) {
-      constexpr int64_t kSmallestGroup = 6;
-      const Lines lines = queue_.take(full);
-      const int64_t count = std::ssize(lines);
-      // The last lines are spread over the threads.
-      const int64_t size = can_start()
-                               ? LineBatch::kCpuGroup
-                               : std::clamp<int64_t>(round_up(divide_up(count, threads_), kSmallestGroup),
-                                                     kSmallestGroup, LineBatch::kCpuGroup);
-      for (int64_t first = 0; first < count; first += size) {
-        sealed_.push_back({static_cast<size_t>(cpu - devices_.begin()),
-                           {lines.begin() + first, lines.begin() + std::min(first + size, count)}});
+    for (const LineQueue::Entry &entry : lines) {
+      if (--page_at(entry.page).unread_lines == 0) {
+        resumable_.push_back(entry.page);
       }
-    }
-    if (sealed_.empty()) {
-      return {};
-    }
-    Job job = read(std::move(sealed_.front()));
-    sealed_.pop_front();
-    return job;
-  }
-
-  Job read(Batch batch) {
-    ++batches_running_[batch.device];
-    return [this, batch = std::move(batch)]() -> Delivery {
-      std::map<int64_t, Failure> failures;
-      const double ms = read_lines(batch.device, batch.lines, failures);
-      return [this, batch, failures, ms] {
-        --batches_running_[batch.device];
-        network_ms_ += ms;
-        for (const auto &[index, failure] : failures) {
-          Page &page = page_at(index);
-          page.status = failure.status;
-          page.origin.error = join(job_.source.describe(page.origin.number), ": ", failure.message);
-        }
-        for (const LineQueue::Entry &entry : batch.lines) {
-          ++lines_read_;
-          steps_read_ += entry.line->strip.steps;
-          if (--page_at(entry.page).unread_lines == 0) {
-            resumable_.push_back(entry.page);
-          }
-        }
-      };
-    };
-  }
-
-  // Lines that do not fit on the device are split by their pages; a page that does not fit alone fails.
-  double read_lines(size_t device, const Lines &lines, std::map<int64_t, Failure> &failures) {
-    try {
-      const LineBatch batch = LineQueue::batch_of(lines, job_.network);
-      const auto memory = std::make_shared<Buffer>();
-      auto *steps = memory->reserve<Step>(batch.steps());
-      double ms = 0;
-      placement_->run_share(device, std::ssize(lines),
-                            [&](Device &reader) { ms = reader.read_lines(batch, steps); });
-      for (size_t i = 0; i < lines.size(); ++i) {
-        lines[i].line->steps = {memory, steps + batch.strips[i].first_step};
-      }
-      return ms;
-    } catch (...) {
-      const Failure failure = current_failure();
-      if (failure.status != GPUIMG_ERROR_MEMORY && failure.status != GPUIMG_ERROR_LIMIT) {
-        throw;
-      }
-      const auto [least, most] = std::minmax_element(
-          lines.begin(), lines.end(), [](const auto &a, const auto &b) { return a.page < b.page; });
-      if (least->page == most->page) {
-        failures[least->page] = failure;
-        return 0;
-      }
-      std::array<Lines, 2> halves;
-      for (const LineQueue::Entry &entry : lines) {
-        halves.at(entry.page <= (least->page + most->page) / 2 ? 0 : 1).push_back(entry);
-      }
-      return read_lines(device, halves[0], failures) + read_lines(device, halves[1], failures);
     }
   }
 
@@ -380,20 +262,11 @@ class Pipeline {
 
   bool is_placed_;
   bool is_placing_ = false;
-  std::optional<Placement> placement_;
-  std::vector<const DeviceInfo *> devices_;
-  std::vector<int> batches_running_;
-  LineQueue queue_;
-  std::deque<Batch> sealed_;  // for the CPU
+  LineBatches batches_;
 
   gpuimg_status first_status_ = GPUIMG_OK;
-  double network_ms_ = 0;
-  int64_t lines_read_ = 0;
-  int64_t steps_read_ = 0;
   int64_t unread_lines_ = 0;
   int64_t unread_pages_ = 0;
-  int64_t tesseract_layouts_ = 0;
-  int64_t tesseract_pages_ = 0;
 };
 
 }  // namespace

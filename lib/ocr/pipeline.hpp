@@ -11,7 +11,7 @@ struct PipelineJob {
   const std::vector<int64_t> &pages;
   std::function<std::unique_ptr<PageWork>()> make_work;
   // The rest is for an engine that wants lines read.
-  std::shared_ptr<const Network> network;
+  std::shared_ptr<const Network> network;  // the one that reads most of them
   std::string device;
   int64_t steps_a_page = 0;  // a guess, for choosing the device
 };

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/utf8.hpp"
 #include "ocr/layout/boxes.hpp"
 #include "ocr/layout/rect_grid.hpp"
 #include "ocr/line_order.hpp"
@@ -109,8 +110,15 @@ layout::Account account_of(const ReadLine &line, const PageAnalysis &page, bool 
   account.is_doubtful = confidence < kSureShortLine;
   account.is_poor_print = is_poor_page && account.is_illegible && length_of(line.reading) >= kLongLine &&
                           (line.reading.sureness >= kSurenessOfPoorPrint || page.sheet.has_small_print());
-  if (!account.is_poor_print) {
+  const Writing writing = words.empty() ? Writing() : words.front().language->writing();
+  // Such a line's signs and joined letters would pass for all that the lenses look for.
+  account.has_signs = writing.has_signs() && length_of(line.reading) >= kShortLine && line.reading.sureness >= kSurenessOfPoorPrint;
+  if (account.has_signs) {
+    account = {.has_text = true, .has_signs = true, .sure = {-HUGE_VAL, HUGE_VAL}};
+  } else if (!account.is_poor_print) {
     account.doubtful_numbers = doubtful_numbers(line, page.combs);
+  }
+  if (!account.is_poor_print && writing.letters != Writing::Letters::joined) {
     account.doubtful_words = doubtful_words(line, account.doubtful_numbers);
   }
   return account;
@@ -118,6 +126,10 @@ layout::Account account_of(const ReadLine &line, const PageAnalysis &page, bool 
 
 bool is_number(std::string_view text) {
   return std::all_of(text.begin(), text.end(), is_digit);
+}
+
+bool is_digit_of_any_script(std::string_view text) {
+  return utf8proc_category(static_cast<utf8proc_int32_t>(FirstCharacter(text).code)) == UTF8PROC_CATEGORY_ND;
 }
 
 // On its own merits.
@@ -143,7 +155,7 @@ bool is_convincing(const LineReading &reading, const Leftover &leftover) {
            digits <= tall && length_of(first) >= tall;
   }
   if (leftover.line.marks.size() == 1) {
-    return length_of(reading) == 1 && (is_number(first) || first == "{" || first == "}") &&
+    return length_of(reading) == 1 && (is_digit_of_any_script(first) || first == "{" || first == "}") &&
            confidence >= kSureLoneMark;
   }
   if (2 * std::count_if(reading.words.begin(), reading.words.end(), is_real) >
@@ -261,10 +273,7 @@ class Merger {
       std::vector<Word> better = again.reading.words;
       better.front().follows_space = old->follows_space;
       for (Word &word : better) {
-        for (int32_t &step : word.steps) {
-          step = static_cast<int32_t>(std::lround((x_of_step(again.strip, step) - line.strip.left) /
-                                                  (x_of_step(line.strip, 1) - line.strip.left)));
-        }
+        move_steps(word.steps, again.strip, line.strip);
       }
       words.insert(words.erase(old), better.begin(), better.end());
     });

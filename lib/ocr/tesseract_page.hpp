@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "ocr/engines.hpp"
 #include "ocr/page_image.hpp"
 #include "ocr/page_work.hpp"
 #include "ocr/structure/artwork/scan_artwork.hpp"
@@ -11,7 +12,8 @@ namespace gpuimg {
 // A page that Tesseract reads by itself.
 class TesseractPage : public PageWork {
  public:
-  explicit TesseractPage(const PageTools &tools) : tools_(tools) {}
+  // With `orientation`, it finds only that.
+  TesseractPage(const PageTools &tools, Engines &tesseract, PageOrientation *orientation) : tools_(tools), tesseract_(tesseract), orientation_(orientation) {}
 
   void load(int64_t page) override {
     decoded_ = tools_.source.read(page);
@@ -21,16 +23,29 @@ class TesseractPage : public PageWork {
 
   void advance() override {
     const MemoryBudget::Share share(tools_.budget,
-                                    shape.slice_bytes() + tools_.tesseract.model().working_bytes(shape));
+                                    shape.slice_bytes() + tesseract_.model().working_bytes(shape));
     Image image = to_8_bit_on_white(std::exchange(decoded_, {}));
-    text = tools_.tesseract.read(with_resolution(image.view()), tools_.poll);
+    if (orientation_ != nullptr) {
+      *orientation_ = tesseract_.find_orientation(with_resolution(image.view()));
+      return;
+    }
+    text = tesseract_.read(with_resolution(image.view()), tools_.poll);
     if (tools_.needs_artwork) {
       artwork = structure::find_artwork(std::move(image), text);
     }
   }
 
  private:
+  // `page` with the resolution that counts.
+  [[nodiscard]] View with_resolution(View page) const {
+    page.x_dpi = shape.x_dpi;
+    page.y_dpi = shape.y_dpi;
+    return page;
+  }
+
   const PageTools &tools_;
+  Engines &tesseract_;
+  PageOrientation *orientation_;
   Image decoded_;
 };
 

@@ -65,7 +65,7 @@ class TesseractBackend : public TextBackend {
   bool is_default(const std::string &variable, const std::string &value) override {
     const GlobalVariables::Turn turn(globals(), Variables());
     check_variable(globals().witness(), variable, value);
-    return has_value(globals().witness(), variable, value);
+    return tess::is_default(globals().witness(), variable, value);
   }
 
   std::unique_ptr<TextModel> prepare(const TextSettings &settings) override {

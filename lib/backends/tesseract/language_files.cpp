@@ -134,8 +134,10 @@ void load_languages(Api &api, const TextSettings &settings) {
   Strings names;
   Strings values;
   for (const auto &[name, value] : settings.variables) {
-    names.push_back({name.c_str()});
-    values.push_back({value.c_str()});
+    if (name != "debug_file") {  // its default would make Tesseract print
+      names.push_back({name.c_str()});
+      values.push_back({value.c_str()});
+    }
   }
   lacked_memory = false;
   const int status = api.Init(settings.folder.c_str(), 0, settings.language.c_str(), tesseract::OEM_DEFAULT,

@@ -62,7 +62,10 @@ struct Refusal {
 
 constexpr const char *kDebugs = "it is for debugging or training; use the tesseract command for that";
 constexpr const char *kOfCommand = "it is read only by the tesseract command";
+constexpr const char *kOfItsHocr = "the hOCR has no boxes, fonts or choices for characters; use the tesseract command for those";
 constexpr std::array kRefusals = {
+    Refusal{"_hocr_", kOfItsHocr},
+    Refusal{"_lstm_choice_mode_", kOfItsHocr},
     Refusal{"_tessedit_pageseg_mode_", "give the page mode as an option (--psm)"},
     Refusal{"_user_defined_dpi_", "give the resolution as an option (--dpi)"},
     Refusal{"_tessedit_page_number_", "give the pages as an option (--pages)"},
@@ -112,7 +115,14 @@ Variables read_all_variables(const Api &api) {
   return variables;
 }
 
-bool has_value(const Api &api, const std::string &name, const std::string &value) {
+bool is_default(const Api &api, const std::string &name, const std::string &value) {
+  // These two have been changed by now. The page mode's default counts only without the option.
+  if ((name == "debug_file" && value.empty()) || (name == "dotproduct" && value == "auto")) {
+    return true;
+  }
+  if (name == "tessedit_pageseg_mode") {
+    return false;
+  }
   if (int integer = 0; api.GetIntVariable(name.c_str(), &integer)) {
     return parsed<int>(value) == integer;
   }
@@ -131,7 +141,7 @@ void check_variable(const Api &api, const std::string &name, const std::string &
                  "'; `tesseract --print-parameters` lists them");
   const std::string words = "_" + name + "_";
   for (const Refusal &refusal : kRefusals) {
-    if (words.find(refusal.words) != std::string::npos) {
+    if (words.find(refusal.words) != std::string::npos && !is_default(api, name, value)) {
       fail(GPUIMG_ERROR_UNSUPPORTED, "the variable ", name, " cannot be set: ", refusal.why);
     }
   }

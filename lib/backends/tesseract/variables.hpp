@@ -14,10 +14,11 @@ using Variables = std::map<std::string, std::string>;
 Variables read_all_variables(const Api &api);
 
 // Whether setting the variable to `value` would change nothing.
-bool has_value(const Api &api, const std::string &name, const std::string &value);
+bool is_default(const Api &api, const std::string &name, const std::string &value);
 
 // Tesseract ignores unknown names and values that it cannot parse; this refuses them. It also refuses the
-// variables that would have Tesseract write files or open windows, and those that could have no effect.
+// variables that would have Tesseract write files or open windows, and those that could have no effect,
+// unless they keep their defaults.
 void check_variable(const Api &api, const std::string &name, const std::string &value);
 
 }  // namespace gpuimg::tess

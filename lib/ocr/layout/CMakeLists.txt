@@ -11,6 +11,7 @@ target_sources(gpuimg_ocr PRIVATE
   line_shapes.cpp
   links.cpp
   loose_lines.cpp
+  mirror.cpp
   morphology.cpp
   paragraphs.cpp
   patches.cpp

@@ -91,7 +91,7 @@ void choose_standing(std::vector<Foot> &feet, double height) {
 
 }  // namespace
 
-Baseline fit_baseline(const std::vector<Rect> &letters, double height, double slope) {
+Baseline fit_baseline(const std::vector<Rect> &letters, double height, double slope, int most_terms) {
   Baseline line{(letters.front().left + letters.back().right) / 2.0,
                 (letters.back().right - letters.front().left) / 2.0};
   std::vector<Foot> feet;
@@ -101,8 +101,8 @@ Baseline fit_baseline(const std::vector<Rect> &letters, double height, double sl
   }
   line.terms[0] = feet.front().y;
   choose_standing(feet, height);
-  const double misfit = refine(feet, 2, height, line);
-  if (const int terms = static_cast<int>(std::min<size_t>(1 + feet.size() / kLettersPerTerm, kTerms));
+  const double misfit = refine(feet, std::min(most_terms, 2), height, line);
+  if (const int terms = static_cast<int>(std::min<size_t>(1 + feet.size() / kLettersPerTerm, most_terms));
       terms > 2) {
     Baseline curve = line;
     if (refine(feet, terms, height, curve) < kBetterCurve * misfit) {

@@ -27,6 +27,7 @@ struct Baseline {
 
 // The line that most of the letters stand on: straight unless a curve fits them much better. The letters, at
 // least one, go from left to right and are about `height` high. A few of them keep close to the page's slope.
-Baseline fit_baseline(const std::vector<Rect> &letters, double height, double slope);
+// With one term it has that slope.
+Baseline fit_baseline(const std::vector<Rect> &letters, double height, double slope, int most_terms);
 
 }  // namespace gpuimg::layout

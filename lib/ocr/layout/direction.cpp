@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "core/quantile.hpp"
 #include "ocr/layout/rect_grid.hpp"
 
 namespace gpuimg::layout {
@@ -107,7 +108,71 @@ class Projection {
   std::vector<int> bins_;
 };
 
+// The boxes of the letters on a coarse grid, each grown a little, so that those of a line run together.
+class Smear {
+ public:
+  Smear(const std::vector<Rect> &letters, double size) {
+    constexpr double kCellsASize = 6;
+    constexpr double kMostCells = 4e6;
+    Rect all = letters.front();
+    for (const Rect &letter : letters) {
+      all.include(letter);
+    }
+    const double cell = std::max({size / kCellsASize, std::sqrt(all.area() / kMostCells), 1.0});
+    width_ = static_cast<int64_t>(all.width() / cell) + 4;
+    cells_.resize(static_cast<size_t>(width_ * (static_cast<int64_t>(all.height() / cell) + 4)));
+    const auto cell_of = [&](int distance) { return static_cast<int64_t>(distance / cell) + 1; };
+    for (const Rect &letter : letters) {
+      const Rect box = letter.moved(-all.left, -all.top);
+      for (int64_t y = cell_of(box.top); y <= cell_of(box.bottom) + 1; ++y) {
+        std::fill(&cells_[y * width_ + cell_of(box.left)], &cells_[y * width_ + cell_of(box.right) + 2], 1);
+      }
+    }
+  }
+
+  // The changes between ink and paper along all rows, or all columns.
+  [[nodiscard]] double edges(bool along_columns) const {
+    const auto step = static_cast<size_t>(along_columns ? width_ : 1);
+    int64_t count = 0;
+    for (size_t i = step; i < cells_.size(); ++i) {
+      count += cells_[i] ^ cells_[i - step];
+    }
+    return static_cast<double>(count);
+  }
+
+ private:
+  int64_t width_ = 0;
+  std::vector<uint8_t> cells_;
+};
+
 }  // namespace
+
+// A way across the lines meets many more edges than a way along them.
+std::optional<bool> lies_sideways(const std::vector<Blob> &blobs) {
+  constexpr double kClearly = 1.15;
+  constexpr double kLargerLetters = 0.7;  // a quantile
+  constexpr double kLargestLetter = 4;
+  std::vector<int> sides;
+  for (const Blob &blob : blobs) {
+    if (blob.has_strokes() && !blob.is_amid_specks) {
+      sides.push_back(std::min(blob.box.width(), blob.box.height()));
+    }
+  }
+  const double size = quantile(sides, kLargerLetters);
+  std::vector<Rect> letters;
+  for (const Blob &blob : blobs) {
+    const auto [narrow, wide] = std::minmax({blob.box.width(), blob.box.height()});
+    if (!blob.is_amid_specks && 3 * wide >= size && narrow <= kLargestLetter * size && wide <= 3 * kLargestLetter * size) {
+      letters.push_back(blob.box);
+    }
+  }
+  if (letters.size() < kLeastLetters) {
+    return std::nullopt;
+  }
+  const Smear smear(letters, size);
+  const double ratio = smear.edges(false) / smear.edges(true);
+  return std::max(ratio, 1 / ratio) < kClearly ? std::nullopt : std::optional(ratio > 1);
+}
 
 Direction find_direction(const std::vector<Blob> &blobs, bool may_be_sideways) {
   const double size = typical_height(blobs);

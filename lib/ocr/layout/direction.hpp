@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "ocr/layout/blobs.hpp"
 
 namespace gpuimg::layout {
@@ -11,5 +13,9 @@ struct Direction {
 };
 
 Direction find_direction(const std::vector<Blob> &blobs, bool may_be_sideways);
+
+// For scripts whose letters have parts above each other, where the nearest neighbour says nothing. Gives
+// nothing if the page does not show it.
+std::optional<bool> lies_sideways(const std::vector<Blob> &blobs);
 
 }  // namespace gpuimg::layout

@@ -280,7 +280,7 @@ Fragments chain_letters(const std::vector<Blob> &blobs, const Warp &warp) {
 
 }  // namespace
 
-Fragments find_fragments(const std::vector<Blob> &blobs, double skew) {
+Fragments find_fragments(const std::vector<Blob> &blobs, double skew, bool has_signs) {
   if (blobs.empty()) {
     return {};
   }
@@ -290,6 +290,7 @@ Fragments find_fragments(const std::vector<Blob> &blobs, double skew) {
     page = chain_letters(blobs, warp);
   }
   merge_guests(page);
+  page.has_signs = has_signs;
   return page;
 }
 

@@ -64,6 +64,8 @@ struct Fragment {
 // A page's blobs, sorted by what they may be. Pieces and text go from left to right.
 struct Fragments {
   Warp warp{0};
+  // The script has signs above and below its letters, whose sizes and feet then say little.
+  bool has_signs = false;
   // The mean height of a letter of the main text, and the unit of most lengths: about 1.2 x-heights, or a
   // little over half an em.
   double size = 0;
@@ -74,6 +76,6 @@ struct Fragments {
   std::vector<int> large;  // pieces: initials, letters that touch across lines, pictures, rules and borders
 };
 
-Fragments find_fragments(const std::vector<Blob> &blobs, double skew);
+Fragments find_fragments(const std::vector<Blob> &blobs, double skew, bool has_signs = false);
 
 }  // namespace gpuimg::layout

@@ -39,6 +39,7 @@ class GutterFinder {
       : pieces_(page.pieces),
         text_(page.text),
         size_(page.size),
+        has_signs_(page.has_signs),
         links_(links),
         first_before_(links.before),
         grid_(text_, [](const Fragment &fragment) { return fragment.box; }),
@@ -176,7 +177,7 @@ class GutterFinder {
       }
       const double miss = miss_of_word_before(text_[i]);
       found.rows_beside += miss < HUGE_VAL ? 1 : 0;
-      found.rows_astray += miss < HUGE_VAL && miss > kOffBaseline * size_ ? 1 : 0;
+      found.rows_astray += !has_signs_ && miss < HUGE_VAL && miss > kOffBaseline * size_ ? 1 : 0;
     }
     found.width = quantile(gaps, kNarrowGaps) / size_;
     // Spaces nearly as wide as this one part the cells of a table.
@@ -248,6 +249,7 @@ class GutterFinder {
   const std::vector<Piece> &pieces_;
   const std::vector<Fragment> &text_;
   double size_;
+  bool has_signs_;
   Links &links_;
   std::vector<int> first_before_;  // before any cut
   RectGrid grid_;
@@ -259,7 +261,10 @@ class GutterFinder {
 }  // namespace
 
 void cut_at_gutters(const Fragments &page, const std::vector<Rect> &upright_rules, Links &links) {
-  cut_beside_insets(page, GutterFinder(page, upright_rules, links).run(), links);
+  const std::vector<int> gutters = GutterFinder(page, upright_rules, links).run();
+  if (!page.has_signs) {
+    cut_beside_insets(page, gutters, links);
+  }
 }
 
 }  // namespace gpuimg::layout

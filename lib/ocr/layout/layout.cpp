@@ -9,6 +9,7 @@
 #include "ocr/layout/ink/grids.hpp"
 #include "ocr/layout/ink/underlines.hpp"
 #include "ocr/layout/line_shapes.hpp"
+#include "ocr/layout/mirror.hpp"
 #include "ocr/layout/paragraphs.hpp"
 #include "ocr/layout/pictures.hpp"
 #include "ocr/layout/reading_order.hpp"
@@ -38,10 +39,10 @@ struct Text {
   double size = 0;
 };
 
-Text find_text(const Sheet &sheet, double slope, int32_t page_mode, const std::vector<Rect> &upright_rules) {
-  const bool has_columns = page_mode < kOneColumn;
-  const Fragments fragments = find_fragments(sheet.blobs(), slope);
-  const Pictures pictures(fragments, sheet.ink());
+Text find_text_from_left(const Bitmap &ink, const std::vector<Blob> &blobs, double slope, int32_t page_mode, const Writing &writing, const std::vector<Rect> &upright_rules) {
+  const bool has_columns = page_mode < kOneColumn || is_sparse_mode(page_mode);
+  const Fragments fragments = find_fragments(blobs, slope, writing.has_signs());
+  const Pictures pictures(fragments, ink);
   Links links = link_fragments(fragments);
   pictures.trim(links);
   if (has_columns) {
@@ -50,9 +51,21 @@ Text find_text(const Sheet &sheet, double slope, int32_t page_mode, const std::v
   const RowTests tests{[&](int first, int last) { return pictures.is_text(links, first, last); },
                        [&](const Piece &piece) { return pictures.is_lone_letter(piece); }};
   Text text{gather_rows(fragments, links, tests)};
-  sort_for_reading(text.rows, fragments.size, has_columns);
-  text.shapes = shape_lines(text.rows, fragments.warp);
+  sort_for_reading(text.rows, fragments, has_columns);
+  text.shapes = shape_lines(text.rows, fragments.warp, writing.has_signs());
   text.size = fragments.size;
+  mark_paragraphs(text.rows, page_mode == kOneBlock || page_mode == kVerticalBlockMode, text.shapes.lines);
+  return text;
+}
+
+// The rows of a right-to-left page stay mirrored.
+Text find_text(const Sheet &sheet, double slope, int32_t page_mode, const Writing &writing, const std::vector<Rect> &upright_rules) {
+  if (!writing.is_right_to_left) {
+    return find_text_from_left(sheet.ink(), sheet.blobs(), slope, page_mode, writing, upright_rules);
+  }
+  const Mirror mirror(sheet.ink());
+  Text text = find_text_from_left(mirror(sheet.ink()), mirror.all(sheet.blobs()), -slope, page_mode, writing, mirror.all(upright_rules));
+  text.shapes.lines = mirror.all(std::move(text.shapes.lines));
   return text;
 }
 
@@ -76,33 +89,39 @@ void set_initial_in_line(const Rect &initial, TextLine &line, Sheet &sheet) {
   }
 }
 
-PageAnalysis analyse_blocks(Sheet sheet, int32_t page_mode, bool find_turns) {
-  Direction direction = find_direction(sheet.blobs(), find_turns);
+PageAnalysis analyse_blocks(Sheet sheet, int32_t page_mode, const Writing &writing, bool find_turns) {
+  const bool is_alphabetic = writing.letters == Writing::Letters::alphabetic;
+  const bool has_separate_letters = writing.letters != Writing::Letters::joined && writing.letters != Writing::Letters::hanging;
+  if (find_turns && !is_alphabetic) {
+    sheet.turn(lies_sideways(sheet.blobs()).value_or(writing.is_vertical) ? 1 : 0);
+  }
+  Direction direction = find_direction(sheet.blobs(), find_turns && is_alphabetic);
   sheet.turn(direction.sideways ? 1 : 0);
   if (std::abs(direction.slope) > kSteepestShear && sheet.level(direction.slope)) {
     direction = find_direction(sheet.blobs(), false);
   }
   Grids grids = find_grids(sheet.ink(), sheet.blobs());
   sheet.erase_rules(grids.runs, grids.thickness);
-  sheet.erase_underlines(find_underlines(sheet.ink(), sheet.blobs(), direction.slope));
-  Text text = find_text(sheet, direction.slope, page_mode, grids.uprights);
-  if (find_turns && seems_upside_down(text.shapes)) {
+  if (has_separate_letters) {
+    sheet.erase_underlines(find_underlines(sheet.ink(), sheet.blobs(), direction.slope));
+  }
+  Text text = find_text(sheet, direction.slope, page_mode, writing, grids.uprights);
+  if (find_turns && is_alphabetic && seems_upside_down(text.shapes)) {
     sheet.turn(2);
     const Affine half_turn = quarter_turn(shape_of(sheet.scan()), 2).to_old;
     for (std::vector<Rect> *boxes : {&grids.combs, &grids.uprights}) {
       std::transform(boxes->begin(), boxes->end(), boxes->begin(),
                      [&](const Rect &box) { return mapped(box, half_turn); });
     }
-    text = find_text(sheet, direction.slope, page_mode, grids.uprights);
+    text = find_text(sheet, direction.slope, page_mode, writing, grids.uprights);
   }
   std::vector<TextLine> &lines = text.shapes.lines;
   for (TextLine &line : std::holds_alternative<Bitmap>(sheet.scan()) ? lines : std::span<TextLine>()) {
     line.above += static_cast<float>(kMoreMarginWhenBilevel) * line.x_height;
     line.below += static_cast<float>(kMoreMarginWhenBilevel) * line.x_height;
   }
-  mark_paragraphs(text.rows, page_mode == kOneBlock, lines);
   for (size_t i = 0; i < lines.size(); ++i) {
-    if (const std::optional<Rect> &initial = text.rows[i].initial) {
+    if (const std::optional<Rect> &initial = text.rows[i].initial; initial && is_alphabetic) {
       set_initial_in_line(*initial, lines[i], sheet);
     }
   }
@@ -132,19 +151,19 @@ std::vector<Row> main_rows(std::vector<Row> rows) {
   return 3 * total() > all ? rows : std::vector<Row>();
 }
 
-std::vector<TextLine> find_one_line(const Sheet &sheet, int32_t page_mode) {
+std::vector<TextLine> find_one_line(const Sheet &sheet, int32_t page_mode, const Writing &writing) {
   if (page_mode < kOneCharacter) {
     const double slope = find_direction(sheet.blobs(), false).slope;
-    if (const std::vector<Row> rows = main_rows(find_text(sheet, slope, kOneBlock, {}).rows); !rows.empty()) {
-      return shape_lines(rows, Warp(slope)).lines;
+    if (const std::vector<Row> rows = main_rows(find_text(sheet, slope, kOneBlock, {writing.letters}, {}).rows); !rows.empty()) {
+      return shape_lines(rows, Warp(slope), writing.has_signs()).lines;
     }
   }
   return shape_lines(as_one_row(sheet.blobs()), Warp(0)).lines;
 }
 
-PageAnalysis analyse_line(Sheet sheet, int32_t page_mode) {
+PageAnalysis analyse_line(Sheet sheet, int32_t page_mode, const Writing &writing) {
   const auto height = static_cast<float>(sheet.ink().height);
-  std::vector<TextLine> lines = find_one_line(sheet, page_mode);
+  std::vector<TextLine> lines = find_one_line(sheet, page_mode, writing);
   for (TextLine &line : lines) {
     line.continues_line = &line != &lines.front();
     if (page_mode == kRawLineMode) {
@@ -161,15 +180,21 @@ PageAnalysis analyse_line(Sheet sheet, int32_t page_mode) {
 
 namespace gpuimg {
 
-PageAnalysis analyse_page(const Scan &page, int32_t page_mode, int quarter_turns) {
+PageAnalysis analyse_page(const Scan &page, int32_t page_mode, const Writing &writing, int quarter_turns) {
   layout::Sheet sheet(page, std::max(quarter_turns, 0));
   if (page_mode != kRawLineMode && sheet.ink().height <= layout::kTallestCrop) {
     sheet.add_margin();
   }
-  if (page_mode >= kFirstLineMode) {
-    return layout::analyse_line(std::move(sheet), page_mode);
+  PageAnalysis analysis = is_line_mode(page_mode) ? layout::analyse_line(std::move(sheet), page_mode, writing)
+      : layout::analyse_blocks(std::move(sheet), page_mode, writing, quarter_turns == kFindTurns);
+  for (TextLine &line : analysis.lines) {
+    if (writing.letters == Writing::Letters::square && page_mode != kRawLineMode) {
+      layout::fit_strip_to_ink(line);
+    } else if (writing.has_signs() && page_mode != kRawLineMode) {
+      layout::fit_strip_to_signs(line);
+    }
   }
-  return layout::analyse_blocks(std::move(sheet), page_mode, quarter_turns == kFindTurns);
+  return analysis;
 }
 
 }  // namespace gpuimg

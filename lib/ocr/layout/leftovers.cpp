@@ -69,7 +69,7 @@ class Search {
     }
     add_dotted();
     for (size_t i = 0; i < page_.lines.size(); ++i) {
-      if (accounts_[i].has_text) {
+      if (accounts_[i].has_text && !accounts_[i].has_signs) {
         add(Lens::raised, find_raised_marks(page_.lines[i]));
       }
       if (accounts_[i].is_doubtful && has_narrow_letters(page_.lines[i])) {
@@ -128,7 +128,9 @@ class Search {
       lines_.for_each(blob.box, [&](int i) {
         const TextLine &line = page_.lines[i];
         const double rise = line.baseline_at(x) - blob.box.centre_y();
-        if (rise >= -line.descent && rise <= line.x_height + line.ascent &&
+        const bool is_within = accounts_[i].has_signs ? rise >= -line.below && rise <= line.above
+                                                      : rise >= -line.descent && rise <= line.x_height + line.ascent;
+        if (is_within &&
             blob.box.height() <= double{line.above + line.below} &&
             (account == nullptr || account->is_illegible)) {
           account = &accounts_[i];

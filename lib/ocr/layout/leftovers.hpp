@@ -39,6 +39,7 @@ struct Account {
   bool is_doubtful = false;
   bool is_illegible = false;
   bool is_poor_print = false;  // illegible, yet plainly a line of letters
+  bool has_signs = false;      // its script has, and it was read well enough to be sure of that
   Stretch sure;                // from its first sure word to its last one
   std::vector<Stretch> doubtful_numbers;
   std::vector<Stretch> doubtful_words;

@@ -251,9 +251,21 @@ std::vector<int64_t> drop_leaders(std::vector<Box> &marks, const TextLine &line)
   return ends;
 }
 
+// Above and below the baseline. The quantile `share` leaves out marks that touch the next line.
+std::pair<double, double> reach_of_ink(const TextLine &line, double share) {
+  std::vector<double> rises;
+  std::vector<double> drops;
+  for (const Box &mark : line.marks) {
+    const double baseline = line.baseline_at(static_cast<double>(2 * mark.left + mark.width) / 2);
+    rises.push_back(baseline - static_cast<double>(mark.top));
+    drops.push_back(static_cast<double>(mark.top + mark.height) - baseline);
+  }
+  return {std::max<double>(quantile(rises, share), line.x_height), std::max(quantile(drops, share), 0.0)};
+}
+
 }  // namespace
 
-LineShapes shape_lines(const std::vector<Row> &rows, const Warp &warp) {
+LineShapes shape_lines(const std::vector<Row> &rows, const Warp &warp, bool has_signs) {
   LineShapes shapes;
   std::vector<Baseline> baselines;
   std::vector<Heights> heights;
@@ -261,7 +273,8 @@ LineShapes shape_lines(const std::vector<Row> &rows, const Warp &warp) {
     const std::vector<Rect> letters = letters_of(row);
     Rect ends = letters.front();
     ends.include(letters.back());
-    baselines.push_back(fit_baseline(letters, row.height, warp.slope_in(ends)));
+    // Feet among signs would tilt the line, so there it follows the page.
+    baselines.push_back(fit_baseline(letters, row.height, warp.slope_in(ends), has_signs ? 1 : Baseline::kTerms));
     heights.push_back(measure(row, letters, baselines.back(), shapes));
   }
   const Proportions page = proportions_of(rows, heights);
@@ -287,22 +300,24 @@ bool has_narrow_letters(const TextLine &line) {
 }
 
 void fit_strip_to_ink(TextLine &line) {
-  constexpr double kOuterMarks = 0.9;   // a quantile, which leaves out marks that touch the next line
+  constexpr double kOuterMarks = 0.9;
   constexpr double kMarginOfInk = 0.4;  // a share of its height
-  std::vector<double> rises;
-  std::vector<double> drops;
-  for (const Box &mark : line.marks) {
-    const double baseline = line.baseline_at(static_cast<double>(2 * mark.left + mark.width) / 2);
-    rises.push_back(baseline - static_cast<double>(mark.top));
-    drops.push_back(static_cast<double>(mark.top + mark.height) - baseline);
-  }
-  const double rise = std::max<double>(quantile(rises, kOuterMarks), line.x_height);
-  const double drop = std::max(quantile(drops, kOuterMarks), 0.0);
+  const auto [rise, drop] = reach_of_ink(line, kOuterMarks);
   const double margin = kMarginOfInk * (rise + drop);
   if (rise + drop + 2 * margin < line.above + line.below) {
     line.above = static_cast<float>(rise + margin);
     line.below = static_cast<float>(drop + margin);
   }
+}
+
+void fit_strip_to_signs(TextLine &line) {
+  constexpr double kOuterMarks = 0.98;
+  constexpr double kMarginOfInk = 0.18;  // a share of its height
+  constexpr double kLeastDrop = 0.2;     // of the rise
+  const auto [rise, own_drop] = reach_of_ink(line, kOuterMarks);
+  const double drop = std::max(own_drop, kLeastDrop * rise);
+  line.above = static_cast<float>(rise + kMarginOfInk * (rise + drop));
+  line.below = static_cast<float>(drop + kMarginOfInk * (rise + drop));
 }
 
 void set_ends(TextLine &line, int64_t left, int64_t right) {

@@ -13,13 +13,16 @@ struct LineShapes {
 
 // Finds each row's baseline and heights, and from them the strip to read. What a row does not show itself,
 // such as the depth of descenders where it has none, comes from the other rows.
-LineShapes shape_lines(const std::vector<Row> &rows, const Warp &warp);
+LineShapes shape_lines(const std::vector<Row> &rows, const Warp &warp, bool has_signs = false);
 
 // As in the double-height print of receipts. The network has too few steps for each such letter.
 bool has_narrow_letters(const TextLine &line);
 
 // For Chinese and Japanese, whose characters have no ascenders or descenders to leave room for.
 void fit_strip_to_ink(TextLine &line);
+
+// For scripts whose signs and tails reach any distance above and below the letters.
+void fit_strip_to_signs(TextLine &line);
 
 // Moves the ends of a line's strip along its baseline.
 void set_ends(TextLine &line, int64_t left, int64_t right);

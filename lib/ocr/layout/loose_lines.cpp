@@ -65,7 +65,7 @@ std::vector<TextLine> find_loose_lines(const std::vector<Blob> &blobs, double sl
       [&](int first, int last) { return looks_like_words(measure(page, links, first, last), is_turned); },
       [](const Piece &) { return false; }};
   std::vector<Row> rows = gather_rows(page, links, tests);
-  sort_for_reading(rows, page.size, true);
+  sort_for_reading(rows, page, true);
   std::vector<TextLine> lines = shape_lines(rows, page.warp).lines;
   mark_paragraphs(rows, false, lines);
   return lines;

@@ -184,10 +184,10 @@ class Sorter {
 
 }  // namespace
 
-void sort_for_reading(std::vector<Row> &rows, double size, bool by_columns) {
+void sort_for_reading(std::vector<Row> &rows, const Fragments &page, bool by_columns) {
   if (by_columns) {
-    std::vector<Row> insets = lift_insets(rows);
-    Sorter(size).sort(rows, 0);
+    std::vector<Row> insets = page.has_signs ? std::vector<Row>() : lift_insets(rows);
+    Sorter(page.size).sort(rows, 0);
     follow_flow(rows);
     put_back_insets(std::move(insets), rows);
     return;

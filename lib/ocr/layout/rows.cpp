@@ -17,11 +17,13 @@ constexpr double kTallestInitial = 14;
 constexpr double kWidestSpace = 2;
 constexpr double kReachAbove = 0.8;     // and below, from a fragment's box
 constexpr double kFarthestMark = 1.05;  // from the middle of its line
+constexpr double kFarthestSign = 1.3;
 constexpr double kAccentRise = 0.1;
 constexpr double kAccentReach = 0.6;
 constexpr double kAscender = 0.3;  // beyond the band of an average letter
 constexpr double kSameLevel = 0.45;
 
+constexpr double kLessLevelWithSigns = 1.6;
 constexpr double kLikeSize = 1.3;
 constexpr double kSmallestMark = 0.25;  // in squares of the stroke's width; less is a speck
 constexpr double kWidestInitial = 1.6;  // over its height
@@ -138,7 +140,7 @@ class RowGatherer {
           (box.centre_y() - spans_[i].fragment->band_at(box.centre_x()).middle()) / row.height;
       // Accents stand farther above a line than anything hangs below it.
       const double distance = std::abs(offset + kAccentRise);
-      if (row.letters > letters && distance < kFarthestMark && distance < least_offset &&
+      if (row.letters > letters && distance < (page_.has_signs ? kFarthestSign : kFarthestMark) && distance < least_offset &&
           box.height() < kOtherSize * row.height && -row.box.x_overlap(box) <= kPunctuationGap * row.height) {
         least_offset = distance;
         best = &spans_[i];
@@ -147,13 +149,14 @@ class RowGatherer {
     return best;
   }
 
-  // Quotes, superscripts and the halves of broken letters can make little rows within a real one.
+  // Quotes, superscripts and the halves of broken letters can make little rows within a real one. A
+  // script's signs can make long ones.
   void dissolve_strays(const RectGrid &grid) {
     for (size_t i = 0; i < rows_.size(); ++i) {
       Row &row = rows_[i];
       int placed = 0;
       int pieces = 0;
-      if (row.letters < 4 * row.cells) {
+      if (page_.has_signs || row.letters < 4 * row.cells) {
         for_each_piece(firsts_[i], [&](int piece) {
           ++pieces;
           placed += span_for(page_.pieces[piece].box, 2 * row.letters, grid) != nullptr ? 1 : 0;
@@ -198,7 +201,7 @@ class RowGatherer {
         const bool is_close = row.box.left - host.box.right < kPunctuationGap * row.height;
         if (before < static_cast<int>(i) && row.letters > 0 && host.letters > 0 &&
             higher < (is_close ? kOtherSize : kLikeSize) * lower &&
-            std::abs(host.middle - row.middle) < (is_close ? kSameLevel : kSameLevel / 2) * higher) {
+            std::abs(host.middle - row.middle) < (is_close ? kSameLevel : kSameLevel / 2) * (page_.has_signs ? kLessLevelWithSigns : 1) * higher) {
           absorb(host, row);
           hosts[i] = hosts[before];
         }

@@ -86,10 +86,11 @@ bool runs_right_to_left(char32_t character) {
   return type == FRIBIDI_TYPE_RTL || type == FRIBIDI_TYPE_AL;
 }
 
+bool runs_left_to_right(char32_t character) {
+  return fribidi_get_bidi_type(character) == FRIBIDI_TYPE_LTR;
+}
+
 bool is_mostly_right_to_left(std::u32string_view text) {
-  const auto runs_left_to_right = [](char32_t character) {
-    return fribidi_get_bidi_type(character) == FRIBIDI_TYPE_LTR;
-  };
   return std::count_if(text.begin(), text.end(), runs_right_to_left) >
          std::count_if(text.begin(), text.end(), runs_left_to_right);
 }

@@ -21,6 +21,8 @@ std::string escape_cell(std::string_view text);
 
 // True for the letters of Hebrew, Arabic and similar scripts, but not for their digits.
 bool runs_right_to_left(char32_t character);
+// True for the letters of all other scripts.
+bool runs_left_to_right(char32_t character);
 // By the letters of `text`.
 bool is_mostly_right_to_left(std::u32string_view text);
 

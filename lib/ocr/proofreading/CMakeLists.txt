@@ -1,6 +1,8 @@
 target_sources(gpuimg_ocr PRIVATE
   legibility.cpp
+  lists.cpp
   noise.cpp
   numbers.cpp
   punctuation.cpp
+  scripts.cpp
   spaces.cpp)

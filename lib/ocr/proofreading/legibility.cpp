@@ -27,7 +27,7 @@ bool is_letter_or_digit(char32_t character) {
     return true;
   }
   const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(character));
-  return (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) ||
+  return (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_MC) ||
          category == UTF8PROC_CATEGORY_ND;
 }
 

@@ -23,6 +23,7 @@ inline bool is_digit(char byte) {
   return byte >= '0' && byte <= '9';
 }
 
+// A vowel sign or an accent counts as a letter.
 bool is_letter_or_digit(char32_t character);
 int64_t length_of(std::string_view text);
 int64_t length_of(const LineReading &reading);

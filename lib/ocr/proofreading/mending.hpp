@@ -19,4 +19,10 @@ void mend_spaces(ReadLine &line);
 // Makes one word of the letters in a row of boxes.
 void join_boxed_letters(ReadLine &line, const std::vector<layout::Rect> &combs);
 
+// Marks and signs that the networks of Arabic, Indic and Thai scripts lack or double.
+void mend_spelling(ReadLine &line);
+
+// Removes the characters that the lists rule out. If the space is one, only wide gaps still part words.
+void keep_to_lists(ReadLine &line);
+
 }  // namespace gpuimg

@@ -2,7 +2,10 @@ target_sources(gpuimg_ocr PRIVATE
   alphabet.cpp
   language.cpp
   lexicon.cpp
+  logical_order.cpp
   network_import.cpp
   page_text.cpp
   search.cpp
-  strip.cpp)
+  strip.cpp
+  user_words.cpp
+  word_choice.cpp)

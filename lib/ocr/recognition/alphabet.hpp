@@ -6,6 +6,15 @@
 
 namespace gpuimg {
 
+// Tesseract's variables tessedit_char_whitelist, _blacklist and _unblacklist. Each is a string of characters.
+struct CharacterLists {
+  std::optional<std::string> white;  // empty for all
+  std::optional<std::string> black;
+  std::optional<std::string> unblack;
+
+  bool operator==(const CharacterLists &) const = default;
+};
+
 // How the network's labels spell characters: one label for most, several for Chinese ones and ligatures.
 class Alphabet {
  public:
@@ -19,19 +28,36 @@ class Alphabet {
     bool can_go_on = false;
   };
 
-  explicit Alphabet(const traineddata::LanguageFile &file);
+  Alphabet(const traineddata::LanguageFile &file, const CharacterLists &lists);
 
   // The prefix that `label` makes of another, or kNone.
   [[nodiscard]] int32_t extend(int32_t prefix, int32_t label) const;
   [[nodiscard]] const Prefix &prefix(int32_t index) const { return prefixes_[index]; }
 
-  [[nodiscard]] const traineddata::Character &character(int32_t index) const { return characters_[index]; }
+  // With its code points as they stand from left to right.
+  [[nodiscard]] const std::string &text(int32_t character) const { return texts_[character]; }
+  // Whether it is a sign that belongs to the letter before it.
+  [[nodiscard]] bool is_dependent(int32_t character) const;
   // Whether it is of a script that puts no spaces between its words.
   [[nodiscard]] bool is_unspaced(int32_t character) const { return unspaced_[character] != 0; }
   [[nodiscard]] bool has_unspaced() const { return has_unspaced_; }
 
+  [[nodiscard]] bool has_lists() const { return !white_.empty() || !black_.empty(); }
+  // Whether the lists allow all of the text.
+  [[nodiscard]] bool allows(std::string_view text) const;
+  // Whether it spells no character that the lists allow, nor the space, which parts words in any case.
+  [[nodiscard]] bool is_masked(int32_t label) const {
+    return label >= std::ssize(is_label_allowed_) || is_label_allowed_[label] == 0;
+  }
+
  private:
-  const std::vector<traineddata::Character> &characters_;
+  void add_spelling(const std::vector<int> &labels, int32_t character);
+
+  std::u32string white_;
+  std::u32string black_;
+  std::u32string unblack_;
+  std::vector<uint8_t> is_label_allowed_;
+  std::vector<std::string> texts_;
   std::vector<uint8_t> unspaced_;
   bool has_unspaced_ = false;
   std::vector<Prefix> prefixes_{1};

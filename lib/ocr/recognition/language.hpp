@@ -1,28 +1,44 @@
 #pragma once
 
 #include "interface/lines.hpp"
+#include "ocr/layout/writing.hpp"
 #include "ocr/recognition/alphabet.hpp"
 #include "ocr/recognition/lexicon.hpp"
 
 namespace gpuimg {
 
+// What the caller's variables change in a language.
+struct LanguageOptions {
+  CharacterLists lists;
+  Lexicon::Sources words;
+
+  bool operator==(const LanguageOptions &) const = default;
+};
+
 // A .traineddata file as the fast engine uses it. Safe to use from many threads.
 class Language {
  public:
   // Fails if the file is missing or damaged.
-  Language(const std::string &folder, const std::string &name);
+  Language(const std::string &folder, const std::string &name, const LanguageOptions &options);
   Language(const Language &) = delete;
   Language &operator=(const Language &) = delete;
 
+  [[nodiscard]] const std::string &name() const { return name_; }
+  // Those that the file asks to have loaded with it, joined by '+'.
+  [[nodiscard]] const std::string &companions() const { return companions_; }
   // Why the fast engine cannot read this language; empty if it can, and only then does the rest exist.
   [[nodiscard]] const std::string &obstacle() const { return obstacle_; }
+  [[nodiscard]] const Writing &writing() const { return writing_; }
   [[nodiscard]] const std::shared_ptr<const Network> &network() const { return network_; }
   [[nodiscard]] const Alphabet &alphabet() const { return *alphabet_; }
   [[nodiscard]] const Lexicon &lexicon() const { return *lexicon_; }
 
  private:
+  std::string name_;
   std::vector<char> bytes_;
   traineddata::LanguageFile file_;
+  std::string companions_;
+  Writing writing_;
   std::shared_ptr<const Network> network_;
   std::optional<Alphabet> alphabet_;
   std::optional<Lexicon> lexicon_;

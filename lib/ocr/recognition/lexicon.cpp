@@ -39,21 +39,28 @@ std::optional<Lexicon::Graph::Arrival> Lexicon::Graph::follow(int32_t node, int3
   return std::nullopt;
 }
 
-Lexicon::Lexicon(const traineddata::LanguageFile &file)
+Lexicon::Lexicon(const traineddata::LanguageFile &file, const Sources &sources)
     : characters_(file.characters),
-      marks_(file.punctuation, characters_.size()),
-      words_(file.words, characters_.size()),
-      numbers_(file.numbers, characters_.size()),
+      marks_(sources.uses_punctuation ? file.punctuation : traineddata::Dictionary(), characters_.size()),
+      words_(sources.uses_words ? file.words : traineddata::Dictionary(), characters_.size()),
+      numbers_(sources.uses_numbers ? file.numbers : traineddata::Dictionary(), characters_.size()),
+      user_words_(characters_, sources.user_words, sources.user_patterns),
+      has_words_(sources.uses_words && !file.words.empty()),
       marks_hold_words_(marks_.follow(0, kPattern).has_value()) {}
 
 void Lexicon::add_body(Place place, Part part, int32_t character, Places &places) const {
+  if (part == Part::user_word) {
+    user_words_.follow(place.node, character, [&](int32_t node) {
+      places.add({node, place.marks_node, part, user_words_.can_end(node), place.marks_can_end});
+    });
+    return;
+  }
   const auto arrival =
       part == Part::word
           ? words_.follow(place.node, character)
           : numbers_.follow(place.node, characters_[character].is_digit ? kPattern : character);
   if (arrival) {
-    places.all.at(places.count++) = {arrival->node, place.marks_node, part, arrival->can_end,
-                                     place.marks_can_end};
+    places.add({arrival->node, place.marks_node, part, arrival->can_end, place.marks_can_end});
   }
 }
 
@@ -66,6 +73,9 @@ Lexicon::Places Lexicon::follow(const Place &place, int32_t character) const {
       const Place start{.marks_node = slot->node, .marks_can_end = slot->can_end};
       add_body(start, Part::word, character, places);
       add_body(start, Part::number, character, places);
+      if (!user_words_.empty()) {
+        add_body(start, Part::user_word, character, places);
+      }
     }
   } else if (place.part != Part::trailing_marks) {
     add_body(place, place.part, character, places);
@@ -73,7 +83,7 @@ Lexicon::Places Lexicon::follow(const Place &place, int32_t character) const {
   if (place.part == Part::leading_marks || place.body_can_end) {
     if (const auto mark = marks_.follow(place.marks_node, character)) {
       const Part part = place.part == Part::leading_marks ? Part::leading_marks : Part::trailing_marks;
-      places.all.at(places.count++) = {0, mark->node, part, place.body_can_end, mark->can_end};
+      places.add({0, mark->node, part, place.body_can_end, mark->can_end});
     }
   }
   return places;

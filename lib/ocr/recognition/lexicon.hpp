@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ocr/recognition/user_words.hpp"
 #include "traineddata/language_file.hpp"
 
 namespace gpuimg {
@@ -8,7 +9,17 @@ namespace gpuimg {
 // them.
 class Lexicon {
  public:
-  enum class Part : uint8_t { leading_marks, word, number, trailing_marks };
+  struct Sources {
+    bool uses_words = true;  // the file's dictionaries
+    bool uses_numbers = true;
+    bool uses_punctuation = true;
+    std::vector<std::string> user_words;
+    std::vector<std::string> user_patterns;
+
+    bool operator==(const Sources &) const = default;
+  };
+
+  enum class Part : uint8_t { leading_marks, word, number, user_word, trailing_marks };
 
   // How far some characters have led into one known word. The default is before any.
   struct Place {
@@ -25,13 +36,21 @@ class Lexicon {
   };
 
   struct Places {
-    std::array<Place, 3> all;
+    std::array<Place, 8> all;
     size_t count = 0;
 
+    // Only patterns that overlap many times can fill it.
+    void add(const Place &place) {
+      if (count < all.size()) {
+        all.at(count++) = place;
+      }
+    }
     [[nodiscard]] std::span<const Place> found() const { return {all.data(), count}; }
   };
 
-  explicit Lexicon(const traineddata::LanguageFile &file);
+  Lexicon(const traineddata::LanguageFile &file, const Sources &sources);
+
+  [[nodiscard]] bool has_words() const { return has_words_; }
 
   // Where `character`, which is no space, can lead from `place`.
   [[nodiscard]] Places follow(const Place &place, int32_t character) const;
@@ -49,7 +68,7 @@ class Lexicon {
     [[nodiscard]] std::optional<Arrival> follow(int32_t node, int32_t letter) const;
 
    private:
-    const traineddata::Dictionary &dictionary_;
+    traineddata::Dictionary dictionary_;
     std::vector<std::optional<Arrival>> root_;
   };
 
@@ -59,6 +78,8 @@ class Lexicon {
   Graph marks_;
   Graph words_;
   Graph numbers_;
+  UserWords user_words_;
+  bool has_words_;
   bool marks_hold_words_;
 };
 

@@ -4,7 +4,11 @@
 #include <utility>
 
 #include "core/affine.hpp"
+#include "core/quantile.hpp"
 #include "core/text_tree.hpp"
+#include "core/utf8.hpp"
+#include "ocr/output/characters.hpp"
+#include "ocr/recognition/logical_order.hpp"
 #include "ocr/recognition/strip.hpp"
 
 namespace gpuimg {
@@ -64,19 +68,53 @@ Box to_input(const Box &box, const Affine &map, const Box &page) {
   return {left, top, width, height};
 }
 
-void add_words(const TextLine &line, const ReadLine &read, const Affine &map, const Box &page,
-               TextElement &element) {
+// A line while its words still stand from left to right.
+struct SeenLine {
+  TextElement element;  // without text
+  std::vector<SeenWord> words;
+  int64_t right = 0;  // of the last word, on the sheet
+};
+
+// The usual width of a space between words, in x-heights.
+double usual_space(std::span<const ReadLine> lines) {
+  constexpr double kNarrowest = 0.45;
+  constexpr double kWidest = 1.6;  // a typewriter's
+  constexpr double kUsual = 0.4;   // a quantile
+  std::vector<double> gaps;
+  for (const ReadLine &read : lines) {
+    const std::vector<Box> boxes = word_boxes(read);
+    for (size_t i = 1; i < boxes.size(); ++i) {
+      if (read.reading.words[i].follows_space) {
+        gaps.push_back(static_cast<double>(boxes[i].left - right_of(boxes[i - 1])) / std::max(read.place.x_height, 1.0F));
+      }
+    }
+  }
+  return std::clamp(quantile(gaps, kUsual), kNarrowest, kWidest);
+}
+
+// `space` is the width of one in pixels, or 0 if any gap is one space.
+int64_t spaces_in(int64_t gap, double space) {
+  constexpr double kJustified = 2.5;  // a single space may be stretched as far
+  constexpr double kMost = 255;
+  const double count = space > 0 ? static_cast<double>(gap) / space : 1;
+  return count < kJustified ? 1 : std::llround(std::min(count, kMost));
+}
+
+void add_words(const ReadLine &read, const Affine &map, const Box &page, double space, SeenLine &seen) {
+  const TextLine &line = read.place;
   const std::vector<Word> &words = read.reading.words;
+  const std::vector<Box> boxes = word_boxes(read);
+  TextElement &element = seen.element;
   const bool is_first_piece = element.children.empty();
   Box ink;
-  double from = -HUGE_VAL;
   for (size_t i = 0; i < words.size(); ++i) {
-    const double to = i + 1 == words.size() ? HUGE_VAL : parting(read, i + 1);
-    const Box box = box_between(line, std::exchange(from, to), to, room_of(line, read.strip, words[i]));
-    ink = united(ink, box);
+    const Writing &writing = words[i].language->writing();
+    ink = united(ink, boxes[i]);
     const bool has_space = i == 0 ? !is_first_piece : words[i].follows_space;
-    element.text.append(has_space ? " " : "").append(words[i].text);
-    element.children.push_back({words[i].text, to_input(box, map, page), words[i].confidence});
+    const int64_t gap = boxes[i].left - std::exchange(seen.right, right_of(boxes[i]));
+    seen.words.push_back({words[i].text, has_space ? spaces_in(gap, space * line.x_height) : 0, !writing.is_right_to_left});
+    element.children.push_back({.box = to_input(boxes[i], map, page), .confidence = words[i].confidence, .language = words[i].language->name()});
+    element.direction = writing.is_vertical ? TextDirection::top_to_bottom : element.direction;
   }
   const auto baseline_point = [&](int64_t column) {
     const auto x = static_cast<double>(column);
@@ -90,6 +128,55 @@ void add_words(const TextLine &line, const ReadLine &read, const Affine &map, co
     std::tie(shape.start_x, shape.start_y) = baseline_point(ink.left);
   }
   std::tie(shape.end_x, shape.end_y) = baseline_point(right_of(ink));
+}
+
+// A paragraph follows its page unless its letters plainly say otherwise.
+bool reads_from_the_right(std::span<const SeenLine> paragraph, bool page_does) {
+  int64_t letters = 0;
+  int64_t from_the_right = 0;
+  for (const SeenLine &line : paragraph) {
+    for (const SeenWord &word : line.words) {
+      for (const char32_t code : decode_utf8(word.text)) {
+        const bool is_from_the_right = runs_right_to_left(code);
+        from_the_right += is_from_the_right ? 1 : 0;
+        letters += is_from_the_right || runs_left_to_right(code) ? 1 : 0;
+      }
+    }
+  }
+  return page_does ? 5 * from_the_right >= letters : 2 * from_the_right > letters;
+}
+
+TextElement finish_line(SeenLine seen, bool may_mix, bool is_right_to_left) {
+  TextElement line = std::move(seen.element);
+  std::vector<OrderedWord> words;
+  if (may_mix) {
+    words = in_logical_order(seen.words, is_right_to_left);
+  } else {
+    for (SeenWord &word : seen.words) {
+      words.push_back({std::move(word.text), word.spaces_before, words.size()});
+    }
+  }
+  const std::vector<TextElement> sources = std::exchange(line.children, {});
+  line.children.reserve(words.size());
+  for (OrderedWord &word : words) {
+    line.text.append(static_cast<size_t>(word.spaces_before), ' ').append(word.text);
+    line.children.emplace_back(sources[word.source]).text = std::move(word.text);
+  }
+  line.direction = is_right_to_left ? TextDirection::right_to_left : line.direction;
+  return line;
+}
+
+TextElement finish_paragraph(std::vector<SeenLine> lines, bool page_reads_from_the_right) {
+  const bool may_mix = page_reads_from_the_right || std::any_of(lines.begin(), lines.end(), [](const SeenLine &line) {
+    return std::any_of(line.words.begin(), line.words.end(), [](const SeenWord &word) { return !word.has_brackets_by_shape; });
+  });
+  const bool is_right_to_left = may_mix && reads_from_the_right(lines, page_reads_from_the_right);
+  TextElement paragraph;
+  for (SeenLine &line : lines) {
+    paragraph.children.push_back(finish_line(std::move(line), may_mix, is_right_to_left));
+  }
+  join_children(paragraph, "\n");
+  return paragraph;
 }
 
 void enclose_children(TextElement &element) {
@@ -125,8 +212,27 @@ double parting(const ReadLine &read, size_t word) {
   return best;
 }
 
-TextElement compose_page(std::span<const ReadLine> lines, const Affine &sheet_to_page, const Box &page) {
+std::vector<Box> word_boxes(const ReadLine &read) {
+  const std::vector<Word> &words = read.reading.words;
+  std::vector<Box> boxes;
+  boxes.reserve(words.size());
+  double from = -HUGE_VAL;
+  for (size_t i = 0; i < words.size(); ++i) {
+    const double to = i + 1 == words.size() ? HUGE_VAL : parting(read, i + 1);
+    boxes.push_back(box_between(read.place, std::exchange(from, to), to, room_of(read.place, read.strip, words[i])));
+  }
+  return boxes;
+}
+
+TextElement compose_page(std::span<const ReadLine> lines, const Affine &sheet_to_page, const Box &page, const TextStyle &style) {
+  const double space = style.keeps_wide_spaces ? usual_space(lines) : 0;
   TextElement text{.box = page};
+  std::vector<SeenLine> paragraph;
+  const auto end_paragraph = [&] {
+    if (!paragraph.empty()) {
+      text.children.back().children.push_back(finish_paragraph(std::exchange(paragraph, {}), style.is_right_to_left));
+    }
+  };
   // Of a block, a paragraph and a line: whether the next words start one. A wordless line passes that on.
   std::array starts = {true, true, true};
   for (const ReadLine &read : lines) {
@@ -136,19 +242,20 @@ TextElement compose_page(std::span<const ReadLine> lines, const Affine &sheet_to
     if (read.reading.words.empty()) {
       continue;
     }
-    TextElement *element = &text;
-    for (bool &starts_one : starts) {
-      if (std::exchange(starts_one, false) || element->children.empty()) {
-        element->children.emplace_back();
-      }
-      element = &element->children.back();
+    if (starts[0] || starts[1]) {
+      end_paragraph();
     }
-    add_words(line, read, sheet_to_page * read.to_sheet, page, *element);
+    if (starts[0]) {
+      text.children.emplace_back();
+    }
+    if (starts[2] || paragraph.empty()) {
+      paragraph.emplace_back();
+    }
+    starts = {};
+    add_words(read, sheet_to_page * read.to_sheet, page, space, paragraph.back());
   }
+  end_paragraph();
   for (TextElement &block : text.children) {
-    for (TextElement &paragraph : block.children) {
-      join_children(paragraph, "\n");
-    }
     join_children(block, "\n\n");
   }
   join_children(text, "\n\n");

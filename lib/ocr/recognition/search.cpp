@@ -3,6 +3,8 @@
 #include <functional>
 #include <utility>
 
+#include "ocr/proofreading/legibility.hpp"
+
 namespace gpuimg {
 namespace {
 
@@ -13,6 +15,8 @@ constexpr float kLeastProbability = 0.028F;  // of a step on a known word
 constexpr double kConfidenceLostANat = 35;
 
 constexpr float kDroppedCharacterCost = 5;
+// A character that the lists rule out gives way to one with this share of its probability, or else to nothing.
+constexpr float kLeastSubstitute = 0.002F;
 constexpr size_t kBeamWidth = 12;
 constexpr int32_t kNone = Alphabet::kNone;
 
@@ -29,7 +33,7 @@ struct Offers {
     constexpr float kPerLogit = 1.0F / float{LOGIT_ONE};
     constexpr int32_t kNegligibleGap = 16 * LOGIT_ONE;
     const int32_t blank_logit = step.blank_and_rest >> 16;
-    const int32_t top = std::max(blank_logit, step.best[0] >> 16);
+    const int32_t top = std::max(blank_logit, std::max(step.best[0], step.best[BEST_LABELS - 1]) >> 16);
     float total = static_cast<float>(step.blank_and_rest & 0xFFFF) / float{WEIGHT_ONE};
     const auto weigh = [&](int32_t label, int32_t logit) {
       const int32_t gap = std::min(top - logit, kNegligibleGap);
@@ -47,6 +51,21 @@ struct Offers {
     for (Offer &offer : labels) {
       offer.probability /= total;
     }
+    // The last may be a masked label of any probability.
+    for (size_t i = BEST_LABELS - 1; i > 0 && labels[i].probability > labels[i - 1].probability; --i) {
+      std::swap(labels[i], labels[i - 1]);
+    }
+  }
+
+  // Returns the probability of the likeliest that is left.
+  float drop_masked(const Alphabet &alphabet) {
+    for (Offer &offer : labels) {
+      if (alphabet.is_masked(offer.label)) {
+        blank.probability += kLeastSubstitute * std::exchange(offer.probability, -1.0F);
+      }
+    }
+    std::stable_partition(labels.begin(), labels.end(), [](const Offer &offer) { return offer.probability >= 0; });
+    return std::max(blank.probability, labels[0].probability);
   }
 
   // Sets the costs of what is at least this likely. Returns how many labels are.
@@ -102,12 +121,14 @@ struct Link {
   int32_t step = 0;
   float worst_before = 0;  // step since the previous character, that one's own included
   bool starts_word = false;
+  bool is_known = false;  // its word, so far
+  float cost_before = 0;  // of the whole path
 };
 
 class Search {
  public:
-  explicit Search(const Language &language)
-      : alphabet_(language.alphabet()), lexicon_(language.lexicon()), blank_(language.network()->blank) {
+  Search(const Language &language, bool keeps_to_lists)
+      : language_(language), alphabet_(language.alphabet()), lexicon_(language.lexicon()), blank_(language.network()->blank), keeps_to_lists_(keeps_to_lists) {
     paths_ = {{.state = {.label = blank_}}, {.state = {.label = blank_, .is_known = true}}};
   }
 
@@ -130,7 +151,7 @@ class Search {
  private:
   void take_step(Offers &offers) {
     next_.clear();
-    extend_all(offers, kLeastProbability);
+    extend_all(offers, kLeastProbability * (keeps_to_lists_ ? offers.drop_masked(alphabet_) : 1));
     if (std::none_of(next_.begin(), next_.end(), std::mem_fn(&Path::is_safe))) {
       // Nothing likely fits, so a character that was begun may have to be given up.
       for (size_t i = 0, count = paths_.size(); i < count; ++i) {
@@ -191,13 +212,14 @@ class Search {
     if (prefix.can_go_on) {
       go_on(path, label, duty, cost);
     }
-    if (prefix.character == kNone) {
+    if (prefix.character == kNone ||
+        (keeps_to_lists_ && prefix.character != Alphabet::kSpace && !alphabet_.allows(alphabet_.text(prefix.character)))) {
       return;
     }
     const State before = std::exchange(path.state, {.label = label, .duty = duty});
     const bool starts_word =
         before.is_known ? before.place == Lexicon::Place() : is_unspaced_break(path, prefix.character);
-    links_.push_back({path.last, prefix.character, time_, std::exchange(path.worst, 0.0F), starts_word});
+    links_.push_back({path.last, prefix.character, time_, std::exchange(path.worst, 0.0F), starts_word, before.is_known, path.cost});
     path.last = static_cast<int32_t>(links_.size() - 1);
     if (before.is_known) {
       add_to_known_word(path, before, prefix.character, cost);
@@ -294,48 +316,87 @@ class Search {
                              [&](const Path &a, const Path &b) { return rank(a) < rank(b); });
   }
 
-  // A word is as sure as its worst step, those of the space after it included.
+  // A word is as sure as its worst step, those of the space after it included. Without a dictionary no word
+  // is known, and none is the less sure for it.
   [[nodiscard]] std::vector<Word> words_of(const Path &path) const {
-    std::vector<std::pair<const Link *, float>> backwards;  // each with its own worst step
-    float worst = path.worst;
+    std::vector<Link> links;
     for (int32_t at = path.last; at != kNone; at = links_[at].previous) {
-      backwards.emplace_back(&links_[at], std::exchange(worst, links_[at].worst_before));
+      links.push_back(links_[at]);
     }
+    std::reverse(links.begin(), links.end());
+    links.push_back({.step = time_, .worst_before = path.worst, .cost_before = path.cost});
+    const double lost_a_nat = kConfidenceLostANat / (lexicon_.has_words() ? 1 : kUnknownWordFactor);
     std::vector<Word> words;
-    std::optional<double> space;  // its confidence, if one came last
-    for (auto entry = backwards.rbegin(); entry != backwards.rend(); ++entry) {
-      const Link &link = *entry->first;
-      const double confidence = std::max(100 - kConfidenceLostANat * entry->second, 0.0);
-      if (link.character == Alphabet::kSpace) {
-        space = confidence;
-      } else {
-        if (words.empty() || space || link.starts_word) {
-          words.push_back({.confidence = 100, .follows_space = space.has_value()});
+    bool follows_space = false;
+    for (size_t i = 0; i + 1 < links.size(); ++i) {
+      const Link &link = links[i];
+      const Link &next = links[i + 1];
+      if (link.character != Alphabet::kSpace) {
+        if (words.empty() || follows_space || (link.starts_word && !alphabet_.is_dependent(link.character))) {
+          words.push_back({.confidence = 100, .follows_space = follows_space, .language = &language_});
         }
-        words.back().text += alphabet_.character(link.character).text;
+        words.back().text += alphabet_.text(link.character);
         words.back().steps.resize(words.back().text.size(), link.step);
-        space.reset();
+        words.back().is_known = link.is_known || !lexicon_.has_words();
       }
+      follows_space = link.character == Alphabet::kSpace;
       if (!words.empty()) {
-        words.back().confidence = std::min(words.back().confidence, confidence);
+        Word &word = words.back();
+        word.confidence = std::min(word.confidence, std::max(100 - lost_a_nat * next.worst_before, 0.0));
+        word.cost += next.cost_before - link.cost_before - kStepCost * static_cast<float>(next.step - link.step);
       }
     }
     return words;
   }
 
+  const Language &language_;
   const Alphabet &alphabet_;
   const Lexicon &lexicon_;
   int32_t blank_;
+  bool keeps_to_lists_;
   int32_t time_ = 0;
   std::vector<Path> paths_;
   std::vector<Path> next_;
   std::vector<Link> links_;
 };
 
+// `steps` are the word's own, from `first_step` of the line on.
+void read_within_lists(std::span<const Step> steps, int32_t first_step, Word &word) {
+  const LineReading again = Search(*word.language, true).run(steps);
+  if (again.words.empty()) {
+    return;
+  }
+  Word listed = again.words.front();
+  std::for_each(again.words.begin() + 1, again.words.end(), [&](const Word &next) { listed.append(next); });
+  // A few lookalikes among the letters of a word, such as the l and o of "close", are no number.
+  if (listed.text.find_first_of(word.text) == std::string::npos && 2 * length_of(listed.text) < length_of(word.text)) {
+    return;
+  }
+  word.text = listed.text;
+  word.steps = listed.steps;
+  for (int32_t &step : word.steps) {
+    step += first_step;
+  }
+  word.listed_confidence = listed.confidence;
+}
+
 }  // namespace
 
 LineReading search_line(const Language &language, std::span<const Step> steps) {
-  return Search(language).run(steps);
+  LineReading reading = Search(language, false).run(steps);
+  std::vector<Word> &words = reading.words;
+  int32_t first = 0;
+  for (size_t i = 0; i < words.size() && language.alphabet().has_lists(); ++i) {
+    // A character shows at its last label, which the next word's first may follow at once.
+    const int32_t end = i + 1 == words.size()         ? static_cast<int32_t>(steps.size())
+                        : words[i + 1].follows_space ? (words[i].last_step() + words[i + 1].first_step() + 1) / 2
+                                                     : words[i].last_step() + 1;
+    if (!language.alphabet().allows(words[i].text)) {
+      read_within_lists(steps.subspan(first, end - first), first, words[i]);
+    }
+    first = end;
+  }
+  return reading;
 }
 
 }  // namespace gpuimg

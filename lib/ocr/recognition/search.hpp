@@ -9,6 +9,12 @@ struct Word {
   std::vector<int32_t> steps;  // for each byte of the text, the step at which its character shows
   double confidence = 0;       // 0 to 100, on Tesseract's scale
   bool follows_space = false;
+  const Language *language = nullptr;
+  bool is_known = false;  // to that language
+  float cost = 0;  // of its path, in nats, above that of a word that is known and certain
+  // Where the lists of characters have changed the text, `confidence` is still that of what was printed, by
+  // which the page is judged. This is that of the text.
+  double listed_confidence = 100;
 
   [[nodiscard]] int32_t first_step() const { return steps.front(); }
   [[nodiscard]] int32_t last_step() const { return steps.back(); }
@@ -26,6 +32,7 @@ struct Word {
     text += next.text;
     steps.insert(steps.end(), next.steps.begin(), next.steps.end());
     confidence = std::min(confidence, next.confidence);
+    listed_confidence = std::min(listed_confidence, next.listed_confidence);
   }
 };
 
@@ -36,6 +43,8 @@ struct LineReading {
 };
 
 // The cheapest path through a line's steps, where words that the language knows cost less than others.
+// A word that the lists of characters rule out is read again within them. If that gives nothing it stays as it
+// was printed, until keep_to_lists().
 LineReading search_line(const Language &language, std::span<const Step> steps);
 
 }  // namespace gpuimg

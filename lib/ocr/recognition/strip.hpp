@@ -16,4 +16,7 @@ Strip strip_of(const TextLine &line, int height, bool inverted);
 // Where a step of the strip begins on the page.
 double x_of_step(const Strip &strip, double step);
 
+// Gives the steps of one strip those of another at the same places.
+void move_steps(std::span<int32_t> steps, const Strip &from, const Strip &to);
+
 }  // namespace gpuimg

@@ -1,0 +1,150 @@
+#include "orientation_search.hpp"
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+#include <string_view>
+
+#include "../interrupt.hpp"
+
+namespace cli::tesseract {
+namespace {
+
+using Document = Owned<gpuimg_document, gpuimg_document_destroy>;
+
+// Of Tesseract's detector. It reaches the second by chance on scripts that it does not know.
+constexpr double kSureDetection = 20;
+constexpr double kChanceDetection = 3;
+
+// A language for each script, by preference.
+constexpr std::array<std::string_view, 29> kScripts = {
+    "eng deu fra spa ita por nld pol", "rus ukr bul srp", "ell grc", "ara fas", "urd", "heb yid", "hin mar nep san",
+    "ben asm", "guj", "pan", "ori", "tam", "tel", "kan", "mal", "sin", "tha", "lao", "khm", "mya", "bod dzo", "kor", "jpn",
+    "chi_sim chi_tra", "amh tir", "kat", "hye", "syr", "div"};
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  std::istringstream stream{std::string(text)};
+  for (std::string part; std::getline(stream, part, separator);) {
+    parts.push_back(part);
+  }
+  return parts;
+}
+
+bool is_sure(const std::optional<Orientation> &found) {
+  return found && found->is_legible;
+}
+
+}  // namespace
+
+OrientationSearch::OrientationSearch(gpuimg_context *context, gpuimg_reader *reader,
+                                     const gpuimg_ocr_options &options)
+    : context_(context), reader_(reader), options_(options), first_(options.language != nullptr ? options.language : "osd") {
+  const Report report;
+  report.check(gpuimg_ocr_languages(context, options.tessdata_dir, report));
+  installed_ = split(gpuimg_report_text(report, "languages"), '+');
+  if (first_ != "osd") {
+    return;
+  }
+  const auto for_text = std::find_if(installed_.begin(), installed_.end(),
+                                     [](const std::string &name) { return name != "osd" && name != "equ"; });
+  const std::vector<std::string> known = split(other_scripts(), '+');
+  // With no language at all, the error names the usual one.
+  first_ = !known.empty() ? known.front() : for_text != installed_.end() ? *for_text : is_installed("osd") ? "" : "eng";
+}
+
+bool OrientationSearch::is_installed(const std::string &language) const {
+  return std::find(installed_.begin(), installed_.end(), language) != installed_.end();
+}
+
+std::string OrientationSearch::other_scripts() const {
+  std::string joined;
+  for (const std::string_view script : kScripts) {
+    const std::vector<std::string> languages = split(script, ' ');
+    const auto found = std::find_if(languages.begin(), languages.end(),
+                                    [&](const std::string &language) { return is_installed(language); });
+    if (found != languages.end() && *found != first_) {
+      joined += (joined.empty() ? "" : "+") + *found;
+    }
+  }
+  return joined;
+}
+
+gpuimg_status OrientationSearch::run(int64_t page, gpuimg_ocr_options options, gpuimg_document **document,
+                                     const Report &report) const {
+  const std::string pages = std::to_string(page + 1);
+  options.pages = pages.c_str();
+  const gpuimg_status status = gpuimg_ocr_file(context_, reader_, &options, document, report);
+  stop_if_interrupted();
+  return status;
+}
+
+// A language that the caller did not ask for may be damaged or slow; then it just gives nothing.
+std::optional<Orientation> OrientationSearch::read(int64_t page, const std::string &language) const {
+  if (language.empty()) {
+    return std::nullopt;
+  }
+  gpuimg_ocr_options options = options_;
+  options.language = language.c_str();
+  if (language != first_) {
+    options.engine = GPUIMG_ENGINE_FAST;
+    options.variable_count = 0;
+  }
+  const Report report;
+  gpuimg_document *result = nullptr;
+  const gpuimg_status status = run(page, options, &result, report);
+  const Document document(result);
+  if (language == first_) {
+    report.check(status);
+  }
+  return gpuimg_document_count(result, GPUIMG_LEVEL_WORD) > 0 ? std::optional(orientation_of(result)) : std::nullopt;
+}
+
+std::optional<Orientation> OrientationSearch::detect(int64_t page) const {
+  if (!is_installed("osd")) {
+    return std::nullopt;
+  }
+  gpuimg_ocr_options options = options_;
+  options.language = "osd";
+  options.page_mode = 0;
+  options.device = "cpu";
+  const Report report;
+  gpuimg_document *result = nullptr;
+  const gpuimg_status status = run(page, options, &result, report);
+  const Document document(result);
+  if (first_.empty()) {
+    report.check(status);
+  }
+  const auto number = [&](const char *key) {
+    double value = 0;
+    gpuimg_report_number(report, key, &value);
+    return value;
+  };
+  if (status != GPUIMG_OK || number("orientation_confidence") <= 0) {
+    return std::nullopt;
+  }
+  return Orientation{.quarter_turns = static_cast<int>(number("orientation")) / 90,
+                     .confidence = number("orientation_confidence"),
+                     .script = gpuimg_report_text(report, "script"),
+                     .script_confidence = number("script_confidence")};
+}
+
+std::optional<Orientation> OrientationSearch::find_turn(int64_t page) const {
+  std::optional<Orientation> first = read(page, first_);
+  if (is_sure(first)) {
+    return first;
+  }
+  std::optional<Orientation> detected = detect(page);
+  if (detected && detected->confidence >= kSureDetection) {
+    return detected;
+  }
+  if (std::optional<Orientation> other = read(page, other_scripts()); is_sure(other)) {
+    return other;
+  }
+  if (detected && detected->confidence >= kChanceDetection) {
+    return detected;
+  }
+  return first || detected ? std::optional(Orientation()) : std::nullopt;
+}
+
+}  // namespace cli::tesseract

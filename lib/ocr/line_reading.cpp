@@ -1,0 +1,89 @@
+#include "ocr/line_reading.hpp"
+
+#include "ocr/proofreading/legibility.hpp"
+#include "ocr/recognition/strip.hpp"
+#include "ocr/recognition/word_choice.hpp"
+
+namespace gpuimg {
+
+LineReadings::LineReadings(std::vector<ReadLine *> lines, Languages &languages, Plan plan, bool inverted,
+                           std::vector<WantedLine> &wanted)
+    : lines_(std::move(lines)), languages_(languages), plan_(plan), inverted_(inverted) {
+  ask(0, plan == Plan::find_likeliest ? languages.size() : 1, wanted);
+}
+
+// Language by language.
+void LineReadings::ask(size_t first_language, size_t end_language, std::vector<WantedLine> &wanted) {
+  first_language_ = first_language;
+  language_count_ = end_language - first_language;
+  for (size_t i = first_language; i < end_language; ++i) {
+    const std::shared_ptr<const Network> &network = languages_[i]->network();
+    for (const ReadLine *line : lines_) {
+      wanted.push_back({network, strip_of(line->place, network->height, inverted_), {}});
+    }
+  }
+}
+
+void LineReadings::take(std::vector<WantedLine> &wanted) {
+  std::vector<ReadLine> read(wanted.size());
+  for (size_t i = 0; i < wanted.size(); ++i) {
+    read[i].strip = wanted[i].strip;
+    read[i].reading = search_line(*languages_[first_language_ + i / lines_.size()],
+                                  {wanted[i].steps.get(), static_cast<size_t>(wanted[i].strip.steps)});
+  }
+  wanted.clear();
+  if (plan_ == Plan::find_likeliest) {
+    move_best_language_first(read);
+  }
+  for (size_t i = 0; i < read.size(); ++i) {
+    ReadLine &line = *lines_[i % lines_.size()];
+    if (first_language_ == 0 && i < lines_.size()) {
+      line.strip = read[i].strip;
+      line.reading = std::move(read[i].reading);
+    } else if (is_doubtful(line)) {
+      read[i].place = line.place;
+      take_better_words(read[i], line);
+    }
+  }
+  if (first_language_ + language_count_ < languages_.size()) {
+    std::erase_if(lines_, [](const ReadLine *line) { return !is_doubtful(*line); });
+    ask(1, languages_.size(), wanted);
+  }
+}
+
+// The earlier of two equals wins.
+void LineReadings::move_best_language_first(std::vector<ReadLine> &read) {
+  const int64_t count = std::ssize(lines_);
+  int64_t best = 0;
+  double best_score = 0;
+  for (int64_t i = 0; i < std::ssize(languages_); ++i) {
+    if (const double score = legibility_of({read.data() + i * count, lines_.size()}).score; score > best_score) {
+      best = i;
+      best_score = score;
+    }
+  }
+  std::rotate(languages_.begin(), languages_.begin() + best, languages_.begin() + best + 1);
+  std::rotate(read.begin(), read.begin() + best * count, read.begin() + (best + 1) * count);
+}
+
+std::vector<ReadLine *> language_sample(std::vector<ReadLine> &lines) {
+  constexpr int64_t kMostParts = 12;
+  constexpr size_t kEnoughMarks = 60;
+  const int64_t count = std::ssize(lines);
+  std::vector<ReadLine *> sample;
+  size_t marks = 0;
+  for (int64_t most = 3; most <= kMostParts && marks < kEnoughMarks; most *= 2) {
+    const int64_t parts = std::min(most, count);
+    sample.clear();
+    marks = 0;
+    for (int64_t part = 0; part < parts; ++part) {
+      sample.push_back(&*std::max_element(
+          lines.begin() + part * count / parts, lines.begin() + (part + 1) * count / parts,
+          [](const ReadLine &a, const ReadLine &b) { return a.place.width < b.place.width; }));
+      marks += sample.back()->place.marks.size();
+    }
+  }
+  return sample;
+}
+
+}  // namespace gpuimg
