@@ -113,7 +113,7 @@ func TestOCROptionsReachTheLibrary(t *testing.T) {
 	fails(t, with(gpuimg.OCROptions{Language: "absent"}), gpuimg.ErrModel, "absent")
 	fails(t, with(gpuimg.OCROptions{TessdataDir: t.TempDir()}), gpuimg.ErrModel, t.Name())
 	fails(t, with(gpuimg.OCROptions{PageMode: 2}), gpuimg.ErrArgument, "page mode")
-	fails(t, with(gpuimg.OCROptions{DPI: 5}), gpuimg.ErrArgument, "dpi")
+	fails(t, with(gpuimg.OCROptions{DPI: -5}), gpuimg.ErrArgument, "dpi")
 	fails(t, with(gpuimg.OCROptions{DiscardPages: true}), gpuimg.ErrArgument, "OnPage")
 	fails(t, callError(gpuimg.OCRSamples(background, nil, nil)), gpuimg.ErrArgument, "at least one page")
 }

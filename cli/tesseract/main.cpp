@@ -208,13 +208,15 @@ class Job {
     std::string text;
     for (int64_t page = first; page < end; ++page) {
       try {
-        if (const std::optional<Orientation> found = wants_turn ? search.find_turn(page) : search.find_skew(page)) {
+        if (const std::optional<Orientation> found =
+                wants_turn ? search.find_turn(page) : search.find_skew(page)) {
           text += wants_turn ? orientation_text(*found, page) : skew_text(*found);
           continue;
         }
         tell(wants_turn ? "Too few characters. Skipping this page\n" : "Empty page!!\n");
       } catch (const Failure &failure) {
-        if (end - first == 1 || failure.status() == GPUIMG_ERROR_CANCELLED || failure.status() == GPUIMG_ERROR_MODEL) {
+        if (end - first == 1 || failure.status() == GPUIMG_ERROR_CANCELLED ||
+            failure.status() == GPUIMG_ERROR_MODEL) {
           throw;
         }
         tell_line(std::string("Error: ") + failure.what());

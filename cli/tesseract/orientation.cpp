@@ -25,14 +25,16 @@ const char *script_of(char32_t character) {
     const char *script;
   };
   static const std::vector<Range> ranges = {
-      {'A', 'Z' + 1, "Latin"}, {'a', 'z' + 1, "Latin"}, {0x00C0, 0x0250, "Latin"}, {0x0370, 0x0400, "Greek"},
-      {0x0400, 0x0530, "Cyrillic"}, {0x0530, 0x0590, "Armenian"}, {0x0590, 0x0600, "Hebrew"}, {0x0600, 0x0700, "Arabic"},
-      {0x0700, 0x0750, "Syriac"}, {0x0780, 0x07C0, "Thaana"},
-      {0x0900, 0x0980, "Devanagari"}, {0x0980, 0x0A00, "Bengali"}, {0x0A00, 0x0A80, "Gurmukhi"}, {0x0A80, 0x0B00, "Gujarati"},
-      {0x0B00, 0x0B80, "Oriya"}, {0x0B80, 0x0C00, "Tamil"}, {0x0C00, 0x0C80, "Telugu"}, {0x0C80, 0x0D00, "Kannada"},
-      {0x0D00, 0x0D80, "Malayalam"}, {0x0D80, 0x0E00, "Sinhala"}, {0x0E00, 0x0E80, "Thai"}, {0x0E80, 0x0F00, "Lao"},
-      {0x0F00, 0x1000, "Tibetan"}, {0x1000, 0x10A0, "Myanmar"}, {0x10A0, 0x1100, "Georgian"}, {0x1200, 0x1380, "Ethiopic"},
-      {0x1780, 0x1800, "Khmer"}, {0x3040, 0x3100, "Japanese"}, {0x4E00, 0xA000, "Han"}, {0xAC00, 0xD7B0, "Korean"}};
+      {'A', 'Z' + 1, "Latin"},       {'a', 'z' + 1, "Latin"},        {0x00C0, 0x0250, "Latin"},
+      {0x0370, 0x0400, "Greek"},     {0x0400, 0x0530, "Cyrillic"},   {0x0530, 0x0590, "Armenian"},
+      {0x0590, 0x0600, "Hebrew"},    {0x0600, 0x0700, "Arabic"},     {0x0700, 0x0750, "Syriac"},
+      {0x0780, 0x07C0, "Thaana"},    {0x0900, 0x0980, "Devanagari"}, {0x0980, 0x0A00, "Bengali"},
+      {0x0A00, 0x0A80, "Gurmukhi"},  {0x0A80, 0x0B00, "Gujarati"},   {0x0B00, 0x0B80, "Oriya"},
+      {0x0B80, 0x0C00, "Tamil"},     {0x0C00, 0x0C80, "Telugu"},     {0x0C80, 0x0D00, "Kannada"},
+      {0x0D00, 0x0D80, "Malayalam"}, {0x0D80, 0x0E00, "Sinhala"},    {0x0E00, 0x0E80, "Thai"},
+      {0x0E80, 0x0F00, "Lao"},       {0x0F00, 0x1000, "Tibetan"},    {0x1000, 0x10A0, "Myanmar"},
+      {0x10A0, 0x1100, "Georgian"},  {0x1200, 0x1380, "Ethiopic"},   {0x1780, 0x1800, "Khmer"},
+      {0x3040, 0x3100, "Japanese"},  {0x4E00, 0xA000, "Han"},        {0xAC00, 0xD7B0, "Korean"}};
   const auto found = std::find_if(ranges.begin(), ranges.end(), [&](const Range &range) {
     return character >= range.first && character < range.end;
   });
@@ -106,7 +108,8 @@ Orientation orientation_of(const gpuimg_document *document) {
     const double right = line.end_x - line.start_x;
     const double up = line.start_y - line.end_y;
     const double turns = std::round(std::atan2(up, right) / kQuarterTurn);
-    const int turn = (static_cast<int>(turns) + (line.direction == GPUIMG_DIRECTION_TOP_TO_BOTTOM ? 5 : 4)) % 4;
+    const int turn =
+        (static_cast<int>(turns) + (line.direction == GPUIMG_DIRECTION_TOP_TO_BOTTOM ? 5 : 4)) % 4;
     words.at(turn) += static_cast<double>(line.child_count) * line.confidence / 100;
     slants.at(turn).push_back({std::atan2(up, right) - turns * kQuarterTurn, std::hypot(up, right)});
   }
@@ -125,8 +128,8 @@ std::string orientation_text(const Orientation &orientation, int64_t page) {
   text << std::fixed << std::setprecision(2) << "Page number: " << page
        << "\nOrientation in degrees: " << (4 - orientation.quarter_turns) % 4 * 90
        << "\nRotate: " << orientation.quarter_turns * 90
-       << "\nOrientation confidence: " << orientation.confidence
-       << "\nScript: " << orientation.script << "\nScript confidence: " << orientation.script_confidence << '\n';
+       << "\nOrientation confidence: " << orientation.confidence << "\nScript: " << orientation.script
+       << "\nScript confidence: " << orientation.script_confidence << '\n';
   return text.str();
 }
 

@@ -17,10 +17,35 @@ constexpr double kSureDetection = 20;
 constexpr double kChanceDetection = 3;
 
 // A language for each script, by preference.
-constexpr std::array<std::string_view, 29> kScripts = {
-    "eng deu fra spa ita por nld pol", "rus ukr bul srp", "ell grc", "ara fas", "urd", "heb yid", "hin mar nep san",
-    "ben asm", "guj", "pan", "ori", "tam", "tel", "kan", "mal", "sin", "tha", "lao", "khm", "mya", "bod dzo", "kor", "jpn",
-    "chi_sim chi_tra", "amh tir", "kat", "hye", "syr", "div"};
+constexpr std::array<std::string_view, 29> kScripts = {"eng deu fra spa ita por nld pol",
+                                                       "rus ukr bul srp",
+                                                       "ell grc",
+                                                       "ara fas",
+                                                       "urd",
+                                                       "heb yid",
+                                                       "hin mar nep san",
+                                                       "ben asm",
+                                                       "guj",
+                                                       "pan",
+                                                       "ori",
+                                                       "tam",
+                                                       "tel",
+                                                       "kan",
+                                                       "mal",
+                                                       "sin",
+                                                       "tha",
+                                                       "lao",
+                                                       "khm",
+                                                       "mya",
+                                                       "bod dzo",
+                                                       "kor",
+                                                       "jpn",
+                                                       "chi_sim chi_tra",
+                                                       "amh tir",
+                                                       "kat",
+                                                       "hye",
+                                                       "syr",
+                                                       "div"};
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts;
@@ -39,7 +64,10 @@ bool is_sure(const std::optional<Orientation> &found) {
 
 OrientationSearch::OrientationSearch(gpuimg_context *context, gpuimg_reader *reader,
                                      const gpuimg_ocr_options &options)
-    : context_(context), reader_(reader), options_(options), first_(options.language != nullptr ? options.language : "osd") {
+    : context_(context),
+      reader_(reader),
+      options_(options),
+      first_(options.language != nullptr ? options.language : "osd") {
   const Report report;
   report.check(gpuimg_ocr_languages(context, options.tessdata_dir, report));
   installed_ = split(gpuimg_report_text(report, "languages"), '+');
@@ -50,7 +78,10 @@ OrientationSearch::OrientationSearch(gpuimg_context *context, gpuimg_reader *rea
                                      [](const std::string &name) { return name != "osd" && name != "equ"; });
   const std::vector<std::string> known = split(other_scripts(), '+');
   // With no language at all, the error names the usual one.
-  first_ = !known.empty() ? known.front() : for_text != installed_.end() ? *for_text : is_installed("osd") ? "" : "eng";
+  first_ = !known.empty()                 ? known.front()
+           : for_text != installed_.end() ? *for_text
+           : is_installed("osd")          ? ""
+                                          : "eng";
 }
 
 bool OrientationSearch::is_installed(const std::string &language) const {
@@ -97,7 +128,8 @@ std::optional<Orientation> OrientationSearch::read(int64_t page, const std::stri
   if (language == first_) {
     report.check(status);
   }
-  return gpuimg_document_count(result, GPUIMG_LEVEL_WORD) > 0 ? std::optional(orientation_of(result)) : std::nullopt;
+  return gpuimg_document_count(result, GPUIMG_LEVEL_WORD) > 0 ? std::optional(orientation_of(result))
+                                                              : std::nullopt;
 }
 
 std::optional<Orientation> OrientationSearch::detect(int64_t page) const {

@@ -53,8 +53,10 @@ OcrRequest read_request(const gpuimg_ocr_options &options) {
   check_argument(options.page_mode >= 0 && options.page_mode <= kLastPageMode, "the page mode is ",
                  options.page_mode, "; Tesseract's go up to ", kLastPageMode, ", and ", kDefaultPageMode,
                  " reads a whole page");
-  check_argument((options.page_mode != 0 || text_or_empty(options.language) == "osd") && options.page_mode != 2, "the page mode is ", options.page_mode,
-                 ", which reads no text; use ", kDefaultPageMode, ", or 1 to detect the orientation as well");
+  check_argument(
+      (options.page_mode != 0 || text_or_empty(options.language) == "osd") && options.page_mode != 2,
+      "the page mode is ", options.page_mode, ", which reads no text; use ", kDefaultPageMode,
+      ", or 1 to detect the orientation as well");
   check_argument(options.dpi == 0 || (options.dpi >= kLowestDpi && options.dpi <= kHighestDpi), "dpi is ",
                  options.dpi, "; it must be from ", kLowestDpi, " to ", kHighestDpi,
                  ", or 0 to keep the pages' own");

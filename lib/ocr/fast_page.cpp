@@ -43,9 +43,9 @@ int64_t longest_side(const Scan &scan) {
 struct Attempt {
   PageAnalysis analysis;
   std::vector<ReadLine> lines;
-  Legibility legibility;  // with the noise
+  Legibility legibility;              // with the noise
   LineReadings::Languages languages;  // the likeliest first
-  Writing writing;  // for which it was made
+  Writing writing;                    // for which it was made
   int asked_turns = kFindTurns;
 
   [[nodiscard]] const Scan &scan() const { return analysis.sheet.scan(); }
@@ -77,7 +77,8 @@ int64_t bytes_of(const std::unique_ptr<Attempt> &attempt) {
 bool can_be_mended(const ReadLine &line) {
   return std::all_of(line.reading.words.begin(), line.reading.words.end(), [](const Word &word) {
     const Writing &writing = word.language->writing();
-    return !writing.is_vertical && (writing.letters == Writing::Letters::alphabetic || writing.letters == Writing::Letters::square);
+    return !writing.is_vertical &&
+           (writing.letters == Writing::Letters::alphabetic || writing.letters == Writing::Letters::square);
   });
 }
 
@@ -117,9 +118,11 @@ class FastPage : public PageWork {
            kMaxScanSide, " a side; cut it or scale it down");
     }
     const Writing &writing = settings_.languages.front()->writing();
-    const bool is_column = is_line_mode(settings_.page_mode)
-                               ? shape.height > shape.width && (writing.is_vertical || (!settings_.for_columns.empty() && shape.height > 2 * shape.width))
-                               : settings_.page_mode == kVerticalBlockMode;
+    const bool is_column =
+        is_line_mode(settings_.page_mode)
+            ? shape.height > shape.width &&
+                  (writing.is_vertical || (!settings_.for_columns.empty() && shape.height > 2 * shape.width))
+            : settings_.page_mode == kVerticalBlockMode;
     start_attempt(is_column ? 1 : kFindTurns, writing);
   }
 
@@ -130,7 +133,8 @@ class FastPage : public PageWork {
   void find_lines(int quarter_turns, const Writing &writing) {
     attempt_.reset();
     const MemoryBudget::Share share(tools_.budget, working_bytes());
-    attempt_ = std::make_unique<Attempt>(Attempt{analyse_page(scan_, settings_.page_mode, writing, quarter_turns)});
+    attempt_ =
+        std::make_unique<Attempt>(Attempt{analyse_page(scan_, settings_.page_mode, writing, quarter_turns)});
     attempt_->writing = writing;
     attempt_->asked_turns = quarter_turns;
     for (const TextLine &line : attempt_->analysis.lines) {
@@ -144,7 +148,8 @@ class FastPage : public PageWork {
     find_lines(quarter_turns, writing);
     LineReadings::Languages &languages = attempt_->languages;
     const auto add = [&](const auto &more) {
-      std::transform(more.begin(), more.end(), std::back_inserter(languages), [](const auto &language) { return language.get(); });
+      std::transform(more.begin(), more.end(), std::back_inserter(languages),
+                     [](const auto &language) { return language.get(); });
     };
     add(settings_.languages);
     if (best_ || attempt_->quarter_turns() % 2 == 1) {
@@ -159,7 +164,8 @@ class FastPage : public PageWork {
   // The lines are found again if the page is in another kind of script than the analysis took it for.
   void read_in_likeliest_language() {
     const Writing &writing = attempt_->languages.front()->writing();
-    if (writing.letters != attempt_->writing.letters || writing.is_right_to_left != attempt_->writing.is_right_to_left) {
+    if (writing.letters != attempt_->writing.letters ||
+        writing.is_right_to_left != attempt_->writing.is_right_to_left) {
       LineReadings::Languages languages = std::move(attempt_->languages);
       find_lines(attempt_->asked_turns, writing);
       attempt_->languages = std::move(languages);
@@ -324,7 +330,7 @@ class FastPage : public PageWork {
   size_t turns_tried_ = 0;  // of kOtherTurns
   std::optional<SecondAttempt> second_;
   std::vector<ReadLine> retried_;  // one for each of its patches, or for each line that is tried inverted
-  std::optional<LineReadings> readings_;  // of the wanted lines
+  std::optional<LineReadings> readings_;           // of the wanted lines
   void (FastPage::*next_)() = &FastPage::analyse;  // what to do once they are read
 };
 

@@ -18,11 +18,23 @@ constexpr size_t kLanguagesKept = 8;
 
 // The starts of the names of variables that do not touch what Tesseract's network reads: those of its legacy
 // recogniser, and of outputs that it does not write here.
-constexpr std::array<std::string_view, 17> kWithoutEffect = {
-    "chop_",          "classify_",        "language_model_",   "matcher_",       "segment_penalty_",
-    "segsearch_",     "stopper_",         "wordrec_",          "load_freq_dawg", "load_bigram_dawg",
-    "load_unambig_dawg", "tessedit_enable_doc_dict", "tessedit_enable_dict_correction",
-    "tessedit_enable_bigram_correction", "enable_new_segsearch", "jpg_quality", "document_title"};
+constexpr std::array<std::string_view, 17> kWithoutEffect = {"chop_",
+                                                             "classify_",
+                                                             "language_model_",
+                                                             "matcher_",
+                                                             "segment_penalty_",
+                                                             "segsearch_",
+                                                             "stopper_",
+                                                             "wordrec_",
+                                                             "load_freq_dawg",
+                                                             "load_bigram_dawg",
+                                                             "load_unambig_dawg",
+                                                             "tessedit_enable_doc_dict",
+                                                             "tessedit_enable_dict_correction",
+                                                             "tessedit_enable_bigram_correction",
+                                                             "enable_new_segsearch",
+                                                             "jpg_quality",
+                                                             "document_title"};
 
 struct LanguageKey {
   std::string folder;
@@ -40,7 +52,8 @@ std::vector<std::string> read_list(const std::string &variable, const std::strin
   std::error_code ignored;
   const std::ifstream file(path, std::ios::binary);
   if (!file || std::filesystem::is_directory(path, ignored)) {
-    fail(GPUIMG_ERROR_FILE, variable, " names ", path, ", which cannot be read; check its path and permissions");
+    fail(GPUIMG_ERROR_FILE, variable, " names ", path,
+         ", which cannot be read; check its path and permissions");
   }
   std::ostringstream bytes;
   bytes << file.rdbuf();
@@ -76,7 +89,9 @@ class Loader {
   }
 
  private:
-  void give_up(const std::string &reason) { fast_.obstacle = fast_.obstacle.empty() ? reason : fast_.obstacle; }
+  void give_up(const std::string &reason) {
+    fast_.obstacle = fast_.obstacle.empty() ? reason : fast_.obstacle;
+  }
 
   // Returns whether the fast engine can do as it says. The value has the right type.
   bool take_variable(const std::string &name, const std::string &value) {

@@ -22,7 +22,8 @@ constexpr int kBatchesOnAGpu = 2;
 LineBatches::LineBatches(Context &context, int64_t window, Receiver receive, Report &report)
     : context_(context), window_(window), receive_(std::move(receive)), report_(report) {}
 
-Workers::Job LineBatches::open(const Workload &workload, const std::string &device, std::function<void()> when_open) {
+Workers::Job LineBatches::open(const Workload &workload, const std::string &device,
+                               std::function<void()> when_open) {
   return [this, workload, device, when_open = std::move(when_open)]() -> Workers::Delivery {
     placement_.emplace(context_, workload, CallSettings{device}, View{}, report_);
     return [this, devices = placement_->open_devices(), when_open] {
@@ -73,15 +74,17 @@ Workers::Job LineBatches::feed_cpu(const Outlook &outlook) {
   const auto cpu = std::find_if(devices_.begin(), devices_.end(),
                                 [](const DeviceInfo *device) { return device->backend == "cpu"; });
   const LineQueue::Size full{kSortedLines, kCardSteps, window_ / 4};
-  if (LineQueue *queue = sealed_.empty() && cpu != devices_.end() ? due_queue(full, outlook.pages_can_start) : nullptr) {
+  if (LineQueue *queue =
+          sealed_.empty() && cpu != devices_.end() ? due_queue(full, outlook.pages_can_start) : nullptr) {
     constexpr int64_t kSmallestGroup = 6;
     const Lines lines = queue->take(full);
     const int64_t count = std::ssize(lines);
     // The last lines are spread over the threads.
-    const int64_t size = outlook.pages_can_start
-                             ? LineBatch::kCpuGroup
-                             : std::clamp<int64_t>(round_up(divide_up(count, context_.workers().count()), kSmallestGroup),
-                                                   kSmallestGroup, LineBatch::kCpuGroup);
+    const int64_t size =
+        outlook.pages_can_start
+            ? LineBatch::kCpuGroup
+            : std::clamp<int64_t>(round_up(divide_up(count, context_.workers().count()), kSmallestGroup),
+                                  kSmallestGroup, LineBatch::kCpuGroup);
     for (int64_t first = 0; first < count; first += size) {
       sealed_.push_back({static_cast<size_t>(cpu - devices_.begin()),
                          {lines.begin() + first, lines.begin() + std::min(first + size, count)}});
@@ -112,37 +115,37 @@ Workers::Job LineBatches::read(Batch batch) {
   };
 }
 
-  // Lines that do not fit on the device are split by their pages; a page that does not fit alone fails.
-  double LineBatches::read_lines(size_t device, const Lines &lines, Failures &failures) {
-    try {
-      const LineBatch batch = batch_of(lines);
-      const auto memory = std::make_shared<Buffer>();
-      auto *steps = memory->reserve<Step>(batch.steps());
-      double ms = 0;
-      placement_->run_share(device, std::ssize(lines),
-                            [&](Device &reader) { ms = reader.read_lines(batch, steps); });
-      for (size_t i = 0; i < lines.size(); ++i) {
-        lines[i].line->steps = {memory, steps + batch.strips[i].first_step};
-      }
-      return ms;
-    } catch (...) {
-      const Failure failure = current_failure();
-      if (failure.status != GPUIMG_ERROR_MEMORY && failure.status != GPUIMG_ERROR_LIMIT) {
-        throw;
-      }
-      const auto [least, most] = std::minmax_element(
-          lines.begin(), lines.end(), [](const auto &a, const auto &b) { return a.page < b.page; });
-      if (least->page == most->page) {
-        failures[least->page] = failure;
-        return 0;
-      }
-      std::array<Lines, 2> halves;
-      for (const LineQueue::Entry &entry : lines) {
-        halves.at(entry.page <= (least->page + most->page) / 2 ? 0 : 1).push_back(entry);
-      }
-      return read_lines(device, halves[0], failures) + read_lines(device, halves[1], failures);
+// Lines that do not fit on the device are split by their pages; a page that does not fit alone fails.
+double LineBatches::read_lines(size_t device, const Lines &lines, Failures &failures) {
+  try {
+    const LineBatch batch = batch_of(lines);
+    const auto memory = std::make_shared<Buffer>();
+    auto *steps = memory->reserve<Step>(batch.steps());
+    double ms = 0;
+    placement_->run_share(device, std::ssize(lines),
+                          [&](Device &reader) { ms = reader.read_lines(batch, steps); });
+    for (size_t i = 0; i < lines.size(); ++i) {
+      lines[i].line->steps = {memory, steps + batch.strips[i].first_step};
     }
+    return ms;
+  } catch (...) {
+    const Failure failure = current_failure();
+    if (failure.status != GPUIMG_ERROR_MEMORY && failure.status != GPUIMG_ERROR_LIMIT) {
+      throw;
+    }
+    const auto [least, most] = std::minmax_element(
+        lines.begin(), lines.end(), [](const auto &a, const auto &b) { return a.page < b.page; });
+    if (least->page == most->page) {
+      failures[least->page] = failure;
+      return 0;
+    }
+    std::array<Lines, 2> halves;
+    for (const LineQueue::Entry &entry : lines) {
+      halves.at(entry.page <= (least->page + most->page) / 2 ? 0 : 1).push_back(entry);
+    }
+    return read_lines(device, halves[0], failures) + read_lines(device, halves[1], failures);
   }
+}
 
 void LineBatches::finish_report(double ms) {
   if (placement_) {

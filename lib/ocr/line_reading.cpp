@@ -57,7 +57,8 @@ void LineReadings::move_best_language_first(std::vector<ReadLine> &read) {
   int64_t best = 0;
   double best_score = 0;
   for (int64_t i = 0; i < std::ssize(languages_); ++i) {
-    if (const double score = legibility_of({read.data() + i * count, lines_.size()}).score; score > best_score) {
+    if (const double score = legibility_of({read.data() + i * count, lines_.size()}).score;
+        score > best_score) {
       best = i;
       best_score = score;
     }

@@ -27,7 +27,9 @@ EngineChoice choose_engine(Context &context, int32_t engine, const TextSettings 
   }
   FastSettings fast = fast_settings(context, settings);
   if (fast.obstacle.empty()) {
-    return {std::move(fast), engine == GPUIMG_ENGINE_FAST ? "it was asked for" : "it reads this language and page mode as well as Tesseract does"};
+    return {std::move(fast), engine == GPUIMG_ENGINE_FAST
+                                 ? "it was asked for"
+                                 : "it reads this language and page mode as well as Tesseract does"};
   }
   if (engine == GPUIMG_ENGINE_FAST) {
     fail(GPUIMG_ERROR_UNSUPPORTED, "the fast engine cannot do this: ", fast.obstacle,
@@ -116,17 +118,21 @@ gpuimg_status read_with_engine(Context &context, const PageSource &source, const
     static_cast<void>(tesseract.model());  // wrong settings fail the call, not each page
   }
   MemoryBudget budget(context.host().memory_limit);
-  const PageTools tools{
-      source, request.dpi, budget, [&] { callbacks.poll(); }, request.needs_artwork};
+  const PageTools tools{source, request.dpi, budget, [&] { callbacks.poll(); }, request.needs_artwork};
   const bool finds_orientation = settings.page_mode == kOrientationMode;
-  check_argument(!finds_orientation || pages.size() == 1, "the page mode 0 tells the orientation of one page, but there are ", pages.size(), "; choose one with --pages");
+  check_argument(!finds_orientation || pages.size() == 1,
+                 "the page mode 0 tells the orientation of one page, but there are ", pages.size(),
+                 "; choose one with --pages");
   PageOrientation orientation;
   const auto make_work = [&]() -> std::unique_ptr<PageWork> {
-    return choice.fast ? make_fast_page(tools, *choice.fast) : std::make_unique<TesseractPage>(tools, tesseract, finds_orientation ? &orientation : nullptr);
+    return choice.fast ? make_fast_page(tools, *choice.fast)
+                       : std::make_unique<TesseractPage>(tools, tesseract,
+                                                         finds_orientation ? &orientation : nullptr);
   };
   const double share = request.full_pages > 0 ? request.full_pages / static_cast<double>(pages.size()) : 1;
   const int64_t steps = std::max<int64_t>(std::llround(kStepsAPage * share), kStepsALine);
-  const PipelineJob job{source, pages, make_work, choice.fast ? choice.fast->languages.front()->network() : nullptr,
+  const PipelineJob job{source,         pages,
+                        make_work,      choice.fast ? choice.fast->languages.front()->network() : nullptr,
                         request.device, is_line_mode(settings.page_mode) ? kStepsALine : steps};
   callbacks.start();
   const gpuimg_status status = run_pipeline(context, job, callbacks, report);

@@ -42,7 +42,9 @@ class Pipeline {
         memory_limit_(context.host().memory_limit),
         window_(memory_limit_ == 0 ? kWindowBytes : std::min(kWindowBytes, memory_limit_ / 2)),
         is_placed_(job.network == nullptr),
-        batches_(context, window_, [this](const auto &lines, const auto &failures) { take_lines(lines, failures); }, report) {}
+        batches_(
+            context, window_,
+            [this](const auto &lines, const auto &failures) { take_lines(lines, failures); }, report) {}
 
   gpuimg_status run() {
     const Stopwatch stopwatch;

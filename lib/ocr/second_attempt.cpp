@@ -112,7 +112,8 @@ layout::Account account_of(const ReadLine &line, const PageAnalysis &page, bool 
                           (line.reading.sureness >= kSurenessOfPoorPrint || page.sheet.has_small_print());
   const Writing writing = words.empty() ? Writing() : words.front().language->writing();
   // Such a line's signs and joined letters would pass for all that the lenses look for.
-  account.has_signs = writing.has_signs() && length_of(line.reading) >= kShortLine && line.reading.sureness >= kSurenessOfPoorPrint;
+  account.has_signs = writing.has_signs() && length_of(line.reading) >= kShortLine &&
+                      line.reading.sureness >= kSurenessOfPoorPrint;
   if (account.has_signs) {
     account = {.has_text = true, .has_signs = true, .sure = {-HUGE_VAL, HUGE_VAL}};
   } else if (!account.is_poor_print) {

@@ -13,7 +13,8 @@ namespace gpuimg {
 class TesseractPage : public PageWork {
  public:
   // With `orientation`, it finds only that.
-  TesseractPage(const PageTools &tools, Engines &tesseract, PageOrientation *orientation) : tools_(tools), tesseract_(tesseract), orientation_(orientation) {}
+  TesseractPage(const PageTools &tools, Engines &tesseract, PageOrientation *orientation)
+      : tools_(tools), tesseract_(tesseract), orientation_(orientation) {}
 
   void load(int64_t page) override {
     decoded_ = tools_.source.read(page);

@@ -78,7 +78,7 @@ void bad_numbers_are_refused(void ** /*state*/) {
   for (const int32_t mode : {-1, 0, 2, 14}) {
     expect_bad_option(&gpuimg_ocr_options::page_mode, mode, "page mode is " + std::to_string(mode));
   }
-  for (const double dpi : {double{NAN}, double{INFINITY}, -300.0, 1.0, 1e10}) {
+  for (const double dpi : {double{NAN}, double{INFINITY}, -300.0, 0.5, 1e10}) {
     expect_bad_option(&gpuimg_ocr_options::dpi, dpi, "dpi is");
   }
   expect_bad_option(&gpuimg_ocr_options::engine, 3, "engine is 3");
@@ -88,9 +88,9 @@ void what_the_named_engine_cannot_do_is_unsupported(void ** /*state*/) {
   expect_refusal(
       [](OcrCall &call, gpuimg_image &) {
         call.options.engine = GPUIMG_ENGINE_FAST;
-        call.options.page_mode = 11;
+        call.options.page_mode = 9;
       },
-      GPUIMG_ERROR_UNSUPPORTED, "only Tesseract has the page mode 11");
+      GPUIMG_ERROR_UNSUPPORTED, "only Tesseract has the page mode 9");
   expect_refusal(
       [](OcrCall &call, gpuimg_image &) {
         call.options.engine = GPUIMG_ENGINE_TESSERACT;

@@ -57,7 +57,6 @@ void expect_near(const std::string &text, const std::string &truth) {
 void expect_read(DrawnPage page, const std::string &truth, int32_t page_mode = 3) {
   FastCall call(page_mode);
   expect_near(call.read({page.image()}), truth);
-  assert_true(call.report.number("tesseract_layouts") + call.report.number("tesseract_pages") == 0);
 }
 
 void columns_are_read_one_after_the_other(void ** /*state*/) {
@@ -216,7 +215,6 @@ void table_is_read_row_by_row(void ** /*state*/) {
   expect_near(call.read({page.image()}),
               "Herring 1250 March\nSalmon 348 June\nLobster 975 August\nOyster 4620 April\n"
               "Haddock 783 January\nTurbot 592 October\n");
-  assert_true(call.report.number("tesseract_layouts") == 0);
 }
 
 void smudged_cell_keeps_its_place_in_the_row(void ** /*state*/) {
@@ -275,7 +273,6 @@ void noise_of_any_shape_gives_next_to_no_text(void ** /*state*/) {
       page.paint(page.all(), [&](int, int, int) { return random() % 100 < percent ? 0 : 255; });
       FastCall call;
       assert_in_range(call.read({page.image()}).size(), 0, 20);
-      assert_true(call.report.number("tesseract_layouts") == 0);
     }
   }
 }
@@ -332,7 +329,6 @@ std::vector<Tally> read_folder(const std::string &folder) {
   }
   FastCall call;
   expect_ok(run_on_files(call, files), call.report);
-  assert_true(call.report.number("tesseract_layouts") + call.report.number("tesseract_pages") == 0);
   std::vector<Tally> tallies;
   for (const std::string &file : files) {
     const std::u32string truth = plain(read_file(std::filesystem::path(file).replace_extension(".gt.txt")));

@@ -202,16 +202,23 @@ void what_only_tesseract_can_do_goes_to_it_with_the_reason(void ** /*state*/) {
     expect_error(call.run({one_line()}), call.report, GPUIMG_ERROR_UNSUPPORTED, reason);
   };
   std::string model = english();
-  OwnModelCall with_setting(with_config(model, "tessedit_char_blacklist q\n"));
-  expect_handed_over(with_setting, "sets the variable tessedit_char_blacklist");
+  OwnModelCall with_setting(with_config(model, "tessedit_pageseg_mode 4\n"));
+  expect_handed_over(with_setting, "sets the variable tessedit_pageseg_mode");
   OwnModelCall other_network(model.replace(model.find("RTLReversed"), 3, "TTB"));
   expect_handed_over(other_network, "a network of another shape");
   OcrCall with_variable;
-  with_variable.variables = {"tessedit_char_blacklist=q"};
-  expect_handed_over(with_variable, "the variable tessedit_char_blacklist");
-  OcrCall two_languages;
-  two_languages.options.language = "eng+eng";
-  expect_handed_over(two_languages, "several languages");
+  with_variable.variables = {"textord_heavy_nr=1"};
+  expect_handed_over(with_variable, "the variable textord_heavy_nr");
+}
+
+void lists_of_a_language_hold_unless_the_caller_gives_others(void ** /*state*/) {
+  OwnModelCall call(with_config(english(), "tessedit_char_blacklist 6y\n"));
+  call.options.engine = GPUIMG_ENGINE_FAST;
+  const std::string text = call.read({one_line()});
+  expect_contains(text, "66 more lamps");
+  assert_true(text.find('y') == std::string::npos);
+  call.variables = {"tessedit_char_blacklist="};
+  expect_text(call.read({one_line()}), kOneLine);
 }
 
 }  // namespace
@@ -225,6 +232,7 @@ int main() {
       cmocka_unit_test(overwritten_part_is_refused),
       cmocka_unit_test(process_wide_variable_of_a_language_stays_with_it),
       cmocka_unit_test(float_model_is_read_by_both_engines),
+      cmocka_unit_test(lists_of_a_language_hold_unless_the_caller_gives_others),
       cmocka_unit_test(what_only_tesseract_can_do_goes_to_it_with_the_reason),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -32,7 +32,7 @@ std::vector<std::string> device_ids() {
   return ids;
 }
 
-void words_are_the_same_on_any_device_thread_count_and_batch(void ** /*state*/) {
+void expect_the_same_words_however_run(const char *language, const std::vector<const char *> &variables) {
   std::vector<samples::Page> pages;
   std::vector<gpuimg_image> images;
   std::string alone;
@@ -41,6 +41,8 @@ void words_are_the_same_on_any_device_thread_count_and_batch(void ** /*state*/) 
     images.push_back(pages.emplace_back(page_of(text)).image());
     OcrCall call(GPUIMG_ENGINE_FAST);
     call.options.device = "cpu";
+    call.options.language = language;
+    call.variables = variables;
     call.read({images.back()});
     alone += words_of(call);
   }
@@ -51,6 +53,8 @@ void words_are_the_same_on_any_device_thread_count_and_batch(void ** /*state*/) 
       OcrCall call;
       call.context = context.get();
       call.options.device = device.c_str();
+      call.options.language = language;
+      call.variables = variables;
       call.read(images);
       expect_text(words_of(call), alone);
       expect_text(call.report.text("engine"), "fast");
@@ -58,6 +62,19 @@ void words_are_the_same_on_any_device_thread_count_and_batch(void ** /*state*/) 
       assert_true(call.report.number("lines") >= 6 && call.report.number("network_ms") > 0);
     }
   }
+}
+
+void words_are_the_same_on_any_device_thread_count_and_batch(void ** /*state*/) {
+  expect_the_same_words_however_run("eng", {});
+}
+
+void so_are_those_of_two_languages_with_a_black_list(void ** /*state*/) {
+  OcrCall call;
+  call.options.language = "deu";
+  if (call.run({page_of("").image()}) == GPUIMG_ERROR_MODEL) {
+    skip();
+  }
+  expect_the_same_words_however_run("deu+eng", {"tessedit_char_blacklist=x1"});
 }
 
 // Skips the test where the language, the font or the program is missing.
@@ -129,16 +146,10 @@ void japanese_is_read_as_well_as_by_tesseract(void ** /*state*/) {
       "は窓の近くにあります。夜になっても多くの人が静かに勉強しています。");
 }
 
-void right_to_left_indic_and_vertical_text_go_to_tesseract(void ** /*state*/) {
-  for (const auto &[language, reason] :
-       {std::pair("ara", "the script Arabic"), std::pair("hin", "the script Devanagari"),
-        std::pair("jpn_vert", "vertical text")}) {
-    OcrCall call;
-    read_rendered(call, language, "DejaVu Sans", "ذهب الولد إلى المدرسة في الصباح");
-    expect_text(call.report.text("engine"), "tesseract");
-    expect_contains(call.report.text("engine_reason"), reason);
-    expect_contains(call.text(), std::string(language) == "ara" ? "المدرسة" : "");
-  }
+void arabic_is_read_as_well_as_by_tesseract(void ** /*state*/) {
+  expect_as_accurate("ara", "DejaVu Sans",
+                     "غادرت السفينة الميناء في الصباح الباكر قبل أن يرتفع الضباب عن النهر وكان معظم الركاب من "
+                     "الفلاحين الذين يريدون بيع التفاح في سوق المدينة");
 }
 
 void vertical_page_is_read_with_the_vertical_model(void ** /*state*/) {
@@ -150,7 +161,7 @@ void vertical_page_is_read_with_the_vertical_model(void ** /*state*/) {
   read_rendered(call, "jpn", "WenQuanYi Micro Hei", text + text,
                 "--xsize 900 --ysize 1400 --writing_mode vertical-upright");
   expect_text(call.report.text("engine"), "fast");
-  assert_true(call.report.number("tesseract_pages") == 1);
+  assert_int_equal(call.element(GPUIMG_LEVEL_LINE, 0).direction, GPUIMG_DIRECTION_TOP_TO_BOTTOM);
   expect_contains(call.text(), "科学");
 }
 
@@ -195,13 +206,14 @@ void scans_have_tesseracts_accuracy_and_word_boxes(void ** /*state*/) {
 int main() {
   const CMUnitTest tests[] = {
       cmocka_unit_test(words_are_the_same_on_any_device_thread_count_and_batch),
+      cmocka_unit_test(so_are_those_of_two_languages_with_a_black_list),
       cmocka_unit_test(german_is_read_as_well_as_by_tesseract),
       cmocka_unit_test(russian_is_read_as_well_as_by_tesseract),
       cmocka_unit_test(greek_is_read_as_well_as_by_tesseract),
       cmocka_unit_test(chinese_is_read_as_well_as_by_tesseract),
       cmocka_unit_test(japanese_is_read_as_well_as_by_tesseract),
       cmocka_unit_test(vertical_page_is_read_with_the_vertical_model),
-      cmocka_unit_test(right_to_left_indic_and_vertical_text_go_to_tesseract),
+      cmocka_unit_test(arabic_is_read_as_well_as_by_tesseract),
       cmocka_unit_test(scans_have_tesseracts_accuracy_and_word_boxes),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -62,7 +62,8 @@ struct Refusal {
 
 constexpr const char *kDebugs = "it is for debugging or training; use the tesseract command for that";
 constexpr const char *kOfCommand = "it is read only by the tesseract command";
-constexpr const char *kOfItsHocr = "the hOCR has no boxes, fonts or choices for characters; use the tesseract command for those";
+constexpr const char *kOfItsHocr =
+    "the hOCR has no boxes, fonts or choices for characters; use the tesseract command for those";
 constexpr std::array kRefusals = {
     Refusal{"_hocr_", kOfItsHocr},
     Refusal{"_lstm_choice_mode_", kOfItsHocr},

@@ -162,7 +162,8 @@ std::optional<bool> lies_sideways(const std::vector<Blob> &blobs) {
   std::vector<Rect> letters;
   for (const Blob &blob : blobs) {
     const auto [narrow, wide] = std::minmax({blob.box.width(), blob.box.height()});
-    if (!blob.is_amid_specks && 3 * wide >= size && narrow <= kLargestLetter * size && wide <= 3 * kLargestLetter * size) {
+    if (!blob.is_amid_specks && 3 * wide >= size && narrow <= kLargestLetter * size &&
+        wide <= 3 * kLargestLetter * size) {
       letters.push_back(blob.box);
     }
   }

@@ -39,7 +39,8 @@ struct Text {
   double size = 0;
 };
 
-Text find_text_from_left(const Bitmap &ink, const std::vector<Blob> &blobs, double slope, int32_t page_mode, const Writing &writing, const std::vector<Rect> &upright_rules) {
+Text find_text_from_left(const Bitmap &ink, const std::vector<Blob> &blobs, double slope, int32_t page_mode,
+                         const Writing &writing, const std::vector<Rect> &upright_rules) {
   const bool has_columns = page_mode < kOneColumn || is_sparse_mode(page_mode);
   const Fragments fragments = find_fragments(blobs, slope, writing.has_signs());
   const Pictures pictures(fragments, ink);
@@ -59,12 +60,14 @@ Text find_text_from_left(const Bitmap &ink, const std::vector<Blob> &blobs, doub
 }
 
 // The rows of a right-to-left page stay mirrored.
-Text find_text(const Sheet &sheet, double slope, int32_t page_mode, const Writing &writing, const std::vector<Rect> &upright_rules) {
+Text find_text(const Sheet &sheet, double slope, int32_t page_mode, const Writing &writing,
+               const std::vector<Rect> &upright_rules) {
   if (!writing.is_right_to_left) {
     return find_text_from_left(sheet.ink(), sheet.blobs(), slope, page_mode, writing, upright_rules);
   }
   const Mirror mirror(sheet.ink());
-  Text text = find_text_from_left(mirror(sheet.ink()), mirror.all(sheet.blobs()), -slope, page_mode, writing, mirror.all(upright_rules));
+  Text text = find_text_from_left(mirror(sheet.ink()), mirror.all(sheet.blobs()), -slope, page_mode, writing,
+                                  mirror.all(upright_rules));
   text.shapes.lines = mirror.all(std::move(text.shapes.lines));
   return text;
 }
@@ -91,7 +94,8 @@ void set_initial_in_line(const Rect &initial, TextLine &line, Sheet &sheet) {
 
 PageAnalysis analyse_blocks(Sheet sheet, int32_t page_mode, const Writing &writing, bool find_turns) {
   const bool is_alphabetic = writing.letters == Writing::Letters::alphabetic;
-  const bool has_separate_letters = writing.letters != Writing::Letters::joined && writing.letters != Writing::Letters::hanging;
+  const bool has_separate_letters =
+      writing.letters != Writing::Letters::joined && writing.letters != Writing::Letters::hanging;
   if (find_turns && !is_alphabetic) {
     sheet.turn(lies_sideways(sheet.blobs()).value_or(writing.is_vertical) ? 1 : 0);
   }
@@ -154,7 +158,9 @@ std::vector<Row> main_rows(std::vector<Row> rows) {
 std::vector<TextLine> find_one_line(const Sheet &sheet, int32_t page_mode, const Writing &writing) {
   if (page_mode < kOneCharacter) {
     const double slope = find_direction(sheet.blobs(), false).slope;
-    if (const std::vector<Row> rows = main_rows(find_text(sheet, slope, kOneBlock, {writing.letters}, {}).rows); !rows.empty()) {
+    if (const std::vector<Row> rows =
+            main_rows(find_text(sheet, slope, kOneBlock, {writing.letters}, {}).rows);
+        !rows.empty()) {
       return shape_lines(rows, Warp(slope), writing.has_signs()).lines;
     }
   }
@@ -185,8 +191,10 @@ PageAnalysis analyse_page(const Scan &page, int32_t page_mode, const Writing &wr
   if (page_mode != kRawLineMode && sheet.ink().height <= layout::kTallestCrop) {
     sheet.add_margin();
   }
-  PageAnalysis analysis = is_line_mode(page_mode) ? layout::analyse_line(std::move(sheet), page_mode, writing)
-      : layout::analyse_blocks(std::move(sheet), page_mode, writing, quarter_turns == kFindTurns);
+  PageAnalysis analysis =
+      is_line_mode(page_mode)
+          ? layout::analyse_line(std::move(sheet), page_mode, writing)
+          : layout::analyse_blocks(std::move(sheet), page_mode, writing, quarter_turns == kFindTurns);
   for (TextLine &line : analysis.lines) {
     if (writing.letters == Writing::Letters::square && page_mode != kRawLineMode) {
       layout::fit_strip_to_ink(line);

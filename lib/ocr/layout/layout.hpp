@@ -32,6 +32,7 @@ struct PageAnalysis {
 // The result may borrow `page`. `page_mode` is Tesseract's, but not 0, 2 or 9. The page is first turned
 // anticlockwise `quarter_turns` times. Left to find that out, the analysis is sure of the lines' axis but
 // only guesses which side is up.
-PageAnalysis analyse_page(const Scan &page, int32_t page_mode, const Writing &writing = {}, int quarter_turns = kFindTurns);
+PageAnalysis analyse_page(const Scan &page, int32_t page_mode, const Writing &writing = {},
+                          int quarter_turns = kFindTurns);
 
 }  // namespace gpuimg

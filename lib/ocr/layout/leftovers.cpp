@@ -128,10 +128,10 @@ class Search {
       lines_.for_each(blob.box, [&](int i) {
         const TextLine &line = page_.lines[i];
         const double rise = line.baseline_at(x) - blob.box.centre_y();
-        const bool is_within = accounts_[i].has_signs ? rise >= -line.below && rise <= line.above
-                                                      : rise >= -line.descent && rise <= line.x_height + line.ascent;
-        if (is_within &&
-            blob.box.height() <= double{line.above + line.below} &&
+        const bool is_within = accounts_[i].has_signs
+                                   ? rise >= -line.below && rise <= line.above
+                                   : rise >= -line.descent && rise <= line.x_height + line.ascent;
+        if (is_within && blob.box.height() <= double{line.above + line.below} &&
             (account == nullptr || account->is_illegible)) {
           account = &accounts_[i];
         }

@@ -274,7 +274,8 @@ LineShapes shape_lines(const std::vector<Row> &rows, const Warp &warp, bool has_
     Rect ends = letters.front();
     ends.include(letters.back());
     // Feet among signs would tilt the line, so there it follows the page.
-    baselines.push_back(fit_baseline(letters, row.height, warp.slope_in(ends), has_signs ? 1 : Baseline::kTerms));
+    baselines.push_back(
+        fit_baseline(letters, row.height, warp.slope_in(ends), has_signs ? 1 : Baseline::kTerms));
     heights.push_back(measure(row, letters, baselines.back(), shapes));
   }
   const Proportions page = proportions_of(rows, heights);

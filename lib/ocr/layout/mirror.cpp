@@ -7,7 +7,8 @@ namespace gpuimg::layout {
 
 Bitmap Mirror::operator()(const Bitmap &page) const {
   Bitmap mirrored = Bitmap::white(page.width, page.height);
-  for_each_run(page, [&](int y, int left, int right) { set_black(mirrored, y, width_ - right, width_ - left); });
+  for_each_run(page,
+               [&](int y, int left, int right) { set_black(mirrored, y, width_ - right, width_ - left); });
   return mirrored;
 }
 
@@ -22,7 +23,8 @@ TextLine Mirror::operator()(TextLine line) const {
   for (Box &mark : line.marks) {
     mark = box_of((*this)(rect_of(mark)));
   }
-  std::stable_sort(line.marks.begin(), line.marks.end(), [](const Box &a, const Box &b) { return a.left < b.left; });
+  std::stable_sort(line.marks.begin(), line.marks.end(),
+                   [](const Box &a, const Box &b) { return a.left < b.left; });
   return line;
 }
 

@@ -140,8 +140,9 @@ class RowGatherer {
           (box.centre_y() - spans_[i].fragment->band_at(box.centre_x()).middle()) / row.height;
       // Accents stand farther above a line than anything hangs below it.
       const double distance = std::abs(offset + kAccentRise);
-      if (row.letters > letters && distance < (page_.has_signs ? kFarthestSign : kFarthestMark) && distance < least_offset &&
-          box.height() < kOtherSize * row.height && -row.box.x_overlap(box) <= kPunctuationGap * row.height) {
+      if (row.letters > letters && distance < (page_.has_signs ? kFarthestSign : kFarthestMark) &&
+          distance < least_offset && box.height() < kOtherSize * row.height &&
+          -row.box.x_overlap(box) <= kPunctuationGap * row.height) {
         least_offset = distance;
         best = &spans_[i];
       }
@@ -201,7 +202,8 @@ class RowGatherer {
         const bool is_close = row.box.left - host.box.right < kPunctuationGap * row.height;
         if (before < static_cast<int>(i) && row.letters > 0 && host.letters > 0 &&
             higher < (is_close ? kOtherSize : kLikeSize) * lower &&
-            std::abs(host.middle - row.middle) < (is_close ? kSameLevel : kSameLevel / 2) * (page_.has_signs ? kLessLevelWithSigns : 1) * higher) {
+            std::abs(host.middle - row.middle) < (is_close ? kSameLevel : kSameLevel / 2) *
+                                                     (page_.has_signs ? kLessLevelWithSigns : 1) * higher) {
           absorb(host, row);
           hosts[i] = hosts[before];
         }

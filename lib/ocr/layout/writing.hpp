@@ -19,7 +19,9 @@ struct Writing {
   bool is_vertical = false;  // the network reads a column that lies on its side, with its top to the left
 
   // Above and below the letters, in marks of their own.
-  [[nodiscard]] bool has_signs() const { return letters != Letters::alphabetic && letters != Letters::square; }
+  [[nodiscard]] bool has_signs() const {
+    return letters != Letters::alphabetic && letters != Letters::square;
+  }
   bool operator==(const Writing &) const = default;
 };
 

@@ -23,7 +23,8 @@ void drop_unlisted(Word &word) {
 
 void keep_to_lists(ReadLine &line) {
   std::vector<Word> &words = line.reading.words;
-  if (std::none_of(words.begin(), words.end(), [](const Word &word) { return word.language->alphabet().has_lists(); })) {
+  if (std::none_of(words.begin(), words.end(),
+                   [](const Word &word) { return word.language->alphabet().has_lists(); })) {
     return;
   }
   const std::vector<Box> boxes = word_boxes(line);
@@ -40,7 +41,8 @@ void keep_to_lists(ReadLine &line) {
       continue;
     }
     const bool is_apart = static_cast<double>(boxes[i].left - reached) > kWideGap * line.place.x_height;
-    word.follows_space = std::exchange(has_space, false) && (is_apart || word.language->alphabet().allows(" "));
+    word.follows_space =
+        std::exchange(has_space, false) && (is_apart || word.language->alphabet().allows(" "));
     reached = boxes[i].left + boxes[i].width;
     kept.push_back(std::move(word));
   }

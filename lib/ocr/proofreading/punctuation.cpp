@@ -112,8 +112,8 @@ void mend_bullet(ReadLine &read, const Scan &page) {
   const Box &mark = read.place.marks.front();
   if (x_of_step(read.strip, words[0].first_step()) >= static_cast<double>(mark.left + 2 * mark.width)) {
     words[0].follows_space = true;
-    words.insert(words.begin(),
-                 {std::string(kBullet), std::vector<int32_t>(kBullet.size()), words[0].confidence, false, words[0].language});
+    words.insert(words.begin(), {std::string(kBullet), std::vector<int32_t>(kBullet.size()),
+                                 words[0].confidence, false, words[0].language});
   } else if (words.size() > 1 && words[0].first_step() == words[0].last_step() && words[1].follows_space) {
     words[0].replace(0, std::string::npos, kBullet);
   }

@@ -32,7 +32,8 @@ void drop_doubled_signs(Word &word) {
       word.replace(sign_end, at - sign_end, "");
       at = sign_end;
     } else if (next.code != kNonJoiner) {
-      sign = utf8proc_category(static_cast<utf8proc_int32_t>(next.code)) == UTF8PROC_CATEGORY_MN ? next.code : 0;
+      sign =
+          utf8proc_category(static_cast<utf8proc_int32_t>(next.code)) == UTF8PROC_CATEGORY_MN ? next.code : 0;
       sign_end = at;
     }
   }
@@ -41,14 +42,17 @@ void drop_doubled_signs(Word &word) {
 // Whether the word's leftmost mark stands upright on the baseline, by itself and about half as high as a
 // letter. A full stop is round, and the letter hamza is wider than high.
 bool ends_in_comma(const TextLine &line, const Box &word) {
-  const auto mark = std::find_if(line.marks.begin(), line.marks.end(), [&](const Box &each) { return each.left >= word.left; });
+  const auto mark = std::find_if(line.marks.begin(), line.marks.end(),
+                                 [&](const Box &each) { return each.left >= word.left; });
   if (mark == line.marks.end() || mark + 1 == line.marks.end()) {
     return false;
   }
   const layout::Rect box = layout::rect_of(*mark);
   const double size = line.x_height + line.ascent;
-  return box.height() >= kSlenderComma * box.width() && box.height() <= kTallestComma * size && box.height() >= kLowestComma * size &&
-         std::abs(box.bottom - line.baseline_at(box.left)) <= kOffBaseline * size && mark[1].left >= box.centre_x();
+  return box.height() >= kSlenderComma * box.width() && box.height() <= kTallestComma * size &&
+         box.height() >= kLowestComma * size &&
+         std::abs(box.bottom - line.baseline_at(box.left)) <= kOffBaseline * size &&
+         mark[1].left >= box.centre_x();
 }
 
 // The stock networks have no Arabic comma, and give one of a few other marks for it.

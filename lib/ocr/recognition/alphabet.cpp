@@ -80,7 +80,9 @@ bool Alphabet::is_dependent(int32_t character) const {
 bool Alphabet::allows(std::string_view text) const {
   while (has_lists() && !text.empty()) {
     const FirstCharacter first(text);
-    const auto is_in = [&](const std::u32string &list) { return list.find(first.code) != std::u32string::npos; };
+    const auto is_in = [&](const std::u32string &list) {
+      return list.find(first.code) != std::u32string::npos;
+    };
     if ((is_in(black_) || (!white_.empty() && !is_in(white_))) && !is_in(unblack_)) {
       return false;
     }

@@ -85,7 +85,8 @@ double usual_space(std::span<const ReadLine> lines) {
     const std::vector<Box> boxes = word_boxes(read);
     for (size_t i = 1; i < boxes.size(); ++i) {
       if (read.reading.words[i].follows_space) {
-        gaps.push_back(static_cast<double>(boxes[i].left - right_of(boxes[i - 1])) / std::max(read.place.x_height, 1.0F));
+        gaps.push_back(static_cast<double>(boxes[i].left - right_of(boxes[i - 1])) /
+                       std::max(read.place.x_height, 1.0F));
       }
     }
   }
@@ -112,8 +113,11 @@ void add_words(const ReadLine &read, const Affine &map, const Box &page, double 
     ink = united(ink, boxes[i]);
     const bool has_space = i == 0 ? !is_first_piece : words[i].follows_space;
     const int64_t gap = boxes[i].left - std::exchange(seen.right, right_of(boxes[i]));
-    seen.words.push_back({words[i].text, has_space ? spaces_in(gap, space * line.x_height) : 0, !writing.is_right_to_left});
-    element.children.push_back({.box = to_input(boxes[i], map, page), .confidence = words[i].confidence, .language = words[i].language->name()});
+    seen.words.push_back(
+        {words[i].text, has_space ? spaces_in(gap, space * line.x_height) : 0, !writing.is_right_to_left});
+    element.children.push_back({.box = to_input(boxes[i], map, page),
+                                .confidence = words[i].confidence,
+                                .language = words[i].language->name()});
     element.direction = writing.is_vertical ? TextDirection::top_to_bottom : element.direction;
   }
   const auto baseline_point = [&](int64_t column) {
@@ -167,9 +171,11 @@ TextElement finish_line(SeenLine seen, bool may_mix, bool is_right_to_left) {
 }
 
 TextElement finish_paragraph(std::vector<SeenLine> lines, bool page_reads_from_the_right) {
-  const bool may_mix = page_reads_from_the_right || std::any_of(lines.begin(), lines.end(), [](const SeenLine &line) {
-    return std::any_of(line.words.begin(), line.words.end(), [](const SeenWord &word) { return !word.has_brackets_by_shape; });
-  });
+  const bool may_mix =
+      page_reads_from_the_right || std::any_of(lines.begin(), lines.end(), [](const SeenLine &line) {
+        return std::any_of(line.words.begin(), line.words.end(),
+                           [](const SeenWord &word) { return !word.has_brackets_by_shape; });
+      });
   const bool is_right_to_left = may_mix && reads_from_the_right(lines, page_reads_from_the_right);
   TextElement paragraph;
   for (SeenLine &line : lines) {
@@ -219,18 +225,21 @@ std::vector<Box> word_boxes(const ReadLine &read) {
   double from = -HUGE_VAL;
   for (size_t i = 0; i < words.size(); ++i) {
     const double to = i + 1 == words.size() ? HUGE_VAL : parting(read, i + 1);
-    boxes.push_back(box_between(read.place, std::exchange(from, to), to, room_of(read.place, read.strip, words[i])));
+    boxes.push_back(
+        box_between(read.place, std::exchange(from, to), to, room_of(read.place, read.strip, words[i])));
   }
   return boxes;
 }
 
-TextElement compose_page(std::span<const ReadLine> lines, const Affine &sheet_to_page, const Box &page, const TextStyle &style) {
+TextElement compose_page(std::span<const ReadLine> lines, const Affine &sheet_to_page, const Box &page,
+                         const TextStyle &style) {
   const double space = style.keeps_wide_spaces ? usual_space(lines) : 0;
   TextElement text{.box = page};
   std::vector<SeenLine> paragraph;
   const auto end_paragraph = [&] {
     if (!paragraph.empty()) {
-      text.children.back().children.push_back(finish_paragraph(std::exchange(paragraph, {}), style.is_right_to_left));
+      text.children.back().children.push_back(
+          finish_paragraph(std::exchange(paragraph, {}), style.is_right_to_left));
     }
   };
   // Of a block, a paragraph and a line: whether the next words start one. A wordless line passes that on.

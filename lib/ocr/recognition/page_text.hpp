@@ -25,6 +25,7 @@ struct TextStyle {
 
 // The page's blocks, paragraphs, lines and words, in the pixels of `page`, which is the page as it was given.
 // Lines without words are left out.
-TextElement compose_page(std::span<const ReadLine> lines, const Affine &sheet_to_page, const Box &page, const TextStyle &style);
+TextElement compose_page(std::span<const ReadLine> lines, const Affine &sheet_to_page, const Box &page,
+                         const TextStyle &style);
 
 }  // namespace gpuimg

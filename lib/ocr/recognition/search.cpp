@@ -15,7 +15,8 @@ constexpr float kLeastProbability = 0.028F;  // of a step on a known word
 constexpr double kConfidenceLostANat = 35;
 
 constexpr float kDroppedCharacterCost = 5;
-// A character that the lists rule out gives way to one with this share of its probability, or else to nothing.
+// A character that the lists rule out gives way to one with this share of its probability, or else to
+// nothing.
 constexpr float kLeastSubstitute = 0.002F;
 constexpr size_t kBeamWidth = 12;
 constexpr int32_t kNone = Alphabet::kNone;
@@ -64,7 +65,8 @@ struct Offers {
         blank.probability += kLeastSubstitute * std::exchange(offer.probability, -1.0F);
       }
     }
-    std::stable_partition(labels.begin(), labels.end(), [](const Offer &offer) { return offer.probability >= 0; });
+    std::stable_partition(labels.begin(), labels.end(),
+                          [](const Offer &offer) { return offer.probability >= 0; });
     return std::max(blank.probability, labels[0].probability);
   }
 
@@ -128,7 +130,11 @@ struct Link {
 class Search {
  public:
   Search(const Language &language, bool keeps_to_lists)
-      : language_(language), alphabet_(language.alphabet()), lexicon_(language.lexicon()), blank_(language.network()->blank), keeps_to_lists_(keeps_to_lists) {
+      : language_(language),
+        alphabet_(language.alphabet()),
+        lexicon_(language.lexicon()),
+        blank_(language.network()->blank),
+        keeps_to_lists_(keeps_to_lists) {
     paths_ = {{.state = {.label = blank_}}, {.state = {.label = blank_, .is_known = true}}};
   }
 
@@ -212,14 +218,15 @@ class Search {
     if (prefix.can_go_on) {
       go_on(path, label, duty, cost);
     }
-    if (prefix.character == kNone ||
-        (keeps_to_lists_ && prefix.character != Alphabet::kSpace && !alphabet_.allows(alphabet_.text(prefix.character)))) {
+    if (prefix.character == kNone || (keeps_to_lists_ && prefix.character != Alphabet::kSpace &&
+                                      !alphabet_.allows(alphabet_.text(prefix.character)))) {
       return;
     }
     const State before = std::exchange(path.state, {.label = label, .duty = duty});
     const bool starts_word =
         before.is_known ? before.place == Lexicon::Place() : is_unspaced_break(path, prefix.character);
-    links_.push_back({path.last, prefix.character, time_, std::exchange(path.worst, 0.0F), starts_word, before.is_known, path.cost});
+    links_.push_back({path.last, prefix.character, time_, std::exchange(path.worst, 0.0F), starts_word,
+                      before.is_known, path.cost});
     path.last = static_cast<int32_t>(links_.size() - 1);
     if (before.is_known) {
       add_to_known_word(path, before, prefix.character, cost);
@@ -343,7 +350,8 @@ class Search {
       if (!words.empty()) {
         Word &word = words.back();
         word.confidence = std::min(word.confidence, std::max(100 - lost_a_nat * next.worst_before, 0.0));
-        word.cost += next.cost_before - link.cost_before - kStepCost * static_cast<float>(next.step - link.step);
+        word.cost +=
+            next.cost_before - link.cost_before - kStepCost * static_cast<float>(next.step - link.step);
       }
     }
     return words;
@@ -369,7 +377,8 @@ void read_within_lists(std::span<const Step> steps, int32_t first_step, Word &wo
   Word listed = again.words.front();
   std::for_each(again.words.begin() + 1, again.words.end(), [&](const Word &next) { listed.append(next); });
   // A few lookalikes among the letters of a word, such as the l and o of "close", are no number.
-  if (listed.text.find_first_of(word.text) == std::string::npos && 2 * length_of(listed.text) < length_of(word.text)) {
+  if (listed.text.find_first_of(word.text) == std::string::npos &&
+      2 * length_of(listed.text) < length_of(word.text)) {
     return;
   }
   word.text = listed.text;
@@ -388,9 +397,10 @@ LineReading search_line(const Language &language, std::span<const Step> steps) {
   int32_t first = 0;
   for (size_t i = 0; i < words.size() && language.alphabet().has_lists(); ++i) {
     // A character shows at its last label, which the next word's first may follow at once.
-    const int32_t end = i + 1 == words.size()         ? static_cast<int32_t>(steps.size())
-                        : words[i + 1].follows_space ? (words[i].last_step() + words[i + 1].first_step() + 1) / 2
-                                                     : words[i].last_step() + 1;
+    const int32_t end = i + 1 == words.size() ? static_cast<int32_t>(steps.size())
+                        : words[i + 1].follows_space
+                            ? (words[i].last_step() + words[i + 1].first_step() + 1) / 2
+                            : words[i].last_step() + 1;
     if (!language.alphabet().allows(words[i].text)) {
       read_within_lists(steps.subspan(first, end - first), first, words[i]);
     }

@@ -11,7 +11,7 @@ struct Word {
   bool follows_space = false;
   const Language *language = nullptr;
   bool is_known = false;  // to that language
-  float cost = 0;  // of its path, in nats, above that of a word that is known and certain
+  float cost = 0;         // of its path, in nats, above that of a word that is known and certain
   // Where the lists of characters have changed the text, `confidence` is still that of what was printed, by
   // which the page is judged. This is that of the text.
   double listed_confidence = 100;
@@ -43,8 +43,8 @@ struct LineReading {
 };
 
 // The cheapest path through a line's steps, where words that the language knows cost less than others.
-// A word that the lists of characters rule out is read again within them. If that gives nothing it stays as it
-// was printed, until keep_to_lists().
+// A word that the lists of characters rule out is read again within them. If that gives nothing it stays as
+// it was printed, until keep_to_lists().
 LineReading search_line(const Language &language, std::span<const Step> steps);
 
 }  // namespace gpuimg

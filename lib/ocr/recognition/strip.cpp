@@ -42,7 +42,8 @@ double x_of_step(const Strip &strip, double step) {
 
 void move_steps(std::span<int32_t> steps, const Strip &from, const Strip &to) {
   for (int32_t &step : steps) {
-    step = static_cast<int32_t>(std::lround((x_of_step(from, step) - to.left) / (x_of_step(to, 1) - to.left)));
+    step =
+        static_cast<int32_t>(std::lround((x_of_step(from, step) - to.left) / (x_of_step(to, 1) - to.left)));
   }
 }
 

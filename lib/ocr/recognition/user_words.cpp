@@ -18,7 +18,8 @@ constexpr uint8_t kLetter = kSmall | kCapital | kCaseless;
 constexpr size_t kLongestCharacter = 30;  // bytes
 
 uint8_t class_of(std::string_view text) {
-  const utf8proc_category_t kind = utf8proc_category(static_cast<utf8proc_int32_t>(FirstCharacter(text).code));
+  const utf8proc_category_t kind =
+      utf8proc_category(static_cast<utf8proc_int32_t>(FirstCharacter(text).code));
   return kind == UTF8PROC_CATEGORY_LL                                   ? kSmall
          : kind == UTF8PROC_CATEGORY_LU                                 ? kCapital
          : kind >= UTF8PROC_CATEGORY_LT && kind <= UTF8PROC_CATEGORY_ME ? kCaseless
@@ -30,7 +31,8 @@ uint8_t class_of(std::string_view text) {
 // 0 if the letter after the backslash names none.
 int32_t classes_named(char letter) {
   constexpr std::string_view kNames = "cdnpaA";
-  constexpr std::array<int32_t, 6> kClasses{kLetter, kDigit, kLetter | kDigit, kPunctuation, kSmall, kCapital};
+  constexpr std::array<int32_t, 6> kClasses{kLetter,      kDigit, kLetter | kDigit,
+                                            kPunctuation, kSmall, kCapital};
   const size_t at = kNames.find(letter);
   return at == std::string_view::npos ? 0 : kClasses.at(at);
 }
@@ -86,7 +88,8 @@ std::vector<UserWords::Edge> UserWords::parse(std::string_view entry, bool is_pa
 void UserWords::add(std::string_view entry, bool is_pattern, const Spellings &spellings) {
   std::vector<Edge> edges = parse(entry, is_pattern, spellings);
   // The network reads from left to right.
-  if (const std::u32string text = decode_utf8(entry); std::any_of(text.begin(), text.end(), runs_right_to_left)) {
+  if (const std::u32string text = decode_utf8(entry);
+      std::any_of(text.begin(), text.end(), runs_right_to_left)) {
     std::reverse(edges.begin(), edges.end());
   }
   int32_t node = 0;

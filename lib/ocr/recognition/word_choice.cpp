@@ -12,7 +12,7 @@ namespace gpuimg {
 namespace {
 
 constexpr double kSureInAnyLanguage = 85;  // confidence
-constexpr double kSamePlace = 1;  // x-heights between two partings
+constexpr double kSamePlace = 1;           // x-heights between two partings
 // In nats.
 constexpr double kChangeOfLanguage = 0.8;
 constexpr double kMissingCharacter = 0.7;

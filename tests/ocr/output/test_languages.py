@@ -1,0 +1,223 @@
+"""Scripts, mixtures of languages and variables in the fast engine, and the orientation of any script."""
+
+import difflib
+import json
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from pages import PROGRAMS, TEXT, ocr, run, typeset
+from PIL import Image, ImageDraw
+from scripts import LINES, draw, draw_vertical, font_for, installed, saved
+
+COMMAND = PROGRAMS / "gpuimg-tesseract"
+
+
+def read(folder, image, language, *flags):
+    return ocr(saved(image, folder), "-l", language, "--engine", "fast", *flags).stdout.decode()
+
+
+def lines_of(text):
+    return [line for line in text.splitlines() if line]
+
+
+def likeness(lines, text):
+    return difflib.SequenceMatcher(None, "\n".join(lines), "\n".join(lines_of(text)), autojunk=False).ratio()
+
+
+def setting(*variables):
+    return [word for variable in variables for word in ("-c", variable)]
+
+
+@pytest.mark.parametrize("language", ["ara", "heb", "hin", "tha", "kor"])
+@pytest.mark.parametrize("degrees", [0, 90, 180])
+def test_script_is_read_in_logical_order_any_way_up(tmp_path, language, degrees):
+    image = draw(language, LINES[language]).rotate(degrees, expand=True)
+    text = read(tmp_path, image, language)
+    assert likeness(LINES[language], text) >= 0.97, text
+    assert re.findall(r"\d+", text) == re.findall(r"\d+", " ".join(LINES[language]))
+
+
+@pytest.mark.parametrize("language", ["ara", "heb", "eng+heb"])
+def test_columns_are_read_from_the_right(tmp_path, language):
+    lines = LINES[language[-3:]]
+    first, second = lines * 2, lines[::-1] * 2
+    text = read(tmp_path, draw(language[-3:], first, second, width=800), language)
+    assert likeness(first + second, text) >= 0.97, text
+
+
+@pytest.mark.parametrize(
+    ("language", "line"),
+    [
+        ("heb+eng", "המחשב החדש (דגם 250) עובד עם Windows 10 בלבד"),
+        ("heb+eng", "קראנו את הספר (the old man) בבית הספר"),
+        ("ara+eng", "قرأت كتاب the old man في المدرسة الجديدة"),
+        ("ara", "وصل القطار، ثم نزل الركاب في عام 1962."),
+        ("eng+heb", "They said שלום עליכם and went home"),
+        ("eng+rus", "The word библиотека means a library here"),
+        ("eng+rus", "Он сказал good morning и вышел из дома"),
+        ("eng+deu", "The word für and the name Müller are German"),
+    ],
+)
+def test_line_may_mix_scripts_and_directions(tmp_path, language, line):
+    image = draw(language, [line], width=1400)
+    assert read(tmp_path, image, language) == line + "\n"
+    assert read(tmp_path, image, language, "--psm", "7") == line + "\n"
+
+
+def test_each_word_names_its_language(tmp_path):
+    image = draw("eng+rus", ["The word библиотека means a library", "and the word книга means a book"])
+    page = ElementTree.fromstring(read(tmp_path, image, "rus+eng", "--format", "hocr"))
+    languages = {
+        word.text: word.get("lang", paragraph.get("lang"))
+        for paragraph in page.iterfind(".//*[@class='ocr_par']")
+        for word in paragraph.iterfind(".//*[@class='ocrx_word']")
+    }
+    assert {word for word, language in languages.items() if language == "rus"} == {"библиотека", "книга"}
+
+
+def test_only_doubtful_lines_go_to_the_other_language(tmp_path):
+    image = draw("eng+deu", ["The boat left the town in the morning"] * 24)
+    read(tmp_path, image, "deu+eng", "--report", tmp_path / "report.json")
+    assert json.loads((tmp_path / "report.json").read_text())["lines"] <= 24 + 6
+
+
+@pytest.mark.parametrize("language", ["ara", "heb"])
+def test_right_to_left_words_keep_their_order_and_boxes_in_every_format(tmp_path, language):
+    formats = ["--format", "txt,hocr,alto,pdf", "-o", tmp_path / "out"]
+    read(tmp_path, draw(language, LINES[language]), language, *formats)
+    lines = lines_of((tmp_path / "out.txt").read_text())
+    hocr = ElementTree.parse(tmp_path / "out.hocr")
+    assert {each.get("dir") for each in hocr.iterfind(".//*[@class='ocr_par']")} == {"rtl"}
+    assert [each.text for each in hocr.iterfind(".//*[@class='ocrx_word']")] == " ".join(lines).split()
+    alto = ElementTree.parse(tmp_path / "out.xml").findall(".//{*}TextLine")
+    for line, element in zip(lines, alto, strict=True):
+        words = element.findall("{*}String")
+        assert [word.get("CONTENT") for word in words] == line.split()
+        lefts = [float(word.get("HPOS")) for word in words]
+        assert lefts == sorted(lefts, reverse=True)
+    shown = re.sub("[\u202a-\u202c\f]", "", run("pdftotext", tmp_path / "out.pdf", "-").stdout.decode())
+    assert [line.replace(" ", "") for line in lines_of(shown)] == [line.replace(" ", "") for line in lines]
+
+
+@pytest.mark.parametrize("flags", [["jpn"], ["jpn_vert"], ["jpn_vert", "--psm", "5"]])
+def test_vertical_columns_are_read_from_the_right(tmp_path, flags):
+    text = read(tmp_path, draw_vertical(LINES["jpn"]), *flags)
+    assert likeness(LINES["jpn"], text.replace(" ", "")) >= 0.9, text
+
+
+def test_white_list_turns_lookalikes_into_its_characters_and_drops_words(tmp_path):
+    image = draw("eng", ["Meter 4O7 shows 385 today"])
+    assert read(tmp_path, image, "eng", *setting("tessedit_char_whitelist=0123456789")) == "407 385\n"
+    image = draw("eng", ["4711 2025"])
+    assert read(tmp_path, image, "eng", *setting("tessedit_char_whitelist=0123456789")) == "47112025\n"
+    assert read(tmp_path, image, "eng", *setting("tessedit_char_whitelist=0123456789 ")) == "4711 2025\n"
+    assert read(tmp_path, image, "eng", *setting("tessedit_char_whitelist=猫")) == ""
+
+
+def test_black_list_holds_for_mended_marks_and_every_language(tmp_path):
+    image = draw("eng+rus", ["Он сказал good morning -12.50 и вышел"], width=1200)
+    text = read(tmp_path, image, "eng+rus", *setting("tessedit_char_blacklist=.-gз"))
+    assert "mornin" in text and "вышел" in text and not set(text) & set(".-gз")
+    flags = setting("tessedit_char_blacklist=.-gз", "tessedit_char_unblacklist=g")
+    assert "good morning" in read(tmp_path, image, "eng+rus", *flags)
+
+
+def test_wide_spaces_are_kept_when_asked_for(tmp_path):
+    image = draw("eng", ["green tea with milk" + " " * 12 + "12.50"] * 2)
+    assert lines_of(read(tmp_path, image, "eng"))[0] == "green tea with milk 12.50"
+    kept = lines_of(read(tmp_path, image, "eng", *setting("preserve_interword_spaces=1")))[0]
+    assert re.fullmatch(r"green tea with milk {8,16}12\.50", kept)
+
+
+def test_user_words_patterns_and_switches_change_which_words_are_known(tmp_path):
+    image = draw("eng", ["harbour zlorpanik QX47-KD"])
+
+    def confidences(*variables):
+        rows = lines_of(read(tmp_path, image, "eng", "--format", "tsv", *setting(*variables)))[-3:]
+        return [float(row.split("\t")[10]) for row in rows]
+
+    (tmp_path / "words").write_text("zlorpanik\n猫\n")
+    (tmp_path / "patterns").write_text("\\A\\A\\d\\*-\\c\\*\n")
+    plain = confidences()
+    with_words = confidences(f"user_words_file={tmp_path / 'words'}")
+    with_patterns = confidences(f"user_patterns_file={tmp_path / 'patterns'}")
+    assert with_words[1] > plain[1] + 1 and with_words[2] < plain[2] + 1
+    assert with_patterns[2] > plain[2] + 1 and with_patterns[1] < plain[1] + 1
+    without = confidences("load_system_dawg=0")
+    assert without[1] > plain[1] + 1 and abs(without[0] - plain[0]) < 1
+    failed = ocr(tmp_path / "in.png", *setting(f"user_words_file={tmp_path / 'absent'}"), status=1)
+    assert b"absent" in failed.stderr
+
+
+def test_every_variable_may_be_set_to_its_default(tmp_path):
+    rows = [row.split("\t") for row in run("tesseract", "--print-parameters").stdout.decode().split("\n")[1:]]
+    defaults = {row[0]: row[1] for row in rows if len(row) == 3}
+    del defaults["tessedit_pageseg_mode"]
+    assert len(defaults) > 500
+    flags = setting(*(f"{name}={value}" for name, value in defaults.items()))
+    assert read(tmp_path, typeset().image, "eng", *flags) == TEXT + "\n"
+
+
+@pytest.mark.parametrize("variable", ["hocr_char_boxes=1", "hocr_font_info=1", "lstm_choice_mode=2"])
+def test_variables_for_what_the_hocr_lacks_are_refused(tmp_path, variable):
+    assert b"cannot be set" in ocr(saved(typeset().image, tmp_path), "-c", variable, status=1).stderr
+
+
+@pytest.mark.parametrize("mode", ["1", "11", "12"])
+def test_modes_with_orientation_and_sparse_text(tmp_path, mode):
+    image = Image.new("L", (1400, 900), 255)
+    labels = {"Main valve": (100, 100), "Second pump": (900, 380), "Water outlet": (300, 750)}
+    for label, place in labels.items():
+        ImageDraw.Draw(image).text(place, label, fill=0, font=font_for("eng"))
+    assert lines_of(read(tmp_path, image.rotate(180), "eng", "--psm", mode)) == list(labels)
+    assert read(tmp_path, typeset().image, "eng", "--psm", mode).count("\n\n") == (0 if mode == "1" else 2)
+
+
+def test_closing_line_says_why_the_slow_engine_ran(tmp_path):
+    page = saved(typeset().image, tmp_path)
+    assert b"because only Tesseract has the variable textord_heavy_nr" in ocr(page, "-c", "textord_heavy_nr=1").stderr
+    assert b"tesseract" not in ocr(page).stderr
+
+
+def orientation(folder, image, languages):
+    """With only these languages installed."""
+    if not set(languages) <= set(installed()):
+        pytest.skip(f"one of {languages} is not installed")
+    source = Path(run("tesseract", "--list-langs").stdout.decode().split('"')[1])
+    for language in languages:
+        (folder / f"{language}.traineddata").symlink_to(source / f"{language}.traineddata")
+    told = run(COMMAND, saved(image, folder), "-", "-l", "osd", "--psm", "0", "--tessdata-dir", folder).stdout
+    fields = dict(line.split(": ") for line in told.decode().splitlines())
+    return int(fields["Rotate"]), float(fields["Orientation confidence"]), fields["Script"]
+
+
+@pytest.mark.parametrize(
+    ("language", "degrees", "languages", "script"),
+    [
+        ("hin", 0, ["eng", "osd"], "Devanagari"),
+        ("hin", 90, ["osd"], "Devanagari"),
+        ("ara", 180, ["eng", "ara", "hin"], "Arabic"),
+        ("heb", 270, ["heb"], "Hebrew"),
+    ],
+)
+def test_orientation_is_found_in_any_script(tmp_path, language, degrees, languages, script):
+    image = draw(language, LINES[language] * 3).rotate(degrees, expand=True)
+    turn, confidence, found = orientation(tmp_path, image, languages)
+    assert (turn, found) == (degrees, script) and confidence >= 14
+
+
+def test_vertical_page_is_upright(tmp_path):
+    assert orientation(tmp_path, draw_vertical(LINES["jpn"]), ["jpn", "jpn_vert"])[::2] == (0, "Japanese")
+
+
+def test_orientation_of_an_unknown_script_has_no_confidence(tmp_path):
+    assert orientation(tmp_path, draw("hin", LINES["hin"] * 3), ["eng"]) == (0, 0, "Unknown")
+
+
+@pytest.mark.parametrize("dpi", ["0", "1", "30", "299.9", "9600", "-5"])
+def test_any_resolution_is_taken(tmp_path, dpi):
+    run(COMMAND, saved(typeset().image, tmp_path), tmp_path / "out", "--dpi", dpi, "txt", "pdf")
+    assert (tmp_path / "out.txt").read_text() == TEXT + "\n"
+    assert run("pdftotext", tmp_path / "out.pdf", "-").stdout.decode().split() == TEXT.split()
