@@ -56,6 +56,12 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return parts;
 }
 
+double number_in(const Report &report, const char *key) {
+  double value = 0;
+  gpuimg_report_number(report, key, &value);
+  return value;
+}
+
 bool is_sure(const std::optional<Orientation> &found) {
   return found && found->is_legible;
 }
@@ -128,8 +134,10 @@ std::optional<Orientation> OrientationSearch::read(int64_t page, const std::stri
   if (language == first_) {
     report.check(status);
   }
-  return gpuimg_document_count(result, GPUIMG_LEVEL_WORD) > 0 ? std::optional(orientation_of(result))
-                                                              : std::nullopt;
+  if (gpuimg_document_count(result, GPUIMG_LEVEL_WORD) > 0) {
+    return orientation_of(result);
+  }
+  return number_in(report, "unread_lines") > 0 ? std::optional(Orientation()) : std::nullopt;
 }
 
 std::optional<Orientation> OrientationSearch::detect(int64_t page) const {
@@ -147,18 +155,13 @@ std::optional<Orientation> OrientationSearch::detect(int64_t page) const {
   if (first_.empty()) {
     report.check(status);
   }
-  const auto number = [&](const char *key) {
-    double value = 0;
-    gpuimg_report_number(report, key, &value);
-    return value;
-  };
-  if (status != GPUIMG_OK || number("orientation_confidence") <= 0) {
+  if (status != GPUIMG_OK || number_in(report, "orientation_confidence") <= 0) {
     return std::nullopt;
   }
-  return Orientation{.quarter_turns = static_cast<int>(number("orientation")) / 90,
-                     .confidence = number("orientation_confidence"),
+  return Orientation{.quarter_turns = static_cast<int>(number_in(report, "orientation")) / 90,
+                     .confidence = number_in(report, "orientation_confidence"),
                      .script = gpuimg_report_text(report, "script"),
-                     .script_confidence = number("script_confidence")};
+                     .script_confidence = number_in(report, "script_confidence")};
 }
 
 std::optional<Orientation> OrientationSearch::find_turn(int64_t page) const {

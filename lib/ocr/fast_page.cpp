@@ -66,7 +66,7 @@ Legibility estimate_legibility(const std::vector<ReadLine> &lines) {
            static_cast<decltype(value)>(std::max<int64_t>(read, 1));
   };
   return {scaled(sample.text), scaled(sample.text_in_long_lines), scaled(sample.sure_text),
-          scaled(sample.score)};
+          scaled(sample.score), sample.sureness};
 }
 
 int64_t bytes_of(const std::unique_ptr<Attempt> &attempt) {
@@ -212,9 +212,8 @@ class FastPage : public PageWork {
   [[nodiscard]] bool should_try_another_turn() const {
     const Legibility &best = best_->legibility;
     const bool has_level_lines = first_turns_ % 2 == 0 && 2 * best.text_in_long_lines > best.text;
-    // Networks are less sure of scripts with many signs, even the right way up.
-    const int64_t least_share = best_->writing.has_signs() ? 3 : 2;
-    return least_share * best.sure_text < best.text && best_->blobs() <= kMostBlobsALetter * best.text &&
+    const bool reads_badly = best_->writing.has_signs() ? best.sureness < kSurenessWithSigns && 3 * best.sure_text < 2 * best.text : 2 * best.sure_text < best.text;
+    return reads_badly && best_->blobs() <= kMostBlobsALetter * best.text &&
            turns_tried_ < (has_level_lines ? 1 : kOtherTurns.size());
   }
 

@@ -5,6 +5,7 @@
 #include "core/utf8.hpp"
 #include "ocr/layout/boxes.hpp"
 #include "ocr/layout/rect_grid.hpp"
+#include "ocr/line_account.hpp"
 #include "ocr/line_order.hpp"
 #include "ocr/proofreading/legibility.hpp"
 #include "ocr/recognition/strip.hpp"
@@ -18,15 +19,9 @@ using layout::Rect;
 
 // Confidences. The less there is of a line, the likelier a stain reads as it by chance.
 constexpr double kSureLine = 72;
-constexpr double kSureShortLine = 85;
 constexpr double kSureLoneMark = 88;
-constexpr double kDoubtfulWord = 60;
 constexpr double kSurerWordBy = 15;
-constexpr double kIllegible = 55;
 constexpr double kGuesswork = 40;  // such a line is given, but counts as unread
-constexpr int64_t kShortLine = 4;  // letters
-constexpr double kSmallPrint = 9;  // x-height in pixels, at which a point blurs into its digits
-constexpr double kSurenessOfPoorPrint = 0.62;
 
 // What a new reading must score over the words that it replaces, as a factor and in letters.
 constexpr double kBetterBy = 1.2;
@@ -34,96 +29,6 @@ constexpr double kBetterByLetters = 0.3;
 constexpr size_t kMarksOfAWord = 5;
 constexpr int64_t kMostMarksACharacter = 3;
 constexpr double kSurenessOfLetters = 0.5;
-
-// Mostly digits, or what they may be misread as.
-bool may_be_number(const Word &word) {
-  const auto digits = std::count_if(word.text.begin(), word.text.end(), is_digit);
-  return digits > 0 && 2 * digits >= letters_in(word.text);
-}
-
-// Between spaces, unlike a Chinese word.
-bool stands_alone(const std::vector<Word> &words, size_t i) {
-  return (i == 0 || words[i].follows_space) && (i + 1 == words.size() || words[i + 1].follows_space);
-}
-
-layout::Stretch stretch_of(const ReadLine &line, size_t word) {
-  return {word > 0 ? parting(line, word) : -HUGE_VAL,
-          word + 1 == line.reading.words.size() ? HUGE_VAL : parting(line, word + 1)};
-}
-
-std::vector<layout::Stretch> doubtful_numbers(const ReadLine &line, const std::vector<Rect> &combs) {
-  const std::vector<Word> &words = line.reading.words;
-  std::vector<layout::Stretch> found;
-  const Rect ink = layout::ink_box(line.place);
-  for (const Rect &comb : combs) {
-    if (comb.meets(ink)) {
-      found.push_back({static_cast<double>(comb.left), static_cast<double>(comb.right)});
-    }
-  }
-  for (size_t i = 0, count = found.empty() && line.place.x_height <= kSmallPrint ? words.size() : 0;
-       i < count; ++i) {
-    if (stands_alone(words, i) && words[i].confidence < kSureShortLine && may_be_number(words[i])) {
-      found.push_back(stretch_of(line, i));
-    }
-  }
-  return found;
-}
-
-// In a word with quotes, the doubt is mostly about their kind.
-bool is_worth_a_closer_look(std::string_view word) {
-  constexpr std::array<std::string_view, 4> kQuotes{"\"", "‘", "“", "”"};
-  return letters_in(word) >= 2 && std::none_of(kQuotes.begin(), kQuotes.end(), [&](std::string_view quote) {
-           return word.find(quote) != std::string_view::npos;
-         });
-}
-
-// Other than the numbers that are respaced.
-std::vector<layout::Stretch> doubtful_words(const ReadLine &line,
-                                            const std::vector<layout::Stretch> &numbers) {
-  const std::vector<Word> &words = line.reading.words;
-  std::vector<layout::Stretch> found;
-  for (size_t i = 0; i < words.size(); ++i) {
-    if (words[i].confidence < kDoubtfulWord && is_worth_a_closer_look(words[i].text) &&
-        stands_alone(words, i)) {
-      const layout::Stretch word = stretch_of(line, i);
-      if (std::none_of(numbers.begin(), numbers.end(), [&](const layout::Stretch &number) {
-            return number.left < word.right && word.left < number.right;
-          })) {
-        found.push_back(word);
-      }
-    }
-  }
-  return found;
-}
-
-layout::Account account_of(const ReadLine &line, const PageAnalysis &page, bool is_poor_page) {
-  const std::vector<Word> &words = line.reading.words;
-  layout::Account account{.has_text = !words.empty()};
-  const auto first = std::find_if(words.begin(), words.end(), is_real);
-  const auto last = std::find_if(words.rbegin(), words.rend(), is_real);
-  const double confidence = confidence_of(line.reading);
-  if (first != words.end() && confidence >= kIllegible) {
-    account.sure.left = x_of_step(line.strip, first->first_step()) - line.place.x_height;
-    account.sure.right = x_of_step(line.strip, last->last_step()) + line.place.x_height;
-  }
-  account.is_illegible = confidence < kIllegible;
-  account.is_doubtful = confidence < kSureShortLine;
-  account.is_poor_print = is_poor_page && account.is_illegible && length_of(line.reading) >= kLongLine &&
-                          (line.reading.sureness >= kSurenessOfPoorPrint || page.sheet.has_small_print());
-  const Writing writing = words.empty() ? Writing() : words.front().language->writing();
-  // Such a line's signs and joined letters would pass for all that the lenses look for.
-  account.has_signs = writing.has_signs() && length_of(line.reading) >= kShortLine &&
-                      line.reading.sureness >= kSurenessOfPoorPrint;
-  if (account.has_signs) {
-    account = {.has_text = true, .has_signs = true, .sure = {-HUGE_VAL, HUGE_VAL}};
-  } else if (!account.is_poor_print) {
-    account.doubtful_numbers = doubtful_numbers(line, page.combs);
-  }
-  if (!account.is_poor_print && writing.letters != Writing::Letters::joined) {
-    account.doubtful_words = doubtful_words(line, account.doubtful_numbers);
-  }
-  return account;
-}
 
 bool is_number(std::string_view text) {
   return std::all_of(text.begin(), text.end(), is_digit);
@@ -177,6 +82,11 @@ bool may_be_text(const ReadLine &line) {
   const int64_t length = length_of(line.reading);
   return line.place.marks.size() >= kMarksOfAWord && line.reading.sureness >= kSurenessOfLetters &&
          length >= kShortLine && kMostMarksACharacter * length >= marks;
+}
+
+bool is_guesswork(const LineReading &reading) {
+  return confidence_of(reading) < kGuesswork &&
+         !(reading.words.front().language->writing().has_signs() && reading.sureness >= kSurenessWithSigns);
 }
 
 // Without the part of a mark that reaches into the next line.
@@ -398,7 +308,7 @@ UnreadInk SecondAttempt::merge(std::vector<ReadLine> read, std::vector<ReadLine>
   for (const ReadLine &line : lines) {
     unread.all_marks += line.reading.words.empty() ? 0 : std::ssize(line.place.marks);
     if (line.place.marks.size() >= kMarksOfAWord && !line.reading.words.empty() &&
-        confidence_of(line.reading) < kGuesswork) {
+        is_guesswork(line.reading)) {
       unread.boxes.push_back(box_on_sheet(line));
       unread.marks += std::ssize(line.place.marks);
     }

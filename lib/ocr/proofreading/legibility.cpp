@@ -85,8 +85,10 @@ Legibility legibility_of(std::span<const ReadLine> lines) {
       total.score += score_of(word);
     }
     total.text += length;
+    total.sureness += line.reading.sureness * static_cast<double>(length);
     total.text_in_long_lines += length >= kLongLine ? length : 0;
   }
+  total.sureness /= static_cast<double>(std::max<int64_t>(total.text, 1));
   return total;
 }
 

@@ -7,6 +7,9 @@ namespace gpuimg {
 
 // Words that are right have a confidence of about 90, and those read upside down or from noise under 50.
 constexpr double kSureWord = 70;
+// A line with many signs has unsure words even if it was read well. Its sureness is then about 0.85, and under
+// 0.75 the wrong way up.
+constexpr double kSurenessWithSigns = 0.8;
 constexpr int64_t kLongLine = 20;
 
 struct Legibility {
@@ -14,6 +17,7 @@ struct Legibility {
   int64_t text_in_long_lines = 0;
   int64_t sure_text = 0;  // in words of high confidence
   double score = 0;       // grows with both the text and its confidence; about 1 for a sure letter
+  double sureness = 0;    // of the lines, by their lengths
 };
 
 Legibility legibility_of(std::span<const ReadLine> lines);

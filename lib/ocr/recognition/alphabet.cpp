@@ -29,7 +29,7 @@ std::string from_left_to_right(const std::string &text) {
 
 }  // namespace
 
-Alphabet::Alphabet(const traineddata::LanguageFile &file, const CharacterLists &lists)
+Alphabet::Alphabet(const traineddata::LanguageFile &file, const CharacterLists &lists, bool backwards)
     : white_(decode_utf8(lists.white.value_or(""))),
       black_(decode_utf8(lists.black.value_or(""))),
       unblack_(decode_utf8(lists.unblack.value_or(""))),
@@ -37,14 +37,14 @@ Alphabet::Alphabet(const traineddata::LanguageFile &file, const CharacterLists &
   is_label_allowed_.resize(first_labels_.size());
   for (int32_t index = 0; index < std::ssize(file.characters); ++index) {
     const traineddata::Character &character = file.characters[index];
-    texts_.push_back(from_left_to_right(character.text));
+    texts_.push_back(backwards ? character.text : from_left_to_right(character.text));
     unspaced_.push_back(is_unspaced_script(character.script) ? 1 : 0);
     has_unspaced_ = has_unspaced_ || unspaced_.back() != 0;
     if (character.labels.empty() || character.labels[0] >= std::ssize(first_labels_) ||
         is_placeholder(character.text)) {
       continue;
     }
-    add_spelling(character.labels, index);
+    add_spelling(backwards ? std::vector(character.labels.rbegin(), character.labels.rend()) : character.labels, index);
     if (index == kSpace || allows(character.text)) {
       for (const int label : character.labels) {
         is_label_allowed_.at(label) = 1;

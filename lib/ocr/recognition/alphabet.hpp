@@ -28,13 +28,14 @@ class Alphabet {
     bool can_go_on = false;
   };
 
-  Alphabet(const traineddata::LanguageFile &file, const CharacterLists &lists);
+  // `backwards` is for a search from the right end of a line.
+  Alphabet(const traineddata::LanguageFile &file, const CharacterLists &lists, bool backwards);
 
   // The prefix that `label` makes of another, or kNone.
   [[nodiscard]] int32_t extend(int32_t prefix, int32_t label) const;
   [[nodiscard]] const Prefix &prefix(int32_t index) const { return prefixes_[index]; }
 
-  // With its code points as they stand from left to right.
+  // With its code points in the order of the search.
   [[nodiscard]] const std::string &text(int32_t character) const { return texts_[character]; }
   // Whether it is a sign that belongs to the letter before it.
   [[nodiscard]] bool is_dependent(int32_t character) const;

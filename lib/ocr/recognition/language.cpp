@@ -116,8 +116,8 @@ Language::Language(const std::string &folder, const std::string &name, const Lan
     return;
   }
   companions_ = settings["tessedit_load_sublangs"];
-  const Alphabet &alphabet = alphabet_.emplace(file_, lists_of(settings, options.lists));
-  lexicon_.emplace(file_, options.words);
+  const Lexicon &lexicon = lexicon_.emplace(file_, options.words, writing_.is_right_to_left);
+  const Alphabet &alphabet = alphabet_.emplace(file_, lists_of(settings, options.lists), lexicon.runs_backwards());
   if (alphabet.has_lists()) {
     network_ = with_mask(*network_, alphabet);
   }

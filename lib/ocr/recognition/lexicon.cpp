@@ -1,5 +1,7 @@
 #include "ocr/recognition/lexicon.hpp"
 
+#include <algorithm>
+
 namespace gpuimg {
 namespace {
 
@@ -39,14 +41,28 @@ std::optional<Lexicon::Graph::Arrival> Lexicon::Graph::follow(int32_t node, int3
   return std::nullopt;
 }
 
-Lexicon::Lexicon(const traineddata::LanguageFile &file, const Sources &sources)
+Lexicon::Lexicon(const traineddata::LanguageFile &file, const Sources &sources, bool is_right_to_left)
     : characters_(file.characters),
+      runs_backwards_(is_right_to_left && !is_stored_reversed(file)),
       marks_(sources.uses_punctuation ? file.punctuation : traineddata::Dictionary(), characters_.size()),
       words_(sources.uses_words ? file.words : traineddata::Dictionary(), characters_.size()),
       numbers_(sources.uses_numbers ? file.numbers : traineddata::Dictionary(), characters_.size()),
-      user_words_(characters_, sources.user_words, sources.user_patterns),
+      user_words_(characters_, sources.user_words, sources.user_patterns, is_right_to_left && !runs_backwards_),
       has_words_(sources.uses_words && !file.words.empty()),
       marks_hold_words_(marks_.follow(0, kPattern).has_value()) {}
+
+// Then an exclamation mark comes before its word.
+bool Lexicon::is_stored_reversed(const traineddata::LanguageFile &file) {
+  const auto mark = std::find_if(file.characters.begin(), file.characters.end(),
+                                 [](const traineddata::Character &character) { return character.text == "!"; });
+  if (mark == file.characters.end()) {
+    return false;
+  }
+  const Graph marks(file.punctuation, file.characters.size());
+  const auto first = marks.follow(0, static_cast<int32_t>(mark - file.characters.begin()));
+  const auto word = first ? marks.follow(first->node, kPattern) : std::nullopt;
+  return word && word->can_end;
+}
 
 void Lexicon::add_body(Place place, Part part, int32_t character, Places &places) const {
   if (part == Part::user_word) {

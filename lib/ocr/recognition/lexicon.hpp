@@ -48,8 +48,11 @@ class Lexicon {
     [[nodiscard]] std::span<const Place> found() const { return {all.data(), count}; }
   };
 
-  Lexicon(const traineddata::LanguageFile &file, const Sources &sources);
+  Lexicon(const traineddata::LanguageFile &file, const Sources &sources, bool is_right_to_left);
 
+  // Whether its words run against the steps of a line. Tesseract's published files hold right-to-left words
+  // in logical order, and those that its tools make hold them reversed.
+  [[nodiscard]] bool runs_backwards() const { return runs_backwards_; }
   [[nodiscard]] bool has_words() const { return has_words_; }
 
   // Where `character`, which is no space, can lead from `place`.
@@ -72,9 +75,11 @@ class Lexicon {
     std::vector<std::optional<Arrival>> root_;
   };
 
+  static bool is_stored_reversed(const traineddata::LanguageFile &file);
   void add_body(Place place, Part part, int32_t character, Places &places) const;
 
   const std::vector<traineddata::Character> &characters_;
+  bool runs_backwards_;
   Graph marks_;
   Graph words_;
   Graph numbers_;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <utility>
 
+#include "core/utf8.hpp"
 #include "ocr/proofreading/legibility.hpp"
 
 namespace gpuimg {
@@ -323,6 +324,12 @@ class Search {
                              [&](const Path &a, const Path &b) { return rank(a) < rank(b); });
   }
 
+  // Thai has letters, not syllables, so what the lexicon lacks stays together.
+  [[nodiscard]] bool starts_word(const Link &link, const Word &before) const {
+    return link.starts_word && !alphabet_.is_dependent(link.character) &&
+           (!language_.writing().has_signs() || (before.is_known && length_of(before.text) > 1));
+  }
+
   // A word is as sure as its worst step, those of the space after it included. Without a dictionary no word
   // is known, and none is the less sure for it.
   [[nodiscard]] std::vector<Word> words_of(const Path &path) const {
@@ -339,7 +346,7 @@ class Search {
       const Link &link = links[i];
       const Link &next = links[i + 1];
       if (link.character != Alphabet::kSpace) {
-        if (words.empty() || follows_space || (link.starts_word && !alphabet_.is_dependent(link.character))) {
+        if (words.empty() || follows_space || starts_word(link, words.back())) {
           words.push_back({.confidence = 100, .follows_space = follows_space, .language = &language_});
         }
         words.back().text += alphabet_.text(link.character);
@@ -389,9 +396,7 @@ void read_within_lists(std::span<const Step> steps, int32_t first_step, Word &wo
   word.listed_confidence = listed.confidence;
 }
 
-}  // namespace
-
-LineReading search_line(const Language &language, std::span<const Step> steps) {
+LineReading search_forwards(const Language &language, std::span<const Step> steps) {
   LineReading reading = Search(language, false).run(steps);
   std::vector<Word> &words = reading.words;
   int32_t first = 0;
@@ -406,6 +411,33 @@ LineReading search_line(const Language &language, std::span<const Step> steps) {
     }
     first = end;
   }
+  return reading;
+}
+
+// From the order of a backward search to that on the page.
+void turn_round(std::vector<Word> &words, int32_t last_step) {
+  std::reverse(words.begin(), words.end());
+  bool has_space = false;
+  for (Word &word : words) {
+    std::swap(has_space, word.follows_space);
+    const std::u32string codes = decode_utf8(word.text);
+    word.text = encode_utf8(std::u32string(codes.rbegin(), codes.rend()));
+    std::reverse(word.steps.begin(), word.steps.end());
+    for (int32_t &step : word.steps) {
+      step = last_step - step;
+    }
+    word.steps.resize(word.text.size(), word.steps.back());  // a byte that is no UTF-8 has grown
+  }
+}
+
+}  // namespace
+
+LineReading search_line(const Language &language, std::span<const Step> steps) {
+  if (!language.lexicon().runs_backwards()) {
+    return search_forwards(language, steps);
+  }
+  LineReading reading = search_forwards(language, std::vector<Step>(steps.rbegin(), steps.rend()));
+  turn_round(reading.words, static_cast<int32_t>(steps.size()) - 1);
   return reading;
 }
 

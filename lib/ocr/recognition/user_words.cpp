@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/utf8.hpp"
-#include "ocr/output/characters.hpp"
 
 namespace gpuimg {
 namespace {
@@ -40,7 +39,7 @@ int32_t classes_named(char letter) {
 }  // namespace
 
 UserWords::UserWords(const std::vector<traineddata::Character> &characters,
-                     const std::vector<std::string> &words, const std::vector<std::string> &patterns) {
+                     const std::vector<std::string> &words, const std::vector<std::string> &patterns, bool reversed) {
   if (words.empty() && patterns.empty()) {
     return;
   }
@@ -50,10 +49,10 @@ UserWords::UserWords(const std::vector<traineddata::Character> &characters,
     classes_.push_back(class_of(character.text));
   }
   for (const std::string &word : words) {
-    add(word, false, spellings);
+    add(parse(word, false, spellings), reversed);
   }
   for (const std::string &pattern : patterns) {
-    add(pattern, true, spellings);
+    add(parse(pattern, true, spellings), reversed);
   }
 }
 
@@ -85,11 +84,8 @@ std::vector<UserWords::Edge> UserWords::parse(std::string_view entry, bool is_pa
   return edges;
 }
 
-void UserWords::add(std::string_view entry, bool is_pattern, const Spellings &spellings) {
-  std::vector<Edge> edges = parse(entry, is_pattern, spellings);
-  // The network reads from left to right.
-  if (const std::u32string text = decode_utf8(entry);
-      std::any_of(text.begin(), text.end(), runs_right_to_left)) {
+void UserWords::add(std::vector<Edge> edges, bool reversed) {
+  if (reversed) {
     std::reverse(edges.begin(), edges.end());
   }
   int32_t node = 0;

@@ -11,9 +11,9 @@ class UserWords {
  public:
   // A pattern is a word in which \c stands for a letter, \d for a digit, \n for either, \p for punctuation,
   // \a and \A for a small and a capital letter, and \\ for a backslash; \* repeats what is before it. An
-  // entry that the language cannot spell is left out.
+  // entry that the language cannot spell is left out. `reversed` stores each entry from its end.
   UserWords(const std::vector<traineddata::Character> &characters, const std::vector<std::string> &words,
-            const std::vector<std::string> &patterns);
+            const std::vector<std::string> &patterns, bool reversed);
 
   [[nodiscard]] bool empty() const { return edges_.empty(); }
   [[nodiscard]] bool can_end(int32_t node) const { return nodes_[node].can_end; }
@@ -55,7 +55,7 @@ class UserWords {
   using Spellings = std::map<std::string_view, int32_t>;
 
   static std::vector<Edge> parse(std::string_view entry, bool is_pattern, const Spellings &spellings);
-  void add(std::string_view entry, bool is_pattern, const Spellings &spellings);
+  void add(std::vector<Edge> edges, bool reversed);
 
   [[nodiscard]] bool matches(int32_t symbol, int32_t character) const {
     return symbol < 0 ? (-symbol & classes_[character]) != 0 : symbol == character;

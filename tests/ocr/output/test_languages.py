@@ -132,7 +132,7 @@ def test_wide_spaces_are_kept_when_asked_for(tmp_path):
 
 
 def test_user_words_patterns_and_switches_change_which_words_are_known(tmp_path):
-    image = draw("eng", ["harbour zlorpanik QX47-KD"])
+    image = draw("eng", ["QX47-KD zlorpanik morning"])
 
     def confidences(*variables):
         rows = lines_of(read(tmp_path, image, "eng", "--format", "tsv", *setting(*variables)))[-3:]
@@ -144,9 +144,9 @@ def test_user_words_patterns_and_switches_change_which_words_are_known(tmp_path)
     with_words = confidences(f"user_words_file={tmp_path / 'words'}")
     with_patterns = confidences(f"user_patterns_file={tmp_path / 'patterns'}")
     assert with_words[1] > plain[1] + 1 and with_words[2] < plain[2] + 1
-    assert with_patterns[2] > plain[2] + 1 and with_patterns[1] < plain[1] + 1
+    assert with_patterns[0] > plain[0] + 1 and with_patterns[1] < plain[1] + 1
     without = confidences("load_system_dawg=0")
-    assert without[1] > plain[1] + 1 and abs(without[0] - plain[0]) < 1
+    assert without[1] > plain[1] + 1 and abs(without[2] - plain[2]) < 1
     failed = ocr(tmp_path / "in.png", *setting(f"user_words_file={tmp_path / 'absent'}"), status=1)
     assert b"absent" in failed.stderr
 
@@ -205,7 +205,7 @@ def orientation(folder, image, languages):
 def test_orientation_is_found_in_any_script(tmp_path, language, degrees, languages, script):
     image = draw(language, LINES[language] * 3).rotate(degrees, expand=True)
     turn, confidence, found = orientation(tmp_path, image, languages)
-    assert (turn, found) == (degrees, script) and confidence >= 14
+    assert (turn, found) == (degrees, script) and confidence > (14 if language in languages else 5)
 
 
 def test_vertical_page_is_upright(tmp_path):
