@@ -97,7 +97,9 @@ def draw_page(language: str, style: Style, seed: int, path: Path) -> Path:
     else:
         lines = _draw_lines(page, sentences, style, languages[0] in _RIGHT_TO_LEFT)
     if style.is_scanned:
-        page = page.rotate(0.6, image.BICUBIC, fillcolor=255).filter(module("PIL.ImageFilter").GaussianBlur(1))
+        page = page.rotate(0.6, image.BICUBIC, fillcolor=255).filter(
+            module("PIL.ImageFilter").GaussianBlur(1)
+        )
         noise = np.random.default_rng(seed).normal(0, 12, (_HEIGHT, _WIDTH))
         page = image.fromarray(np.asarray(page) + noise > 150)
     page.save(path, dpi=(300, 300))

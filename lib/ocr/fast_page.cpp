@@ -212,7 +212,9 @@ class FastPage : public PageWork {
   [[nodiscard]] bool should_try_another_turn() const {
     const Legibility &best = best_->legibility;
     const bool has_level_lines = first_turns_ % 2 == 0 && 2 * best.text_in_long_lines > best.text;
-    const bool reads_badly = best_->writing.has_signs() ? best.sureness < kSurenessWithSigns && 3 * best.sure_text < 2 * best.text : 2 * best.sure_text < best.text;
+    const bool reads_badly = best_->writing.has_signs()
+                                 ? best.sureness < kSurenessWithSigns && 3 * best.sure_text < 2 * best.text
+                                 : 2 * best.sure_text < best.text;
     return reads_badly && best_->blobs() <= kMostBlobsALetter * best.text &&
            turns_tried_ < (has_level_lines ? 1 : kOtherTurns.size());
   }

@@ -10,7 +10,7 @@ namespace {
 using layout::Rect;
 
 constexpr double kDoubtfulWord = 60;  // confidence
-constexpr double kSmallPrint = 9;  // x-height in pixels, at which a point blurs into its digits
+constexpr double kSmallPrint = 9;     // x-height in pixels, at which a point blurs into its digits
 constexpr double kSurenessOfPoorPrint = 0.62;
 
 // Mostly digits, or what they may be misread as.

@@ -147,9 +147,10 @@ void japanese_is_read_as_well_as_by_tesseract(void ** /*state*/) {
 }
 
 void arabic_is_read_as_well_as_by_tesseract(void ** /*state*/) {
-  expect_as_accurate("ara", "DejaVu Sans",
-                     "غادرت السفينة الميناء في الصباح الباكر قبل أن يرتفع الضباب عن النهر وكان معظم الركاب من "
-                     "الفلاحين الذين يريدون بيع التفاح في سوق المدينة");
+  expect_as_accurate(
+      "ara", "DejaVu Sans",
+      "غادرت السفينة الميناء في الصباح الباكر قبل أن يرتفع الضباب عن النهر وكان معظم الركاب من "
+      "الفلاحين الذين يريدون بيع التفاح في سوق المدينة");
 }
 
 void vertical_page_is_read_with_the_vertical_model(void ** /*state*/) {

@@ -118,7 +118,8 @@ Variables read_all_variables(const Api &api) {
 
 bool is_default(const Api &api, const std::string &name, const std::string &value) {
   // These two have been changed by now. The page mode's default counts only without the option.
-  if ((name == "debug_file" && value.empty()) || (name == "dotproduct" && (value == "auto" || value == "generic"))) {
+  if ((name == "debug_file" && value.empty()) ||
+      (name == "dotproduct" && (value == "auto" || value == "generic"))) {
     return true;
   }
   if (name == "tessedit_pageseg_mode") {

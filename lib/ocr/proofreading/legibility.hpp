@@ -7,8 +7,8 @@ namespace gpuimg {
 
 // Words that are right have a confidence of about 90, and those read upside down or from noise under 50.
 constexpr double kSureWord = 70;
-// A line with many signs has unsure words even if it was read well. Its sureness is then about 0.85, and under
-// 0.75 the wrong way up.
+// A line with many signs has unsure words even if it was read well. Its sureness is then about 0.85, and
+// under 0.75 the wrong way up.
 constexpr double kSurenessWithSigns = 0.8;
 constexpr int64_t kLongLine = 20;
 

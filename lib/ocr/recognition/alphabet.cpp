@@ -44,7 +44,9 @@ Alphabet::Alphabet(const traineddata::LanguageFile &file, const CharacterLists &
         is_placeholder(character.text)) {
       continue;
     }
-    add_spelling(backwards ? std::vector(character.labels.rbegin(), character.labels.rend()) : character.labels, index);
+    add_spelling(
+        backwards ? std::vector(character.labels.rbegin(), character.labels.rend()) : character.labels,
+        index);
     if (index == kSpace || allows(character.text)) {
       for (const int label : character.labels) {
         is_label_allowed_.at(label) = 1;

@@ -117,7 +117,8 @@ Language::Language(const std::string &folder, const std::string &name, const Lan
   }
   companions_ = settings["tessedit_load_sublangs"];
   const Lexicon &lexicon = lexicon_.emplace(file_, options.words, writing_.is_right_to_left);
-  const Alphabet &alphabet = alphabet_.emplace(file_, lists_of(settings, options.lists), lexicon.runs_backwards());
+  const Alphabet &alphabet =
+      alphabet_.emplace(file_, lists_of(settings, options.lists), lexicon.runs_backwards());
   if (alphabet.has_lists()) {
     network_ = with_mask(*network_, alphabet);
   }

@@ -47,14 +47,16 @@ Lexicon::Lexicon(const traineddata::LanguageFile &file, const Sources &sources, 
       marks_(sources.uses_punctuation ? file.punctuation : traineddata::Dictionary(), characters_.size()),
       words_(sources.uses_words ? file.words : traineddata::Dictionary(), characters_.size()),
       numbers_(sources.uses_numbers ? file.numbers : traineddata::Dictionary(), characters_.size()),
-      user_words_(characters_, sources.user_words, sources.user_patterns, is_right_to_left && !runs_backwards_),
+      user_words_(characters_, sources.user_words, sources.user_patterns,
+                  is_right_to_left && !runs_backwards_),
       has_words_(sources.uses_words && !file.words.empty()),
       marks_hold_words_(marks_.follow(0, kPattern).has_value()) {}
 
 // Then an exclamation mark comes before its word.
 bool Lexicon::is_stored_reversed(const traineddata::LanguageFile &file) {
-  const auto mark = std::find_if(file.characters.begin(), file.characters.end(),
-                                 [](const traineddata::Character &character) { return character.text == "!"; });
+  const auto mark =
+      std::find_if(file.characters.begin(), file.characters.end(),
+                   [](const traineddata::Character &character) { return character.text == "!"; });
   if (mark == file.characters.end()) {
     return false;
   }

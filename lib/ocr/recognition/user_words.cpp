@@ -39,7 +39,8 @@ int32_t classes_named(char letter) {
 }  // namespace
 
 UserWords::UserWords(const std::vector<traineddata::Character> &characters,
-                     const std::vector<std::string> &words, const std::vector<std::string> &patterns, bool reversed) {
+                     const std::vector<std::string> &words, const std::vector<std::string> &patterns,
+                     bool reversed) {
   if (words.empty() && patterns.empty()) {
     return;
   }

@@ -177,7 +177,10 @@ def test_modes_with_orientation_and_sparse_text(tmp_path, mode):
 
 def test_closing_line_says_why_the_slow_engine_ran(tmp_path):
     page = saved(typeset().image, tmp_path)
-    assert b"because only Tesseract has the variable textord_heavy_nr" in ocr(page, "-c", "textord_heavy_nr=1").stderr
+    assert (
+        b"because only Tesseract has the variable textord_heavy_nr"
+        in ocr(page, "-c", "textord_heavy_nr=1").stderr
+    )
     assert b"tesseract" not in ocr(page).stderr
 
 
