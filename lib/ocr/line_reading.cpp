@@ -14,12 +14,16 @@ LineReadings::LineReadings(std::vector<ReadLine *> lines, Languages &languages, 
 
 // Language by language.
 void LineReadings::ask(size_t first_language, size_t end_language, std::vector<WantedLine> &wanted) {
+  constexpr double kMoreMargin = 0.1;
   first_language_ = first_language;
   language_count_ = end_language - first_language;
   for (size_t i = first_language; i < end_language; ++i) {
     const std::shared_ptr<const Network> &network = languages_[i]->network();
+    // Strips lie close around a script with signs, and other networks want more white.
+    const double more_margin =
+        languages_[0]->writing().has_signs() && !languages_[i]->writing().has_signs() ? kMoreMargin : 0;
     for (const ReadLine *line : lines_) {
-      wanted.push_back({network, strip_of(line->place, network->height, inverted_), {}});
+      wanted.push_back({network, strip_of(line->place, network->height, inverted_, more_margin), {}});
     }
   }
 }

@@ -135,6 +135,7 @@ void missing_language_names_the_folder_its_languages_and_the_cure(void ** /*stat
 
 void orientation_detection_needs_its_own_file(void ** /*state*/) {
   OwnModelCall call(english());
+  call.options.engine = GPUIMG_ENGINE_TESSERACT;
   call.options.page_mode = 1;
   expect_error(call.run({one_line()}), call.report, GPUIMG_ERROR_MODEL, "'osd' is not in");
 }

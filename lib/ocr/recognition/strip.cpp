@@ -17,12 +17,14 @@ PagePixels pixels_of(const Scan &scan) {
       {0, static_cast<i32>(grey.y_stride), static_cast<i32>(grey.width), static_cast<i32>(grey.height), 0}};
 }
 
-Strip strip_of(const TextLine &line, int height, bool inverted) {
+Strip strip_of(const TextLine &line, int height, bool inverted, double more_margin) {
   static_assert(TextLine::kKnots == STRIP_KNOTS);
   // Nothing is legible at less than this, and enlarging it further would only cost time.
   constexpr double kLeastPitch = 0.125;
   constexpr auto kFar = static_cast<double>(kMaxScanSide);
-  const double pitch = std::clamp(double{line.above + line.below} / height, kLeastPitch, kFar / 4 / height);
+  const double margin = more_margin * (line.above + line.below);
+  const double pitch =
+      std::clamp((line.above + line.below + 2 * margin) / height, kLeastPitch, kFar / 4 / height);
   Strip strip{.left = static_cast<i32>(line.left),
               .pitch = static_cast<i32>(std::lround(pitch * int{PITCH_ONE})),
               .knot_step = static_cast<i32>(divide_up(line.width, STRIP_KNOTS - 1)),
@@ -30,7 +32,7 @@ Strip strip_of(const TextLine &line, int height, bool inverted) {
               .steps = static_cast<i32>(
                   std::max(std::lround(static_cast<double>(line.width) / pitch / int{POOL}), 1L))};
   for (int knot = 0; knot < STRIP_KNOTS; ++knot) {
-    const double top = line.baseline_at(strip.left + knot * strip.knot_step) - line.above;
+    const double top = line.baseline_at(strip.left + knot * strip.knot_step) - line.above - margin;
     strip.top[knot] = static_cast<i32>(std::lround(std::clamp(top, -kFar, kFar) * int{SUBPIXELS}));
   }
   return strip;

@@ -10,8 +10,9 @@ constexpr int64_t kMaxScanSide = int64_t{1} << 20;
 
 PagePixels pixels_of(const Scan &scan);
 
-// The line for a network of this height. Its page and first step are left to the batch.
-Strip strip_of(const TextLine &line, int height, bool inverted);
+// The line for a network of this height. Its page and first step are left to the batch. `more_margin` is
+// added above and below, as a share of its height.
+Strip strip_of(const TextLine &line, int height, bool inverted, double more_margin);
 
 // Where a step of the strip begins on the page.
 double x_of_step(const Strip &strip, double step);
