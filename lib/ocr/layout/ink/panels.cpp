@@ -86,19 +86,19 @@ struct Panel {
   }
 };
 
+double area_of(const std::vector<Run> &runs) {
+  return std::accumulate(runs.begin(), runs.end(), 0.0, [](double total, const Run &run) { return total + run.length(); });
+}
+
 // A panel runs round what is written on it. The white between the strokes of a large Chinese character is
 // open to the sides.
-bool is_convex(const Panel &panel) {
-  std::vector<Run> rows(panel.hull.size(), {0, INT32_MAX, 0});
-  for (const Run &run : panel.zone->runs) {
-    Run &row = rows[run.y - panel.zone->box.top];
+bool is_convex(const Zone &zone, const std::vector<Run> &hull) {
+  std::vector<Run> rows(hull.size(), {0, INT32_MAX, 0});
+  for (const Run &run : zone.runs) {
+    Run &row = rows[run.y - zone.box.top];
     row = {run.y, std::min(row.left, run.left), run.right};
   }
-  const auto sum = [](const std::vector<Run> &runs) {
-    return std::accumulate(runs.begin(), runs.end(), 0.0,
-                           [](double total, const Run &run) { return total + run.length(); });
-  };
-  return sum(rows) >= kConvex * sum(panel.hull);
+  return area_of(rows) >= kConvex * area_of(hull);
 }
 
 class Redrawing {
@@ -119,7 +119,11 @@ class Redrawing {
         continue;
       }
       work -= zone->box.area();
-      if (Panel panel{zone, gaps, {*zone, page_}, hull_of(*zone)}; holds_text(narrow_ink(panel))) {
+      std::vector<Run> hull = hull_of(*zone);
+      if (!has_shape_of_panel(*zone, gaps, hull)) {
+        continue;
+      }
+      if (Panel panel{zone, gaps, {*zone, page_}, std::move(hull)}; holds_text(narrow_ink(panel))) {
         panels.push_back(std::move(panel));
       }
     }
@@ -205,14 +209,14 @@ class Redrawing {
     return panel;
   }
 
+  // Bold letters and joined words are zones too, and most end here, before their pixels are looked at.
+  [[nodiscard]] bool has_shape_of_panel(const Zone &zone, const Gaps &gaps, const std::vector<Run> &hull) const {
+    return static_cast<double>(zone.pixels) >= kLeastFill * area_of(hull) &&
+           (!gaps.is_light_ink() || zone.box.holds(bounds_of(page_)) || is_convex(zone, hull));
+  }
+
   [[nodiscard]] bool holds_text(const Panel &panel) const {
-    double area = 0;
-    for (const Run &row : panel.hull) {
-      area += row.length();
-    }
-    if (static_cast<double>(panel.zone->pixels) < kLeastFill * area) {
-      return false;
-    }
+    const double area = area_of(panel.hull);
     const Bitmap ink = ink_on(panel);
     const std::vector<Blob> blobs = find_blobs(ink);
     const bool is_whole_page = panel.zone->box.holds(bounds_of(page_));
@@ -222,7 +226,7 @@ class Redrawing {
     const bool is_rectangle = area >= kRectangle * panel.zone->box.area() &&
                               (panel.zone->box.width() > panel.zone->box.height() ||
                                panel.zone->box.width() > kLettersAcrossSidebar * typical_height(blobs));
-    if (is_rectangle && is_convex(panel) && 2 * count_black(ink, bounds_of(ink)) < area &&
+    if (is_rectangle && is_convex(*panel.zone, panel.hull) && 2 * count_black(ink, bounds_of(ink)) < area &&
         kMostBlobsALetter * std::count_if(blobs.begin(), blobs.end(), std::mem_fn(&Blob::has_strokes)) >
             std::ssize(blobs)) {
       return true;
@@ -231,7 +235,7 @@ class Redrawing {
     if (panel.gaps.is_dark_ink()) {
       return are_letters(blobs, 1);
     }
-    return count_black(ink, bounds_of(ink)) < kMostLightInk * area && is_convex(panel) &&
+    return count_black(ink, bounds_of(ink)) < kMostLightInk * area && is_convex(*panel.zone, panel.hull) &&
            are_letters(blobs, kLettersOnADarkPanel);
   }
 
