@@ -59,9 +59,8 @@ void find_script(std::string_view text, Orientation &orientation) {
 }
 
 // In a wrong language or the wrong way up, some short words are sure by chance, but few of the letters.
-bool is_legible(const gpuimg_document *document) {
+double sure_share_of(const gpuimg_document *document) {
   constexpr double kSureWord = 80;
-  constexpr double kLeastShare = 0.6;
   constexpr double kLeastCharacters = 4;
   double all = 0;
   double sure = 0;
@@ -71,7 +70,7 @@ bool is_legible(const gpuimg_document *document) {
     all += length;
     sure += word.confidence >= kSureWord ? length : 0;
   }
-  return sure >= std::max(kLeastShare * all, kLeastCharacters);
+  return sure >= kLeastCharacters ? sure / all : 0;
 }
 
 struct Slant {
@@ -115,7 +114,7 @@ Orientation orientation_of(const gpuimg_document *document) {
   }
   Orientation orientation{
       .quarter_turns = static_cast<int>(std::max_element(words.begin(), words.end()) - words.begin()),
-      .is_legible = is_legible(document)};
+      .sure_share = sure_share_of(document)};
   orientation.skew = middle_slant(slants.at(orientation.quarter_turns));
   std::sort(words.begin(), words.end());
   orientation.confidence = (words[3] - words[2]) / kWordsPerPoint;

@@ -13,7 +13,7 @@ struct Orientation {
   double confidence = 0;  // in the turn, on Tesseract's scale
   std::string script = "Unknown";
   double script_confidence = 0;
-  bool is_legible = false;  // it was read so well that the language and the way up must be right
+  double sure_share = 0;  // of the characters that were read, those in sure words
 };
 
 // `document` is one page, which has words.

@@ -12,9 +12,14 @@ namespace {
 
 using Document = Owned<gpuimg_document, gpuimg_document_destroy>;
 
-// Of Tesseract's detector. It reaches the second by chance on scripts that it does not know.
-constexpr double kSureDetection = 20;
-constexpr double kChanceDetection = 3;
+// Shares of sure characters: the language and the way up must be right, or may be.
+constexpr double kLegible = 0.6;
+constexpr double kHalfLegible = 0.25;
+// Confidences of Tesseract's detector. On scripts that it does not know, it is wrong with up to 13 for the
+// turn and 8 for the script.
+constexpr double kSureTurn = 20;
+constexpr double kFairTurn = 3;
+constexpr double kSureScript = 10;
 
 // A language for each script, by preference.
 constexpr std::array<std::string_view, 29> kScripts = {"eng deu fra spa ita por nld pol",
@@ -63,7 +68,11 @@ double number_in(const Report &report, const char *key) {
 }
 
 bool is_sure(const std::optional<Orientation> &found) {
-  return found && found->is_legible;
+  return found && found->sure_share >= kLegible;
+}
+
+bool supports(const std::optional<Orientation> &read, const Orientation &detected) {
+  return read && read->sure_share >= kHalfLegible && read->quarter_turns == detected.quarter_turns;
 }
 
 }  // namespace
@@ -170,14 +179,19 @@ std::optional<Orientation> OrientationSearch::find_turn(int64_t page) const {
     return first;
   }
   std::optional<Orientation> detected = detect(page);
-  if (detected && detected->confidence >= kSureDetection) {
+  const bool knows_script = detected && detected->script_confidence >= kSureScript;
+  if (detected && (knows_script || supports(first, *detected)) && detected->confidence >= kSureTurn) {
     return detected;
   }
-  if (std::optional<Orientation> other = read(page, other_scripts()); is_sure(other)) {
+  std::optional<Orientation> other = read(page, other_scripts());
+  if (is_sure(other)) {
     return other;
   }
-  if (detected && detected->confidence >= kChanceDetection) {
-    return detected;
+  if (detected && detected->confidence >= kFairTurn) {
+    const bool is_backed = knows_script || supports(first, *detected) || supports(other, *detected);
+    return is_backed || detected->confidence >= kSureTurn
+               ? *detected
+               : Orientation{.quarter_turns = detected->quarter_turns};
   }
   return first || detected ? std::optional(Orientation()) : std::nullopt;
 }

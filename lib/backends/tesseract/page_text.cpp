@@ -47,15 +47,29 @@ std::string adopt(const char *text) {
   return text != nullptr ? text : "";
 }
 
+TextDirection direction_at(const ResultIterator &place) {
+  tesseract::Orientation orientation{};
+  tesseract::WritingDirection writing{};
+  tesseract::TextlineOrder order{};
+  float skew = 0;
+  place.Orientation(&orientation, &writing, &order, &skew);
+  return writing == tesseract::WRITING_DIRECTION_TOP_TO_BOTTOM ? TextDirection::top_to_bottom
+         : place.ParagraphIsLtr()                              ? TextDirection::left_to_right
+                                                               : TextDirection::right_to_left;
+}
+
 TextElement element_at(const ResultIterator &place, PageIteratorLevel level) {
   TextElement element;
   element.box = box_at(place, level);
   if (level == tesseract::RIL_TEXTLINE) {
     element.shape = shape_at(place, level);
+    element.direction = direction_at(place);
   }
   if (level == tesseract::RIL_WORD) {
     element.text = adopt(place.GetUTF8Text(level));
     element.confidence = place.Confidence(level);
+    const char *language = place.WordRecognitionLanguage();
+    element.language = language != nullptr ? language : "";
   }
   return element;
 }

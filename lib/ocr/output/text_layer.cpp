@@ -64,7 +64,8 @@ struct Word {
 // A line's words from the start of its baseline to the end. If they run the other way, as in a column of
 // Japanese, the baseline is reversed.
 std::vector<Word> words_along(Baseline &baseline, const TextElement &line) {
-  const bool is_right_to_left = has_right_to_left(printable_characters(line.text));
+  const bool is_right_to_left =
+      line.direction == TextDirection::right_to_left || has_right_to_left(printable_characters(line.text));
   if (!is_right_to_left && baseline.quarter_turns() % 2 == 1 &&
       baseline.place_of(line.children.back().box) < baseline.place_of(line.children.front().box)) {
     baseline.dx = -baseline.dx;

@@ -12,6 +12,7 @@ constexpr double kSlenderComma = 1.25;  // its least height over its width
 // In heights of a tall letter.
 constexpr double kLowestComma = 0.2;
 constexpr double kTallestComma = 0.7;
+constexpr double kWidestComma = 0.33;
 constexpr double kOffBaseline = 0.4;
 
 void replace_all(Word &word, std::string_view from, std::string_view to) {
@@ -40,7 +41,7 @@ void drop_doubled_signs(Word &word) {
 }
 
 // Whether the word's leftmost mark stands upright on the baseline, by itself and about half as high as a
-// letter. A full stop is round, and the letter hamza is wider than high.
+// letter. A full stop is round, and the letter hamza is mostly wider than high.
 bool ends_in_comma(const TextLine &line, const Box &word) {
   const auto mark = std::find_if(line.marks.begin(), line.marks.end(),
                                  [&](const Box &each) { return each.left >= word.left; });
@@ -49,8 +50,8 @@ bool ends_in_comma(const TextLine &line, const Box &word) {
   }
   const layout::Rect box = layout::rect_of(*mark);
   const double size = line.x_height + line.ascent;
-  return box.height() >= kSlenderComma * box.width() && box.height() <= kTallestComma * size &&
-         box.height() >= kLowestComma * size &&
+  return box.height() >= kSlenderComma * box.width() && box.width() <= kWidestComma * size &&
+         box.height() <= kTallestComma * size && box.height() >= kLowestComma * size &&
          std::abs(box.bottom - line.baseline_at(box.left)) <= kOffBaseline * size &&
          mark[1].left >= box.centre_x();
 }
@@ -66,7 +67,8 @@ void mend_arabic_commas(ReadLine &line) {
     }
     const std::string_view last = std::string_view(word.text).substr(0, FirstCharacter(word.text).bytes);
     const bool follows_letter = word.text.size() == last.size() || !is_digit(word.text[last.size()]);
-    if (std::find(kLookalikes.begin(), kLookalikes.end(), last) != kLookalikes.end() &&
+    const bool is_hamza = last == "ء" && word.is_known;
+    if (!is_hamza && std::find(kLookalikes.begin(), kLookalikes.end(), last) != kLookalikes.end() &&
         ((last == "," && follows_letter) || ends_in_comma(line.place, boxes[i]))) {
       word.replace(0, last.size(), kArabicComma);
     }

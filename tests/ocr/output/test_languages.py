@@ -53,7 +53,7 @@ def test_columns_are_read_from_the_right(tmp_path, language):
         ("heb+eng", "המחשב החדש (דגם 250) עובד עם Windows 10 בלבד"),
         ("heb+eng", "קראנו את הספר (the old man) בבית הספר"),
         ("ara+eng", "قرأت كتاب the old man في المدرسة الجديدة"),
-        ("ara", "وصل القطار، ثم نزل الركاب في عام 1962."),
+        ("ara", "وصل القطار، ثم نزل الركاب في الميناء عام 1962."),
         ("eng+heb", "They said שלום עליכם and went home"),
         ("eng+rus", "The word библиотека means a library here"),
         ("eng+rus", "Он сказал good morning и вышел из дома"),
@@ -66,9 +66,12 @@ def test_line_may_mix_scripts_and_directions(tmp_path, language, line):
     assert read(tmp_path, image, language, "--psm", "7") == line + "\n"
 
 
-def test_each_word_names_its_language(tmp_path):
+@pytest.mark.parametrize("engine", ["fast", "tesseract"])
+def test_each_word_names_its_language(tmp_path, engine):
     image = draw("eng+rus", ["The word библиотека means a library", "and the word книга means a book"])
-    page = ElementTree.fromstring(read(tmp_path, image, "rus+eng", "--format", "hocr"))
+    page = ElementTree.fromstring(
+        ocr(saved(image, tmp_path), "-l", "eng+rus", "--format", "hocr", "--engine", engine).stdout
+    )
     languages = {
         word.text: word.get("lang", paragraph.get("lang"))
         for paragraph in page.iterfind(".//*[@class='ocr_par']")
@@ -98,13 +101,23 @@ def test_right_to_left_words_keep_their_order_and_boxes_in_every_format(tmp_path
         lefts = [float(word.get("HPOS")) for word in words]
         assert lefts == sorted(lefts, reverse=True)
     shown = re.sub("[\u202a-\u202c\f]", "", run("pdftotext", tmp_path / "out.pdf", "-").stdout.decode())
+    # Poppler moves the spaces beside a number.
     assert [line.replace(" ", "") for line in lines_of(shown)] == [line.replace(" ", "") for line in lines]
 
 
 @pytest.mark.parametrize("flags", [["jpn"], ["jpn_vert"], ["jpn_vert", "--psm", "5"]])
 def test_vertical_columns_are_read_from_the_right(tmp_path, flags):
-    text = read(tmp_path, draw_vertical(LINES["jpn"]), *flags)
+    read(tmp_path, draw_vertical(LINES["jpn"]), *flags, "--format", "txt,pdf", "-o", tmp_path / "out")
+    text = (tmp_path / "out.txt").read_text()
+    assert "".join(run("pdftotext", tmp_path / "out.pdf", "-").stdout.decode().split()) == "".join(
+        text.split()
+    )
     assert likeness(LINES["jpn"], text.replace(" ", "")) >= 0.9, text
+
+
+def test_one_vertical_column_is_a_line(tmp_path):
+    text = read(tmp_path, draw_vertical(LINES["jpn"][:1]), "jpn", "--psm", "7")
+    assert likeness(LINES["jpn"][:1], text.replace(" ", "")) >= 0.9, text
 
 
 def test_white_list_turns_lookalikes_into_its_characters_and_drops_words(tmp_path):
@@ -206,9 +219,10 @@ def orientation(folder, image, languages):
     ],
 )
 def test_orientation_is_found_in_any_script(tmp_path, language, degrees, languages, script):
-    image = draw(language, LINES[language] * 3).rotate(degrees, expand=True)
+    lines = [f"{first} {second}" for first in LINES[language] for second in LINES[language]]
+    image = draw(language, lines, width=1700).rotate(degrees, expand=True)
     turn, confidence, found = orientation(tmp_path, image, languages)
-    assert (turn, found) == (degrees, script) and confidence > (14 if language in languages else 5)
+    assert (turn, found) == (degrees, script) and confidence >= 14
 
 
 def test_vertical_page_is_upright(tmp_path):

@@ -87,7 +87,8 @@ struct Panel {
 };
 
 double area_of(const std::vector<Run> &runs) {
-  return std::accumulate(runs.begin(), runs.end(), 0.0, [](double total, const Run &run) { return total + run.length(); });
+  return std::accumulate(runs.begin(), runs.end(), 0.0,
+                         [](double total, const Run &run) { return total + run.length(); });
 }
 
 // A panel runs round what is written on it. The white between the strokes of a large Chinese character is
@@ -210,7 +211,8 @@ class Redrawing {
   }
 
   // Bold letters and joined words are zones too, and most end here, before their pixels are looked at.
-  [[nodiscard]] bool has_shape_of_panel(const Zone &zone, const Gaps &gaps, const std::vector<Run> &hull) const {
+  [[nodiscard]] bool has_shape_of_panel(const Zone &zone, const Gaps &gaps,
+                                        const std::vector<Run> &hull) const {
     return static_cast<double>(zone.pixels) >= kLeastFill * area_of(hull) &&
            (!gaps.is_light_ink() || zone.box.holds(bounds_of(page_)) || is_convex(zone, hull));
   }
