@@ -20,6 +20,7 @@ constexpr double kHalfLegible = 0.25;
 constexpr double kSureTurn = 20;
 constexpr double kFairTurn = 3;
 constexpr double kSureScript = 10;
+constexpr double kOnlyScript = 2;  // what it gives if no letter looked like another script
 
 // A language for each script, by preference.
 constexpr std::array<std::string_view, 29> kScripts = {"eng deu fra spa ita por nld pol",
@@ -179,7 +180,8 @@ std::optional<Orientation> OrientationSearch::find_turn(int64_t page) const {
     return first;
   }
   std::optional<Orientation> detected = detect(page);
-  const bool knows_script = detected && detected->script_confidence >= kSureScript;
+  const bool knows_script =
+      detected && (detected->script_confidence >= kSureScript || detected->script_confidence == kOnlyScript);
   if (detected && (knows_script || supports(first, *detected)) && detected->confidence >= kSureTurn) {
     return detected;
   }

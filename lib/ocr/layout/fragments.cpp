@@ -12,6 +12,7 @@ namespace {
 constexpr double kWidestGap = 1.0;
 constexpr double kLongestFragment = 10;  // so that one on a curved line is still nearly straight
 constexpr double kLevel = 0.1;           // how far the tops or feet of aligned letters differ
+constexpr double kLevelWithSigns = 0.35;
 constexpr double kLowestLetter = 0.4;
 constexpr double kLowestText = 0.55;
 constexpr double kLowestWord = 0.3;  // a word shows that it is text, and may be smaller
@@ -52,7 +53,8 @@ std::vector<Piece> level_and_sort(const std::vector<Blob> &blobs, const Warp &wa
 // Sweeps from left to right, giving each letter to the open fragment that it continues best.
 class Chainer {
  public:
-  Chainer(std::vector<Piece> &pieces, double lane_height) : pieces_(pieces), lane_height_(lane_height) {
+  Chainer(std::vector<Piece> &pieces, double lane_height, double level)
+      : pieces_(pieces), lane_height_(lane_height), level_(level) {
     Rect all = pieces.front().box;
     for (const Piece &piece : pieces) {
       all.include(piece.box);
@@ -112,7 +114,7 @@ class Chainer {
     const Rect &box = pieces_[index].box;
     const Rect &before = pieces_[fragment.last].box;
     const int step = std::min(std::abs(box.top - before.top), std::abs(box.bottom - before.bottom));
-    fragment.aligned += step <= kLevel * fragment.height ? 1 : 0;
+    fragment.aligned += step <= level_ * fragment.height ? 1 : 0;
     fragment.stroked += pieces_[index].blob->is_like_a_letter() ? 1 : 0;
     ++fragment.letters;
     fragment.height += (box.height() - fragment.height) / fragment.letters;
@@ -126,6 +128,7 @@ class Chainer {
 
   std::vector<Piece> &pieces_;
   double lane_height_;
+  double level_;
   int top_ = 0;
   std::vector<int> lanes_;  // lists of the open fragments, by where they began
   std::vector<int> next_in_lane_;
@@ -254,12 +257,13 @@ std::vector<SlopeSample> sample_slopes(const Fragments &page) {
   return samples;
 }
 
-Fragments chain_letters(const std::vector<Blob> &blobs, const Warp &warp) {
-  Fragments page{.warp = warp, .pieces = level_and_sort(blobs, warp)};
+Fragments chain_letters(const std::vector<Blob> &blobs, const Warp &warp, const Writing &writing) {
+  Fragments page{.warp = warp, .writing = writing, .pieces = level_and_sort(blobs, warp)};
   const double guess = typical_height(blobs);
   const double x_height = typical_height(blobs, 1.0 / 4);
   const double least_height = std::clamp(kLowestLetter * guess, double{kLeastLetterHeight}, kAlwaysALetter);
-  Chainer chainer(page.pieces, std::max(2 * guess, kLowestLane));
+  Chainer chainer(page.pieces, std::max(2 * guess, kLowestLane),
+                  writing.has_signs() ? kLevelWithSigns : kLevel);
   for (int i = 0; i < std::ssize(page.pieces); ++i) {
     const Piece &piece = page.pieces[i];
     if (guess > 0 && is_rule(piece, guess)) {
@@ -280,17 +284,16 @@ Fragments chain_letters(const std::vector<Blob> &blobs, const Warp &warp) {
 
 }  // namespace
 
-Fragments find_fragments(const std::vector<Blob> &blobs, double skew, bool has_signs) {
+Fragments find_fragments(const std::vector<Blob> &blobs, double skew, const Writing &writing) {
   if (blobs.empty()) {
     return {};
   }
   Warp warp(skew);
-  Fragments page = chain_letters(blobs, warp);
+  Fragments page = chain_letters(blobs, warp, writing);
   if (warp.bend(sample_slopes(page), page.size)) {
-    page = chain_letters(blobs, warp);
+    page = chain_letters(blobs, warp, writing);
   }
   merge_guests(page);
-  page.has_signs = has_signs;
   return page;
 }
 

@@ -4,6 +4,7 @@
 
 #include "ocr/layout/blobs.hpp"
 #include "ocr/layout/warp.hpp"
+#include "ocr/layout/writing.hpp"
 
 namespace gpuimg::layout {
 
@@ -64,8 +65,7 @@ struct Fragment {
 // A page's blobs, sorted by what they may be. Pieces and text go from left to right.
 struct Fragments {
   Warp warp{0};
-  // The script has signs above and below its letters, whose sizes and feet then say little.
-  bool has_signs = false;
+  Writing writing;
   // The mean height of a letter of the main text, and the unit of most lengths: about 1.2 x-heights, or a
   // little over half an em.
   double size = 0;
@@ -76,6 +76,6 @@ struct Fragments {
   std::vector<int> large;  // pieces: initials, letters that touch across lines, pictures, rules and borders
 };
 
-Fragments find_fragments(const std::vector<Blob> &blobs, double skew, bool has_signs = false);
+Fragments find_fragments(const std::vector<Blob> &blobs, double skew, const Writing &writing = {});
 
 }  // namespace gpuimg::layout

@@ -39,7 +39,7 @@ class GutterFinder {
       : pieces_(page.pieces),
         text_(page.text),
         size_(page.size),
-        has_signs_(page.has_signs),
+        has_signs_(page.writing.has_signs()),
         links_(links),
         first_before_(links.before),
         grid_(text_, [](const Fragment &fragment) { return fragment.box; }),
@@ -262,7 +262,7 @@ class GutterFinder {
 
 void cut_at_gutters(const Fragments &page, const std::vector<Rect> &upright_rules, Links &links) {
   const std::vector<int> gutters = GutterFinder(page, upright_rules, links).run();
-  if (!page.has_signs) {
+  if (!page.writing.has_signs()) {
     cut_beside_insets(page, gutters, links);
   }
 }

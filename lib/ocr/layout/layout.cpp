@@ -42,7 +42,7 @@ struct Text {
 Text find_text_from_left(const Bitmap &ink, const std::vector<Blob> &blobs, double slope, int32_t page_mode,
                          const Writing &writing, const std::vector<Rect> &upright_rules) {
   const bool has_columns = page_mode < kOneColumn || is_sparse_mode(page_mode);
-  const Fragments fragments = find_fragments(blobs, slope, writing.has_signs());
+  const Fragments fragments = find_fragments(blobs, slope, writing);
   const Pictures pictures(fragments, ink);
   Links links = link_fragments(fragments);
   pictures.trim(links);

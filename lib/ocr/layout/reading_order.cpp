@@ -186,7 +186,7 @@ class Sorter {
 
 void sort_for_reading(std::vector<Row> &rows, const Fragments &page, bool by_columns) {
   if (by_columns) {
-    std::vector<Row> insets = page.has_signs ? std::vector<Row>() : lift_insets(rows);
+    std::vector<Row> insets = page.writing.has_signs() ? std::vector<Row>() : lift_insets(rows);
     Sorter(page.size).sort(rows, 0);
     follow_flow(rows);
     put_back_insets(std::move(insets), rows);

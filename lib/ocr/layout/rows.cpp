@@ -140,7 +140,7 @@ class RowGatherer {
           (box.centre_y() - spans_[i].fragment->band_at(box.centre_x()).middle()) / row.height;
       // Accents stand farther above a line than anything hangs below it.
       const double distance = std::abs(offset + kAccentRise);
-      if (row.letters > letters && distance < (page_.has_signs ? kFarthestSign : kFarthestMark) &&
+      if (row.letters > letters && distance < (page_.writing.has_signs() ? kFarthestSign : kFarthestMark) &&
           distance < least_offset && box.height() < kOtherSize * row.height &&
           -row.box.x_overlap(box) <= kPunctuationGap * row.height) {
         least_offset = distance;
@@ -150,14 +150,14 @@ class RowGatherer {
     return best;
   }
 
-  // Quotes, superscripts and the halves of broken letters can make little rows within a real one. A
-  // script's signs can make long ones.
+  // Quotes, superscripts and the halves of broken letters can make little rows within a real one. Signs, and
+  // the lower parts of Korean syllables, can make long ones.
   void dissolve_strays(const RectGrid &grid) {
     for (size_t i = 0; i < rows_.size(); ++i) {
       Row &row = rows_[i];
       int placed = 0;
       int pieces = 0;
-      if (page_.has_signs || row.letters < 4 * row.cells) {
+      if (page_.writing.letters != Writing::Letters::alphabetic || row.letters < 4 * row.cells) {
         for_each_piece(firsts_[i], [&](int piece) {
           ++pieces;
           placed += span_for(page_.pieces[piece].box, 2 * row.letters, grid) != nullptr ? 1 : 0;
@@ -203,7 +203,8 @@ class RowGatherer {
         if (before < static_cast<int>(i) && row.letters > 0 && host.letters > 0 &&
             higher < (is_close ? kOtherSize : kLikeSize) * lower &&
             std::abs(host.middle - row.middle) < (is_close ? kSameLevel : kSameLevel / 2) *
-                                                     (page_.has_signs ? kLessLevelWithSigns : 1) * higher) {
+                                                     (page_.writing.has_signs() ? kLessLevelWithSigns : 1) *
+                                                     higher) {
           absorb(host, row);
           hosts[i] = hosts[before];
         }
