@@ -26,8 +26,11 @@ set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_NAME gpuimg)
 set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_DEPENDS "poppler-utils, tesseract-ocr-eng")
 set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_SUGGESTS "gpuimg-cuda, opencl-icd")
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
+# CPack would make these too, but with a warning for each module.
+set(control ${PROJECT_BINARY_DIR}/debian)
+file(WRITE ${control}/shlibs "libgpuimg ${PROJECT_VERSION_MAJOR} gpuimg (>= ${PROJECT_VERSION})\n")
+file(WRITE ${control}/triggers "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_CONTROL_EXTRA ${control}/shlibs ${control}/triggers)
 
 # cuFFT is in Debian's packages, in NVIDIA's or in none, so it is only recommended.
 if(TARGET gpuimg_cuda)

@@ -121,10 +121,10 @@ Setting setting_of(const Baseline &baseline, const Affine &to_paper) {
 }
 
 // Poppler takes words for one line only if their baselines lie within half the type's size. Gives the share
-// of a skewed line's rise to take away for that, unless words would move by a fifth of their size.
+// of a skewed line's rise to take away for that, unless words would move by a sixth of their size.
 double share_to_level(double rise, double size) {
   constexpr double kMostRise = 0.45;
-  constexpr double kFarthestMove = 0.18;
+  constexpr double kFarthestMove = 0.15;
   const double excess = std::abs(rise) - kMostRise * size;
   return excess > 0 && excess <= 2 * kFarthestMove * size ? excess / std::abs(rise) : 0;
 }
