@@ -27,8 +27,12 @@ struct OptionMaker {
   const Flag &flag;
 };
 
-void declare(CLI::App &program, const Command &command) {
+// Declaring the flags of every command would add to the time of each run.
+void declare(CLI::App &program, const Command &command, bool with_flags) {
   CLI::App &app = *program.add_subcommand(command.name(), command.summary());
+  if (!with_flags) {
+    return;
+  }
   for (const Flag &flag : command.declared_flags()) {
     CLI::Option *option = std::visit(OptionMaker{app, flag}, flag.target);
     if (flag.is_named()) {
@@ -98,7 +102,7 @@ int run_program(int argc, char **argv) {
   commands.push_back(make_completions_command(commands));
   commands.push_back(make_help_command(commands));
   for (const std::unique_ptr<Command> &command : commands) {
-    declare(program, *command);
+    declare(program, *command, std::find(argv, argv + argc, command->name()) != argv + argc);
   }
   // Everything after "--" is a file. CLI11 would leave the subcommand there if a file came before it.
   char **const end = argv + argc;

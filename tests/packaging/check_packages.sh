@@ -59,6 +59,9 @@ check_wheel() {
   venv/bin/pip install --quiet --disable-pip-version-check "$dist"/gpuimg-*.whl
   wheel_needs_nothing_of_the_system
   commands_work venv/bin
+  mkdir links
+  ln -s "$PWD"/venv/bin/gpuimg* links
+  commands_work links
   PATH=/nowhere venv/bin/python - <<'END'
 import glob
 from importlib import metadata

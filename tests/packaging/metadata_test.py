@@ -16,4 +16,4 @@ for key in ("description", "requires-python", "dependencies", "entry-points"):
     assert wheel[key] == plain[key], key
 for extra, needs in plain["optional-dependencies"].items():
     assert extra == "test" or wheel["optional-dependencies"].get(extra) == needs, extra
-assert plain.get("scripts", {}).items() <= wheel["scripts"].items()
+assert plain.get("scripts", {}).items() <= wheel.get("scripts", {}).items()
