@@ -1,5 +1,7 @@
 #include "ocr/read_to_outputs.hpp"
 
+#include <set>
+
 #include "ocr/output/outputs.hpp"
 #include "ocr/output/text_format.hpp"
 #include "ocr/page_range.hpp"
@@ -36,6 +38,10 @@ void read_to_outputs(Context &context, const PageSource &source, const OcrReques
                     .needs_boxes = !only_outputs || std::any_of(wanted.begin(), wanted.end(), needs_boxes),
                     .needs_artwork = needs_structure});
   }
+  std::set<int64_t> first_pages;
+  for (const OutputRequest &output : wanted) {
+    first_pages.insert(output.first_page);
+  }
   StructureFinder finder([&](const std::string &message) { context.log(GPUIMG_LOG_INFO, message); });
   const PageReceiver deliver = [&](const PageOrigin &origin, const TextElement &page) {
     const std::optional<PdfPages::Completed> whole =
@@ -45,7 +51,8 @@ void read_to_outputs(Context &context, const PageSource &source, const OcrReques
     }
     PageOrigin known = whole ? whole->origin : origin;
     const TextElement &text = whole ? whole->text : page;
-    known.structure = needs_structure ? finder.find(known, text) : nullptr;
+    known.structure =
+        needs_structure ? finder.find(known, text, first_pages.contains(known.number)) : nullptr;
     if (receive) {
       receive(known, text);
     }

@@ -134,6 +134,21 @@ void add_line(const TextElement &source, Line line, const Affine &to_level, Leve
   page.lines.push_back(std::move(line));
 }
 
+double usual_space(const std::vector<Word> &words) {
+  constexpr double kPrinted = 0.28;
+  constexpr size_t kLeastSpaces = 4;
+  std::vector<double> spaces;
+  for (size_t i = 1; i < words.size(); ++i) {
+    const Word &last = words[i - 1];
+    const Word &word = words[i];
+    const double gap = -word.ink.x.overlap(last.ink.x) / word.em;
+    if (word.line == last.line && gap < 1 && word.follows_space && !(word.is_number && last.is_number)) {
+      spaces.push_back(gap);
+    }
+  }
+  return spaces.size() < kLeastSpaces ? kPrinted : std::max(median(spaces), kPrinted);
+}
+
 void mark_bold(const std::vector<Box> &bold, std::vector<Word> &words) {
   const layout::RectGrid grid(bold, layout::rect_of);
   for (Word &word : words) {
@@ -173,8 +188,26 @@ std::vector<Rule> joined(std::vector<Rule> pieces, double em) {
   return rules;
 }
 
+// A short rule that does not run from one rule to another is a fraction's bar, a tick, or part of a letter.
+void drop_loose(std::vector<Rule> &rules, double shortest, const std::vector<Rule> &across, double em) {
+  constexpr double kTouch = 0.6;  // ems
+  constexpr double kLong = 4;
+  const auto meets = [&](double end, double at) {
+    const auto near = rules_at(across, Span{end, end}.grown(kTouch * em));
+    return std::any_of(near.begin(), near.end(), [&](const Rule &rule) {
+      return rule.along.length() > kLong * em && rule.along.grown(kTouch * em).holds(at);
+    });
+  };
+  std::erase_if(rules, [&](const Rule &rule) {
+    return rule.along.length() < shortest * em &&
+           !(meets(rule.along.from, rule.at) && meets(rule.along.to, rule.at));
+  });
+}
+
 void add_rules(const std::vector<Stroke> &strokes, const Affine &to_level, LevelPage &page) {
   constexpr double kSteepest = 0.1;
+  constexpr double kShortestLevel = 4;  // ems
+  constexpr double kShortestUpright = 3.2;
   for (const Stroke &stroke : strokes) {
     const auto span = [](double a, double b) { return Span{std::min(a, b), std::max(a, b)}; };
     const Span x = span(to_level.x(stroke.from_x, stroke.from_y), to_level.x(stroke.to_x, stroke.to_y));
@@ -187,6 +220,8 @@ void add_rules(const std::vector<Stroke> &strokes, const Affine &to_level, Level
   }
   page.level_rules = joined(std::move(page.level_rules), page.em);
   page.upright_rules = joined(std::move(page.upright_rules), page.em);
+  drop_loose(page.level_rules, kShortestLevel, page.upright_rules, page.em);
+  drop_loose(page.upright_rules, kShortestUpright, page.level_rules, page.em);
 }
 
 Area around_corners(const Area &area, const Affine &map) {
@@ -227,12 +262,17 @@ LevelPage level_page(const TextElement &text, const Artwork &artwork) {
     sizes.emplace_back(page.lines.back().em, line.text.size());
   });
   page.em = sizes.empty() ? page.paper.y.length() / kLinesOfBlankPage : weighted_median(std::move(sizes));
+  page.space = usual_space(page.words);
   mark_bold(artwork.bold_text, page.words);
   add_rules(artwork.rules, to_level, page);
   for (Word &word : page.words) {
     constexpr double kBeyondBar = 0.45;  // of three ems, of which a printed bar has a third
-    word.is_rule = word.text() == "|" && ruled_share(page.upright_rules, word.ink.x.grown(word.em / 4),
-                                                     Span{word.y, word.y}.grown(1.5 * word.em)) > kBeyondBar;
+    constexpr double kDoubtful = 75;
+    const bool is_filler = word.source->confidence < kDoubtful &&
+                           (word.text() == "_" || word.text() == "=" || word.text() == "«");
+    word.is_stray = is_filler || (word.text() == "|" &&
+                                  ruled_share(page.upright_rules, word.ink.x.grown(word.em / 4),
+                                              Span{word.y, word.y}.grown(1.5 * word.em)) > kBeyondBar);
   }
   for (const Box &picture : artwork.pictures) {
     page.pictures.push_back(level_area(picture, to_level));

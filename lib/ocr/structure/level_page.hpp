@@ -50,7 +50,7 @@ struct Word {
   bool follows_space = true;
   bool is_bold = false;
   bool is_turned = false;  // against the page's other text
-  bool is_rule = false;    // an upright one that was read as a character
+  bool is_stray = false;   // a rule or a wide space that was read as a character
   bool is_number = false;
   bool has_small_letter = false;
 
@@ -77,6 +77,7 @@ struct LevelPage {
   Box input;
   Area paper;
   double em = 0;            // of most of the text
+  double space = 0;         // between its words, in ems. A typewriter's is twice as wide as a printer's.
   std::vector<Word> words;  // as words_of() has them
   std::vector<Line> lines;
   std::vector<Rule> level_rules;    // from top to bottom

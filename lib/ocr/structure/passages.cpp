@@ -7,13 +7,15 @@ namespace {
 
 // In ems.
 constexpr double kSameHeight = 0.45;
-constexpr double kAfterMarker = 4;
+constexpr double kAfterMarker = 4.5;
 constexpr double kWidestSpace = 3;
 constexpr double kIndent = 0.7;
 constexpr double kWidestLeading = 2.6;
 constexpr double kTab = 2;
+constexpr double kLongLine = 20;
 
 constexpr double kOtherSize = 1.17;
+constexpr double kClearlyLarger = 1.35;
 constexpr double kExtraSpace = 1.3;  // over the usual step from line to line
 
 void add_word(const LevelPage &page, int index, Line &line) {
@@ -21,26 +23,50 @@ void add_word(const LevelPage &page, int index, Line &line) {
   line.x.include(page.words[index].ink.x);
 }
 
-bool is_marker(const LevelPage &page, const Line &line) {
+bool is_label(const LevelPage &page, const Line &line) {
   const std::string &text = page.words[line.words[0]].text();
-  return line.words.size() == 1 && (marker_of(text) != Marker::none || section_depth(text) > 0);
+  return line.words.size() == 1 ? marker_of(text) != Marker::none || section_depth(text) > 0
+                                : line.words.size() == 2 && starts_caption(text_of(page, line.words));
+}
+
+void move_to_start(Line &piece, Line &line) {
+  line.words.insert(line.words.begin(), piece.words.begin(), piece.words.end());
+  line.x.include(piece.x);
+  piece.words.clear();
+}
+
+// The line that a bullet or a number stands before; null if there is none.
+Line *line_after(const Line &label, std::span<Line> lines) {
+  Line *nearest = nullptr;
+  for (Line &line : lines) {
+    const double gap = (line.x.from - label.x.to) / line.em;
+    const double rise = std::abs(line.y - label.y);
+    if (!line.words.empty() && gap > -kSameHeight / 2 && gap < kAfterMarker &&
+        line.x.from > label.x.middle() && rise < kSameHeight * std::max(label.em, line.em) &&
+        (nearest == nullptr || rise < std::abs(nearest->y - label.y))) {
+      nearest = &line;
+    }
+  }
+  return nearest;
 }
 
 // A PDF's bullets and numbers may come as a column of their own, and the words of a loose line one by one.
 void join_pieces(const LevelPage &page, std::vector<Line> &lines) {
-  constexpr int kReach = 60;  // lines in reading order
-  const auto count = static_cast<int>(lines.size());
-  for (int i = 0; i < count; ++i) {
+  constexpr size_t kReach = 60;  // lines in reading order
+  for (size_t i = 0; i < lines.size(); ++i) {
     Line &line = lines[i];
-    const bool marks = !line.words.empty() && is_marker(page, line);
-    for (int k = i + 1; !line.words.empty() && k < std::min(count, i + (marks ? kReach : 2)); ++k) {
-      Line &next = lines[k];
+    if (is_label(page, line)) {
+      const size_t first = i - std::min(i, kReach);
+      if (Line *labelled =
+              line_after(line, std::span(lines).subspan(first, std::min(2 * kReach, lines.size() - first)))) {
+        move_to_start(line, *labelled);
+      }
+    } else if (i + 1 < lines.size()) {
+      Line &next = lines[i + 1];
       const double gap = (next.x.from - line.x.to) / line.em;
-      if (!next.words.empty() && std::abs(next.y - line.y) < kSameHeight * std::max(line.em, next.em) &&
-          gap > -kIndent && (marks ? gap < kAfterMarker : gap < kWidestSpace && next.block == line.block)) {
-        next.words.insert(next.words.begin(), line.words.begin(), line.words.end());
-        next.x.include(line.x);
-        line.words.clear();
+      if (std::abs(next.y - line.y) < kSameHeight * line.em && gap > -kIndent && gap < kWidestSpace &&
+          next.block == line.block) {
+        move_to_start(line, next);
       }
     }
   }
@@ -121,11 +147,21 @@ class Splitter {
       return Marker::none;
     }
     const Word &word = first_word(line);
+    const double gap = -word.ink.x.overlap(page_.words[line.words[1]].ink.x) / line.em;
     // A bullet is often read as the letter that looks most like it.
     const bool is_round =
         (word.text() == "o" || word.text() == "e" || word.text() == "©" || word.text() == "»") &&
-        page_.words[line.words[1]].ink.x.from - word.ink.x.to > kIndent * line.em;
-    return is_round ? Marker::bullet : marker_of(word.text());
+        gap > kIndent;
+    const bool is_counted = section_depth(word.text()) == 1 && !word.text().ends_with('.') &&
+                            gap > page_.space + kIndent / 2 && !page_.words[line.words[1]].is_number;
+    return is_round ? Marker::bullet : is_counted ? Marker::label : marker_of(word.text());
+  }
+
+  // Whether a line stands under the one before it as in one paragraph.
+  [[nodiscard]] bool is_close(size_t index) const {
+    const Line &upper = lines_[index - 1];
+    const Line &line = lines_[index];
+    return is_under(upper, line) && line.y - upper.y < kExtraSpace * leading_ * std::max(line.em, page_.em);
   }
 
   // Where the lines around it end, in its column.
@@ -133,11 +169,10 @@ class Splitter {
     constexpr size_t kReach = 3;
     const Line &line = lines_[index];
     double margin = end_of(line);
-    for (size_t i = index; i > 0 && index - i < kReach && is_under(lines_[i - 1], lines_[i]); --i) {
+    for (size_t i = index; i > 0 && index - i < kReach && is_close(i); --i) {
       margin = std::max(margin, along(line, lines_[i - 1].x).to);
     }
-    for (size_t i = index + 1; i < lines_.size() && i - index <= kReach && is_under(lines_[i - 1], lines_[i]);
-         ++i) {
+    for (size_t i = index + 1; i < lines_.size() && i - index <= kReach && is_close(i); ++i) {
       margin = std::max(margin, along(line, lines_[i].x).to);
     }
     return margin;
@@ -180,8 +215,18 @@ class Splitter {
     const bool is_centred = std::abs(upper.x.middle() - line.x.middle()) < kIndent * em &&
                             std::abs(upper.x.from - line.x.from) > kIndent * em;
     if (is_mid_sentence && marker_at(line) == Marker::none &&
-        (room < kTab * kWidestSpace || is_centred || is_bold(upper))) {
+        (room < kTab * kWidestSpace || upper.x.length() > kLongLine * em || is_centred || is_bold(upper))) {
       return em < 2 * std::min(upper.em, line.em);
+    }
+    if (index == first + 1 && upper.words.size() == 2 && is_centred &&
+        starts_caption(text_of(page_, upper.words))) {
+      return true;
+    }
+    // Sizes and weights are not sure enough to part a full line of text from the next.
+    const bool is_full = room < 0 && upper.x.length() > kLongLine * em && !ends_sentence(ending) &&
+                         em < kClearlyLarger * std::min(upper.em, line.em);
+    if (is_full && !is_centred) {
+      return true;
     }
     if (em > kOtherSize * std::min(upper.em, line.em) && (room > 0 || index - first < 3)) {
       return false;

@@ -18,6 +18,8 @@ struct PassageMeasures {
   bool is_capitals = false;
   bool is_centred = false;
   bool is_sentence = false;   // it starts or ends as running text does
+  bool is_wordy = false;      // most of its characters are letters
+  bool has_tab = false;       // a gap of several ems
   bool stands_apart = false;  // with extra space above it
   Marker marker = Marker::none;
   int section_depth = 0;
@@ -29,12 +31,15 @@ struct PassageMeasures {
   double margin = 0;     // from it to that edge, as a share of the page's height
   double clearance = 0;  // ems from it to the page's other text
   bool row_has_page_number = false;
-  bool is_repeated = false;  // at that edge of the pages before
+  bool is_repeated = false;  // at the edges of the pages before
+  bool interrupts =
+      false;  // it stands in the middle or in capitals, and the text below starts within a sentence
 };
 
 enum class RoleRule {
   page_number,
   repeated,
+  interrupts,
   in_margin,
   named_figure,
   under_picture,
@@ -52,12 +57,16 @@ constexpr RoleRule margin_rule(const PassageMeasures &found) {
   if (found.edge == Edge::none || found.lines > 2 || found.names_figure) {
     return RoleRule::plain;
   }
-  if (found.row_has_page_number && found.margin < 0.2 && found.clearance > 0.4 && found.lines == 1 &&
-      (found.size < kLargest || found.letters == 0)) {
+  if (found.row_has_page_number && found.margin < 0.22 && found.clearance > (found.words == 1 ? 0.1 : 0.4) &&
+      found.lines == 1 && (found.size < kLargest || found.letters == 0)) {
     return RoleRule::page_number;
   }
   if (found.is_repeated && found.size < kLargest && found.clearance > 0.4) {
     return RoleRule::repeated;
+  }
+  if (found.interrupts && found.size < kLargest && found.lines == 1 && found.margin < 0.15 &&
+      found.clearance > 0.6 && !found.is_sentence) {
+    return RoleRule::interrupts;
   }
   const bool is_quiet =
       found.size < 0.97 && !found.is_bold && !found.is_sentence && found.marker == Marker::none;
@@ -68,7 +77,7 @@ constexpr RoleRule margin_rule(const PassageMeasures &found) {
 constexpr RoleRule role_rule(const PassageMeasures &found) {
   constexpr double kLarger = 1.17;
   constexpr double kMuchLarger = 1.5;
-  constexpr double kSureEnough = 55;
+  constexpr double kSureEnough = 70;
   if (const RoleRule rule = margin_rule(found); rule != RoleRule::plain) {
     return rule;
   }
@@ -79,10 +88,13 @@ constexpr RoleRule role_rule(const PassageMeasures &found) {
       (found.is_centred || found.size < 0.9) && !found.is_bold) {
     return RoleRule::under_picture;
   }
-  const bool may_head = found.lines <= 4 && found.words <= 24 && found.letters > 2 &&
-                        found.letters > found.words && found.marker != Marker::bullet &&
+  const bool may_head = found.lines <= 4 && found.words <= 24 && found.letters > 2 && found.is_wordy &&
+                        !found.has_tab && found.edge != Edge::bottom && found.marker != Marker::bullet &&
                         found.confidence > kSureEnough;
-  if (may_head && found.size > (found.is_sentence || found.is_in_picture ? kMuchLarger : kLarger)) {
+  if (may_head &&
+      found.size > (found.is_sentence || found.is_in_picture || (found.words > 14 && !found.is_bold)
+                        ? kMuchLarger
+                        : kLarger)) {
     return RoleRule::large;
   }
   if (may_head && !found.is_sentence && !found.is_in_picture && found.size > 0.85) {

@@ -24,7 +24,7 @@ double text_size(const LevelPage &page, const std::vector<Passage> &passages) {
 }
 
 // Alone or set off at an end of the line, or as in "Page 3 of 7".
-bool has_page_number(const LevelPage &page, const Passage &passage) {
+bool has_page_number(const LevelPage &page, const Passage &passage, Edge edge) {
   constexpr double kSetOff = 0.9;  // ems
   const std::vector<int> &words = passage.lines[0].words;
   const auto is_page = [&](size_t at) {
@@ -42,13 +42,18 @@ bool has_page_number(const LevelPage &page, const Passage &passage) {
   }
   for (size_t i = 1; i < words.size(); ++i) {
     const std::string name = is_page(i) ? lower_case_letters(page.words[words[i - 1]].text()) : "";
-    if ((name == "page" || name == "seite") && (i + 1 == words.size() || i + 3 == words.size())) {
-      return !starts_with_small_letter(page.words[words[i - 1]].text()) || words.size() <= 4;
+    if ((name == "page" || name == "seite") &&
+        (i + 1 == words.size() || i + 3 == words.size() || is_set_off(i, i + 1))) {
+      return !starts_with_small_letter(page.words[words[i - 1]].text()) || words.size() <= 4 ||
+             (i > 1 && page.words[words[i - 2]].text().ends_with(','));
     }
   }
   const double first_gap = -page.words[words[0]].ink.x.overlap(page.words[words[1]].ink.x) / passage.em;
-  // A section's or a footnote's number stands closer to its text.
-  return is_set_off(words.size() - 1, words.size() - 2) || (is_set_off(0, 1) && first_gap > 2 * kSetOff);
+  // A section's or a footnote's number stands closer to its text, and a heading is bold or large.
+  const bool is_quiet = edge == Edge::top && !passage.is_bold && passage.em < 1.12 * page.em &&
+                        !has_small_letter(passage.text) && page.words[words[0]].text().size() > 1;
+  return is_set_off(words.size() - 1, words.size() - 2) ||
+         (is_set_off(0, 1) && (first_gap > 2 * kSetOff || is_quiet));
 }
 
 // Fills in the measures of the passages in the page's first or last row.
@@ -64,6 +69,7 @@ void measure_edge(const LevelPage &page, const std::vector<Passage> &passages,
     row = is_level(i) && y.from < row.from ? y : row;
   }
   double rest = HUGE_VAL;
+  const Passage *next = nullptr;
   std::vector<size_t> members;
   for (size_t i = 0; i < passages.size(); ++i) {
     const Span y = inward(passages[i].area.y);
@@ -71,6 +77,7 @@ void measure_edge(const LevelPage &page, const std::vector<Passage> &passages,
       members.push_back(i);
     } else if (is_level(i)) {
       rest = std::min(rest, y.from);
+      next = next != nullptr ? next : &passages[i];
     }
   }
   for (const Area &table : tables) {
@@ -80,7 +87,7 @@ void measure_edge(const LevelPage &page, const std::vector<Passage> &passages,
     return;
   }
   const bool has_number = std::any_of(members.begin(), members.end(), [&](size_t i) {
-    return passages[i].lines.size() == 1 && has_page_number(page, passages[i]);
+    return passages[i].lines.size() == 1 && has_page_number(page, passages[i], edge);
   });
   for (const size_t i : members) {
     const std::string letters = lower_case_letters(passages[i].text);
@@ -89,6 +96,9 @@ void measure_edge(const LevelPage &page, const std::vector<Passage> &passages,
     found.margin = (inward(passages[i].area.y).from - inward(page.paper.y).from) / page.paper.y.length();
     found.clearance = (rest - inward(passages[i].area.y).to) / page.em;
     found.row_has_page_number = has_number;
+    found.interrupts = edge == Edge::top && (found.is_centred || found.is_capitals) && next != nullptr &&
+                       next->lines.size() > 1 && next->marker == Marker::none &&
+                       starts_with_small_letter(next->text) && ends_sentence(next->text);
     found.is_repeated =
         letters.size() > 2 &&
         std::any_of(earlier.edge_texts.begin(), earlier.edge_texts.end(),
@@ -100,6 +110,7 @@ PassageMeasures measure_passage(const LevelPage &page, const Passage &passage, c
                                 const std::vector<Area> &pictures, const Span &text_width) {
   constexpr double kApart = 0.7;  // ems
   constexpr double kUnder = 3;
+  constexpr double kTab = 2.5;
   const std::string &text = passage.text;
   const Area &area = passage.area;
   PassageMeasures found{
@@ -112,13 +123,26 @@ PassageMeasures measure_passage(const LevelPage &page, const Passage &passage, c
       .marker = passage.marker,
       .section_depth = section_depth(page.words[passage.lines[0].words[0]].text()),
       .names_figure = starts_caption(text)};
+  found.is_wordy = 2 * found.letters >
+                       static_cast<int>(std::count_if(text.begin(), text.end(),
+                                                      [](char byte) { return byte > ' ' && byte <= '~'; })) &&
+                   (text.find(' ') != std::string::npos || text.find_first_of("_@/") == std::string::npos);
   found.is_capitals = !has_small_letter(text) && has_small_letter(lower_case_letters(text));
   found.is_sentence = (starts_with_small_letter(text) && passage.marker == Marker::none) ||
                       text.ends_with(',') || text.ends_with(';') ||
                       (ends_sentence(text) && !text.ends_with('?') && !found.is_capitals);
+  double bytes = 0;
   for (const Line &line : passage.lines) {
     for (const int word : line.words) {
-      found.confidence += (page.words[word].source->confidence - found.confidence) / ++found.words;
+      // Not after a section's number.
+      found.has_tab =
+          found.has_tab || (word > line.words[0] + 1 &&
+                            -page.words[word].ink.x.overlap(page.words[word - 1].ink.x) > kTab * line.em);
+      const TextElement &source = *page.words[word].source;
+      bytes += static_cast<double>(source.text.size());
+      found.confidence += (source.confidence - found.confidence) * static_cast<double>(source.text.size()) /
+                          std::max(bytes, 1.0);
+      ++found.words;
     }
   }
   for (const Area &picture : pictures) {
@@ -135,18 +159,32 @@ PassageMeasures measure_passage(const LevelPage &page, const Passage &passage, c
 
 // Positive if `a` heads larger parts than `b` does, and 0 if they are alike.
 int compare(const EarlierPages::HeadingStyle &a, const EarlierPages::HeadingStyle &b) {
-  constexpr double kOtherSize = 1.11;
+  constexpr double kOtherSize = 1.12;
   if (std::max(a.size, b.size) > kOtherSize * std::min(a.size, b.size)) {
     return a.size > b.size ? 1 : -1;
   }
   return a.size > kOtherSize ? 0 : int{a.is_capitals} - int{b.is_capitals};
 }
 
+// So many headings with nothing between them are the labels of a figure, or a list in bold.
+void demote_labels(std::vector<Region> &regions) {
+  constexpr int kMostInRow = 4;
+  const auto is_heading = [](const Region &region) { return region.role == GPUIMG_ROLE_HEADING; };
+  for (auto first = regions.begin(); first != regions.end();) {
+    const auto end = std::find_if_not(first, regions.end(), is_heading);
+    for (auto label = first + 1; end - first > kMostInRow && label != end; ++label) {
+      label->role = GPUIMG_ROLE_PARAGRAPH;
+    }
+    first = std::find_if(end, regions.end(), is_heading);
+  }
+}
+
 // A heading's level is the rank of its style in the file so far. Only large print makes a title.
 void set_heading_levels(const std::vector<PassageMeasures> &measures, std::vector<Region> &regions,
-                        std::vector<EarlierPages::HeadingStyle> &styles) {
+                        EarlierPages &earlier) {
+  std::vector<EarlierPages::HeadingStyle> &styles = earlier.heading_styles;
   const auto style_of = [&](size_t i) {
-    return EarlierPages::HeadingStyle{measures[i].size, measures[i].is_capitals};
+    return EarlierPages::HeadingStyle{std::max(measures[i].size, 1.0), measures[i].is_capitals};
   };
   for (size_t i = 0; i < regions.size(); ++i) {
     if (regions[i].role == GPUIMG_ROLE_HEADING && styles.size() < kMostStyles &&
@@ -162,8 +200,10 @@ void set_heading_levels(const std::vector<PassageMeasures> &measures, std::vecto
       const auto above = std::count_if(styles.begin(), styles.end(),
                                        [&](const auto &style) { return compare(style, style_of(i)) > 0; });
       const int depth = measures[i].section_depth;
-      regions[i].level = std::min(
-          std::max(static_cast<int>(above) + (has_title ? 1 : 2), depth > 1 ? depth + 1 : 1), kDeepestLevel);
+      const int rank = static_cast<int>(above) + (has_title ? 1 : 2);
+      earlier.section_level = depth == 1 ? rank : earlier.section_level;
+      regions[i].level =
+          std::min(std::max(rank, depth > 1 ? earlier.section_level + depth - 1 : 1), kDeepestLevel);
     }
   }
 }
@@ -219,7 +259,8 @@ std::vector<Region> give_roles(const LevelPage &page, const std::vector<Passage>
   if (earlier.edge_texts.size() > kRememberedPages) {
     earlier.edge_texts.pop_front();
   }
-  set_heading_levels(measures, regions, earlier.heading_styles);
+  demote_labels(regions);
+  set_heading_levels(measures, regions, earlier);
   set_list_depths(passages, regions);
   return regions;
 }

@@ -7,7 +7,7 @@
 
 namespace gpuimg::structure {
 
-// What the earlier pages of a file have shown.
+// What the earlier pages have shown.
 struct EarlierPages {
   struct HeadingStyle {
     double size = 0;  // over that of the text
@@ -17,6 +17,7 @@ struct EarlierPages {
   std::deque<std::vector<std::string>>
       edge_texts;  // of each of the last few: the letters of its first and last rows
   std::vector<HeadingStyle> heading_styles;
+  int section_level = 1;  // of the last heading with a number such as "3", which "3.1" lies under
 };
 
 // A region for each passage, with its role and level.

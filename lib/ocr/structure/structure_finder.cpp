@@ -154,10 +154,11 @@ PageStructure find_structure(const LevelPage &page, EarlierPages &earlier, const
 }  // namespace
 }  // namespace structure
 
-std::shared_ptr<const PageStructure> StructureFinder::find(const PageOrigin &origin,
-                                                           const TextElement &text) {
+std::shared_ptr<const PageStructure> StructureFinder::find(const PageOrigin &origin, const TextElement &text,
+                                                           bool starts_output) {
   if (std::exchange(path_, origin.path) != origin.path) {
-    earlier_ = {};
+    earlier_ = {.edge_texts =
+                    starts_output ? decltype(earlier_.edge_texts)() : std::move(earlier_.edge_texts)};
   }
   const Artwork none;
   const auto log = [&](const std::string &message) { log_(join("page ", origin.number + 1, ": ", message)); };

@@ -8,14 +8,17 @@
 
 namespace gpuimg {
 
-// Takes the pages of a call in order. Running headers and the levels of headings carry over within a file.
+// Takes the pages of a call in order. The levels of headings carry over within a file.
 class StructureFinder {
  public:
   using Log = std::function<void(const std::string &)>;
 
   explicit StructureFinder(Log log) : log_(std::move(log)) {}
 
-  std::shared_ptr<const PageStructure> find(const PageOrigin &origin, const TextElement &text);
+  // Running headers carry over from file to file too, as in a folder of scans, unless the page
+  // `starts_output`.
+  std::shared_ptr<const PageStructure> find(const PageOrigin &origin, const TextElement &text,
+                                            bool starts_output);
 
  private:
   Log log_;

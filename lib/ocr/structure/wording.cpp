@@ -164,6 +164,11 @@ bool ends_unspaced(std::string_view text) {
 }
 
 bool ends_sentence(std::string_view text) {
+  // Not a footnote's number after it, but "3.5" ends none.
+  const size_t digits = text.find_last_not_of("0123456789");
+  if (digits != text.npos && digits > 1 && text.size() - digits <= 3 && is_small(text[digits - 1])) {
+    text = text.substr(0, digits + 1);
+  }
   char32_t last = take_last(text);
   while (is_among(last, U"\"'”’»)]」")) {
     last = take_last(text);
@@ -267,8 +272,8 @@ bool starts_caption(std::string_view text) {
   }
   const bool is_set_off = is_among(number.back(), U".:");
   const std::string_view bare = number.substr(0, number.size() - (is_set_off ? 1 : 0));
-  return (count_of(number, is_digit) > 0 || roman_value(bare) || bare.size() == 1) && number.back() != ',' &&
-         (is_set_off || !starts_with_small_letter(text)) &&
+  return (count_of(number, is_digit) > 0 || has_only(bare, U"IVXLl|") || bare.size() == 1) &&
+         number.back() != ',' && (is_set_off || !starts_with_small_letter(text)) &&
          is_listed(lower_case_letters(name),
                    " table tab figure fig exhibit chart plate map scheme tabelle abbildung abb tableau tabla "
                    "tabella tabela figura таблица рис рисунок ");

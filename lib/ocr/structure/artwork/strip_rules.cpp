@@ -16,6 +16,7 @@ constexpr int kStepOverNoise = 5;       // over the median step
 constexpr int kLeastStrips = 3;         // that a chain crosses
 constexpr double kWander = 1.6;         // pixels from where a chain is expected
 constexpr int kMostMissedStrips = 2;    // as between dashes
+constexpr double kSteady = 0.13;        // the difference of two steps over their sum
 constexpr double kSteepest = 0.3;       // beyond this slope, strips blur a rule away
 constexpr size_t kMostChains = 20'000;  // more are the texture of a photo
 // In ems.
@@ -31,6 +32,8 @@ struct Chain {
   double last_y = 0;
   int steps = 1;
   int height = 0;  // of its last step, with its sign
+  int steady = 0;  // steps that are about as high as the one in the strip before
+  int hidden = 0;  // the last strip in which a word lay over it
 };
 
 struct Step {
@@ -66,9 +69,10 @@ class RuleFinder {
     const std::vector<std::vector<Span>> masks = word_masks();
     const int least = least_step();
     for (int strip = 0; strip < strips_.count && chains_.size() < kMostChains; ++strip) {
-      extend_chains(strip, steps_of(strip, least, masks[strip]));
+      extend_chains(strip, steps_of(strip, least, masks[strip]),
+                    lines_cross_strips() ? masks[strip] : std::vector<Span>());
     }
-    extend_chains(strips_.count + kMostMissedStrips, {});
+    extend_chains(strips_.count + kMostMissedStrips, {}, {});
     for (const std::vector<Chain> &bundle : bundles()) {
       add_bundle(bundle, rules);
     }
@@ -77,10 +81,13 @@ class RuleFinder {
  private:
   [[nodiscard]] double x_of(double strip) const { return (strip + 0.5) * strips_.width; }
 
+  [[nodiscard]] bool lines_cross_strips() const {
+    return (std::abs(page_.to_input.xx) >= std::abs(page_.to_input.yx)) != is_transposed_;
+  }
+
   // For each strip, the stretches that words cover.
   [[nodiscard]] std::vector<std::vector<Span>> word_masks() const {
     const Affine &map = page_.to_input;
-    const bool lines_cross_strips = (std::abs(map.xx) >= std::abs(map.yx)) != is_transposed_;
     std::vector<std::vector<Span>> masks(strips_.count);
     for (const Word &word : page_.words) {
       if (word.text() == "|") {  // which may be a rule
@@ -92,8 +99,8 @@ class RuleFinder {
       if (is_transposed_) {
         std::swap(x, y);
       }
-      const double half_width = (lines_cross_strips ? ink.x : ink.y).length() / 2;
-      const double half_height = (lines_cross_strips ? ink.y : ink.x).length() / 2 + 1;
+      const double half_width = (lines_cross_strips() ? ink.x : ink.y).length() / 2;
+      const double half_height = (lines_cross_strips() ? ink.y : ink.x).length() / 2 + 1;
       const int last = std::min(static_cast<int>((x + half_width) / strips_.width), strips_.count - 1);
       for (int strip = std::max(static_cast<int>((x - half_width) / strips_.width), 0); strip <= last;
            ++strip) {
@@ -121,6 +128,22 @@ class RuleFinder {
         std::max(2.0 * kLeastStep, kStepOverNoise * kToMedian * quantile(heights, kPaper)));
   }
 
+  // Whether one side of a step has none that is nearly as high. Within a screen of dots, neither has.
+  [[nodiscard]] bool is_quiet(int y, int way) const {
+    constexpr double kNearest = 0.12;  // ems
+    constexpr double kFarthest = 0.5;
+    constexpr int kBlur = 2;  // pixels
+    const int height = std::abs(steps_[y]);
+    const int nearest = std::max(static_cast<int>(kNearest * page_.em), kBlur);
+    for (int distance = nearest; distance <= nearest + kFarthest * page_.em; ++distance) {
+      const int at = y + way * distance;
+      if (at >= 0 && at < strips_.length && 3 * std::abs(steps_[at]) > 2 * height) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   std::vector<Step> steps_of(int strip, int least, const std::vector<Span> &masks) {
     std::vector<Step> found;
     if (write_steps(strips_.strip(strip), strips_.length, steps_.data()) < least) {
@@ -139,15 +162,16 @@ class RuleFinder {
         continue;
       }
       const int sign = height > 0 ? 1 : -1;
-      if (sign * height > sign * steps[y - 1] && sign * height >= sign * steps[y + 1]) {
+      if (sign * height > sign * steps[y - 1] && sign * height >= sign * steps[y + 1] &&
+          (is_quiet(y, -1) || is_quiet(y, 1))) {
         found.push_back({y - slope_ * x_of(strip), height});
       }
     }
     return found;
   }
 
-  // Both `open_` and `steps` are in the order of y.
-  void extend_chains(int strip, const std::vector<Step> &steps) {
+  // Both `open_` and `steps` are in the order of y. A rule may pass under the edge of one of the `words`.
+  void extend_chains(int strip, const std::vector<Step> &steps, const std::vector<Span> &words) {
     std::vector<Chain> started;
     size_t from = 0;
     for (const Step &step : steps) {
@@ -165,13 +189,32 @@ class RuleFinder {
       if (best == nullptr) {
         started.push_back({strip, strip, step.y, step.y, 1, step.height});
       } else {
-        *best = {best->first,     strip,      best->first_y, (best->last_y + step.y) / 2,
-                 best->steps + 1, step.height};
+        const bool is_steady = best->last + 1 == strip && std::abs(step.height - best->height) <=
+                                                              kSteady * std::abs(step.height + best->height);
+        *best = {best->first,
+                 strip,
+                 best->first_y,
+                 (best->last_y + step.y) / 2,
+                 best->steps + 1,
+                 step.height,
+                 best->steady + (is_steady ? 1 : 0)};
+      }
+    }
+    for (Chain &chain : open_) {
+      const double y = chain.last_y + slope_ * x_of(strip);
+      const auto hides = [&](const Span &word) {
+        return word.grown(2).holds(y) && !word.grown(-word.length() / 4).holds(y);
+      };
+      if (chain.last < strip && chain.steady >= kLeastStrips &&
+          std::any_of(words.begin(), words.end(), hides)) {
+        chain.hidden = strip;
+        ++chain.steady;
       }
     }
     std::erase_if(open_, [&](const Chain &chain) {
-      const bool has_ended = strip - chain.last > std::min(kMostMissedStrips, chain.steps - 1);
-      if (has_ended && is_long(chain)) {
+      const bool has_ended =
+          strip - std::max(chain.last, chain.hidden) > std::min(kMostMissedStrips, chain.steps - 1);
+      if (has_ended && is_rule(chain)) {
         chains_.push_back(chain);
       }
       return has_ended;
@@ -180,10 +223,14 @@ class RuleFinder {
     std::sort(open_.begin(), open_.end(), [](const Chain &a, const Chain &b) { return a.last_y < b.last_y; });
   }
 
-  [[nodiscard]] bool is_long(const Chain &chain) const {
+  // The tops and the stems of words that were not read make chains too, but not of one height.
+  [[nodiscard]] bool is_rule(const Chain &chain) const {
+    constexpr double kLong = 12;  // ems; a dashed or broken rule is unsteady, and shows itself by its length
     constexpr double kMostDrift = 0.04;  // the slope against the text's
     const double length = (chain.last - chain.first + 1) * strips_.width;
-    return chain.steps >= kLeastStrips && chain.steps * strips_.width >= kShortestChain * page_.em &&
+    const double least_steady = length > kLong * page_.em ? 0.4 : 0.7;
+    return chain.steady >= least_steady * (chain.last - chain.first - 2) && chain.steady > 0 &&
+           chain.steps >= kLeastStrips && chain.steps * strips_.width >= kShortestChain * page_.em &&
            std::abs(chain.last_y - chain.first_y) <= kWander + kMostDrift * length;
   }
 

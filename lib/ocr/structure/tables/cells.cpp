@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "ocr/structure/tables/grid.hpp"
+#include "ocr/structure/wording.hpp"
 
 namespace gpuimg::structure {
 namespace {
@@ -81,7 +82,7 @@ class CellMaker {
 
   // Where a rule that runs down most of the table stops for a row, the cells on either side are one.
   void join_across(int row) {
-    constexpr double kGone = 0.4;  // of the row's height
+    constexpr double kGone = 0.3;  // of the row's height
     std::vector<Piece> joined;
     for (Piece &piece : rows_[row]) {
       const Column &column = grid_.columns[piece.first];
@@ -123,19 +124,32 @@ class CellMaker {
     const Span parting = Span{place.y.from, place.y.from}.grown(grid_.em / 2);
     const bool is_boxed = upright_share(grid_.columns[lower.first].x.from, parting) > 0.5 ||
                           upright_share(grid_.columns[lower.last].x.to, parting) > 0.5;
-    const bool are_amounts =
-        have_text && is_amount(*upper.phrases.back()) && is_amount(*lower.phrases.front());
+    if (have_text && is_amount(*lower.phrases.front()) && place.has_rule) {
+      return false;
+    }
     if (row < set_off_rows()) {
       // A heading of one column that stands beside both a spanning heading and those under it.
       return lower.first == lower.last &&
              (!upper.phrases.empty() || (place.has_rule && is_boxed) || stands_high(lower, place));
     }
     if (place.has_rule && grid_.has_ruled_rows) {
-      return !are_amounts && (is_boxed || !have_text);
+      return !have_text || (is_boxed && goes_on(*upper.phrases.back(), *lower.phrases.front(), row));
     }
     // A name that stands between its two rows.
     return !place.has_rule && !upper.phrases.empty() && lower.phrases.empty() && lower.first == 0 &&
            stands_low(upper, row - 1);
+  }
+
+  // Whether a line under a missing rule belongs to the one above: by its wording, or since it is not level
+  // with
+  // the rest of its row.
+  [[nodiscard]] bool goes_on(const Phrase &upper, const Phrase &lower, int row) const {
+    const bool is_level = std::any_of(grid_.lines.begin(), grid_.lines.end(), [&](const GridLine &line) {
+      return line.row == row && line.entries.size() > 1 &&
+             std::abs(line.y - lower.y) < kSameLine * grid_.em / 2;
+    });
+    return !is_level || starts_with_small_letter(lower.text) || lower.text.starts_with('(') ||
+           ends_unfinished(upper.text);
   }
 
   [[nodiscard]] bool stands_high(const Piece &piece, const Row &place) const {

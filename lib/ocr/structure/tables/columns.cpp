@@ -2,6 +2,7 @@
 
 #include "core/quantile.hpp"
 #include "ocr/structure/tables/grid.hpp"
+#include "ocr/structure/wording.hpp"
 
 namespace gpuimg::structure {
 namespace {
@@ -9,16 +10,18 @@ namespace {
 // In ems.
 constexpr double kNarrowestGutter = 0.25;
 constexpr double kNarrowestColumn = 0.9;
-constexpr double kWidestSpace = 0.42;  // a gap in a phrase that is wider may be a gutter
+constexpr double kWiderThanSpace = 0.17;  // such a gap in a phrase may be a gutter
 
+constexpr double kLongRule = 0.8;    // of the table's height
 constexpr double kLeastRule = 0.12;  // of the table's height, for one that parts no words
 
 struct Parting {
   Span white;
   bool is_rule = false;
+  double ruled = 0;  // the share of the table's height
 };
 
-int count_parted(const std::vector<PhraseLine> &lines, const Span &left, const Span &right) {
+int count_parted(std::span<const PhraseLine> lines, const Span &left, const Span &right) {
   return static_cast<int>(std::count_if(lines.begin(), lines.end(), [&](const PhraseLine &line) {
     const auto has = [&](const Span &side) {
       return std::any_of(line.begin(), line.end(),
@@ -59,24 +62,42 @@ std::vector<Parting> find_ruled_partings(const LevelPage &page, const std::vecto
     }
     return crossing > beside || (beside == 0 && share < kLeastRule) || (beside < 2 && crossing > 0);
   });
+  for (Parting &parting : partings) {
+    parting.ruled = ruled_share(page.upright_rules, parting.white, area.y);
+  }
   return partings;
 }
 
-// Between two rules, white parts columns only if it is wide and most lines keep to it.
+// Between two rules, white parts columns if most lines keep to it, or if it parts numbers. The gaps of
+// justified text and those after bullets do not.
 bool parts_ruled_column(const std::vector<PhraseLine> &lines, const Span &column, const Span &white,
                         double em) {
-  constexpr double kLeastShare = 0.55;
   constexpr int kLeastLines = 3;
-  const int parted = count_parted(lines, {column.from, white.middle()}, {white.middle(), column.to});
-  return parted >= kLeastLines && parted >= kLeastShare * count_parted(lines, column, column) &&
-         white.length() > 0.6 * em;
+  constexpr double kNarrowest = 0.7;  // ems
+  const Span left{column.from, white.middle()};
+  int against = 0;
+  int numbers = 0;
+  for (const PhraseLine &line : lines) {
+    for (const Phrase &phrase : line) {
+      const bool is_marker =
+          left.holds(phrase.x.middle()) && marker_of(phrase.text) != Marker::none && !is_nil(phrase.text);
+      against += is_marker || phrase.x.holds(white.middle()) ? 1 : 0;
+      const bool is_beside = &phrase != line.data() && left.holds((&phrase)[-1].x.middle());
+      numbers +=
+          phrase.is_number && is_beside && Span{white.middle(), column.to}.holds(phrase.x.middle()) ? 1 : 0;
+    }
+  }
+  const int parted = count_parted(lines, left, {white.middle(), column.to});
+  return parted >= kLeastLines && parted > 2 * against &&
+         (2 * numbers > parted ||
+          (2 * parted > count_parted(lines, column, column) && white.length() > kNarrowest * em));
 }
 
 std::vector<Parting> find_partings(const LevelPage &page, const std::vector<PhraseLine> &lines,
                                    const Area &area, double em) {
   const std::vector<Parting> rules = find_ruled_partings(page, lines, area, em);
   const std::vector<Span> gutters = find_gutters(lines);
-  const bool is_ruled = !rules.empty() && 3 * rules.size() > gutters.size();
+
   std::vector<Parting> partings = rules;
   for (const Span &white : gutters) {
     Span column = area.x;
@@ -86,7 +107,7 @@ std::vector<Parting> find_partings(const LevelPage &page, const std::vector<Phra
       column = rule.white.to < white.from ? Span{rule.white.to, column.to}
                                           : Span{column.from, std::min(column.to, rule.white.from)};
     }
-    if (!has_rule && (!is_ruled || parts_ruled_column(lines, column, white, em))) {
+    if (!has_rule && (rules.empty() || parts_ruled_column(lines, column, white, em))) {
       partings.push_back({white});
     }
   }
@@ -96,21 +117,40 @@ std::vector<Parting> find_partings(const LevelPage &page, const std::vector<Phra
 }
 
 // A heading on the left and its numbers on the right make two columns that no line has both of. A stray word
-// makes one of its own.
+// makes one of its own. The columns of a blank form stay.
+bool is_false(const std::vector<PhraseLine> &lines, const Parting &parting, const Span &left,
+              const Span &right, double em) {
+  constexpr double kStray = 1.5;  // ems from its neighbour
+  constexpr double kNarrowestBlank = 1.6;
+  const int on_left = count_parted(lines, left, left);
+  const int on_right = count_parted(lines, right, right);
+  if (count_parted(lines, left, right) == 0) {
+    const auto is_sound = [&](int entries, const Span &side) {
+      return entries > 0 || side.length() > kNarrowestBlank * em;
+    };
+    return parting.ruled < kLongRule || std::min(on_left, on_right) > 0 || !is_sound(on_left, left) ||
+           !is_sound(on_right, right);
+  }
+  const auto is_stray = [&](int entries, const Span &side) {
+    return entries == 1 && count_parted({lines.data(), 1}, side, side) == 0;
+  };
+  return !parting.is_rule && lines.size() > 3 && parting.white.length() < kStray * em &&
+         (is_stray(on_left, left) || is_stray(on_right, right));
+}
+
+// The weakest first.
 void drop_false_partings(const std::vector<PhraseLine> &lines, const Area &area, double em,
                          std::vector<Parting> &partings) {
-  constexpr double kStray = 1.5;  // ems from its neighbour
+  const auto strength = [](const Parting &parting) {
+    return std::pair(parting.ruled, parting.white.length());
+  };
   for (;;) {
     auto worst = partings.end();
     for (auto one = partings.begin(); one != partings.end(); ++one) {
       const Span left{one == partings.begin() ? area.x.from : one[-1].white.middle(), one->white.middle()};
       const Span right{left.to, one + 1 == partings.end() ? area.x.to : one[1].white.middle()};
-      const auto is_stray = [&](const Span &side) {
-        return lines.size() > 3 && one->white.length() < kStray * em &&
-               count_parted(lines, side, side) == 1 && count_parted({lines[0]}, side, side) == 0;
-      };
-      if (!one->is_rule && (worst == partings.end() || one->white.length() < worst->white.length()) &&
-          (count_parted(lines, left, right) == 0 || is_stray(left) || is_stray(right))) {
+      if ((worst == partings.end() || strength(*one) < strength(*worst)) &&
+          is_false(lines, *one, left, right, em)) {
         worst = one;
       }
     }
@@ -130,7 +170,7 @@ void split_at(const LevelPage &page, const std::vector<Parting> &partings, const
     if (!words.empty()) {
       const Word &last = page.words[words.back()];
       const Span gap{last.ink.x.to, word.ink.x.from};
-      const double least = last.is_number && word.is_number ? 0 : kWidestSpace * phrase.em;
+      const double least = last.is_number && word.is_number ? 0 : (page.space + kWiderThanSpace) * phrase.em;
       if (gap.length() > least && std::any_of(partings.begin(), partings.end(), [&](const Parting &parting) {
             return parting.white.overlap(gap) >= std::min(parting.white.length(), gap.length()) / 2 &&
                    parting.white.length() < gap.length() + 2 * phrase.em;
@@ -141,6 +181,28 @@ void split_at(const LevelPage &page, const std::vector<Parting> &partings, const
     words.push_back(index);
   }
   parts.push_back(words.size() == phrase.words.size() ? phrase : phrase_of(page, std::move(words)));
+}
+
+struct Stretch {
+  Span x;
+  int lines = 0;  // that have text there
+};
+
+// The longest part of a valley that the fewest lines cross. A sliver beside a spanning heading does not
+// count.
+Span floor_of(std::span<const Stretch> valley, int lowest, int highest, double em) {
+  Span floor;
+  for (int level = lowest; level <= std::min(highest, lowest + 2) && floor.length() < kNarrowestColumn * em;
+       ++level) {
+    Span run;
+    Span longest;
+    for (const Stretch &stretch : valley) {
+      run = stretch.lines <= level ? Span{std::min(run.from, stretch.x.from), stretch.x.to} : Span();
+      longest = run.length() > longest.length() ? run : longest;
+    }
+    floor = longest.length() > 2 * floor.length() ? longest : floor;
+  }
+  return floor;
 }
 
 Entry entry_of(Phrase phrase, const std::vector<Parting> &partings) {
@@ -154,6 +216,17 @@ Entry entry_of(Phrase phrase, const std::vector<Parting> &partings) {
     middle += phrase.x.middle() > white.middle() ? 1 : 0;
   }
   return {std::move(phrase), first <= last ? first : middle, first <= last ? last : middle};
+}
+
+// The words of a justified line are one entry, however far apart they stand.
+void add_entry(const LevelPage &page, Entry entry, std::vector<Entry> &entries) {
+  if (entries.empty() || entries.back().first != entry.first || entries.back().last != entry.last) {
+    entries.push_back(std::move(entry));
+    return;
+  }
+  std::vector<int> words = std::move(entries.back().phrase.words);
+  words.insert(words.end(), entry.phrase.words.begin(), entry.phrase.words.end());
+  entries.back().phrase = phrase_of(page, std::move(words));
 }
 
 }  // namespace
@@ -177,29 +250,30 @@ std::vector<Span> find_gutters(const std::vector<PhraseLine> &lines) {
     }
   }
   std::sort(ends.begin(), ends.end());
-  std::vector<Span> gutters;
-  int count = 0;
-  int peak = 0;
-  int lowest = INT32_MAX;
-  Span valley;
-  for (size_t i = 0; i + 1 < ends.size(); ++i) {
+  std::vector<Stretch> stretches;
+  for (size_t i = 0, count = 0; i + 1 < ends.size(); ++i) {
     count += ends[i].second;
-    const Span here{ends[i].first, ends[i + 1].first};
-    if (here.length() <= 0) {
-      continue;
+    if (ends[i + 1].first > ends[i].first) {
+      stretches.push_back({{ends[i].first, ends[i + 1].first}, static_cast<int>(count)});
     }
-    const bool is_gutter =
-        lowest < count && 2 * lowest < std::min(peak, count) && valley.length() > kNarrowestGutter * em;
-    if (is_gutter) {
-      gutters.push_back(valley);
+  }
+  std::vector<Span> gutters;
+  size_t peak = 0;
+  int lowest = INT32_MAX;  // since the peak
+  for (size_t i = 1; i < stretches.size(); ++i) {
+    const int count = stretches[i].lines;
+    const int highest = (std::min(stretches[peak].lines, count) + 1) / 2 - 1;  // that is under half
+    const Span floor = lowest <= highest
+                           ? floor_of(std::span(stretches).subspan(peak, i - peak), lowest, highest, em)
+                           : Span();
+    if (floor.length() > kNarrowestGutter * em) {
+      gutters.push_back(floor);
     }
-    if (is_gutter || count >= peak) {
-      peak = count;
+    if (floor.length() > kNarrowestGutter * em || count >= stretches[peak].lines) {
+      peak = i;
       lowest = INT32_MAX;
-    } else if (count < lowest || (count == lowest && here.length() > valley.length())) {
-      const bool is_sliver = here.length() <= kNarrowestGutter * em && lowest != INT32_MAX && count > 0;
-      valley = is_sliver ? valley : here;
-      lowest = is_sliver ? lowest : count;
+    } else {
+      lowest = std::min(lowest, count);
     }
   }
   return gutters;
@@ -230,7 +304,8 @@ Grid find_columns(const LevelPage &page, std::vector<PhraseLine> lines, const Ar
     GridLine &made = grid.lines.emplace_back();
     for (Phrase &phrase : parts) {
       made.y += phrase.y / static_cast<double>(parts.size());
-      const Entry &entry = made.entries.emplace_back(entry_of(std::move(phrase), partings));
+      add_entry(page, entry_of(std::move(phrase), partings), made.entries);
+      const Entry &entry = made.entries.back();
       if (entry.first == entry.last) {
         grid.columns[entry.first].text.include(entry.phrase.x);
       }

@@ -10,6 +10,7 @@ namespace {
 // In ems, from the middle of a line to that of the next.
 constexpr double kWidestStep = 3.3;
 constexpr double kLeading = 1.5;
+constexpr double kSameStep = 0.15;
 constexpr double kSpannerStep = 2.4;
 constexpr double kBesideRule = 1.6;  // from a closing rule
 
@@ -22,7 +23,9 @@ class Growth {
       : page_(page), phrases_(phrases), area_(seed.area), outline_(seed.outline) {
     const std::vector<PhraseLine> lines = lines_in(phrases, area_);
     for (const PhraseLine &line : lines) {
-      step_ = heights_.length() < 0 ? 0 : line.front().y - heights_.to;
+      if (line.size() > 1 && heights_.length() >= 0) {
+        note_step(line.front().y - heights_.to, page.em);
+      }
       for (const Phrase &phrase : line) {
         heights_.include({phrase.y, phrase.y});
         em_ = phrase.em;
@@ -34,7 +37,7 @@ class Growth {
   }
 
   Area run() && {
-    if (!gutters_.empty()) {
+    if (!gutters_.empty() && (outline_ != Outline::grid || heights_.length() > 0)) {
       grow(1);
       is_closed_ = outline_ != Outline::none;
       grow(-1);
@@ -44,6 +47,9 @@ class Growth {
 
  private:
   using Indices = std::vector<int>;
+
+  // A shorter one leads to a row from the first line of a taller cell in it.
+  void note_step(double step, double em) { step_ = step > em && (step_ == 0 || step < step_) ? step : step_; }
 
   [[nodiscard]] bool is_free(int index) const {
     return !phrases_[index].is_prose && !phrases_[index].is_taken;
@@ -133,6 +139,12 @@ class Growth {
   // Whether a line of one entry belongs to the table although no row lies beyond it.
   [[nodiscard]] bool ends_table(const Phrase &phrase, double step, int way) const {
     const bool is_past_names = phrase.x.from > gutters_[0].from;
+    const bool is_name = std::abs(step - step_) < kSameStep * em_ &&
+                         std::abs(phrase.x.from - area_.x.from) < 2 * em_ && !ends_sentence(phrase.text) &&
+                         !phrase.is_bold && outline_ != Outline::grid;
+    if (way > 0 && is_name && crossings(phrase) == 0) {
+      return true;
+    }
     if (way > 0) {
       return step < kLeading * em_ && crossings(phrase) == 0 &&
              ruled_share(page_.level_rules, {phrase.y - step, phrase.y}, area_.x) < 0.5 &&
@@ -161,8 +173,8 @@ class Growth {
     for (Indices line; !(line = next_line(y, way)).empty() && !is_foreign(line);) {
       const Phrase &first = phrases_[line.front()];
       const double step = std::abs(first.y - y);
-      if (is_closed_ &&
-          (!is_row(line) || std::abs(first.y - (way > 0 ? area_.y.to : area_.y.from)) > kBesideRule * em_)) {
+      if (is_closed_ && (!(is_row(line) || (way > 0 && line.size() == 1 && ends_table(first, step, way))) ||
+                         std::abs(first.y - (way > 0 ? area_.y.to : area_.y.from)) > kBesideRule * em_)) {
         return;
       }
       is_closed_ = false;
@@ -174,7 +186,7 @@ class Growth {
           take(earlier, false);
         }
         take(line, true);
-        step_ = step_ == 0 ? step : std::min(step_, step);
+        note_step(step, em_);
       } else if (lone.empty() && line.size() == 1 && ends_table(first, step, way)) {
         take(line, false);
       } else if (std::ssize(lone) < kMostLoneLines && (line.size() == 1 || crossings(first) == 0)) {
@@ -212,10 +224,16 @@ Area without_caption_and_notes(const LevelPage &page, const std::vector<Phrase> 
     });
     area.y.from = rule != rules.end() ? rule->at : between.to - page.em * 0.7;
   }
-  for (auto line = lines.end() - 1; line > first_row && !is_row(*line); --line) {
+  const auto has_number = [](const PhraseLine &line) {
+    return std::any_of(line.begin() + 1, line.end(), [](const Phrase &phrase) { return phrase.is_number; });
+  };
+  for (auto line = lines.end() - 1; line > first_row && !has_number(*line); --line) {
     const Phrase &phrase = line->front();
-    if (starts_note(phrase.text) || starts_caption(phrase.text)) {
+    if ((starts_note(phrase.text) || starts_caption(phrase.text)) &&
+        (!is_row(*line) || 2 * phrase.x.length() > area.x.length() || phrase.text.ends_with(':'))) {
       area.y.to = (line[-1][0].y + phrase.y) / 2;
+    } else if (is_row(*line)) {
+      break;
     }
   }
   return area;

@@ -19,7 +19,9 @@ int count_amounts(const GridLine &line) {
 
 bool is_ruled_below(const LevelPage &page, const Grid &grid, int line) {
   const Span text{grid.columns.front().text.from, grid.columns.back().text.to};
-  return ruled_share(page.level_rules, {grid.lines[line].y, grid.lines[line + 1].y}, text) > kFullRule;
+  const Span between{grid.lines[line].y, grid.lines[line + 1].y};
+  return ruled_share(page.level_rules, between, text) > kFullRule &&
+         ruled_share(page.level_rules, between, grid.columns.front().text) > 0.5;
 }
 
 // The lines above the first rule across the table, or else above its first amounts.
@@ -58,16 +60,26 @@ int count_header_lines(const LevelPage &page, const Grid &grid) {
     }
     count = line.entries.back().last > 0 ? i + 1 : count;
   }
-  return count;
+  return count <= 2 || 2 * count <= std::ssize(grid.lines) ? count : 0;
+}
+
+bool has_rule_at(const LevelPage &page, const Grid &grid, const GridLine &line, int parting) {
+  const double x = grid.columns[parting].x.from;
+  return ruled_share(page.upright_rules, Span{x, x}.grown(grid.em / 2),
+                     Span{line.y, line.y}.grown(grid.em / 4)) > 0.5;
+}
+
+// Whether upright rules, or the table's end, stand on either side of some columns.
+bool is_boxed(const LevelPage &page, const Grid &grid, const GridLine &line, int first, int last) {
+  return has_rule_at(page, grid, line, first) &&
+         (last + 1 == std::ssize(grid.columns) || has_rule_at(page, grid, line, last + 1));
 }
 
 // The columns that an entry may take: up to its neighbours, and to the upright rules beside it.
 std::pair<int, int> room_of(const LevelPage &page, const Grid &grid, const GridLine &line,
                             const Entry &entry) {
   const auto is_open = [&](int column, int parting) {
-    const double x = grid.columns[parting].x.from;
-    return line.entry_at(column) == nullptr && ruled_share(page.upright_rules, Span{x, x}.grown(grid.em / 2),
-                                                           Span{line.y, line.y}.grown(grid.em / 4)) < 0.5;
+    return line.entry_at(column) == nullptr && !has_rule_at(page, grid, line, parting);
   };
   int first = entry.first;
   int last = entry.last;
@@ -99,8 +111,10 @@ bool widen_to_rule(const Grid &grid, const GridLine &line, const std::vector<Rul
   return false;
 }
 
-// To the columns over whose middle it stands, unless it lines up with the heading under it.
-void widen_to_middle(const Grid &grid, const GridLine &below, std::pair<int, int> room, Entry &entry) {
+// To the columns over whose middle it stands, unless it lines up with the heading under it as the first line
+// of a cell does.
+void widen_to_middle(const Grid &grid, const GridLine &below, bool is_own_row, std::pair<int, int> room,
+                     Entry &entry) {
   constexpr double kAligned = 0.4;  // ems
   constexpr double kCentred = 1.5;
   const Span &x = entry.phrase.x;
@@ -109,7 +123,7 @@ void widen_to_middle(const Grid &grid, const GridLine &below, std::pair<int, int
                      std::abs(other.middle() - x.middle())}) < kAligned * grid.em;
   };
   const Entry *under = below.entry_at(entry.first);
-  if (entry.first == entry.last && (under == nullptr || lines_up(under->phrase.x))) {
+  if (entry.first == entry.last && (under == nullptr || (lines_up(under->phrase.x) && !is_own_row))) {
     return;
   }
   const auto offset = [&](int first, int last) {
@@ -119,11 +133,13 @@ void widen_to_middle(const Grid &grid, const GridLine &below, std::pair<int, int
                     std::abs(Span{left.x.from, right.x.to}.middle() - x.middle()));
   };
   const Entry was = entry;
-  double best = std::min(offset(was.first, was.last) - kAligned * grid.em, kCentred * grid.em);
+  // In a row of its own it takes as many columns as it can, and otherwise as few.
+  const double bias = (is_own_row ? 1 : -1) * kAligned * grid.em;
+  double best = std::min(offset(was.first, was.last) + bias, kCentred * grid.em);
   for (int first = was.first; first >= room.first; --first) {
     for (int last = was.last; last <= room.second; ++last) {
       if (offset(first, last) < best) {
-        best = offset(first, last) - kAligned * grid.em;
+        best = offset(first, last) + bias;
         entry.first = first;
         entry.last = last;
       }
@@ -132,7 +148,7 @@ void widen_to_middle(const Grid &grid, const GridLine &below, std::pair<int, int
 }
 
 // Headings that share the columns after the names evenly, over headings that repeat.
-bool widen_to_tiles(const Grid &grid, const GridLine &last_line, GridLine &line) {
+bool widen_to_tiles(const LevelPage &page, const Grid &grid, const GridLine &last_line, GridLine &line) {
   const std::span<Entry> entries = std::span(line.entries).subspan(has_name(line) ? 1 : 0);
   const int count = static_cast<int>(entries.size());
   const int columns = static_cast<int>(grid.columns.size());
@@ -146,7 +162,9 @@ bool widen_to_tiles(const Grid &grid, const GridLine &last_line, GridLine &line)
     bool are_centred = true;
     for (int i = 0; fits && i < count; ++i) {
       const int first = start + i * width;
-      fits = entries[i].first >= first && entries[i].last < first + width;
+      const auto room = room_of(page, grid, line, entries[i]);
+      fits = entries[i].first >= first && entries[i].last < first + width && room.first <= first &&
+             room.second >= first + width - 1;
       const Span text{grid.columns[first].text.from, grid.columns[first + width - 1].text.to};
       are_centred =
           are_centred && std::abs(text.middle() - entries[i].phrase.x.middle()) < text.length() / 8 &&
@@ -164,6 +182,65 @@ bool widen_to_tiles(const Grid &grid, const GridLine &last_line, GridLine &line)
   return false;
 }
 
+// A spanning heading that lies within one column tells nothing of that column's text.
+void measure_columns_from(int first_line, Grid &grid) {
+  std::vector<Span> texts(grid.columns.size());
+  for (const GridLine &line : std::span(grid.lines).subspan(first_line)) {
+    for (const Entry &entry : line.entries) {
+      texts[entry.first].include(entry.first == entry.last ? entry.phrase.x : Span());
+    }
+  }
+  for (size_t i = 0; i < texts.size(); ++i) {
+    grid.columns[i].text = texts[i].length() > 0 ? texts[i] : grid.columns[i].text;
+  }
+}
+
+// `last` is the header's last line.
+void widen_line(const LevelPage &page, Grid &grid, int index, int last) {
+  constexpr double kWidestWrap = 1.38;  // ems
+  constexpr double kNearRule = 2.2;
+  GridLine &line = grid.lines[index];
+  const GridLine &below = grid.lines[index + 1];
+  std::vector<Rule> rules = rules_between(page, grid, line, below);
+  if (index + 2 <= last && grid.lines[index + 2].y - line.y < kNearRule * grid.em && rules.empty()) {
+    rules = rules_between(page, grid, below, grid.lines[index + 2]);
+  }
+  std::vector<Entry *> others;
+  for (Entry &entry : line.entries) {
+    const auto [first, end] = room_of(page, grid, line, entry);
+    const auto is_ruled = [](const Column &column) { return column.has_rule; };
+    if ((first == end && first > 0) || widen_to_rule(grid, line, rules, entry)) {
+      continue;
+    }
+    if (entry.first > 0 && is_boxed(page, grid, line, first, end) &&
+        std::all_of(grid.columns.begin() + first + 1, grid.columns.begin() + end + 1, is_ruled)) {
+      entry.first = first;
+      entry.last = end;
+    } else {
+      others.push_back(&entry);
+    }
+  }
+  if (others.size() + (has_name(line) ? 1 : 0) >= line.entries.size() &&
+      widen_to_tiles(page, grid, grid.lines[last], line)) {
+    return;
+  }
+  const bool is_own_row = index < grid.header_lines && line.entries.size() < below.entries.size() &&
+                          (below.y - line.y > kWidestWrap * grid.em ||
+                           std::any_of(line.entries.begin(), line.entries.end(),
+                                       [](const Entry &entry) { return entry.last > entry.first; })) &&
+                          !has_name(line);
+  for (Entry *entry : others) {
+    const Entry *under = below.entry_at(entry->first);
+    const auto room = room_of(page, grid, line, *entry);
+    if (under != nullptr && under->last > under->first && under->last >= entry->last && rules.empty()) {
+      entry->first = std::max(under->first, room.first);
+      entry->last = std::min(under->last, room.second);
+    } else if (entry->first > 0) {
+      widen_to_middle(grid, below, is_own_row, room, *entry);
+    }
+  }
+}
+
 }  // namespace
 
 bool is_amount(const Phrase &phrase) {
@@ -172,35 +249,18 @@ bool is_amount(const Phrase &phrase) {
 
 void find_header(const LevelPage &page, Grid &grid) {
   grid.header_lines = count_header_lines(page, grid);
-  const bool has_ruled_columns = std::all_of(grid.columns.begin() + 1, grid.columns.end(),
-                                             [](const Column &column) { return column.has_rule; });
   // Without a header that is set off, the first line may still span.
-  const int last = grid.header_lines > 0 ? grid.header_lines - 1
-                                         : std::min<int>(static_cast<int>(grid.lines.size()) - 1, 1);
-  for (int i = last - 1; i >= 0 && !has_ruled_columns; --i) {
-    GridLine &line = grid.lines[i];
-    const GridLine &below = grid.lines[i + 1];
-    std::vector<Rule> rules = rules_between(page, grid, line, below);
-    if (i + 2 <= last && grid.lines[i + 2].y - line.y < 2.2 * grid.em && rules.empty()) {
-      rules = rules_between(page, grid, below, grid.lines[i + 2]);
-    }
-    std::vector<Entry *> others;
-    for (Entry &entry : line.entries) {
-      if (!widen_to_rule(grid, line, rules, entry)) {
-        others.push_back(&entry);
-      }
-    }
-    if (others.size() < line.entries.size() || !widen_to_tiles(grid, grid.lines[last], line)) {
-      for (Entry *entry : others) {
-        const Entry *under = below.entry_at(entry->first);
-        if (under != nullptr && under->last > under->first && under->last >= entry->last && rules.empty()) {
-          const auto [first, end] = room_of(page, grid, line, *entry);
-          entry->first = std::max(under->first, first);
-          entry->last = std::min(under->last, end);
-        } else if (entry->first > 0) {
-          widen_to_middle(grid, below, room_of(page, grid, line, *entry), *entry);
-        }
-      }
+  const int last =
+      grid.header_lines > 0 ? grid.header_lines - 1 : std::min(static_cast<int>(grid.lines.size()) - 1, 1);
+  measure_columns_from(last, grid);
+  for (int i = last - 1; i >= 0; --i) {
+    widen_line(page, grid, i, last);
+  }
+  // The title of a section may stand over the columns of values.
+  for (size_t i = last + 1; i + 1 < grid.lines.size(); ++i) {
+    Entry &entry = grid.lines[i].entries[0];
+    if (grid.lines[i].entries.size() == 1 && entry.first > 0 && entry.last > entry.first) {
+      widen_to_middle(grid, grid.lines[i + 1], true, room_of(page, grid, grid.lines[i], entry), entry);
     }
   }
 }

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "core/quantile.hpp"
 #include "ocr/structure/groups.hpp"
 #include "ocr/structure/wording.hpp"
 
@@ -12,22 +11,21 @@ namespace {
 // No line has more, but a page may have any number of specks at one height.
 constexpr int kMostNeighbours = 200;
 
-// The widest space between words, in ems. A typewriter's is twice as wide as a printer's.
-double widest_space(const LevelPage &page) {
-  constexpr double kOverUsual = 1.75;
-  constexpr double kLeast = 0.62;
-  constexpr double kMost = 1.3;
-  constexpr size_t kLeastSpaces = 4;
-  std::vector<double> spaces;
-  for (size_t i = 1; i < page.words.size(); ++i) {
-    const Word &last = page.words[i - 1];
-    const Word &word = page.words[i];
-    const double gap = -word.ink.x.overlap(last.ink.x) / word.em;
-    if (word.line == last.line && gap < 1 && word.follows_space && !(word.is_number && last.is_number)) {
-      spaces.push_back(gap);
-    }
-  }
-  return spaces.size() < kLeastSpaces ? kLeast : std::clamp(kOverUsual * median(spaces), kLeast, kMost);
+// In ems, beyond the page's usual space.
+constexpr double kWiderThanSpace = 0.35;
+constexpr double kBetweenNumbers = 0.22;
+
+// As in 12 500.
+bool are_thousands(const Word &left, const Word &right) {
+  const std::string &text = right.text();
+  return left.text().find_first_of(".,)") == std::string::npos &&
+         std::min(text.find_first_not_of("0123456789"), text.size()) == 3;
+}
+
+// Such as 1,200 or 3.5, which no other number goes on from.
+bool is_whole_amount(const std::string &text) {
+  return text.find_first_not_of("0123456789.,") == std::string::npos &&
+         text.find_first_of(".,", 1) < text.size() - 1;
 }
 
 bool is_ruled_between(const LevelPage &page, const Word &left, const Word &right) {
@@ -37,7 +35,7 @@ bool is_ruled_between(const LevelPage &page, const Word &left, const Word &right
 }
 
 // `opens` says that `left` is the first word of its phrase.
-bool belong_together(const LevelPage &page, const Word &left, const Word &right, bool opens, double space) {
+bool belong_together(const LevelPage &page, const Word &left, const Word &right, bool opens) {
   constexpr double kStretchedSpace = 1.25;  // ems, in justified text or after a sentence
   constexpr double kAfterBullet = 2.5;
   constexpr double kAfterCurrency = 7;
@@ -46,10 +44,15 @@ bool belong_together(const LevelPage &page, const Word &left, const Word &right,
   if (std::abs(left.y - right.y) > kSameLine * em || is_ruled_between(page, left, right)) {
     return false;
   }
-  if (is_currency_sign(right.text()) && left.is_number && gap > space / 2) {
+  if (is_currency_sign(right.text()) && left.is_number && gap > page.space) {
     return false;
   }
-  if (gap <= space) {
+  const bool are_numbers =
+      left.is_number && right.is_number && !are_thousands(left, right) && !left.text().ends_with(',');
+  if (are_numbers && is_whole_amount(left.text()) && is_whole_amount(right.text()) && gap > page.space / 2) {
+    return false;
+  }
+  if (gap <= page.space + (are_numbers ? kBetweenNumbers : kWiderThanSpace)) {
     return true;
   }
   if (opens && is_currency_sign(left.text())) {
@@ -80,7 +83,7 @@ void sort_and_link(std::vector<Phrase> &phrases) {
   }
 }
 
-std::vector<Phrase> split_lines(const LevelPage &page, double space) {
+std::vector<Phrase> split_lines(const LevelPage &page) {
   std::vector<Phrase> pieces;
   for (const Line &line : page.lines) {
     std::vector<int> order = line.words;
@@ -98,12 +101,11 @@ std::vector<Phrase> split_lines(const LevelPage &page, double space) {
       const Word &word = page.words[order[i]];
       const auto is_dot = [&](size_t at) { return at < order.size() && page.words[order[at]].text() == "."; };
       const bool leads = is_leader(word.text()) || (is_dot(i) && (is_dot(i + 1) || is_dot(i - 1)));
-      if (leads || word.is_turned || word.is_rule) {
+      if (leads || word.is_turned || word.is_stray) {
         finish(leads);
         continue;
       }
-      if (!words.empty() &&
-          !belong_together(page, page.words[words.back()], word, words.size() == 1, space)) {
+      if (!words.empty() && !belong_together(page, page.words[words.back()], word, words.size() == 1)) {
         finish(false);
       }
       words.push_back(order[i]);
@@ -133,8 +135,7 @@ Phrase phrase_of(const LevelPage &page, std::vector<int> words) {
 }
 
 std::vector<Phrase> find_phrases(const LevelPage &page) {
-  const double space = widest_space(page);
-  std::vector<Phrase> pieces = split_lines(page, space);
+  std::vector<Phrase> pieces = split_lines(page);
   sort_and_link(pieces);
   Groups groups(pieces.size());
   bool has_joined = false;
@@ -142,7 +143,7 @@ std::vector<Phrase> find_phrases(const LevelPage &page) {
     const Phrase &piece = pieces[i];
     if (piece.right >= 0 && !piece.has_leader &&
         belong_together(page, page.words[piece.words.back()], page.words[pieces[piece.right].words.front()],
-                        piece.words.size() == 1, space)) {
+                        piece.words.size() == 1)) {
       groups.join(i, piece.right);
       has_joined = true;
     }

@@ -23,7 +23,7 @@ struct Phrase {
 // Phrases whose middles differ by less stand on one line. In ems.
 constexpr double kSameLine = 0.38;
 
-// From top to bottom. Turned words, leaders and rules are in none.
+// From top to bottom. Turned words, leaders and stray marks are in none.
 std::vector<Phrase> find_phrases(const LevelPage &page);
 
 Phrase phrase_of(const LevelPage &page, std::vector<int> words);

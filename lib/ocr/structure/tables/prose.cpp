@@ -6,12 +6,14 @@ namespace gpuimg::structure {
 namespace {
 
 // In ems.
-constexpr double kNarrowestProse = 9;
+constexpr double kNarrowestProse = 10;
 constexpr double kWidestLeading = 2.4;
 constexpr double kDeepestIndent = 4;
-constexpr double kAmid = 4;  // from a short line to the prose above and below it
+constexpr double kEven = 0.22;  // from one step between lines to the next
+constexpr double kAmid = 4;     // from a short line to the prose above and below it
 
-constexpr size_t kLeastWords = 3;
+constexpr size_t kLeastWords = 3;  // in a line
+constexpr size_t kUsualWords = 4;
 constexpr size_t kLeastLines = 3;
 constexpr double kFullLine = 0.72;   // of the next line's width
 constexpr double kLeastFlow = 0.45;  // the share of lines that go on with a sentence
@@ -42,7 +44,7 @@ int next_line(const LevelPage &page, const std::vector<Phrase> &phrases, const P
 bool goes_on(const Phrase &upper, const Phrase &lower) {
   const bool is_justified = std::abs(upper.x.to - lower.x.to) < upper.em / 4 && is_long(lower);
   return starts_with_small_letter(lower.text) || ends_unfinished(upper.text) ||
-         (is_justified && count_letters(lower.text) > kNarrowestProse);
+         (is_justified && !has_small_letter(lower.text) && count_letters(lower.text) > kNarrowestProse);
 }
 
 std::vector<Paragraph> find_paragraphs(const LevelPage &page, const std::vector<Phrase> &phrases) {
@@ -51,13 +53,20 @@ std::vector<Paragraph> find_paragraphs(const LevelPage &page, const std::vector<
   for (int first = 0; first < std::ssize(phrases); ++first) {
     Paragraph lines;
     double flowing = 0;
+    size_t words = 0;
     for (int i = first; i >= 0 && !is_used[i];
          i = is_long(phrases[i]) ? next_line(page, phrases, phrases[i]) : -1) {
+      if (lines.size() > 1 && std::abs(phrases[i].y - 2 * phrases[lines.back()].y +
+                                       phrases[lines.end()[-2]].y) > kEven * phrases[i].em) {
+        break;
+      }
       flowing += !lines.empty() && goes_on(phrases[lines.back()], phrases[i]) ? 1 : 0;
+      words += starts_unspaced(phrases[i].text) ? kUsualWords : phrases[i].words.size();
       is_used[i] = true;
       lines.push_back(i);
     }
-    if (lines.size() >= kLeastLines && flowing >= kLeastFlow * static_cast<double>(lines.size() - 1)) {
+    if (lines.size() >= kLeastLines && words > kUsualWords * (lines.size() - 1) &&
+        flowing >= kLeastFlow * static_cast<double>(lines.size() - 1)) {
       paragraphs.push_back(std::move(lines));
     }
   }

@@ -8,6 +8,7 @@ struct LineMeasures {
   double step = 0;                // ems from the last line that is wholly above it
   bool has_rule = false;          // above it
   bool is_between_lines = false;  // it overlaps the line before, as the middle of a taller cell does
+  bool leads_next_line = false;   // which overlaps it in that way
   bool is_in_header = false;
   bool ends_header = false;    // it is the first line after it
   bool is_under_span = false;  // its entries part what one entry above covers
@@ -35,6 +36,7 @@ enum class RowRule {
   rule,
   after_header,
   under_span,
+  leads_next_line,
   new_numbers,
   wide_step,
   new_entries,
@@ -56,6 +58,12 @@ constexpr bool has_new_numbers(const LineMeasures &line) {
   return line.numbers > 0 && !line.name_is_continued && (line.has_name || 2 * line.numbers >= line.entries);
 }
 
+// A name and more, all of which start anew.
+constexpr bool is_full(const LineMeasures &line) {
+  return line.has_name && line.stacked > 1 && line.continued == 0 &&
+         (line.wrapped < line.stacked || line.stacked > 2);
+}
+
 constexpr RowRule row_rule(const LineMeasures &line, const TableSpacing &table) {
   constexpr double kWidestLeading = 1.75;  // ems
   constexpr double kOverLeastStep = 1.22;
@@ -75,7 +83,11 @@ constexpr RowRule row_rule(const LineMeasures &line, const TableSpacing &table) 
     const bool is_record = has_new_numbers(line) && line.has_name && line.row_has_name && line.numbers > 1;
     return is_record ? RowRule::new_numbers : RowRule::between_rules;
   }
-  if (table.widest_wrap > 0 && line.step < table.widest_wrap && (line.numbers == 0 || !line.has_name)) {
+  if (line.leads_next_line && !line.is_between_lines && line.continued == 0 && line.row_has_values) {
+    return RowRule::leads_next_line;
+  }
+  if (table.widest_wrap > 0 && line.step < table.widest_wrap && (line.numbers == 0 || !line.has_name) &&
+      !(is_full(line) && line.stacked > 2)) {
     return RowRule::narrow_step;
   }
   if (has_new_numbers(line)) {

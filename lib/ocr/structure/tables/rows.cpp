@@ -10,6 +10,8 @@ constexpr double kLeastLeading = 0.85;
 constexpr double kWidestWrap = 1.6;
 constexpr double kLowestRow = 1;
 
+constexpr double kRowRule = 0.45;  // of the table's width; cells that span rows take the rest
+
 // What a row has in one column.
 struct Stack {
   const Entry *first = nullptr;
@@ -117,6 +119,8 @@ class RowFinder {
         .step = (line.y - grid_.lines[above].y) / grid_.em,
         .has_rule = !rules_[index].empty(),
         .is_between_lines = line.y - grid_.lines[index - 1].y < kLeastLeading * grid_.em,
+        .leads_next_line = index + 1 < std::ssize(grid_.lines) &&
+                           grid_.lines[index + 1].y - line.y < kLeastLeading * grid_.em,
         .is_in_header = index < grid_.header_lines,
         .ends_header = index == grid_.header_lines,
         .has_name = line.entries[0].first == 0,
@@ -165,9 +169,8 @@ class RowFinder {
     for (int i = 0; i + 1 < std::ssize(lines) && lines[i].step < kWidestWrap; ++i) {
       const LineMeasures &line = lines[i];
       sum += line.step;
-      const bool is_full =
-          line.has_name && line.stacked > 1 && line.continued == 0 && line.wrapped < line.stacked;
-      records += is_full || has_new_numbers(line) ? 1 : 0;
+
+      records += is_full(line) || has_new_numbers(line) ? 1 : 0;
       if (lines[i + 1].step > kLeastJump * line.step && lines[i + 1].step > kLeastRatio * sum / (i + 1)) {
         return 4 * records <= i ? (line.step + lines[i + 1].step) / 2 : 0;
       }
@@ -182,7 +185,11 @@ class RowFinder {
     int records = 0;
     for (size_t i = 1; i < lines.size(); ++i) {
       const LineMeasures &line = lines[i];
-      ruled += line.has_rule && !line.is_in_header ? 1 : 0;
+      const Span between{grid_.lines[i - 1].y, grid_.lines[i].y};
+      ruled += line.has_rule && !line.is_in_header &&
+                       ruled_share(page_.level_rules, between, grid_.area.x) > kRowRule
+                   ? 1
+                   : 0;
       if (!line.has_rule && !line.is_in_header && !line.ends_header && !line.is_between_lines) {
         records += line.has_name && line.stacked > 1 && line.continued == 0 ? 1 : 0;
         records += !line.has_name && line.numbers > 1 ? 1 : 0;

@@ -14,6 +14,7 @@ constexpr double kWidestStep = 4.5;   // from a line to the next
 constexpr double kTallestTitle = 3;   // between the rules around a row of one entry
 
 constexpr double kWideLine = 0.7;  // of the table's width
+constexpr double kFullLine = 0.9;
 
 // What lies between two rules.
 enum class Band { rows, title, blank, other };
@@ -31,9 +32,11 @@ Band band_of(const std::vector<Phrase> &phrases, const Area &area, double em) {
     wide_lines = line.size() == 1 && first.x.length() > kWideLine * area.x.length() ? wide_lines + 1 : 0;
     const bool sticks_out =
         first.x.from < area.x.from - kSameEnd * em || line.back().x.to > area.x.to + kSameEnd * em;
-    const bool has_prose =
-        std::any_of(line.begin(), line.end(), [](const Phrase &one) { return one.is_prose; });
-    if (sticks_out || has_prose || wide_lines > 1 || starts_caption(first.text) ||
+    const bool has_prose = line.size() < 3 && std::any_of(line.begin(), line.end(),
+                                                          [](const Phrase &one) { return one.is_prose; });
+    const bool is_sentence = line.size() == 1 && (first.x.length() > kFullLine * area.x.length() ||
+                                                  (wide_lines > 0 && ends_sentence(first.text)));
+    if (is_sentence || sticks_out || has_prose || wide_lines > 1 || starts_caption(first.text) ||
         (line.size() == 1 && starts_note(first.text)) ||
         first.y - last > (&line == lines.data() ? kWidestPadding : kWidestStep) * em) {
       return Band::other;

@@ -10,7 +10,7 @@ namespace gpuimg::structure {
 struct FoundTable {
   Area area;
   Table table;             // its cells have no texts yet
-  std::vector<int> marks;  // leaders and rules that were read as words, which are in no cell
+  std::vector<int> marks;  // leaders and stray marks, which are in no cell
 };
 
 // `log` hears of each place that was judged, and by which rule.

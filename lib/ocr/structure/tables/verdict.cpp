@@ -43,6 +43,25 @@ int count_aligned(const Phrases &column, double em) {
   return count;
 }
 
+double share_level(const Grid &grid) {
+  constexpr double kLevel = 0.17;  // ems
+  double level = 0;
+  double all = 0;
+  for (const GridLine &line : grid.lines) {
+    for (const Entry &entry : line.entries) {
+      level += std::any_of(line.entries.begin(), line.entries.end(),
+                           [&](const Entry &other) {
+                             return &other != &entry &&
+                                    std::abs(other.phrase.y - entry.phrase.y) < kLevel * grid.em;
+                           })
+                   ? 1
+                   : 0;
+      ++all;
+    }
+  }
+  return level / all;
+}
+
 bool is_reference(const Phrase &phrase) {
   const size_t comma = phrase.text.rfind(", ");
   if (comma == std::string::npos || count_letters(phrase.text) < 3) {
@@ -50,6 +69,29 @@ bool is_reference(const Phrase &phrase) {
   }
   const std::string_view last = std::string_view(phrase.text).substr(comma + 2);
   return is_number(last) && !is_year(last);
+}
+
+bool is_marked(const Phrase &phrase) {
+  return !is_nil(phrase.text) &&
+         marker_of(std::string_view(phrase.text).substr(0, phrase.text.find(' '))) != Marker::none;
+}
+
+bool is_scale(const Phrases &column) {
+  constexpr size_t kLeastMarks = 4;
+  std::vector<double> values;  // of their digits alone, since all have as many decimals
+  for (const Phrase *phrase : column) {
+    if (is_amount(*phrase)) {
+      double &value = values.emplace_back();
+      for (const char byte : phrase->text) {
+        value = byte >= '0' && byte <= '9' ? 10 * value + (byte - '0') : value;
+      }
+    }
+  }
+  size_t even = 2;
+  for (size_t i = 2; i < values.size(); ++i) {
+    even += values[i] < values[i - 1] && values[i] - values[i - 1] == values[i - 1] - values[i - 2] ? 1 : 0;
+  }
+  return even >= kLeastMarks && 3 * even > 2 * values.size();
 }
 
 bool has_headings(const Grid &grid, const std::vector<Phrases> &columns) {
@@ -68,7 +110,16 @@ bool has_headings(const Grid &grid, const std::vector<Phrases> &columns) {
         (names_pages || (page_number(column[0]->text) && !is_year(column[0]->text) && letters.size() != 1))) {
       return false;
     }
-    headed += is_amount(*column[0]) || marker_of(column[0]->text) != Marker::none ? 0 : 1;
+    if (&column == columns.data() && (is_amount(*column[0]) || is_marked(*column[0]))) {
+      return false;
+    }
+    const bool is_plain = starts_with_small_letter(column[0]->text) &&
+                          starts_with_small_letter(column.back()->text) &&
+                          column[0]->is_bold == column.back()->is_bold;
+    headed += (letters.empty() && !is_year(column[0]->text)) || is_amount(*column[0]) || is_plain ||
+                      marker_of(column[0]->text) != Marker::none
+                  ? 0
+                  : 1;
     differs = differs || (column[0]->is_bold && !column.back()->is_bold) ||
               (!column[0]->is_number && column.back()->is_number);
   }
@@ -79,6 +130,11 @@ bool is_next_number(const Phrase &upper, const Phrase &lower) {
   return page_number(upper.text) && page_number(lower.text) == page_number(upper.text).value_or(0) + 1;
 }
 
+double share_of_markers(const Phrases &column) {
+  return std::max(share_of(column, [](const Phrase &one) { return marker_of(one.text) != Marker::none; }),
+                  share_of_steps(column, is_next_number));
+}
+
 void measure_columns(const std::vector<Phrases> &columns, double em, TableMeasures &found) {
   constexpr size_t kSeveralWords = 4;
   constexpr size_t kLeastSorted = 6;
@@ -87,6 +143,8 @@ void measure_columns(const std::vector<Phrases> &columns, double em, TableMeasur
   double alphabetical = HUGE_VAL;
   for (const Phrases &column : columns) {
     const bool has_numbers = share_of(column, [](const Phrase &one) { return one.is_number; }) >= 0.5;
+    found.counting_columns += share_of_markers(column) > 0.6 ? 1 : 0;
+    found.scale_columns += is_scale(column) ? 1 : 0;
     found.number_columns += has_numbers ? 1 : 0;
     if (share_of(column, [](const Phrase &one) { return one.words.size() >= kSeveralWords; }) > 0.5) {
       ++found.long_columns;
@@ -110,10 +168,11 @@ void measure_columns(const std::vector<Phrases> &columns, double em, TableMeasur
   found.alphabetical = alphabetical <= 1 ? alphabetical : 0;
   found.flowing =
       share_of(long_entries, [](const Phrase &one) { return starts_with_small_letter(one.text); });
+  found.marked = share_of(all, is_marked);
   found.references = share_of(all, is_reference);
-  found.markers = std::max(
-      share_of(columns.front(), [](const Phrase &one) { return marker_of(one.text) != Marker::none; }),
-      share_of_steps(columns.front(), is_next_number));
+  found.small_starts = share_of(all, [](const Phrase &one) { return starts_with_small_letter(one.text); });
+  found.prose = share_of(all, [](const Phrase &one) { return one.is_prose; });
+  found.markers = share_of_markers(columns.front());
   Phrases pages;
   std::copy_if(columns.back().begin(), columns.back().end(), std::back_inserter(pages),
                [](const Phrase *one) { return page_number(one->text).has_value(); });
@@ -141,21 +200,38 @@ TableMeasures measure_table(const LevelPage &page, const Grid &grid, const Table
     }
   }
   std::vector<int> filled(grid.rows.size());
+  std::vector<bool> is_named(grid.rows.size());
   double words = 0;
   for (const Cell &cell : table.cells) {
     found.full_rows += !cell.words.empty() && ++filled[cell.row] == 2 ? 1 : 0;
     found.filled += cell.words.empty() ? 0 : 1 / static_cast<double>(table.cells.size());
+    const auto has_letters = [&](int word) { return count_letters(page.words[word].text()) > 1; };
+    if (cell.column == 0 && std::any_of(cell.words.begin(), cell.words.end(), has_letters)) {
+      std::fill_n(is_named.begin() + cell.row, cell.row_span, true);
+    }
     for (const int word : cell.words) {
       found.confidence += page.words[word].source->confidence;
       ++words;
     }
   }
+  for (int row = 0; row < table.rows; ++row) {
+    const bool counts = filled[row] > 1 || found.full_rows == 0;
+    found.names += counts && is_named[row] ? 1.0 / (found.full_rows > 0 ? found.full_rows : table.rows) : 0;
+  }
+  found.level = share_level(grid);
   found.confidence /= std::max(words, 1.0);
   found.has_headings = has_headings(grid, columns);
   found.is_in_picture = std::any_of(page.pictures.begin(), page.pictures.end(), [&](const Area &picture) {
     return 2 * picture.shared(grid.area) > grid.area.size() && 2 * picture.size() < page.paper.size();
   });
   measure_columns(columns, grid.em, found);
+  int rules = 0;
+  for (const Column &column : grid.columns) {
+    if (column.has_rule) {
+      const Span at = Span{column.x.from, column.x.from}.grown(grid.em / 2);
+      found.ruling += (ruled_share(page.upright_rules, at, grid.area.y) - found.ruling) / ++rules;
+    }
+  }
   return found;
 }
 
