@@ -141,10 +141,20 @@ Image draw_preview(const Scan &page, const TextElement &text, const PageOrigin &
   }
   const LineShape *last = nullptr;
   size_t number = 0;
+  size_t words = 0;
   for (const TextElement &block : text.children) {
-    const LineShape &first = block.children.front().children.front().shape;
-    if (last != nullptr) {
-      canvas.stroke(last->end_x, last->end_y, first.start_x, first.start_y, kBlue);
+    const size_t count = word_count(block, GPUIMG_LEVEL_BLOCK);
+    const Region &region = origin.structure->regions[origin.structure->main_region(words, count)];
+    words += count;
+    ++number;
+    // A table may have a block for each cell, and their frames would hide it.
+    if (const LineShape &first = block.children.front().children.front().shape;
+        region.role != GPUIMG_ROLE_TABLE) {
+      if (last != nullptr) {
+        canvas.stroke(last->end_x, last->end_y, first.start_x, first.start_y, kBlue);
+      }
+      canvas.frame(block.box, kBlue);
+      canvas.label(block.box, number);
     }
     for (const TextElement &paragraph : block.children) {
       for (const TextElement &line : paragraph.children) {
@@ -152,8 +162,6 @@ Image draw_preview(const Scan &page, const TextElement &text, const PageOrigin &
         last = &line.shape;
       }
     }
-    canvas.frame(block.box, kBlue);
-    canvas.label(block.box, ++number);
   }
   return image;
 }

@@ -32,6 +32,11 @@ void for_each_line(const TextElement &page, const Visit &visit) {
   }
 }
 
+// A PDF does not tell which way such a line runs, so its shape is a guess.
+bool is_lone_own_word(const TextElement &line) {
+  return line.children.size() == 1 && line.children[0].confidence == kOwnWord;
+}
+
 double angle_of(const LineShape &shape) {
   return std::atan2(shape.end_y - shape.start_y, shape.end_x - shape.start_x);
 }
@@ -48,7 +53,7 @@ Affine turn_of(const TextElement &page) {
     angles.at((quarters + 4) % 4)
         .emplace_back(angle - quarters * kQuarter,
                       std::hypot(shape.end_x - shape.start_x, shape.end_y - shape.start_y));
-    letters.at((quarters + 4) % 4) += line.text.size();
+    letters.at((quarters + 4) % 4) += is_lone_own_word(line) ? 0 : line.text.size();
   });
   const auto quarters = std::max_element(letters.begin(), letters.end()) - letters.begin();
   const double angle =
@@ -78,7 +83,10 @@ Area level_area(const Box &box, const Affine &to_level) {
 // The x-height of a line in capitals or digits is a guess, so the height of its words is asked first.
 double size_of(const TextElement &line, std::span<const Word> words) {
   const LineShape &shape = line.shape;
-  if (line.confidence == kOwnWord) {
+  if (is_lone_own_word(line)) {
+    return words[0].ink.y.length() / kFontBox;
+  }
+  if (words[0].source->confidence == kOwnWord) {
     return (shape.x_height + shape.ascent + shape.descent) / kFontBox;
   }
   std::vector<double> sizes;
@@ -107,7 +115,11 @@ void add_line(const TextElement &source, Line line, const Affine &to_level, Leve
   const LineShape &shape = source.shape;
   const Span x{to_level.x(shape.start_x, shape.start_y), to_level.x(shape.end_x, shape.end_y)};
   const Span y{to_level.y(shape.start_x, shape.start_y), to_level.y(shape.end_x, shape.end_y)};
-  const bool is_turned = std::abs(y.length()) > std::abs(x.length());
+  constexpr size_t kLongWord = 4;  // bytes, so that it is longer than it is high
+  const Area whole = level_area(source.box, to_level);
+  const bool is_lone = is_lone_own_word(source);
+  const bool is_turned = is_lone ? source.text.size() > kLongWord && whole.y.length() > whole.x.length()
+                                 : std::abs(y.length()) > std::abs(x.length());
   const size_t first = page.words.size();
   size_t read = 0;
   for (const TextElement &word : source.children) {
@@ -123,11 +135,12 @@ void add_line(const TextElement &source, Line line, const Affine &to_level, Leve
     read = place == std::string::npos ? read : place + word.text.size();
   }
   const std::span words = std::span(page.words).subspan(first);
-  line.em = std::max(is_turned ? shape.x_height / kXHeight : size_of(source, words), 1.0);
+  line.em = std::max(
+      is_turned ? std::min(shape.x_height / kXHeight, whole.x.length()) : size_of(source, words), 1.0);
   for (Word &word : words) {
     const double share = x.length() != 0 ? (word.ink.x.middle() - x.from) / x.length() : 0;
     word.em = line.em;
-    word.y = is_turned ? word.ink.y.middle() : middle_of(word, y.from + share * y.length());
+    word.y = is_turned || is_lone ? word.ink.y.middle() : middle_of(word, y.from + share * y.length());
     line.x.include(word.ink.x);
     line.y += word.y / static_cast<double>(words.size());
   }

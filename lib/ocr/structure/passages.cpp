@@ -12,6 +12,8 @@ constexpr double kWidestSpace = 3;
 constexpr double kIndent = 0.7;
 constexpr double kWidestLeading = 2.6;
 constexpr double kTab = 2;
+constexpr double kSmallestDot = 0.14;
+constexpr double kLargestDot = 0.42;
 constexpr double kLongLine = 20;
 
 constexpr double kOtherSize = 1.17;
@@ -148,13 +150,21 @@ class Splitter {
     }
     const Word &word = first_word(line);
     const double gap = -word.ink.x.overlap(page_.words[line.words[1]].ink.x) / line.em;
-    // A bullet is often read as the letter that looks most like it.
-    const bool is_round =
-        (word.text() == "o" || word.text() == "e" || word.text() == "©" || word.text() == "»") &&
-        gap > kIndent;
-    const bool is_counted = section_depth(word.text()) == 1 && !word.text().ends_with('.') &&
-                            gap > page_.space + kIndent / 2 && !page_.words[line.words[1]].is_number;
-    return is_round ? Marker::bullet : is_counted ? Marker::label : marker_of(word.text());
+    // A bullet is often read as the character that looks most like it.
+    const bool is_dot = word.text().size() <= 2 &&
+                        std::abs(word.ink.y.middle() - word.y) < kLargestDot / 2 * line.em &&
+                        std::min(word.ink.x.length(), word.ink.y.length()) > kSmallestDot * line.em &&
+                        std::max(word.ink.x.length(), word.ink.y.length()) < kLargestDot * line.em;
+    if (is_dot || ((word.text() == "o" || word.text() == "e" || word.text() == "©" || word.text() == "»") &&
+                   gap > kIndent)) {
+      return Marker::bullet;
+    }
+    if (page_.words[line.words[1]].is_number) {
+      return is_nil(word.text()) ? Marker::none : marker_of(word.text());  // which may be its sign
+    }
+    const bool is_counted =
+        section_depth(word.text()) == 1 && !word.text().ends_with('.') && gap > page_.space + kIndent / 2;
+    return is_counted ? Marker::label : marker_of(word.text());
   }
 
   // Whether a line stands under the one before it as in one paragraph.
@@ -205,8 +215,10 @@ class Splitter {
     }
     const double room = (margin_near(index - 1) - end_of(upper) - first_word(line).ink.x.length()) / em;
     if (marker_at(line) != Marker::none &&
-        (marker_at(lines_[first]) == marker_at(line) || room > 1 || ending.ends_with(':') ||
-         ending.ends_with(';') || (marker_at(line) == Marker::bullet && !is_nil(first_word(line).text())) ||
+        (marker_at(lines_[first]) == marker_at(line) ||
+         (marker_at(lines_[first]) != Marker::none && upper.x.length() < kLongLine * em) || room > 1 ||
+         ending.ends_with(':') || ending.ends_with(';') ||
+         (marker_at(line) == Marker::bullet && !is_nil(first_word(line).text())) ||
          (marker_at(lines_[first]) != Marker::none &&
           std::abs(start_of(line) - start_of(upper)) > kIndent * em) ||
          (upper.paragraph != line.paragraph && ends_sentence(ending)) || is_bold(upper) != is_bold(line))) {

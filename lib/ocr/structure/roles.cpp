@@ -129,7 +129,7 @@ PassageMeasures measure_passage(const LevelPage &page, const Passage &passage, c
                    (text.find(' ') != std::string::npos || text.find_first_of("_@/") == std::string::npos);
   found.is_capitals = !has_small_letter(text) && has_small_letter(lower_case_letters(text));
   found.is_sentence = (starts_with_small_letter(text) && passage.marker == Marker::none) ||
-                      text.ends_with(',') || text.ends_with(';') ||
+                      starts_note(text) || text.ends_with(',') || text.ends_with(';') ||
                       (ends_sentence(text) && !text.ends_with('?') && !found.is_capitals);
   double bytes = 0;
   for (const Line &line : passage.lines) {
@@ -176,6 +176,20 @@ void demote_labels(std::vector<Region> &regions) {
       label->role = GPUIMG_ROLE_PARAGRAPH;
     }
     first = std::find_if(end, regions.end(), is_heading);
+  }
+}
+
+// A star or a dash is a bullet only in a list. Alone, it marks a note or a speech, and must stay in the text.
+void demote_lone_items(const LevelPage &page, const std::vector<Passage> &passages,
+                       std::vector<Region> &regions) {
+  const auto is_item = [&](size_t i) {
+    return i < regions.size() && regions[i].role == GPUIMG_ROLE_LIST_ITEM;
+  };
+  for (size_t i = 0; i < regions.size(); ++i) {
+    if (is_item(i) && !is_item(i - 1) && !is_item(i + 1) &&
+        is_nil(page.words[passages[i].lines[0].words[0]].text())) {
+      regions[i].role = GPUIMG_ROLE_PARAGRAPH;
+    }
   }
 }
 
@@ -260,6 +274,7 @@ std::vector<Region> give_roles(const LevelPage &page, const std::vector<Passage>
     earlier.edge_texts.pop_front();
   }
   demote_labels(regions);
+  demote_lone_items(page, passages, regions);
   set_heading_levels(measures, regions, earlier);
   set_list_depths(passages, regions);
   return regions;

@@ -61,6 +61,9 @@ Region table_region(const LevelPage &page, FoundTable found) {
   Region region{.role = GPUIMG_ROLE_TABLE, .table = std::move(found.table)};
   for (Cell &cell : region.table.cells) {
     cell.text = text_of(page, cell.words);
+    if (cell.text.ends_with("....")) {  // a leader that touches its word
+      cell.text.resize(cell.text.find_last_not_of(". ") + 1);
+    }
     cell.confidence = mean_confidence(page, cell.words);
     region.words.insert(region.words.end(), cell.words.begin(), cell.words.end());
   }

@@ -79,8 +79,9 @@ bool parts_ruled_column(const std::vector<PhraseLine> &lines, const Span &column
   int numbers = 0;
   for (const PhraseLine &line : lines) {
     for (const Phrase &phrase : line) {
-      const bool is_marker =
-          left.holds(phrase.x.middle()) && marker_of(phrase.text) != Marker::none && !is_nil(phrase.text);
+      const bool is_last = &phrase == &line.back() || !left.holds((&phrase)[1].x.middle());
+      const bool is_marker = is_last && left.holds(phrase.x.middle()) &&
+                             marker_of(phrase.text) != Marker::none && !is_nil(phrase.text);
       against += is_marker || phrase.x.holds(white.middle()) ? 1 : 0;
       const bool is_beside = &phrase != line.data() && left.holds((&phrase)[-1].x.middle());
       numbers +=

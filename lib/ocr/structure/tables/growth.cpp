@@ -9,6 +9,7 @@ namespace {
 
 // In ems, from the middle of a line to that of the next.
 constexpr double kWidestStep = 3.3;
+constexpr double kStepUnderHeader = 4.5;
 constexpr double kLeading = 1.5;
 constexpr double kSameStep = 0.15;
 constexpr double kSpannerStep = 2.4;
@@ -73,7 +74,10 @@ class Growth {
 
   // The nearest line beyond `y`, from left to right. `way` is 1 for down and -1 for up.
   [[nodiscard]] Indices next_line(double y, int way) const {
-    const double reach = std::max(kWidestStep * em_, kOverUsualStep * step_);
+    const bool is_under_rule =
+        way < 0 && ruled_share(page_.level_rules, {y - kWidestStep * em_, y}, area_.x) > 0.9;
+    const double reach =
+        std::max((is_under_rule ? kStepUnderHeader : kWidestStep) * em_, kOverUsualStep * step_);
     const double near = y + way * em_ / 100;
     const auto [first, end] = phrases_at(phrases_, way > 0 ? Span{near, y + reach} : Span{y - reach, near});
     Indices line;
@@ -229,7 +233,10 @@ Area without_caption_and_notes(const LevelPage &page, const std::vector<Phrase> 
   };
   for (auto line = lines.end() - 1; line > first_row && !has_number(*line); --line) {
     const Phrase &phrase = line->front();
-    if ((starts_note(phrase.text) || starts_caption(phrase.text)) &&
+    // A long line that fills the last band of a frame.
+    const bool is_long = !is_row(*line) && phrase.x.length() > 0.7 * area.x.length() &&
+                         ruled_share(page.level_rules, {line[-1][0].y, phrase.y}, area.x) > 0.9;
+    if ((is_long || starts_note(phrase.text) || starts_caption(phrase.text)) &&
         (!is_row(*line) || 2 * phrase.x.length() > area.x.length() || phrase.text.ends_with(':'))) {
       area.y.to = (line[-1][0].y + phrase.y) / 2;
     } else if (is_row(*line)) {
