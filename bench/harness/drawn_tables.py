@@ -13,11 +13,11 @@ from .run import module
 STYLES = ("grid", "open", "three rules", "row rules", "column rules", "zebra", "dark header", "pale grid")
 FONTS = [(f"DejaVu{name}.ttf", f"DejaVu{name}-Bold.ttf") for name in ("Sans", "Serif", "SansMono")]
 
-_WORDS = (
-    "north south river market copper timber paper steel garden office harbour winter summer annual public "
-    "local water power travel school health energy field stone bridge freight retail service network supply"
-).split()
-_HEADINGS = "Total Share Price Count Change Weight Margin Rate Cost Value Median Stock Units Growth".split()
+_VOCABULARY = """north south river market copper timber paper steel garden office harbour winter summer annual
+public local water power travel school health energy field stone bridge freight retail service network supply
+Total Share Price Count Change Weight Margin Rate Cost Value Median Stock Units Growth"""
+_WORDS = [word for word in _VOCABULARY.split() if word.islower()]
+_HEADINGS = [word for word in _VOCABULARY.split() if word.istitle()]
 _MARGIN = 3  # ems
 
 
@@ -130,8 +130,8 @@ def _as_scanned(page: Any, chance: random.Random) -> Any:
     page = page.rotate(chance.uniform(-2, 2), image.Resampling.BILINEAR, fillcolor=255)
     grey = np.asarray(page.filter(module("PIL.ImageFilter").GaussianBlur(chance.uniform(0.5, 1))), np.float32)
     grain = np.random.default_rng(chance.getrandbits(32)).standard_normal(grey.shape, np.float32)
-    grey = (25 + 0.85 * grey) * np.linspace(1, chance.uniform(0.85, 1), page.width) + 8 * grain
-    return image.fromarray(grey > 140 if chance.random() < 1 / 3 else grey.clip(0, 255).astype(np.uint8))
+    lit = (25 + 0.85 * grey) * np.linspace(1, chance.uniform(0.85, 1), page.width) + 8 * grain
+    return image.fromarray(lit > 140 if chance.random() < 1 / 3 else lit.clip(0, 255).astype(np.uint8))
 
 
 def draw_table(seed: int, is_scanned: bool) -> tuple[Any, list[Cell]]:

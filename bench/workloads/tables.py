@@ -17,6 +17,11 @@ _LEAST_SIMILARITY = 0.8
 _MOST_FALSE_PAGES = 1
 _REPEATS = 3
 _SCAN_DPI = 200
+_TIMED = {
+    "md, books": ["books/*.tif"],
+    "md, documents": [f"documents/{kind}/*.[jp][pn]g" for kind in ("tables", "office", "magazines")],
+    "md, own text": ["icdar2013/*.pdf"],
+}
 
 
 def _command(run: Run, inputs: list[Path], base: Path, kind: str) -> list[object]:
@@ -103,13 +108,13 @@ def _books(run: Run, case: str, folder: Path) -> None:
 
 
 def _time_markdown(run: Run, case: str, folder: Path) -> None:
-    inputs = run.files("books/*.tif" if "books" in case else "documents/[mot][afb]*/*.[jp][pn]g")
+    inputs = [path for pattern in _TIMED[case] for path in run.files(pattern)]
     rounds = [
         [usage(*_command(run, inputs, folder / "timed", kind))[0] for kind in ("txt", "md")]
         for _ in range(_REPEATS)
     ]
     text, markdown = map(min, zip(*rounds, strict=True))
-    _add(run, case, markdown, f"{len(inputs)} pages")
+    _add(run, case, markdown, f"{len(inputs)} files")
     run.rows[-1].ratios["time / txt"] = markdown / text
 
 
@@ -121,8 +126,7 @@ def measure(run: Run) -> None:
         "ICDAR 2013, pixels": _icdar,
         "PubTabNet": _pubtabnet,
         "false tables": _books,
-        "md, books": _time_markdown,
-        "md, documents": _time_markdown,
+        **dict.fromkeys(_TIMED, _time_markdown),
     }.items():
         with tempfile.TemporaryDirectory() as folder, run.attempt(case):
             measure_case(run, case, Path(folder))

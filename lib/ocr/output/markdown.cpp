@@ -1,5 +1,6 @@
 // CommonMark, with GitHub's tables.
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "ocr/output/append.hpp"
@@ -14,19 +15,33 @@ namespace {
 constexpr std::string_view kDigits = "0123456789";
 
 // For text within a line. An ampersand counts only where it could start an entity.
-std::string escape_inline(std::string_view raw) {
-  constexpr std::string_view kSpecial = "\\`*_[]<|#~";
-  const std::string text = escape_cell(raw);
-  std::string escaped;
-  escaped.reserve(text.size());
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char character = text[i];
-    const bool is_plain = character == ' ' || (character >= 'a' && character <= 'z');
-    if (!is_plain && (kSpecial.find(character) != kSpecial.npos ||
-                      (character == '&' && text.find(';', i) < text.find(' ', i)))) {
-      escaped += '\\';
+std::string escape_inline(std::string_view text) {
+  static constexpr auto kIsPlain = [] {
+    std::array<bool, 256> is_plain{};
+    std::fill(is_plain.begin() + ' ', is_plain.begin() + '~', true);
+    for (const char special : std::string_view("\\`*_[]<|#&")) {
+      is_plain.at(special) = false;
     }
-    escaped += character;
+    return is_plain;
+  }();
+  const auto is_plain = [](char byte) { return kIsPlain[static_cast<uint8_t>(byte)]; };
+  const auto is_other = [](char byte) {
+    return static_cast<uint8_t>(byte) < ' ' || static_cast<uint8_t>(byte) > '~';
+  };
+  std::string escaped;
+  while (!text.empty()) {
+    size_t count = 1;
+    if (is_plain(text[0])) {
+      count = std::find_if_not(text.begin(), text.end(), is_plain) - text.begin();
+      escaped += text.substr(0, count);
+    } else if (is_other(text[0])) {
+      count = std::find_if_not(text.begin(), text.end(), is_other) - text.begin();
+      escaped += escape_cell(text.substr(0, count));
+    } else {
+      append(escaped, text[0] != '&' || text.substr(0, text.find(' ')).find(';') != text.npos ? "\\" : "",
+             text[0]);
+    }
+    text.remove_prefix(count);
   }
   return escaped;
 }

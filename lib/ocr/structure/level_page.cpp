@@ -1,11 +1,13 @@
 #include "ocr/structure/level_page.hpp"
 
+#include <array>
 #include <numbers>
 
 #include "core/affine.hpp"
 #include "core/quantile.hpp"
 #include "ocr/layout/boxes.hpp"
 #include "ocr/layout/rect_grid.hpp"
+#include "ocr/structure/structure.hpp"
 #include "ocr/structure/wording.hpp"
 
 namespace gpuimg::structure {
@@ -103,8 +105,8 @@ double size_of(const TextElement &line, std::span<const Word> words) {
 double middle_of(const Word &word, double baseline) {
   constexpr double kAstray = 0.3;  // ems
   const double on_line = baseline - kCapitalHeight / 2 * word.em;
-  const Reach reach = reach_of(word.text());
-  if (word.source->confidence == kOwnWord || !reach.is_known) {
+  const Reach reach = word.source->confidence == kOwnWord ? Reach() : reach_of(word.text());
+  if (!reach.is_known) {
     return std::abs(word.ink.y.middle() - on_line) < 2 * kAstray * word.em ? on_line : word.ink.y.middle();
   }
   const double own = word.ink.y.to - ((reach.descends ? kDescent : 0) + kCapitalHeight / 2) * word.em;
@@ -121,9 +123,10 @@ void add_line(const TextElement &source, Line line, const Affine &to_level, Leve
   const bool is_turned = is_lone ? source.text.size() > kLongWord && whole.y.length() > whole.x.length()
                                  : std::abs(y.length()) > std::abs(x.length());
   const size_t first = page.words.size();
+  line.words.reserve(source.children.size());
   size_t read = 0;
   for (const TextElement &word : source.children) {
-    const size_t place = source.text.find(word.text, read);
+    const size_t place = source.text.find_first_not_of(' ', read);
     line.words.push_back(static_cast<int>(page.words.size()));
     page.words.push_back({.source = &word,
                           .ink = level_area(word.box, to_level),
@@ -151,7 +154,8 @@ double usual_space(const std::vector<Word> &words) {
   constexpr double kPrinted = 0.28;
   constexpr size_t kLeastSpaces = 4;
   std::vector<double> spaces;
-  for (size_t i = 1; i < words.size(); ++i) {
+  constexpr size_t kSample = 200;
+  for (size_t i = 1; i < words.size(); i += 1 + words.size() / kSample) {
     const Word &last = words[i - 1];
     const Word &word = words[i];
     const double gap = -word.ink.x.overlap(last.ink.x) / word.em;
@@ -269,6 +273,7 @@ LevelPage level_page(const TextElement &text, const Artwork &artwork) {
   page.input.height = std::max<int64_t>(page.input.height, 1);
   page.paper = around_corners(
       {{0, static_cast<double>(page.input.width)}, {0, static_cast<double>(page.input.height)}}, to_level);
+  page.words.reserve(word_count(text, GPUIMG_LEVEL_PAGE));
   std::vector<std::pair<double, double>> sizes;
   for_each_line(text, [&](const TextElement &line, int block, int paragraph) {
     add_line(line, {.block = block, .paragraph = paragraph, .direction = line.direction}, to_level, page);
@@ -283,7 +288,7 @@ LevelPage level_page(const TextElement &text, const Artwork &artwork) {
     constexpr double kDoubtful = 75;
     const bool is_filler = word.source->confidence < kDoubtful &&
                            (word.text() == "_" || word.text() == "=" || word.text() == "«");
-    word.is_stray = is_filler || (word.text() == "|" &&
+    word.is_stray = is_filler || (word.text().size() == 1 && word.text()[0] == '|' &&
                                   ruled_share(page.upright_rules, word.ink.x.grown(word.em / 4),
                                               Span{word.y, word.y}.grown(1.5 * word.em)) > kBeyondBar);
   }

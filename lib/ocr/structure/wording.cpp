@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 
 #include "core/utf8.hpp"
 
@@ -124,18 +125,25 @@ std::optional<int> roman_value(std::string_view word) {
 }  // namespace
 
 Reach reach_of(std::string_view word) {
-  Reach reach;
+  enum : uint8_t { kLatin = 1, kRises = 2, kDescends = 4, kOther = 8 };
+  static constexpr auto kShapes = [] {
+    std::array<uint8_t, 256> shapes{};
+    const auto mark = [&](std::string_view characters, uint8_t shape) {
+      for (const char character : characters) {
+        shapes.at(character) |= shape;
+      }
+    };
+    mark("acegjmnopqrstuvwxyz", kLatin);
+    mark("bdfhiklABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", kLatin | kRises);
+    mark("gjpqyQ()[],;", kDescends);
+    std::fill(shapes.begin() + 0x80, shapes.end(), kOther);
+    return shapes;
+  }();
+  int shape = 0;
   for (const char byte : word) {
-    if ((byte & 0x80) != 0) {
-      return {};
-    }
-    const auto code = static_cast<char32_t>(byte);
-    reach.is_known = reach.is_known || is_letter(code) || is_digit(code);
-    reach.rises =
-        reach.rises || (is_small(code) ? is_among(code, U"bdfhikl") : is_letter(code) || is_digit(code));
-    reach.descends = reach.descends || is_among(code, U"gjpqyQ()[],;");
+    shape |= kShapes[static_cast<uint8_t>(byte)];
   }
-  return reach;
+  return {(shape & (kLatin | kOther)) == kLatin, (shape & kRises) != 0, (shape & kDescends) != 0};
 }
 
 int count_letters(std::string_view text) {

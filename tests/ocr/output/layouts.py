@@ -21,7 +21,7 @@ STYLES = ["grid", "open", "three rules", "zebra"]
 ROWS = [
     ["Harbour", "Catch", "Boats", "Price"],
     ["North quay", "Herring and\nsome mackerel", "120", "3.50"],
-    ["South quay", "Crab", "", "14.25"],
+    ["South quay", "Crab", "", "14.90"],
     ["Old basin", "Sole", "1,075", "22.80"],
     ["Ferry steps", "Plaice", "38", "6.10"],
 ]

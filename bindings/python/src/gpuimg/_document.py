@@ -56,7 +56,7 @@ class Table(Region):
 
     @property
     def rows(self) -> list[list[str]]:
-        """The texts. A cell that spans has its text in the first place that it covers, and "" in the others."""
+        """The texts. A cell that spans has its text in its first place, and "" in the others."""
         rows = [[""] * self.shape[1] for _ in range(self.shape[0])]
         for cell in self.cells:
             rows[cell.row][cell.column] = cell.text

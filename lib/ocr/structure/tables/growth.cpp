@@ -9,7 +9,7 @@ namespace {
 
 // In ems, from the middle of a line to that of the next.
 constexpr double kWidestStep = 3.3;
-constexpr double kStepUnderHeader = 4.5;
+constexpr double kStepUnderHeader = 5.5;
 constexpr double kLeading = 1.5;
 constexpr double kSameStep = 0.15;
 constexpr double kSpannerStep = 2.4;
