@@ -13,6 +13,7 @@ import gpuimg
 from workloads import (
     automatic,
     bilingual,
+    blurred,
     choice,
     defaults,
     digital,
@@ -57,6 +58,7 @@ WORKLOADS = {
         micrographs,
         kinds,
         photos,
+        blurred,
         shapes,
         network,
         volume,
@@ -100,7 +102,7 @@ def _parser() -> argparse.ArgumentParser:
     add("workloads", nargs="*", metavar="WORKLOAD", help=f"any of {', '.join(WORKLOADS)} (all)")
     add("--data", type=Path, default=os.environ.get("GPUIMG_TEST_DATA"), help="(GPUIMG_TEST_DATA)")
     add("--devices", type=_names, metavar="ID,...", help="such as cpu,cuda:0,auto (every listed device)")
-    add("--threads", type=_counts, metavar="N,...", help="CPU threads (all; photos adds 1,2, and shapes 1)")
+    add("--threads", type=_counts, metavar="N,...", help="CPU threads (all; Canny's workloads add fewer)")
     add("--without", type=_names, default=[], metavar="PEER,...", help=f"leave out any of {', '.join(PEERS)}")
     add("--seconds", type=float, default=0.06, help="the least time to sample each figure (%(default)s)")
     add("--pages", type=_count, default=527, help="of volume, searchable and shelf (%(default)s)")

@@ -1,4 +1,4 @@
-"""What photos and shapes share: streams of 1920x1080 frames, and the timing of Canny on them."""
+"""What photos, blurred and shapes share: streams of 1920x1080 frames, and the timing of Canny on them."""
 
 import functools
 import statistics
@@ -71,7 +71,7 @@ class Timer:
     def __init__(self, run: Run, clips: list[Clip], memory: Memory) -> None:
         self._run, self._memory = run, memory
         self._inputs = [(clip, memory.upload(clip.stack)) for clip in clips]
-        self._out = memory.upload(np.ones_like(clips[0].stack))
+        self._out = memory.upload(np.ones(clips[0].stack.shape, np.uint8))
 
     def time(
         self, who: str, device: str, prepare: Prepare, check: Check = check_equal, frames: int = 1
@@ -86,14 +86,19 @@ class Timer:
         self._run.rows.append(row)
         return row
 
-    def time_gpuimg(self, context: gpuimg.Context, device: str, threads: int | None, frames: int = 1) -> Row:
+    def time_gpuimg(
+        self, context: gpuimg.Context, device: str, threads: int | None, frames: int = 1, sigma: float = 0
+    ) -> Row:
+        blur: Any = {"sigma": sigma} if sigma else {}
+
         def prepare(image: Any, low: int, high: int, out: Any) -> Call:
-            whole = functools.partial(gpuimg.canny, image, low, high, out=out, context=context)
+            whole = functools.partial(gpuimg.canny, image, low, high, out=out, context=context, **blur)
             return _without_python(whole) if self._enqueues(frames) else whole
 
         row = self.time(OURS, device, prepare, frames=frames)
         row.threads = threads
-        row.floor_ms = floor_ms(device, threads, row.memory, 2 * WIDTH * HEIGHT, WIDTH * HEIGHT)
+        sent = self._inputs[0][0].stack[0].nbytes
+        row.floor_ms = floor_ms(device, threads, row.memory, sent + WIDTH * HEIGHT, sent)
         return row
 
     def _enqueues(self, frames: int) -> bool:

@@ -1,5 +1,7 @@
 """OpenCV: the definition of Canny, and the reader of the photos."""
 
+import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +12,17 @@ from harness.run import MissingError, module
 
 
 def load() -> Any:
-    cv2 = module("cv2")
-    cv2.ipp.setUseIPP(False)  # whose Canny gives other edges
-    return cv2
+    return module("cv2")
+
+
+@contextlib.contextmanager
+def threads(count: int) -> Iterator[None]:
+    usual = load().getNumThreads()
+    load().setNumThreads(count)
+    try:
+        yield
+    finally:
+        load().setNumThreads(usual)
 
 
 def read_grey(path: Path) -> Array:

@@ -47,11 +47,9 @@ def _check_has_edges(result: Array, expected: Array) -> str:
 
 def _time_opencv(run: Run, on_host: Timer) -> None:
     cv2 = opencv.load()
-    usual = cv2.getNumThreads()
     for threads in run.thread_counts(_THREADS):
-        cv2.setNumThreads(threads)
-        on_host.time(f"OpenCV {cv2.__version__}", "cpu", plainly(cv2.Canny)).threads = threads
-    cv2.setNumThreads(usual)
+        with opencv.threads(threads):
+            on_host.time(f"OpenCV {cv2.__version__}", "cpu", plainly(cv2.Canny)).threads = threads
 
 
 def _time_umat(run: Run, photos: list[Clip], on_host: Timer) -> None:

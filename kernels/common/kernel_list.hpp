@@ -3,31 +3,37 @@
 #include "interface/stripe_kernels.hpp"
 
 // Every kernel of kernels/common, with the Program that holds it.
-#define GPUIMG_KERNELS(X)            \
-  X(measure, denoise)                \
-  X(copy_channel, denoise)           \
-  X(load_planes, denoise)            \
-  X(store_planes, denoise)           \
-  X(spread_ridge, denoise)           \
-  X(fill_gain, denoise)              \
-  X(apply_gain, denoise)             \
-  X(clear_buffer, denoise)           \
-  X(sum_changes, denoise)            \
-  X(plane_stencil, denoise)          \
-  X(volume_stencil, denoise)         \
-  X(find_gradients, canny)           \
-  X(take_gradients, canny)           \
-  X(thin_gradients, canny)           \
-  X(label_pixels_l1, canny)          \
-  X(label_pixels_l2, canny)          \
-  X(label_classes, canny)            \
-  X(join_tiles, canny)               \
-  X(write_edges, canny)              \
-  X(take_samples, real_canny)        \
-  X(blur, real_canny)                \
-  X(find_real_gradients, real_canny) \
-  X(take_real_gradients, real_canny) \
-  X(thin_real_gradients, real_canny) \
+#define GPUIMG_KERNELS(X)             \
+  X(measure, denoise)                 \
+  X(copy_channel, denoise)            \
+  X(load_planes, denoise)             \
+  X(store_planes, denoise)            \
+  X(spread_ridge, denoise)            \
+  X(fill_gain, denoise)               \
+  X(apply_gain, denoise)              \
+  X(clear_buffer, denoise)            \
+  X(sum_changes, denoise)             \
+  X(plane_stencil, denoise)           \
+  X(volume_stencil, denoise)          \
+  X(find_gradients, canny)            \
+  X(take_gradients, canny)            \
+  X(thin_gradients, canny)            \
+  X(label_pixels_l1, canny)           \
+  X(label_pixels_l2, canny)           \
+  X(label_classes, canny)             \
+  X(join_tiles, canny)                \
+  X(write_edges, canny)               \
+  X(write_edge_bits, canny)           \
+  X(take_samples, real_canny)         \
+  X(blur_reals, real_canny)           \
+  X(blur_pixels, real_canny)          \
+  X(blur_half_blurred, real_canny)    \
+  X(label_reals, real_canny)          \
+  X(label_blurred_reals, real_canny)  \
+  X(label_blurred_pixels, real_canny) \
+  X(find_real_gradients, real_canny)  \
+  X(take_real_gradients, real_canny)  \
+  X(thin_real_gradients, real_canny)  \
   X(sample_magnitudes, real_canny)
 
 // The solver's steps with transforms of their own.

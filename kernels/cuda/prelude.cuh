@@ -10,11 +10,14 @@ using u16 = uint16_t;
 using i16 = int16_t;
 using u32 = uint32_t;
 using i32 = int32_t;
+using u64 = uint64_t;
 using i64 = int64_t;
 using wide = double;
 
 #define KERNEL __global__
 #define TILE_KERNEL __global__ __launch_bounds__(TILE_UNITS, 5)
+// Its threads get more registers.
+#define LARGE_TILE_KERNEL __global__ __launch_bounds__(TILE_UNITS, 4)
 #define ROW_KERNEL __global__ __launch_bounds__(ROW_THREADS)
 #define COLUMN_KERNEL __global__ __launch_bounds__(COLUMN_THREADS)
 #define FUNCTION __device__ __forceinline__
@@ -68,14 +71,13 @@ using wide = double;
 #define QUICK_DIVIDE(a, b) __fdividef(a, b)
 #define MUL_HI(a, b) __umulhi(a, b)
 #define LEADING_ZEROS(bits) __clz(bits)
+// Of a value below 65536.
+#define COUNT_BITS(bits) __popc(bits)
 #define ROUND_TO_I32(value) __double2int_rn(value)
 #define ROUND_TO_U32(value) __double2uint_rn(value)
 
-// For words that other threads change at the same time. In shared memory only atomics satisfy racecheck.
-#define LOAD_SHARED(at) (__isShared(at) ? atomicCAS(at, 0, 0) : *static_cast<volatile u32 *>(at))
-#define STORE_SHARED(at, value) atomicExch(at, value)
 #define COMPARE_AND_SWAP(at, expected, value) atomicCAS(at, expected, value)
-#define ATOMIC_OR(at, bits) atomicOr(at, bits)
+#define ATOMIC_MIN(at, value) atomicMin(at, value)
 #define ATOMIC_INCREMENT(at) atomicAdd(at, 1)
 
 // Of a value that is not subnormal, which saves testing for that.

@@ -8,6 +8,7 @@ typedef ushort u16;
 typedef short i16;
 typedef uint u32;
 typedef int i32;
+typedef ulong u64;
 typedef long i64;
 
 #ifdef HAS_F64
@@ -26,6 +27,7 @@ typedef float2 real2;
 #endif
 
 #define KERNEL __kernel
+#define LARGE_TILE_KERNEL TILE_KERNEL
 #define ROW_KERNEL __kernel
 #define COLUMN_KERNEL __kernel
 // 1.1 has no `static`, and a plain `inline` function has no body to link when it is not inlined.
@@ -69,8 +71,21 @@ typedef float2 real2;
 #define ROUND_TO_U32(value) convert_uint_sat_rte(value)
 
 #define COMPARE_AND_SWAP(at, expected, value) atomic_cmpxchg(at, expected, value)
-#define ATOMIC_OR(at, bits) atomic_or(at, bits)
+#define ATOMIC_MIN(at, value) atomic_min(at, value)
 #define ATOMIC_INCREMENT(at) atomic_inc(at)
+
+// Of a value below 65536. 1.1 has no popcount.
+FUNCTION u32 COUNT_BITS(u32 bits) {
+#ifdef NVIDIA
+  asm("popc.b32 %0, %0;" : "+r"(bits));
+  return bits;
+#else
+  const u32 pairs = bits - ((bits >> 1) & 0x5555u);
+  const u32 fours = (pairs & 0x3333u) + ((pairs >> 2) & 0x3333u);
+  const u32 eights = (fours + (fours >> 4)) & 0x0f0fu;
+  return (eights + (eights >> 8)) & 31u;
+#endif
+}
 
 // sum plus the dot product of two words of four signed bytes.
 FUNCTION i32 DOT4(i32 a, i32 b, i32 sum) {
@@ -97,21 +112,16 @@ FUNCTION float MULTIPLY(float a, float b) {
 #endif
 
 #ifdef NVIDIA
-// As in CUDA: every card takes a whole tile's threads, and a volatile access of a word is a relaxed atomic.
+// As in CUDA: every card takes a whole tile's threads.
 #define TILE_KERNEL __kernel __attribute__((reqd_work_group_size(TILE_UNITS, 1, 1)))
 #define FOR_EACH_IN_GROUP(index, count) for (i32 index = get_local_id(0), once = 1; once; once = 0)
 #define LARGE_FUNCTION FUNCTION
-#define LOAD_SHARED(at) (*(volatile __typeof__(*(at)) *)(at))
-#define STORE_SHARED(at, value) (LOAD_SHARED(at) = (value))
 #else
 #define TILE_KERNEL __kernel
 // Inlined, these take compilers for CPUs minutes. They must not ask for the ids of their thread.
 #define LARGE_FUNCTION __attribute__((noinline))
 #define FOR_EACH_IN_GROUP(index, count) \
   for (i32 index = get_local_id(0); index < (count); index += get_local_size(0))
-// For words that other threads change at the same time. 1.1 has no atomic load or store.
-#define LOAD_SHARED(at) atomic_or(at, 0u)
-#define STORE_SHARED(at, value) atomic_xchg(at, value)
 #endif
 
 // Neighbouring threads that can exchange registers. All of a team must take part.

@@ -8,10 +8,9 @@ namespace gpuimg {
 namespace {
 
 Workload workload_of(const View &in, const CannySettings &settings) {
-  const int blur_radius = static_cast<int>(std::ceil(4 * settings.sigma));
-  const bool in_floats = in.type != SampleType::u8 || blur_radius > 0;
   // The cost of a pixel relative to 8 bits at aperture 3. The ratios are about the same on all devices.
-  const int effort = in_floats ? 6 + blur_radius / 2 : settings.aperture == 3 ? 1 : 3;
+  const bool is_usual = in.type == SampleType::u8 && settings.aperture == 3;
+  const int effort = (is_usual ? 1 : 3) + static_cast<int>(std::ceil(settings.sigma));
   return {.operation = Operation::canny,
           .slices = in.depth,
           .slice_pixels = in.width * in.height * in.colour_channels() * effort,

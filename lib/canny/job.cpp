@@ -8,6 +8,9 @@ namespace gpuimg {
 namespace {
 
 constexpr double kLargestSigma = 128;
+// A wider blur leaves such flat peaks that rounding to 16 bits would move faint edges.
+constexpr int kLargestFixedRadius = 7;
+static_assert(kLargestFixedRadius <= MAX_FIXED_RADIUS);
 
 Taps gradient_taps(int aperture) {
   switch (aperture) {
@@ -27,7 +30,8 @@ Taps gradient_taps(int aperture) {
 // A pixel that survives thinning has a positive magnitude, so every negative threshold acts as 0.
 int32_t integer_threshold(double threshold, const CannyJob &job) {
   constexpr double kLargestL2 = 32767;
-  double value = std::max(std::ldexp(threshold, -job.taps.shift), 0.0);
+  const int fraction_bits = job.blur && job.blur->fixed ? job.blur->fixed->fraction_bits : 0;
+  double value = std::max(std::ldexp(threshold, fraction_bits - job.taps.shift), 0.0);
   if (job.l2) {
     value = std::min(value, kLargestL2);
     value *= value;
@@ -41,19 +45,47 @@ float real_threshold(double threshold, const CannyJob &job) {
       std::min<double>(job.l2 ? value * value : value, std::numeric_limits<float>::max()));
 }
 
-struct BlurCache : RecentCache<std::tuple<double, int64_t, int64_t>, const Blur> {
+struct BlurCache : RecentCache<std::tuple<double, int64_t, int64_t, bool>, const Blur> {
   BlurCache() : RecentCache(8) {}
 };
 
-// Cut off at four sigmas, and weighted over what lies inside the frame, as scikit-image's.
-std::unique_ptr<Blur> design_blur(double sigma, int64_t width, int64_t height) {
+double gaussian(int distance, double sigma) {
+  return std::exp(-std::pow(distance / sigma, 2) / 2);
+}
+
+// Cut off at three sigmas, as OpenCV's for 8 bits. Empty if the blur is too wide for 16 bits, too narrow to
+// show in them, or wider than the frame.
+std::optional<FixedBlur> design_fixed_blur(double sigma, const View &frame) {
+  constexpr u32 kOne = 65536;
+  const auto radius = static_cast<int>(std::lround(3 * sigma));
+  if (radius > std::min<int64_t>({kLargestFixedRadius, frame.width, frame.height})) {
+    return std::nullopt;
+  }
+  double sum = 1;
+  for (int k = 1; k <= radius; ++k) {
+    sum += 2 * gaussian(k, sigma);
+  }
+  // The L1 magnitude must fit 15 bits. It is under 2048, and from a radius of 4 on under 1024.
+  FixedBlur blur{.radius = radius, .fraction_bits = radius < 4 ? 4 : 5, .weights = {kOne}};
+  for (int k = 1; k <= radius; ++k) {
+    blur.weights[k] = static_cast<u32>(std::lround(kOne * 2 * gaussian(k, sigma) / sum));
+    blur.weights[0] -= blur.weights[k];
+  }
+  return blur.weights[0] < kOne ? std::optional(blur) : std::nullopt;
+}
+
+// Cut off at four sigmas. The table weights over what lies inside the frame, as scikit-image does.
+std::unique_ptr<Blur> design_blur(double sigma, const View &frame) {
   auto blur = std::make_unique<Blur>(Blur{new_table_id(), static_cast<int>(std::lround(4 * sigma))});
+  if (frame.type == SampleType::u8) {
+    blur->fixed = design_fixed_blur(sigma, frame);
+  }
   std::vector<double> sums;  // of the weights up to each distance
   for (int k = 0; k <= blur->radius; ++k) {
-    blur->table.push_back(static_cast<float>(std::exp(-std::pow(k / sigma, 2) / 2)));
+    blur->table.push_back(static_cast<float>(gaussian(k, sigma)));
     sums.push_back(blur->table.back() + (k > 0 ? sums.back() : 0));
   }
-  for (const int64_t size : {width, height}) {
+  for (const int64_t size : {frame.width, frame.height}) {
     for (int64_t i = 0; i < size; ++i) {
       const double inside =
           sums[std::min<int64_t>(i, blur->radius)] + sums[std::min<int64_t>(size - 1 - i, blur->radius)] - 1;
@@ -110,9 +142,10 @@ CannyJob make_canny_job(Context &context, const CannySettings &settings, const V
       .in_floats = settings.sigma > 0 || in.type != (settings.gradients ? SampleType::i16 : SampleType::u8),
       .mask = settings.mask ? &*settings.mask : nullptr};
   if (settings.sigma > 0) {
-    job.blur = context.state<BlurCache>().get({settings.sigma, in.width, in.height}, [&] {
-      return design_blur(settings.sigma, in.width, in.height);
-    });
+    job.blur =
+        context.state<BlurCache>().get({settings.sigma, in.width, in.height, in.type == SampleType::u8},
+                                       [&] { return design_blur(settings.sigma, in); });
+    job.in_floats = !job.blur->fixed || !job.is_sobel3() || job.l2;
   }
   return job;
 }

@@ -90,6 +90,26 @@ void a_weak_spiral_survives_from_one_strong_end(const Target &target) {
   assert_int_equal(expect_reference(target, in, thresholds(20, 1000)), 0);
 }
 
+// From half a megabyte on, threads stage a frame for a GPU, and its edges come back as bits.
+void large_frames_in_host_memory_match_the_reference(const Target &target) {
+  if (target.memory != nullptr || target.brief) {
+    skip();
+  }
+  for (const Shape &shape : {Shape{1001, 533}, Shape{333, 201, 9}}) {
+    Random random(shape.width);
+    TestImage in(shape);
+    in.fill([&](const Place &) { return random.real(0, 60); });
+    const TestImage expected = reference::canny(in, thresholds(20, 200));
+    assert_true(count_edges(expected) > 10000);
+    TestImage packed(shape);
+    TestImage strided(shape, random);
+    for (TestImage *out : {&packed, &strided, &in}) {
+      target.canny(in, *out, thresholds(20, 200));
+      assert_int_equal(count_differences(expected, *out), 0);
+    }
+  }
+}
+
 int repetitions() {
   const char *wish = std::getenv("GPUIMG_TEST_REPETITIONS");
   return wish != nullptr ? std::stoi(wish) : 25;
@@ -144,6 +164,7 @@ std::vector<Case> canny_cases() {
           HARNESS_CASE(canny, extreme_thresholds_are_taken_literally),
           HARNESS_CASE(canny, a_long_weak_edge_survives_from_one_strong_end),
           HARNESS_CASE(canny, a_weak_spiral_survives_from_one_strong_end),
+          HARNESS_CASE(canny, large_frames_in_host_memory_match_the_reference),
           HARNESS_CASE(canny, noise_gives_the_same_edges_every_time),
           HARNESS_CASE(canny, ten_threads_get_their_own_edges)};
 }

@@ -37,8 +37,10 @@ void random_options_match_the_reference(const Target &target) {
     in.fill([&](const Place &place) { return (in.get(place) - offset) * gain; });
     options.low *= gain;
     options.high *= gain;
-    // Quantiles come from the float magnitudes, which are the integer ones only at aperture 3.
-    if (random.one_in(4) && options.gradients == 0 && (shape.type != GPUIMG_U8 || options.aperture == 3)) {
+    // Quantiles come from the float magnitudes, which are the integer ones only at aperture 3 without a blur.
+    const bool in_floats = shape.type != GPUIMG_U8 || (options.sigma > 0 && options.l2 != 0);
+    if (random.one_in(4) && options.gradients == 0 &&
+        (in_floats || (options.aperture == 3 && options.sigma == 0))) {
       options.quantiles = 1;
       options.low = random.real(0, 1);
       options.high = random.pick({0.5, 0.9, 1.0});
@@ -48,6 +50,38 @@ void random_options_match_the_reference(const Target &target) {
     edges += expect_reference(target, in, out, options, random.one_in(3) ? &mask : nullptr);
   }
   assert_true(edges > 100);
+}
+
+// Each sigma lies next to a change in the arithmetic. Black and white gives the largest gradients.
+void blurred_bytes_match_the_reference(const Target &target) {
+  uint32_t seed = 0;
+  int64_t edges = 0;
+  for (const double sigma : {1.17, 0.16, 0.2, 0.3, 1.16, 2.49, 2.5}) {
+    for (int round = 0; round < (target.brief ? 1 : 4) && (!target.brief || seed == 0); ++round) {
+      Random random(seed++);
+      const int64_t largest = target.brief ? 40 : 230;
+      TestImage in({random.between(16, largest), random.between(16, largest), 1, round == 3 ? 3 : 1}, random);
+      paint(in, random);
+      if (round == 0) {
+        in.fill([](const Place &place) { return (place.x + place.y) / 23 % 2 * 255; });
+      }
+      gpuimg_canny_options options = thresholds(random.real(0, 10), random.real(10, 90));
+      options.sigma = sigma;
+      options.l2 = round == 2 ? 1 : 0;
+      edges += expect_reference(target, in, options);
+    }
+  }
+  assert_true(edges > 20);
+}
+
+void a_flat_frame_has_no_edges_after_a_blur(const Target &target) {
+  TestImage in({37, 29});
+  in.fill([](const Place &) { return 201; });
+  for (const double sigma : {1.4, 8.0}) {
+    gpuimg_canny_options options = thresholds(0, 0);
+    options.sigma = sigma;
+    assert_int_equal(expect_reference(target, in, options), 0);
+  }
 }
 
 void samples_that_are_not_finite_have_no_edges_around_them(const Target &target) {
@@ -171,6 +205,8 @@ void a_batch_in_pinned_memory_has_the_edges_of_each_frame(const Target &target) 
 
 std::vector<Case> canny_option_cases() {
   return {HARNESS_CASE(canny, random_options_match_the_reference),
+          HARNESS_CASE(canny, blurred_bytes_match_the_reference),
+          HARNESS_CASE(canny, a_flat_frame_has_no_edges_after_a_blur),
           HARNESS_CASE(canny, samples_that_are_not_finite_have_no_edges_around_them),
           HARNESS_CASE(canny, automatic_thresholds_find_the_outline_at_any_contrast),
           HARNESS_CASE(canny, points_lie_within_a_tenth_of_a_pixel_of_a_circle),

@@ -76,6 +76,54 @@ Plane<float> blur(const Plane<float> &in, double sigma, int64_t dx, int64_t dy) 
           }};
 }
 
+// The weights of the blur in fixed point; none if floats must serve.
+std::vector<int64_t> fixed_weights(double sigma, const testing::Shape &shape) {
+  const int64_t radius = std::lround(3 * sigma);
+  if (shape.type != GPUIMG_U8 || radius > 7 || radius > shape.width || radius > shape.height) {
+    return {};
+  }
+  const auto gaussian = [&](int64_t k) { return std::exp(-std::pow(static_cast<double>(k) / sigma, 2) / 2); };
+  double sum = 0;
+  for (int64_t k = -radius; k <= radius; ++k) {
+    sum += gaussian(k);
+  }
+  std::vector<int64_t> weights = {65536};
+  for (int64_t k = 1; k <= radius; ++k) {
+    weights.push_back(std::lround(131072 * gaussian(k) / sum));
+    weights[0] -= weights.back();
+  }
+  return weights[0] < 65536 ? weights : std::vector<int64_t>{};
+}
+
+Plane<float> blur(const Plane<float> &in, const std::vector<int64_t> &weights, int64_t dx, int64_t dy) {
+  const auto mirror = [](int64_t i, int64_t size) {
+    return i < 0 ? -1 - i : i >= size ? 2 * size - 1 - i : i;
+  };
+  return {in.width, in.height, [&](int64_t x, int64_t y) {
+            const auto sample = [&](int64_t step) {
+              return std::lround(
+                  256 * in.or_zero(mirror(x + step * dx, in.width), mirror(y + step * dy, in.height)));
+            };
+            int64_t sum = 0;
+            for (int64_t k = 0; k < std::ssize(weights); ++k) {
+              sum += (sample(-k) + sample(k) + 1) / 2 * weights[k] / 65536;
+            }
+            return static_cast<float>(sum) / 256;
+          }};
+}
+
+Plane<float> read_channel(const TestImage &in, int64_t z, int64_t c, double sigma) {
+  Plane<float> plane(in.shape().width, in.shape().height, [&](int64_t x, int64_t y) {
+    return static_cast<float>(in.get({x, y, z, c}));
+  });
+  if (sigma == 0) {
+    return plane;
+  }
+  const auto both_ways = [&](const auto &kernel) { return blur(blur(plane, kernel, 0, 1), kernel, 1, 0); };
+  const std::vector<int64_t> weights = fixed_weights(sigma, in.shape());
+  return weights.empty() ? both_ways(sigma) : both_ways(weights);
+}
+
 template <class T>
 std::array<T, 2> correlate(const Plane<T> &plane, const Taps &taps, int64_t x, int64_t y) {
   const int64_t radius = std::ssize(taps.smoothing) / 2;
@@ -103,7 +151,13 @@ class Frame {
   static constexpr bool kInFloats = std::is_same_v<T, float>;
 
   Frame(const TestImage &in, int64_t z, const gpuimg_canny_options &options, const TestImage *mask)
-      : options_(options), taps_(taps_of(options)), mask_(mask), gradients_(find_gradients(in, z)) {}
+      : options_(options),
+        taps_(taps_of(options)),
+        scale_(kInFloats || options.sigma == 0      ? 1
+               : std::lround(3 * options.sigma) < 4 ? 16
+                                                    : 32),
+        mask_(mask),
+        gradients_(find_gradients(in, z)) {}
 
   void trace(TestImage &out, int64_t z) const {
     const double low = threshold(std::min(options_.low, options_.high));
@@ -136,14 +190,10 @@ class Frame {
   [[nodiscard]] Plane<Gradient<T>> find_gradients(const TestImage &in, int64_t z) const {
     std::vector<Plane<T>> channels;
     for (int64_t c = 0; c < in.shape().channels - (in.has_alpha ? 1 : 0); ++c) {
-      channels.emplace_back(in.shape().width, in.shape().height, [&](int64_t x, int64_t y) {
-        return static_cast<T>(in.get({x, y, z, c}));
+      const Plane<float> plane = read_channel(in, z, c, options_.sigma);
+      channels.emplace_back(plane.width, plane.height, [&](int64_t x, int64_t y) {
+        return static_cast<T>(plane.or_zero(x, y) * static_cast<float>(scale_));
       });
-      if constexpr (kInFloats) {
-        if (options_.sigma > 0) {
-          channels.back() = blur(blur(channels.back(), options_.sigma, 0, 1), options_.sigma, 1, 0);
-        }
-      }
     }
     return {in.shape().width, in.shape().height, [&](int64_t x, int64_t y) {
               if (options_.gradients != 0) {
@@ -184,7 +234,7 @@ class Frame {
                  : static_cast<double>(
                        magnitudes[static_cast<size_t>(value * static_cast<double>(magnitudes.size() - 1))]);
     }
-    value /= kInFloats ? 1 : taps_.divisor;
+    value *= kInFloats ? 1 : scale_ / taps_.divisor;
     if (options_.l2 != 0) {
       value = kInFloats ? value : std::min(value, 32767.0);
       value = value > 0 ? value * value : value;
@@ -218,6 +268,7 @@ class Frame {
 
   const gpuimg_canny_options &options_;
   Taps taps_;
+  int scale_;  // of the samples, before they are rounded down to integers
   const TestImage *mask_;
   Plane<Gradient<T>> gradients_;
 };
@@ -228,7 +279,9 @@ TestImage canny(const TestImage &in, const gpuimg_canny_options &options, const 
   TestImage out({in.shape().width, in.shape().height, in.shape().depth});
   out.fill([](const Place &) { return 0; });
   const bool in_integers =
-      options.sigma == 0 && in.shape().type == (options.gradients != 0 ? GPUIMG_I16 : GPUIMG_U8);
+      options.sigma == 0
+          ? in.shape().type == (options.gradients != 0 ? GPUIMG_I16 : GPUIMG_U8)
+          : !fixed_weights(options.sigma, in.shape()).empty() && options.aperture == 3 && options.l2 == 0;
   for (int64_t z = 0; z < in.shape().depth; ++z) {
     if (in_integers) {
       Frame<int64_t>(in, z, options, mask).trace(out, z);

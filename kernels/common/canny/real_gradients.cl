@@ -1,35 +1,10 @@
 // Steps 1 to 4 of Canny in floats, as docs/canny.md fixes them: every sum in its order, and no product fused
-// with a sum (hence MULTIPLY), so that all devices get the same bits. One thread a pixel; cached loads bound
-// it.
+// with a sum (hence MULTIPLY), so that all devices get the same bits. These kernels serve what real_tiles.cl
+// leaves, with one thread a pixel. Cached loads bound them.
 
 FUNCTION float read_float(GLOBAL const u8 *in, Strided view, i64 offset) {
   return view.type == SAMPLE_F32 ? *(GLOBAL const float *)(in + offset)
                                  : (float)read_sample(in + offset, view.type);
-}
-
-// Blurs along x or y into packed planes, a frame's channels one after another. `table` is a Blur's.
-KERNEL void blur(GLOBAL const u8 *in, Strided view, i32 frames, GLOBAL const float *RESTRICT table,
-                 i32 radius, i32 along_x, GLOBAL float *RESTRICT planes) {
-  const Pixel at = own_pixel(view.width, view.height);
-  if (at.z >= frames * view.colour_channels) {
-    return;
-  }
-  const i64 centre =
-      sample_offset(view, at.x, at.y, at.z / view.colour_channels, at.z % view.colour_channels);
-  const i64 step = along_x ? view.x_stride : view.y_stride;
-  const i32 before = along_x ? at.x : at.y;
-  const i32 after = (along_x ? view.width : view.height) - 1 - before;
-  const float own = read_float(in, view, centre);
-  float sum = 0;
-  for (i32 k = 1; k <= radius; ++k) {
-    if (k <= before) {
-      sum += MULTIPLY(table[k], read_float(in, view, centre - k * step) - own);
-    }
-    if (k <= after) {
-      sum += MULTIPLY(table[k], read_float(in, view, centre + k * step) - own);
-    }
-  }
-  planes[GLOBAL_ID] = own + MULTIPLY(table[radius + 1 + (along_x ? at.x : view.width + at.y)], sum);
 }
 
 FUNCTION float magnitude_at(float2 gradient, Tiling tiling) {
@@ -108,7 +83,7 @@ KERNEL void take_real_gradients(GLOBAL const u8 *in, Strided view, Tiling tiling
 
 // Writes each pixel's class. `m` holds the 3 x 3 magnitudes, row by row.
 KERNEL void thin_real_gradients(GLOBAL const float2 *RESTRICT gradients, Tiling tiling, float low, float high,
-                                i32 interpolate, GLOBAL const u8 *mask, Strided mask_view,
+                                i32 rule, GLOBAL const u8 *mask, Strided mask_view,
                                 GLOBAL u8 *RESTRICT classes) {
   const Pixel at = own_pixel(tiling.width, tiling.height);
   if (at.z >= tiling.frames) {
@@ -118,9 +93,7 @@ KERNEL void thin_real_gradients(GLOBAL const float2 *RESTRICT gradients, Tiling 
   UNROLL for (i32 i = 0; i < 9; ++i) {
     m[i] = has_neighbour(at, tiling, i) ? magnitude_at(gradients[neighbour_index(tiling, i)], tiling) : 0.0f;
   }
-  const float2 gradient = gradients[GLOBAL_ID];
-  const bool ridge = interpolate ? is_interpolated_ridge(m, gradient.x, gradient.y)
-                                 : is_nearest_ridge(m, gradient.x, gradient.y);
+  const bool ridge = is_real_ridge(m, gradients[GLOBAL_ID], rule);
   classes[GLOBAL_ID] = class_of(ridge && mask_allows(mask, mask_view, at), m[4] > low, m[4] > high);
 }
 

@@ -2,7 +2,7 @@
 // own registers, recomputing the magnitudes on the block's rim, so that no barrier or local memory is needed.
 // Arithmetic instructions bound it.
 
-enum { BLOCK_WIDTH = 8, BLOCK_HEIGHT = 4, RIM_WIDTH = BLOCK_WIDTH + 2, SOURCE_ROWS = BLOCK_HEIGHT + 4 };
+enum { RIM_WIDTH = BLOCK_WIDTH + 2, SOURCE_ROWS = BLOCK_HEIGHT + 4 };
 
 FUNCTION i32 magnitude_of(i32 gx, i32 gy, bool l2) {
   return l2 ? gx * gx + gy * gy : (i32)abs(gx) + (i32)abs(gy);
@@ -21,13 +21,12 @@ FUNCTION bool is_ridge(const i32 *up, const i32 *middle, const i32 *down, i32 gx
 
 // Pixels x - 4 to x + 11 of rows y - 2 to y + 5, four to a word, with the border replicated. The outer two
 // on either side are not needed.
-FUNCTION void load_block(GLOBAL const u8 *RESTRICT frame, i64 pitch, Tiling tiling, i32 x, i32 y,
-                         uint4 *rows) {
+FUNCTION void load_block(GLOBAL const u8 *frame, i64 pitch, Tiling tiling, i32 x, i32 y, uint4 *rows) {
   const bool at_left = x == 0;
   const bool at_right = x + BLOCK_WIDTH == tiling.width;
   if ((((size_t)frame | (size_t)pitch) & 3) == 0 && (at_right || x + BLOCK_WIDTH + 4 <= tiling.width)) {
     UNROLL for (i32 j = 0; j < SOURCE_ROWS; ++j) {
-      GLOBAL const u32 *RESTRICT at =
+      GLOBAL const u32 *at =
           (GLOBAL const u32 *)(frame + min(max(y - 2 + j, 0), tiling.height - 1) * pitch + x);
       rows[j].y = at[0];
       rows[j].z = at[1];
@@ -43,7 +42,7 @@ FUNCTION void load_block(GLOBAL const u8 *RESTRICT frame, i64 pitch, Tiling tili
     return;
   }
   UNROLL for (i32 j = 0; j < SOURCE_ROWS; ++j) {
-    GLOBAL const u8 *RESTRICT row = frame + min(max(y - 2 + j, 0), tiling.height - 1) * pitch;
+    GLOBAL const u8 *row = frame + min(max(y - 2 + j, 0), tiling.height - 1) * pitch;
     u32 packed[4] = {0, 0, 0, 0};
     UNROLL for (i32 i = 2; i < 14; ++i) {
       packed[i / 4] |= (u32)row[min(max(x - 4 + i, 0), tiling.width - 1)] << (8 * (i % 4));
@@ -64,14 +63,11 @@ FUNCTION i32 pixel_of(uint4 words, i32 i) {
   return (word_of(words, i) >> (8 * (i % 4))) & 0xffu;
 }
 
-// Returns a byte a row: the weak pixels, the strong ones included, in .x, and the strong ones in .y.
-FUNCTION uint2 thin_block(const uint4 *pixels, Tiling tiling, i32 x, i32 y, bool l2) {
+FUNCTION Block thin_block(const uint4 *pixels, Tiling tiling, i32 x, i32 y, bool l2) {
   i32 gx[BLOCK_HEIGHT + 2][RIM_WIDTH];
   i32 gy[BLOCK_HEIGHT + 2][RIM_WIDTH];
   i32 magnitude[BLOCK_HEIGHT + 2][RIM_WIDTH];
-  uint2 bits;
-  bits.x = 0;
-  bits.y = 0;
+  Block block = empty_block();
   UNROLL for (i32 j = 0; j < BLOCK_HEIGHT + 2; ++j) {
     const bool row_inside = (u32)(y - 1 + j) < (u32)tiling.height;
     i32 smoothed[RIM_WIDTH + 2];
@@ -93,10 +89,10 @@ FUNCTION uint2 thin_block(const uint4 *pixels, Tiling tiling, i32 x, i32 y, bool
         const bool ridge = is_ridge(&magnitude[j - 2][i], &magnitude[j - 1][i], &magnitude[j][i],
                                     gx[j - 1][i], gy[j - 1][i]);
         const u32 bit = 1u << (8 * (j - 2) + i - 1);
-        bits.x |= ridge && magnitude[j - 1][i] > tiling.low ? bit : 0;
-        bits.y |= ridge && magnitude[j - 1][i] > tiling.high ? bit : 0;
+        block.weak |= ridge && magnitude[j - 1][i] > tiling.low ? bit : 0;
+        block.strong |= ridge && magnitude[j - 1][i] > tiling.high ? bit : 0;
       }
     }
   }
-  return bits;
+  return block;
 }

@@ -82,7 +82,7 @@ FUNCTION u32 fold_rows(u32 upper, u32 lower) {
   return permute(upper, lower, 0x5410) | permute(upper, lower, 0x7632);
 }
 
-FUNCTION uint2 thin_block_l1(const uint4 *pixels, Tiling tiling, i32 x, i32 y) {
+FUNCTION Block thin_block_l1(const uint4 *pixels, Tiling tiling, i32 x, i32 y) {
   // 1024 + pixel, from column x - 2 on. Every use takes a difference, which cancels the 1024.
   u32 value[SOURCE_ROWS][PAIRS + 2];
   UNROLL for (i32 j = 0; j < SOURCE_ROWS; ++j) {
@@ -127,15 +127,15 @@ FUNCTION uint2 thin_block_l1(const uint4 *pixels, Tiling tiling, i32 x, i32 y) {
       }
     }
   }
-  uint2 bits;
-  bits.x = fold_rows(weak[0], weak[1]);
-  bits.y = fold_rows(strong[0], strong[1]);
-  return bits;
+  Block block;
+  block.weak = fold_rows(weak[0], weak[1]);
+  block.strong = fold_rows(strong[0], strong[1]);
+  return block;
 }
 
 #else
 
-FUNCTION uint2 thin_block_l1(const uint4 *pixels, Tiling tiling, i32 x, i32 y) {
+FUNCTION Block thin_block_l1(const uint4 *pixels, Tiling tiling, i32 x, i32 y) {
   return thin_block(pixels, tiling, x, y, false);
 }
 

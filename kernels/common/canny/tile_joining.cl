@@ -1,88 +1,150 @@
-// Launches 2 and 3 of hysteresis: see union_find.cl.
+// The second and third launch of Canny's hysteresis: union-find over the cells on the tiles' borders, and
+// then the pending runs' look-up of their roots. Dependent accesses to global memory bound both.
 
-// Words are stored tile after tile.
-FUNCTION u32 word_index(Tiling tiling, u32 frame, u32 x, u32 y) {
-  const u32 tile = (frame * tiling.tiles_down + y / TILE_HEIGHT) * tiling.tiles_across + x / TILE_WIDTH;
-  return tile * TILE_UNITS + y % TILE_HEIGHT * TILE_WORDS + x % TILE_WIDTH / 32;
-}
-
-FUNCTION u32 global_node(u32 index, u32 pending, i32 x) {
-  return index / TILE_UNITS * TILE_NODES + node_at(index % TILE_UNITS, pending, x);
-}
-
-#define NO_NODE 0xffffffffu
-
-// 0 for an edge pixel, the run's node for a pending one, else NO_NODE.
-FUNCTION u32 pixel_node(GLOBAL const uint2 *RESTRICT words, Tiling tiling, u32 frame, i32 x, i32 y) {
-  const u32 index = word_index(tiling, frame, max(x, 0), max(y, 0));
-  const uint2 word = words[index];
-  const u32 bit = x < 0 || y < 0 ? 0 : 1u << (x & 31);
-  return (word.x & bit) != 0 ? 0 : (word.y & bit) != 0 ? global_node(index, word.y, x & 31) : NO_NODE;
-}
-
-// Launch 2. A thread looks at the 2 x 2 pixels that end at its own.
-KERNEL void join_tiles(GLOBAL const uint2 *RESTRICT words, Tiling tiling, GLOBAL u32 *parents) {
-  const u32 tile = GLOBAL_ID / TILE_SEAM;
-  const i32 along = GLOBAL_ID % TILE_SEAM;
-  const u32 tile_row = tile / tiling.tiles_across;
-  const u32 frame = tile_row / tiling.tiles_down;
-  if (frame >= (u32)tiling.frames) {
-    return;
-  }
-  const bool on_left = along >= TILE_WIDTH;
-  const i32 x = tile % tiling.tiles_across * TILE_WIDTH + (on_left ? 0 : along);
-  const i32 y = tile_row % tiling.tiles_down * TILE_HEIGHT + (on_left ? along - TILE_WIDTH : 0);
-  const u32 here = pixel_node(words, tiling, frame, x, y);
-  const u32 left = pixel_node(words, tiling, frame, x - 1, y);
-  const u32 above = pixel_node(words, tiling, frame, x, y - 1);
-  const u32 above_left = pixel_node(words, tiling, frame, x - 1, y - 1);
-  if (on_left && here != NO_NODE && left != NO_NODE) {
-    unite_globally(parents, here, left);
-  }
-  if (first_contacts(here != NO_NODE, left != NO_NODE, above != NO_NODE, above_left != NO_NODE) != 0) {
-    unite_globally(parents, here != NO_NODE ? here : left, above != NO_NODE ? above : above_left);
+// The higher of two nodes goes under the lower. If it already had a parent, that is joined in its turn.
+FUNCTION void unite_cells(GLOBAL u32 *parents, u32 a, u32 b) {
+  while (a != b) {
+    const u32 child = max(a, b);
+    b = min(a, b);
+    const u32 seen = ATOMIC_MIN(parents + cell_of_node(child), b);
+    a = seen == child ? b : seen;
   }
 }
 
-// Four bits to four bytes of 0 or 255.
-FUNCTION u32 bits_to_bytes(u32 bits) {
-  return (((bits & 15u) * 0x00204081u) & 0x01010101u) * 255u;
+// A pixel on a tile's border.
+typedef struct {
+  u32 is_set;
+  u32 node;
+} BorderPixel;
+
+// `side` is the number of the side's first cell. A pixel that does not exist is not set.
+FUNCTION BorderPixel border_pixel(GLOBAL const u32 *cells, bool exists, u32 tile, u32 side, u32 along) {
+  const u32 cell = exists ? cells[tile * TILE_CELLS + side + along / 2] : 0;
+  const u32 root = cell >> 2;
+  BorderPixel pixel;
+  pixel.is_set = (cell >> (along % 2)) & 1;
+  pixel.node = root == 0 ? 0 : node_of_cell(tile * TILE_CELLS + root - FIRST_CELL);
+  return pixel;
 }
 
-// Launch 3. One thread for WRITE_PIXELS pixels, tile after tile, so that threads share their roots' cache
-// lines.
-KERNEL void write_edges(GLOBAL const uint2 *RESTRICT words, Tiling tiling, GLOBAL const u32 *RESTRICT parents,
-                        GLOBAL u8 *out, Strided view) {
-  const u32 index = GLOBAL_ID / (32 / WRITE_PIXELS);
-  const u32 tile = index / TILE_UNITS;
-  const u32 tile_row = tile / tiling.tiles_across;
-  const u32 frame = tile_row / tiling.tiles_down;
-  const i32 x =
-      tile % tiling.tiles_across * TILE_WIDTH + GLOBAL_ID % (TILE_WIDTH / WRITE_PIXELS) * WRITE_PIXELS;
-  const i32 y = tile_row % tiling.tiles_down * TILE_HEIGHT + index % TILE_UNITS / TILE_WORDS;
-  if (frame >= (u32)tiling.frames || x >= tiling.width || y >= tiling.height) {
-    return;
+// A thread for each pixel along a tile's top and left. It looks at that pixel, the one before it, and the two
+// that face them in the next tile. Only the threads along the top look around the tile's corner.
+KERNEL void join_tiles(GLOBAL const u32 *cells, Tiling tiling, GLOBAL u32 *parents) {
+  const u32 tile = GLOBAL_ID / (TILE_WIDTH + TILE_HEIGHT);
+  const u32 place = GLOBAL_ID % (TILE_WIDTH + TILE_HEIGHT);
+  const Pixel corner = tile_corner(tiling, tile);
+  const bool on_top = place < TILE_WIDTH;
+  const u32 along = on_top ? place : place - TILE_WIDTH;
+  const u32 side = on_top ? TOP_CELLS : LEFT_CELLS;
+  const u32 facing_side = on_top ? BOTTOM_CELLS : RIGHT_CELLS;
+  const u32 facing_tile = tile - (on_top ? tiling.tiles_across : 1);
+  const bool exists = corner.z < tiling.frames && (on_top ? corner.y : corner.x) > 0;
+  const bool has_before = exists && (along > 0 || (on_top && corner.x > 0));
+  const u32 tiles_back = along == 0 ? 1 : 0;
+  const u32 before = along == 0 ? TILE_WIDTH - 1 : along - 1;
+  AWAIT_EARLIER_KERNELS;
+  const BorderPixel a = border_pixel(cells, exists, tile, side, along);
+  const BorderPixel b = border_pixel(cells, exists, facing_tile, facing_side, along);
+  const BorderPixel a_before = border_pixel(cells, has_before, tile - tiles_back, side, before);
+  const BorderPixel b_before = border_pixel(cells, has_before, facing_tile - tiles_back, facing_side, before);
+  if (first_contacts(a.is_set, a_before.is_set, b.is_set, b_before.is_set) != 0) {
+    unite_cells(parents, a.is_set != 0 ? a.node : a_before.node, b.is_set != 0 ? b.node : b_before.node);
   }
-  const uint2 word = words[index];
-  u32 edges = word.x;
-  for (u32 rest = word.y & (((1u << WRITE_PIXELS) - 1) << (x & 31)); rest != 0;) {
+}
+
+FUNCTION bool joins_an_edge(GLOBAL const u32 *parents, u32 node, u32 parent) {
+  while (parent != node && parent != 0) {
+    node = parent;
+    parent = parents[cell_of_node(node)];
+  }
+  return parent == 0;
+}
+
+typedef struct {
+  uint4 records[TILE_UNITS];  // from settle_runs
+  u32 is_edge[TILE_CELLS];    // all ones or 0
+} SettledTile;
+
+FUNCTION void load_tile(LOCAL SettledTile *tile, GLOBAL const uint4 *records, GLOBAL const u32 *parents) {
+  AWAIT_EARLIER_KERNELS;
+  FOR_EACH_IN_GROUP(unit, TILE_UNITS) {
+    const u32 index = GROUP_ID * TILE_UNITS + unit;
+    const u32 parent = parents[index];
+    tile->records[unit] = records[index];  // here, so that the two loads overlap
+    tile->is_edge[unit] = joins_an_edge(parents, node_of_cell(index), parent) ? ~0u : 0u;
+  }
+  BARRIER;
+}
+
+FUNCTION u32 edges_of(LOCAL const SettledTile *tile, u32 unit) {
+  const uint4 record = tile->records[unit];
+  u64 roots = record.z | ((u64)record.w << 32);
+  u32 columns = 0;
+  for (u32 rest = columns_of(record.y); rest != 0; roots >>= 8) {
     const u32 run = lowest_run(rest);
-    edges |= settled_global_root(parents, global_node(index, word.y, lowest_bit(run))) == 0 ? run : 0;
+    columns |= run & tile->is_edge[roots & 0xffu];
     rest ^= run;
   }
-  edges >>= x & 31;
+  return record.x | (record.y & (columns * FIRST_COLUMN));
+}
 
-  GLOBAL u8 *to = out + view.offset + x * view.x_stride + y * view.y_stride + frame * view.z_stride;
-  if (view.x_stride == 1 && x + WRITE_PIXELS <= tiling.width && ((size_t)to & (WRITE_PIXELS - 1)) == 0) {
+// Four bits to the lowest bits of four bytes.
+FUNCTION u32 spread_bits(u32 bits) {
+  return ((bits & 15u) * 0x00204081u) & 0x01010101u;
+}
+
+FUNCTION void write_row(GLOBAL u8 *to, i64 step, i32 count, u32 edges) {
+  if (step == 1 && count >= UNIT_WIDTH && ((size_t)to & (UNIT_WIDTH - 1)) == 0) {
     uint4 bytes;
-    bytes.x = bits_to_bytes(edges);
-    bytes.y = bits_to_bytes(edges >> 4);
-    bytes.z = bits_to_bytes(edges >> 8);
-    bytes.w = bits_to_bytes(edges >> 12);
+    bytes.x = 255 * spread_bits(edges);
+    bytes.y = 255 * spread_bits(edges >> 4);
+    bytes.z = 255 * spread_bits(edges >> 8);
+    bytes.w = 255 * spread_bits(edges >> 12);
     *(GLOBAL uint4 *)to = bytes;
     return;
   }
-  for (i32 i = 0; i < min((i32)WRITE_PIXELS, tiling.width - x); ++i) {
-    to[i * view.x_stride] = (u8)(0u - ((edges >> i) & 1u));
+  for (i32 i = 0; i < min((i32)UNIT_WIDTH, count); ++i) {
+    to[i * step] = (u8)(0u - ((edges >> i) & 1u));
+  }
+}
+
+// A work-group for each tile.
+TILE_KERNEL void write_edges(GLOBAL const uint4 *records, Tiling tiling, GLOBAL const u32 *parents,
+                             GLOBAL u8 *out, Strided view) {
+  GROUP_SHARED SettledTile tile;
+  const Pixel corner = tile_corner(tiling, GROUP_ID);
+  load_tile(&tile, records, parents);
+  FOR_EACH_IN_GROUP(unit, TILE_UNITS) {
+    const u32 edges = edges_of(&tile, unit);
+    const i32 x = corner.x + (u32)unit % UNITS_ACROSS * UNIT_WIDTH;
+    const i32 y = corner.y + (u32)unit / UNITS_ACROSS * UNIT_HEIGHT;
+    UNROLL for (i32 j = 0; j < UNIT_HEIGHT; ++j) {
+      if (x < view.width && y + j < view.height) {
+        write_row(out + sample_offset(view, x, y + j, corner.z, 0), view.x_stride, view.width - x,
+                  edges >> (16 * j));
+      }
+    }
+  }
+}
+
+// Tile after tile. A byte holds eight rows of one column, so that a vector of bytes gives a row of pixels
+// without any shuffle. A tile's bytes go from left to right, and then down.
+TILE_KERNEL void write_edge_bits(GLOBAL const uint4 *records, GLOBAL const u32 *parents, GLOBAL u32 *bits) {
+  GROUP_SHARED SettledTile tile;
+  GROUP_SHARED u32 edges[TILE_UNITS];
+  load_tile(&tile, records, parents);
+  FOR_EACH_IN_GROUP(unit, TILE_UNITS) {
+    edges[unit] = edges_of(&tile, unit);
+  }
+  BARRIER;
+  FOR_EACH_IN_GROUP(word, TILE_UNITS) {
+    const u32 x = 4 * (u32)word % TILE_WIDTH;
+    const u32 y = 4 * (u32)word / TILE_WIDTH * 8;
+    u32 bytes = 0;
+    UNROLL for (u32 j = 0; j < 8; ++j) {
+      const u32 unit = edges[(y + j) / UNIT_HEIGHT * UNITS_ACROSS + x / UNIT_WIDTH];
+      bytes |= spread_bits(unit >> (x % UNIT_WIDTH + j % UNIT_HEIGHT * 16)) << j;
+    }
+    bits[GROUP_ID * TILE_UNITS + word] = bytes;
   }
 }

@@ -1,11 +1,22 @@
 // How Canny's kernels cut a frame into tiles. This is read as C++, CUDA and OpenCL C.
 
 enum {
-  TILE_WORDS = 4,  // of 32 pixels
-  TILE_WIDTH = 32 * TILE_WORDS,
-  TILE_HEIGHT = 32,
-  WORD_NODES = 17,  // a word holds at most 16 runs; one more keeps its neighbours in other memory banks
-  TILE_NODES = WORD_NODES * TILE_UNITS,
-  TILE_SEAM = TILE_WIDTH + TILE_HEIGHT,  // pixels along a tile's top and left
-  WRITE_PIXELS = 16                      // that one thread writes
+  TILE_WIDTH = 64,
+  TILE_HEIGHT = 64,
+  // A unit is 16 x 2 pixels in one word, with the upper row in the low half. A tile has TILE_UNITS of them.
+  UNIT_WIDTH = 16,
+  UNIT_HEIGHT = 2,
+  UNITS_ACROSS = TILE_WIDTH / UNIT_WIDTH,
+  // A cell is two neighbouring pixels along a side of the tile. These number the first cell of each side.
+  TOP_CELLS = 0,
+  BOTTOM_CELLS = TILE_WIDTH / 2,
+  LEFT_CELLS = TILE_WIDTH,
+  RIGHT_CELLS = TILE_WIDTH + TILE_HEIGHT / 2,
+  TILE_CELLS = TILE_UNITS  // so a thread has one unit and one cell
 };
+
+// The samples that one thread blurs.
+enum { BLUR_RUN = 8 };
+
+// How thinning in floats decides. The last is for samples that are multiples of 2^-5, and rounds no product.
+enum { NEAREST_RIDGE, INTERPOLATED_RIDGE, EXACTLY_INTERPOLATED_RIDGE };

@@ -10,10 +10,11 @@ struct BitPlanes {
   static constexpr int64_t kWordBits = 64;
   static constexpr int64_t kVectorWords = 8;
 
-  uint64_t *weak = nullptr;  // thinned pixels above the low threshold, the strong ones included
-  uint64_t *edge = nullptr;  // at first the strong pixels; hysteresis grows it through `weak`
-  int64_t words = 0;         // of a row that hold pixels
-  int64_t pitch = 0;         // words from row to row
+  uint64_t *weak = nullptr;     // thinned pixels above the low threshold, the strong ones included
+  uint64_t *edge = nullptr;     // at first the strong pixels; hysteresis grows it through `weak`
+  uint64_t *written = nullptr;  // `edge`, as write_edges last saw it
+  int64_t words = 0;            // of a row that hold pixels
+  int64_t pitch = 0;            // words from row to row
 };
 
 // Rows [begin, end).
@@ -22,11 +23,12 @@ struct Band {
   int64_t end = 0;
 };
 
-// Fills row y of both planes, padding included, from a class a pixel: 0 for no edge, -1 for weak and -2 for
-// strong. `classes` is changed, and has room for whole words. `mask` may be null.
-void store_classes(int8_t *classes, const View *mask, int64_t width, int64_t y, const BitPlanes &planes);
+// After thinning: clears the band's padding, and the pixels that the mask excludes. `mask` may be null.
+void trim_planes(const BitPlanes &planes, Band band, int64_t width, const View *mask);
 
 // Writes the band's edges to one frame as 0 and 255.
 void write_edges(const BitPlanes &planes, Band band, const View &out);
+// Writes those that have grown since then.
+void write_new_edges(const BitPlanes &planes, Band band, const View &out);
 
 }  // namespace gpuimg::cpu

@@ -20,25 +20,31 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Words = hn::CappedTag<uint64_t, BitPlanes::kVectorWords>;
 using Bits = hn::Vec<Words>;
 
+// Most runs are short, so only the last sweep fills them wholly.
+constexpr int kQuickReach = 3;
+constexpr int kWholeWord = BitPlanes::kWordBits - 1;
 constexpr int kSweepPairs = 2;
 
 // Spreads `seeds` towards bit 0 through `runs`, doubling the distance each step.
-template <int kDistance = 1>
+template <int kReach, int kDistance = 1>
 HWY_INLINE Bits fill_down(Bits seeds, Bits runs) {
   seeds = hn::Or(seeds, hn::And(hn::ShiftRight<kDistance>(seeds), runs));
-  if constexpr (kDistance < BitPlanes::kWordBits / 2) {
-    return fill_down<2 * kDistance>(seeds, hn::And(runs, hn::ShiftRight<kDistance>(runs)));
+  if constexpr (2 * kDistance <= kReach) {
+    return fill_down<kReach, 2 * kDistance>(seeds, hn::And(runs, hn::ShiftRight<kDistance>(runs)));
   } else {
     return seeds;
   }
 }
 
-// The runs of `weak` that hold a seed. Adding a seed carries it to the top of its run.
+// Spreads seeds through their runs of `weak`, towards bit 0 by at most kReach. Adding a seed carries it to
+// the top of its run.
+template <int kReach>
 HWY_INLINE Bits fill_runs(Bits seeds, Bits weak) {
-  return hn::Or(fill_down(seeds, weak), hn::AndNot(hn::Add(seeds, weak), weak));
+  return hn::Or(fill_down<kReach>(seeds, weak), hn::AndNot(hn::Add(seeds, weak), weak));
 }
 
 // Grows row y from itself and from the row `from`. With `grown`, notes the words that changed.
+template <int kReach>
 HWY_INLINE void sweep_row(const BitPlanes &planes, int64_t y, int64_t from, uint64_t *HWY_RESTRICT next,
                           std::vector<int64_t> *grown) {
   const Words d;
@@ -55,7 +61,7 @@ HWY_INLINE void sweep_row(const BitPlanes &planes, int64_t y, int64_t from, uint
     const Bits inside = hn::Or3(centre, hn::ShiftLeft<1>(centre), hn::ShiftRight<1>(centre));
     const Bits touched = hn::Or3(inside, hn::ShiftRight<63>(both(i - 1)), hn::ShiftLeft<63>(both(i + 1)));
     const Bits candidates = hn::LoadU(d, weak + i);
-    hn::StoreU(fill_runs(hn::And(touched, candidates), candidates), d, next + i);
+    hn::StoreU(fill_runs<kReach>(hn::And(touched, candidates), candidates), d, next + i);
   }
   for (int64_t i = 0; grown != nullptr && i < words; i += lanes) {
     uint64_t changed = 0;
@@ -113,28 +119,31 @@ bool flood(const BitPlanes &planes, Band band, std::vector<int64_t> &grown, int6
 
 }  // namespace
 
-bool grow_in_band(const BitPlanes &planes, Band band, int64_t budget, HysteresisScratch &scratch) {
+bool grow_in_strip(const BitPlanes &planes, int64_t top, Band strip, int64_t &budget,
+                   HysteresisScratch &scratch) {
   auto *next = scratch.row.reserve<uint64_t>(planes.pitch);
   scratch.grown.clear();
   for (int pair = 1; pair <= kSweepPairs; ++pair) {
-    for (int64_t y = band.begin; y < band.end; ++y) {
-      sweep_row(planes, y, std::max(y - 1, band.begin), next, nullptr);
+    for (int64_t y = strip.begin; y < strip.end; ++y) {
+      sweep_row<kQuickReach>(planes, y, std::max(y - 1, top), next, nullptr);
     }
-    // After a sweep each way, only what the last one added can reach further.
-    for (int64_t y = band.end - 1; y >= band.begin; --y) {
-      sweep_row(planes, y, std::min(y + 1, band.end - 1), next,
-                pair == kSweepPairs ? &scratch.grown : nullptr);
+    for (int64_t y = strip.end - 2; pair < kSweepPairs && y >= strip.begin; --y) {
+      sweep_row<kQuickReach>(planes, y, y + 1, next, nullptr);
     }
   }
-  return flood(planes, band, scratch.grown, budget);
+  // After a sweep each way, only what the last one added can reach further.
+  for (int64_t y = strip.end - 1; y >= std::max(strip.begin - 1, top); --y) {
+    sweep_row<kWholeWord>(planes, y, std::min(y + 1, strip.end - 1), next, &scratch.grown);
+  }
+  return flood(planes, {top, strip.end}, scratch.grown, budget);
 }
 
 bool grow_across_seam(const BitPlanes &planes, int64_t seam, int64_t height, int64_t &budget,
                       HysteresisScratch &scratch) {
   auto *next = scratch.row.reserve<uint64_t>(planes.pitch);
   scratch.grown.clear();
-  sweep_row(planes, seam, seam - 1, next, &scratch.grown);
-  sweep_row(planes, seam - 1, seam, next, &scratch.grown);
+  sweep_row<kWholeWord>(planes, seam, seam - 1, next, &scratch.grown);
+  sweep_row<kWholeWord>(planes, seam - 1, seam, next, &scratch.grown);
   return flood(planes, {0, height}, scratch.grown, budget);
 }
 
@@ -144,11 +153,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace gpuimg::cpu {
 
-HWY_EXPORT(grow_in_band);
+HWY_EXPORT(grow_in_strip);
 HWY_EXPORT(grow_across_seam);
 
-bool grow_in_band(const BitPlanes &planes, Band band, int64_t budget, HysteresisScratch &scratch) {
-  return HWY_DYNAMIC_DISPATCH(grow_in_band)(planes, band, budget, scratch);
+bool grow_in_strip(const BitPlanes &planes, int64_t top, Band strip, int64_t &budget,
+                   HysteresisScratch &scratch) {
+  return HWY_DYNAMIC_DISPATCH(grow_in_strip)(planes, top, strip, budget, scratch);
 }
 
 bool grow_across_seam(const BitPlanes &planes, int64_t seam, int64_t height, int64_t &budget,

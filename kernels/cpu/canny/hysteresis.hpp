@@ -15,8 +15,10 @@ struct HysteresisScratch {
 
 // Both return false if they give up, after `budget` words, with edges left to grow.
 
-// Grows the edges as far as they reach inside the band, which is all that it reads or writes.
-bool grow_in_band(const BitPlanes &planes, Band band, int64_t budget, HysteresisScratch &scratch);
+// Grows the edges as far as they reach in the rows from `top` to the strip's end, which is all that it reads
+// or writes. Those above the strip must have been grown already.
+bool grow_in_strip(const BitPlanes &planes, int64_t top, Band strip, int64_t &budget,
+                   HysteresisScratch &scratch);
 
 // Once every band is grown: follows the edges that cross above row `seam`, anywhere in the frame.
 bool grow_across_seam(const BitPlanes &planes, int64_t seam, int64_t height, int64_t &budget,

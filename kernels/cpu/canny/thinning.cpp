@@ -1,10 +1,11 @@
 // Pixels to bit planes in one pass: gradients, magnitude, thinning and both thresholds.
 // A thread walks down its band with three rows of magnitudes in the L1 cache. L1 magnitudes take 16-bit
-// lanes and L2 ones 32-bit. No branch depends on the image, so the time is that of the vector instructions.
+// lanes and L2 ones 32-bit. The vector instructions bound the time.
 #include "kernels/cpu/canny/thinning.hpp"
 
+#include <algorithm>
 #include <array>
-#include <cstring>
+#include <type_traits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/canny/thinning.cpp"
@@ -17,8 +18,9 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Each scratch row has this many elements before and after it, for neighbours and for a vector's overrun.
-constexpr int64_t kMargin = 64;
+#include "kernels/cpu/canny/mask_bits.inc"
+#include "kernels/cpu/canny/pixel_rows.inc"
+
 constexpr int kTan22 = 13573;  // 32768 tan(22.5 degrees), as OpenCV rounds it
 
 template <class T>
@@ -56,12 +58,12 @@ HWY_INLINE hn::Vec<D> magnitude_of(D /*d*/, bool l2, hn::Vec<D> gx, hn::Vec<D> g
   return l2 ? hn::Add(hn::Mul(gx, gx), hn::Mul(gy, gy)) : hn::Add(hn::Abs(gx), hn::Abs(gy));
 }
 
-template <class M>
-void sobel3_row(const uint8_t *const *rows, int64_t width, GradientRow<M> out) {
+template <class M, class Sample>
+void sobel3_row(const Sample *const *rows, int64_t width, GradientRow<M> out) {
   const Tag<M> d;
-  const uint8_t *up = rows[0];
-  const uint8_t *middle = rows[1];
-  const uint8_t *down = rows[2];
+  const Sample *up = rows[0];
+  const Sample *middle = rows[1];
+  const Sample *down = rows[2];
   for (int64_t x = 0; x < width; x += static_cast<int64_t>(hn::Lanes(d))) {
     const auto falling = hn::Sub(load_as(d, down + x + 1), load_as(d, up + x - 1));
     const auto rising = hn::Sub(load_as(d, up + x + 1), load_as(d, down + x - 1));
@@ -145,125 +147,164 @@ HWY_INLINE hn::Vec<D> times_tan22(D d, hn::Vec<D> value) {
   }
 }
 
-// Writes classes as store_classes takes them.
 template <class M>
-void classify_row(const CannyJob &job, const M *up, GradientRow<M> row, const M *down, int64_t width,
-                  int8_t *classes) {
-  const Tag<M> d;
-  const auto low = hn::Set(d, static_cast<M>(std::min<int32_t>(job.low, std::numeric_limits<M>::max())));
-  const auto high = hn::Set(d, static_cast<M>(std::min<int32_t>(job.high, std::numeric_limits<M>::max())));
+M capped(int32_t threshold) {
+  return static_cast<M>(std::min<int32_t>(threshold, std::numeric_limits<M>::max()));
+}
+
+template <class M>
+void thin_row(const CannyJob &job, const M *up, GradientRow<M> row, const M *down, const ThinnedRow &to) {
   const M *middle = row.magnitude;
-  for (int64_t x = 0; x < width; x += static_cast<int64_t>(hn::Lanes(d))) {
-    const auto gx = load_as(d, row.gx + x);
-    const auto gy = load_as(d, row.gy + x);
-    const auto run = hn::Abs(gx);
-    const auto rise = hn::Abs(gy);
-    const auto shallow = times_tan22(d, run);
-    const auto not_horizontal = hn::Gt(rise, shallow);
-    const auto vertical = hn::Gt(rise, hn::Add(shallow, hn::Add(run, run)));
-    const auto opposite_signs = hn::Lt(hn::Xor(gx, gy), hn::Zero(d));
+  threshold_ridges(Tag<M>(), middle, capped<M>(job.low), capped<M>(job.high), to,
+                   [=](int64_t x, hn::Vec<Tag<M>> own) HWY_ATTR {
+                     const Tag<M> d;
+                     const auto gx = load_as(d, row.gx + x);
+                     const auto gy = load_as(d, row.gy + x);
+                     const auto run = hn::Abs(gx);
+                     const auto rise = hn::Abs(gy);
+                     const auto shallow = times_tan22(d, run);
+                     const auto not_horizontal = hn::Gt(rise, shallow);
+                     const auto vertical = hn::Gt(rise, hn::Add(shallow, hn::Add(run, run)));
+                     const auto opposite_signs = hn::Lt(hn::Xor(gx, gy), hn::Zero(d));
 
-    // What the pixel must exceed in each direction. Ties break towards the left and top neighbour, as in
-    // OpenCV: the pixel may equal its right or lower one.
-    const auto one = hn::Set(d, 1);
-    const auto sideways = hn::Max(hn::LoadU(d, middle + x - 1), hn::Sub(hn::LoadU(d, middle + x + 1), one));
-    const auto upright = hn::Max(hn::LoadU(d, up + x), hn::Sub(hn::LoadU(d, down + x), one));
-    const auto falling = hn::Max(hn::LoadU(d, up + x - 1), hn::LoadU(d, down + x + 1));
-    const auto rising = hn::Max(hn::LoadU(d, up + x + 1), hn::LoadU(d, down + x - 1));
-    const auto steep = hn::IfThenElse(vertical, upright, hn::IfThenElse(opposite_signs, rising, falling));
-    const auto rival = hn::IfThenElse(not_horizontal, steep, sideways);
+                     // What the pixel must exceed in each direction. Ties break towards the left and top
+                     // neighbour, as in OpenCV: the pixel may equal its right or lower one.
+                     const auto one = hn::Set(d, 1);
+                     const auto sideways =
+                         hn::Max(hn::LoadU(d, middle + x - 1), hn::Sub(hn::LoadU(d, middle + x + 1), one));
+                     const auto upright = hn::Max(hn::LoadU(d, up + x), hn::Sub(hn::LoadU(d, down + x), one));
+                     const auto falling = hn::Max(hn::LoadU(d, up + x - 1), hn::LoadU(d, down + x + 1));
+                     const auto rising = hn::Max(hn::LoadU(d, up + x + 1), hn::LoadU(d, down + x - 1));
+                     const auto steep =
+                         hn::IfThenElse(vertical, upright, hn::IfThenElse(opposite_signs, rising, falling));
+                     return hn::Gt(own, hn::IfThenElse(not_horizontal, steep, sideways));
+                   });
+}
 
-    const auto magnitude = hn::LoadU(d, middle + x);
-    const auto weak = hn::VecFromMask(d, hn::Gt(magnitude, hn::Max(rival, low)));
-    const auto strong = hn::VecFromMask(d, hn::Gt(magnitude, hn::Max(rival, high)));
-    store_as(hn::Add(weak, strong), d, classes + x);
-  }
+// Whether a * b > c * d, exactly.
+template <class D>
+HWY_INLINE hn::Mask<D> product_exceeds(D tag, hn::Vec<D> a, hn::Vec<D> b, hn::Vec<D> c, hn::Vec<D> d) {
+  const hn::RebindToUnsigned<D> low;
+  const auto carry =
+      hn::RebindMask(tag, hn::Gt(hn::BitCast(low, hn::Mul(a, b)), hn::BitCast(low, hn::Mul(c, d))));
+  const auto high = hn::MulHigh(a, b);
+  return hn::Gt(hn::IfThenElse(carry, hn::Add(high, hn::Set(tag, 1)), high), hn::MulHigh(c, d));
+}
+
+// Compares with the magnitudes interpolated where the gradient leaves the 3 x 3 pixels, without dividing.
+void thin_blurred_row(const CannyJob &job, const int16_t *up, GradientRow<int16_t> row, const int16_t *down,
+                      const ThinnedRow &to) {
+  using D = Tag<int16_t>;
+  const int16_t *middle = row.magnitude;
+  threshold_ridges(
+      D(), middle, capped<int16_t>(job.low), capped<int16_t>(job.high), to,
+      [=](int64_t x, hn::Vec<D> own) HWY_ATTR {
+        const D d;
+        const auto at = [&](const int16_t *samples, int64_t dx)
+                            HWY_ATTR { return hn::LoadU(d, samples + x + dx); };
+        const auto gx = at(row.gx, 0);
+        const auto gy = at(row.gy, 0);
+        const auto sideways = hn::Gt(hn::Abs(gx), hn::Abs(gy));
+        const auto rising = hn::Lt(hn::Xor(gx, gy), hn::Zero(d));
+        const auto major = hn::Max(hn::Abs(gx), hn::Abs(gy));
+        const auto minor = hn::Sub(own, major);
+        const auto before = hn::IfThenElse(sideways, at(middle, -1), at(up, 0));
+        const auto after = hn::IfThenElse(sideways, at(middle, 1), at(down, 0));
+        const auto corner_before =
+            hn::IfThenElse(rising, hn::IfThenElse(sideways, at(down, -1), at(up, 1)), at(up, -1));
+        const auto corner_after =
+            hn::IfThenElse(rising, hn::IfThenElse(sideways, at(up, 1), at(down, -1)), at(down, 1));
+        return hn::AndNot(
+            product_exceeds(d, minor, hn::Sub(corner_after, after), major, hn::Sub(own, after)),
+            product_exceeds(d, major, hn::Sub(own, before), minor, hn::Sub(corner_before, before)));
+      });
 }
 
 template <class M>
 class BandThinner {
  public:
-  BandThinner(const CannyJob &job, const View &frame, Buffer &scratch)
+  BandThinner(const CannyJob &job, const View &frame, ThinningScratch &scratch)
       : job_(job),
         frame_(frame),
-        taps_(2 * job.taps.radius + 1),
-        pixel_channels_(job.takes_gradients() ? 0 : frame.colour_channels()),
-        row_length_(round_up(frame.width, BitPlanes::kWordBits) + 2 * kMargin) {
-    const int64_t pixel_rows = taps_ * pixel_channels_;
-    const int64_t gradient_bytes = 2 * sizeof(int16_t) + sizeof(M);
-    const int64_t bytes = row_length_ * (pixel_rows + std::ssize(gradients_) * gradient_bytes + 3);
-    next_ = scratch.reserve(bytes);
-    std::memset(next_, 0, bytes);
-    for (GradientRow<M> &row : gradients_) {
-      row = {take_rows<int16_t>(1), take_rows<int16_t>(1), take_rows<M>(1)};
+        blur_(job.blur && job.blur->fixed ? &*job.blur->fixed : nullptr),
+        channel_count_(job.takes_gradients() ? 0 : frame.colour_channels()),
+        channels_(scratch.channels) {
+    channels_.resize(std::max<size_t>(channels_.size(), channel_count_));
+    for (int64_t i = 0; i < channel_count_; ++i) {
+      if (blur_ != nullptr) {
+        channels_[i].blurred.reset(3, frame.width, MAX_TAPS / 2);
+        channels_[i].blur.start(*blur_, frame.channel(i));
+      } else {
+        channels_[i].pixels.reset(2 * job.taps.radius + 1, frame.width, MAX_TAPS / 2);
+      }
     }
-    partial_ = take_rows<int16_t>(1);
-    classes_ = take_rows<int8_t>(1);
-    pixels_ = take_rows<uint8_t>(pixel_rows);
+    scratch.components.reset(2 * std::ssize(gradients_), frame.width, MAX_TAPS);
+    scratch.magnitudes.reset(std::ssize(gradients_), frame.width, 1);
+    for (int64_t i = 0; i < std::ssize(gradients_); ++i) {
+      gradients_[i] = {scratch.components.at(2 * i), scratch.components.at(2 * i + 1),
+                       reinterpret_cast<M *>(scratch.magnitudes.at(i))};
+    }
   }
 
-  void run(Band band, const BitPlanes &planes) {
-    for (int64_t y = band.begin - 1 - job_.taps.radius; y < band.begin - 1 + job_.taps.radius; ++y) {
-      fetch_pixels(y);
-    }
+  void run(Band band, const BitPlanes &planes, const View *soon_written) {
     find_gradients(band.begin - 1);
     find_gradients(band.begin);
     for (int64_t y = band.begin; y < band.end; ++y) {
       find_gradients(y + 1);
-      classify_row(job_, gradient(y - 1).magnitude, gradient(y), gradient(y + 1).magnitude, frame_.width,
-                   classes_);
-      store_classes(classes_, job_.mask, frame_.width, y, planes);
+      auto *thin = thin_row<M>;
+      if constexpr (std::is_same_v<M, int16_t>) {
+        thin = blur_ != nullptr ? thin_blurred_row : thin;
+      }
+      thin(job_, gradient(y - 1).magnitude, gradient(y), gradient(y + 1).magnitude,
+           thinned_row(job_, frame_, y, planes, soon_written));
     }
   }
 
  private:
-  template <class T>
-  T *take_rows(int64_t count) {
-    T *first = reinterpret_cast<T *>(next_);
-    next_ += count * row_length_ * static_cast<int64_t>(sizeof(T));
-    return first + kMargin;
+  // Only the magnitudes are needed for three rows, and the L1 cache is tight. y is at least -1.
+  [[nodiscard]] GradientRow<M> gradient(int64_t y) const {
+    return {gradients_[y & 1].gx, gradients_[y & 1].gy, gradients_[(y + 3) % 3].magnitude};
   }
 
-  // Both rings are indexed by row numbers, which start a few rows above the image.
-  [[nodiscard]] GradientRow<M> gradient(int64_t y) const { return gradients_[(y + 3) % 3]; }
-  [[nodiscard]] uint8_t *pixels(int64_t y, int64_t channel) const {
-    return pixels_ + (channel * taps_ + (y + taps_) % taps_) * row_length_;
-  }
-
-  // Copies a row into the ring, a channel at a time, with the border replicated.
-  void fetch_pixels(int64_t y) {
-    const int64_t width = frame_.width;
-    const int64_t step = frame_.x_stride;
-    for (int64_t channel = 0; channel < pixel_channels_; ++channel) {
-      const auto *from =
-          frame_.at<const uint8_t>(0, std::clamp<int64_t>(y, 0, frame_.height - 1), 0, channel);
-      uint8_t *to = pixels(y, channel);
-      if (step == 1) {
-        std::memcpy(to, from, width);
-      } else {
-        for (int64_t x = 0; x < width; ++x) {
-          to[x] = from[x * step];
-        }
-      }
-      constexpr int kMaxRadius = MAX_TAPS / 2;
-      std::memset(to - kMaxRadius, from[0], kMaxRadius);
-      std::memset(to + width, from[(width - 1) * step], kMaxRadius);
+  // The rows of the job's taps around y, with the border replicated. make(y, row) fills a new one.
+  template <class Sample, class Make>
+  HWY_INLINE std::array<const Sample *, MAX_TAPS> rows_around(int64_t y, RowRing<Sample> &ring,
+                                                              const Make &make) {
+    const int radius = job_.taps.radius;
+    const auto inside = [&](int64_t at) { return std::clamp<int64_t>(at, 0, frame_.height - 1); };
+    ring.advance(inside(y - radius), inside(y + radius), [&](int64_t at, Sample *row) HWY_ATTR {
+      make(at, row);
+      std::fill_n(row - MAX_TAPS / 2, MAX_TAPS / 2, row[0]);
+      std::fill_n(row + frame_.width, MAX_TAPS / 2, row[frame_.width - 1]);
+    });
+    std::array<const Sample *, MAX_TAPS> rows{};
+    for (int k = -radius; k <= radius; ++k) {
+      rows[radius + k] = ring.at(inside(y + k));
     }
+    return rows;
   }
 
   void channel_gradients(int64_t y, int64_t channel, GradientRow<M> out) {
-    std::array<const uint8_t *, MAX_TAPS> rows{};
-    for (int k = 0; k < taps_; ++k) {
-      rows[k] = pixels(y - job_.taps.radius + k, channel);
+    ThinningScratch::Channel &own = channels_[channel];
+    if (blur_ != nullptr) {
+      const auto rows = rows_around(y, own.blurred, [&](int64_t at, int16_t *row) {
+        own.blur.blur_row(at, blur_->fraction_bits, reinterpret_cast<uint16_t *>(row));
+      });
+      sobel3_row(rows.data(), frame_.width, out);
+      return;
     }
+    const auto rows = rows_around(y, own.pixels, [&](int64_t at, uint8_t *row) HWY_ATTR {
+      copy_pixels<0>(frame_.at<const uint8_t>(0, at, 0, channel), frame_.x_stride, frame_.width, row);
+    });
     if (job_.is_sobel3()) {
       sobel3_row(rows.data(), frame_.width, out);
       return;
     }
+    int16_t *partial = gradients_[2].gx;
     const int *derivative = job_.taps.derivative;
     const int *smoothing = job_.taps.smoothing;
-    separable_row(job_, rows.data(), smoothing, derivative, frame_.width, partial_, out.gx);
-    separable_row(job_, rows.data(), derivative, smoothing, frame_.width, partial_, out.gy);
+    separable_row(job_, rows.data(), smoothing, derivative, frame_.width, partial, out.gx);
+    separable_row(job_, rows.data(), derivative, smoothing, frame_.width, partial, out.gy);
     fill_magnitudes(job_.l2, frame_.width, out);
   }
 
@@ -278,10 +319,10 @@ class BandThinner {
 
   // The magnitude is zero outside the image.
   void find_gradients(int64_t y) {
-    fetch_pixels(y + job_.taps.radius);
     const GradientRow<M> row = gradient(y);
+    row.magnitude[-1] = 0;
     if (y < 0 || y >= frame_.height) {
-      std::fill_n(row.magnitude, frame_.width, M{0});
+      std::fill_n(row.magnitude, frame_.width + 1, M{0});
       return;
     }
     if (job_.takes_gradients()) {
@@ -289,7 +330,7 @@ class BandThinner {
     } else {
       channel_gradients(y, 0, row);
     }
-    for (int64_t channel = 1; channel < pixel_channels_; ++channel) {
+    for (int64_t channel = 1; channel < channel_count_; ++channel) {
       channel_gradients(y, channel, gradients_.back());
       keep_steeper(frame_.width, gradients_.back(), row);
     }
@@ -298,23 +339,20 @@ class BandThinner {
 
   const CannyJob &job_;
   const View &frame_;
-  int taps_;
-  int64_t pixel_channels_;
-  int64_t row_length_;
-  std::byte *next_ = nullptr;
-  std::array<GradientRow<M>, 4> gradients_{};  // a ring of three, and one for a further channel
-  int16_t *partial_ = nullptr;
-  int8_t *classes_ = nullptr;
-  uint8_t *pixels_ = nullptr;
+  const FixedBlur *blur_;
+  int64_t channel_count_;
+  std::vector<ThinningScratch::Channel> &channels_;
+  std::array<GradientRow<M>, 4> gradients_{};  // the rings, a spare gx, and a row for a further channel
 };
 
 }  // namespace
 
-void thin_band(const CannyJob &job, const View &frame, Band band, const BitPlanes &planes, Buffer &scratch) {
+void thin_band(const CannyJob &job, const View &frame, Band band, const BitPlanes &planes,
+               const View *soon_written, ThinningScratch &scratch) {
   if (job.l2 || job.takes_gradients()) {
-    BandThinner<int32_t>(job, frame, scratch).run(band, planes);
+    BandThinner<int32_t>(job, frame, scratch).run(band, planes, soon_written);
   } else {
-    BandThinner<int16_t>(job, frame, scratch).run(band, planes);
+    BandThinner<int16_t>(job, frame, scratch).run(band, planes, soon_written);
   }
 }
 
@@ -326,8 +364,9 @@ namespace gpuimg::cpu {
 
 HWY_EXPORT(thin_band);
 
-void thin_band(const CannyJob &job, const View &frame, Band band, const BitPlanes &planes, Buffer &scratch) {
-  HWY_DYNAMIC_DISPATCH(thin_band)(job, frame, band, planes, scratch);
+void thin_band(const CannyJob &job, const View &frame, Band band, const BitPlanes &planes,
+               const View *soon_written, ThinningScratch &scratch) {
+  HWY_DYNAMIC_DISPATCH(thin_band)(job, frame, band, planes, soon_written, scratch);
 }
 
 }  // namespace gpuimg::cpu

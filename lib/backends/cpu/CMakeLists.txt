@@ -15,6 +15,7 @@ gpuimg_add_module(cpu
   processor.cpp
   real_gradients.cpp
   row_transform.cpp
+  sample_rows.cpp
   workbench.cpp)
 target_link_libraries(gpuimg_cpu PRIVATE gpuimg_cpu_kernels PkgConfig::FFTW Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(gpuimg_cpu PRIVATE -fno-math-errno)

@@ -12,14 +12,16 @@ namespace {
 constexpr int64_t kLeastBandPixels = 1 << 15;
 constexpr int64_t kLeastBandRows = 16;
 constexpr int64_t kStripRows = 96;
+constexpr int64_t kPlanes = 3;
 
 BitPlanes lay_out_planes(const View &frame, Buffer &memory) {
   BitPlanes planes;
   planes.words = divide_up(frame.width, BitPlanes::kWordBits);
   planes.pitch = round_up(planes.words, BitPlanes::kVectorWords) + 2;
   const int64_t plane_words = frame.height * planes.pitch;
-  planes.weak = memory.reserve<uint64_t>(2 * plane_words) + 1;
+  planes.weak = memory.reserve<uint64_t>(kPlanes * plane_words) + 1;
   planes.edge = planes.weak + plane_words;
+  planes.written = planes.edge + plane_words;
   return planes;
 }
 
@@ -36,7 +38,7 @@ int64_t flood_budget(const BitPlanes &planes, int64_t height, int64_t bands) {
 
 void EdgeFinder::run(const CannyJob &job, const View &in, const View &out, SliceTally &tally) {
   Workers &workers = *host_.workers;
-  const int64_t plane_bytes = divide_up(in.width, 4) * in.height;
+  const int64_t plane_bytes = kPlanes * divide_up(in.width, 8) * in.height;
   const int64_t at_once =
       slices_within_limit(std::min<int64_t>(workers.count(), in.depth), plane_bytes, host_.memory_limit);
   const int64_t most_bands = std::min(in.height / kLeastBandRows, in.width * in.height / kLeastBandPixels);
@@ -50,7 +52,8 @@ void EdgeFinder::run(const CannyJob &job, const View &in, const View &out, Slice
   });
 }
 
-// The whole frame is read before any of it is written, so `out` may be `in`.
+// Each strip is written while it is in the cache, and what grows into it later is added at the end. In place,
+// nothing is written until the whole frame has been read.
 void EdgeFinder::run_frame(const CannyJob &job, const View &in, const View &out, int64_t bands) {
   const auto scratch = scratch_.lease();
   scratch->bands.resize(std::max<size_t>(scratch->bands.size(), bands));
@@ -59,12 +62,19 @@ void EdgeFinder::run_frame(const CannyJob &job, const View &in, const View &out,
   Workers &workers = *host_.workers;
   int64_t budget = flood_budget(planes, in.height, bands);
   std::atomic<bool> settled = true;
+  const bool writes_early = out.x_stride == 1 && in.at(0, 0) != out.at(0, 0);
   workers.for_each(bands, [&](int64_t i) {
     BandScratch &own = scratch->bands[i];
-    thin(job, in, band(i), planes, own);
-    if (!grow_in_band(planes, band(i), budget, own.hysteresis)) {
-      settled = false;
-    }
+    int64_t own_budget = budget;
+    for_strips(band(i), std::max(kStripRows, 4 * thinning_reach(job)), [&](Band strip) {
+      thin(job, in, strip, planes, writes_early ? &out : nullptr, own);
+      if (!grow_in_strip(planes, band(i).begin, strip, own_budget, own.hysteresis)) {
+        settled = false;
+      }
+      if (writes_early) {
+        write_edges(planes, strip, out);
+      }
+    });
   });
   budget *= 2;
   for (int64_t i = 1; i < bands && settled; ++i) {
@@ -77,6 +87,10 @@ void EdgeFinder::run_frame(const CannyJob &job, const View &in, const View &out,
     workers.for_each(bands, [&](int64_t i) { labels.settle(band(i)); });
   }
   workers.for_each(bands, [&](int64_t i) {
+    if (writes_early) {
+      write_new_edges(planes, band(i), out);
+      return;
+    }
     for_strips(band(i), kStripRows, [&](Band rows) {
       RowStrip edges(out, rows, scratch->bands[i].strip);
       write_edges(planes, rows, edges.view());
@@ -85,38 +99,29 @@ void EdgeFinder::run_frame(const CannyJob &job, const View &in, const View &out,
   });
 }
 
-void EdgeFinder::thin(const CannyJob &job, const View &in, Band band, const BitPlanes &planes,
-                      BandScratch &scratch) {
-  const auto thin_rows = [&](const CannyJob &of, const View &frame, Band rows) {
-    if (of.in_floats) {
-      RealGradients(of, frame, scratch.rows).thin(rows, planes);
-    } else {
-      thin_band(of, frame, rows, planes, scratch.rows);
-    }
-  };
-  if (!is_column_major(in)) {
-    thin_rows(job, in, band);
-    return;
+void EdgeFinder::thin(const CannyJob &job, const View &in, Band strip, const BitPlanes &planes,
+                      const View *soon_written, BandScratch &scratch) {
+  const int64_t reach = thinning_reach(job);
+  RowStrip rows(in, {strip.begin - reach, strip.end + reach}, scratch.strip);
+  const View &frame = rows.load();
+  if (job.in_floats) {
+    scratch.reals.thin(job, frame, strip, planes, soon_written);
+  } else if (!thin_grey_band(job, frame, strip, planes, soon_written, scratch.grey)) {
+    thin_band(job, frame, strip, planes, soon_written, scratch.integers);
   }
-  const int64_t halo = 1 + job.taps.radius + (job.blur ? job.blur->radius : 0);
-  for_strips(band, std::max(kStripRows, 4 * halo), [&](Band rows) {
-    CannyJob own = job;
-    std::optional<RowStrip> mask;
-    if (job.mask != nullptr) {
-      own.mask = &mask.emplace(*job.mask, rows, scratch.mask_strip).load();
-    }
-    thin_rows(own, RowStrip(in, {rows.begin - halo, rows.end + halo}, scratch.strip).load(), rows);
-  });
+  std::optional<RowStrip> mask;
+  trim_planes(planes, strip, in.width,
+              job.mask != nullptr ? &mask.emplace(*job.mask, strip, scratch.mask_strip).load() : nullptr);
 }
 
 void EdgeFinder::for_row_ranges(const CannyJob &job, const View &frame, int64_t rows,
                                 const std::function<void(RealGradients &, int64_t)> &visit) {
   const int64_t parts = std::clamp<int64_t>(rows * frame.width / kLeastBandPixels, 1, host_.workers->count());
   host_.workers->for_ranges(rows, parts, [&](int64_t begin, int64_t end) {
-    const auto scratch = row_scratch_.lease();
-    RealGradients gradients(job, frame, *scratch);
+    const auto gradients = gradients_.lease();
+    gradients->start(job, frame);
     for (int64_t row = begin; row < end; ++row) {
-      visit(gradients, row);
+      visit(*gradients, row);
     }
   });
 }

@@ -1,53 +1,39 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
-#include "core/buffer.hpp"
-#include "kernels/cpu/canny/bit_planes.hpp"
+#include "backends/cpu/sample_rows.hpp"
 #include "kernels/cpu/canny/real_rows.hpp"
 
 namespace gpuimg::cpu {
 
-// One thread's view of a frame's gradients in floats. Rows are made on demand, through rings that keep the
-// converted and the blurred rows for the next one, so that the blur never leaves the cache.
+// One thread's means to take a frame's gradients in floats. It keeps its memory from one frame to the next.
 class RealGradients {
  public:
-  RealGradients(const CannyJob &job, const View &frame, Buffer &scratch);
+  // Steps 1 to 4 of Canny, as thin_band.
+  void thin(const CannyJob &job, const View &frame, Band band, const BitPlanes &planes,
+            const View *soon_written);
 
-  // All zero outside the frame. It lasts until the row three further on is asked for.
+  // Must come before row() and sample(), which then go from the top down. Both arguments must outlast them.
+  void start(const CannyJob &job, const View &frame);
+  // Its magnitudes are zero outside the frame. They last for two more rows, and the components for one.
   RealRow row(int64_t y);
-  // Steps 1 to 4 of Canny: fills the band's rows of both planes.
-  void thin(Band band, const BitPlanes &planes);
-  void sample(const Lattice &lattice, i32 lattice_row, float *samples);
+  // A lattice's row of magnitudes, with -1 outside the mask.
+  void sample(const Lattice &lattice, i32 row_of_lattice, float *samples);
 
  private:
-  // Rows by number and channel, each remembering which it holds.
-  struct Ring {
-    float *rows = nullptr;
-    int64_t *held = nullptr;
-    int64_t size = 0;
-  };
-
-  template <class Fill>
-  const float *through(const Ring &ring, int64_t y, int64_t channel, const Fill &fill);
-  const float *converted(int64_t y, int64_t channel);
-  const float *blurred(int64_t y, int64_t channel);
-  void correlate(int64_t y, int64_t channel);
-  float *cleared(float *row) const;
-
-  const CannyJob &job_;
-  const View &frame_;
-  RealRowKernels kernels_;
-  int64_t pitch_;
-  Ring converted_;
-  Ring blurred_;
-  std::array<RealRow, 3> results_{};
-  float *smoothed_;
-  float *derived_;
-  float *gx_;
-  float *gy_;
-  float *sum_;
-  int8_t *classes_;
+  RealRowKernels kernels_{};
+  const CannyJob *job_ = nullptr;
+  int64_t width_ = 0;
+  int64_t height_ = 0;
+  size_t channel_count_ = 0;
+  bool is_bounded_ = false;
+  std::vector<SampleRows> channels_;
+  RowRing<float> memory_;
+  std::array<RealRow, 2> spares_{};
+  std::array<float *, 4> components_{};
+  std::array<float *, 3> magnitudes_{};
 };
 
 }  // namespace gpuimg::cpu

@@ -70,10 +70,14 @@ class CudaQueue : public gpu::Queue {
     return std::make_unique<Allocation>(bytes);
   }
 
-  void upload(const void *from, const gpu::DeviceBuffer &to, int64_t offset, int64_t bytes) override {
+  void start_upload(const void *from, const gpu::DeviceBuffer &to, int64_t offset, int64_t bytes) override {
     check(cudaMemcpyAsync(static_cast<std::byte *>(to.handle()) + offset, from, bytes, cudaMemcpyHostToDevice,
                           stream_),
           "copy to the card");
+  }
+
+  void upload(const void *from, const gpu::DeviceBuffer &to, int64_t offset, int64_t bytes) override {
+    start_upload(from, to, offset, bytes);
     wait();
   }
 
@@ -95,6 +99,9 @@ class CudaQueue : public gpu::Queue {
     return {memory, [card](void *pinned) { unpin(pinned, card); }};
   }
 
+  // With unified addresses, which every 64-bit system has, a card reaches it at the host's address.
+  void *handle_of_pinned(void *pinned) override { return pinned; }
+
   void launch(const gpu::Launch &launch, std::span<const gpu::Argument> arguments) override {
     std::array<void *, kMaxArguments> values{};
     for (size_t i = 0; i < arguments.size(); ++i) {
@@ -105,7 +112,7 @@ class CudaQueue : public gpu::Queue {
         static_cast<unsigned>(tiled ? launch.tiles : divide_up(launch.threads, launch.group_size));
     const unsigned threads = tiled ? launch.tile_threads : launch.group_size;
     const void *entry = kernel_entry(launch.kernel, launch.f64);
-    if (launch.local_bytes > 0 && !can_start_early_.contains(entry)) {
+    if ((launch.local_bytes > 0 || launch.starts_early) && !can_start_early_.contains(entry)) {
       can_start_early_.emplace(entry, prepare_kernel(entry));
     }
     const bool starts_early = launch.starts_early && can_start_early_.at(entry);

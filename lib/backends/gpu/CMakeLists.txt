@@ -3,6 +3,7 @@ add_library(gpuimg_gpu STATIC EXCLUDE_FROM_ALL
   canny.cpp
   denoise.cpp
   device.cpp
+  edge_bits.cpp
   fused_layout.cpp
   fused_stepper.cpp
   lane.cpp
@@ -10,5 +11,6 @@ add_library(gpuimg_gpu STATIC EXCLUDE_FROM_ALL
   lines.cpp
   measure.cpp
   network_tables.cpp
+  relay.cpp
   workbench.cpp)
 target_link_libraries(gpuimg_gpu PUBLIC gpuimg_interface)

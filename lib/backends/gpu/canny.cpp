@@ -1,3 +1,7 @@
+#include <array>
+#include <cmath>
+
+#include "backends/gpu/edge_bits.hpp"
 #include "backends/gpu/operations.hpp"
 
 namespace gpuimg::gpu {
@@ -7,13 +11,24 @@ namespace {
 
 // Enough to hide the launches; more would only take memory.
 constexpr int64_t kBatchPixels = int64_t{1} << 25;
-constexpr int64_t kWordBytes = 2 * sizeof(u32);  // edge and pending bits
-constexpr int64_t kNodeBytes = sizeof(u32);
+constexpr i32 kAllFractionBits = 8;
+constexpr int64_t kRecordBytes = TILE_UNITS * 4 * sizeof(u32);  // of a tile
+constexpr int64_t kCellBytes = TILE_CELLS * sizeof(u32);        // likewise
 
-// Whether the tiles can thin the pixels themselves.
+// Floats also serve a blurred job in integers, whose gradients they hold exactly.
+bool uses_floats(const CannyJob &job) {
+  return job.in_floats || job.blur;
+}
+
+// Whether the tiles can thin the samples themselves.
 bool is_fused(const CannyJob &job, const View &in) {
-  return job.is_sobel3() && !job.in_floats && job.mask == nullptr && in.colour_channels() == 1 &&
-         in.x_stride == 1;
+  return job.is_sobel3() && job.mask == nullptr && in.colour_channels() == 1 &&
+         (uses_floats(job) || in.x_stride == 1);
+}
+
+// Of a plane of floats that a blur makes, upright or transposed.
+int64_t float_plane_bytes(const View &in) {
+  return round_up(in.width, BLUR_RUN) * round_up(in.height, BLUR_RUN) * int64_t{sizeof(float)};
 }
 
 // The launches for a batch of frames in device memory.
@@ -34,29 +49,28 @@ class Frames {
                 static_cast<i32>(divide_up(in.height, TILE_HEIGHT)),
                 job.low,
                 job.high,
-                job.l2 ? 1 : 0} {}
+                job.l2 ? 1 : 0},
+        tiles_(in.depth * tiling_.tiles_across * tiling_.tiles_down) {}
 
-  void find_edges(const View &out) {
-    const int64_t tiles = in_.depth * tiling_.tiles_across * tiling_.tiles_down;
-    void *words = lane_.scratch(Slot::canny_words, tiles * TILE_UNITS * kWordBytes);
-    void *parents = lane_.scratch(Slot::canny_parents, (tiles * TILE_NODES + 1) * kNodeBytes);
-    const bool fused = is_fused(job_, in_);
-    const View source = fused ? in_ : classes();
-    const Kernel label = !fused    ? Kernel::label_classes
-                         : job_.l2 ? Kernel::label_pixels_l2
-                                   : Kernel::label_pixels_l1;
-    lane_.launch({.kernel = label, .tiles = tiles}, source.data, strided(source), tiling_, words, parents);
-    launch(Kernel::join_tiles, tiles * TILE_SEAM, words, tiling_, parents);
-    launch(Kernel::write_edges, tiles * TILE_HEIGHT * (TILE_WIDTH / WRITE_PIXELS), words, tiling_, parents,
-           out.data, strided(out));
+  void write_edges(const View &out) {
+    join_edges();
+    lane_.launch({.kernel = Kernel::write_edges, .tiles = tiles_, .starts_early = true}, records_, tiling_,
+                 parents_, out.data, strided(out));
+  }
+
+  // As unpack_edge_row takes them.
+  void write_edge_bits(void *bits) {
+    join_edges();
+    lane_.launch({.kernel = Kernel::write_edge_bits, .tiles = tiles_, .starts_early = true}, records_,
+                 parents_, bits);
   }
 
   std::vector<float> sample_magnitudes(const Lattice &lattice) {
     std::vector<float> magnitudes(int64_t{lattice.rows} * lattice.columns);
     const auto bytes = static_cast<int64_t>(magnitudes.size() * sizeof(float));
     void *samples = lane_.scratch(Slot::out, bytes);
-    launch(Kernel::sample_magnitudes, std::ssize(magnitudes), real_gradients(), tiling_, lattice, mask_,
-           mask_view_, samples);
+    launch(Kernel::sample_magnitudes, std::ssize(magnitudes), real_gradients(kAllFractionBits), tiling_,
+           lattice, mask_, mask_view_, samples);
     lane_.download(Slot::out, magnitudes.data(), bytes);
     return magnitudes;
   }
@@ -67,15 +81,55 @@ class Frames {
     lane_.launch({.kernel = kernel, .threads = threads}, values...);
   }
 
-  View classes() {
+  // Fills records_ and parents_.
+  void join_edges() {
+    records_ = lane_.scratch(Slot::canny_records, tiles_ * kRecordBytes);
+    parents_ = lane_.scratch(Slot::canny_parents, tiles_ * kCellBytes);
+    void *cells = lane_.scratch(Slot::canny_cells, tiles_ * kCellBytes);
+    const auto label = [&](Kernel kernel, const auto &...source) {
+      lane_.launch({.kernel = kernel, .tiles = tiles_, .starts_early = true}, source..., records_, cells,
+                   parents_);
+    };
+    if (!is_fused(job_, in_)) {
+      label(Kernel::label_classes, classes(), tiling_);
+    } else if (uses_floats(job_)) {
+      constexpr std::array kByRule = {Kernel::label_reals, Kernel::label_blurred_reals,
+                                      Kernel::label_blurred_pixels};
+      const View source = float_samples(fraction_bits());
+      label(kByRule.at(ridge_rule()), source.data, strided(source), tiling_,
+            real_threshold(job_.low, job_.real_low), real_threshold(job_.high, job_.real_high));
+    } else {
+      label(job_.l2 ? Kernel::label_pixels_l2 : Kernel::label_pixels_l1, in_.data, strided(in_), tiling_);
+    }
+    lane_.launch(
+        {.kernel = Kernel::join_tiles, .threads = tiles_ * (TILE_WIDTH + TILE_HEIGHT), .starts_early = true},
+        cells, tiling_, parents_);
+  }
+
+  [[nodiscard]] i32 ridge_rule() const {
+    return !job_.blur ? NEAREST_RIDGE : job_.in_floats ? INTERPOLATED_RIDGE : EXACTLY_INTERPOLATED_RIDGE;
+  }
+
+  // How many bits after the point thinning keeps of a blur in fixed point.
+  [[nodiscard]] i32 fraction_bits() const {
+    return !job_.in_floats && job_.blur && job_.blur->fixed ? job_.blur->fixed->fraction_bits
+                                                            : kAllFractionBits;
+  }
+
+  [[nodiscard]] float real_threshold(int32_t in_integers, float in_floats) const {
+    return job_.in_floats ? in_floats : std::ldexp(static_cast<float>(in_integers), -fraction_bits());
+  }
+
+  void *classes() {
     void *classes = lane_.scratch(Slot::canny_classes, pixels_);
-    if (job_.in_floats) {
-      launch(Kernel::thin_real_gradients, pixels_, real_gradients(), tiling_, job_.real_low, job_.real_high,
-             i32{job_.blur ? 1 : 0}, mask_, mask_view_, classes);
+    if (uses_floats(job_)) {
+      launch(Kernel::thin_real_gradients, pixels_, real_gradients(fraction_bits()), tiling_,
+             real_threshold(job_.low, job_.real_low), real_threshold(job_.high, job_.real_high), ridge_rule(),
+             mask_, mask_view_, classes);
     } else {
       launch(Kernel::thin_gradients, pixels_, integer_gradients(), tiling_, mask_, mask_view_, classes);
     }
-    return View::packed(classes, SampleType::u8, in_.width, in_.height, 1, in_.depth);
+    return classes;
   }
 
   void *integer_gradients() {
@@ -88,42 +142,61 @@ class Frames {
     return gradients;
   }
 
-  void *real_gradients() {
+  void *real_gradients(i32 bits) {
     void *gradients = lane_.scratch(Slot::canny_gradients, pixels_ * int64_t{2 * sizeof(float)});
     if (job_.takes_gradients()) {
       launch(Kernel::take_real_gradients, pixels_, in_.data, strided(in_), tiling_, gradients);
     } else {
-      const View source = float_samples();
+      const View source = float_samples(bits);
       launch(Kernel::find_real_gradients, pixels_, source.data, strided(source), job_.taps, tiling_,
              gradients);
     }
     return gradients;
   }
 
-  // Blurred, if the job says so.
-  View float_samples() {
-    if (!job_.blur && in_.type == SampleType::f32) {
+  // Side by side in their rows, and blurred if the job says so.
+  View float_samples(i32 bits) {
+    if (!job_.blur) {
+      return converted();
+    }
+    if (const std::optional<FixedBlur> &fixed = job_.blur->fixed) {
+      const View half =
+          blur_and_transpose(Kernel::blur_pixels, in_, Slot::canny_half_blurred, *fixed, kAllFractionBits);
+      return blur_and_transpose(Kernel::blur_half_blurred, half, Slot::canny_floats, *fixed, bits);
+    }
+    void *table = lane_.blur_table(*job_.blur);
+    const i32 radius = job_.blur->radius;
+    const View half = blur_and_transpose(Kernel::blur_reals, converted(), Slot::canny_half_blurred, table,
+                                         radius, radius + 1 + tiling_.width);
+    return blur_and_transpose(Kernel::blur_reals, half, Slot::canny_floats, table, radius, radius + 1);
+  }
+
+  View converted() {
+    if (in_.type == SampleType::f32 && in_.x_stride == sizeof(float)) {
       return in_;
     }
-    const int64_t samples = pixels_ * in_.colour_channels();
-    const View result = float_planes(Slot::canny_floats);
-    if (!job_.blur) {
-      launch(Kernel::take_samples, samples, in_.data, strided(in_), tiling_.frames, result.data);
-      return result;
-    }
-    const View half = float_planes(Slot::canny_half_blurred);
-    void *table = lane_.blur_table(*job_.blur);
-    launch(Kernel::blur, samples, in_.data, strided(in_), tiling_.frames, table, job_.blur->radius, i32{0},
-           half.data);
-    launch(Kernel::blur, samples, half.data, strided(half), tiling_.frames, table, job_.blur->radius, i32{1},
+    const View result = float_planes(Slot::canny_floats, in_.width, in_.height, in_.width);
+    launch(Kernel::take_samples, pixels_ * in_.colour_channels(), in_.data, strided(in_), tiling_.frames,
            result.data);
     return result;
   }
 
-  View float_planes(Slot slot) {
+  template <class... Values>
+  View blur_and_transpose(Kernel kernel, const View &from, Slot slot, const Values &...weights) {
+    const int64_t pitch = round_up(from.height, BLUR_RUN);
+    const View result = float_planes(slot, from.height, from.width, pitch);
+    const int64_t runs = pitch / BLUR_RUN * from.width * in_.colour_channels() * in_.depth;
+    lane_.launch({.kernel = kernel, .threads = runs, .starts_early = true}, from.data, strided(from),
+                 tiling_.frames, weights..., result.data);
+    return result;
+  }
+
+  // A plane for each channel of each frame. `pitch` counts samples.
+  View float_planes(Slot slot, int64_t width, int64_t height, int64_t pitch) {
     const int64_t channels = in_.colour_channels();
-    View planes = View::packed(lane_.scratch(slot, pixels_ * channels * int64_t{sizeof(float)}),
-                               SampleType::f32, in_.width, in_.height, 1, in_.depth);
+    View planes = View::packed(lane_.scratch(slot, float_plane_bytes(in_) * channels * in_.depth),
+                               SampleType::f32, pitch, height, 1, in_.depth);
+    planes.width = width;
     planes.channels = channels;
     planes.channel_stride = planes.z_stride;
     planes.z_stride *= channels;
@@ -137,33 +210,41 @@ class Frames {
   void *mask_;  // without a mask any buffer, since not every driver takes null
   Strided mask_view_;
   Tiling tiling_;
+  int64_t tiles_;
+  void *records_ = nullptr;
+  void *parents_ = nullptr;
 };
 
 // Fails if not even one frame fits.
 int64_t frames_at_once(const Lane &lane, const CannyJob &job, const View &in, const View &out,
-                       bool in_floats) {
+                       bool only_samples) {
   const int64_t tiles = divide_up(in.width, TILE_WIDTH) * divide_up(in.height, TILE_HEIGHT);
   const int64_t elements = tiles * TILE_WIDTH * TILE_HEIGHT * in.colour_channels();
-  const int64_t parent_bytes = (tiles * TILE_NODES + 1) * kNodeBytes;
-  const bool fused = !in_floats && is_fused(job, in.memory == Memory::host ? in.packed_at(nullptr) : in);
+  const bool in_floats = uses_floats(job) || only_samples;
+  const bool fused = !only_samples && is_fused(job, in.memory == Memory::host ? in.packed_at(nullptr) : in);
   const int64_t pixels = fused ? 0 : in.width * in.height;
   const int64_t gradient_bytes = pixels * (in_floats ? 2 : 1) * int64_t{sizeof(u32)};
-  const int64_t float_bytes = in_floats ? pixels * in.colour_channels() * int64_t{sizeof(float)} : 0;
-  const int64_t bytes =
-      tiles * TILE_UNITS * kWordBytes + parent_bytes + pixels + gradient_bytes + 2 * float_bytes;
+  const int64_t float_bytes = in_floats ? float_plane_bytes(in) * in.colour_channels() : 0;
+  const int64_t bytes = tiles * (kRecordBytes + 2 * kCellBytes) + pixels + gradient_bytes + 2 * float_bytes;
   return lane.batch_size(
       std::min(in.depth, divide_up(kBatchPixels, elements)), bytes + transfer_bytes(in, out),
-      std::max({parent_bytes, gradient_bytes, float_bytes, largest_transfer(in, out)}), elements);
+      std::max({tiles * kRecordBytes, gradient_bytes, float_bytes, largest_transfer(in, out)}), elements);
 }
 
 }  // namespace
 
 void canny(Lane &lane, const CannyJob &job, const View &in, const View &out, SliceTally &tally) {
-  const int64_t batch = frames_at_once(lane, job, in, out, job.in_floats);
+  const int64_t batch = frames_at_once(lane, job, in, out, false);
   const View mask = job.mask != nullptr ? lane.resident(*job.mask, Slot::mask) : View{};
-  lane.for_batches(in, out, batch, tally, [&](const View &from, const View &to) {
-    Frames(lane, job, from, job.mask != nullptr ? &mask : nullptr).find_edges(to);
-  });
+  const auto frames = [&](const View &from) {
+    return Frames(lane, job, from, job.mask != nullptr ? &mask : nullptr);
+  };
+  const Lane::CompactTask as_bits{edge_bits_bytes,
+                                  [&](const View &from, void *bits) { frames(from).write_edge_bits(bits); },
+                                  unpack_edge_row};
+  lane.for_batches(
+      in, out, batch, tally, [&](const View &from, const View &to) { frames(from).write_edges(to); },
+      out.x_stride == 1 ? &as_bits : nullptr);
 }
 
 std::vector<float> sample_magnitudes(Lane &lane, const CannyJob &job, const View &frame,

@@ -61,7 +61,7 @@ struct Launch {
   int group_size = 0;             // wished for `threads`; the kernel's own limit comes first
   int tile_threads = TILE_UNITS;  // OpenCL may give fewer
   int64_t local_bytes = 0;        // CUDA's dynamic shared memory, or the size of OpenCL's last argument
-  bool starts_early = false;      // the kernel has AWAIT_EARLIER_KERNELS, and local_bytes
+  bool starts_early = false;      // the kernel has AWAIT_EARLIER_KERNELS
 };
 
 // Work runs in the order in which it was enqueued. Used by one thread at a time.
@@ -73,6 +73,10 @@ class Queue {
   // These two return once the host memory is the caller's again.
   virtual void upload(const void *from, const DeviceBuffer &to, int64_t offset, int64_t bytes) = 0;
   virtual void download(const DeviceBuffer &from, void *to, int64_t bytes) = 0;
+  // From pinned memory, which must stay as it is until the queue has been waited for.
+  virtual void start_upload(const void *from, const DeviceBuffer &to, int64_t offset, int64_t bytes) {
+    upload(from, to, offset, bytes);
+  }
   // A buffer that is the host memory itself, if the device shares that memory; else null.
   virtual std::unique_ptr<DeviceBuffer> share(void * /*host*/, int64_t /*bytes*/, bool /*written*/) {
     return nullptr;
@@ -80,10 +84,12 @@ class Queue {
   // Waits until what kernels wrote to a shared buffer can be read on the host.
   virtual void reclaim(const DeviceBuffer & /*shared*/, int64_t /*bytes*/) {}
 
-  // Whether the driver is known to copy this memory through a buffer of its own, on one thread.
+  // Whether the driver is likely to copy this memory through a buffer of its own, on one thread.
   virtual bool is_pageable(const void * /*host*/) { return false; }
   // As Device::pin. It may outlive the queue.
   virtual std::shared_ptr<void> pin(int64_t bytes) = 0;
+  // The handle by which kernels can write to memory from pin(); null if they cannot.
+  virtual void *handle_of_pinned(void * /*pinned*/) { return nullptr; }
 
   // Each of the launches that follow may take this long. Where a watchdog may stop it, the queue cuts it up.
   virtual void expect(double /*ms*/) {}

@@ -1,7 +1,5 @@
 #include "backends/gpu/lane.hpp"
 
-#include <cstring>
-
 #include "core/limits.hpp"
 #include "interface/parameters.hpp"
 
@@ -39,7 +37,7 @@ Lane::Lane(QueueKey key, std::unique_ptr<Queue> queue, DeviceLimits limits, cons
       queue_(std::move(queue)),
       limits_(limits),
       memory_limit_(host.memory_limit),
-      workers_(*host.workers) {}
+      relay_(*queue_, host) {}
 
 void Lane::begin_call(int group_size, double pixel_ms, const std::function<void()> *await_turn) {
   await_turn_ = await_turn;
@@ -59,34 +57,6 @@ void Lane::await_turn() const {
   if (await_turn_ != nullptr) {
     (*await_turn_)();
   }
-}
-
-// Lanes that share a stack already copy side by side.
-void *Lane::relay_for(const void *host, int64_t bytes) {
-  constexpr int64_t kLeastBytes = 4 << 20;
-  constexpr int64_t kMostBytes = 128 << 20;
-  constexpr int kFewestThreads = 4;
-  if (bytes < kLeastBytes || bytes > kMostBytes || workers_.count() < kFewestThreads || memory_limit_ > 0 ||
-      await_turn_ != nullptr || !queue_->is_pageable(host)) {
-    return nullptr;
-  }
-  if (bytes > relay_bytes_) {
-    try {
-      relay_ = queue_->pin(bytes);
-    } catch (...) {
-      return nullptr;  // it only saves time
-    }
-    relay_bytes_ = bytes;
-  }
-  return relay_.get();
-}
-
-void Lane::copy_in_parallel(const void *from, void *to, int64_t bytes) const {
-  constexpr int64_t kPartBytes = 1 << 19;
-  workers_.for_ranges(bytes, divide_up(bytes, kPartBytes), [&](int64_t begin, int64_t end) {
-    std::memcpy(static_cast<std::byte *>(to) + begin, static_cast<const std::byte *>(from) + begin,
-                end - begin);
-  });
 }
 
 void Lane::check_fits(int64_t largest, int64_t elements) const {
@@ -118,28 +88,28 @@ void *Lane::scratch(Slot slot, int64_t bytes) {
   return use(scratch.buffer).handle();
 }
 
+const DeviceBuffer &Lane::buffer(Slot slot) const {
+  return *scratch_[static_cast<size_t>(slot)].buffer;
+}
+
 void Lane::upload(const void *from, Slot slot, int64_t offset, int64_t bytes) {
-  queue_->upload(from, *scratch_[static_cast<size_t>(slot)].buffer, offset, bytes);
+  queue_->upload(from, buffer(slot), offset, bytes);
 }
 
 void Lane::download(Slot slot, void *to, int64_t bytes) {
-  queue_->download(*scratch_[static_cast<size_t>(slot)].buffer, to, bytes);
+  queue_->download(buffer(slot), to, bytes);
 }
 
 const void *Lane::download_pinned(Slot slot, int64_t bytes) {
-  if (bytes > relay_bytes_) {
-    relay_ = queue_->pin(bytes);
-    relay_bytes_ = bytes;
-  }
-  download(slot, relay_.get(), bytes);
-  return relay_.get();
+  void *pinned = relay_.landing(bytes);
+  download(slot, pinned, bytes);
+  return pinned;
 }
 
 void Lane::download(Slot slot, const View &to) {
   const View &target = to.is_packed() ? to : staging_.reshape(to);
-  if (void *relay = relay_for(target.at(0, 0), packed_bytes(to))) {
-    download(slot, relay, packed_bytes(to));
-    copy_in_parallel(relay, target.at(0, 0), packed_bytes(to));
+  if (copies_alone()) {
+    relay_.download(buffer(slot), target.at(0, 0), packed_bytes(to));
   } else {
     download(slot, target.at(0, 0), packed_bytes(to));
   }
@@ -194,20 +164,25 @@ void *Lane::table(uint64_t id, const std::function<std::vector<int32_t>()> &make
   return tables_.get({id, SampleType::i32}, [&] { return upload_table(make()); })->handle();
 }
 
+const void *Lane::packed_samples(const View &view) {
+  if (view.is_packed()) {
+    return view.at(0, 0);
+  }
+  copy_samples(view, staging_.reshape(view));
+  return staging_.view().at(0, 0);
+}
+
 View Lane::resident(const View &view, Slot slot) {
   if (view.memory != Memory::host) {
     return view;
   }
-  const View copy = view.packed_at(scratch(slot, packed_bytes(view)));
-  if (!view.is_packed()) {
-    copy_samples(view, staging_.reshape(view));
+  const int64_t bytes = packed_bytes(view);
+  const View copy = view.packed_at(scratch(slot, bytes));
+  if (copies_alone()) {
+    relay_.upload({packed_samples(view), buffer(slot), bytes});
+  } else {
+    upload(packed_samples(view), slot, 0, bytes);
   }
-  const View &source = view.is_packed() ? view : staging_.view();
-  void *relay = relay_for(source.at(0, 0), packed_bytes(view));
-  if (relay != nullptr) {
-    copy_in_parallel(source.at(0, 0), relay, packed_bytes(view));
-  }
-  upload(relay != nullptr ? relay : source.at(0, 0), slot, 0, packed_bytes(view));
   return copy;
 }
 
@@ -227,7 +202,8 @@ void Lane::replay(const std::vector<double> &key, const std::function<void()> &e
   }
 }
 
-void Lane::for_batches(const View &in, const View &out, int64_t batch, SliceTally &tally, const Task &task) {
+void Lane::for_batches(const View &in, const View &out, int64_t batch, SliceTally &tally, const Task &task,
+                       const CompactTask *compact) {
   for (int64_t first = 0; first < in.depth; first += batch) {
     const int64_t count = std::min(batch, in.depth - first);
     const View from = in.slices(first, count);
@@ -235,7 +211,8 @@ void Lane::for_batches(const View &in, const View &out, int64_t batch, SliceTall
     expect(from);
     if (in.memory != Memory::host) {
       task(from, to);
-    } else if (!run_in_shared_memory(from, to, tally, task)) {
+    } else if (!run_in_shared_memory(from, to, tally, task) &&
+               (compact == nullptr || !run_compactly(from, to, tally, *compact))) {
       run_on_host_memory(from, to, tally, task);
     }
     await_turn();
@@ -258,6 +235,35 @@ bool Lane::run_in_shared_memory(const View &in, const View &out, SliceTally &tal
   tally.begin_writing();
   task(in.packed_at(from->handle()), out.packed_at(to->handle()));
   queue_->reclaim(*to, packed_bytes(out));
+  return true;
+}
+
+bool Lane::run_compactly(const View &in, const View &out, SliceTally &tally, const CompactTask &task) {
+  const int64_t bytes = task.bytes(out);
+  void *landed = relay_.suits(out.at(0, 0), packed_bytes(out)) ? relay_.try_landing(bytes) : nullptr;
+  if (landed == nullptr) {
+    return false;
+  }
+  void *direct = queue_->handle_of_pinned(landed);
+  void *result = direct != nullptr ? direct : scratch(Slot::out, bytes);
+  const View from = in.packed_at(scratch(Slot::in, packed_bytes(in)));
+  const auto await_result = [&] {
+    if (direct != nullptr) {
+      queue_->wait();
+    } else {
+      download(Slot::out, landed, bytes);
+    }
+    if (in.at(0, 0) == out.at(0, 0)) {
+      await_turn();
+    }
+    tally.begin_writing();
+  };
+  relay_.run({.input = {packed_samples(in), buffer(Slot::in), packed_bytes(in)},
+              .launch = [&] { task.run(from, result); },
+              .await_result = await_result,
+              .out = out,
+              .write_row = [&](int64_t y, int64_t z) { task.unpack_row(landed, out, y, z); }},
+             copies_alone());
   return true;
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "backends/gpu/driver.hpp"
+#include "backends/gpu/relay.hpp"
 #include "core/image.hpp"
 #include "core/recent_cache.hpp"
 #include "interface/noise_band.hpp"
@@ -41,7 +42,8 @@ enum class Slot {
   bench_work,
   work,
 
-  canny_words = work,
+  canny_records = work,
+  canny_cells,
   canny_parents,
   canny_gradients,
   canny_classes,
@@ -71,6 +73,12 @@ class Lane {
  public:
   using Resources = std::set<std::shared_ptr<Resource>>;
   using Task = std::function<void(const View &in, const View &out)>;
+  // The same work with a result that is smaller to move, and that the host turns into `out`.
+  struct CompactTask {
+    int64_t (*bytes)(const View &out);
+    std::function<void(const View &in, void *result)> run;
+    void (*unpack_row)(const void *result, const View &out, int64_t y, int64_t z);
+  };
 
   Lane(QueueKey key, std::unique_ptr<Queue> queue, DeviceLimits limits, const Host &host);
 
@@ -134,8 +142,9 @@ class Lane {
   }
 
   // Runs `task` on `batch` slices at a time, as views of device memory, moving them there and back if need
-  // be.
-  void for_batches(const View &in, const View &out, int64_t batch, SliceTally &tally, const Task &task);
+  // be. Where `out` is slow to copy to, `compact` runs in its place, if given.
+  void for_batches(const View &in, const View &out, int64_t batch, SliceTally &tally, const Task &task,
+                   const CompactTask *compact = nullptr);
 
  private:
   struct Scratch {
@@ -167,9 +176,12 @@ class Lane {
     return buffer;
   }
   void await_turn() const;
-  // Pinned memory through which the threads should copy this, or null if the driver had better do it alone.
-  void *relay_for(const void *host, int64_t bytes);
-  void copy_in_parallel(const void *from, void *to, int64_t bytes) const;
+  [[nodiscard]] const DeviceBuffer &buffer(Slot slot) const;
+  // Or else lanes share a stack, and already copy side by side.
+  [[nodiscard]] bool copies_alone() const { return await_turn_ == nullptr; }
+  // The view's samples without gaps, until the next transfer.
+  const void *packed_samples(const View &view);
+  bool run_compactly(const View &in, const View &out, SliceTally &tally, const CompactTask &task);
   void run_on_host_memory(const View &in, const View &out, SliceTally &tally, const Task &task);
   bool run_in_shared_memory(const View &in, const View &out, SliceTally &tally, const Task &task);
 
@@ -177,7 +189,6 @@ class Lane {
   std::unique_ptr<Queue> queue_;
   DeviceLimits limits_;
   int64_t memory_limit_;
-  Workers &workers_;
   int group_size_ = 0;
   double pixel_ms_ = 0;  // as in Device::set_pace
   const std::function<void()> *await_turn_ = nullptr;
@@ -190,8 +201,7 @@ class Lane {
   RecentCache<FftShape, Fft> ffts_{4};
   RecentCache<std::vector<double>, Recording> recordings_{4};
   Image staging_;
-  std::shared_ptr<void> relay_;
-  int64_t relay_bytes_ = 0;
+  Relay relay_;
 };
 
 // What one slice takes in the buffers that for_batches fills, and in the larger of the two.

@@ -29,17 +29,24 @@ endfunction()
 gpuimg_read_kernels(canny_source
   kernels/common/pixels.cl
   kernels/common/canny/tile_shape.h
+  kernels/common/canny/tile_bits.cl
+  kernels/common/canny/tile_labelling.cl
+  kernels/common/canny/tile_joining.cl
   kernels/common/canny/thinning.cl
   kernels/common/canny/thinning_half.cl
   kernels/common/canny/gradients.cl
-  kernels/common/canny/union_find.cl
-  kernels/common/canny/tile_labelling.cl
-  kernels/common/canny/tile_joining.cl)
+  kernels/common/canny/integer_tiles.cl)
 gpuimg_read_kernels(real_canny_source
   kernels/common/pixels.cl
   kernels/common/samples.cl
-  kernels/common/canny/real_rules.h
-  kernels/common/canny/real_gradients.cl)
+  kernels/common/canny/tile_shape.h
+  kernels/common/canny/tile_bits.cl
+  kernels/common/canny/tile_labelling.cl
+  kernels/common/canny/lattice.h
+  kernels/common/canny/real_rules.cl
+  kernels/common/canny/real_gradients.cl
+  kernels/common/canny/blur.cl
+  kernels/common/canny/real_tiles.cl)
 gpuimg_read_kernels(ocr_source
   lib/interface/line_parameters.h
   kernels/common/ocr/lstm_shapes.h

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <map>
+#include <mutex>
 
 #include "backends/opencl/fft.hpp"
 #include "interface/parameters.hpp"
@@ -20,17 +22,47 @@ class Buffer : public gpu::DeviceBuffer {
   OwnedBuffer memory_;
 };
 
+// The memory that pin() has given out, since OpenCL cannot be asked about an address.
+class PinnedRanges {
+ public:
+  // Never destroyed, since pinned memory may be freed during exit.
+  static PinnedRanges &all() {
+    static auto *const ranges = new PinnedRanges;
+    return *ranges;
+  }
+
+  void add(const void *first, int64_t bytes) {
+    const std::lock_guard lock(mutex_);
+    ends_[first] = static_cast<const std::byte *>(first) + bytes;
+  }
+  void remove(const void *first) {
+    const std::lock_guard lock(mutex_);
+    ends_.erase(first);
+  }
+  bool contains(const void *address) {
+    const std::lock_guard lock(mutex_);
+    const auto next = ends_.upper_bound(address);
+    return next != ends_.begin() && std::less()(address, std::prev(next)->second);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<const void *, const void *> ends_;
+};
+
 struct Mapping {
   Mapping() = default;
   Mapping(const Mapping &) = delete;
   Mapping &operator=(const Mapping &) = delete;
   ~Mapping() {
     if (memory != nullptr) {
+      pinned.remove(memory);
       clEnqueueUnmapMemObject(queue.get(), buffer.get(), memory, 0, nullptr, nullptr);
       clFinish(queue.get());
     }
   }
 
+  PinnedRanges &pinned = PinnedRanges::all();
   OwnedQueue queue;
   OwnedBuffer buffer;
   void *memory = nullptr;
@@ -98,6 +130,10 @@ class OpenClQueue : public gpu::Queue {
     });
   }
 
+  bool is_pageable(const void *host) override {
+    return !programs_->device().info.shares_host_memory && !PinnedRanges::all().contains(host);
+  }
+
   // Memory that the driver allocates for the host is what it pins.
   std::shared_ptr<void> pin(int64_t bytes) override {
     auto mapping = std::make_shared<Mapping>();
@@ -109,6 +145,7 @@ class OpenClQueue : public gpu::Queue {
     mapping->memory = clEnqueueMapBuffer(mapping->queue.get(), mapping->buffer.get(), CL_TRUE,
                                          CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr, &error);
     check(error, "map pinned memory");
+    mapping->pinned.add(mapping->memory, bytes);
     return {mapping, mapping->memory};
   }
 

@@ -65,6 +65,7 @@ gpuimg_add_opencl_test(fused NEEDS ${POCL_LIBRARY} WITH ${pocl} GPUIMG_OPENCL_FF
 gpuimg_add_opencl_test(buffers NEEDS ${POCL_LIBRARY} WITH ${pocl} "POCL_DEVICES=pthread pthread"
   COMMAND test_opencl_buffers)
 gpuimg_add_opencl_test(faults NEEDS ${POCL_LIBRARY} WITH ${mock} COMMAND test_opencl_faults)
+gpuimg_add_opencl_test(relay NEEDS ${POCL_LIBRARY} WITH ${mock} COMMAND test_harness opencl canny*large_frames*)
 gpuimg_add_opencl_test(every_call_fails NEEDS ${POCL_LIBRARY} WITH ${mock} COMMAND test_driver_faults_opencl)
 gpuimg_add_opencl_test(scarcity NEEDS ${POCL_LIBRARY} WITH ${mock} COMMAND test_scarcity opencl:0)
 gpuimg_add_opencl_test(small_device NEEDS ${POCL_LIBRARY} WITH ${mock} GPUIMG_MOCK_SMALL=1

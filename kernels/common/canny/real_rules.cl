@@ -1,5 +1,4 @@
-// The rules of Canny in floats that the CPU and the GPUs take from this one text. It is read as C++, CUDA and
-// OpenCL C, with FUNCTION and MULTIPLY defined, after parameters.h.
+// The rules for one pixel of Canny in floats, as docs/canny.md fixes them.
 #ifdef __OPENCL_VERSION__
 #pragma OPENCL FP_CONTRACT OFF
 #endif
@@ -17,7 +16,7 @@ FUNCTION float real_magnitude(float gx, float gy, bool l2) {
   return l2 ? MULTIPLY(gx, gx) + MULTIPLY(gy, gy) : fabs(gx) + fabs(gy);
 }
 
-// These two take the 3 x 3 magnitudes, row by row, and have no branch, so that a compiler can vectorise them.
+// These two take the 3 x 3 magnitudes, row by row.
 // OpenCV's rule: the nearest of four directions.
 FUNCTION bool is_nearest_ridge(const float *m, float gx, float gy) {
   const bool sideways = fabs(gy) < MULTIPLY(13573.0f / 32768, fabs(gx));
@@ -28,8 +27,14 @@ FUNCTION bool is_nearest_ridge(const float *m, float gx, float gy) {
   return (m[4] > before) & ((m[4] > after) | ((sideways | upright) & (m[4] == after)));
 }
 
+// A number with the sign of a * b - c * d. The second fma gives what rounding added to the product.
+FUNCTION float exact_excess(float a, float b, float c, float d) {
+  const float product = MULTIPLY(c, d);
+  return fma(a, b, -product) + fma(-c, d, product);
+}
+
 // Compares with the magnitudes interpolated where the gradient leaves the 3 x 3 pixels, without dividing.
-FUNCTION bool is_interpolated_ridge(const float *m, float gx, float gy) {
+FUNCTION bool is_interpolated_ridge(const float *m, float gx, float gy, bool exactly) {
   const bool sideways = fabs(gx) > fabs(gy);
   const bool falling = (gx < 0) == (gy < 0);
   const float major = sideways ? fabs(gx) : fabs(gy);
@@ -38,16 +43,16 @@ FUNCTION bool is_interpolated_ridge(const float *m, float gx, float gy) {
   const float after = sideways ? m[5] : m[7];
   const float corner_before = falling ? m[0] : sideways ? m[6] : m[2];
   const float corner_after = falling ? m[8] : sideways ? m[2] : m[6];
+  if (exactly) {
+    return (exact_excess(major, m[4] - before, minor, corner_before - before) > 0) &
+           (exact_excess(major, m[4] - after, minor, corner_after - after) >= 0);
+  }
   return (MULTIPLY(major, m[4] - before) > MULTIPLY(minor, corner_before - before)) &
          (MULTIPLY(major, m[4] - after) >= MULTIPLY(minor, corner_after - after));
 }
 
-// A lattice's points lie in the middle of its cells' rows, and wander within the cells' columns, so that no
-// pattern of the image can hide between them.
-FUNCTION i32 lattice_row(Lattice lattice, i32 row) {
-  return row * lattice.y_step + lattice.y_step / 2;
-}
-
-FUNCTION i32 lattice_column(Lattice lattice, i32 column, i32 row) {
-  return column * lattice.x_step + (column + row) % lattice.x_step;
+FUNCTION bool is_real_ridge(const float *m, float2 gradient, i32 rule) {
+  return rule == NEAREST_RIDGE
+             ? is_nearest_ridge(m, gradient.x, gradient.y)
+             : is_interpolated_ridge(m, gradient.x, gradient.y, rule == EXACTLY_INTERPOLATED_RIDGE);
 }
