@@ -170,6 +170,10 @@ class FastPage : public PageWork {
       find_lines(attempt_->asked_turns, writing);
       attempt_->languages = std::move(languages);
     }
+    if (!writing.is_vertical) {
+      std::erase_if(attempt_->languages,
+                    [](const Language *language) { return language->writing().is_vertical; });
+    }
     if (!best_) {
       first_turns_ = attempt_->quarter_turns();
     }

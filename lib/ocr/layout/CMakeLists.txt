@@ -20,6 +20,7 @@ target_sources(gpuimg_ocr PRIVATE
   reading_order.cpp
   rows.cpp
   sheet.cpp
+  strokes.cpp
   turning.cpp
   warp.cpp
   ink/dark_on_light.cpp

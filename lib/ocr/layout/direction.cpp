@@ -2,6 +2,7 @@
 // The slope at which the letters' centres pile up most sharply then gives it exactly.
 #include "ocr/layout/direction.hpp"
 
+#include <array>
 #include <cmath>
 
 #include "core/quantile.hpp"
@@ -118,10 +119,10 @@ class Smear {
     for (const Rect &letter : letters) {
       all.include(letter);
     }
-    const double cell = std::max({size / kCellsASize, std::sqrt(all.area() / kMostCells), 1.0});
-    width_ = static_cast<int64_t>(all.width() / cell) + 4;
-    cells_.resize(static_cast<size_t>(width_ * (static_cast<int64_t>(all.height() / cell) + 4)));
-    const auto cell_of = [&](int distance) { return static_cast<int64_t>(distance / cell) + 1; };
+    cell_ = std::max({size / kCellsASize, std::sqrt(all.area() / kMostCells), 1.0});
+    width_ = static_cast<int64_t>(all.width() / cell_) + 4;
+    cells_.resize(static_cast<size_t>(width_ * (static_cast<int64_t>(all.height() / cell_) + 4)));
+    const auto cell_of = [&](int distance) { return static_cast<int64_t>(distance / cell_) + 1; };
     for (const Rect &letter : letters) {
       const Rect box = letter.moved(-all.left, -all.top);
       for (int64_t y = cell_of(box.top); y <= cell_of(box.bottom) + 1; ++y) {
@@ -130,17 +131,18 @@ class Smear {
     }
   }
 
-  // The changes between ink and paper along all rows, or all columns.
+  // The length of the edges that all rows meet, or all columns.
   [[nodiscard]] double edges(bool along_columns) const {
     const auto step = static_cast<size_t>(along_columns ? width_ : 1);
     int64_t count = 0;
     for (size_t i = step; i < cells_.size(); ++i) {
       count += cells_[i] ^ cells_[i - step];
     }
-    return static_cast<double>(count);
+    return static_cast<double>(count) * cell_;
   }
 
  private:
+  double cell_ = 1;  // in pixels
   int64_t width_ = 0;
   std::vector<uint8_t> cells_;
 };
@@ -149,6 +151,7 @@ class Smear {
 
 // A way across the lines meets many more edges than a way along them.
 std::optional<bool> lies_sideways(const std::vector<Blob> &blobs) {
+  constexpr std::array kScales{1.0, 2.0, 4.0};
   constexpr double kClearly = 1.15;
   constexpr double kLargerLetters = 0.7;  // a quantile
   constexpr double kLargestLetter = 4;
@@ -170,8 +173,14 @@ std::optional<bool> lies_sideways(const std::vector<Blob> &blobs) {
   if (letters.size() < kLeastLetters) {
     return std::nullopt;
   }
-  const Smear smear(letters, size);
-  const double ratio = smear.edges(false) / smear.edges(true);
+  // Of finer and coarser smears, the one counts that has closed the lines but not the gaps between them.
+  std::array<double, 2> best{1, 1};
+  for (const double scale : kScales) {
+    const Smear smear(letters, scale * size);
+    const std::array edges{smear.edges(false), smear.edges(true)};
+    best = std::abs(edges[0] - edges[1]) > std::abs(best[0] - best[1]) ? edges : best;
+  }
+  const double ratio = best[0] / best[1];
   return std::max(ratio, 1 / ratio) < kClearly ? std::nullopt : std::optional(ratio > 1);
 }
 

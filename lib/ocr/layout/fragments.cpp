@@ -12,7 +12,7 @@ namespace {
 constexpr double kWidestGap = 1.0;
 constexpr double kLongestFragment = 10;  // so that one on a curved line is still nearly straight
 constexpr double kLevel = 0.1;           // how far the tops or feet of aligned letters differ
-constexpr double kLevelWithSigns = 0.35;
+constexpr double kLevelInOtherScripts = 0.35;
 constexpr double kLowestLetter = 0.4;
 constexpr double kLowestText = 0.55;
 constexpr double kLowestWord = 0.3;  // a word shows that it is text, and may be smaller
@@ -263,7 +263,7 @@ Fragments chain_letters(const std::vector<Blob> &blobs, const Warp &warp, const 
   const double x_height = typical_height(blobs, 1.0 / 4);
   const double least_height = std::clamp(kLowestLetter * guess, double{kLeastLetterHeight}, kAlwaysALetter);
   Chainer chainer(page.pieces, std::max(2 * guess, kLowestLane),
-                  writing.has_signs() ? kLevelWithSigns : kLevel);
+                  writing.letters == Writing::Letters::alphabetic ? kLevel : kLevelInOtherScripts);
   for (int i = 0; i < std::ssize(page.pieces); ++i) {
     const Piece &piece = page.pieces[i];
     if (guess > 0 && is_rule(piece, guess)) {

@@ -15,6 +15,7 @@
 #include "ocr/layout/reading_order.hpp"
 #include "ocr/layout/scan.hpp"
 #include "ocr/layout/sheet.hpp"
+#include "ocr/layout/strokes.hpp"
 #include "ocr/layout/turning.hpp"
 
 namespace gpuimg::layout {
@@ -62,6 +63,10 @@ Text find_text_from_left(const Bitmap &ink, const std::vector<Blob> &blobs, doub
 // The rows of a right-to-left page stay mirrored.
 Text find_text(const Sheet &sheet, double slope, int32_t page_mode, const Writing &writing,
                const std::vector<Rect> &upright_rules) {
+  if (writing.letters == Writing::Letters::square) {
+    return find_text_from_left(sheet.ink(), join_strokes(sheet.blobs()), slope, page_mode, writing,
+                               upright_rules);
+  }
   if (!writing.is_right_to_left) {
     return find_text_from_left(sheet.ink(), sheet.blobs(), slope, page_mode, writing, upright_rules);
   }

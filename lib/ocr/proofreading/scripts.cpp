@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view kArabicComma = "،";
 constexpr double kSlenderComma = 1.25;  // its least height over its width
 // In heights of a tall letter.
-constexpr double kLowestComma = 0.2;
+constexpr double kLowestComma = 0.28;
 constexpr double kTallestComma = 0.7;
 constexpr double kWidestComma = 0.33;
 constexpr double kOffBaseline = 0.4;

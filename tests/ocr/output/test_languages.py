@@ -115,6 +115,15 @@ def test_vertical_columns_are_read_from_the_right(tmp_path, flags):
     assert likeness(LINES["jpn"], text.replace(" ", "")) >= 0.9, text
 
 
+def test_columns_stay_whole_where_thin_strokes_have_broken(tmp_path):
+    lines = [first + second for first, second in zip(LINES["jpn"] * 2, LINES["jpn"][::-1] * 2, strict=True)]
+    image = draw_vertical(lines)
+    for x in range(0, image.width, 29):
+        ImageDraw.Draw(image).line([(x, 0), (x, image.height)], fill=255)
+    text = read(tmp_path, image, "jpn")
+    assert len(lines_of(text)) == len(lines) and likeness(lines, text.replace(" ", "")) >= 0.8, text
+
+
 def test_one_vertical_column_is_a_line(tmp_path):
     text = read(tmp_path, draw_vertical(LINES["jpn"][:1]), "jpn", "--psm", "7")
     assert likeness(LINES["jpn"][:1], text.replace(" ", "")) >= 0.9, text

@@ -102,6 +102,13 @@ bool is_convex(const Zone &zone, const std::vector<Run> &hull) {
   return area_of(rows) >= kConvex * area_of(hull);
 }
 
+// A panel goes on below its text. The letters of Devanagari only hang from a line.
+bool has_ground_below(const Zone &zone) {
+  const int least = std::min(zone.box.width() / 6, 2 * zone.box.height());
+  return std::any_of(zone.runs.begin(), zone.runs.end(),
+                     [&](const Run &run) { return run.y >= zone.box.centre_y() && run.length() >= least; });
+}
+
 class Redrawing {
  public:
   Redrawing(const View &page, const View &grey) : page_(page), grey_(grey), zones_(find_flat_pixels(page)) {}
@@ -214,7 +221,8 @@ class Redrawing {
   [[nodiscard]] bool has_shape_of_panel(const Zone &zone, const Gaps &gaps,
                                         const std::vector<Run> &hull) const {
     return static_cast<double>(zone.pixels) >= kLeastFill * area_of(hull) &&
-           (!gaps.is_light_ink() || zone.box.holds(bounds_of(page_)) || is_convex(zone, hull));
+           (!gaps.is_light_ink() || zone.box.holds(bounds_of(page_)) ||
+            (has_ground_below(zone) && is_convex(zone, hull)));
   }
 
   [[nodiscard]] bool holds_text(const Panel &panel) const {
