@@ -9,7 +9,7 @@ namespace gpuimg::layout {
 namespace {
 
 constexpr double kWholeCharacters = 0.9;  // a quantile of the blobs' heights
-constexpr double kSmallestSize = 20;  // pixels; in smaller print the strokes run together anyway
+constexpr double kSmallestSize = 20;      // pixels; in smaller print the strokes run together anyway
 // In that size.
 constexpr double kWidestGap = 0.25;
 constexpr double kLargestCharacter = 1.25;
@@ -28,17 +28,16 @@ double character_size(const std::vector<Blob> &blobs) {
   return quantile(heights, kWholeCharacters);
 }
 
-}  // namespace
-
 // The largest pieces go first, and take their neighbours for as long as they stay within a character's size.
-std::vector<Blob> join_strokes(std::vector<Blob> blobs) {
+std::vector<Blob> join_within_size(std::vector<Blob> blobs) {
   constexpr int kRounds = 3;
   const double size = character_size(blobs);
   if (size < kSmallestSize) {
     return blobs;
   }
   const double largest = kLargestCharacter * size;
-  std::stable_sort(blobs.begin(), blobs.end(), [](const Blob &a, const Blob &b) { return a.pixels > b.pixels; });
+  std::stable_sort(blobs.begin(), blobs.end(),
+                   [](const Blob &a, const Blob &b) { return a.pixels > b.pixels; });
   const RectGrid grid(blobs, [](const Blob &blob) { return blob.box; });
   for (int host = 0; host < std::ssize(blobs); ++host) {
     Blob &whole = blobs[host];
@@ -56,6 +55,13 @@ std::vector<Blob> join_strokes(std::vector<Blob> blobs) {
   }
   std::erase_if(blobs, [](const Blob &blob) { return blob.pixels == 0; });
   return blobs;
+}
+
+}  // namespace
+
+// Where most characters are broken, only the first joining shows their true size.
+std::vector<Blob> join_strokes(std::vector<Blob> blobs) {
+  return join_within_size(join_within_size(std::move(blobs)));
 }
 
 }  // namespace gpuimg::layout
