@@ -150,6 +150,24 @@ void add_line(const TextElement &source, Line line, const Affine &to_level, Leve
   page.lines.push_back(std::move(line));
 }
 
+// The width of each letter, in ems, if all have the same; else 0.
+double typewriter_pitch(const std::vector<Word> &words) {
+  constexpr size_t kShortest = 4;
+  constexpr size_t kLeastWords = 5;
+  constexpr double kBearings = 0.1;  // of a word's first and last letter
+  constexpr double kSame = 1.05;
+  std::vector<double> pitches;
+  for (const Word &word : words) {
+    if (word.text().size() >= kShortest && word.has_small_letter && reach_of(word.text()).is_known) {
+      pitches.push_back((word.ink.x.length() / word.em + kBearings) /
+                        static_cast<double>(word.text().size()));
+    }
+  }
+  return pitches.size() >= kLeastWords && quantile(pitches, 0.8) < kSame * quantile(pitches, 0.2)
+             ? median(pitches) + kBearings
+             : 0;
+}
+
 double usual_space(const std::vector<Word> &words) {
   constexpr double kPrinted = 0.28;
   constexpr size_t kLeastSpaces = 4;
@@ -163,7 +181,7 @@ double usual_space(const std::vector<Word> &words) {
       spaces.push_back(gap);
     }
   }
-  return spaces.size() < kLeastSpaces ? kPrinted : std::max(median(spaces), kPrinted);
+  return std::max(spaces.size() < kLeastSpaces ? typewriter_pitch(words) : median(spaces), kPrinted);
 }
 
 void mark_bold(const std::vector<Box> &bold, std::vector<Word> &words) {
@@ -286,11 +304,16 @@ LevelPage level_page(const TextElement &text, const Artwork &artwork) {
   for (Word &word : page.words) {
     constexpr double kBeyondBar = 0.45;  // of three ems, of which a printed bar has a third
     constexpr double kDoubtful = 75;
+    // The dashes of a rule.
+    const bool is_flat = word.ink.y.length() < page.em / 4 &&
+                         (word.ink.x.length() > 1.5 * page.em || count_letters(word.text()) > 0) &&
+                         word.source->confidence < kDoubtful;
     const bool is_filler = word.source->confidence < kDoubtful &&
                            (word.text() == "_" || word.text() == "=" || word.text() == "«");
-    word.is_stray = is_filler || (word.text().size() == 1 && word.text()[0] == '|' &&
-                                  ruled_share(page.upright_rules, word.ink.x.grown(word.em / 4),
-                                              Span{word.y, word.y}.grown(1.5 * word.em)) > kBeyondBar);
+    word.is_stray = is_filler || is_flat ||
+                    (word.text().size() == 1 && word.text()[0] == '|' &&
+                     ruled_share(page.upright_rules, word.ink.x.grown(word.em / 4),
+                                 Span{word.y, word.y}.grown(1.5 * word.em)) > kBeyondBar);
   }
   for (const Box &picture : artwork.pictures) {
     page.pictures.push_back(level_area(picture, to_level));

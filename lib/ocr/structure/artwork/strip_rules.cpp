@@ -90,7 +90,7 @@ class RuleFinder {
     const Affine &map = page_.to_input;
     std::vector<std::vector<Span>> masks(strips_.count);
     for (const Word &word : page_.words) {
-      if (word.text() == "|") {  // which may be a rule
+      if (word.is_stray || word.text() == "|") {  // which may be a rule
         continue;
       }
       const Area &ink = word.ink;

@@ -280,7 +280,7 @@ std::vector<Span> find_gutters(const std::vector<PhraseLine> &lines) {
   return gutters;
 }
 
-Grid find_columns(const LevelPage &page, std::vector<PhraseLine> lines, const Area &area) {
+Grid find_columns(const LevelPage &page, const std::vector<PhraseLine> &lines, const Area &area) {
   std::vector<double> sizes;
   Grid grid{.area = area};
   for (const PhraseLine &line : lines) {
@@ -297,7 +297,7 @@ Grid find_columns(const LevelPage &page, std::vector<PhraseLine> lines, const Ar
     grid.columns.back().x.to = parting.white.middle();
     grid.columns.push_back({.x = {parting.white.middle(), grid.area.x.to}, .has_rule = parting.is_rule});
   }
-  for (PhraseLine &line : lines) {
+  for (const PhraseLine &line : lines) {
     PhraseLine parts;
     for (const Phrase &phrase : line) {
       split_at(page, partings, phrase, parts);

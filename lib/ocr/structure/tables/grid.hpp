@@ -51,7 +51,7 @@ struct Grid {
 std::vector<Span> find_gutters(const std::vector<PhraseLine> &lines);
 
 // Gives a grid without rows.
-Grid find_columns(const LevelPage &page, std::vector<PhraseLine> lines, const Area &area);
+Grid find_columns(const LevelPage &page, const std::vector<PhraseLine> &lines, const Area &area);
 
 // Sets `header_lines`, and widens the entries that head several columns.
 void find_header(const LevelPage &page, Grid &grid);

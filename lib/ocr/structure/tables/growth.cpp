@@ -11,6 +11,7 @@ namespace {
 constexpr double kWidestStep = 3.3;
 constexpr double kStepUnderHeader = 5.5;
 constexpr double kLeading = 1.5;
+constexpr double kWidestWrap = 1.35;
 constexpr double kSameStep = 0.15;
 constexpr double kSpannerStep = 2.4;
 constexpr double kBesideRule = 1.6;  // from a closing rule
@@ -89,8 +90,7 @@ class Growth {
         line.push_back(i);
       }
     }
-    std::sort(line.begin(), line.end(),
-              [&](int a, int b) { return phrases_[a].x.from < phrases_[b].x.from; });
+    line = together(std::move(line), {});
     while (!line.empty() && has_room_for(phrases_[line.back()].right)) {
       line.push_back(phrases_[line.back()].right);
     }
@@ -121,9 +121,17 @@ class Growth {
                   std::any_of(gutters_.begin(), gutters_.end(),
                               [&](const Span &one) { return one.overlap(gap) > 0; });
     }
+    const auto entries = static_cast<int>(line.size());
     const bool has_names = !crosses(phrases_[line[0]], gutters_[0]);
-    return line.size() > 1 && is_parted &&
-           (has_names ? crossed <= 3 * std::ssize(line) : 3 * crossed < std::ssize(line));
+    return line.size() > 1 && is_parted && (has_names ? crossed <= 3 * entries : 3 * crossed < entries);
+  }
+
+  // From left to right.
+  [[nodiscard]] Indices together(Indices line, const Indices &other) const {
+    line.insert(line.end(), other.begin(), other.end());
+    std::sort(line.begin(), line.end(),
+              [&](int a, int b) { return phrases_[a].x.from < phrases_[b].x.from; });
+    return line;
   }
 
   void take(const Indices &line, bool narrows_gutters) {
@@ -142,6 +150,9 @@ class Growth {
 
   // Whether a line of one entry belongs to the table although no row lies beyond it.
   [[nodiscard]] bool ends_table(const Phrase &phrase, double step, int way) const {
+    if (step < kLeastLeading * em_ && crossings(phrase) == 0 && !is_closed_) {
+      return true;
+    }
     const bool is_past_names = phrase.x.from > gutters_[0].from;
     const bool is_name = std::abs(step - step_) < kSameStep * em_ &&
                          std::abs(phrase.x.from - area_.x.from) < 2 * em_ && !ends_sentence(phrase.text) &&
@@ -177,21 +188,26 @@ class Growth {
     for (Indices line; !(line = next_line(y, way)).empty() && !is_foreign(line);) {
       const Phrase &first = phrases_[line.front()];
       const double step = std::abs(first.y - y);
-      if (is_closed_ && (!(is_row(line) || (way > 0 && line.size() == 1 && ends_table(first, step, way))) ||
-                         std::abs(first.y - (way > 0 ? area_.y.to : area_.y.from)) > kBesideRule * em_)) {
+      // Beyond a closing rule there is only a row that follows at once, such as an unshaded one.
+      const double from_rule = std::abs(first.y - (way > 0 ? area_.y.to : area_.y.from));
+      if (is_closed_ &&
+          (lone.empty() ? from_rule > kBesideRule * em_ || (line.size() == 1 && crossings(first) > 0)
+                        : step > kWidestWrap * em_)) {
         return;
       }
-      is_closed_ = false;
       for (const int index : line) {
         y = way > 0 ? std::max(y, phrases_[index].y) : std::min(y, phrases_[index].y);
       }
-      if (is_row(line)) {
+      if (is_row(line) ||
+          (!lone.empty() && step < kLeastLeading * em_ && is_row(together(lone.back(), line)))) {
         for (const Indices &earlier : std::exchange(lone, {})) {
           take(earlier, false);
         }
         take(line, true);
+        is_closed_ = false;
         note_step(step, em_);
-      } else if (lone.empty() && line.size() == 1 && ends_table(first, step, way)) {
+      } else if (lone.empty() && (way > 0 || !is_closed_) && line.size() == 1 &&
+                 ends_table(first, step, way)) {
         take(line, false);
       } else if (std::ssize(lone) < kMostLoneLines && (line.size() == 1 || crossings(first) == 0)) {
         lone.push_back(line);

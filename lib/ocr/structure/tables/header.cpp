@@ -5,6 +5,7 @@ namespace gpuimg::structure {
 namespace {
 
 constexpr int kMostHeaderLines = 9;
+
 constexpr double kFullRule = 0.93;  // of the table's width
 
 bool has_name(const GridLine &line) {
@@ -26,7 +27,8 @@ bool is_ruled_below(const LevelPage &page, const Grid &grid, int line) {
 
 // The lines above the first rule across the table, or else above its first amounts.
 int count_header_lines(const LevelPage &page, const Grid &grid) {
-  const int most = std::min(static_cast<int>(grid.lines.size()) - 1, kMostHeaderLines);
+  const auto lines = static_cast<int>(grid.lines.size());
+  const int most = std::min(lines - 1, kMostHeaderLines);
   int first_amounts = -1;
   int lines_of_amounts = 0;
   size_t most_entries = 0;
@@ -44,7 +46,7 @@ int count_header_lines(const LevelPage &page, const Grid &grid) {
     if (i < most && lines_of_amounts < 2 && is_ruled_below(page, grid, i) && !has_more) {
       // Many named lines above it are rows, and the rule is that of a total.
       const auto named = std::count_if(grid.lines.begin(), grid.lines.begin() + i + 1, has_name);
-      if (named <= 3 || 2 * i < std::ssize(grid.lines)) {
+      if (named <= 3 || 2 * i < lines) {
         return i + 1;
       }
     }
@@ -58,9 +60,13 @@ int count_header_lines(const LevelPage &page, const Grid &grid) {
     if (named > 1 || count_amounts(line) > 1) {
       break;
     }
-    count = line.entries.back().last > 0 ? i + 1 : count;
+    count =
+        line.entries.back().last > 0 ||
+                (count == i && i > 0 && (goes_on || line.y - grid.lines[i - 1].y < kLeastLeading * grid.em))
+            ? i + 1
+            : count;
   }
-  return count <= 2 || 2 * count <= std::ssize(grid.lines) ? count : 0;
+  return count <= 2 || 2 * count <= lines ? count : 0;
 }
 
 bool has_rule_at(const LevelPage &page, const Grid &grid, const GridLine &line, int parting) {
@@ -79,7 +85,12 @@ bool is_boxed(const LevelPage &page, const Grid &grid, const GridLine &line, int
 std::pair<int, int> room_of(const LevelPage &page, const Grid &grid, const GridLine &line,
                             const Entry &entry) {
   const auto is_open = [&](int column, int parting) {
-    return line.entry_at(column) == nullptr && !has_rule_at(page, grid, line, parting);
+    // A cell of two lines may stand half a line above and below this one.
+    const auto takes = [&](const GridLine &other) {
+      return std::abs(other.y - line.y) < kLeastLeading * grid.em && other.entry_at(column) != nullptr;
+    };
+    return std::none_of(grid.lines.begin(), grid.lines.end(), takes) &&
+           !has_rule_at(page, grid, line, parting);
   };
   int first = entry.first;
   int last = entry.last;

@@ -22,6 +22,8 @@ struct Phrase {
 
 // Phrases whose middles differ by less stand on one line. In ems.
 constexpr double kSameLine = 0.38;
+// Lines that are closer overlap, as those of a cell of two lines do with one that is centred beside them.
+constexpr double kLeastLeading = 0.85;
 
 // From top to bottom. Turned words, leaders and stray marks are in none.
 std::vector<Phrase> find_phrases(const LevelPage &page);

@@ -100,7 +100,8 @@ constexpr RowRule row_rule(const LineMeasures &line, const TableSpacing &table) 
                             : line.step > kWidestLeading || line.step > kOverLeastStep * table.least_step) {
     return RowRule::wide_step;
   }
-  if (line.has_name ? line.name_is_continued : line.continued > 0 && 2 * line.continued >= line.stacked) {
+  if (line.has_name && line.row_has_name ? line.name_is_continued
+                                         : line.continued > 0 && 2 * line.continued >= line.stacked) {
     return RowRule::wording;
   }
   const bool is_wrapped = line.has_name ? line.name_is_indented && line.entries == 1

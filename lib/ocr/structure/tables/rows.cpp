@@ -6,7 +6,8 @@ namespace gpuimg::structure {
 namespace {
 
 // In ems.
-constexpr double kLeastLeading = 0.85;
+
+constexpr double kLeastStep = 1.15;  // a shorter one is to the middle of a taller cell
 constexpr double kWidestWrap = 1.6;
 constexpr double kLowestRow = 1;
 
@@ -26,12 +27,11 @@ class RowFinder {
     for (size_t i = 0; i < grid.lines.size(); ++i) {
       rules_.push_back(i > 0 ? rules_between(page, grid, grid.lines[i - 1], grid.lines[i])
                              : std::vector<Rule>());
-      for (const Entry &entry : grid.lines[i].entries) {
-        // Only a line that has a name and more is sure to start its cells.
-        if (grid.lines[i].entries.size() > 1 && grid.lines[i].entries[0].first == 0) {
-          ++entries[entry.first];
-          small_starts_[entry.first] += starts_with_small_letter(entry.phrase.text) ? 1 : 0;
-        }
+      for (const Entry &entry : std::ssize(rules_) > std::max(grid.header_lines, 1)
+                                    ? grid.lines[i].entries
+                                    : std::span<const Entry>()) {
+        ++entries[entry.first];
+        small_starts_[entry.first] += starts_with_small_letter(entry.phrase.text) ? 1 : 0;
       }
     }
     for (size_t i = 0; i < entries.size(); ++i) {
@@ -82,19 +82,20 @@ class RowFinder {
   }
 
   void compare(const Entry &entry, const Stack &stack, LineMeasures &line) const {
-    constexpr double kUsuallySmall = 0.6;  // of a column's entries, so that a small letter tells nothing
-    constexpr double kNarrowestWrap = 4;   // ems
+    constexpr double kUsuallySmall = 0.82;  // of a column's entries, so that a small letter tells nothing
+    constexpr double kNarrowestWrap = 4;    // ems
     const Phrase &lower = entry.phrase;
     const Phrase &upper = stack.last->phrase;
     const bool is_aside = lower.text.starts_with('(') && !stack.first->phrase.text.starts_with('(') &&
                           (!upper.is_number || !line.has_name);
-    const bool is_small = starts_with_small_letter(lower.text) &&
-                          (small_starts_[entry.first] < kUsuallySmall || line.entries == 1) &&
-                          (!starts_with_small_letter(stack.first->phrase.text) || line.entries == 1);
-    const bool is_continued = is_aside || is_small || ends_unfinished(upper.text);
     const double room = grid_.columns[entry.first].text.length() - upper.x.length();
     const bool is_wrapped = !lower.is_number && upper.x.length() > kNarrowestWrap * grid_.em &&
                             room < page_.words[lower.words.front()].ink.x.length() + grid_.em / 4;
+    const bool is_small = starts_with_small_letter(lower.text) &&
+                          ((small_starts_[entry.first] < kUsuallySmall &&
+                            !starts_with_small_letter(stack.first->phrase.text)) ||
+                           (line.entries == 1 && (is_wrapped || small_starts_[entry.first] < kUsuallySmall)));
+    const bool is_continued = is_aside || is_small || ends_unfinished(upper.text);
     const auto is_value = [](const Phrase &phrase) { return phrase.is_number || is_nil(phrase.text); };
     ++line.stacked;
     line.numbers += is_value(lower) && is_value(upper) && !is_continued ? 1 : 0;
@@ -193,8 +194,9 @@ class RowFinder {
       if (!line.has_rule && !line.is_in_header && !line.ends_header && !line.is_between_lines) {
         records += line.has_name && line.stacked > 1 && line.continued == 0 ? 1 : 0;
         records += !line.has_name && line.numbers > 1 ? 1 : 0;
-        spacing.least_step = std::min(spacing.least_step, line.step);
+        spacing.least_step = std::min(spacing.least_step, std::max(line.step, kLeastStep));
         body.push_back(line);
+        body.back().step = std::max(line.step, kLeastStep);
       }
     }
     spacing.has_ruled_rows =

@@ -41,7 +41,7 @@ Band band_of(const std::vector<Phrase> &phrases, const Area &area, double em) {
         first.y - last > (&line == lines.data() ? kWidestPadding : kWidestStep) * em) {
       return Band::other;
     }
-    has_row = has_row || line.size() > 1;
+    has_row = has_row || line.size() > 1 || (&line != lines.data() && first.y - last < kLeastLeading * em);
     last = first.y;
   }
   if (area.y.to - last > kWidestPadding * em) {

@@ -97,14 +97,14 @@ class TableFinder {
     if (seed.outline == Outline::none) {
       for_each_phrase(area, [&](int i) { is_tried_[i] = true; });
     }
-    std::vector<PhraseLine> lines = lines_in(phrases_, area);
+    const std::vector<PhraseLine> lines = lines_in(phrases_, area);
     if (lines.size() < (seed.outline == Outline::grid ? 1 : 2) || lines.size() > kMostLines ||
         is_taken(area) || std::any_of(lines.begin(), lines.end(), [](const PhraseLine &line) {
           return line.size() > kMostColumns;
         })) {
       return;
     }
-    Grid grid = find_columns(page_, std::move(lines), area);
+    Grid grid = find_columns(page_, lines, area);
     if (grid.columns.size() < 2 || grid.columns.size() > kMostColumns) {
       return;
     }

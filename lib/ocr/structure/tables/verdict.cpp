@@ -1,6 +1,7 @@
 #include "ocr/structure/tables/verdict.hpp"
 
 #include <array>
+#include <utility>
 
 #include "ocr/structure/wording.hpp"
 
@@ -47,8 +48,12 @@ double share_level(const Grid &grid) {
   constexpr double kLevel = 0.17;  // ems
   double level = 0;
   double all = 0;
+  std::vector<int> rows(grid.columns.size(), -1);  // of each column's last entry
   for (const GridLine &line : grid.lines) {
     for (const Entry &entry : line.entries) {
+      if (std::exchange(rows[entry.first], line.row) == line.row) {
+        continue;
+      }
       level += std::any_of(line.entries.begin(), line.entries.end(),
                            [&](const Entry &other) {
                              return &other != &entry &&
@@ -95,11 +100,14 @@ bool is_scale(const Phrases &column) {
 }
 
 bool has_headings(const Grid &grid, const std::vector<Phrases> &columns) {
-  const int rows = grid.lines[std::max(grid.header_lines - 1, 0)].row;
+  const bool starts_with_spans = grid.lines[0].entries[0].first > 0 &&
+                                 grid.lines[0].entries.size() + 1 < columns.size() && grid.rows.size() > 2;
+  const int rows = grid.header_lines > 0 ? grid.lines[grid.header_lines - 1].row
+                                         : grid.lines[0].row + (starts_with_spans ? 1 : 0);
   int headed = 0;
   bool differs = grid.header_lines > 0;
   for (const Phrases &column : columns) {
-    if (column.empty() || column[0]->y > grid.rows[rows].y.to) {
+    if (column.empty() || column[0]->y > grid.rows[std::min<size_t>(rows, grid.rows.size() - 1)].y.to) {
       continue;
     }
     const std::string letters = lower_case_letters(column[0]->text);
@@ -123,11 +131,12 @@ bool has_headings(const Grid &grid, const std::vector<Phrases> &columns) {
     differs = differs || (column[0]->is_bold && !column.back()->is_bold) ||
               (!column[0]->is_number && column.back()->is_number);
   }
-  return differs && (columns.size() == 2 ? headed == 2 : 2 * headed > std::ssize(columns));
+  return differs && (columns.size() == 2 ? headed == 2 : headed > std::ssize(columns) / 2);
 }
 
 bool is_next_number(const Phrase &upper, const Phrase &lower) {
-  return page_number(upper.text) && page_number(lower.text) == page_number(upper.text).value_or(0) + 1;
+  return page_number(upper.text) && !is_year(upper.text) &&
+         page_number(lower.text) == page_number(upper.text).value_or(0) + 1;
 }
 
 double share_of_markers(const Phrases &column) {

@@ -27,7 +27,7 @@ struct TableMeasures {
   double small_starts = 0;  // of all entries
   double prose = 0;         // of entries that are lines of running text
   double names = 0;         // of the full rows, or else of all, that have words in their first column
-  double level = 0;         // of entries that share their baseline with another
+  double level = 0;         // of cells whose first line shares its baseline with another entry
   double markers = 0;       // of the first column's entries that are bullets or count the lines
   double marked = 0;        // of all entries that are or start with a bullet or an item's number
   double ruling = 0;        // of the table's height that its upright rules run along, on average
