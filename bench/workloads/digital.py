@@ -54,6 +54,7 @@ def _compare(run: Run, case: str, pdf: Path) -> None:
             "pdftotext": lambda: execute("pdftotext", pdf, out),
             "text": lambda: execute(*ours, "-o", out),
             "hOCR": lambda: execute(*ours, "-o", out, "--format", "hocr"),
+            "Markdown": lambda: execute(*ours, "-o", out, "--format", "md"),
             "Python": lambda: gpuimg.ocr(pdf).text,
         }
     )

@@ -1,5 +1,7 @@
 #include "ocr/pdf/placed_text.hpp"
 
+#include <iterator>
+#include <tuple>
 #include <utility>
 
 #include "core/utf8.hpp"
@@ -10,124 +12,161 @@ namespace gpuimg {
 namespace {
 
 // In sizes of the font.
-constexpr float kHighestRaise = 0.7F;       // of a superscript
+constexpr float kHighestRaise = 0.7F;  // of a superscript
+constexpr float kNarrowestSpace = 0.03F;
 constexpr float kNarrowestGutter = 0.5F;    // between lines that stand side by side
 constexpr float kWidestLineSpacing = 1.5F;  // within a paragraph
-constexpr float kWidestFlowSpacing = 5;
 
-// A line as it stands on the page. pdftotext joins one that ends in a hyphen to the next, without the hyphen.
-struct Row {
+// Words whose glyphs were drawn one after the other, on one line of the page.
+struct Piece {
   size_t first = 0;  // glyph
   size_t end = 0;
   std::vector<OwnWord> words;  // in the page's units
   size_t bytes = 0;            // that it accounts for in pdftotext's line
+  // pdftotext joins a line that ends in a hyphen to the next, without the hyphen.
+  bool ends_line = false;
 };
+
+bool share_baseline(const PdfGlyph &a, const PdfGlyph &b) {
+  return std::abs(a.baseline - b.baseline) < kHighestRaise * std::max(a.size, b.size);
+}
+
+bool is_near(const PdfGlyph &a, const PdfGlyph &b) {
+  constexpr float kWidestFlowSpacing = 5;
+  return std::abs(a.baseline - b.baseline) < kWidestFlowSpacing * std::max(a.size, b.size);
+}
 
 class Placer {
  public:
   explicit Placer(std::span<const PdfGlyph> glyphs) : glyphs_(glyphs), is_used_(glyphs.size()) {}
 
-  // The row at the start of `text`, which is not empty. `above` is a glyph of the flow's last row.
-  std::optional<Row> take_row(std::string_view text, const PdfGlyph *above) {
-    std::optional<Row> row = follows(next_, above) ? match(text, next_) : std::nullopt;
-    row = row ? std::move(row) : search(text, above);
-    if (row) {
-      is_used_[row->first] = true;
-      next_ = row->end;
+  // The page's line at the start of `text`, with `first` and `end` of its first piece. `above` is a glyph of
+  // the flow's last line, if it has one.
+  std::optional<Piece> take_line(std::string_view text, const PdfGlyph *above) {
+    Piece line = follows(next_, above) ? match(text, next_) : Piece();
+    if (!line.ends_line || !stands_apart(line)) {
+      line = search(text, above, false);
     }
-    return row;
+    for (bool is_found = use(line); !line.ends_line;) {
+      if (!is_found) {
+        return std::nullopt;
+      }
+      Piece more = search(text.substr(line.bytes), &glyphs_[next_ - 1], true);
+      is_found = use(more);
+      std::move(more.words.begin(), more.words.end(), std::back_inserter(line.words));
+      line.bytes += more.bytes;
+      line.ends_line = more.ends_line;
+    }
+    return line;
   }
 
+  [[nodiscard]] bool has_used_all() const { return std::count(is_used_.begin(), is_used_.end(), false) == 0; }
+
  private:
-  // Whether the glyph after this one is on the same line of the page.
-  [[nodiscard]] bool stays_level(size_t index) const {
+  // False if it is empty.
+  bool use(const Piece &piece) {
+    std::fill_n(is_used_.begin() + static_cast<ptrdiff_t>(piece.first), piece.end - piece.first, true);
+    next_ = piece.end;
+    return piece.end > piece.first;
+  }
+
+  // To the glyph after this one, in sizes of the font; infinite if that is on another line.
+  [[nodiscard]] float gap_after(size_t index) const {
     if (index + 1 == glyphs_.size()) {
-      return false;
+      return HUGE_VALF;
     }
     const PdfGlyph &glyph = glyphs_[index];
     const PdfGlyph &next = glyphs_[index + 1];
-    const float size = std::max(glyph.size, next.size);
-    return std::abs(next.baseline - glyph.baseline) < kHighestRaise * size && next.left > glyph.left - size;
+    return share_baseline(glyph, next) && next.left > glyph.left - glyph.size
+               ? (next.left - glyph.right) / glyph.size
+               : HUGE_VALF;
   }
 
-  [[nodiscard]] bool may_end_row(size_t index) const {
-    return !stays_level(index) ||
-           glyphs_[index + 1].left - glyphs_[index].right > kNarrowestGutter * glyphs_[index].size;
+  [[nodiscard]] bool stands_apart(const Piece &piece) const {
+    return (piece.first == 0 || gap_after(piece.first - 1) > kNarrowestGutter) &&
+           gap_after(piece.end - 1) > kNarrowestGutter;
   }
 
   [[nodiscard]] bool follows(size_t index, const PdfGlyph *above) const {
-    if (index >= glyphs_.size() || is_used_[index]) {
+    if (index >= glyphs_.size() || above == nullptr) {
       return false;
     }
-    const PdfGlyph &glyph = glyphs_[index];
-    return above == nullptr || (above->baseline - glyph.baseline > glyph.size / 2 &&
-                                above->baseline - glyph.baseline < kWidestLineSpacing * 2 * glyph.size);
+    const float drop = (above->baseline - glyphs_[index].baseline) / above->size;
+    return drop > kHighestRaise && drop < 2 * kWidestLineSpacing;
   }
 
-  // The nearest to the row above; or the highest, for a flow's first.
-  std::optional<Row> search(std::string_view text, const PdfGlyph *above) {
-    const auto distance = [&](const PdfGlyph &glyph) {
-      return above != nullptr
-                 ? std::abs(glyph.baseline - above->baseline) + std::abs(glyph.left - above->left)
-                 : -glyph.baseline;
+  // The longest piece. Of equal ones, the nearest to `last`; or the highest, for a flow's first. Empty if
+  // there is none.
+  Piece search(std::string_view text, const PdfGlyph *last, bool is_beside) {
+    const auto rank = [&](const Piece &piece) {
+      const PdfGlyph &glyph = glyphs_[piece.first];
+      const float distance =
+          last != nullptr ? std::abs(glyph.baseline - last->baseline) + std::abs(glyph.left - last->left)
+                          : -glyph.baseline;
+      return std::tuple(piece.bytes, stands_apart(piece), -distance);
     };
-    std::optional<Row> best;
-    for (size_t index = 0; index < glyphs_.size() && --steps_left_ > 0; ++index) {
-      const PdfGlyph &glyph = glyphs_[index];
-      const bool is_near = above == nullptr || std::abs(glyph.baseline - above->baseline) <
-                                                   kWidestFlowSpacing * std::max(glyph.size, above->size);
-      if (!is_near || is_used_[index] || (index > 0 && !may_end_row(index - 1)) ||
-          (best && distance(glyph) >= distance(glyphs_[best->first]))) {
-        continue;
-      }
-      if (std::optional<Row> row = match(text, index)) {
-        best = std::move(row);
+    for (size_t index = starts_.empty() ? 0 : glyphs_.size(); index < glyphs_.size(); ++index) {
+      if (index == 0 || gap_after(index - 1) > kNarrowestSpace) {
+        starts_.push_back(index);
       }
     }
-    return steps_left_ > 0 ? std::move(best) : std::nullopt;
-  }
-
-  std::optional<Row> match(std::string_view text, size_t first) {
-    constexpr size_t kUsualWords = 16;
-    Row row{.first = first, .end = first};
-    OwnWord word;
-    for (; row.bytes < text.size(); --steps_left_) {
-      const FirstCharacter next(text.substr(row.bytes));
-      if (next.code == ' ') {
-        if (!word.text.empty()) {
-          row.words.reserve(kUsualWords);
-          row.words.push_back(std::exchange(word, {}));
-        }
-        ++row.bytes;
+    Piece best;
+    for (const size_t index : starts_) {
+      if (--steps_left_ < 0) {
+        return {};
+      }
+      const PdfGlyph &glyph = glyphs_[index];
+      if (last != nullptr &&
+          !(is_beside ? share_baseline(glyph, *last) && glyph.left >= last->left : is_near(glyph, *last))) {
         continue;
       }
-      if (row.end > first && !stays_level(row.end - 1)) {
-        return std::nullopt;
+      Piece piece = match(text, index);
+      if (!piece.words.empty() && (best.words.empty() || rank(piece) > rank(best))) {
+        best = std::move(piece);
       }
-      const PdfGlyph &glyph = glyphs_[row.end++];
-      word.area = around(word.area, glyph.box());
-      const bool is_last = row.bytes + next.bytes == text.size();
-      if (glyph.character == '-' && (next.code != '-' || (!is_last && !stays_level(row.end - 1)))) {
-        word.text += '-';
+    }
+    return best;
+  }
+
+  // As many whole words as the glyphs from `first` on spell.
+  Piece match(std::string_view text, size_t first) {
+    constexpr size_t kUsualWords = 16;
+    Piece piece{.first = first, .end = first};
+    size_t read = std::min(text.find_first_not_of(' '), text.size());
+    OwnWord word;
+    for (size_t index = first; read < text.size() && index < glyphs_.size() && !is_used_[index];
+         ++index, --steps_left_) {
+      const PdfGlyph &glyph = glyphs_[index];
+      const FirstCharacter next(text.substr(read));
+      const float gap = gap_after(index);
+      const bool is_dropped = glyph.character == '-' && gap > kNarrowestGutter &&
+                              (next.code != '-' || (gap == HUGE_VALF && read + 1 < text.size()));
+      if (!is_dropped && !glyph.may_be(next.code)) {
         break;
       }
-      if (!glyph.may_be(next.code)) {
-        return std::nullopt;
+      word.text += is_dropped ? "-" : text.substr(read, next.bytes);
+      word.area = around(word.area, glyph.box());
+      read += is_dropped ? 0 : next.bytes;
+      if (is_dropped || read == text.size() || text[read] == ' ') {
+        read = std::min(text.find_first_not_of(' ', read), text.size());
+        piece.words.reserve(kUsualWords);
+        piece.words.push_back(std::exchange(word, {}));
+        piece.end = index + 1;
+        piece.bytes = read;
+        piece.ends_line = is_dropped || read == text.size();
       }
-      word.text += text.substr(row.bytes, next.bytes);
-      row.bytes += next.bytes;
+      if (piece.ends_line || gap == HUGE_VALF) {
+        break;
+      }
     }
-    if (word.text.empty() || !may_end_row(row.end - 1)) {
-      return std::nullopt;
-    }
-    row.words.push_back(std::move(word));
-    return row;
+    return piece;
   }
 
   std::span<const PdfGlyph> glyphs_;
-  std::vector<bool> is_used_;  // as a row's first
+  std::vector<bool> is_used_;
+  std::vector<size_t> starts_;  // of words, once a search has needed them
   size_t next_ = 0;
-  int64_t steps_left_ = 200 * std::ssize(glyphs_);  // so that searching ends in good time
+  int64_t steps_left_ = 500 * std::ssize(glyphs_);  // so that searching ends in good time
 };
 
 bool starts_paragraph(const PdfGlyph &glyph, const PdfGlyph &above) {
@@ -157,7 +196,7 @@ std::optional<TextElement> place_text(std::string_view text, std::span<const Pdf
       text.remove_prefix(1);
       continue;
     }
-    std::optional<Row> row = placer.take_row(text.substr(0, text.find('\n')), above);
+    std::optional<Piece> row = placer.take_line(text.substr(0, text.find('\n')), above);
     if (!row) {
       return std::nullopt;
     }
@@ -179,7 +218,7 @@ std::optional<TextElement> place_text(std::string_view text, std::span<const Pdf
     block.children.back().children.push_back(own_line(std::move(row->words), 0));
     above = &leader;
   }
-  return page;
+  return placer.has_used_all() ? std::optional(std::move(page)) : std::nullopt;
 }
 
 }  // namespace gpuimg

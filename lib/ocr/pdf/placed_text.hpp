@@ -8,7 +8,7 @@
 namespace gpuimg {
 
 // `text` is from parse_plain_text(), and `to_pixels` from the page's units. Gives what parse_own_text()
-// would, or nothing unless every line is found among the glyphs.
+// would, or nothing unless the text and the glyphs match wholly.
 std::optional<TextElement> place_text(std::string_view text, std::span<const PdfGlyph> glyphs,
                                       const Affine &to_pixels);
 

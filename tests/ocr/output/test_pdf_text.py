@@ -148,9 +148,12 @@ def test_glyphs_are_found_through_to_unicode_and_else_pdftotext_gives_the_boxes(
     ):
         page = add_typed_page(pdf, lines(10, 80, "The arst and the bast word"))
         page.Resources.Font.F.ToUnicode = pdf.make_stream(b"begincmap " + cmap + b" endcmap")
-    add_typed_page(pdf, lines(57, 80, "and then its start") + lines(10, 80, "The line's end,"))
+    add_typed_page(
+        pdf, lines(86, 80, "was drawn before its start") + lines(10, 80, "The very end of this line")
+    )
+    add_typed_page(pdf, lines(10, 80, "A line in bold, drawn twice") * 2)
     source = save(pdf, tmp_path / "in.pdf")
-    for pages, programs in (("1-3", 1), ("1-", 3)):
+    for pages, programs in (("1-4", 1), ("1-", 3)):
         path = counting_programs(tmp_path)
         ocr(source, "-o", tmp_path / "out", "--format", "tsv", "--pages", pages, PATH=path)
         assert (tmp_path / "calls").read_text().split() == ["pdftotext"] * programs

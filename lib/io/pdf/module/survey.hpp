@@ -95,8 +95,7 @@ struct Survey {
   double units_per_point = 1;
 
   std::vector<TextRun> runs;
-  int64_t string_count = 0;
-  int64_t code_count = 0;                       // in those strings
+  int64_t code_count = 0;                       // in the runs
   std::optional<std::vector<PdfGlyph>> glyphs;  // only on request, and no more than kMostGlyphs
   std::vector<Paint> paints;
   std::vector<PdfRectangle> pictures;

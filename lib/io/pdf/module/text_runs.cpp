@@ -115,7 +115,6 @@ bool TextRuns::advance_over(std::string_view codes, const GraphicsState &state, 
   const Font &font = *state.font;
   const double scale = state.font_size * state.stretch;
   bool are_spelled = true;
-  ++survey_.string_count;
   survey_.code_count += std::ssize(codes) / font.code_bytes;
   const auto byte = [&](size_t at) { return size_t{static_cast<uint8_t>(codes[at])}; };
   for (size_t at = 0; at + font.code_bytes <= codes.size(); at += font.code_bytes) {

@@ -157,9 +157,11 @@ bool has_run(const Survey &survey, Role role, std::span<const PdfRectangle> with
                      [&](const TextRun &run) { return run.role == role && meets_any(run.core, within); });
 }
 
+// Short runs are the cells of a table or the parts of a formula, whose order pdftotext changes most.
 bool has_simple_text(const Survey &survey) {
-  constexpr int64_t kShortestStrings = 8;  // codes, on average
-  return survey.code_count >= kShortestStrings * survey.string_count && survey.code_count < kMostGlyphs / 3 &&
+  constexpr int64_t kShortestRuns = 20;  // codes, on average
+  return survey.code_count >= kShortestRuns * std::ssize(survey.runs) &&
+         survey.code_count < kMostGlyphs / 3 &&
          std::all_of(survey.runs.begin(), survey.runs.end(), [](const TextRun &run) {
            return run.role == Role::invisible || (run.role == Role::own && run.is_simple);
          });
