@@ -135,10 +135,10 @@ void a_version_1_profile_opens_whole(void ** /*state*/) {
 // The memory limit makes batches of one frame, and a frame takes three launches.
 void the_cpu_takes_over_a_stack_in_place_where_the_gpu_failed(void ** /*state*/) {
   Machine machine;
-  machine.memory_limit = 12000;
+  machine.memory_limit = 150000;  // for one frame at a time
   machine.claim("cpu", "canny", kSlow);
   machine.claim("opencl:0", "canny", 1);
-  Job job({24, 16, 5});
+  Job job({240, 160, 5});
   job.out = job.in;
   setenv("GPUIMG_MOCK_FAULT", "launch:7", 1);
   expect_canny_on("opencl:0,cpu", machine.context(), job);

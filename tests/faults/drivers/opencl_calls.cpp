@@ -1,6 +1,8 @@
 #define CL_TARGET_OPENCL_VERSION 110
 #include <CL/cl.h>
 
+#include <atomic>
+
 #include "faults/drivers/injection.hpp"
 
 const char *const drivers::kBackend = "opencl";
@@ -10,6 +12,8 @@ namespace {
 cl_int verdict(const char *function, cl_int /*type*/) {
   return drivers::injector().verdict(function, CL_OUT_OF_HOST_MEMORY, CL_INVALID_OPERATION);
 }
+
+std::atomic<bool> has_new_event = false;
 
 // For the functions that return a handle or a pointer, and their error code through the last argument.
 template <class Function, class... Arguments>
@@ -32,6 +36,7 @@ auto create(const char *name, int handles_made, Function function, Arguments... 
 // The last argument may ask for an event.
 #define ENQUEUES(f)                                                                                    \
   DEFINE(f, 9) {                                                                                       \
+    has_new_event = true;                                                                              \
     const cl_int code = verdict(#f, CL_SUCCESS);                                                       \
     return code != CL_SUCCESS ? code : drivers::injector().count(a8 != nullptr, REAL(f)(ARGUMENTS_9)); \
   }
@@ -46,7 +51,6 @@ CALLS(clGetMemObjectInfo, 5)
 CALLS(clGetProgramInfo, 5)
 CALLS(clGetProgramBuildInfo, 6)
 CALLS(clGetKernelWorkGroupInfo, 6)
-CALLS(clGetEventInfo, 5)
 CALLS(clBuildProgram, 6)
 CALLS(clEnqueueUnmapMemObject, 6)
 CALLS(clFlush, 1)
@@ -71,6 +75,12 @@ RELEASES(clReleaseEvent)
 
 DEFINE(clEnqueueMapBuffer, 10) {
   return create("clEnqueueMapBuffer", a8 != nullptr ? 1 : 0, REAL(clEnqueueMapBuffer), ARGUMENTS_10);
+}
+
+// Of the events that are asked about in a row, the first stands for them all.
+DEFINE(clGetEventInfo, 5) {
+  const cl_int code = has_new_event.exchange(false) ? verdict("clGetEventInfo", CL_SUCCESS) : CL_SUCCESS;
+  return code != CL_SUCCESS ? code : REAL(clGetEventInfo)(ARGUMENTS_5);
 }
 
 // A kernel's first argument stands for them all.
