@@ -3,6 +3,7 @@ add_library(gpuimg_ocr STATIC
   engines.cpp
   fast_page.cpp
   fast_settings.cpp
+  leading_numbers.cpp
   line_account.cpp
   line_batches.cpp
   line_order.cpp

@@ -5,6 +5,7 @@
 
 #include "ocr/layout/boxes.hpp"
 #include "ocr/layout/scan.hpp"
+#include "ocr/leading_numbers.hpp"
 #include "ocr/line_order.hpp"
 #include "ocr/line_reading.hpp"
 #include "ocr/page_image.hpp"
@@ -210,7 +211,7 @@ class FastPage : public PageWork {
   void take_page() {
     best_ = std::move(attempt_);
     best_->legibility = legibility_of(best_->lines);
-    next_ = &FastPage::try_leftovers;
+    next_ = best_->writing.is_right_to_left ? &FastPage::try_leading_numbers : &FastPage::try_leftovers;
   }
 
   [[nodiscard]] bool should_try_another_turn() const {
@@ -223,17 +224,23 @@ class FastPage : public PageWork {
            turns_tried_ < (has_level_lines ? 1 : kOtherTurns.size());
   }
 
+  void try_leading_numbers() {
+    numbers_.emplace(best_->scan(), best_->lines);
+    want_patches(numbers_->patches());
+    next_ = &FastPage::take_leading_numbers;
+  }
+
+  void take_leading_numbers() {
+    numbers_->merge(std::move(retried_), best_->lines);
+    numbers_.reset();
+    next_ = is_line_mode(settings_.page_mode) ? &FastPage::finish_line : &FastPage::try_leftovers;
+  }
+
   void try_leftovers() {
     const MemoryBudget::Share share(tools_.budget, working_bytes());
     drop_noise(best_->lines, best_->analysis.sheet);
     second_.emplace(best_->analysis, best_->lines);
-    const layout::Patches &patches = second_->patches();
-    for (const TextLine &line : patches.lines) {
-      retried_.push_back({line});
-    }
-    want_retried_lines(false);
-    pixels = pixels_of(patches.page);
-    held_bytes = layout::bytes_of(scan_) + bytes_of(best_) + layout::bytes_of(patches.page);
+    want_patches(second_->patches());
     next_ = &FastPage::take_leftovers;
   }
 
@@ -248,8 +255,8 @@ class FastPage : public PageWork {
     drop_chance_letters(best_->lines, best_->blobs());
     if (is_sparse_mode(settings_.page_mode)) {
       make_each_a_block(best_->lines);
-    } else if (!best_->writing.is_right_to_left) {
-      rejoin_table_rows(best_->lines);
+    } else {
+      rejoin_table_rows(best_->lines, best_->writing.is_right_to_left);
     }
     compose();
     if (tools_.needs_artwork) {
@@ -279,6 +286,12 @@ class FastPage : public PageWork {
         line = std::move(inverted[-1]);
       }
     }
+    next_ = best_->writing.is_right_to_left && settings_.page_mode != kRawLineMode
+                ? &FastPage::try_leading_numbers
+                : &FastPage::finish_line;
+  }
+
+  void finish_line() {
     mend(best_->lines);
     compose();
   }
@@ -319,6 +332,16 @@ class FastPage : public PageWork {
     readings_.emplace(std::move(lines), attempt_->languages, Plan::likeliest_first, false, wanted);
   }
 
+  void want_patches(const layout::Patches &patches) {
+    retried_.clear();
+    for (const TextLine &line : patches.lines) {
+      retried_.push_back({line});
+    }
+    want_retried_lines(false);
+    pixels = pixels_of(patches.page);
+    held_bytes = layout::bytes_of(scan_) + bytes_of(best_) + layout::bytes_of(patches.page);
+  }
+
   void want_retried_lines(bool inverted) {
     std::vector<ReadLine *> lines(retried_.size());
     std::iota(lines.begin(), lines.end(), retried_.data());
@@ -333,9 +356,10 @@ class FastPage : public PageWork {
   std::unique_ptr<Attempt> best_;
   int first_turns_ = 0;
   size_t turns_tried_ = 0;  // of kOtherTurns
+  std::optional<LeadingNumbers> numbers_;
   std::optional<SecondAttempt> second_;
-  std::vector<ReadLine> retried_;  // one for each of its patches, or for each line that is tried inverted
-  std::optional<LineReadings> readings_;           // of the wanted lines
+  std::vector<ReadLine> retried_;         // one for each patch, or for each line that is tried inverted
+  std::optional<LineReadings> readings_;  // of the wanted lines
   void (FastPage::*next_)() = &FastPage::analyse;  // what to do once they are read
 };
 

@@ -2,6 +2,7 @@
 
 #include <list>
 #include <optional>
+#include <span>
 #include <utility>
 
 #include "ocr/layout/boxes.hpp"
@@ -37,6 +38,12 @@ void continue_line(TextLine &line) {
   line.continues_line = true;
   line.starts_block = false;
   line.starts_paragraph = false;
+}
+
+void swap_starts(TextLine &a, TextLine &b) {
+  std::swap(a.continues_line, b.continues_line);
+  std::swap(a.starts_block, b.starts_block);
+  std::swap(a.starts_paragraph, b.starts_paragraph);
 }
 
 bool is_upright(const ReadLine &line) {
@@ -96,9 +103,7 @@ void insert_beside(Entry entry, Place neighbour, Entries &entries) {
   const bool comes_first =
       entry.box.centre_x() < x_of_step(host.strip, host.reading.words.front().first_step());
   if (comes_first) {
-    std::swap(added.continues_line, other.continues_line);
-    std::swap(added.starts_block, other.starts_block);
-    std::swap(added.starts_paragraph, other.starts_paragraph);
+    swap_starts(added, other);
   }
   entries.insert(comes_first ? neighbour : std::next(neighbour), std::move(entry));
 }
@@ -190,7 +195,7 @@ std::vector<Pieces> group_pieces(const std::vector<ReadLine> &lines) {
 // The nearest line to the left at the level of some amounts, or -1.
 int label_of(const Rect &amounts, const std::vector<Pieces> &groups, const layout::RectGrid &grid) {
   int label = -1;
-  grid.for_each({0, amounts.top, amounts.left, amounts.bottom}, [&](int i) {
+  grid.for_each({-static_cast<int>(kMaxScanSide), amounts.top, amounts.left, amounts.bottom}, [&](int i) {
     const Rect &box = groups[i].box;
     if (groups[i].has_words && box.right <= amounts.left && 2 * box.y_overlap(amounts) >= amounts.height() &&
         (label < 0 || box.right > groups[label].box.right)) {
@@ -202,8 +207,11 @@ int label_of(const Rect &amounts, const std::vector<Pieces> &groups, const layou
 
 }  // namespace
 
-void rejoin_table_rows(std::vector<ReadLine> &lines) {
+void rejoin_table_rows(std::vector<ReadLine> &lines, bool is_right_to_left) {
   std::vector<Pieces> groups = group_pieces(lines);
+  for (Pieces &group : is_right_to_left ? groups : std::span<Pieces>()) {
+    group.box = {-group.box.right, group.box.top, -group.box.left, group.box.bottom};
+  }
   const layout::RectGrid grid(groups, [](const Pieces &group) { return group.box; });
   for (int i = 0; i < std::ssize(groups); ++i) {
     if (const int label = groups[i].is_amounts ? label_of(groups[i].box, groups, grid) : -1; label >= 0) {
@@ -214,12 +222,19 @@ void rejoin_table_rows(std::vector<ReadLine> &lines) {
   std::vector<ReadLine> sorted;
   sorted.reserve(lines.size());
   for (int start = 0; start < std::ssize(groups); ++start) {
+    const int64_t row = std::ssize(sorted);
     for (int i = groups[start].is_moved ? -1 : start; i >= 0; i = groups[i].joined) {
       if (groups[i].is_moved) {
         continue_line(lines[groups[i].first].place);
       }
       std::move(lines.begin() + static_cast<int64_t>(groups[i].first),
                 lines.begin() + static_cast<int64_t>(groups[i].end), std::back_inserter(sorted));
+      // A line's pieces stand from left to right.
+      if (is_right_to_left && groups[i].is_moved) {
+        const auto added = sorted.end() - static_cast<int64_t>(groups[i].end - groups[i].first);
+        swap_starts(sorted[row].place, added->place);
+        std::rotate(sorted.begin() + row, added, sorted.end());
+      }
     }
   }
   lines = std::move(sorted);

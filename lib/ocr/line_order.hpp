@@ -8,7 +8,7 @@ namespace gpuimg {
 // line above them. Turned lines come last. Both lists are in reading order.
 void insert_in_order(std::vector<ReadLine> found, std::vector<ReadLine> &lines);
 
-// Where a column of amounts was read by itself, moves each behind the label to its left.
-void rejoin_table_rows(std::vector<ReadLine> &lines);
+// Where a column of amounts was read by itself, moves each behind the label to its left, or right.
+void rejoin_table_rows(std::vector<ReadLine> &lines, bool is_right_to_left);
 
 }  // namespace gpuimg

@@ -34,10 +34,6 @@ bool is_number(std::string_view text) {
   return std::all_of(text.begin(), text.end(), is_digit);
 }
 
-bool is_digit_of_any_script(std::string_view text) {
-  return utf8proc_category(static_cast<utf8proc_int32_t>(FirstCharacter(text).code)) == UTF8PROC_CATEGORY_ND;
-}
-
 // On its own merits.
 bool is_convincing(const LineReading &reading, const Leftover &leftover) {
   if (reading.words.empty()) {
@@ -61,7 +57,8 @@ bool is_convincing(const LineReading &reading, const Leftover &leftover) {
            digits <= tall && length_of(first) >= tall;
   }
   if (leftover.line.marks.size() == 1) {
-    return length_of(reading) == 1 && (is_digit_of_any_script(first) || first == "{" || first == "}") &&
+    return length_of(reading) == 1 &&
+           (is_digit_of_any_script(FirstCharacter(first).code) || first == "{" || first == "}") &&
            confidence >= kSureLoneMark;
   }
   if (2 * std::count_if(reading.words.begin(), reading.words.end(), is_real) >

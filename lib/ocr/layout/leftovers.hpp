@@ -17,6 +17,7 @@ enum class Lens : uint8_t {
   widened,   // a doubtful line of very narrow letters, as on receipts, at twice its width
   closer,    // a doubtful word, by itself and larger
   respaced,  // a doubtful number, with the same white between all its marks
+  dashed,    // a line with a dash drawn after its right end
 };
 
 // What may be a line. It runs from left to right in a frame of its own.
@@ -25,7 +26,7 @@ struct Leftover {
   TextLine line;
   Affine to_sheet;
   std::shared_ptr<const Scan> redrawn;  // what to cut it from, if not the sheet
-  size_t original = 0;                  // of a widened line, its place in the analysis
+  size_t original = 0;                  // of a widened or dashed line, its place in the analysis
 };
 
 struct Stretch {

@@ -5,6 +5,7 @@
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/boxes.hpp"
 #include "ocr/layout/ink/zones.hpp"
+#include "ocr/layout/line_shapes.hpp"
 #include "ocr/layout/scan.hpp"
 
 namespace gpuimg::layout {
@@ -15,6 +16,13 @@ constexpr int kShelfWidth = 1024;
 constexpr int kBlur = 2;  // from a mark to clean paper
 
 constexpr double kEvenGap = 0.3;  // between respaced marks, in x-heights
+
+// Of the dash after a line, in heights of its strip.
+constexpr double kRoomForDash = 0.7;
+constexpr double kDashStart = 0.3;
+constexpr double kDashEnd = 0.55;
+constexpr double kDashRise = 0.2;
+constexpr double kDashThickness = 0.055;
 
 // Shares of the pixels around the marks that are darker.
 constexpr double kInkQuantile = 0.05;
@@ -64,6 +72,9 @@ std::vector<Move> moves_of(const Leftover &leftover) {
 
 TextLine line_as_drawn(const Leftover &leftover) {
   TextLine line = leftover.line;
+  if (leftover.lens == Lens::dashed) {
+    set_ends(line, line.left, line.left + line.width + std::lround(kRoomForDash * (line.above + line.below)));
+  }
   line.width += leftover.lens == Lens::widened ? line.width : moves_of(leftover).back().shift;
   return line;
 }
@@ -131,6 +142,23 @@ void widen(int64_t left, const View &patch) {
   }
 }
 
+void draw_dash(const Leftover &leftover, const View &patch) {
+  const TextLine &line = leftover.line;
+  const Rect area = area_of(line_as_drawn(leftover));
+  const auto part = [&](double share) {
+    return static_cast<int>(std::lround(share * (line.above + line.below)));
+  };
+  const auto end = static_cast<int>(line.left + line.width);
+  const int bottom = static_cast<int>(line.baseline.back()) - part(kDashRise);
+  const Rect dash =
+      Rect{end + part(kDashStart), bottom - std::max(part(kDashThickness), 1), end + part(kDashEnd), bottom}
+          .within(area)
+          .moved(-area.left, -area.top);
+  for (int y = dash.top; y < dash.bottom && dash.width() > 0; ++y) {
+    std::fill_n(patch.at<uint8_t>(dash.left, y), dash.width(), 0);
+  }
+}
+
 void draw_patch(const Scan &sheet, const Leftover &leftover, const View &patch) {
   const Scan &source = leftover.redrawn ? *leftover.redrawn : sheet;
   const Rect all = bounds_of(shape_of(source));
@@ -150,6 +178,8 @@ void draw_patch(const Scan &sheet, const Leftover &leftover, const View &patch) 
     clear_beyond_marks(leftover, patch);
   } else if (leftover.lens == Lens::widened) {
     widen(leftover.line.left - area_of(leftover.line).left, patch);
+  } else if (leftover.lens == Lens::dashed) {
+    draw_dash(leftover, patch);
   }
 }
 

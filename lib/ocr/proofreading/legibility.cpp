@@ -22,6 +22,10 @@ int64_t count_characters(std::string_view text, const Test &test) {
 
 }  // namespace
 
+bool is_digit_of_any_script(char32_t character) {
+  return utf8proc_category(static_cast<utf8proc_int32_t>(character)) == UTF8PROC_CATEGORY_ND;
+}
+
 bool is_letter_or_digit(char32_t character) {
   if (character >= U'a' && character <= U'z') {
     return true;

@@ -27,6 +27,7 @@ inline bool is_digit(char byte) {
   return byte >= '0' && byte <= '9';
 }
 
+bool is_digit_of_any_script(char32_t character);
 // A vowel sign or an accent counts as a letter.
 bool is_letter_or_digit(char32_t character);
 int64_t length_of(std::string_view text);

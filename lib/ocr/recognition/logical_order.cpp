@@ -24,6 +24,13 @@ void find_levels(std::vector<Glyph> &glyphs, bool is_right_to_left) {
     // A number's parts stay together however it was typed, so no Arabic letter may make its digits Arabic.
     return type == FRIBIDI_TYPE_AL ? FriBidiCharType{FRIBIDI_TYPE_RTL} : type;
   });
+  // A sign at the left of a number, with a space before it, is part of it.
+  for (size_t i = 0; i + 1 < glyphs.size(); ++i) {
+    if (types[i] == FRIBIDI_TYPE_ES && types[i + 1] == FRIBIDI_TYPE_EN &&
+        (i == 0 || glyphs[i - 1].code == U' ')) {
+      types[i] = FRIBIDI_TYPE_EN;
+    }
+  }
   std::vector<FriBidiLevel> levels(glyphs.size());
   FriBidiParType direction = is_right_to_left ? FRIBIDI_PAR_RTL : FRIBIDI_PAR_LTR;
   if (fribidi_get_par_embedding_levels_ex(types.data(), nullptr, static_cast<FriBidiStrIndex>(types.size()),

@@ -80,6 +80,23 @@ def test_each_word_names_its_language(tmp_path, engine):
     assert {word for word, language in languages.items() if language == "rus"} == {"библиотека", "книга"}
 
 
+@pytest.mark.parametrize("language", ["ara", "heb"])
+def test_number_at_the_start_of_a_right_to_left_line_keeps_its_digits(tmp_path, language):
+    lines = [f"1948 {LINES[language][0]}", LINES[language][1], "12.50", f"375 {LINES[language][3]}"]
+    text = read(tmp_path, draw(language, lines), language)
+    assert re.findall(r"[\d.]+", text) == ["1948", "12.50", "375"] and "-" not in text
+    assert read(tmp_path, draw(language, lines[:1]), language, "--psm", "7") == lines[0] + "\n"
+
+
+def test_right_to_left_table_is_read_row_by_row(tmp_path):
+    rows = [("לחם שחור", "2", "12.50"), ("חלב טרי", "10", "-7.25"), ("גבינה צהובה", "3", "1,450.00")]
+    image = Image.new("L", (1900, 450), 255)
+    for y, row in zip((130, 220, 310), rows, strict=True):
+        for x, cell, direction in zip((1800, 1000, 400), row, ("rtl", "ltr", "ltr"), strict=True):
+            ImageDraw.Draw(image).text((x, y), cell, 0, font_for("heb"), "rs", direction=direction)
+    assert lines_of(read(tmp_path, image, "heb")) == [" ".join(row) for row in rows]
+
+
 def test_only_doubtful_lines_go_to_the_other_language(tmp_path):
     image = draw("eng+deu", ["The boat left the town in the morning"] * 24)
     read(tmp_path, image, "deu+eng", "--report", tmp_path / "report.json")
