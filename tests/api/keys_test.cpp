@@ -123,6 +123,14 @@ void keys_of_ocr(void ** /*state*/) {
   expect_report(report, of_any_engine);
   expect_keys(json_of(report).at("failed_pages").at(0), numbers({"page"}) + texts({"message"}));
 
+  options.output_count = 1;
+  options.language = "osd";
+  options.page_mode = 0;
+  if (gpuimg_ocr(nullptr, &job.in, 1, &options, nullptr, report) != GPUIMG_ERROR_MODEL) {
+    expect_report(report, of_any_engine + texts({"script"}) +
+                              numbers({"orientation", "orientation_confidence", "script_confidence"}));
+  }
+
   expect_ok(gpuimg_ocr_languages(nullptr, nullptr, report), report);
   expect_report(report, texts({"languages", "tessdata_dir"}) + numbers({"total_ms"}));
 }

@@ -52,8 +52,8 @@ bool ends_in_comma(const TextLine &line, const Box &word) {
   const double size = line.x_height + line.ascent;
   return box.height() >= kSlenderComma * box.width() && box.width() <= kWidestComma * size &&
          box.height() <= kTallestComma * size && box.height() >= kLowestComma * size &&
-         std::abs(box.bottom - line.baseline_at(box.left)) <= kOffBaseline * size &&
-         mark[1].left >= box.centre_x();
+         std::abs(static_cast<double>(box.bottom) - line.baseline_at(box.left)) <= kOffBaseline * size &&
+         static_cast<double>(mark[1].left) >= box.centre_x();
 }
 
 // The stock networks have no Arabic comma, and give one of a few other marks for it.
