@@ -53,6 +53,7 @@ std::string published_name(const std::string &language) {
   std::string typed = lower_case(language);
   std::replace(typed.begin(), typed.end(), '-', '_');
   std::vector<std::string> aliases;
+  aliases.reserve(names.size());
   for (const auto &entry : names) {
     aliases.push_back(entry.first);
   }
