@@ -143,13 +143,15 @@ Image draw_preview(const Scan &page, const TextElement &text, const PageOrigin &
   size_t number = 0;
   size_t words = 0;
   for (const TextElement &block : text.children) {
-    const size_t count = word_count(block, GPUIMG_LEVEL_BLOCK);
-    const Region &region = origin.structure->regions[origin.structure->main_region(words, count)];
-    words += count;
+    const PageStructure &structure = *origin.structure;
+    bool is_in_table = true;
+    for (const size_t end = words + word_count(block, GPUIMG_LEVEL_BLOCK); words < end; ++words) {
+      is_in_table =
+          is_in_table && structure.regions[structure.places[words].region].role == GPUIMG_ROLE_TABLE;
+    }
     ++number;
     // A table may have a block for each cell, and their frames would hide it.
-    if (const LineShape &first = block.children.front().children.front().shape;
-        region.role != GPUIMG_ROLE_TABLE) {
+    if (const LineShape &first = block.children.front().children.front().shape; !is_in_table) {
       if (last != nullptr) {
         canvas.stroke(last->end_x, last->end_y, first.start_x, first.start_y, kBlue);
       }

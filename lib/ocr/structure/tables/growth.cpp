@@ -40,7 +40,9 @@ class Growth {
 
   Area run() && {
     if (!gutters_.empty() && (outline_ != Outline::grid || heights_.length() > 0)) {
-      grow(1);
+      if (!is_closed_ || outline_ != Outline::grid) {
+        grow(1);
+      }
       is_closed_ = outline_ != Outline::none;
       grow(-1);
     }

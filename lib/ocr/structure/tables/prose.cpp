@@ -76,7 +76,8 @@ std::vector<Paragraph> find_paragraphs(const LevelPage &page, const std::vector<
 // A cell's paragraph starts level with a short entry, and nothing new starts beside its other lines.
 bool is_cell(const std::vector<Phrase> &phrases, const Paragraph &lines, int Phrase::*side) {
   const int beside = phrases[lines.front()].*side;
-  if (beside < 0 || phrases[beside].is_prose) {
+  if (beside < 0 || phrases[beside].is_prose ||
+      (starts_with_small_letter(phrases[beside].text) && phrases[beside].words.size() > 1)) {
     return false;
   }
   int flowing = 0;

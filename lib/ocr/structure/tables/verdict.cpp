@@ -104,6 +104,7 @@ bool has_headings(const Grid &grid, const std::vector<Phrases> &columns) {
                                  grid.lines[0].entries.size() + 1 < columns.size() && grid.rows.size() > 2;
   const int rows = grid.header_lines > 0 ? grid.lines[grid.header_lines - 1].row
                                          : grid.lines[0].row + (starts_with_spans ? 1 : 0);
+  constexpr size_t kLongestHeading = 9;  // words
   int headed = 0;
   bool differs = grid.header_lines > 0;
   for (const Phrases &column : columns) {
@@ -125,7 +126,7 @@ bool has_headings(const Grid &grid, const std::vector<Phrases> &columns) {
                           starts_with_small_letter(column.back()->text) &&
                           column[0]->is_bold == column.back()->is_bold;
     headed += (letters.empty() && !is_year(column[0]->text)) || is_amount(*column[0]) || is_plain ||
-                      marker_of(column[0]->text) != Marker::none
+                      column[0]->words.size() > kLongestHeading || marker_of(column[0]->text) != Marker::none
                   ? 0
                   : 1;
     differs = differs || (column[0]->is_bold && !column.back()->is_bold) ||
@@ -196,6 +197,7 @@ void measure_columns(const std::vector<Phrases> &columns, double em, TableMeasur
 TableMeasures measure_table(const LevelPage &page, const Grid &grid, const Table &table, Outline outline) {
   TableMeasures found{.outline = outline,
                       .rows = table.rows,
+                      .header_rows = table.header_rows,
                       .columns = table.columns,
                       .has_ruled_rows = grid.has_ruled_rows};
   std::vector<Phrases> columns(grid.columns.size());

@@ -10,6 +10,7 @@ namespace gpuimg::structure {
 struct TableMeasures {
   Outline outline = Outline::none;
   int rows = 0;
+  int header_rows = 0;
   int full_rows = 0;  // with entries in two columns or more
   int columns = 0;
   int number_columns = 0;
@@ -68,7 +69,7 @@ constexpr bool is_prose(const TableMeasures &found) {
   return found.prose > 0.5 ||
          (has_only_text && found.flowing > 0.4 && !(found.has_headings && found.outline != Outline::none)) ||
          (found.outline == Outline::none && found.number_columns == 0 && found.small_starts > 0.6 &&
-          (found.aligned < 0.95 || found.columns == 2) && !found.has_headings);
+          (found.aligned < 0.95 || found.columns == 2 || found.long_columns > 0) && !found.has_headings);
 }
 
 constexpr TableRule table_rule(const TableMeasures &found) {
@@ -77,7 +78,7 @@ constexpr TableRule table_rule(const TableMeasures &found) {
   const bool is_grid = found.outline == Outline::grid;
   // It may be blank, but for its headings or its rows' names.
   const bool is_form = is_grid && !found.is_in_picture && found.has_ruled_rows && found.ruling > 0.7 &&
-                       (found.has_headings || (found.names > 0.8 && found.rows > 3));
+                       (found.has_headings || (found.names > 0.8 && found.rows > 3 && found.full_rows == 0));
   // Two columns of words need more rows to be told from chance than numbers under headings do.
   const int least_rows = !is_open || (found.has_headings && found.number_columns > 1) ? 2 : 3;
   if (found.columns < 2 || found.rows < 2 || (found.full_rows < least_rows && !is_form) ||
@@ -97,7 +98,8 @@ constexpr TableRule table_rule(const TableMeasures &found) {
   if (is_prose(found)) {
     return TableRule::prose;
   }
-  if (!is_form && 4 * found.full_rows < found.rows) {
+  if ((!is_form && 4 * found.full_rows < found.rows) ||
+      (found.header_rows > 3 && 2 * found.header_rows > found.rows)) {
     return TableRule::scattered;
   }
   if (is_grid && found.has_ruled_rows) {
