@@ -12,7 +12,7 @@ namespace {
 // Enough to hide the launches; more would only take memory.
 constexpr int64_t kBatchPixels = int64_t{1} << 25;
 constexpr i32 kAllFractionBits = 8;
-constexpr int64_t kRecordBytes = TILE_UNITS * 4 * sizeof(u32);  // of a tile
+constexpr int64_t kRecordBytes = sizeof(u32) * 4 * TILE_UNITS;  // of a tile
 constexpr int64_t kCellBytes = TILE_CELLS * sizeof(u32);        // likewise
 
 // Floats also serve a blurred job in integers, whose gradients they hold exactly.

@@ -159,7 +159,8 @@ bool await_flag(const std::atomic<bool> &flag) {
 }  // namespace
 
 bool Relay::suits(const void *host, int64_t bytes) const {
-  return is_allowed_ && bytes >= kLeastBytes && bytes <= kMostBytes && queue_.is_pageable(host);
+  return is_allowed_ && workers_.count() > 1 && bytes >= kLeastBytes && bytes <= kMostBytes &&
+         queue_.is_pageable(host);
 }
 
 void *Relay::reserve(Pinned &pinned, int64_t bytes) {
@@ -178,7 +179,7 @@ void *Relay::try_reserve(Pinned &pinned, int64_t bytes) {
 }
 
 void *Relay::staging_for(const Upload &upload) {
-  if (workers_.count() == 1 || !suits(upload.from, upload.bytes)) {
+  if (!suits(upload.from, upload.bytes)) {
     return nullptr;
   }
   if (std::exchange(is_sending_, true)) {
@@ -234,7 +235,7 @@ void Relay::run(const RoundTrip &trip, bool threads_may_wait) {
 }
 
 void Relay::download(const DeviceBuffer &from, void *to, int64_t bytes) {
-  void *landed = workers_.count() > 1 && suits(to, bytes) ? try_landing(bytes) : nullptr;
+  void *landed = suits(to, bytes) ? try_landing(bytes) : nullptr;
   queue_.download(from, landed != nullptr ? landed : to, bytes);
   is_sending_ = false;
   if (landed == nullptr) {
