@@ -49,7 +49,7 @@ check_deb() {
 # Every Linux has the libraries that are passed over here. cuFFT is optional.
 wheel_needs_nothing_of_the_system() {
   local outside
-  outside=$(ldd venv/lib/*/site-packages/gpuimg/native/{bin,lib}/* | awk '$2 == "=>" && $3 !~ /\/venv\// { print $1 }' |
+  outside=$(ldd venv/lib/*/site-packages/gpuimg/native/{bin/*,lib/*.so*} | awk '$2 == "=>" && $3 !~ /\/venv\// { print $1 }' |
     grep -vE '^lib(c|m|mvec|dl|rt|pthread|resolv|stdc\+\+|gcc_s|z|atomic|cufft)\.so' | sort -u) || true
   [[ -z $outside ]] || fail "the wheel needs these of the system: $outside"
 }
