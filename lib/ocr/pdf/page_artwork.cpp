@@ -94,7 +94,7 @@ std::shared_ptr<const Artwork> page_artwork(const LoadedPage &loaded, const Artw
       artwork->rules.push_back(rule);
     }
   }
-  for (const auto boxes : {&Artwork::pictures, &Artwork::bold_text}) {
+  for (const auto boxes : {&Artwork::pictures, &Artwork::bold_text, &Artwork::unread}) {
     for (const Box &box : of_picture->*boxes) {
       (*artwork.*boxes).push_back(mapped(*loaded.from_picture, box));
     }

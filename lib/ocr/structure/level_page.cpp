@@ -303,17 +303,19 @@ LevelPage level_page(const TextElement &text, const Artwork &artwork) {
   add_rules(artwork.rules, to_level, page);
   for (Word &word : page.words) {
     constexpr double kBeyondBar = 0.45;  // of three ems, of which a printed bar has a third
-    constexpr double kDoubtful = 75;
+    constexpr double kDoubtful = 80;
     // The dashes of a rule.
     const bool is_flat = word.ink.y.length() < page.em / 4 &&
                          (word.ink.x.length() > 1.5 * page.em || count_letters(word.text()) > 0) &&
                          word.source->confidence < kDoubtful;
-    const bool is_filler = word.source->confidence < kDoubtful &&
-                           (word.text() == "_" || word.text() == "=" || word.text() == "«");
+    const bool is_filler = word.source->confidence < kDoubtful && is_debris(word.text());
     word.is_stray = is_filler || is_flat ||
                     (word.text().size() == 1 && word.text()[0] == '|' &&
                      ruled_share(page.upright_rules, word.ink.x.grown(word.em / 4),
                                  Span{word.y, word.y}.grown(1.5 * word.em)) > kBeyondBar);
+  }
+  for (const Box &run : artwork.unread) {
+    page.unread.push_back(level_area(run, to_level));
   }
   for (const Box &picture : artwork.pictures) {
     page.pictures.push_back(level_area(picture, to_level));

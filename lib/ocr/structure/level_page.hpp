@@ -83,6 +83,7 @@ struct LevelPage {
   std::vector<Rule> level_rules;    // from top to bottom
   std::vector<Rule> upright_rules;  // from left to right
   std::vector<Area> pictures;
+  std::vector<Area> unread;  // runs of marks that may be words
 
   // In the input's pixels.
   [[nodiscard]] Box box_of(const Area &area) const;

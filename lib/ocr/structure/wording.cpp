@@ -217,6 +217,10 @@ bool is_currency_sign(std::string_view word) {
   return category_of(take_first(word)) == UTF8PROC_CATEGORY_SC && word.empty();
 }
 
+bool is_debris(std::string_view word) {
+  return has_only(word, U"_=«|~—") && word != "—";
+}
+
 bool is_leader(std::string_view word) {
   return (word.size() > 3 && has_only(word, U".…·")) || (word.size() > 6 && has_only(word, U"-_="));
 }

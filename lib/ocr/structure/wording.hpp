@@ -31,6 +31,8 @@ bool is_year(std::string_view word);
 // What stands for a number that is missing, such as a dash.
 bool is_nil(std::string_view word);
 bool is_currency_sign(std::string_view word);
+// What the remains of a rule, or a wide space, are read as.
+bool is_debris(std::string_view word);
 // A row of dots or dashes.
 bool is_leader(std::string_view word);
 // In Arabic or Roman numerals, perhaps between dashes or brackets.

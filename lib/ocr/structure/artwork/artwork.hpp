@@ -19,6 +19,7 @@ struct Artwork {
   std::vector<Stroke> rules;
   std::vector<Box> pictures;  // they may overlap, and some may turn out to be tables or frames
   std::vector<Box> bold_text;
+  std::vector<Box> unread;  // runs of marks that look like words, but gave none
 };
 
 }  // namespace gpuimg

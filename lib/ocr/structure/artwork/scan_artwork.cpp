@@ -7,6 +7,7 @@
 #include "ocr/layout/ink/dark_on_light.hpp"
 #include "ocr/layout/rect_grid.hpp"
 #include "ocr/structure/artwork/strip_rules.hpp"
+#include "ocr/structure/groups.hpp"
 
 namespace gpuimg::structure {
 namespace {
@@ -54,6 +55,48 @@ std::vector<Box> find_pictures(const layout::Sheet &sheet, double em) {
   return pictures;
 }
 
+// In small print, many of a table's short entries are not read. Their ink still shows its rows and columns.
+std::vector<Area> find_unread(const layout::Sheet &sheet, const LevelPage &page) {
+  constexpr double kLowestLetter = 0.4;  // ems
+  constexpr double kTallestLetter = 1.2;
+  constexpr double kWidestGap = 0.6;
+  constexpr double kNarrowestWord = 0.8;
+  const Affine to_level = inverse(page.to_input) * sheet.to_input();
+  const auto reach = static_cast<int>(kWidestGap * page.em);
+  const auto rect_of = [](const Area &area) {
+    return Rect{static_cast<int>(area.x.from), static_cast<int>(area.y.from), static_cast<int>(area.x.to) + 1,
+                static_cast<int>(area.y.to) + 1};
+  };
+  const layout::RectGrid words(page.words,
+                               [&](const Word &word) { return rect_of(word.ink).grown(reach, 0); });
+  std::vector<Rect> marks;
+  for (const Blob &blob : sheet.blobs()) {
+    const Rect mark = layout::mapped(blob.box, to_level);
+    if (!blob.is_amid_specks && mark.height() > kLowestLetter * page.em &&
+        mark.height() < kTallestLetter * page.em && blob.is_like_a_letter()) {
+      bool is_read = false;
+      words.for_each(mark, [&](int) { is_read = true; });
+      marks.insert(marks.end(), is_read ? 0 : 1, mark);
+    }
+  }
+  const layout::RectGrid grid(marks, [](const Rect &mark) { return mark; });
+  Groups groups(marks.size());
+  for (size_t i = 0; i < marks.size(); ++i) {
+    grid.for_each(marks[i].grown(reach, -marks[i].height() / 3.0), [&](int other) { groups.join(i, other); });
+  }
+  std::vector<Area> runs;
+  for (const std::vector<Rect> &group : groups.gather(marks)) {
+    Area run;
+    for (const Rect &mark : group) {
+      run.include({{1.0 * mark.left, 1.0 * mark.right}, {1.0 * mark.top, 1.0 * mark.bottom}});
+    }
+    if (run.x.length() > kNarrowestWord * page.em && run.y.length() < kTallestLetter * page.em) {
+      runs.push_back(run);
+    }
+  }
+  return runs;
+}
+
 // A line's weight is the width of its strokes over its size.
 std::vector<Box> find_bold_lines(const layout::Sheet &sheet, const LevelPage &page) {
   constexpr double kBold = 1.27;      // over the weight of the page's lighter lines
@@ -99,11 +142,15 @@ std::vector<Box> find_bold_lines(const layout::Sheet &sheet, const LevelPage &pa
 
 std::shared_ptr<const Artwork> find_artwork(const Scan &scan, const StripMeans &means,
                                             const layout::Sheet &sheet, const TextElement &text) {
-  const LevelPage page = level_page(text, {});
+  LevelPage page = level_page(text, {});
   auto artwork = std::make_shared<Artwork>();
   artwork->pictures = find_pictures(sheet, page.em);
   artwork->bold_text = find_bold_lines(sheet, page);
   if (may_have_table(page)) {
+    page.unread = find_unread(sheet, page);
+    for (const Area &run : page.unread) {
+      artwork->unread.push_back(page.box_of(run));
+    }
     const auto *bitmap = std::get_if<Bitmap>(&scan);
     artwork->rules = bitmap != nullptr ? find_rules(strip_means(*bitmap), page) : find_rules(means, page);
   }

@@ -89,11 +89,13 @@ class RuleFinder {
   [[nodiscard]] std::vector<std::vector<Span>> word_masks() const {
     const Affine &map = page_.to_input;
     std::vector<std::vector<Span>> masks(strips_.count);
+    std::vector<Area> inks = page_.unread;
     for (const Word &word : page_.words) {
-      if (word.is_stray || word.text() == "|") {  // which may be a rule
-        continue;
+      if (!word.is_stray && word.text() != "|") {  // which may be a rule
+        inks.push_back(word.ink);
       }
-      const Area &ink = word.ink;
+    }
+    for (const Area &ink : inks) {
       double x = map.x(ink.x.middle(), ink.y.middle());
       double y = map.y(ink.x.middle(), ink.y.middle());
       if (is_transposed_) {

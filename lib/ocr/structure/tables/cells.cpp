@@ -184,8 +184,8 @@ class CellMaker {
     Cell cell{{}, row, piece.first, piece.row_span, piece.last - piece.first + 1};
     for (const Phrase *phrase : piece.phrases) {
       const auto added = cell.words.insert(cell.words.end(), phrase->words.begin(), phrase->words.end());
-      const int line = page_.words[*added].line;
-      if (std::all_of(added, cell.words.end(), [&](int word) { return page_.words[word].line == line; })) {
+      if (std::all_of(added, cell.words.end(),
+                      [&](int word) { return page_.words[word].line == page_.words[*added].line; })) {
         std::sort(added, cell.words.end());  // which is their reading order, also from right to left
       }
     }

@@ -225,9 +225,11 @@ void add_entry(const LevelPage &page, Entry entry, std::vector<Entry> &entries) 
     entries.push_back(std::move(entry));
     return;
   }
-  std::vector<int> words = std::move(entries.back().phrase.words);
+  std::vector<int> words = entries.back().phrase.words;
   words.insert(words.end(), entry.phrase.words.begin(), entry.phrase.words.end());
-  entries.back().phrase = phrase_of(page, std::move(words));
+  if (!words.empty()) {
+    entries.back().phrase = phrase_of(page, std::move(words));
+  }
 }
 
 }  // namespace

@@ -169,8 +169,11 @@ class Growth {
     }
     const bool is_title = std::abs(phrase.x.middle() - area_.x.middle()) < em_ && crossings(phrase) > 0;
     const bool is_above_rule = ruled_share(page_.level_rules, {phrase.y, phrase.y + step}, area_.x) > 0.9;
-    return is_past_names && !is_title && !is_above_rule && step < kSpannerStep * em_ &&
-           !ends_sentence(phrase.text);
+    // Above a rule there may also be a note on the units, which stands at the right.
+    const bool is_note =
+        is_above_rule && (phrase.x.to > area_.x.to - kLeading * em_ || phrase.text.starts_with('(') ||
+                          std::abs(phrase.x.middle() - area_.x.middle()) < em_ || outline_ == Outline::grid);
+    return is_past_names && !is_title && !is_note && step < kSpannerStep * em_ && !ends_sentence(phrase.text);
   }
 
   [[nodiscard]] bool is_foreign(const Indices &line) const {
@@ -193,7 +196,8 @@ class Growth {
       // Beyond a closing rule there is only a row that follows at once, such as an unshaded one.
       const double from_rule = std::abs(first.y - (way > 0 ? area_.y.to : area_.y.from));
       if (is_closed_ &&
-          (lone.empty() ? from_rule > kBesideRule * em_ || (line.size() == 1 && crossings(first) > 0)
+          (lone.empty() ? from_rule > kBesideRule * em_ || (line.size() == 1 && crossings(first) > 0 &&
+                                                            !(way < 0 && ends_table(first, step, way)))
                         : step > kWidestWrap * em_)) {
         return;
       }
@@ -208,8 +212,7 @@ class Growth {
         take(line, true);
         is_closed_ = false;
         note_step(step, em_);
-      } else if (lone.empty() && (way > 0 || !is_closed_) && line.size() == 1 &&
-                 ends_table(first, step, way)) {
+      } else if (lone.empty() && line.size() == 1 && ends_table(first, step, way)) {
         take(line, false);
       } else if (std::ssize(lone) < kMostLoneLines && (line.size() == 1 || crossings(first) == 0)) {
         lone.push_back(line);

@@ -57,7 +57,8 @@ int count_header_lines(const LevelPage &page, const Grid &grid) {
     const bool goes_on =
         starts_with_small_letter(line.entries[0].phrase.text) || line.entries[0].phrase.text.starts_with('(');
     named += has_name(line) && !goes_on ? 1 : 0;
-    if (named > 1 || count_amounts(line) > 1) {
+    const bool is_in_first_row = grid.lines[first_amounts].y - line.y < kLeastLeading * grid.em;
+    if (named > 1 || count_amounts(line) > 1 || is_in_first_row) {
       break;
     }
     count =
@@ -145,11 +146,13 @@ void widen_to_middle(const Grid &grid, const GridLine &below, bool is_own_row, s
   };
   const Entry was = entry;
   // In a row of its own it takes as many columns as it can, and otherwise as few.
-  const double bias = (is_own_row ? 1 : -1) * kAligned * grid.em;
-  double best = std::min(offset(was.first, was.last) + bias, kCentred * grid.em);
+  const double bias = (is_own_row ? 0.4 : -1) * kAligned * grid.em;
+  double best = is_own_row && was.first == was.last
+                    ? kCentred * grid.em
+                    : std::min(offset(was.first, was.last) + bias, kCentred * grid.em);
   for (int first = was.first; first >= room.first; --first) {
     for (int last = was.last; last <= room.second; ++last) {
-      if (offset(first, last) < best) {
+      if (last > first && offset(first, last) < best) {
         best = offset(first, last) + bias;
         entry.first = first;
         entry.last = last;
@@ -255,7 +258,7 @@ void widen_line(const LevelPage &page, Grid &grid, int index, int last) {
 }  // namespace
 
 bool is_amount(const Phrase &phrase) {
-  return phrase.is_number && !is_year(phrase.text);
+  return phrase.is_number && !phrase.words.empty() && !is_year(phrase.text);
 }
 
 void find_header(const LevelPage &page, Grid &grid) {

@@ -52,7 +52,9 @@ bool belong_together(const LevelPage &page, const Word &left, const Word &right,
   if (are_numbers && is_whole_amount(left.text()) && is_whole_amount(right.text()) && gap > page.space / 2) {
     return false;
   }
-  if (gap <= page.space + (are_numbers ? kBetweenNumbers : kWiderThanSpace)) {
+  const bool ends_amount = left.is_number && left.text().find_first_of(".%$") < left.text().size() - 1 &&
+                           !starts_with_small_letter(right.text()) && !right.is_number;
+  if (gap <= page.space + (are_numbers || ends_amount ? kBetweenNumbers : kWiderThanSpace)) {
     return true;
   }
   if (opens && is_currency_sign(left.text())) {

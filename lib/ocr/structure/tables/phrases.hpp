@@ -6,7 +6,7 @@ namespace gpuimg::structure {
 
 // Words at one height that only spaces part: a line of prose, or a line of one cell.
 struct Phrase {
-  std::vector<int> words;  // from left to right
+  std::vector<int> words;  // from left to right; none for marks that were not read
   std::string text;
   Span x;
   double y = 0;

@@ -89,7 +89,8 @@ class RowFinder {
     const bool is_aside = lower.text.starts_with('(') && !stack.first->phrase.text.starts_with('(') &&
                           (!upper.is_number || !line.has_name);
     const double room = grid_.columns[entry.first].text.length() - upper.x.length();
-    const bool is_wrapped = !lower.is_number && upper.x.length() > kNarrowestWrap * grid_.em &&
+    const bool is_wrapped = !lower.is_number && !lower.words.empty() &&
+                            upper.x.length() > kNarrowestWrap * grid_.em &&
                             room < page_.words[lower.words.front()].ink.x.length() + grid_.em / 4;
     const bool is_small = starts_with_small_letter(lower.text) &&
                           ((small_starts_[entry.first] < kUsuallySmall &&

@@ -1,5 +1,7 @@
 #include "ocr/structure/tables/tables.hpp"
 
+#include <optional>
+
 #include "core/error.hpp"
 #include "ocr/structure/tables/prose.hpp"
 #include "ocr/structure/tables/verdict.hpp"
@@ -119,8 +121,40 @@ class TableFinder {
     log_(join(found.table.rows, " rows and ", found.table.columns, " columns at ", box.left, ",", box.top,
               ": ", rule_name(rule)));
     if (is_table(rule)) {
+      if (const std::optional<Grid> fuller = grid_with_unread(area, grid)) {
+        found.table = make_cells(page_, *fuller, turned);
+      }
       take(area, std::move(found));
     }
+  }
+
+  // Entries that were not read decide nothing, but keep their rows and columns as empty cells. Nothing if
+  // there are none.
+  [[nodiscard]] std::optional<Grid> grid_with_unread(const Area &area, const Grid &grid) const {
+    constexpr double kLongestNumber = 6;  // ems
+    std::vector<Phrase> phrases;
+    for (const Area &run : page_.unread) {
+      if (area.holds(run.x.middle(), run.y.middle())) {
+        phrases.push_back({.x = run.x,
+                           .y = run.y.middle(),
+                           .em = grid.em,
+                           .is_number = run.x.length() < kLongestNumber * grid.em});
+      }
+    }
+    if (phrases.empty() || phrases.size() > grid.lines.size() * grid.columns.size()) {
+      return std::nullopt;
+    }
+    const auto [first, end] = phrases_at(phrases_, area.y);
+    phrases.insert(phrases.end(), phrases_.begin() + first, phrases_.begin() + end);
+    std::stable_sort(phrases.begin(), phrases.end(),
+                     [](const Phrase &a, const Phrase &b) { return a.y < b.y; });
+    Grid fuller = find_columns(page_, lines_in(phrases, area), area);
+    if (fuller.columns.size() < grid.columns.size()) {
+      return std::nullopt;
+    }
+    find_header(page_, fuller);
+    find_rows(page_, fuller);
+    return fuller;
   }
 
   void gather_other_words(const Area &area, std::vector<int> &turned, std::vector<int> &marks) {
