@@ -11,11 +11,12 @@ from harness.run import OURS, Row, Run, WrongResultError, execute, program, usag
 from harness.table_truths import icdar_tables, pubtabnet_tables
 from peers.table_score import Cell, best_match, cells_right, structure_similarity, tables_of
 
-_SEEDS = range(1000, 1096)
+_SEEDS = range(2000, 2096)
 _LEAST_CELLS = 97.0  # percent
 _LEAST_SIMILARITY = 0.8
 _MOST_FALSE_PAGES = 1
-_REPEATS = 3
+_REPEATS = 5
+_MOST_TIMED_FILES = 50
 _SCAN_DPI = 200
 _TIMED = {
     "md, books": ["books/*.tif"],
@@ -108,7 +109,7 @@ def _books(run: Run, case: str, folder: Path) -> None:
 
 
 def _time_markdown(run: Run, case: str, folder: Path) -> None:
-    inputs = [path for pattern in _TIMED[case] for path in run.files(pattern)]
+    inputs = [path for pattern in _TIMED[case] for path in run.files(pattern)][:_MOST_TIMED_FILES]
     rounds = [
         [usage(*_command(run, inputs, folder / "timed", kind))[0] for kind in ("txt", "md")]
         for _ in range(_REPEATS)

@@ -61,6 +61,8 @@ std::vector<Area> find_unread(const layout::Sheet &sheet, const LevelPage &page)
   constexpr double kTallestLetter = 1.2;
   constexpr double kWidestGap = 0.6;
   constexpr double kNarrowestWord = 0.8;
+  constexpr double kWidestMark = 5;
+  constexpr double kLeastFill = 0.2;  // of its box; a piece of a skewed rule has less
   const Affine to_level = inverse(page.to_input) * sheet.to_input();
   const auto reach = static_cast<int>(kWidestGap * page.em);
   const auto rect_of = [](const Area &area) {
@@ -72,8 +74,9 @@ std::vector<Area> find_unread(const layout::Sheet &sheet, const LevelPage &page)
   std::vector<Rect> marks;
   for (const Blob &blob : sheet.blobs()) {
     const Rect mark = layout::mapped(blob.box, to_level);
-    if (!blob.is_amid_specks && mark.height() > kLowestLetter * page.em &&
-        mark.height() < kTallestLetter * page.em && blob.is_like_a_letter()) {
+    if (!blob.is_amid_specks && blob.fill() > kLeastFill && mark.width() < kWidestMark * page.em &&
+        mark.height() > kLowestLetter * page.em && mark.height() < kTallestLetter * page.em &&
+        blob.is_like_a_letter()) {
       bool is_read = false;
       words.for_each(mark, [&](int) { is_read = true; });
       marks.insert(marks.end(), is_read ? 0 : 1, mark);
