@@ -11,7 +11,7 @@ from harness.run import OURS, Row, Run, WrongResultError, execute, program, usag
 from harness.table_truths import icdar_tables, pubtabnet_tables
 from peers.table_score import Cell, best_match, cells_right, structure_similarity, tables_of
 
-_SEEDS = range(2000, 2096)
+_SEEDS = range(3000, 3096)
 _LEAST_CELLS = 97.0  # percent
 _LEAST_SIMILARITY = 0.8
 _MOST_FALSE_PAGES = 1

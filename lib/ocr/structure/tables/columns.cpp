@@ -84,8 +84,10 @@ bool parts_ruled_column(const std::vector<PhraseLine> &lines, const Span &column
                              marker_of(phrase.text) != Marker::none && !is_nil(phrase.text);
       against += is_marker || phrase.x.holds(white.middle()) ? 1 : 0;
       const bool is_beside = &phrase != line.data() && left.holds((&phrase)[-1].x.middle());
-      numbers +=
-          phrase.is_number && is_beside && Span{white.middle(), column.to}.holds(phrase.x.middle()) ? 1 : 0;
+      numbers += is_beside && (phrase.is_number || (&phrase)[-1].is_number) &&
+                         Span{white.middle(), column.to}.holds(phrase.x.middle())
+                     ? 1
+                     : 0;
     }
   }
   const int parted = count_parted(lines, left, {white.middle(), column.to});
@@ -135,6 +137,15 @@ bool is_false(const std::vector<PhraseLine> &lines, const Parting &parting, cons
   const auto is_stray = [&](int entries, const Span &side) {
     return entries == 1 && count_parted({lines.data(), 1}, side, side) == 0;
   };
+  // The edge of a dark band, read as a letter.
+  const auto is_edge = [&](int entries, const Span &side) {
+    return entries == 1 && std::any_of(lines[0].begin(), lines[0].end(), [&](const Phrase &phrase) {
+             return side.holds(phrase.x.middle()) && phrase.text.size() == 1 && phrase.x.length() < em / 3;
+           });
+  };
+  if (!parting.is_rule && lines.size() > 3 && (is_edge(on_left, left) || is_edge(on_right, right))) {
+    return true;
+  }
   return !parting.is_rule && lines.size() > 3 && parting.white.length() < kStray * em &&
          (is_stray(on_left, left) || is_stray(on_right, right));
 }

@@ -171,7 +171,8 @@ class Growth {
     const bool is_above_rule = ruled_share(page_.level_rules, {phrase.y, phrase.y + step}, area_.x) > 0.9;
     // Above a rule there may also be a note on the units, which stands at the right.
     const bool is_note =
-        is_above_rule && (phrase.x.to > area_.x.to - kLeading * em_ || phrase.text.starts_with('(') ||
+        is_above_rule && (phrase.x.to > area_.x.to - em_ / 2 || starts_with_small_letter(phrase.text) ||
+                          phrase.text.starts_with('(') ||
                           std::abs(phrase.x.middle() - area_.x.middle()) < em_ || outline_ == Outline::grid);
     return is_past_names && !is_title && !is_note && step < kSpannerStep * em_ && !ends_sentence(phrase.text);
   }

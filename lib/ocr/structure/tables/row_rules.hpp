@@ -82,7 +82,7 @@ constexpr RowRule row_rule(const LineMeasures &line, const TableSpacing &table) 
   if (table.has_ruled_rows) {
     const bool is_record = has_new_numbers(line) && line.has_name && line.row_has_name &&
                            (line.numbers > 1 || (is_full(line) && line.stacked > 2));
-    return is_record ? RowRule::new_numbers : RowRule::between_rules;
+    return is_record || line.numbers > 2 ? RowRule::new_numbers : RowRule::between_rules;
   }
   if (line.leads_next_line && !line.is_between_lines && line.continued == 0 && line.row_has_values) {
     return RowRule::leads_next_line;

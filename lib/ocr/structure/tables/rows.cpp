@@ -11,6 +11,7 @@ constexpr double kLeastStep = 1.15;  // a shorter one is to the middle of a tall
 constexpr double kWidestWrap = 1.6;
 constexpr double kLowestRow = 1;
 
+constexpr int kMostLinesInRow = 8;
 constexpr double kRowRule = 0.45;  // of the table's width; cells that span rows take the rest
 
 // What a row has in one column.
@@ -185,8 +186,12 @@ class RowFinder {
     std::vector<LineMeasures> body;
     int ruled = 0;
     int records = 0;
+    int band = 0;  // lines since the last rule
+    int tallest_band = 0;
     for (size_t i = 1; i < lines.size(); ++i) {
       const LineMeasures &line = lines[i];
+      band = line.has_rule ? 1 : band + 1;
+      tallest_band = std::max(tallest_band, band);
       const Span between{grid_.lines[i - 1].y, grid_.lines[i].y};
       ruled += line.has_rule && !line.is_in_header &&
                        ruled_share(page_.level_rules, between, grid_.area.x) > kRowRule
@@ -201,7 +206,8 @@ class RowFinder {
       }
     }
     spacing.has_ruled_rows =
-        ruled > records && (ruled > 2 || (records == 0 && (ruled > 1 || grid_.columns.back().has_rule)));
+        ruled > records && (ruled > 2 || (records == 0 && ((ruled > 1 && tallest_band <= kMostLinesInRow) ||
+                                                           grid_.columns.back().has_rule)));
     spacing.widest_wrap = widest_wrap(std::move(body));
     return spacing;
   }

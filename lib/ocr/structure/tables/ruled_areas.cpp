@@ -13,7 +13,7 @@ constexpr double kWidestPadding = 3;  // from a rule to the middle of the neares
 constexpr double kWidestStep = 4.5;   // from a line to the next
 constexpr double kTallestTitle = 3;   // between the rules around a row of one entry
 
-constexpr double kWideLine = 0.7;  // of the table's width
+constexpr double kWideLine = 0.8;  // of the table's width
 constexpr double kFullLine = 0.9;
 
 // What lies between two rules.
