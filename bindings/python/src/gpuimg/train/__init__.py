@@ -1,0 +1,1 @@
+"""The command gpuimg-train, which tunes the network of a .traineddata file with PyTorch."""

@@ -1,0 +1,221 @@
+"""Batches of clean lines from a text and fonts. A batch depends only on its number and the seed."""
+
+import itertools
+import random
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from ._alphabet import Alphabet, least_steps
+from ._errors import TrainingError
+from ._fonts import Face, Font
+from ._lines import (
+    ACCENT,
+    BASELINE,
+    CAPITAL,
+    DEEP_TAIL,
+    MARGIN,
+    ROWS,
+    USUAL_CAPITAL,
+    USUAL_DESCENT,
+    Ink,
+    Line,
+    Medium,
+    Place,
+    SizedBatch,
+    batch_of,
+)
+from ._model import POOL
+from ._text import in_visual_order, needs_shaping
+from ._typesetting import LEFT_EDGE, SetLine, set_glyphs, set_shaped
+
+_MEDIA = {
+    Medium.BOOK: 18,
+    Medium.SCAN: 20,
+    Medium.FAX: 18,
+    Medium.RECEIPT: 15,
+    Medium.TYPED: 10,
+    Medium.DIGITAL: 14,
+    Medium.SCREEN: 5,
+}
+# The steps of each batch in turn, at a height of 36, and its lines as a share of the usual number. Most are
+# a few words long, since the network sees little further; the short ones are the cells of tables.
+_BATCHES = ((96, 1), (32, 2), (96, 1), (96, 1), (192, 0.5), (96, 1), (32, 2), (96, 1), (96, 1))
+_USUAL_STRIP = 55  # rows of a canvas
+_SCREEN_SIZES = (11, 12, 13, 14, 16)
+_SHARE_WITHOUT_TEXT = 0.015
+_ATTEMPTS = 1000
+
+
+def _add_rules(line: SetLine, face: Face, dice: random.Random) -> None:
+    """Underlines, and the lines of forms and tables."""
+    chance, canvas, unit = dice.random, line.canvas, face.capital / CAPITAL
+    thickness, ink = max(round(unit * dice.uniform(1, 3.2)), 1), dice.randint(140, 255)
+
+    def rows(least: float, most: float, start: int) -> slice:
+        y = max(start + round(unit * dice.uniform(least, most)), 0)
+        return slice(y, y + thickness)
+
+    if chance() < 0.12:
+        start = dice.choice((0, 0, line.left, dice.randint(0, line.right)))
+        canvas[rows(-1, 12, BASELINE), start : dice.choice((None, None, line.right))] = ink
+    if chance() < 0.05:
+        canvas[rows(-14, -4, line.top)] = ink
+    if chance() < 0.03:
+        dashes = np.arange(canvas.shape[1]) % (face.capital * dice.uniform(0.3, 0.9)) < face.capital / 4
+        canvas[rows(3, 16, BASELINE) if chance() < 0.6 else rows(-15, -7, line.top), dashes] = ink
+    if chance() < 0.025:
+        line.left = max(line.left - round(unit * dice.uniform(3, 14)) - thickness, 0)
+        canvas[:, line.left : line.left + thickness] = ink
+    if chance() < 0.025:
+        line.right += round(unit * dice.uniform(3, 14)) + thickness
+        canvas[:, line.right - thickness : line.right] = ink
+
+
+def _scribble(columns: int, room: float, dice: random.Random) -> SetLine:
+    """What page analysis may take for a line: dirt, a bar code, or strokes of a drawing."""
+    image, luck = Image.new("L", (columns, ROWS)), dice.random()
+    pen, right = ImageDraw.Draw(image), LEFT_EDGE + round(room * dice.uniform(0.5, 1))
+    if luck < 0.45:
+        size = dice.uniform(1.5, 9)
+        noise = np.random.default_rng(dice.getrandbits(32)).random(
+            (round(ROWS / size), round(columns / size))
+        )
+        field = Image.fromarray(noise.astype(np.float32)).resize(image.size, Image.Resampling.BICUBIC)
+        image = Image.fromarray((np.asarray(field) > dice.uniform(0.5, 0.95)).astype(np.uint8) * 255)
+    elif luck < 0.6:
+        x, module, top = LEFT_EDGE, dice.randint(1, 3), dice.randint(0, BASELINE - CAPITAL)
+        while x < right:
+            width = module * dice.randint(1, 4)
+            pen.rectangle((x, top, x + width - 1, BASELINE + 4), 255)
+            x += width + module * dice.randint(1, 3)
+    else:
+        for _ in range(dice.randint(2, 8)):
+            x, y, start = dice.uniform(-100, right), dice.uniform(-60, ROWS), dice.uniform(0, 360)
+            box = x, y, x + dice.uniform(40, 300), y + dice.uniform(5, 140)
+            pen.arc(box, start, start + dice.uniform(60, 300), 255, dice.randint(1, 4))
+    return SetLine(np.array(image), "", LEFT_EDGE, right, BASELINE - CAPITAL, BASELINE)
+
+
+def _place_of(line: SetLine, face: Face, stretch: float, dice: random.Random) -> Place:
+    """As page analysis would measure it, which may have the proportions from other lines."""
+    x_height = face.x_height if dice.random() < 0.6 else face.capital / USUAL_CAPITAL
+    descent = face.descent if dice.random() < 0.5 else USUAL_DESCENT * x_height
+    above = min(max(BASELINE - line.top, face.capital), face.capital + ACCENT * x_height)
+    below = min(max(line.bottom - BASELINE, descent), descent + DEEP_TAIL * x_height)
+    if dice.random() < 0.1 and BASELINE - line.top > 0.9 * face.capital:
+        below = max(line.bottom - BASELINE, 0)
+    return Place(line.left, line.right, BASELINE - above, BASELINE + below, x_height, face.capital, stretch)
+
+
+def _stretch_for(medium: Medium, dice: random.Random) -> float:
+    luck = dice.random()
+    if medium == Medium.RECEIPT:
+        return dice.uniform(0.6, 1.15) if luck < 0.93 else dice.uniform(1.15, 1.9)
+    return dice.uniform(0.92, 1.08) if luck < 0.8 else dice.uniform(0.65, 1.35)
+
+
+class Drawing:
+    KINDS_OF_BATCH = len(_BATCHES)
+
+    def __init__(
+        self, text: str, fonts: Sequence[Font], alphabet: Alphabet, height: int, lines: int, seed: int
+    ) -> None:
+        self._text, self._alphabet, self._height, self._lines, self._seed = (
+            text,
+            alphabet,
+            height,
+            lines,
+            seed,
+        )
+        self._is_shaped = needs_shaping(set(text))
+        outlines = [font for font in fonts if not font.is_bitmap] or fonts
+        monospaced = [font for font in outlines if font.is_monospaced] or outlines
+        bitmaps = [font for font in fonts if font.is_bitmap] or monospaced
+        # On screens only a few fonts are usual, and each size of each has to be drawn.
+        commonest = sorted(outlines, key=lambda font: -font.weight)[:40]
+        pools = {"any": outlines, "monospaced": monospaced, "bitmap": bitmaps, "screen": commonest}
+        self._pools = {
+            name: (pool, list(itertools.accumulate(font.weight for font in pool)))
+            for name, pool in pools.items()
+        }
+        self._faces: dict[tuple[str, int | None], Face] = {}
+
+    def _face_for(self, medium: Medium, dice: random.Random) -> Face:
+        luck, pool, pixels = dice.random(), "any", None
+        if medium == Medium.SCREEN:
+            pool, pixels = "screen", dice.choice(_SCREEN_SIZES)
+        elif medium == Medium.RECEIPT and luck < 0.7:
+            pool = "bitmap" if luck < 0.48 else "monospaced"
+        elif medium == Medium.TYPED or (medium == Medium.FAX and luck < 0.2):
+            pool = "monospaced"
+        fonts, weights = self._pools[pool]
+        (font,) = dice.choices(fonts, cum_weights=weights)
+        key = str(font.path), pixels
+        if key not in self._faces:
+            self._faces[key] = font.face(pixels)
+        return self._faces[key]
+
+    def _passage(self, length: int, dice: random.Random) -> str:
+        """Of about this length, and of whole words if the text has spaces."""
+        text = self._text
+        start = dice.randrange(len(text))
+        start = text.rfind(" ", max(start - 30, 0), start) + 1 or (start if start > 30 else 0)
+        end = text.find(" ", start + length, start + length + 30)
+        return text[start : end if end > 0 else start + length]
+
+    def _set(self, medium: Medium, face: Face, room: float, columns: int, dice: random.Random) -> SetLine:
+        fitting = room / (0.62 * face.capital)
+        if fitting > 14 and dice.random() < _SHARE_WITHOUT_TEXT and medium != Medium.SCREEN:
+            return _scribble(columns, room, dice)
+        length = dice.randint(1, 4) if fitting < 14 else round(fitting * dice.uniform(0.45, 0.9))
+        if self._is_shaped:
+            return set_shaped(self._passage(length, dice), face, room, columns)
+        return set_glyphs(self._passage(length, dice), face, medium, room, columns, dice)
+
+    def _line(self, steps: int, columns: int, dice: random.Random) -> Line | None:
+        (medium,) = dice.choices(tuple(_MEDIA), tuple(_MEDIA.values()))
+        face, stretch = self._face_for(medium, dice), _stretch_for(medium, dice)
+        pitch = (face.capital + face.descent + 2 * MARGIN * face.x_height) / self._height
+        room = min(POOL * steps * pitch / stretch - face.x_height, columns - 2 * LEFT_EDGE)
+        line = self._set(medium, face, room, columns, dice)
+        labels = self._alphabet.spell(in_visual_order(line.text) if self._is_shaped else line.text)
+        if labels is None or not line.right or least_steps(labels) > steps // 2:
+            return None
+        if medium != Medium.BOOK:
+            _add_rules(line, face, dice)
+        if face.zoom > 2 and dice.random() < 0.45:  # the dots of a needle printer
+            line.canvas[BASELINE % face.zoom :: face.zoom] //= 4
+            line.canvas[:, :: face.zoom] //= dice.choice((1, 4, 4))
+        return Line(line.canvas, _place_of(line, face, stretch, dice), labels, medium)
+
+    def _any_line(self, steps: int, columns: int, dice: random.Random) -> Line:
+        for _ in range(_ATTEMPTS):
+            if line := self._line(steps, columns, dice):
+                return line
+        raise TrainingError("the text gives no lines that the fonts can draw and the model can spell")
+
+    def __getitem__(self, number: int) -> SizedBatch:
+        dice = random.Random(f"{self._seed} {number}")
+        steps, share = _BATCHES[number % len(_BATCHES)]
+        steps *= 2 if self._is_shaped else 1  # whole words must fit
+        columns = -(-(POOL * steps * _USUAL_STRIP // 36 + LEFT_EDGE) // 8) * 8
+        steps = steps * self._height // 36
+        lines = [self._any_line(steps, columns, dice) for _ in range(max(round(self._lines * share), 1))]
+        batch = batch_of(lines, columns, steps // 2)
+        _add_neighbours(batch.canvases.numpy(), lines, dice)
+        return SizedBatch(batch, steps)
+
+
+def _add_neighbours(canvases: Ink, lines: Sequence[Line], dice: random.Random) -> None:
+    """Parts of the lines above and below reach into a strip."""
+    for canvas, line in zip(canvases, lines, strict=True):
+        if dice.random() < 0.5:
+            lead = round(line.place.capital * dice.uniform(1.38, 2.05))
+            for target, source in (np.s_[:-lead], np.s_[lead:]), (np.s_[lead:], np.s_[:-lead]):
+                other = dice.choice(lines)
+                if other.labels and abs(other.place.capital - line.place.capital) < 3 and dice.random() < 0.9:
+                    shift = dice.randint(1, 40)
+                    under = canvas[target, :-shift]
+                    np.maximum(under, other.canvas[source, shift:], out=under)

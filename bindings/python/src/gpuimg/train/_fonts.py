@@ -1,0 +1,166 @@
+"""Font files as faces to draw with."""
+
+import gzip
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageFont
+
+from ._errors import TrainingError
+from ._lines import CAPITAL, USUAL_CAPITAL, USUAL_DESCENT, Ink
+
+_SUFFIXES = (".ttf", ".otf", ".ttc", ".otb", ".pcf", ".pcf.gz", ".bdf")
+_PROBE_SIZE = 100
+_BITMAP_SIZES = range(32, 5, -1)
+_UNASSIGNED = "\U000f1234"
+_SMALL_CAPITAL = 0.76
+
+
+class Glyph(NamedTuple):
+    ink: Ink
+    left: int  # from the pen, which is on the baseline
+    top: int
+    advance: float
+
+
+def _open(path: Path, size: float, shaped: bool = False) -> ImageFont.FreeTypeFont:
+    source = io.BytesIO(gzip.decompress(path.read_bytes())) if path.suffix == ".gz" else path
+    layout = ImageFont.Layout.RAQM if shaped else ImageFont.Layout.BASIC
+    return ImageFont.truetype(source, size, layout_engine=layout)
+
+
+def _render(font: ImageFont.FreeTypeFont, text: str, zoom: int = 1) -> Glyph:
+    mask, (left, top) = font.getmask2(text, "L", anchor="ls")
+    width, height = mask.size
+    ink = (
+        np.frombuffer(bytes(mask), np.uint8).reshape(height, width)
+        if width and height
+        else np.zeros((0, 0), np.uint8)
+    )
+    rows, columns = np.flatnonzero(ink.any(1)), np.flatnonzero(ink.any(0))
+    if not len(rows):
+        return Glyph(ink[:0, :0], 0, 0, font.getlength(text) * zoom)
+    ink = ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].repeat(zoom, 0).repeat(zoom, 1)
+    return Glyph(
+        ink, (left + int(columns[0])) * zoom, (top + int(rows[0])) * zoom, font.getlength(text) * zoom
+    )
+
+
+class Face:
+    """A font at one size. Glyphs are drawn on first need."""
+
+    def __init__(self, path: Path, size: float, zoom: int = 1) -> None:
+        self.zoom = zoom  # of a bitmap font's dots
+        self._path, self._size = path, size
+        self._font = _open(path, size)
+        self._missing = _render(self._font, _UNASSIGNED, zoom).ink
+        self._glyphs: dict[str, Glyph | None] = {}
+        self._small: dict[str, Glyph | None] = {}
+        capital, x, p, i, m = map(self.glyph, "Hxpim")
+        self.capital = -capital.top if capital else 0.7 * size * zoom
+        self.x_height = -x.top if x else self.capital / USUAL_CAPITAL
+        self.has_only_capitals = self.x_height > 0.92 * self.capital
+        self.x_height = min(self.x_height, 0.82 * self.capital)
+        self.descent = max(p.top + len(p.ink), 0.2 * self.x_height) if p else USUAL_DESCENT * self.x_height
+        self.space = max(self._font.getlength(" ") * zoom, 0.3 * self.capital)
+        self.is_monospaced = bool(i and m and abs(i.advance - m.advance) < 1)
+
+    def glyph(self, character: str) -> Glyph | None:
+        if character not in self._glyphs:
+            glyph = _render(self._font, character, self.zoom)
+            is_missing = not glyph.ink.size or np.array_equal(glyph.ink, self._missing)
+            self._glyphs[character] = None if is_missing else glyph
+        return self._glyphs[character]
+
+    def small_capital(self, character: str) -> Glyph | None:
+        if character not in self._small:
+            glyph = self.glyph(character.upper()) if len(character.upper()) == 1 else None
+            if glyph:
+                height, width = glyph.ink.shape
+                size = round(width * 0.82 + 0.5), round(height * _SMALL_CAPITAL + 0.1)
+                ink = np.asarray(Image.fromarray(glyph.ink).resize(size, Image.Resampling.BILINEAR))
+                glyph = Glyph(ink, glyph.left, round(glyph.top * _SMALL_CAPITAL), glyph.advance * 0.84)
+            self._small[character] = glyph
+        return self._small[character]
+
+    @cached_property
+    def _shaping_font(self) -> ImageFont.FreeTypeFont:
+        return _open(self._path, self._size, shaped=True)
+
+    def shaped(self, text: str) -> Glyph:
+        """A whole text, with the joining, marks and direction of its script."""
+        return _render(self._shaping_font, text, self.zoom)
+
+
+@dataclass(frozen=True)
+class Font:
+    path: Path
+    size: float  # that gives capitals of the canvas's height; of a bitmap font, its largest
+    is_bitmap: bool
+    is_monospaced: bool
+    weight: float  # how often it is used
+
+    def face(self, pixels: int | None = None) -> Face:
+        """`pixels` is a size as on a screen, with hinting."""
+        if not self.is_bitmap:
+            return Face(self.path, pixels or self.size)
+        return Face(
+            self.path,
+            self.size,
+            1 if pixels else max(round(CAPITAL / Face(self.path, self.size).capital - 0.2), 1),
+        )
+
+
+def _probe(path: Path) -> tuple[float, ImageFont.FreeTypeFont]:
+    for size in (_PROBE_SIZE, *_BITMAP_SIZES):
+        try:
+            return size, _open(path, size)
+        except (OSError, EOFError):
+            continue
+    raise TrainingError(f"{path} cannot be read as a font")
+
+
+def _files_in(path: Path) -> list[Path]:
+    files = (
+        sorted(f for f in path.rglob("*") if f.name.lower().endswith(_SUFFIXES)) if path.is_dir() else [path]
+    )
+    if not files or not path.exists():
+        raise TrainingError(f"{path} is no font, nor a folder that holds one")
+    return files
+
+
+def find_fonts(paths: Sequence[Path], needed: str) -> list[Font]:
+    """Those that have all `needed` characters. Families are used alike, more if named more than once."""
+    mentions = Counter(file for path in paths for file in _files_in(path))
+    families: dict[str, list[Font]] = {}
+    for path, count in mentions.items():
+        size, probe = _probe(path)
+        face, is_bitmap = Face(path, size), size != _PROBE_SIZE
+        if all(map(face.glyph, needed)):
+            family, style = (name or "" for name in probe.getname())
+            weight = 0.25 if re.search("ital|obli|slant", style, re.IGNORECASE) else 1.0
+            weight *= 0.5 if re.search("bold|black|heavy|demi|light|thin", style, re.IGNORECASE) else 1
+            size = size if is_bitmap else size * CAPITAL / face.capital
+            font = Font(path, size, is_bitmap, face.is_monospaced, weight * count)
+            families.setdefault(str(path) if is_bitmap else family, []).append(font)
+    if not families:
+        raise TrainingError(f"no font has the text's commonest characters, {needed}")
+    return [
+        Font(
+            font.path,
+            font.size,
+            font.is_bitmap,
+            font.is_monospaced,
+            font.weight * mentions[font.path] / total,
+        )
+        for fonts in families.values()
+        for total in [sum(font.weight for font in fonts)]
+        for font in fonts
+    ]

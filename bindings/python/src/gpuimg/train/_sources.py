@@ -1,0 +1,134 @@
+"""The batch for each step of training, and the lines that are held back from it."""
+
+import random
+import signal
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import torch
+from torch import Tensor
+from torch.utils.data import DataLoader
+
+from ._drawing import Drawing
+from ._lines import Line, SizedBatch, batch_of
+from ._strips import cut_strips
+
+_LEAST_LINES_A_GROUP = 100
+_MOST_GROUPS = 8
+_ROOM_TO_STRETCH = 1.08
+_MOST_STEPS_A_BATCH = 120_000  # over all its lines
+_MOST_BYTES_ON_DEVICE = 1 << 30
+_HELD_BACK_A_BATCH = 256
+# Drawing is slower than training, so each batch is used several times, some steps apart and damaged afresh.
+_USES = 3
+_LAG = 4
+
+
+@dataclass(frozen=True)
+class HeldBack:
+    strips: Tensor
+    steps: Tensor
+    labels: Tensor
+    counts: Tensor
+
+
+class Source(Protocol):
+    def batches(self, first: int) -> Iterator[SizedBatch]:
+        """The same for a step whichever step they start from."""
+
+    def held_back(self) -> list[HeldBack]: ...
+
+
+def _sized(lines: Sequence[Line], height: int) -> SizedBatch:
+    width = -(-max(line.canvas.shape[1] for line in lines) // 8) * 8
+    batch = batch_of(lines, width, max(len(line.labels) for line in lines))
+    return SizedBatch(batch, round(max(line.place.steps(height) for line in lines) * _ROOM_TO_STRETCH))
+
+
+def _cut(sized: SizedBatch, height: int, device: torch.device, varied: bool) -> HeldBack:
+    batch = sized.batch.to(device)
+    return HeldBack(*cut_strips(batch, height, sized.steps, varied), batch.labels, batch.counts)
+
+
+class RealSource:
+    """Lines of similar length go together."""
+
+    def __init__(
+        self,
+        lines: Sequence[Line],
+        held: Sequence[Line],
+        height: int,
+        batch: int,
+        seed: int,
+        device: torch.device,
+    ) -> None:
+        self._height, self._batch, self._seed, self._device = height, batch, seed, device
+        self._held, lines = (
+            sorted(part, key=lambda line: line.place.steps(height)) for part in (held, lines)
+        )
+        count = min(max(len(lines) // _LEAST_LINES_A_GROUP, 1), _MOST_GROUPS)
+        ends = [len(lines) * index // count for index in range(count + 1)]
+        self._groups = [_sized(lines[start:end], height) for start, end in zip(ends, ends[1:], strict=False)]
+        if sum(group.batch.canvases.numel() for group in self._groups) < _MOST_BYTES_ON_DEVICE:
+            self._groups = [SizedBatch(batch.to(device), steps) for batch, steps in self._groups]
+
+    def batches(self, first: int) -> Iterator[SizedBatch]:
+        for step in range(first, 1 << 62):
+            dice = random.Random(f"{self._seed} {step}")
+            group, steps = dice.choice(self._groups)
+            size, count = max(min(self._batch, _MOST_STEPS_A_BATCH // steps), 1), len(group.counts)
+            chosen = dice.sample(range(count), size) if size <= count else dice.choices(range(count), k=size)
+            lines = torch.tensor(chosen).to(group.counts.device, non_blocking=True)
+            yield SizedBatch(group.select(lines).to(self._device), steps)
+
+    def held_back(self) -> list[HeldBack]:
+        parts = (
+            self._held[at : at + _HELD_BACK_A_BATCH] for at in range(0, len(self._held), _HELD_BACK_A_BATCH)
+        )
+        return [_cut(_sized(part, self._height), self._height, self._device, False) for part in parts]
+
+
+def _ignore_interrupts(_worker: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _unchanged(batch: SizedBatch) -> SizedBatch:
+    return batch
+
+
+@dataclass(frozen=True)
+class DrawnSource:
+    drawing: Drawing
+    held: Drawing  # of another part of the text
+    height: int
+    workers: int
+    device: torch.device
+
+    def _load(self, drawing: Drawing, numbers: range) -> Iterator[SizedBatch]:
+        loader = DataLoader(
+            drawing,
+            batch_size=None,
+            sampler=numbers,
+            num_workers=self.workers,
+            collate_fn=_unchanged,
+            pin_memory=self.device.type == "cuda",
+            worker_init_fn=_ignore_interrupts,
+        )
+        return iter(loader)
+
+    def batches(self, first: int) -> Iterator[SizedBatch]:
+        drawn = enumerate(self._load(self.drawing, range(first // _USES, 1 << 62)), first // _USES)
+        recent: dict[int, SizedBatch] = {}
+        for step in range(first, 1 << 62):
+            oldest = step // _USES
+            wanted = oldest + step % _USES * _LAG
+            while wanted not in recent:
+                number, (batch, steps) = next(drawn)
+                recent[number] = SizedBatch(batch.to(self.device), steps)
+            recent.pop(oldest - 1, None)
+            yield recent[wanted]
+
+    def held_back(self) -> list[HeldBack]:
+        drawn = self._load(self.held, range(Drawing.KINDS_OF_BATCH))
+        return [_cut(sized, self.height, self.device, True) for sized in drawn]

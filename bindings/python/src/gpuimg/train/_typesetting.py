@@ -1,0 +1,158 @@
+"""Sets a text on a canvas, with the habits of printers, typists and forms."""
+
+import random
+from dataclasses import dataclass
+
+import numpy as np
+
+from ._alphabet import lookalike
+from ._fonts import Face, Glyph
+from ._lines import BASELINE, ROWS, Ink, Medium
+
+LEFT_EDGE = 20  # leaves room for a margin
+_LIGATURES = {"fi": "ﬁ", "fl": "ﬂ", "ff": "ﬀ"}
+_KERNED_PAIRS = {
+    first + second
+    for firsts, seconds in [
+        ("TVWY", "aceorsuy.,-A"),
+        ("FP", "A.,"),
+        ("AL", "TVWY’"),
+        ("rvwy", ".,"),
+        ("1", "1"),
+    ]
+    for first in firsts
+    for second in seconds
+}
+
+
+@dataclass
+class SetLine:
+    canvas: Ink
+    text: str = ""  # what it shows
+    left: int = 1 << 30  # of its ink
+    right: int = 0
+    top: int = BASELINE
+    bottom: int = 0
+
+    def stamp(self, ink: Ink, x: int, y: int) -> None:
+        if y < 0 or x < 0:
+            ink, x, y = ink[max(-y, 0) :, max(-x, 0) :], max(x, 0), max(y, 0)
+        height, width = ink.shape
+        under = self.canvas[y : y + height, x : x + width]
+        np.maximum(under, ink if under.shape == ink.shape else ink[: len(under), : under.shape[1]], out=under)
+
+    def print(self, ink: Ink, x: int, y: int) -> None:
+        """Stamps what counts as the line's own ink."""
+        self.stamp(ink, x, y)
+        height, width = ink.shape
+        self.left, self.right = min(self.left, x), max(self.right, x + width)
+        self.top, self.bottom = min(self.top, y), max(self.bottom, y + height)
+
+
+class _Habits:
+    """Of one line. Lengths are in pixels."""
+
+    def __init__(self, face: Face, medium: Medium, dice: random.Random) -> None:
+        chance, uniform = dice.random, dice.uniform
+        is_large = medium != Medium.SCREEN and face.zoom == 1
+        is_set = is_large and not face.is_monospaced
+        self.tracking = float(dice.choice((0, 0, 0, face.zoom)) if face.zoom > 1 else 0)
+        if is_large and (luck := chance()) > 0.45:
+            self.tracking = (
+                uniform(-1.7, 0.9) if luck < 0.82 else uniform(0, 3.5) if luck < 0.98 else uniform(3, 7)
+            )
+        looseness = (
+            uniform(0.8, 1.05)
+            if face.is_monospaced
+            else uniform(0.72, 1.3)
+            if chance() < 0.7
+            else uniform(1, 2.6)
+        )
+        self.space = face.space * looseness + 1.3 * max(self.tracking, 0)
+        self.gaps = 0.3 if chance() < 0.25 else 0  # the share of spaces that are as wide as between columns
+        is_uneven = is_large and chance() < (0.45 if medium in (Medium.TYPED, Medium.BOOK) else 0.06)
+        self.jitter = uniform(0.25, 1.2 if medium == Medium.TYPED else 0.7) if is_uneven else 0
+        self.fading = uniform(0.1, 0.6) if chance() < (0.5 if medium == Medium.TYPED else 0.03) else 0
+        self.kerning = uniform(0.05, 0.14) * face.capital if is_set and chance() < 0.6 else 0
+        self.has_small_capitals = is_set and chance() < (0.05 if medium == Medium.BOOK else 0.02)
+        self.has_ligatures = is_set and self.tracking < 1 and not self.has_small_capitals and chance() < 0.6
+        self.has_thin_spaces = is_set and medium == Medium.BOOK and chance() < 0.5
+        self.has_leader = chance() < 0.02
+
+
+def _gap_before(character: str, last: str, face: Face, habits: _Habits, dice: random.Random) -> float:
+    if last == " ":
+        return habits.space + (dice.uniform(0, 1.8 * face.capital) if dice.random() < habits.gaps else 0)
+    if habits.has_thin_spaces and last and (last in "“‘" or character in ";:!?”"):
+        return face.space * dice.uniform(0.2, 1)  # old printers' thin spaces are no spaces
+    return -habits.kerning if last + character in _KERNED_PAIRS else 0
+
+
+def _print_leader(line: SetLine, face: Face, x: float, end: float, dice: random.Random) -> float:
+    """Dots that lead the eye are read as a space."""
+    if dot := face.glyph("."):
+        pitch = dot.advance * dice.uniform(1, 2.2)
+        count = dice.randint(6, 20)
+        if x + count * pitch + 3 * face.capital < end:
+            for index in range(count):
+                line.stamp(dot.ink, round(x + index * pitch) + dot.left, BASELINE + dot.top)
+            return x + count * pitch + face.space * dice.random()
+    return x
+
+
+def set_glyphs(
+    text: str, face: Face, medium: Medium, room: float, columns: int, dice: random.Random
+) -> SetLine:
+    """As much of the text as fits in `room` pixels. What the face lacks is left out."""
+    line, habits = SetLine(np.zeros((ROWS, columns), np.uint8)), _Habits(face, medium, dice)
+    if face.has_only_capitals:
+        text = text.upper()
+    for letters, ligature in _LIGATURES.items():
+        if habits.has_ligatures and letters in text and face.glyph(ligature):
+            text = text.replace(letters, ligature)
+    x, end, last, in_small_capitals = LEFT_EDGE + dice.uniform(0, 4), LEFT_EDGE + room, "", False
+    for character in text:
+        if character == " ":
+            last = last and " "
+            continue
+        # Small capitals are read as lower case only after a full capital.
+        if last in " ":
+            in_small_capitals = habits.has_small_capitals and character.isupper()
+        glyph: Glyph | None = (
+            face.small_capital(character)
+            if in_small_capitals and character.islower()
+            else face.glyph(character)
+        )
+        if not glyph and not (glyph := face.glyph(character := lookalike(character))):
+            continue
+        x += _gap_before(character, last, face, habits, dice)
+        ink, left, top, advance = glyph
+        if x + advance > end and last:
+            break
+        if habits.has_leader and last == " " and dice.random() < 0.5:
+            x = _print_leader(line, face, x, end, dice)
+        if habits.jitter:
+            left, top = (
+                left + round(dice.gauss(0, 0.7 * habits.jitter)),
+                top + round(dice.gauss(0, habits.jitter)),
+            )
+        if habits.fading:
+            ink = (ink * np.float32(1 - habits.fading * dice.random())).astype(np.uint8)
+        line.print(ink, round(x / face.zoom) * face.zoom + left, BASELINE + top)
+        line.text += " " * (last == " ") + (lookalike(character) if "ﬀ" <= character <= "ﬂ" else character)
+        x, last = x + advance + habits.tracking, character
+    return line
+
+
+def set_shaped(text: str, face: Face, room: float, columns: int) -> SetLine:
+    """For scripts whose letters join, stack or run backwards: as many whole words as fit."""
+    line = SetLine(np.zeros((ROWS, columns), np.uint8))
+    words = [word for word in text.split() if all(face.glyph(c) or not c.isprintable() for c in word)]
+    while words:
+        glyph = face.shaped(" ".join(words))
+        if 0 < glyph.ink.shape[1] <= room:
+            line.print(glyph.ink, LEFT_EDGE, BASELINE + glyph.top)
+            line.text = " ".join(words)
+            break
+        words = words[: min(len(words) - 1, round(len(words) * room / max(glyph.ink.shape[1], 1)))]
+    return line
