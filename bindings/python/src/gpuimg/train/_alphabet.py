@@ -1,5 +1,6 @@
 """A model's characters, and the labels of the network that spell them."""
 
+import itertools
 import struct
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -110,4 +111,4 @@ def read_codes(cursor: Cursor) -> list[tuple[int, ...]]:
 
 def least_steps(labels: Sequence[int]) -> int:
     """A label that repeats needs a blank in between."""
-    return len(labels) + sum(a == b for a, b in zip(labels, labels[1:], strict=False))
+    return len(labels) + sum(a == b for a, b in itertools.pairwise(labels))

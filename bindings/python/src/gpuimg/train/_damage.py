@@ -1,4 +1,4 @@
-"""What printing, copying and scanning do to a line, on the training device. Sizes are in a canvas's pixels."""
+"""What printing, copying and scanning do to a line. Sizes are in a canvas's pixels."""
 
 import torch
 from torch import Tensor
@@ -94,7 +94,7 @@ def _scan(ink: Tensor, dice: Dice, harshness: Tensor, capital: Tensor) -> Tensor
 
 def damage(ink: Tensor, capital: Tensor, dice: Dice) -> tuple[Tensor, Tensor, Tensor]:
     """From ink to grey, both from 0 to 1. The text shrinks towards the top left, by the factors returned."""
-    harshness = dice.uniform(0, 1.15) * dice.by_medium(_HARSHNESS) * (capital / CAPITAL).clamp_max(1)
+    harshness = dice.uniform(0.1, 1.25) * dice.by_medium(_HARSHNESS) * (capital / CAPITAL).clamp_max(1)
     ink, fax_across, fax_down = _warp_and_fax(_print(ink, dice, harshness), dice)
     wanted = torch.lerp(
         dice.by_medium(_LEAST_CAPITAL).log(), dice.by_medium(_MOST_CAPITAL).log(), dice.uniform()

@@ -41,7 +41,7 @@ _MEDIA = {
 }
 # The steps of each batch in turn, at a height of 36, and its lines as a share of the usual number. Most are
 # a few words long, since the network sees little further; the short ones are the cells of tables.
-_BATCHES = ((96, 1), (32, 2), (96, 1), (96, 1), (192, 0.5), (96, 1), (32, 2), (96, 1), (96, 1))
+_BATCHES = ((112, 1), (40, 2), (112, 1), (112, 1), (224, 0.5), (112, 1), (40, 2), (112, 1), (112, 1))
 _USUAL_STRIP = 55  # rows of a canvas
 _SCREEN_SIZES = (11, 12, 13, 14, 16)
 _SHARE_WITHOUT_TEXT = 0.015
@@ -160,16 +160,18 @@ class Drawing:
     def _passage(self, length: int, dice: random.Random) -> str:
         """Of about this length, and of whole words if the text has spaces."""
         text = self._text
-        start = dice.randrange(len(text))
-        start = text.rfind(" ", max(start - 30, 0), start) + 1 or (start if start > 30 else 0)
+        start = dice.randrange(-min(len(text) // 2, 5), len(text))
+        # The next word, since the one that was hit is more likely a long one.
+        start = text.find(" ", start, start + 30) + 1 or start if start > 0 else 0
         end = text.find(" ", start + length, start + length + 30)
         return text[start : end if end > 0 else start + length]
 
     def _set(self, medium: Medium, face: Face, room: float, columns: int, dice: random.Random) -> SetLine:
         fitting = room / (0.62 * face.capital)
-        if fitting > 14 and dice.random() < _SHARE_WITHOUT_TEXT and medium != Medium.SCREEN:
+        is_short = fitting < 14
+        if not is_short and dice.random() < _SHARE_WITHOUT_TEXT and medium != Medium.SCREEN:
             return _scribble(columns, room, dice)
-        length = dice.randint(1, 4) if fitting < 14 else round(fitting * dice.uniform(0.45, 0.9))
+        length = dice.choice((1, 1, 2, 5)) if is_short else round(fitting * dice.uniform(0.6, 1.1))
         if self._is_shaped:
             return set_shaped(self._passage(length, dice), face, room, columns)
         return set_glyphs(self._passage(length, dice), face, medium, room, columns, dice)

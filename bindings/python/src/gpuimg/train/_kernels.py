@@ -14,16 +14,16 @@ from torch import Tensor
 
 _IMPOSSIBLE = -1e30  # as a log probability; finite, so that differences of two are numbers
 _CELLS_A_TILE = 16
-_MANY_SEQUENCES = 2048
+_MAny_SEQUENCES = 2048
 
 
 @triton.jit
-def _tanh(x: Any) -> Any:
+def _tanh(x: tl.tensor) -> tl.tensor:
     return 2 * tl.sigmoid(2 * x) - 1
 
 
 @triton.jit
-def _split_gates(tile: Any, ROWS: tl.constexpr, TILE: tl.constexpr) -> Any:
+def _split_gates(tile: tl.tensor, ROWS: tl.constexpr, TILE: tl.constexpr) -> tuple[tl.tensor, ...]:
     even, odd = tl.split(tl.reshape(tile, (ROWS, TILE, 2, 2)))
     candidate, forget = tl.split(even)
     admit, emit = tl.split(odd)
@@ -32,18 +32,23 @@ def _split_gates(tile: Any, ROWS: tl.constexpr, TILE: tl.constexpr) -> Any:
 
 @triton.jit
 def _join_gates(
-    candidate: Any, admit: Any, forget: Any, emit: Any, ROWS: tl.constexpr, TILE: tl.constexpr
-) -> Any:
+    candidate: tl.tensor,
+    admit: tl.tensor,
+    forget: tl.tensor,
+    emit: tl.tensor,
+    ROWS: tl.constexpr,
+    TILE: tl.constexpr,
+) -> tl.tensor:
     return tl.reshape(tl.join(tl.join(candidate, forget), tl.join(admit, emit)), (ROWS, 4 * TILE))
 
 
 @triton.jit(do_not_specialize=["count"])
 def _step_forward(
-    gates: Any,
-    weights: Any,
-    outputs: Any,
-    states: Any,
-    count: Any,
+    gates: tl.tensor,
+    weights: tl.tensor,
+    outputs: tl.tensor,
+    states: tl.tensor,
+    count: tl.tensor,
     CELLS: tl.constexpr,
     ROWS: tl.constexpr,
     TILE: tl.constexpr,
@@ -74,12 +79,12 @@ def _step_forward(
 
 @triton.jit(do_not_specialize=["count"])
 def _step_backward(
-    gates: Any,
-    transposed: Any,
-    from_above: Any,
-    states: Any,
-    carried: Any,
-    count: Any,
+    gates: tl.tensor,
+    transposed: tl.tensor,
+    from_above: tl.tensor,
+    states: tl.tensor,
+    carried: tl.tensor,
+    count: tl.tensor,
     CELLS: tl.constexpr,
     ROWS: tl.constexpr,
     TILE: tl.constexpr,
@@ -120,7 +125,7 @@ def _step_backward(
 
 
 def _tiling(count: int, cells: int, depth: int) -> tuple[tuple[int, int], dict[str, int]]:
-    rows, deepest = (64, 64) if count >= _MANY_SEQUENCES else (16, depth)
+    rows, deepest = (64, 64) if count >= _MAny_SEQUENCES else (16, depth)
     grid = triton.cdiv(count, rows), triton.cdiv(cells, _CELLS_A_TILE)
     return grid, {"CELLS": cells, "ROWS": rows, "TILE": _CELLS_A_TILE, "DEPTH": deepest}
 
@@ -162,14 +167,14 @@ class Lstm(torch.autograd.Function):
 
 @triton.jit(do_not_specialize=["longest", "lines", "labels"])
 def _sum_paths(
-    log_probabilities: Any,
-    spellings: Any,
-    steps: Any,
-    counts: Any,
-    sums: Any,
-    longest: Any,
-    lines: Any,
-    labels: Any,
+    log_probabilities: tl.tensor,
+    spellings: tl.tensor,
+    steps: tl.tensor,
+    counts: tl.tensor,
+    sums: tl.tensor,
+    longest: tl.tensor,
+    lines: tl.tensor,
+    labels: tl.tensor,
     PLACES: tl.constexpr,
     IMPOSSIBLE: tl.constexpr,
 ) -> None:
@@ -185,7 +190,8 @@ def _sum_paths(
     may_skip = is_live & (order >= 2)
     may_skip = may_skip & (label != tl.load(spellings + line * PLACES + place - 2 * way, may_skip, 0))
     arriving = tl.where(order < 2, 0.0, IMPOSSIBLE)
-    for index in range(length):
+    index = 0
+    while index < length:
         step = backwards * (length - 1) + way * index
         stay = arriving + tl.load(log_probabilities + (step * lines + line) * labels + label)
         row = sums + ((backwards * lines + line) * longest + step) * PLACES + place
@@ -195,6 +201,7 @@ def _sum_paths(
         skip = tl.load(row - 2 * way, may_skip, IMPOSSIBLE)
         most = tl.maximum(stay, tl.maximum(advance, skip))
         arriving = most + tl.log(tl.exp(stay - most) + tl.exp(advance - most) + tl.exp(skip - most))
+        index += 1
 
 
 def ctc(log_probabilities: Tensor, labels: Tensor, steps: Tensor, counts: Tensor, blank: int) -> Tensor:

@@ -99,7 +99,7 @@ class Model:
         self.alphabet = Alphabet(entries, codes, blank, labels)
 
     def weights(self) -> list[Matrix]:
-        """A matrix for each layer. An LSTM's has four rows for each cell: candidate, input, forget, output."""
+        """A matrix for each layer. An LSTM's has four rows a cell: candidate, input, forget, output."""
         stacks = (np.stack(layer.matrices, axis=1) for layer in self._top.weighted())
         return [stack.reshape(-1, stack.shape[2]) for stack in stacks]
 

@@ -1,5 +1,6 @@
 """The batch for each step of training, and the lines that are held back from it."""
 
+import itertools
 import random
 import signal
 from collections.abc import Iterator, Sequence
@@ -69,7 +70,7 @@ class RealSource:
         )
         count = min(max(len(lines) // _LEAST_LINES_A_GROUP, 1), _MOST_GROUPS)
         ends = [len(lines) * index // count for index in range(count + 1)]
-        self._groups = [_sized(lines[start:end], height) for start, end in zip(ends, ends[1:], strict=False)]
+        self._groups = [_sized(lines[start:end], height) for start, end in itertools.pairwise(ends)]
         if sum(group.batch.canvases.numel() for group in self._groups) < _MOST_BYTES_ON_DEVICE:
             self._groups = [SizedBatch(batch.to(device), steps) for batch, steps in self._groups]
 

@@ -1,7 +1,9 @@
 """Sets a text on a canvas, with the habits of printers, typists and forms."""
 
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from ._lines import BASELINE, ROWS, Ink, Medium
 
 LEFT_EDGE = 20  # leaves room for a margin
 _LIGATURES = {"fi": "ﬁ", "fl": "ﬂ", "ff": "ﬀ"}
+_SPELT_OUT = {ord(ligature): letters for letters, ligature in _LIGATURES.items()}
 _KERNED_PAIRS = {
     first + second
     for firsts, seconds in [
@@ -34,19 +37,15 @@ class SetLine:
     top: int = BASELINE
     bottom: int = 0
 
-    def stamp(self, ink: Ink, x: int, y: int) -> None:
-        if y < 0 or x < 0:
-            ink, x, y = ink[max(-y, 0) :, max(-x, 0) :], max(x, 0), max(y, 0)
-        height, width = ink.shape
-        under = self.canvas[y : y + height, x : x + width]
-        np.maximum(under, ink if under.shape == ink.shape else ink[: len(under), : under.shape[1]], out=under)
-
     def print(self, ink: Ink, x: int, y: int) -> None:
-        """Stamps what counts as the line's own ink."""
-        self.stamp(ink, x, y)
         height, width = ink.shape
         self.left, self.right = min(self.left, x), max(self.right, x + width)
         self.top, self.bottom = min(self.top, y), max(self.bottom, y + height)
+        if y < 0 or x < 0:
+            ink, x, y = ink[max(-y, 0) :, max(-x, 0) :], max(x, 0), max(y, 0)
+            height, width = ink.shape
+        under = self.canvas[y : y + height, x : x + width]
+        np.maximum(under, ink if under.shape == ink.shape else ink[: len(under), : under.shape[1]], out=under)
 
 
 class _Habits:
@@ -88,59 +87,75 @@ def _gap_before(character: str, last: str, face: Face, habits: _Habits, dice: ra
     return -habits.kerning if last + character in _KERNED_PAIRS else 0
 
 
-def _print_leader(line: SetLine, face: Face, x: float, end: float, dice: random.Random) -> float:
-    """Dots that lead the eye are read as a space."""
+class _Sort(NamedTuple):
+    """A glyph in its place."""
+
+    text: str  # with the space before it; none for the dots of a leader
+    ink: Ink
+    x: int
+    y: int
+
+
+def _leader(face: Face, x: float, end: float, dice: random.Random) -> tuple[list[_Sort], float]:
+    """Dots that lead the eye, which are read as a space, and where the text goes on."""
     if dot := face.glyph("."):
-        pitch = dot.advance * dice.uniform(1, 2.2)
-        count = dice.randint(6, 20)
+        pitch, count = dot.advance * dice.uniform(1, 2.2), dice.randint(6, 20)
         if x + count * pitch + 3 * face.capital < end:
-            for index in range(count):
-                line.stamp(dot.ink, round(x + index * pitch) + dot.left, BASELINE + dot.top)
-            return x + count * pitch + face.space * dice.random()
-    return x
+            places = (round(x + index * pitch) + dot.left for index in range(count))
+            dots = [_Sort("", dot.ink, place, BASELINE + dot.top) for place in places]
+            return dots, x + count * pitch + face.space * dice.random()
+    return [], x
 
 
-def set_glyphs(
-    text: str, face: Face, medium: Medium, room: float, columns: int, dice: random.Random
-) -> SetLine:
-    """As much of the text as fits in `room` pixels. What the face lacks is left out."""
-    line, habits = SetLine(np.zeros((ROWS, columns), np.uint8)), _Habits(face, medium, dice)
+def _glyphs_of(text: str, face: Face, habits: _Habits) -> Iterator[tuple[str, Glyph]]:
+    """Each with its character, after a space if it starts a word. What the face lacks is left out."""
     if face.has_only_capitals:
         text = text.upper()
     for letters, ligature in _LIGATURES.items():
         if habits.has_ligatures and letters in text and face.glyph(ligature):
             text = text.replace(letters, ligature)
-    x, end, last, in_small_capitals = LEFT_EDGE + dice.uniform(0, 4), LEFT_EDGE + room, "", False
-    for character in text:
-        if character == " ":
-            last = last and " "
-            continue
+    for word in text.split():
         # Small capitals are read as lower case only after a full capital.
-        if last in " ":
-            in_small_capitals = habits.has_small_capitals and character.isupper()
-        glyph: Glyph | None = (
-            face.small_capital(character)
-            if in_small_capitals and character.islower()
-            else face.glyph(character)
-        )
-        if not glyph and not (glyph := face.glyph(character := lookalike(character))):
-            continue
-        x += _gap_before(character, last, face, habits, dice)
-        ink, left, top, advance = glyph
-        if x + advance > end and last:
-            break
-        if habits.has_leader and last == " " and dice.random() < 0.5:
-            x = _print_leader(line, face, x, end, dice)
-        if habits.jitter:
-            left, top = (
-                left + round(dice.gauss(0, 0.7 * habits.jitter)),
-                top + round(dice.gauss(0, habits.jitter)),
+        space, is_small = " ", habits.has_small_capitals and word[0].isupper()
+        for character in word:
+            glyph = (
+                face.small_capital(character) if is_small and character.islower() else face.glyph(character)
             )
+            if glyph or (glyph := face.glyph(character := lookalike(character))):
+                yield space + character, glyph
+                space = ""
+
+
+def _lay_out(text: str, face: Face, habits: _Habits, room: float, dice: random.Random) -> list[_Sort]:
+    """As many whole words as fit, or else a part of the first."""
+    sorts: list[_Sort] = []
+    x, end, last, whole = LEFT_EDGE + dice.uniform(0, 4), LEFT_EDGE + room, "", 0
+    for shown, (ink, left, top, advance) in _glyphs_of(text, face, habits):
+        if last and shown[0] == " ":
+            last, whole = " ", len(sorts)
+        x += _gap_before(shown[-1], last, face, habits, dice)
+        if x + advance > end and last:
+            return sorts[: whole or None]
+        if habits.has_leader and last == " " and dice.random() < 0.5:
+            dots, x = _leader(face, x, end, dice)
+            sorts += dots
+        sorts.append(_Sort(shown, ink, round(x / face.zoom) * face.zoom + left, BASELINE + top))
+        x, last = x + advance + habits.tracking, shown[-1]
+    return sorts
+
+
+def set_glyphs(
+    text: str, face: Face, medium: Medium, room: float, columns: int, dice: random.Random
+) -> SetLine:
+    line, habits = SetLine(np.zeros((ROWS, columns), np.uint8)), _Habits(face, medium, dice)
+    sorts = _lay_out(text, face, habits, room, dice)
+    for _, ink, x, y in sorts:
+        if habits.jitter:
+            x, y = x + round(dice.gauss(0, 0.7 * habits.jitter)), y + round(dice.gauss(0, habits.jitter))
         if habits.fading:
             ink = (ink * np.float32(1 - habits.fading * dice.random())).astype(np.uint8)
-        line.print(ink, round(x / face.zoom) * face.zoom + left, BASELINE + top)
-        line.text += " " * (last == " ") + (lookalike(character) if "ﬀ" <= character <= "ﬂ" else character)
-        x, last = x + advance + habits.tracking, character
+        line.print(ink, x, y)
+    line.text = "".join(sort.text for sort in sorts).lstrip().translate(_SPELT_OUT)
     return line
 
 

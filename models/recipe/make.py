@@ -1,0 +1,57 @@
+"""Makes the networks in models/. See README.md there.
+
+make.py gather WORK [LANGUAGE]...    fonts, text and stock models from Debian's packages
+make.py train WORK [LANGUAGE]...     tuned .traineddata files from those, on a GPU
+make.py ship WORK [LANGUAGE]...      their networks, into models/
+"""
+
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import corpus
+import packages
+
+_STEPS = {"eng": 36_000, "fra": 18_000, "deu": 12_000, "spa": 6_000, "ita": 6_000, "por": 6_000, "rus": 6_000}
+_CHARACTERS_A_STEP = 500
+_AT_ONCE = 3  # trainings, so that the GPU works while one starts
+
+
+def gather(work: Path, languages: list[str]) -> None:
+    inputs = work / "inputs"
+    packages.collect_fonts(work, inputs / "fonts")
+    for language in languages:
+        stock = packages.stock_model(work, language)
+        (inputs / stock.name).write_bytes(stock.read_bytes())
+        (inputs / f"{language}.prose").write_text(packages.prose(work, language))
+        (inputs / f"{language}.words").write_text(packages.words(stock))
+
+
+def training_command(work: Path, language: str) -> list[str]:
+    """Also writes the text that it names."""
+    inputs, text = work / "inputs", work / f"{language}.txt"
+    prose, words = ((inputs / f"{language}.{kind}").read_text() for kind in ("prose", "words"))
+    text.write_text(corpus.compose(language, prose, words, _STEPS[language] * _CHARACTERS_A_STEP))
+    fonts = [str(folder) for folder in sorted((inputs / "fonts").iterdir()) for _ in range(int(folder.name))]
+    model = f"{language}.traineddata"
+    files = ["--from", str(inputs / model), "-o", str(work / "tuned" / model), "--text", str(text)]
+    options = ["--keep-characters", "--overwrite", "--workers", "5", "--steps", str(_STEPS[language])]
+    return [sys.executable, "-m", "gpuimg.train", *files, *options, "--fonts", *fonts]
+
+
+def _train_one(work: Path, language: str) -> None:
+    with (work / f"{language}.log").open("w") as log:
+        subprocess.run(training_command(work, language), stderr=log, check=True)
+
+
+def train(work: Path, languages: list[str]) -> None:
+    with ProcessPoolExecutor(_AT_ONCE) as pool:
+        list(pool.map(_train_one, [work] * len(languages), languages))
+
+
+if __name__ == "__main__":
+    stages = {"gather": gather, "train": train}
+    if len(sys.argv) < 3 or sys.argv[1] not in stages:
+        sys.exit(__doc__)
+    stages[sys.argv[1]](Path(sys.argv[2]), sys.argv[3:] or list(_STEPS))

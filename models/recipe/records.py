@@ -1,0 +1,139 @@
+"""What forms, receipts and tables hold beside words: amounts, dates, codes and the like, at random."""
+
+import random
+import string
+from collections.abc import Callable, Sequence
+
+_MONTHS = "January February March April May June July August September October November December"
+_UNITS = "kg g mg ml mm cm m km L x X pcs oz lb % °C ° th st nd MB GB k K M ¢ h min ft in"
+_NUMERALS = "I II III IV V VI VII VIII IX X XI XII XIV XVII XIX XX XXIII XLI LIV i ii iii iv vi ix"
+_SIGNS = "- - - – — : : = & & * + / / # $ $ $ % @ | < > x § © ® • • ~ \\ ? ! *** -- ... €"
+
+
+class Records:
+    def __init__(self, words: Sequence[str], decimal_comma: float, dice: random.Random) -> None:
+        """`decimal_comma` is the share of amounts that are written as 1.234,50."""
+        self._words, self._decimal_comma, self._dice = words, decimal_comma, dice
+        self._kinds: dict[Callable[[], str], int] = {
+            self._amount: 34,
+            self._count: 19,
+            self._date: 7,
+            self._time: 3,
+            self._telephone: 4,
+            self._serial: 6,
+            self._code: 9,
+            self._measure: 4,
+            self._numbering: 6,
+            self._address: 2,
+            lambda: self._any(_SIGNS): 6,
+        }
+
+    def item(self) -> str:
+        return self._dice.choices(list(self._kinds), list(self._kinds.values()))[0]()
+
+    def _any(self, choices: str) -> str:
+        return self._dice.choice(choices.split())
+
+    def _digits(self, count: int) -> str:
+        return "".join(self._dice.choices(string.digits, k=count))
+
+    def _letters(self, count: int) -> str:
+        return "".join(self._dice.choices(string.ascii_uppercase, k=count))
+
+    def _number(self) -> int:
+        return int(10 ** self._dice.uniform(-0.1, self._dice.choice((1, 2, 3, 5))))
+
+    def _count(self) -> str:
+        return str(self._number() if self._dice.random() < 0.8 else self._dice.randint(1700, 2039))
+
+    def _amount(self) -> str:
+        dice = self._dice
+        value = 10 ** dice.uniform(-1, dice.choice((2, 2, 3, 6)))
+        value = dice.choices((value, round(value, 1), round(value), 0), (62, 17, 16, 5))[0]
+        forms = (
+            f"{value:,.2f}",
+            f"{value:.2f}",
+            f"{value:,.1f}",
+            f"{value * 100:,.0f}",
+            f"{value / 10:.3f}",
+            f"{value / 10:.4f}",
+        )
+        text = dice.choices(forms, (48, 6, 14, 23, 6, 3))[0]
+        if dice.random() < self._decimal_comma:
+            text = text.translate({ord("."): ",", ord(","): dice.choice(". ")})
+        if (luck := dice.random()) < 0.2:
+            return dice.choice((*"$$$$£€--–+@<¥*=", "$ ", self._letters(2), self._letters(2) + " ")) + text
+        if luck < 0.33:
+            return text + dice.choice((*"%%%%-*", " %", " €", "**", self._letters(1), " " + self._letters(1)))
+        return f"({text})" if luck < 0.39 else text
+
+    def _date(self) -> str:
+        dice = self._dice
+        day, month, year = dice.randint(1, 31), dice.randint(1, 12), dice.randint(1900, 2039)
+        mark, name, width = dice.choice("//-."), _MONTHS.split()[month - 1], dice.choice((1, 2, 2))
+        first, second = dice.sample((day, month), 2)
+        numeric = f"{first:0{width}}{mark}{second:0{width}}{mark}{str(year)[dice.choice((0, 2)) :]}"
+        others = f"{year}{mark}{month:02}{mark}{day:02}", f"{name} {day}, {year}", f"{day} {name[:3]} {year}"
+        return dice.choice((numeric, numeric, numeric, numeric, f"{year}–{year + day}", *others))
+
+    def _time(self) -> str:
+        dice = self._dice
+        text = f"{dice.randint(0, 23):0{dice.randint(1, 2)}}:{dice.randint(0, 59):02}"
+        return (
+            text
+            + dice.choice(("", f":{dice.randint(0, 59):02}"))
+            + dice.choice(("", "", "", " AM", " PM", " p.m."))
+        )
+
+    def _telephone(self) -> str:
+        forms = (
+            "(###) ###-####",
+            "###-###-####",
+            "##-#### ####",
+            "+## ### ####",
+            "###/###-####",
+            "###-#######",
+        )
+        return "".join(self._digits(1) if sign == "#" else sign for sign in self._dice.choice(forms))
+
+    def _serial(self) -> str:
+        return self._dice.choice(("", "", "", "#", "0", "000")) + self._digits(self._dice.randint(2, 12))
+
+    def _code(self) -> str:
+        dice = self._dice
+        parts = [
+            dice.choice((self._letters, self._digits))(dice.randint(1, 4)) for _ in range(dice.randint(2, 4))
+        ]
+        text = parts[0] + "".join(
+            dice.choice(("", "", "", "", "-", "-", "/", ".")) + part for part in parts[1:]
+        )
+        return f"({text})" if dice.random() < 0.12 else text
+
+    def _measure(self) -> str:
+        unit = self._any(_UNITS)
+        return f"{self._number()}{self._dice.choice(('', ' '))}{unit.upper() if self._dice.random() < 0.3 else unit}"
+
+    def _numbering(self) -> str:
+        dice, letter, number = self._dice, self._letters(1), self._number()
+        initials = (
+            f"{letter}.",
+            f"{letter}. {self._letters(1)}.",
+            f"{letter}.{self._letters(1)}.",
+            self._letters(dice.randint(1, 4)),
+        )
+        numbers = (
+            f"{number}.",
+            f"({number})",
+            f"[{number}]",
+            f"{number})",
+            f"{dice.randint(1, 12)}.{dice.randint(1, 9)}.{dice.randint(1, 9)}",
+        )
+        return dice.choice(
+            (*initials, *numbers, f"({letter.lower()})", self._any(_NUMERALS), self._any(_NUMERALS) + ".")
+        )
+
+    def _address(self) -> str:
+        one, other = (self._dice.choice(self._words).lower() for _ in range(2))
+        domain = self._any("com com org net gov edu de fr")
+        forms = f"www.{one}.{domain}", f"{one}@{other}.{domain}", f"https://{one}.{domain}/{other}"
+        return self._dice.choice((*forms, f"{one}_{other}.{self._letters(3).lower()}"))
