@@ -1,8 +1,8 @@
 """The batch for each step of training, and the lines that are held back from it."""
 
 import itertools
+import os
 import random
-import signal
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -90,8 +90,9 @@ class RealSource:
         return [_cut(_sized(part, self._height), self._height, self._device, False) for part in parts]
 
 
-def _ignore_interrupts(_worker: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _leave_process_group(_worker: int) -> None:
+    """A signal to stop then reaches only the trainer, which saves a checkpoint."""
+    os.setpgid(0, 0)
 
 
 def _unchanged(batch: SizedBatch) -> SizedBatch:
@@ -114,7 +115,7 @@ class DrawnSource:
             num_workers=self.workers,
             collate_fn=_unchanged,
             pin_memory=self.device.type == "cuda",
-            worker_init_fn=_ignore_interrupts,
+            worker_init_fn=_leave_process_group,
         )
         return iter(loader)
 

@@ -1,7 +1,6 @@
 """One step of training: damage, network, loss and update. On an NVIDIA GPU it is replayed as a CUDA graph."""
 
 import math
-import os
 from collections.abc import Sequence
 
 import torch
@@ -20,7 +19,6 @@ _RATE_OF_FIRST, _RATE_OF_LAST = 0.3, 3  # the convolution has small weights, and
 _DOUBT = 0.3
 _SPOILT_EVERY = 24  # lines
 _LEAST_SPOILT_LABELS = 8  # a shorter line may well be legible either way
-_MUON = int(os.environ.get("MUON", 0))
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
@@ -69,21 +67,19 @@ class Stepper:
         return torch.where(spoilt, boldness, losses).sum() / batch.counts.sum().clamp_min(1)
 
     def _update(self, gradients: Sequence[Tensor]) -> None:
-        norm = torch.stack([gradient.norm() for gradient in gradients]).norm()
-        last = len(self.weights) - 1
+        """Muon for the LSTMs, which learn faster by it, and Adam for the first and last layer."""
+        norm = torch.stack([gradient.norm() for gradient in gradients]).norm().clamp_min(1)
+        gains = {0: _RATE_OF_FIRST, len(gradients) - 1: _RATE_OF_LAST}
         for index, (matrix, gradient) in enumerate(zip(self.weights, gradients, strict=True)):
-            gradient = (gradient / norm.clamp_min(1)).nan_to_num_(0, 0, 0)
+            gradient = (gradient / norm).nan_to_num_(0, 0, 0)
             mean = self._means[index].lerp_(gradient, 1 - _MOMENTUM)
-            squares = self._squares[index].lerp_(gradient * gradient, 1 - _SQUARES_MOMENTUM)
-            if _MUON and 0 < index < last:
-                ahead = gradient.lerp(mean, _MOMENTUM)
-                if _MUON == 2:
-                    ahead = ahead / (squares.sqrt() + 1e-10)
-                change = _orthogonal(ahead) * (0.2 * math.sqrt(max(matrix.shape)))
-            else:
+            if index in gains:
+                squares = self._squares[index].lerp_(gradient * gradient, 1 - _SQUARES_MOMENTUM)
                 change = mean / (squares.sqrt() + 1e-10)
-            gain = _RATE_OF_FIRST if index == 0 else _RATE_OF_LAST if index == last else 1
-            matrix.addcmul_(change.add_(matrix, alpha=_DECAY), self._rate, value=-gain)
+            else:
+                size_of_adams = 0.2 * math.sqrt(max(matrix.shape))
+                change = _orthogonal(gradient.lerp(mean, _MOMENTUM)) * size_of_adams
+            matrix.addcmul_(change.add_(matrix, alpha=_DECAY), self._rate, value=-gains.get(index, 1))
 
     def _run(self, batch: Batch, most_steps: int) -> None:
         # The gradient is that of the rounded weights, which the file will hold.

@@ -24,13 +24,13 @@ from ._model import Model
 from ._options import Options
 from ._stepper import Stepper, seed_device
 
-_RATE = 0.012  # for batches of 256; smaller ones get less, by the square root
+_RATE = 0.009  # for batches of 256; smaller ones get less, by the square root
 _WARM_UP = 100  # steps
 _DECAYING = 0.75  # the last share of a training, over which the rate falls to nothing
 _REVIEWS = 10
 _STEPS_IN_FLIGHT = 16  # the host waits for the device this often, so that the clock tells the progress
 _DRAWN_STEPS = 10_000
-_REAL_STEPS = 1_500
+_REAL_STEPS = 600
 _EPOCHS = 30
 
 
