@@ -35,6 +35,7 @@ from workloads import (
     startup,
     tables,
     thin,
+    training,
     turned,
     variables,
     volume,
@@ -71,6 +72,7 @@ WORKLOADS = {
         digital,
         shelf,
         growth,
+        training,
         overhead,
         choice,
         startup,
@@ -108,6 +110,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--pages", type=_count, default=527, help="of volume, searchable and shelf (%(default)s)")
     add("--slices", type=_count, default=500, help="of stack, at 2000^2 (%(default)s)")
     add("--engine", default="auto", help="of OCR: auto, fast or tesseract (%(default)s)")
+    add("--lines", type=Path, metavar="FOLDER", help="of training: images of lines, with .gt.txt files")
     add("--sides", type=_counts, default=[64 << i for i in range(8)], metavar="N,...", help="of choice")
     add("--command", default="gpuimg", help="the gpuimg program to time (%(default)s)")
     add("--json", type=Path, metavar="FILE", help="write the JSON here, rather than after the tables")

@@ -37,6 +37,7 @@ class Settings:
     engine: str
     sides: list[int]
     command: str
+    lines: Path | None
 
 
 @dataclass

@@ -10,10 +10,14 @@ DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 if DEVICE == "cpu" and not os.environ.get("TRITON_INTERPRET"):
     pytest.skip("there is no GPU", allow_module_level=True)
 
-from gpuimg.train import _kernels
+from gpuimg.train import _kernels, _network
 
 
-def plain_lstm(inputs, weights):
+if DEVICE == "cpu":
+    _kernels._OPERAND = torch.float16  # the interpreter has no bfloat16
+
+
+def plain_lstm(inputs, weights, only_last):
     output = state = inputs.new_zeros(inputs.shape[1], len(weights) // 4)
     outputs = []
     for step in inputs:
@@ -23,7 +27,7 @@ def plain_lstm(inputs, weights):
         output = emit.sigmoid() * state.tanh()
         output = output + ((output * 127).round() / 127 - output).detach()
         outputs.append(output)
-    return torch.stack(outputs)
+    return torch.stack(outputs[-1:] if only_last else outputs)
 
 
 def distance(ours, expected):
@@ -35,12 +39,13 @@ def distance(ours, expected):
 )
 def test_lstm_has_the_outputs_and_gradients_of_the_plain_one(steps, count, width, cells):
     torch.manual_seed(1)
-    arrays = torch.randn(steps, count, width), torch.randn(4 * cells, width + cells + 1) / 5
-    from_above = torch.randn(steps, count, cells)
+    weights = _network.rounded_weights(torch.randn(4 * cells, width + cells + 1) / 5)
+    arrays, only_last = (torch.randint(-127, 128, (steps, count, width)) / 127, weights), count > 1000
+    from_above = torch.randn(1 if only_last else steps, count, cells)
     results = []
     for function, place in (_kernels.Lstm.apply, DEVICE), (plain_lstm, torch.float64):
         leaves = [array.to(place, copy=True).requires_grad_() for array in arrays]
-        outputs = function(*leaves)
+        outputs = function(*leaves, only_last)
         results.append([outputs.detach(), *torch.autograd.grad(outputs, leaves, from_above.to(place))])
     for ours, expected in zip(*results, strict=True):
         assert distance(ours, expected) < 0.01

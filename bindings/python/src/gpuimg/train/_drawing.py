@@ -207,7 +207,7 @@ class Drawing:
         lines = [self._any_line(steps, columns, dice) for _ in range(max(round(self._lines * share), 1))]
         batch = batch_of(lines, columns, steps // 2)
         _add_neighbours(batch.canvases.numpy(), lines, dice)
-        return SizedBatch(batch, steps)
+        return SizedBatch(batch, steps, len(lines))
 
 
 def _add_neighbours(canvases: Ink, lines: Sequence[Line], dice: random.Random) -> None:

@@ -1,7 +1,7 @@
 """An LSTM and CTC in Triton, for NVIDIA GPUs. Unlike PyTorch's own, they round as the engine does and take
 lengths from the device, so that a whole step of training can be one CUDA graph.
 
-An LSTM takes a launch for each time step, which fuses the recurrent product with the gates. A program has a
+An LSTM takes a launch for each time step, which fuses the product with the gates. A program has a
 tile of sequences by cells, and is bound by the latency of reading its weights from L2.
 """
 
@@ -13,6 +13,7 @@ import triton.language as tl
 from torch import Tensor
 
 _IMPOSSIBLE = -1e30  # as a log probability; finite, so that differences of two are numbers
+_OPERAND = torch.bfloat16
 _CELLS_A_TILE = 16
 _MAny_SEQUENCES = 2048
 
@@ -42,46 +43,54 @@ def _join_gates(
     return tl.reshape(tl.join(tl.join(candidate, forget), tl.join(admit, emit)), (ROWS, 4 * TILE))
 
 
+@triton.jit
+def _activated(sums: tl.tensor, columns: tl.tensor) -> tl.tensor:
+    gain = tl.where(columns % 4 == 0, 2.0, 1.0)  # tanh(x) is 2 sigmoid(2 x) - 1
+    return gain * tl.sigmoid(gain * sums) + (1 - gain)
+
+
 @triton.jit(do_not_specialize=["count"])
 def _step_forward(
-    gates: tl.tensor,
+    operands: tl.tensor,
     weights: tl.tensor,
-    outputs: tl.tensor,
+    scales: tl.tensor,
+    sums: tl.tensor,
     states: tl.tensor,
     count: tl.tensor,
+    WIDTH: tl.constexpr,
     CELLS: tl.constexpr,
     ROWS: tl.constexpr,
     TILE: tl.constexpr,
     DEPTH: tl.constexpr,
 ) -> None:
-    """`gates` holds the inputs' share, and gets the activations. The others point at the step before."""
+    """Writes the outputs to the start of the next step's operands, and the states after the last ones."""
     rows = tl.program_id(0) * ROWS + tl.arange(0, ROWS)[:, None]
     cells = tl.program_id(1) * TILE + tl.arange(0, TILE)[None, :]
     columns = tl.program_id(1) * 4 * TILE + tl.arange(0, 4 * TILE)[None, :]
-    gate_at, has_gate = gates + rows * 4 * CELLS + columns, (rows < count) & (columns < 4 * CELLS)
-    cell_at, has_cell = rows * CELLS + cells, (rows < count) & (cells < CELLS)
-    sums = tl.load(gate_at, has_gate, 0.0)
-    state = tl.load(states + cell_at, has_cell, 0.0)
-    for first in range(0, CELLS, DEPTH):
+    has_row, has_column = rows < count, columns < 4 * CELLS
+    has_cell = has_row & (cells < CELLS)
+    state = tl.load(states + rows * CELLS + cells, has_cell, 0.0)
+    scale = tl.load(scales + columns, has_column, 0.0)
+    total = tl.zeros((ROWS, 4 * TILE), tl.float32)
+    for first in range(0, WIDTH, DEPTH):
         k = first + tl.arange(0, DEPTH)
-        last = tl.load(outputs + rows * CELLS + k[None, :], (rows < count) & (k[None, :] < CELLS), 0.0)
-        part = tl.load(
-            weights + columns * CELLS + k[:, None], (columns < 4 * CELLS) & (k[:, None] < CELLS), 0.0
-        )
-        sums = tl.dot(last, part, sums)
-    active = tl.where(columns % 4 == 0, _tanh(sums), tl.sigmoid(sums))
-    tl.store(gate_at, active, has_gate)
-    candidate, admit, forget, emit = _split_gates(active, ROWS, TILE)
+        left = tl.load(operands + rows * WIDTH + k[None, :], has_row & (k[None, :] < WIDTH), 0.0)
+        right = tl.load(weights + columns * WIDTH + k[:, None], has_column & (k[:, None] < WIDTH), 0.0)
+        total = tl.dot(left, right, total)
+    total *= scale
+    tl.store(sums + rows * 4 * CELLS + columns, total, has_row & has_column)
+    candidate, admit, forget, emit = _split_gates(_activated(total, columns), ROWS, TILE)
     state = tl.minimum(tl.maximum(forget * state + admit * candidate, -100.0), 100.0)
-    tl.store(states + count * CELLS + cell_at, state, has_cell)
-    tl.store(outputs + count * CELLS + cell_at, tl.floor(emit * _tanh(state) * 127 + 0.5) / 127, has_cell)
+    tl.store(states + (count + rows) * CELLS + cells, state, has_cell)
+    tl.store(operands + (count + rows) * WIDTH + cells, tl.floor(emit * _tanh(state) * 127 + 0.5), has_cell)
 
 
 @triton.jit(do_not_specialize=["count"])
 def _step_backward(
-    gates: tl.tensor,
+    by_sum: tl.tensor,
     transposed: tl.tensor,
     from_above: tl.tensor,
+    sums: tl.tensor,
     states: tl.tensor,
     carried: tl.tensor,
     count: tl.tensor,
@@ -90,26 +99,26 @@ def _step_backward(
     TILE: tl.constexpr,
     DEPTH: tl.constexpr,
 ) -> None:
-    """Replaces this step's activations by gradients, from those of the next step, which follow in `gates`."""
+    """Writes this step's gradients, from those of the next step, which follow them in `by_sum`."""
     rows = tl.program_id(0) * ROWS + tl.arange(0, ROWS)[:, None]
     cells = tl.program_id(1) * TILE + tl.arange(0, TILE)[None, :]
     columns = tl.program_id(1) * 4 * TILE + tl.arange(0, 4 * TILE)[None, :]
-    gate_at, has_gate = gates + rows * 4 * CELLS + columns, (rows < count) & (columns < 4 * CELLS)
-    cell_at, has_cell = rows * CELLS + cells, (rows < count) & (cells < CELLS)
+    has_row = rows < count
+    gate_at, has_gate = rows * 4 * CELLS + columns, has_row & (columns < 4 * CELLS)
+    cell_at, has_cell = rows * CELLS + cells, has_row & (cells < CELLS)
     by_output = tl.load(from_above + cell_at, has_cell, 0.0)
-    active = tl.load(gate_at, has_gate, 0.0)
+    total = tl.load(sums + gate_at, has_gate, 0.0)
     before = tl.load(states + cell_at, has_cell, 0.0)
-    squashed = _tanh(tl.load(states + count * CELLS + cell_at, has_cell, 0.0))
+    after = tl.load(states + count * CELLS + cell_at, has_cell, 0.0)
     by_state = tl.load(carried + cell_at, has_cell, 0.0)
-    later_rows = gates + (count + rows) * 4 * CELLS
     for first in range(0, 4 * CELLS, DEPTH):
         k = first + tl.arange(0, DEPTH)
-        later = tl.load(later_rows + k[None, :], (rows < count) & (k[None, :] < 4 * CELLS), 0.0)
-        part = tl.load(
-            transposed + cells * 4 * CELLS + k[:, None], (cells < CELLS) & (k[:, None] < 4 * CELLS), 0.0
-        )
-        by_output = tl.dot(later, part, by_output)
-    candidate, admit, forget, emit = _split_gates(active, ROWS, TILE)
+        has_k = k < 4 * CELLS
+        left = tl.load(by_sum + (count + rows) * 4 * CELLS + k[None, :], has_row & has_k[None, :], 0.0)
+        right = tl.load(transposed + cells * 4 * CELLS + k[:, None], (cells < CELLS) & has_k[:, None], 0.0)
+        by_output = tl.dot(left, right, by_output)
+    candidate, admit, forget, emit = _split_gates(_activated(total.to(tl.float32), columns), ROWS, TILE)
+    squashed = _tanh(after)
     by_state += by_output * emit * (1 - squashed * squashed)
     gradients = _join_gates(
         by_state * admit * (1 - candidate * candidate),
@@ -121,48 +130,68 @@ def _step_backward(
     )
     tl.debug_barrier()  # several threads may have read what one now overwrites
     tl.store(carried + cell_at, by_state * forget, has_cell)
-    tl.store(gate_at, gradients, has_gate)
+    tl.store(by_sum + gate_at, gradients, has_gate)
 
 
-def _tiling(count: int, cells: int, depth: int) -> tuple[tuple[int, int], dict[str, int]]:
-    rows, deepest = (64, 64) if count >= _MAny_SEQUENCES else (16, depth)
+def _tiling(count: int, cells: int, deepest: int) -> tuple[tuple[int, int], dict[str, int]]:
+    rows, depth = (64, 64) if count >= _MANY_SEQUENCES else (16, deepest)
     grid = triton.cdiv(count, rows), triton.cdiv(cells, _CELLS_A_TILE)
-    return grid, {"CELLS": cells, "ROWS": rows, "TILE": _CELLS_A_TILE, "DEPTH": deepest}
+    return grid, {"CELLS": cells, "ROWS": rows, "TILE": _CELLS_A_TILE, "DEPTH": depth}
 
 
 class Lstm(torch.autograd.Function):
-    """Of inputs by time, sequence and feature, and a matrix as Model.weights gives it."""
+    """Of inputs by step, sequence and feature, and a matrix as Model.weights gives it, both rounded to int8.
+
+    A step's operands are the last outputs, the inputs and a constant for the bias. They and the weights are
+    whole numbers up to 127, which bfloat16 holds exactly, so the sums are the engine's.
+    """
 
     @staticmethod
-    def forward(context: Any, inputs: Tensor, weights: Tensor) -> Tensor:
-        (steps, count, width), cells = inputs.shape, len(weights) // 4
-        flat = inputs.reshape(-1, width)
-        incoming, recurrent = weights[:, :width].contiguous(), weights[:, width:-1].contiguous()
-        gates = inputs.new_empty(steps + 1, count, 4 * cells)
-        outputs, states = (inputs.new_empty(steps + 1, count, cells) for _ in range(2))
-        for unwritten in gates[steps], outputs[0], states[0]:
-            unwritten.zero_()
-        torch.addmm(weights[:, -1].contiguous(), flat, incoming.T, out=gates[:steps].view(-1, 4 * cells))
-        grid, sizes = _tiling(count, cells, 64)
-        for step in range(steps):
-            _step_forward[grid](gates[step], recurrent, outputs[step], states[step], count, **sizes)
-        context.save_for_backward(flat, incoming, recurrent, gates, outputs, states)
-        return outputs[1:]
-
-    @staticmethod
-    def backward(context: Any, from_above: Tensor) -> tuple[Tensor, Tensor]:
-        flat, incoming, recurrent, gates, outputs, states = context.saved_tensors
-        steps, count, cells = from_above.shape
-        from_above, transposed = from_above.contiguous(), recurrent.T.contiguous()
-        carried = torch.zeros_like(states[0])
+    def forward(context: Any, inputs: Tensor, weights: Tensor, only_last: bool) -> Tensor:
+        (steps, count, features), cells = inputs.shape, len(weights) // 4
+        width = triton.cdiv(cells + features + 1, 16) * 16
+        padding = weights.new_zeros(4 * cells, width - weights.shape[1])
+        weights = torch.cat([weights[:, features:-1], weights[:, :features], weights[:, -1:], padding], 1)
+        unit = weights.abs().amax(1).clamp_min(1e-8) / 127
+        whole, scales = (weights / unit[:, None]).round().to(_OPERAND), unit / 127
+        operands = inputs.new_empty(steps + 1, count, width, dtype=_OPERAND)
+        operands[0, :, :cells].zero_()
+        operands[:, :, cells + features :].fill_(127)
+        torch.mul(inputs, 127, out=operands[:steps, :, cells : cells + features])
+        sums = inputs.new_empty(steps, count, 4 * cells, dtype=torch.float16)
+        states = inputs.new_empty(steps + 1, count, cells)
+        states[0].zero_()
         grid, sizes = _tiling(count, cells, 128)
-        for step in reversed(range(steps)):
-            _step_backward[grid](
-                gates[step], transposed, from_above[step], states[step], carried, count, **sizes
+        for step in range(steps):
+            _step_forward[grid](
+                operands[step], whole, scales, sums[step], states[step], count, width, **sizes
             )
-        by_sum = gates[:steps].view(-1, 4 * cells)
-        by_weight = by_sum.T @ flat, by_sum.T @ outputs[:steps].view(-1, cells), by_sum.sum(0)[:, None]
-        return (by_sum @ incoming).view(steps, count, -1), torch.cat(by_weight, 1)
+        context.save_for_backward(weights.to(_OPERAND), operands, sums, states)
+        context.features = features
+        outputs = operands[steps if only_last else 1 :, :, :cells]
+        return outputs.to(torch.float32, copy=True).div_(127)
+
+    @staticmethod
+    def backward(context: Any, from_above: Tensor) -> tuple[Tensor, Tensor, None]:
+        weights, operands, sums, states = context.saved_tensors
+        steps, (_, count, cells), end = len(sums), states.shape, states.shape[2] + context.features
+        carried, nothing = torch.zeros_like(states[0]), torch.zeros_like(states[0])
+        by_output = [nothing] * (steps - len(from_above)) + list(from_above.contiguous())
+        by_sum = operands.new_empty(steps + 1, count, 4 * cells)
+        by_sum[steps].zero_()
+        transposed = weights[:, :cells].T.contiguous()
+        grid, sizes = _tiling(count, cells, 256 if cells > 96 else 128)
+        for step in reversed(range(steps)):
+            arrays = by_sum[step], transposed, by_output[step], sums[step], states[step], carried
+            _step_backward[grid](*arrays, count, **sizes)
+        by_sum = by_sum[:steps].flatten(0, 1)
+        by_weight = (by_sum.T @ operands[:steps].flatten(0, 1)).float() / 127
+        by_input = (by_sum @ weights[:, cells:end]).float().view(steps, count, -1)
+        return (
+            by_input,
+            torch.cat([by_weight[:, cells:end], by_weight[:, :cells], by_weight[:, end, None]], 1),
+            None,
+        )
 
 
 @triton.jit(do_not_specialize=["longest", "lines", "labels"])

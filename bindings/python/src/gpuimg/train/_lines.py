@@ -84,6 +84,7 @@ class Batch(NamedTuple):
 class SizedBatch(NamedTuple):
     batch: Batch
     steps: int  # that no line may exceed
+    damaged: int  # how many of the lines are to get damage
 
 
 def batch_of(lines: Sequence[Line], width: int, most_labels: int) -> Batch:

@@ -1,5 +1,8 @@
 """Tesseract's network in PyTorch, with the engine's rounding to int8."""
 
+import functools
+import os
+import shutil
 from collections.abc import Sequence
 from importlib.util import find_spec
 
@@ -11,8 +14,13 @@ from ._layers import LARGEST_WEIGHT
 from ._model import POOL, Shape
 
 
+@functools.cache
 def has_kernels(device: torch.device) -> bool:
-    return device.type == "cuda" and torch.version.hip is None and find_spec("triton") is not None
+    """They need an NVIDIA GPU with bfloat16, and a C compiler for Triton to start them with."""
+    if device.type != "cuda" or torch.version.hip or not find_spec("triton"):
+        return False
+    has_compiler = "CC" in os.environ or any(map(shutil.which, ("gcc", "clang")))
+    return has_compiler and torch.cuda.get_device_capability(device) >= (8, 0)
 
 
 def rounded_weights(weights: Tensor) -> Tensor:
@@ -25,18 +33,19 @@ def _rounded(values: Tensor) -> Tensor:
     return values + ((values * 127).round() / 127 - values).detach()
 
 
-def _lstm(inputs: Tensor, weights: Tensor) -> Tensor:
+def _lstm(inputs: Tensor, weights: Tensor, only_last: bool = False) -> Tensor:
     if has_kernels(inputs.device):
         from ._kernels import Lstm
 
-        return Lstm.apply(inputs, weights)
+        return Lstm.apply(inputs, weights, only_last)
     _, count, width = inputs.shape
     matrix = torch.cat([weights[gate::4] for gate in (1, 2, 0, 3)])  # PyTorch has the candidate third
     parts = matrix[:, :width], matrix[:, width:-1], matrix[:, -1], torch.zeros_like(matrix[:, -1])
     zeros = inputs.new_zeros(1, count, len(weights) // 4)
     arrays = [part.contiguous() for part in parts]
     learns = torch.is_grad_enabled()
-    return _rounded(torch.lstm(inputs, (zeros, zeros), arrays, True, 1, 0.0, learns, False, False)[0])
+    outputs, last, _ = torch.lstm(inputs, (zeros, zeros), arrays, True, 1, 0.0, learns, False, False)
+    return _rounded(last if only_last else outputs)
 
 
 def _features(strips: Tensor, steps: Tensor, weights: Tensor, window: int) -> Tensor:
@@ -62,7 +71,7 @@ def run_network(shape: Shape, weights: Sequence[Tensor], strips: Tensor, steps: 
     """Log probabilities by step, line and label. `strips` is by line, row and column, from -1 for black."""
     convolution, down, *along, labels = weights
     longest = strips.shape[2] // POOL
-    values = _lstm(_features(strips, steps, convolution, shape.window), down)[-1].view(
+    values = _lstm(_features(strips, steps, convolution, shape.window), down, only_last=True).view(
         longest, len(strips), -1
     )
     times = torch.arange(longest, device=strips.device)[:, None]

@@ -1,6 +1,7 @@
 """The batch for each step of training, and the lines that are held back from it."""
 
 import itertools
+import math
 import os
 import random
 from collections.abc import Iterator, Sequence
@@ -17,8 +18,9 @@ from ._strips import cut_strips
 
 _LEAST_LINES_A_GROUP = 100
 _MOST_GROUPS = 8
-_ROOM_TO_STRETCH = 1.08
-_MOST_STEPS_A_BATCH = 120_000  # over all its lines
+_ROOM_TO_STRETCH = 1.03
+_LONG_LINE = 500  # steps; a batch of longer ones has fewer
+_SHARE_DAMAGED = 0.25  # real lines have their own damage already
 _MOST_BYTES_ON_DEVICE = 1 << 30
 _HELD_BACK_A_BATCH = 256
 # Drawing is slower than training, so each batch is used several times, some steps apart and damaged afresh.
@@ -44,12 +46,12 @@ class Source(Protocol):
 def _sized(lines: Sequence[Line], height: int) -> SizedBatch:
     width = -(-max(line.canvas.shape[1] for line in lines) // 8) * 8
     batch = batch_of(lines, width, max(len(line.labels) for line in lines))
-    return SizedBatch(batch, round(max(line.place.steps(height) for line in lines) * _ROOM_TO_STRETCH))
+    return SizedBatch(batch, round(max(line.place.steps(height) for line in lines) * _ROOM_TO_STRETCH), 0)
 
 
-def _cut(sized: SizedBatch, height: int, device: torch.device, varied: bool) -> HeldBack:
+def _cut(sized: SizedBatch, height: int, device: torch.device) -> HeldBack:
     batch = sized.batch.to(device)
-    return HeldBack(*cut_strips(batch, height, sized.steps, varied), batch.labels, batch.counts)
+    return HeldBack(*cut_strips(batch, height, sized.steps, sized.damaged), batch.labels, batch.counts)
 
 
 class RealSource:
@@ -72,22 +74,22 @@ class RealSource:
         ends = [len(lines) * index // count for index in range(count + 1)]
         self._groups = [_sized(lines[start:end], height) for start, end in itertools.pairwise(ends)]
         if sum(group.batch.canvases.numel() for group in self._groups) < _MOST_BYTES_ON_DEVICE:
-            self._groups = [SizedBatch(batch.to(device), steps) for batch, steps in self._groups]
+            self._groups = [group._replace(batch=group.batch.to(device)) for group in self._groups]
 
     def batches(self, first: int) -> Iterator[SizedBatch]:
         for step in range(first, 1 << 62):
             dice = random.Random(f"{self._seed} {step}")
-            group, steps = dice.choice(self._groups)
-            size, count = max(min(self._batch, _MOST_STEPS_A_BATCH // steps), 1), len(group.counts)
+            group, steps, _ = dice.choice(self._groups)
+            size, count = max(min(self._batch, self._batch * _LONG_LINE // steps), 1), len(group.counts)
             chosen = dice.sample(range(count), size) if size <= count else dice.choices(range(count), k=size)
             lines = torch.tensor(chosen).to(group.counts.device, non_blocking=True)
-            yield SizedBatch(group.select(lines).to(self._device), steps)
+            yield SizedBatch(group.select(lines).to(self._device), steps, math.ceil(size * _SHARE_DAMAGED))
 
     def held_back(self) -> list[HeldBack]:
         parts = (
             self._held[at : at + _HELD_BACK_A_BATCH] for at in range(0, len(self._held), _HELD_BACK_A_BATCH)
         )
-        return [_cut(_sized(part, self._height), self._height, self._device, False) for part in parts]
+        return [_cut(_sized(part, self._height), self._height, self._device) for part in parts]
 
 
 def _leave_process_group(_worker: int) -> None:
@@ -126,11 +128,11 @@ class DrawnSource:
             oldest = step // _USES
             wanted = oldest + step % _USES * _LAG
             while wanted not in recent:
-                number, (batch, steps) = next(drawn)
-                recent[number] = SizedBatch(batch.to(self.device), steps)
+                number, sized = next(drawn)
+                recent[number] = sized._replace(batch=sized.batch.to(self.device))
             recent.pop(oldest - 1, None)
             yield recent[wanted]
 
     def held_back(self) -> list[HeldBack]:
         drawn = self._load(self.held, range(Drawing.KINDS_OF_BATCH))
-        return [_cut(sized, self.height, self.device, True) for sized in drawn]
+        return [_cut(sized, self.height, self.device) for sized in drawn]

@@ -53,10 +53,11 @@ class Stepper:
         self._tally.zero_()
         return float(loss / max(labels, 1))
 
-    def _loss(self, weights: Sequence[Tensor], batch: Batch, most_steps: int) -> Tensor:
+    def _loss(self, weights: Sequence[Tensor], sized: SizedBatch) -> Tensor:
+        batch, most_steps, damaged = sized
         turn = torch.arange(len(batch.counts), device=self._device) + batch.counts[0]
         spoilt = (turn % _SPOILT_EVERY == 0) & (batch.counts >= _LEAST_SPOILT_LABELS)
-        strips, steps = cut_strips(batch, self._shape.height, most_steps, True, spoilt)
+        strips, steps = cut_strips(batch, self._shape.height, most_steps, damaged, spoilt)
         log_probabilities = run_network(self._shape, weights, strips, steps)
         losses = ctc_losses(log_probabilities, batch.labels, steps, batch.counts, self._blank)
         is_blank = torch.arange(log_probabilities.shape[2], device=self._device) == self._blank
@@ -81,20 +82,20 @@ class Stepper:
                 change = _orthogonal(gradient.lerp(mean, _MOMENTUM)) * size_of_adams
             matrix.addcmul_(change.add_(matrix, alpha=_DECAY), self._rate, value=-gains.get(index, 1))
 
-    def _run(self, batch: Batch, most_steps: int) -> None:
+    def _run(self, sized: SizedBatch) -> None:
         # The gradient is that of the rounded weights, which the file will hold.
         weights = [rounded_weights(matrix).requires_grad_() for matrix in self.weights]
-        self._update(torch.autograd.grad(self._loss(weights, batch, most_steps), weights))
+        self._update(torch.autograd.grad(self._loss(weights, sized), weights))
 
     def step(self, sized: SizedBatch, rate: float, seed: int) -> None:
-        batch, steps = sized
+        batch = sized.batch
         self._rate.fill_(rate)
-        key = (*batch.canvases.shape, batch.labels.shape[1], steps)
+        key = (*batch.canvases.shape, batch.labels.shape[1], sized.steps, sized.damaged)
         # The first step of a size compiles its kernels.
         if self._pool and key in self._seen and key not in self._graphs:
             graph, inputs = torch.cuda.CUDAGraph(), Batch(*map(torch.clone, batch))
             with torch.cuda.graph(graph, self._pool, capture_error_mode="thread_local"):
-                self._run(inputs, steps)
+                self._run(sized._replace(batch=inputs))
             self._graphs[key] = graph, inputs
         self._seen.add(key)
         seed_device(self._device, seed)
@@ -104,7 +105,7 @@ class Stepper:
                 target.copy_(source)
             graph.replay()
         else:
-            self._run(batch, steps)
+            self._run(sized)
 
 
 def seed_device(device: torch.device, seed: int) -> None:

@@ -44,20 +44,21 @@ def _varied_margins(dice: Dice) -> tuple[Tensor, Tensor, Tensor, Tensor]:
 
 
 def cut_strips(
-    batch: Batch, height: int, most_steps: int, varied: bool, spoilt: Tensor | None = None
+    batch: Batch, height: int, most_steps: int, damaged: int, spoilt: Tensor | None = None
 ) -> tuple[Tensor, Tensor]:
-    """The strips, and the steps of each. `varied` adds damage and other margins.
+    """The strips, and the steps of each. The first `damaged` lines get damage; if any do, margins vary.
 
     The lines that `spoilt` marks come out upside down, mirrored or inverted.
     """
     left, right, top, bottom, x_height, capital, stretch = batch.places.T[:, :, None, None]
     dice, ink = Dice(batch.media), batch.canvases / 255
+    across, down = torch.ones_like(left), torch.ones_like(left)
     margins: tuple[Tensor | float, ...] = MARGIN_BESIDE, MARGIN_BESIDE, MARGIN, MARGIN
-    if varied:
-        grey, across, down = damage(ink, capital, dice)
+    if damaged:
+        part = slice(damaged)
+        grey, across[part], down[part] = damage(ink[part], capital[part], Dice(batch.media[part]))
+        torch.sub(torch.ones_like(left[part]), grey, out=ink[part])
         margins, stretch = _varied_margins(dice), stretch * dice.normal(1, 0.045)
-    else:
-        grey, across, down = 1 - ink, torch.ones_like(left), torch.ones_like(left)
     left, right = left - margins[0] * x_height, right + margins[1] * x_height
     top, bottom = top - margins[2] * x_height, bottom + margins[3] * x_height
     steps = ((right - left) * stretch * height / (bottom - top) / POOL).round()
@@ -69,7 +70,7 @@ def cut_strips(
     # The engine's pixel is the mean of a square. Interpolating gives that of one pixel, and this the rest.
     pitches = (right - left) / across / (POOL * steps), (bottom - top) / down / height
     sigma_x, sigma_y = (0.4 * (pitch**2 - 1).clamp_min(0) ** 0.2 for pitch in pitches)
-    dark = blur(1 - grey, sigma_x, sigma_y, 1)
+    dark = blur(ink, sigma_x, sigma_y, 1)
     dark = (
         sample(dark, (left + x * (right - left)) / across, (top + y * (bottom - top)) / down)
         .mul_(255)
