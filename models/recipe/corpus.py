@@ -14,7 +14,8 @@ _HEADINGS = (
     "Net Signature Title City State Zip Dept. Inc. Co. Ltd. Mr. Mrs. Dr. St. Yes No N/A Table Fig. Year Rate "
     "Account Type Other"
 )
-_SHARE_OF_PROSE = 0.52
+_SHARE_OF_PROSE = 0.48
+_SHARE_FOREIGN = 0.015
 _PIECE = 300  # characters of one kind
 
 
@@ -80,7 +81,8 @@ class _Writer:
         return text.upper() if luck < 0.09 else text.title() if luck < 0.12 else text
 
 
-def compose(language: str, prose: str, dictionary: str, length: int) -> str:
+def compose(language: str, prose: str, dictionary: str, foreign: str, length: int) -> str:
+    """`foreign` is prose in another script, which the network learns to be unsure of."""
     dice, prose = random.Random(language), prose.replace("\n", " ")
     words = dictionary.split()
     # Dictionaries of names and of words in capitals would otherwise crowd out the plain words.
@@ -92,6 +94,8 @@ def compose(language: str, prose: str, dictionary: str, length: int) -> str:
     for index in range(round(length * _SHARE_OF_PROSE / _PIECE)):
         start = starts[index % len(starts)]
         pieces.append(writer.prose(prose[prose.find(" ", start) : prose.find(" ", start + _PIECE)]))
+    for start in dice.choices(range(len(foreign) - _PIECE), k=round(length * _SHARE_FOREIGN / _PIECE)):
+        pieces.append(foreign[start : start + _PIECE])
     pieces += (writer.row() for _ in range(length // _PIECE - len(pieces)))
     dice.shuffle(pieces)
     return "\n".join(pieces)

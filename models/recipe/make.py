@@ -21,7 +21,7 @@ _AT_ONCE = 3  # trainings, so that the GPU works while one starts
 def gather(work: Path, languages: list[str]) -> None:
     inputs = work / "inputs"
     packages.collect_fonts(work, inputs / "fonts")
-    for language in languages:
+    for language in {*languages, "eng", "rus"}:
         stock = packages.stock_model(work, language)
         (inputs / stock.name).write_bytes(stock.read_bytes())
         (inputs / f"{language}.prose").write_text(packages.prose(work, language))
@@ -32,7 +32,8 @@ def training_command(work: Path, language: str) -> list[str]:
     """Also writes the text that it names."""
     inputs, text = work / "inputs", work / f"{language}.txt"
     prose, words = ((inputs / f"{language}.{kind}").read_text() for kind in ("prose", "words"))
-    text.write_text(corpus.compose(language, prose, words, _STEPS[language] * _CHARACTERS_A_STEP))
+    foreign = (inputs / ("eng.prose" if language == "rus" else "rus.prose")).read_text()
+    text.write_text(corpus.compose(language, prose, words, foreign, _STEPS[language] * _CHARACTERS_A_STEP))
     fonts = [str(folder) for folder in sorted((inputs / "fonts").iterdir()) for _ in range(int(folder.name))]
     model = f"{language}.traineddata"
     files = ["--from", str(inputs / model), "-o", str(work / "tuned" / model), "--text", str(text)]

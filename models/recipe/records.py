@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 _MONTHS = "January February March April May June July August September October November December"
 _UNITS = "kg g mg ml mm cm m km L x X pcs oz lb % °C ° th st nd MB GB k K M ¢ h min ft in"
 _NUMERALS = "I II III IV V VI VII VIII IX X XI XII XIV XVII XIX XX XXIII XLI LIV i ii iii iv vi ix"
+_CAPITALS = string.ascii_uppercase + 4 * "ABCDEFGHJKLMNPRSTUVWXY"  # codes mostly avoid I and O
 _SIGNS = "- - - – — : : = & & * + / / # $ $ $ % @ | < > x § © ® • • ~ \\ ? ! *** -- ... €"
 
 
@@ -25,6 +26,7 @@ class Records:
             self._measure: 4,
             self._numbering: 6,
             self._address: 2,
+            self._scientific: 1,
             lambda: self._any(_SIGNS): 6,
         }
 
@@ -35,10 +37,10 @@ class Records:
         return self._dice.choice(choices.split())
 
     def _digits(self, count: int) -> str:
-        return "".join(self._dice.choices(string.digits, k=count))
+        return "".join(self._dice.choices(string.digits + "001", k=count))
 
     def _letters(self, count: int) -> str:
-        return "".join(self._dice.choices(string.ascii_uppercase, k=count))
+        return "".join(self._dice.choices(_CAPITALS, k=count))
 
     def _number(self) -> int:
         return int(10 ** self._dice.uniform(-0.1, self._dice.choice((1, 2, 3, 5))))
@@ -66,6 +68,22 @@ class Records:
         if luck < 0.33:
             return text + dice.choice((*"%%%%-*", " %", " €", "**", self._letters(1), " " + self._letters(1)))
         return f"({text})" if luck < 0.39 else text
+
+    def _scientific(self) -> str:
+        dice = self._dice
+        value, small = dice.uniform(1, 9.9), dice.random()
+        power = (
+            f"{value:.{dice.randint(1, 3)}f}{dice.choice('Ee')}{dice.choice('--+')}{dice.randint(0, 15):02}"
+        )
+        return dice.choice(
+            (
+                power,
+                f"{small:.2f}–{value:.2f}",
+                f"({small:.2f}, {value:.2f})",
+                f"{small:.3f}"[1:],
+                f"n={self._number()}",
+            )
+        )
 
     def _date(self) -> str:
         dice = self._dice

@@ -73,6 +73,7 @@ def _open_device(name: str) -> "torch.device":
         )
     torch.cuda.set_device(index)
     torch.backends.cuda.matmul.allow_tf32 = True
+    torch.backends.cuda.matmul.allow_bf16_reduced_precision_reduction = False
     warnings.filterwarnings("ignore", "RNN module weights are not part")  # cuDNN copies them, which is cheap
     _say(f"training on {torch.cuda.get_device_name(index)}")
     return torch.device("cuda", index)

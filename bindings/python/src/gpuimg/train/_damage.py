@@ -10,16 +10,19 @@ from ._lines import BASELINE, CAPITAL
 # fmt: off
 _HARSHNESS =         (0.45, 0.75, 1.0,  1.0,  1.05,   1.05, 0.4,    0.0)
 _SPREADS =           (0.5,  0.85, 0.7,  0.8,  0.7,    0.85, 0.15,   0.0)
-_FADES =             (0.1,  0.05, 0.08, 0.3,  0.35,   0.5,  0.0,    0.0)
+_FADES =             (0.1,  0.08, 0.15, 0.3,  0.55,   0.5,  0.0,    0.0)
+_PALES =             (0.1,  0.05, 0.15, 0.05, 0.35,   0.35, 0.0,    0.0)
+_STARVES =           (0.0,  0.0,  0.02, 0.0,  0.1,    0.0,  0.0,    0.0)
 _HAS_DEAD_COLUMNS =  (0.0,  0.0,  0.01, 0.03, 0.3,    0.0,  0.0,    0.0)
 _HAS_SPECKS =        (0.1,  0.25, 0.15, 0.3,  0.15,   0.25, 0.0,    0.0)
 _HAS_HALFTONE =      (0.0,  0.0,  0.04, 0.04, 0.0,    0.02, 0.0,    0.0)
 _IS_WARPED =         (0.6,  0.4,  0.4,  0.3,  0.4,    0.4,  0.03,   0.0)
 _IS_FAXED =          (0.0,  0.0,  0.03, 1.0,  0.0,    0.05, 0.0,    0.0)
-_LEAST_CAPITAL =     (16,   15,   7,    6.3,  10,     9,    6.5,    CAPITAL)
+_LEAST_CAPITAL =     (16,   15,   6.5,  6,    10,     9,    4.8,    CAPITAL)
 _MOST_CAPITAL =      (40,   36,   30,   13,   30,     30,   30,     CAPITAL)
 _IS_UNFOCUSED =      (0.2,  0.1,  0.5,  0.05, 0.5,    0.5,  0.05,   0.0)
 _IS_ON_PAPER =       (0.3,  0.15, 0.9,  0.03, 0.9,    0.9,  0.03,   0.0)
+_IS_SHARPENED =      (0.05, 0.02, 0.15, 0.08, 0.15,   0.1,  0.1,    0.0)
 _IS_BILEVEL =        (0.15, 0.7,  0.15, 0.1,  0.06,   0.12, 0.05,   0.0)
 _IS_JPEG =           (0.1,  0.08, 0.6,  0.08, 0.65,   0.55, 0.3,    0.15)
 # fmt: on
@@ -31,7 +34,8 @@ def _spread(ink: Tensor, dice: Dice, harshness: Tensor, fine: Tensor, coarse: Te
     sigma = 0.55 + dice.uniform() * (0.35 + 0.8 * harshness)
     soft = blur(ink, sigma, sigma, 3)
     peak = 1.3 * (soft * soft).sum((1, 2), keepdim=True) / soft.sum((1, 2), keepdim=True).clamp_min(1)
-    level = peak.clamp(0.3, 1) * (0.47 + dice.uniform(-0.33, 0.24) * (0.3 + 0.7 * harshness.clamp_max(1)))
+    starving = dice.uniform(-0.33, 0.24) + dice.by_medium(_STARVES)
+    level = peak.clamp(0.3, 1) * (0.47 + starving * (0.3 + 0.7 * harshness.clamp_max(1)))
     roughness = torch.addcmul(torch.ones_like(level), fine, dice.uniform(0, 0.28) * harshness)
     roughness.addcmul_(coarse, dice.uniform(-0.2, 0.2).clamp_min(0) * harshness)
     gain = torch.maximum(dice.uniform(2.5, 8), 0.53 / level)
@@ -46,7 +50,8 @@ def _print(ink: Tensor, dice: Dice, harshness: Tensor) -> Tensor:
     fading = dice.uniform(0.1, 0.7) * harshness * dice.chance(_FADES)
     ink = ink * wear.mul_(-fading).add_(1.25).clamp_(0, 1)
     columns = smooth_noise(ink[:, :1], 2.5, 1) * dice.uniform(0.2, 0.9) * harshness
-    ink *= (1.3 - columns * dice.chance(_HAS_DEAD_COLUMNS)).clamp(0, 1)
+    paleness = smooth_noise(ink[:, :1], 70, 1) * dice.uniform(0.2, 0.7) * dice.chance(_PALES)
+    ink *= (1.3 - columns * dice.chance(_HAS_DEAD_COLUMNS)).clamp(0, 1) * (1 - paleness).clamp(0.3, 1)
     rarity = torch.where(dice.chance(_HAS_SPECKS), dice.uniform(3, 4.2), 99)
     ink = torch.maximum(ink, (fine.flip(0) - rarity).mul_(4).clamp_max_(1))
     sparseness = torch.where(dice.chance(_HAS_HALFTONE), dice.uniform(0.6, 1.6), 99)
@@ -75,7 +80,7 @@ def _scan(ink: Tensor, dice: Dice, harshness: Tensor, capital: Tensor) -> Tensor
     """From ink to grey. `capital` is in the pixels that it now has."""
     on_paper = dice.chance(_IS_ON_PAPER)
     soft = blur(ink, *[torch.full_like(capital, 1.2)] * 2, 2)
-    ink = torch.lerp(ink, soft, -dice.uniform(0.4, 1.5) * (on_paper & dice.chance(0.15)))  # sharpened
+    ink = torch.lerp(ink, soft, -dice.uniform(0.4, 1.5) * dice.chance(_IS_SHARPENED))  # sharpened
     ink.addcmul_(soft.flip(0), dice.uniform(0.08, 0.3) * (on_paper & dice.chance(0.07)))  # showing through
     ink.addcmul_(smooth_noise(ink, 40, 40), dice.uniform(-0.1, 0.06).clamp_min(0) * on_paper)
     noise = torch.where(dice.chance(0.5), torch.randn_like(ink), smooth_noise(ink, 1.8, 1.8))

@@ -32,12 +32,12 @@ from ._typesetting import LEFT_EDGE, SetLine, set_glyphs, set_shaped
 
 _MEDIA = {
     Medium.BOOK: 18,
-    Medium.SCAN: 20,
+    Medium.SCAN: 18,
     Medium.FAX: 18,
-    Medium.RECEIPT: 15,
+    Medium.RECEIPT: 18,
     Medium.TYPED: 10,
     Medium.DIGITAL: 14,
-    Medium.SCREEN: 5,
+    Medium.SCREEN: 4,
 }
 # The steps of each batch in turn, at a height of 36, and its lines as a share of the usual number. Most are
 # a few words long, since the network sees little further; the short ones are the cells of tables.
@@ -45,6 +45,7 @@ _BATCHES = ((112, 1), (40, 2), (112, 1), (112, 1), (224, 0.5), (112, 1), (40, 2)
 _USUAL_STRIP = 55  # rows of a canvas
 _SCREEN_SIZES = (11, 12, 13, 14, 16)
 _SHARE_WITHOUT_TEXT = 0.015
+_SHORTEST_ILLEGIBLE = 5
 _ATTEMPTS = 1000
 
 
@@ -60,6 +61,8 @@ def _add_rules(line: SetLine, face: Face, dice: random.Random) -> None:
     if chance() < 0.12:
         start = dice.choice((0, 0, line.left, dice.randint(0, line.right)))
         canvas[rows(-1, 12, BASELINE), start : dice.choice((None, None, line.right))] = ink
+    if chance() < 0.03:  # the edge of a cell cuts off the descenders
+        canvas[BASELINE + round(face.descent * dice.uniform(0.4, 0.9)) :] = 0
     if chance() < 0.05:
         canvas[rows(-14, -4, line.top)] = ink
     if chance() < 0.03:
@@ -112,7 +115,7 @@ def _place_of(line: SetLine, face: Face, stretch: float, dice: random.Random) ->
 def _stretch_for(medium: Medium, dice: random.Random) -> float:
     luck = dice.random()
     if medium == Medium.RECEIPT:
-        return dice.uniform(0.6, 1.15) if luck < 0.93 else dice.uniform(1.15, 1.9)
+        return dice.uniform(0.5, 1.15) if luck < 0.93 else dice.uniform(1.15, 1.9)
     return dice.uniform(0.92, 1.08) if luck < 0.8 else dice.uniform(0.65, 1.35)
 
 
@@ -183,6 +186,13 @@ class Drawing:
         room = min(POOL * steps * pitch / stretch - face.x_height, columns - 2 * LEFT_EDGE)
         line = self._set(medium, face, room, columns, dice)
         labels = self._alphabet.spell(in_visual_order(line.text) if self._is_shaped else line.text)
+        is_foreign = labels is None and 2 * sum(map(bool, map(self._alphabet.missing, line.text))) > len(
+            line.text
+        )
+        if is_foreign or line.is_sideways:
+            # A few letters may well be legible as others.
+            is_long = len(line.text) >= _SHORTEST_ILLEGIBLE
+            labels = [index % 2 for index in range(len(line.text))] if is_long else None
         if labels is None or not line.right or least_steps(labels) > steps // 2:
             return None
         if medium != Medium.BOOK:
@@ -190,7 +200,15 @@ class Drawing:
         if face.zoom > 2 and dice.random() < 0.45:  # the dots of a needle printer
             line.canvas[BASELINE % face.zoom :: face.zoom] //= 4
             line.canvas[:, :: face.zoom] //= dice.choice((1, 4, 4))
-        return Line(line.canvas, _place_of(line, face, stretch, dice), labels, medium)
+        elif face.zoom > 1 and dice.random() < 0.35:  # a thermal head's strokes are thinner than their pitch
+            np.minimum(line.canvas[:, 1:], line.canvas[:, :-1].copy(), out=line.canvas[:, 1:])
+        return Line(
+            line.canvas,
+            _place_of(line, face, stretch, dice),
+            labels,
+            medium,
+            not (is_foreign or line.is_sideways),
+        )
 
     def _any_line(self, steps: int, columns: int, dice: random.Random) -> Line:
         for _ in range(_ATTEMPTS):

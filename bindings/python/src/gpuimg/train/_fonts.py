@@ -2,9 +2,10 @@
 
 import gzip
 import io
+import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -53,6 +54,19 @@ def _render(font: ImageFont.FreeTypeFont, text: str, zoom: int = 1) -> Glyph:
     )
 
 
+def _shrunk(glyph: Glyph, across: float, down: float) -> Glyph:
+    height, width = glyph.ink.shape
+    size = math.ceil(width * across), math.ceil(height * down)
+    ink = np.asarray(Image.fromarray(glyph.ink).resize(size, Image.Resampling.BILINEAR))
+    return Glyph(ink, glyph.left, round(glyph.top * down), glyph.advance * across)
+
+
+def _doubled(glyph: Glyph) -> Glyph:
+    gap = np.zeros_like(glyph.ink)
+    ink = np.hstack([glyph.ink, gap, glyph.ink])
+    return Glyph(ink, glyph.left, glyph.top, glyph.advance + 2 * gap.shape[1])
+
+
 class Face:
     """A font at one size. Glyphs are drawn on first need."""
 
@@ -62,14 +76,13 @@ class Face:
         self._font = _open(path, size)
         self._missing = _render(self._font, _UNASSIGNED, zoom).ink
         self._glyphs: dict[str, Glyph | None] = {}
-        self._small: dict[str, Glyph | None] = {}
         capital, x, p, i, m = map(self.glyph, "Hxpim")
         self.capital = -capital.top if capital else 0.7 * size * zoom
         self.x_height = -x.top if x else self.capital / USUAL_CAPITAL
         self.has_only_capitals = self.x_height > 0.92 * self.capital
         self.x_height = min(self.x_height, 0.82 * self.capital)
         self.descent = max(p.top + len(p.ink), 0.2 * self.x_height) if p else USUAL_DESCENT * self.x_height
-        self.space = max(self._font.getlength(" ") * zoom, 0.3 * self.capital)
+        self.space = max(self._font.getlength(" ") * zoom, 0.34 * self.capital)
         self.is_monospaced = bool(i and m and abs(i.advance - m.advance) < 1)
 
     def glyph(self, character: str) -> Glyph | None:
@@ -79,16 +92,37 @@ class Face:
             self._glyphs[character] = None if is_missing else glyph
         return self._glyphs[character]
 
+    def _variant(self, kind: str, character: str, change: Callable[[Glyph], Glyph]) -> Glyph | None:
+        if (key := kind + character) not in self._glyphs:
+            glyph = self.glyph(character)
+            self._glyphs[key] = change(glyph) if glyph else None
+        return self._glyphs[key]
+
     def small_capital(self, character: str) -> Glyph | None:
-        if character not in self._small:
-            glyph = self.glyph(character.upper()) if len(character.upper()) == 1 else None
-            if glyph:
-                height, width = glyph.ink.shape
-                size = round(width * 0.82 + 0.5), round(height * _SMALL_CAPITAL + 0.1)
-                ink = np.asarray(Image.fromarray(glyph.ink).resize(size, Image.Resampling.BILINEAR))
-                glyph = Glyph(ink, glyph.left, round(glyph.top * _SMALL_CAPITAL), glyph.advance * 0.84)
-            self._small[character] = glyph
-        return self._small[character]
+        return self._variant("small", character.upper(), lambda glyph: _shrunk(glyph, 0.84, _SMALL_CAPITAL))
+
+    def old_style(self, character: str) -> Glyph | None:
+        """As in old books: figures that are as tall as an x or hang below, and quotes made of two."""
+        share, one = self.x_height / self.capital, self.glyph("1")
+        if character in "“”":
+            return self._variant("double", "‘’"["“”".index(character)], _doubled)
+        if not one or -one.top < 0.85 * self.capital or character not in "01234579":
+            return self.glyph(character)
+        if character in "012":
+            return self._variant(
+                "low", character.replace("1", "I"), lambda glyph: _shrunk(glyph, 0.92, share)
+            )
+        drop = round(self.capital - self.x_height)
+        return self._variant("low", character, lambda glyph: glyph._replace(top=glyph.top + drop))
+
+    def sideways(self, character: str) -> Glyph | None:
+        """Turned by a quarter, one way or the other."""
+
+        def turned(glyph: Glyph) -> Glyph:
+            ink = np.rot90(glyph.ink, int(self._size) % 2 * 2 + 1)
+            return Glyph(ink, 0, -round(self.capital + len(ink)) // 2, 1.2 * self.capital)
+
+        return self._variant("turned", character, turned)
 
     @cached_property
     def _shaping_font(self) -> ImageFont.FreeTypeFont:

@@ -15,7 +15,7 @@ from torch import Tensor
 _IMPOSSIBLE = -1e30  # as a log probability; finite, so that differences of two are numbers
 _OPERAND = torch.bfloat16
 _CELLS_A_TILE = 16
-_MAny_SEQUENCES = 2048
+_MANY_SEQUENCES = 2048
 
 
 @triton.jit

@@ -64,6 +64,7 @@ class Line:
     place: Place
     labels: Sequence[int]
     medium: Medium
+    is_legible: bool = True  # if not, only the number of its labels counts
 
 
 class Batch(NamedTuple):
@@ -73,6 +74,7 @@ class Batch(NamedTuple):
     labels: Tensor  # padded
     counts: Tensor  # of labels
     least_steps: Tensor
+    are_legible: Tensor
 
     def to(self, device: torch.device) -> "Batch":
         return Batch(*(array.to(device, non_blocking=True) for array in self))
@@ -100,4 +102,5 @@ def batch_of(lines: Sequence[Line], width: int, most_labels: int) -> Batch:
         torch.from_numpy(labels),
         torch.tensor([len(line.labels) for line in lines]),
         torch.tensor([max(least_steps(line.labels), 1) for line in lines]),
+        torch.tensor([line.is_legible for line in lines]),
     )

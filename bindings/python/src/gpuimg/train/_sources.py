@@ -51,7 +51,8 @@ def _sized(lines: Sequence[Line], height: int) -> SizedBatch:
 
 def _cut(sized: SizedBatch, height: int, device: torch.device) -> HeldBack:
     batch = sized.batch.to(device)
-    return HeldBack(*cut_strips(batch, height, sized.steps, sized.damaged), batch.labels, batch.counts)
+    arrays = *cut_strips(batch, height, sized.steps, sized.damaged), batch.labels, batch.counts
+    return HeldBack(*(array[batch.are_legible] for array in arrays))
 
 
 class RealSource:
@@ -135,4 +136,4 @@ class DrawnSource:
 
     def held_back(self) -> list[HeldBack]:
         drawn = self._load(self.held, range(Drawing.KINDS_OF_BATCH))
-        return [_cut(sized, self.height, self.device) for sized in drawn]
+        return [_cut(sized, self.height, self.device) for sized in drawn if sized.batch.are_legible.any()]

@@ -14,8 +14,9 @@ from ._strips import cut_strips
 _MOMENTUM, _SQUARES_MOMENTUM = 0.9, 0.98
 _DECAY = 0.005
 _RATE_OF_FIRST, _RATE_OF_LAST = 0.3, 3  # the convolution has small weights, and the softmax large ones
-# The engine knows a line that is upside down, mirrored or inverted by its low confidence. So some lines are
-# spoilt in those ways, and the network learns to give no label there more than this probability.
+# The engine knows a line that is turned, mirrored, inverted or in another script by its being read with low
+# confidence. So some lines are spoilt in those ways, and the network learns to give them as many labels as
+# they have characters, but none with more than this probability.
 _DOUBT = 0.3
 _SPOILT_EVERY = 24  # lines
 _LEAST_SPOILT_LABELS = 8  # a shorter line may well be legible either way
@@ -30,6 +31,18 @@ def _orthogonal(matrix: Tensor) -> Tensor:
         gram = x @ x.T
         x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
     return x.T if is_tall else x
+
+
+def _lack_of_doubt(log_probabilities: Tensor, steps: Tensor, counts: Tensor, blank: int) -> Tensor:
+    """For each line: by how much labels are too sure, and the blank too likely where labels should be."""
+    longest, _, labels = log_probabilities.shape
+    times = torch.arange(longest, device=steps.device)[:, None]
+    is_blank = torch.arange(labels, device=steps.device) == blank
+    surest = log_probabilities.masked_fill(is_blank, -math.inf).max(2).values
+    blanks = torch.where(times < steps, log_probabilities[:, :, blank], 1).sort(0).values
+    too_sure = (surest - math.log(_DOUBT)).clamp_min(0) * (times < steps)
+    too_silent = (blanks - math.log(_DOUBT / 3)).clamp_min(0) * (times < counts)
+    return (too_sure + too_silent).sum(0) / 4
 
 
 class Stepper:
@@ -60,12 +73,10 @@ class Stepper:
         strips, steps = cut_strips(batch, self._shape.height, most_steps, damaged, spoilt)
         log_probabilities = run_network(self._shape, weights, strips, steps)
         losses = ctc_losses(log_probabilities, batch.labels, steps, batch.counts, self._blank)
-        is_blank = torch.arange(log_probabilities.shape[2], device=self._device) == self._blank
-        surest = log_probabilities.masked_fill(is_blank, -math.inf).max(2).values
-        is_step = torch.arange(most_steps, device=self._device)[:, None] < steps
-        boldness = ((surest - math.log(_DOUBT)).clamp_min(0) * is_step).sum(0)
-        self._tally += (torch.stack([losses.detach(), batch.counts]) * ~spoilt).sum(1)
-        return torch.where(spoilt, boldness, losses).sum() / batch.counts.sum().clamp_min(1)
+        boldness = _lack_of_doubt(log_probabilities, steps, batch.counts, self._blank)
+        are_legible = batch.are_legible & ~spoilt
+        self._tally += (torch.stack([losses.detach(), batch.counts]) * are_legible).sum(1)
+        return torch.where(are_legible, losses, boldness).sum() / batch.counts.sum().clamp_min(1)
 
     def _update(self, gradients: Sequence[Tensor]) -> None:
         """Muon for the LSTMs, which learn faster by it, and Adam for the first and last layer."""

@@ -36,6 +36,7 @@ class SetLine:
     right: int = 0
     top: int = BASELINE
     bottom: int = 0
+    is_sideways: bool = False
 
     def print(self, ink: Ink, x: int, y: int) -> None:
         height, width = ink.shape
@@ -77,6 +78,18 @@ class _Habits:
         self.has_ligatures = is_set and self.tracking < 1 and not self.has_small_capitals and chance() < 0.6
         self.has_thin_spaces = is_set and medium == Medium.BOOK and chance() < 0.5
         self.has_leader = chance() < 0.02
+        self.is_old_style = is_set and chance() < (0.3 if medium == Medium.BOOK else 0.02)
+        self.is_sideways = is_set and chance() < 0.015
+        # Programs that place letters by a screen's metrics leave uneven gaps.
+        self.unevenness = uniform(0.5, 2) if is_set and medium != Medium.BOOK and chance() < 0.2 else 0
+        self.space += 1.5 * self.unevenness
+
+    def glyph(self, face: Face, character: str, in_small_capitals: bool) -> Glyph | None:
+        if self.is_sideways:
+            return face.sideways(character)
+        if in_small_capitals and character.islower() and len(character.upper()) == 1:
+            return face.small_capital(character)
+        return face.old_style(character) if self.is_old_style else face.glyph(character)
 
 
 def _gap_before(character: str, last: str, face: Face, habits: _Habits, dice: random.Random) -> float:
@@ -84,7 +97,8 @@ def _gap_before(character: str, last: str, face: Face, habits: _Habits, dice: ra
         return habits.space + (dice.uniform(0, 1.8 * face.capital) if dice.random() < habits.gaps else 0)
     if habits.has_thin_spaces and last and (last in "“‘" or character in ";:!?”"):
         return face.space * dice.uniform(0.2, 1)  # old printers' thin spaces are no spaces
-    return -habits.kerning if last + character in _KERNED_PAIRS else 0
+    uneven = dice.uniform(-1.7, 1.7) * habits.unevenness
+    return uneven - habits.kerning * (last + character in _KERNED_PAIRS)
 
 
 class _Sort(NamedTuple):
@@ -118,9 +132,7 @@ def _glyphs_of(text: str, face: Face, habits: _Habits) -> Iterator[tuple[str, Gl
         # Small capitals are read as lower case only after a full capital.
         space, is_small = " ", habits.has_small_capitals and word[0].isupper()
         for character in word:
-            glyph = (
-                face.small_capital(character) if is_small and character.islower() else face.glyph(character)
-            )
+            glyph = habits.glyph(face, character, is_small)
             if glyph or (glyph := face.glyph(character := lookalike(character))):
                 yield space + character, glyph
                 space = ""
@@ -156,6 +168,7 @@ def set_glyphs(
             ink = (ink * np.float32(1 - habits.fading * dice.random())).astype(np.uint8)
         line.print(ink, x, y)
     line.text = "".join(sort.text for sort in sorts).lstrip().translate(_SPELT_OUT)
+    line.is_sideways = habits.is_sideways
     return line
 
 
