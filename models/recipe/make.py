@@ -13,7 +13,7 @@ from pathlib import Path
 import corpus
 import packages
 
-_STEPS = {"eng": 36_000, "fra": 18_000, "deu": 12_000, "spa": 6_000, "ita": 6_000, "por": 6_000, "rus": 6_000}
+_STEPS = {"eng": 17_000, "fra": 9_500, "deu": 6_500, "spa": 3_500, "ita": 3_500, "por": 3_500, "rus": 3_500}
 _CHARACTERS_A_STEP = 500
 _AT_ONCE = 3  # trainings, so that the GPU works while one starts
 
@@ -37,7 +37,7 @@ def training_command(work: Path, language: str) -> list[str]:
     fonts = [str(folder) for folder in sorted((inputs / "fonts").iterdir()) for _ in range(int(folder.name))]
     model = f"{language}.traineddata"
     files = ["--from", str(inputs / model), "-o", str(work / "tuned" / model), "--text", str(text)]
-    options = ["--keep-characters", "--overwrite", "--workers", "5", "--steps", str(_STEPS[language])]
+    options = ["--keep-characters", "--overwrite", "--workers", "4", "--steps", str(_STEPS[language])]
     return [sys.executable, "-m", "gpuimg.train", *files, *options, "--fonts", *fonts]
 
 
