@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, features
 
 from ._alphabet import Alphabet, least_steps
 from ._errors import TrainingError
@@ -27,7 +27,7 @@ from ._lines import (
     batch_of,
 )
 from ._model import POOL
-from ._text import in_visual_order, needs_shaping
+from ._text import is_mostly_shaped, shaped_characters
 from ._typesetting import LEFT_EDGE, SetLine, set_glyphs, set_shaped
 
 _MEDIA = {
@@ -132,7 +132,7 @@ class Drawing:
             lines,
             seed,
         )
-        self._is_shaped = needs_shaping(set(text))
+        self._shaped, self._is_mostly_shaped = shaped_characters(text), is_mostly_shaped(text)
         outlines = [font for font in fonts if not font.is_bitmap] or fonts
         monospaced = [font for font in outlines if font.is_monospaced] or outlines
         bitmaps = [font for font in fonts if font.is_bitmap] or monospaced
@@ -175,9 +175,10 @@ class Drawing:
         if not is_short and dice.random() < _SHARE_WITHOUT_TEXT and medium != Medium.SCREEN:
             return _scribble(columns, room, dice)
         length = dice.choice((1, 1, 2, 5)) if is_short else round(fitting * dice.uniform(0.6, 1.1))
-        if self._is_shaped:
-            return set_shaped(self._passage(length, dice), face, room, columns)
-        return set_glyphs(self._passage(length, dice), face, medium, room, columns, dice)
+        passage = self._passage(length, dice)
+        if self._shaped.isdisjoint(passage):
+            return set_glyphs(passage, face, medium, room, columns, dice)
+        return set_shaped(passage if features.check("raqm") else "", face, room, columns)
 
     def _line(self, steps: int, columns: int, dice: random.Random) -> Line | None:
         (medium,) = dice.choices(tuple(_MEDIA), tuple(_MEDIA.values()))
@@ -185,7 +186,7 @@ class Drawing:
         pitch = (face.capital + face.descent + 2 * MARGIN * face.x_height) / self._height
         room = min(POOL * steps * pitch / stretch - face.x_height, columns - 2 * LEFT_EDGE)
         line = self._set(medium, face, room, columns, dice)
-        labels = self._alphabet.spell(in_visual_order(line.text) if self._is_shaped else line.text)
+        labels = self._alphabet.spell(line.text)
         is_foreign = labels is None and 2 * sum(map(bool, map(self._alphabet.missing, line.text))) > len(
             line.text
         )
@@ -219,7 +220,7 @@ class Drawing:
     def __getitem__(self, number: int) -> SizedBatch:
         dice = random.Random(f"{self._seed} {number}")
         steps, share = _BATCHES[number % len(_BATCHES)]
-        steps *= 2 if self._is_shaped else 1  # whole words must fit
+        steps *= 2 if self._is_mostly_shaped else 1  # whole words must fit
         columns = -(-(POOL * steps * _USUAL_STRIP // 36 + LEFT_EDGE) // 8) * 8
         steps = steps * self._height // 36
         lines = [self._any_line(steps, columns, dice) for _ in range(max(round(self._lines * share), 1))]

@@ -20,7 +20,7 @@ from ._lines import Line, Medium
 from ._model import Model
 from ._options import Options
 from ._sources import DrawnSource, RealSource, Source
-from ._text import needs_shaping, read_text, tidy
+from ._text import is_mostly_shaped, read_text, tidy
 from ._truth import RealLine, read_truth
 
 _MOST_HELD_BACK = 2000  # lines
@@ -106,7 +106,7 @@ def _split_text(text: str, options: Options) -> tuple[str, str]:
 
 
 def _fonts_for(text: str, options: Options) -> list[Font]:
-    if needs_shaping(set(text)) and not features.check("raqm"):
+    if is_mostly_shaped(text) and not features.check("raqm"):
         raise TrainingError(
             "the text's script needs Pillow with Raqm; install FriBidi (apt install libfribidi0)"
         )

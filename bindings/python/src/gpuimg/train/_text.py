@@ -26,11 +26,18 @@ def tidy(text: str) -> str:
     return text[:-1].replace("\xad", "") + text[-1:].replace("\xad", "-")
 
 
-def needs_shaping(characters: set[str]) -> bool:
-    return any(
-        unicodedata.category(c) in ("Mn", "Mc") or unicodedata.bidirectional(c) in ("R", "AL")
-        for c in characters
-    )
+def shaped_characters(text: str) -> set[str]:
+    """Those that cannot be drawn one by one: marks, and letters that run from right to left."""
+    return {
+        character
+        for character in set(text)
+        if unicodedata.category(character) in ("Mn", "Mc")
+        or unicodedata.bidirectional(character) in ("R", "AL")
+    }
+
+
+def is_mostly_shaped(text: str) -> bool:
+    return sum(map(text.count, shaped_characters(text))) > len(text) / 50
 
 
 def in_visual_order(text: str) -> str:

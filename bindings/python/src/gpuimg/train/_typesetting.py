@@ -10,6 +10,7 @@ import numpy as np
 from ._alphabet import lookalike
 from ._fonts import Face, Glyph
 from ._lines import BASELINE, ROWS, Ink, Medium
+from ._text import in_visual_order
 
 LEFT_EDGE = 20  # leaves room for a margin
 _LIGATURES = {"fi": "ﬁ", "fl": "ﬂ", "ff": "ﬀ"}
@@ -180,7 +181,7 @@ def set_shaped(text: str, face: Face, room: float, columns: int) -> SetLine:
         glyph = face.shaped(" ".join(words))
         if 0 < glyph.ink.shape[1] <= room:
             line.print(glyph.ink, LEFT_EDGE, BASELINE + glyph.top)
-            line.text = " ".join(words)
+            line.text = in_visual_order(" ".join(words))
             break
         words = words[: min(len(words) - 1, round(len(words) * room / max(glyph.ink.shape[1], 1)))]
     return line
