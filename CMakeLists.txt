@@ -39,6 +39,7 @@ find_package(PkgConfig REQUIRED)
 
 add_subdirectory(kernels/cpu)
 add_subdirectory(lib)
+add_subdirectory(models)
 add_subdirectory(cli)
 add_subdirectory(pkgconfig)
 if(PROJECT_IS_TOP_LEVEL)

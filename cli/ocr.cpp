@@ -73,6 +73,8 @@ class OcrCommand : public Command {
         "--engine", options_.engine,
         {{"auto", GPUIMG_ENGINE_AUTO}, {"fast", GPUIMG_ENGINE_FAST}, {"tesseract", GPUIMG_ENGINE_TESSERACT}},
         "By default auto");
+    add_switch("--stock-model", options_.stock_model,
+               "Read with the language's own network, not gpuimg's tuned one");
     add_switch("--redo", options_.redo, "Replace the invisible text of an earlier OCR in a PDF");
     add_shared_flags("Images, PDFs, folders, lists of files, or - for standard input");
   }

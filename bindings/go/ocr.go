@@ -32,6 +32,7 @@ type OCROptions struct {
 	Engine      Engine
 	PageMode    int     // as Tesseract's --psm; by default 3
 	DPI         float64 // overrides the pages' own resolution, which an image.Image does not have
+	StockModel  bool    // reads with the language's own network, not gpuimg's tuned one
 	Redo        bool    // replaces the invisible text that an earlier OCR left in a PDF
 
 	// OnFailure hears of each page that fails, at once. It runs and cancels as OnPage does.
@@ -118,6 +119,7 @@ func (o *OCROptions) begin(ctx context.Context, origin image.Point) ocrCall {
 	raw.pages = c.textOrNull("Pages", o.Pages)
 	raw.variables, raw.variable_count = c.texts("a variable", assignments(o.Variables))
 	raw.engine, raw.dpi, raw.redo = C.int32_t(o.Engine), C.double(o.DPI), flag(o.Redo)
+	raw.stock_model = flag(o.StockModel)
 	c.setInt(&raw.page_mode, "PageMode", o.PageMode)
 	raw.outputs, raw.output_count = c.outputs(o.Outputs, raw.user_data)
 	if o.OnFailure != nil {

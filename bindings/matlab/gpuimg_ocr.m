@@ -13,6 +13,7 @@ function [text, document, report] = gpuimg_ocr(source, varargin)
 %     TessdataDir        Where the languages are
 %     Variables          Tesseract's, as {'NAME=VALUE', ...}
 %     Engine             'auto', 'fast' or 'tesseract'
+%     StockModel         true reads with the language's own network, not gpuimg's tuned one
 %     Redo               true replaces the invisible text that an earlier OCR left in a PDF
 %     Output, Format     'book' and any of {'txt', 'md', 'json', 'hocr', 'tsv', 'alto', 'page', 'pdf'} write
 %                        book.txt, and so on; 'book.pdf' alone writes that file.

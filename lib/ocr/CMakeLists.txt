@@ -15,7 +15,7 @@ add_library(gpuimg_ocr STATIC
   pipeline.cpp
   read_to_outputs.cpp
   second_attempt.cpp)
-target_link_libraries(gpuimg_ocr PUBLIC gpuimg_io gpuimg_traineddata)
+target_link_libraries(gpuimg_ocr PUBLIC gpuimg_io gpuimg_traineddata PRIVATE PkgConfig::CODECS)
 
 add_subdirectory(layout)
 add_subdirectory(proofreading)

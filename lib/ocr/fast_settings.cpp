@@ -70,7 +70,10 @@ std::vector<std::string> read_list(const std::string &variable, const std::strin
 class Loader {
  public:
   Loader(Context &context, const TextSettings &settings)
-      : cache_(context.state<LanguageCache>()), settings_(settings), fast_{.page_mode = settings.page_mode} {}
+      : cache_(context.state<LanguageCache>()),
+        settings_(settings),
+        fast_{.page_mode = settings.page_mode},
+        options_{.stock_model = settings.stock_model} {}
 
   FastSettings run() && {
     for (const auto &[name, value] : settings_.variables) {

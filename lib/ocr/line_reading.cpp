@@ -5,6 +5,21 @@
 #include "ocr/recognition/word_choice.hpp"
 
 namespace gpuimg {
+namespace {
+
+// Tuned networks read small print better from a closer strip. This gives the share of the strip's height to
+// take off each side.
+double needless_margin(const TextLine &line) {
+  constexpr double kMost = 0.2;  // x-heights
+  // In pixels: the x-heights up to which all of that goes, and from which nothing does.
+  constexpr double kSmall = 10;
+  constexpr double kLarge = 20;
+  const double smallness = std::clamp((kLarge - line.x_height) / (kLarge - kSmall), 0.0, 1.0);
+  const double spare = std::max(line.above - line.x_height - line.ascent, 0.0F);
+  return std::min(kMost * smallness * line.x_height, spare) / std::max(line.above + line.below, 1.0F);
+}
+
+}  // namespace
 
 LineReadings::LineReadings(std::vector<ReadLine *> lines, Languages &languages, Plan plan, bool inverted,
                            std::vector<WantedLine> &wanted)
@@ -22,8 +37,10 @@ void LineReadings::ask(size_t first_language, size_t end_language, std::vector<W
     // Strips lie close around a script with signs, and other networks want more white.
     const double more_margin =
         languages_[0]->writing().has_signs() && !languages_[i]->writing().has_signs() ? kMoreMargin : 0;
+    const bool is_tuned = !languages_[i]->tuned_network().empty() && !languages_[0]->writing().has_signs();
     for (const ReadLine *line : lines_) {
-      wanted.push_back({network, strip_of(line->place, network->height, inverted_, more_margin), {}});
+      const double margin = more_margin - (is_tuned ? needless_margin(line->place) : 0);
+      wanted.push_back({network, strip_of(line->place, network->height, inverted_, margin), {}});
     }
   }
 }

@@ -95,6 +95,18 @@ void report_no_engine(Report &report) {
   report.texts["reason"] = why;
 }
 
+void report_models(const FastSettings &fast, Report &report) {
+  std::string names;
+  for (const auto &language : fast.languages) {
+    names +=
+        join(names.empty() ? "" : "+", language->name(), language->tuned_network().empty() ? "" : " (tuned)");
+  }
+  report.texts["model"] = names;
+  if (const std::string &path = fast.languages.front()->tuned_network(); !path.empty()) {
+    report.texts["tuned_network"] = path;
+  }
+}
+
 void report_orientation(const PageOrientation &orientation, Report &report) {
   report.numbers["orientation"] = 90.0 * orientation.quarter_turns;
   report.numbers["orientation_confidence"] = orientation.confidence;
@@ -113,7 +125,10 @@ gpuimg_status read_with_engine(Context &context, const PageSource &source, const
   report.texts["engine_reason"] = choice.reason;
 
   Engines tesseract(context, settings);
-  if (!choice.fast) {
+  if (choice.fast) {
+    report_models(*choice.fast, report);
+  } else {
+    report.texts["model"] = settings.language;
     place_tesseract(devices, request, choice.reason, report);
     static_cast<void>(tesseract.model());  // wrong settings fail the call, not each page
   }

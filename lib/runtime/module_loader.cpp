@@ -17,16 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const fs::path &library_folder() {
-  static const auto *const folder = [] {
-    Dl_info info{};
-    std::error_code ignored;
-    const bool found = dladdr(reinterpret_cast<void *>(&load_module), &info) != 0;
-    return new fs::path(found ? fs::canonical(info.dli_fname, ignored).parent_path() : fs::path());
-  }();
-  return *folder;
-}
-
 // The library may have been loaded by a relative path, which a later chdir would invalidate.
 __attribute__((constructor)) void find_library_folder_at_load() {
   library_folder();
@@ -118,6 +108,16 @@ LoadedModule find_module(const std::string &name) {
 }
 
 }  // namespace
+
+const fs::path &library_folder() {
+  static const auto *const folder = [] {
+    Dl_info info{};
+    std::error_code ignored;
+    const bool found = dladdr(reinterpret_cast<void *>(&load_module), &info) != 0;
+    return new fs::path(found ? fs::canonical(info.dli_fname, ignored).parent_path() : fs::path());
+  }();
+  return *folder;
+}
 
 const LoadedModule &load_module(const std::string &name) {
   struct Registry {

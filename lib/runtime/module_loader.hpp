@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 namespace gpuimg {
@@ -9,6 +10,9 @@ struct LoadedModule {
   std::string why;           // why not, with the system loader's own words
   std::string cure;
 };
+
+// The absolute folder that holds the library itself.
+const std::filesystem::path &library_folder();
 
 // Loads a module on first need, from GPUIMG_BACKEND_PATH or else from beside the library, and keeps it, or
 // the reason for its failure, for the life of the process.

@@ -114,6 +114,11 @@ void read_network_parts(const Parts &parts, LanguageFile &file) {
     Cursor recoder_part(parts.at(all_in_one ? kNetwork : kRecoder));
     read_recoder(all_in_one ? cursor : recoder_part, network.top.outputs, file.characters);
   }
+  for (const int part : {kNetwork, kCharacters, kRecoder}) {
+    if (parts.contains(part)) {
+      file.recogniser_parts.push_back(parts.at(part));
+    }
+  }
   const auto dictionary = [&](int part) {
     return parts.contains(part) ? Dictionary(Cursor(parts.at(part)), std::ssize(file.characters))
                                 : Dictionary();

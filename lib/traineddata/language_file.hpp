@@ -49,6 +49,8 @@ struct LanguageFile {
   std::optional<StoredNetwork> network;  // none in a file for the legacy recogniser alone
   std::string_view description;          // of the network, such as [1,36,0,1Ct3,3,16...]
   std::string_view settings;             // lines of a variable's name and value
+  // The bytes of the network, the characters and the recoder, which together tell one model from another.
+  std::vector<std::span<const char>> recogniser_parts;
   int blank = 0;
   std::vector<Character> characters;  // the first is the space
   Dictionary punctuation;             // letter 0 stands for a word or a number

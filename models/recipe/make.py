@@ -7,13 +7,17 @@ make.py ship WORK [LANGUAGE]...      their networks, into models/
 
 import subprocess
 import sys
+import zlib
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import corpus
 import packages
+from gpuimg.train._model import CHARACTERS, NETWORK, RECODER, Model, split_parts
 
-_STEPS = {"eng": 17_000, "fra": 9_500, "deu": 6_500, "spa": 3_500, "ita": 3_500, "por": 3_500, "rus": 3_500}
+_STEPS = {"eng": 16_800, "fra": 9_700, "deu": 6_600, "spa": 3_600, "ita": 3_300, "por": 3_700, "rus": 3_700}
+# The logits are divided by these, so that words on real pages have the confidence that the stock models give.
+_TEMPERATURES = {"eng": 1.4, "fra": 1.4, "deu": 1.4, "spa": 1.4, "ita": 1.4, "por": 1.4, "rus": 1.4}
 _CHARACTERS_A_STEP = 500
 _AT_ONCE = 3  # trainings, so that the GPU works while one starts
 
@@ -51,8 +55,20 @@ def train(work: Path, languages: list[str]) -> None:
         list(pool.map(_train_one, [work] * len(languages), languages))
 
 
+def ship(work: Path, languages: list[str]) -> None:
+    """The name holds a checksum of the stock model, by which the library knows what a network may replace."""
+    models = Path(__file__).resolve().parent.parent
+    for language in languages:
+        tuned = Model(work / "tuned" / f"{language}.traineddata")
+        *others, labels = tuned.weights()
+        tuned.set_weights([*others, labels / _TEMPERATURES[language]])
+        stock = split_parts((work / "inputs" / f"{language}.traineddata").read_bytes())
+        checksum = zlib.crc32(stock[NETWORK] + stock[CHARACTERS] + stock[RECODER])
+        (models / f"{language}-{checksum}.lstm").write_bytes(split_parts(tuned.to_bytes())[NETWORK])
+
+
 if __name__ == "__main__":
-    stages = {"gather": gather, "train": train}
+    stages = {"gather": gather, "train": train, "ship": ship}
     if len(sys.argv) < 3 or sys.argv[1] not in stages:
         sys.exit(__doc__)
     stages[sys.argv[1]](Path(sys.argv[2]), sys.argv[3:] or list(_STEPS))

@@ -100,7 +100,7 @@ void keys_of_an_estimate(void ** /*state*/) {
 }
 
 void keys_of_ocr(void ** /*state*/) {
-  const Keys of_any_engine = of_a_run() + texts({"engine", "engine_reason"}) + numbers({"pages"});
+  const Keys of_any_engine = of_a_run() + texts({"engine", "engine_reason", "model"}) + numbers({"pages"});
   const Job job;
   const TemporaryFolder folder;
   const std::string path = folder / "page.txt";
@@ -114,8 +114,8 @@ void keys_of_ocr(void ** /*state*/) {
   options.output_count = 1;
   const Report report;
   expect_ok(gpuimg_ocr(nullptr, &job.in, 1, &options, nullptr, report), report);
-  expect_report(report,
-                of_any_engine + numbers({"lines", "steps", "network_ms", "unread_lines", "unread_pages"}));
+  expect_report(report, of_any_engine + texts({"tuned_network"}) +
+                            numbers({"lines", "steps", "network_ms", "unread_lines", "unread_pages"}));
 
   options.engine = GPUIMG_ENGINE_TESSERACT;
   options.output_count = 2;

@@ -89,8 +89,8 @@ void each_command_has_its_flags_and_the_manual_has_them_all(void **) {
                              "-o --kind --along --clip --treat"},
       {"canny", on_files + " --low --high --quantiles --sigma --aperture --l2 --color --gradients --mask "
                            "--points --jpeg-quality -o"},
-      {"ocr",
-       on_files + " -o --format --preview -l --lang --psm --dpi --pages --tessdata-dir -c --engine --redo"},
+      {"ocr", on_files + " -o --format --preview -l --lang --psm --dpi --pages --tessdata-dir -c --engine "
+                         "--stock-model --redo"},
       {"tune", running},
       {"languages", "--tessdata-dir"},
       {"help", "--man"},

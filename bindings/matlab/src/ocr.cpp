@@ -180,6 +180,7 @@ struct OcrSettings {
         options.engine);
     options.page_mode = call.option("Psm").integer(options.page_mode);
     options.dpi = call.option("Dpi").number();
+    options.stock_model = call.option("StockModel").flag();
     options.redo = call.option("Redo").flag();
     functions = {call.function_option("OnPage"), call.function_option("OnFailure")};
     call.callback_data = &functions;

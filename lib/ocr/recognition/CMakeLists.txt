@@ -7,5 +7,6 @@ target_sources(gpuimg_ocr PRIVATE
   page_text.cpp
   search.cpp
   strip.cpp
+  tuned_network.cpp
   user_words.cpp
   word_choice.cpp)

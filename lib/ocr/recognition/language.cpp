@@ -4,6 +4,7 @@
 
 #include "interface/jobs.hpp"
 #include "ocr/recognition/network_import.hpp"
+#include "ocr/recognition/tuned_network.hpp"
 #include "traineddata/language_folder.hpp"
 
 namespace gpuimg {
@@ -108,7 +109,9 @@ Language::Language(const std::string &folder, const std::string &name, const Lan
     obstacle_ = join(name, " sets the variable ", setting);
     return;
   }
-  network_ = import_network(file_);
+  const auto tuned = options.stock_model ? std::nullopt : find_tuned_network(name, file_);
+  tuned_network_ = tuned ? tuned->path : "";
+  network_ = import_network(tuned ? tuned->network : *file_.network, file_.blank);
   if (!network_) {
     constexpr size_t kLongestDescription = 200;
     obstacle_ =

@@ -7,10 +7,11 @@
 
 namespace gpuimg {
 
-// What the caller's variables change in a language.
+// What the caller's options and variables change in a language.
 struct LanguageOptions {
   CharacterLists lists;
   Lexicon::Sources words;
+  bool stock_model = false;  // the file's own network, even if there is a tuned one
 
   bool operator==(const LanguageOptions &) const = default;
 };
@@ -30,6 +31,8 @@ class Language {
   [[nodiscard]] const std::string &obstacle() const { return obstacle_; }
   [[nodiscard]] const Writing &writing() const { return writing_; }
   [[nodiscard]] const std::shared_ptr<const Network> &network() const { return network_; }
+  // The file that the network is from, if it is a tuned one; else empty.
+  [[nodiscard]] const std::string &tuned_network() const { return tuned_network_; }
   [[nodiscard]] const Alphabet &alphabet() const { return *alphabet_; }
   [[nodiscard]] const Lexicon &lexicon() const { return *lexicon_; }
 
@@ -38,6 +41,7 @@ class Language {
   std::vector<char> bytes_;
   traineddata::LanguageFile file_;
   std::string companions_;
+  std::string tuned_network_;
   Writing writing_;
   std::shared_ptr<const Network> network_;
   std::optional<Alphabet> alphabet_;

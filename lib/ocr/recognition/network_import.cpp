@@ -110,12 +110,10 @@ bool wraps_lstm(const Layer &layer, std::string_view wrapper, std::string_view t
 
 }  // namespace
 
-std::shared_ptr<const Network> import_network(const traineddata::LanguageFile &file) {
+std::shared_ptr<const Network> import_network(const traineddata::StoredNetwork &stored, int blank) {
   constexpr size_t kFirstAlongLine = 5;
   std::vector<const Layer *> layers;
-  if (file.network) {
-    list_in_series(file.network->top, layers);
-  }
+  list_in_series(stored.top, layers);
   if (layers.size() <= kFirstAlongLine) {
     return nullptr;
   }
@@ -134,7 +132,7 @@ std::shared_ptr<const Network> import_network(const traineddata::LanguageFile &f
                                                    import_features(features.matrices[0]),
                                                    {import_lstm(layers[4]->children[0], false)},
                                                    {},
-                                                   file.blank});
+                                                   blank});
   for (size_t i = kFirstAlongLine; i + 1 < layers.size(); ++i) {
     const bool reversed = wraps_lstm(*layers[i], "RTLReversed", "LSTM");
     if (!reversed && !is_plain_lstm(*layers[i], "LSTM")) {

@@ -46,6 +46,7 @@ def ocr(
     tessdata_dir: Path | None = None,
     variables: Mapping[str, str | float] | None = None,
     engine: Literal["auto", "fast", "tesseract"] = "auto",
+    stock_model: bool = False,
     redo: bool = False,
     output: Path | None = None,
     format: str | Sequence[str] | None = None,
@@ -65,6 +66,7 @@ def ocr(
     """Reads the text of a file, a folder, a host array or an image, or of several files or images.
 
     A file is a path, or its content as bytes or as an open binary file. An image is an `Image` or Pillow's.
+    `stock_model` reads with the language's own network, not gpuimg's tuned one.
     `redo` replaces the invisible text that an earlier OCR left in a PDF.
 
     `pages` counts from 1, as in "1-5,8,11-". `on_page` gets each page in order as soon as it is read; without
@@ -92,6 +94,7 @@ def ocr(
         engine=choice("engine", engine, _abi.ENGINES),
         page_mode=integer("psm", psm),
         dpi=dpi or 0,
+        stock_model=bool(stock_model),
         redo=bool(redo),
     )
     callback = None

@@ -36,6 +36,7 @@ pub struct Ocr<'a> {
     page_mode: Option<u8>,
     dpi: f64,
     redo: bool,
+    stock_model: bool,
     outputs: Vec<Output<'a>>,
     discards_pages: bool,
 }
@@ -82,6 +83,11 @@ impl<'a> Ocr<'a> {
     /// Overrides the pages' own resolution.
     pub fn dpi(self, dpi: f64) -> Self {
         Self { dpi, ..self }
+    }
+
+    /// Reads with the language's own network, not gpuimg's tuned one.
+    pub fn stock_model(self, stock_model: bool) -> Self {
+        Self { stock_model, ..self }
     }
 
     /// Replaces the invisible text that an earlier OCR left in a PDF, which is kept by default.
@@ -167,6 +173,7 @@ impl<'a> Ocr<'a> {
         options.engine = self.engine as i32;
         options.page_mode = self.page_mode.map_or(options.page_mode, i32::from);
         (options.dpi, options.redo) = (self.dpi, self.redo.into());
+        options.stock_model = self.stock_model.into();
         let mut outputs: Vec<_> =
             self.outputs.iter().map(|output| output.describe(&mut strings)).collect::<Result<_>>()?;
 

@@ -12,7 +12,7 @@ from ._alphabet import Alphabet, lookalike, read_codes, read_entries
 from ._errors import TrainingError
 from ._layers import Cursor, Layer, Matrix, counted, layer_bytes, read_layer
 
-NETWORK, _CHARACTERS, _RECODER = 17, 21, 22  # places in the table of parts
+NETWORK, CHARACTERS, RECODER = 17, 21, 22  # places in the table of parts
 _PARTS = 24
 _RUNS_IN_INT8, _USES_RECODER = 1, 64
 _NEW_LABEL_HANDICAP = 3  # nats: a new label starts as a similar one that never wins
@@ -81,14 +81,14 @@ class Model:
         cursor = Cursor(self._parts[NETWORK])
         self._top = read_layer(cursor)
         # Older files keep the characters and the recoder inside the network's part.
-        is_split = _CHARACTERS in self._parts and _RECODER in self._parts
-        entries = read_entries(Cursor(self._parts[_CHARACTERS]) if is_split else cursor)
+        is_split = CHARACTERS in self._parts and RECODER in self._parts
+        entries = read_entries(Cursor(self._parts[CHARACTERS]) if is_split else cursor)
         self._description = cursor.text()
         self._flags, *self._iterations, blank = cursor.read("iiii")
         self._rates = cursor.take(12)
         codes: list[tuple[int, ...]] = [(index,) for index in range(len(entries))]
         if self._flags & _USES_RECODER:
-            codes = read_codes(Cursor(self._parts[_RECODER]) if is_split else cursor)
+            codes = read_codes(Cursor(self._parts[RECODER]) if is_split else cursor)
         shape = _shape_of(self._top)
         if not shape:
             raise ValueError(f"its network {self._description.decode()} is not of the usual shape")
@@ -125,7 +125,7 @@ class Model:
         tail = struct.pack("<iiii", flags, *self._iterations, self.alphabet.blank) + self._rates
         changed = {
             NETWORK: layer_bytes(self._top) + counted(self._description) + tail,
-            _CHARACTERS: self.alphabet.characters_bytes(),
-            _RECODER: self.alphabet.recoder_bytes(),
+            CHARACTERS: self.alphabet.characters_bytes(),
+            RECODER: self.alphabet.recoder_bytes(),
         }
         return _join_parts(self._parts | changed)
