@@ -13,7 +13,7 @@ double needless_margin(const TextLine &line) {
   constexpr double kMost = 0.2;  // x-heights
   // In pixels: the x-heights up to which all of that goes, and from which nothing does.
   constexpr double kSmall = 10;
-  constexpr double kLarge = 20;
+  constexpr double kLarge = 17;
   const double smallness = std::clamp((kLarge - line.x_height) / (kLarge - kSmall), 0.0, 1.0);
   const double spare = std::max(line.above - line.x_height - line.ascent, 0.0F);
   return std::min(kMost * smallness * line.x_height, spare) / std::max(line.above + line.below, 1.0F);

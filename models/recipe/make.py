@@ -17,7 +17,7 @@ from gpuimg.train._model import CHARACTERS, NETWORK, RECODER, Model, split_parts
 
 _STEPS = {"eng": 16_800, "fra": 9_700, "deu": 6_600, "spa": 3_600, "ita": 3_300, "por": 3_700, "rus": 3_700}
 # The logits are divided by these, so that words on real pages have the confidence that the stock models give.
-_TEMPERATURES = {"eng": 1.4, "fra": 1.4, "deu": 1.4, "spa": 1.4, "ita": 1.4, "por": 1.4, "rus": 1.4}
+_TEMPERATURES = {"eng": 1.4, "fra": 1.4, "deu": 1.4, "spa": 1.4, "ita": 1.3, "por": 1.4, "rus": 1.4}
 _CHARACTERS_A_STEP = 500
 _AT_ONCE = 3  # trainings, so that the GPU works while one starts
 
