@@ -15,7 +15,8 @@ double needless_margin(const TextLine &line) {
   constexpr double kSmall = 10;
   constexpr double kLarge = 17;
   const double smallness = std::clamp((kLarge - line.x_height) / (kLarge - kSmall), 0.0, 1.0);
-  const double spare = std::max(line.above - line.x_height - line.ascent, 0.0F);
+  const double spare =
+      std::max(std::min(line.above - line.x_height - line.ascent, line.below - line.descent), 0.0F);
   return std::min(kMost * smallness * line.x_height, spare) / std::max(line.above + line.below, 1.0F);
 }
 

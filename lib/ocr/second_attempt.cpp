@@ -77,8 +77,11 @@ bool is_convincing(const LineReading &reading, const Leftover &leftover) {
 bool may_be_text(const ReadLine &line) {
   const int64_t marks = std::ssize(line.place.marks);
   const int64_t length = length_of(line.reading);
-  return line.place.marks.size() >= kMarksOfAWord && line.reading.sureness >= kSurenessOfLetters &&
-         length >= kShortLine && kMostMarksACharacter * length >= marks;
+  // A network from gpuimg-train is unsure of each letter of another script, but passes over dirt.
+  const bool has_each_mark = marks >= kLongLine && 4 * length >= 3 * marks;
+  return line.place.marks.size() >= kMarksOfAWord &&
+         (line.reading.sureness >= kSurenessOfLetters || has_each_mark) && length >= kShortLine &&
+         kMostMarksACharacter * length >= marks;
 }
 
 bool is_guesswork(const LineReading &reading) {

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import corpus
 import packages
+import rare
 from gpuimg.train._model import CHARACTERS, NETWORK, RECODER, Model, split_parts
 
 _STEPS = {"eng": 16_800, "fra": 9_700, "deu": 6_600, "spa": 3_600, "ita": 3_300, "por": 3_700, "rus": 3_700}
@@ -32,17 +33,21 @@ def gather(work: Path, languages: list[str]) -> None:
         (inputs / f"{language}.words").write_text(packages.words(stock))
 
 
+def _fonts(work: Path) -> list[Path]:
+    """Each folder as often as its name says."""
+    return [folder for folder in sorted((work / "inputs/fonts").iterdir()) for _ in range(int(folder.name))]
+
+
 def training_command(work: Path, language: str) -> list[str]:
     """Also writes the text that it names."""
     inputs, text = work / "inputs", work / f"{language}.txt"
     prose, words = ((inputs / f"{language}.{kind}").read_text() for kind in ("prose", "words"))
     foreign = (inputs / ("eng.prose" if language == "rus" else "rus.prose")).read_text()
     text.write_text(corpus.compose(language, prose, words, foreign, _STEPS[language] * _CHARACTERS_A_STEP))
-    fonts = [str(folder) for folder in sorted((inputs / "fonts").iterdir()) for _ in range(int(folder.name))]
     model = f"{language}.traineddata"
     files = ["--from", str(inputs / model), "-o", str(work / "tuned" / model), "--text", str(text)]
     options = ["--keep-characters", "--overwrite", "--workers", "4", "--steps", str(_STEPS[language])]
-    return [sys.executable, "-m", "gpuimg.train", *files, *options, "--fonts", *fonts]
+    return [sys.executable, "-m", "gpuimg.train", *files, *options, "--fonts", *map(str, _fonts(work))]
 
 
 def _train_one(work: Path, language: str) -> None:
@@ -60,6 +65,8 @@ def ship(work: Path, languages: list[str]) -> None:
     models = Path(__file__).resolve().parent.parent
     for language in languages:
         tuned = Model(work / "tuned" / f"{language}.traineddata")
+        text, words = (work / f"{language}.txt").read_text(), (work / "inputs" / f"{language}.words").read_text()
+        rare.teach_rare_characters(tuned, text, words.split(), _fonts(work))
         *others, labels = tuned.weights()
         tuned.set_weights([*others, labels / _TEMPERATURES[language]])
         stock = split_parts((work / "inputs" / f"{language}.traineddata").read_bytes())

@@ -28,6 +28,7 @@ constexpr double kTallestSmallCapital = 0.85;  // in heights of a capital
 // Of a full stop: its height over its width, and the other way round.
 constexpr double kTallestStop = 1.25;
 constexpr double kWidestStop = 1.5;
+constexpr double kStopBesideComma = 0.7;  // its height over a comma's, at most
 
 bool starts_with_letter(std::string_view text) {
   return !text.empty() && is_letter_or_digit(FirstCharacter(text).code);
@@ -36,6 +37,7 @@ bool starts_with_letter(std::string_view text) {
 struct LowMarks {
   int dots = 0;
   int commas = 0;  // and whatever else is no dot
+  double tallest = 0;
 };
 
 // The small marks at the baseline that begin in [left, right). A comma is taller than wide, or hangs below.
@@ -54,6 +56,7 @@ LowMarks low_marks_in(const TextLine &line, double left, double right) {
       ++(depth > kDeepestStop * size || height > kTallestStop * width || width > kWidestStop * height
              ? found.commas
              : found.dots);
+      found.tallest = std::max(found.tallest, height);
     }
   }
   return found;
@@ -160,6 +163,31 @@ void mend_small_capitals(ReadLine &read, size_t index) {
   }
 }
 
+// A word's last comma is a full stop if its mark is a dot, or is much shorter than the line's other commas.
+// On a grey page that may be a comma whose tail is pale, which the network sees and the marks lack.
+void mend_commas(ReadLine &read, bool is_bilevel) {
+  const TextLine &line = read.place;
+  const auto marks_at_end = [&](const Word &word) {
+    const double x = x_of_step(read.strip, word.last_step() + 0.5);
+    return word.text.ends_with(',')
+               ? low_marks_in(line, x - line.x_height, x + kReachPastComma * line.x_height)
+               : LowMarks();
+  };
+  double tallest = 0;
+  for (const Word &word : read.reading.words) {
+    const LowMarks marks = marks_at_end(word);
+    tallest = marks.dots == 0 && marks.commas == 1 ? std::max(tallest, marks.tallest) : tallest;
+  }
+  for (Word &word : read.reading.words) {
+    const LowMarks marks = marks_at_end(word);
+    const bool is_short =
+        is_bilevel && marks.tallest <= std::min(kStopBesideComma * tallest, line.x_height / 2.0);
+    if (marks.dots + marks.commas == 1 && (marks.dots == 1 || is_short)) {
+      word.text.back() = '.';
+    }
+  }
+}
+
 }  // namespace
 
 void mend_punctuation(ReadLine &read, const Scan &page) {
@@ -168,15 +196,11 @@ void mend_punctuation(ReadLine &read, const Scan &page) {
     mend_small_capitals(read, i);
   }
   mend_bullet(read, page);
+  mend_commas(read, std::holds_alternative<Bitmap>(page));
   for (Word &word : read.reading.words) {
     std::string &text = word.text;
     if (text == "|" && legibility_of({&read, 1}).score >= kLettersBesideBar) {
       mend_bar(word, read);
-    }
-    if (text.ends_with(',')) {
-      const double x = x_of_step(read.strip, word.last_step() + 0.5);
-      const LowMarks marks = low_marks_in(line, x - line.x_height, x + kReachPastComma * line.x_height);
-      text.back() = marks.dots == 1 && marks.commas == 0 ? '.' : ',';
     }
     if (text.size() > 2 && is_stop_or_comma(text[0]) && is_stop_or_comma(text[1]) &&
         starts_with_letter(std::string_view(text).substr(2))) {

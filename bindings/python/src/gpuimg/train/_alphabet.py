@@ -46,6 +46,9 @@ class Alphabet:
         self._longest_text = max(map(len, self._spellings))
         self._longest_code = max(map(len, self._texts))
 
+    def characters(self) -> list[str]:
+        return list(self._spellings)
+
     def characters_bytes(self) -> bytes:
         return "".join(f"{line}\n" for line in [len(self._entries), *self._entries]).encode()
 

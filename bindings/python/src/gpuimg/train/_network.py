@@ -67,9 +67,9 @@ def _features(strips: Tensor, steps: Tensor, weights: Tensor, window: int) -> Te
     return _rounded(torch.tanh(pooled + weights[:, -1])).view(height // POOL, -1, len(weights))
 
 
-def run_network(shape: Shape, weights: Sequence[Tensor], strips: Tensor, steps: Tensor) -> Tensor:
-    """Log probabilities by step, line and label. `strips` is by line, row and column, from -1 for black."""
-    convolution, down, *along, labels = weights
+def last_outputs(shape: Shape, weights: Sequence[Tensor], strips: Tensor, steps: Tensor) -> Tensor:
+    """Of the last LSTM, by step, line and cell. `strips` is by line, row and column, from -1 for black."""
+    convolution, down, *along, _ = weights
     longest = strips.shape[2] // POOL
     values = _lstm(_features(strips, steps, convolution, shape.window), down, only_last=True).view(
         longest, len(strips), -1
@@ -82,7 +82,16 @@ def run_network(shape: Shape, weights: Sequence[Tensor], strips: Tensor, steps: 
 
     for matrix, backwards in zip(along, shape.backwards, strict=True):
         values = reverse(_lstm(reverse(values), matrix)) if backwards else _lstm(values, matrix)
-    return functional.linear(values, labels[:, :-1].contiguous(), labels[:, -1]).log_softmax(2)
+    return values
+
+
+def log_probabilities_of(outputs: Tensor, labels: Tensor) -> Tensor:
+    return functional.linear(outputs, labels[:, :-1].contiguous(), labels[:, -1]).log_softmax(2)
+
+
+def run_network(shape: Shape, weights: Sequence[Tensor], strips: Tensor, steps: Tensor) -> Tensor:
+    """Log probabilities by step, line and label."""
+    return log_probabilities_of(last_outputs(shape, weights, strips, steps), weights[-1])
 
 
 def ctc_losses(
