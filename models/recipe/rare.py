@@ -20,7 +20,8 @@ _RARE = 4e-5  # of the text's characters
 _SHARE_OF_WORDS = 0.012  # that get each of them
 _SPOILT = 2  # lines of a batch; no rare character may show in what is illegible
 _BATCHES, _LINES, _EPOCHS, _RATE = 54, 32, 8, 0.12
-_HANDICAP = 3  # nats, for being far commoner here than on pages
+# In nats, for being far commoner here than on pages. The second is for letters that the language hardly has.
+_HANDICAP, _HANDICAP_OF_FOREIGN = 3, 5.5
 _OPENING, _CLOSING = "([{«‹<“‘„‚¿¡$£€¥#@§№~©", ")]}»›>”’®™%°º¢…;!?"
 
 
@@ -76,5 +77,7 @@ def teach_rare_characters(model: Model, text: str, dictionary: Sequence[str], fo
         torch.where(are_legible, losses, shown).sum().backward()
         optimiser.step()
     labels[rows] = learnt.detach()
-    labels[rows, -1] -= _HANDICAP
+    for character in rare:
+        is_foreign = character.isalpha() and counts[character] < _RARE / 20 * len(text)
+        labels[alphabet.spell(character), -1] -= _HANDICAP_OF_FOREIGN if is_foreign else _HANDICAP
     model.set_weights([matrix.numpy() for matrix in weights])

@@ -17,7 +17,7 @@ from ._model import POOL, Shape
 @functools.cache
 def has_kernels(device: torch.device) -> bool:
     """They need an NVIDIA GPU with bfloat16, and a C compiler for Triton to start them with."""
-    if device.type != "cuda" or torch.version.hip or not find_spec("triton"):
+    if device.type != "cuda" or torch.version.hip or not find_spec("triton") or torch.__version__ < (2, 4):
         return False
     has_compiler = "CC" in os.environ or any(map(shutil.which, ("gcc", "clang")))
     return has_compiler and torch.cuda.get_device_capability(device) >= (8, 0)

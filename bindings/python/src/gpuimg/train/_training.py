@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import json
 import math
 import os
 import pickle
@@ -111,7 +112,7 @@ class Training:
 
     def _save(self) -> None:
         arrays, buffer = [array.cpu() for array in self._stepper.state() + self._best], io.BytesIO()
-        torch.save({"identity": self._identity, "progress": asdict(self._progress), "arrays": arrays}, buffer)
+        torch.save({"identity": self._identity, "progress": json.dumps(asdict(self._progress)), "arrays": arrays}, buffer)
         write_whole(self._checkpoint, buffer.getvalue())
 
     def _resume(self) -> None:
@@ -126,7 +127,7 @@ class Training:
             )
         for target, source in zip(self._stepper.state() + self._best, saved["arrays"], strict=True):
             target.copy_(source)
-        self._progress = _Progress(**saved["progress"])
+        self._progress = _Progress(**json.loads(saved["progress"]))
         self._say(f"resuming at step {self._progress.step}")
 
     def _share_done(self) -> float:

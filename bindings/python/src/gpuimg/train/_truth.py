@@ -52,7 +52,7 @@ def _read_image(path: Path) -> Grey:
             if image.mode.startswith(("I", "F")):
                 deep = np.asarray(image, np.float64)
                 return np.asarray((deep - deep.min()) * (255 / (np.ptp(deep) or 1)), np.uint8)
-            if image.has_transparency_data:
+            if "A" in image.mode or "transparency" in image.info:
                 image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
             return np.asarray(image.convert("L"))
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
