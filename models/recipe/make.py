@@ -65,7 +65,10 @@ def ship(work: Path, languages: list[str]) -> None:
     models = Path(__file__).resolve().parent.parent
     for language in languages:
         tuned = Model(work / "tuned" / f"{language}.traineddata")
-        text, words = (work / f"{language}.txt").read_text(), (work / "inputs" / f"{language}.words").read_text()
+        text, words = (
+            (work / f"{language}.txt").read_text(),
+            (work / "inputs" / f"{language}.words").read_text(),
+        )
         rare.teach_rare_characters(tuned, text, words.split(), _fonts(work))
         *others, labels = tuned.weights()
         tuned.set_weights([*others, labels / _TEMPERATURES[language]])

@@ -54,7 +54,9 @@ def teach_rare_characters(model: Model, text: str, dictionary: Sequence[str], fo
     counts, alphabet, shape = Counter(text), model.alphabet, model.shape
     rare = [character for character in alphabet.characters() if counts[character] < _RARE * len(text)]
     needed = "".join(character for character, _ in counts.most_common(8)).replace(" ", "")
-    drawing = Drawing(_enriched(text, rare, dictionary), find_fonts(fonts, needed), alphabet, shape.height, _LINES, 0)
+    drawing = Drawing(
+        _enriched(text, rare, dictionary), find_fonts(fonts, needed), alphabet, shape.height, _LINES, 0
+    )
     weights, batches = [torch.tensor(matrix) for matrix in model.weights()], []
     torch.manual_seed(0)
     with torch.no_grad():

@@ -221,7 +221,7 @@ void smudged_cell_keeps_its_place_in_the_row(void ** /*state*/) {
   DrawnPage page(1700, 300);
   page.write(900, 150, "8648\n");
   std::minstd_rand random(5);
-  for (int blot = 0; blot < 60; ++blot) {
+  for (int blot = 0; blot < 110; ++blot) {
     page.fill({900 + static_cast<int>(random() % 105), 112 + static_cast<int>(random() % 33), 6, 6}, 0);
   }
   FastCall call;

@@ -1,4 +1,5 @@
 // Language files that are missing, damaged or elsewhere.
+#include <cmath>
 #include <cstring>
 
 #include "ocr/ocr_call.hpp"
@@ -222,6 +223,30 @@ void lists_of_a_language_hold_unless_the_caller_gives_others(void ** /*state*/) 
   expect_text(call.read({one_line()}), kOneLine);
 }
 
+void tuned_network_replaces_only_the_stock_one(void ** /*state*/) {
+  OcrCall call(GPUIMG_ENGINE_FAST);
+  const auto confidence_with = [&](const std::string &model) {
+    expect_text(call.read({one_line()}), kOneLine);
+    expect_text(call.report.text("model"), model);
+    return call.element(GPUIMG_LEVEL_LINE, 0).confidence;
+  };
+  const double tuned = confidence_with("eng (tuned)");
+  call.options.stock_model = 1;
+  const double stock = confidence_with("eng");
+  assert_true(tuned != stock && std::abs(tuned - stock) < 5);
+
+  // As after a training of the user's own, a weight of the last layer differs.
+  constexpr int64_t kWeightFromEnd = 2000;
+  std::string own = english();
+  own[offset_of(own, kNetwork + 1) - kWeightFromEnd] ^= 1;
+  const TemporaryFolder folder;
+  const std::string path = folder / "";
+  write_file(folder / "eng.traineddata", own);
+  call.options.tessdata_dir = path.c_str();
+  call.options.stock_model = 0;
+  assert_true(std::abs(confidence_with("eng") - stock) < 0.1);
+}
+
 }  // namespace
 
 int main() {
@@ -232,6 +257,7 @@ int main() {
       cmocka_unit_test(file_that_is_no_whole_model_is_refused),
       cmocka_unit_test(overwritten_part_is_refused),
       cmocka_unit_test(process_wide_variable_of_a_language_stays_with_it),
+      cmocka_unit_test(tuned_network_replaces_only_the_stock_one),
       cmocka_unit_test(float_model_is_read_by_both_engines),
       cmocka_unit_test(lists_of_a_language_hold_unless_the_caller_gives_others),
       cmocka_unit_test(what_only_tesseract_can_do_goes_to_it_with_the_reason),

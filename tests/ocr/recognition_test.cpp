@@ -194,6 +194,7 @@ void scans_have_tesseracts_accuracy_and_word_boxes(void ** /*state*/) {
     OcrCall tesseract(GPUIMG_ENGINE_TESSERACT);
     for (OcrCall *call : {&fast, &tesseract}) {
       call->options.language = language;
+      call->options.stock_model = 1;  // the same network in both engines
       expect_ok(run_on_files(*call, {folder + name + ".tif"}), call->report);
     }
     const std::string truth = read_file(folder + name + ".gt.txt");

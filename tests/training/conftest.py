@@ -5,7 +5,20 @@ import pytest
 from gpuimg.train._command import main
 from PIL import Image, ImageDraw, ImageFont
 
-WORDS = "harbour river market winter garden silver window morning letter bridge orange forest".split()
+WORDS = [
+    "harbour",
+    "river",
+    "market",
+    "winter",
+    "garden",
+    "silver",
+    "window",
+    "morning",
+    "letter",
+    "bridge",
+    "orange",
+    "forest",
+]
 
 
 def draw_line(text, size=30):

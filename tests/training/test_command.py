@@ -17,7 +17,9 @@ def errors_of(log):
 
 def test_a_new_character_is_learnt_and_both_engines_read_it(train, tmp_path):
     texts = [f"{word[:2]}ß{word[2:4]} ß" for word in WORDS]
-    status, log = train(write_lines(tmp_path / "lines", texts), "--steps", 40, "--rate", 0.012, "--hold-back", 0.2)
+    status, log = train(
+        write_lines(tmp_path / "lines", texts), "--steps", 40, "--rate", 0.012, "--hold-back", 0.2
+    )
     assert status == 0 and "adding 1 characters: ß" in log
     losses, (before, after) = [float(loss) for loss in re.findall(r"loss ([\d.]+)", log)], errors_of(log)
     assert losses[-1] < losses[0] / 4 and after < before / 2
@@ -26,7 +28,10 @@ def test_a_new_character_is_learnt_and_both_engines_read_it(train, tmp_path):
     draw_line("woßen ß").save(tmp_path / "unseen.png")
     options, report = {"language": "new", "tessdata_dir": tmp_path, "psm": 7}, gpuimg.Report()
     for engine in "tesseract", "fast":
-        assert gpuimg.ocr(tmp_path / "unseen.png", engine=engine, report=report, **options).text.strip() == "woßen ß"
+        assert (
+            gpuimg.ocr(tmp_path / "unseen.png", engine=engine, report=report, **options).text.strip()
+            == "woßen ß"
+        )
     assert report["model"] == "new"
     if shutil.which("tesseract"):
         command = "tesseract", "unseen.png", "-", "-l", "new", "--tessdata-dir", ".", "--psm", "7"
@@ -47,7 +52,9 @@ def test_form_of_the_truth_and_an_interruption_change_nothing(train, tmp_path, m
     plain = write_lines(tmp_path / "plain", texts)
     assert train(plain, *options, output="plain")[0] == 0
 
-    odd = write_lines(tmp_path / "odd", texts, lambda text: f"\ufeff{unicodedata.normalize('NFD', text)}\r\n".encode())
+    odd = write_lines(
+        tmp_path / "odd", texts, lambda text: f"\ufeff{unicodedata.normalize('NFD', text)}\r\n".encode()
+    )
     step, steps = _stepper.Stepper.step, []
 
     def interrupted_step(*arguments):

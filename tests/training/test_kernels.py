@@ -12,7 +12,6 @@ if DEVICE == "cpu" and not os.environ.get("TRITON_INTERPRET"):
 
 from gpuimg.train import _kernels, _network
 
-
 if DEVICE == "cpu":
     _kernels._OPERAND = torch.float16  # the interpreter has no bfloat16
 

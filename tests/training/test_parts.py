@@ -15,7 +15,7 @@ from gpuimg.train._text import in_visual_order
 from gpuimg.train._truth import read_truth
 from PIL import Image, ImageOps
 
-TEXTS = "The boats returned by noon, heavy", "TOTAL 12.50"
+TEXTS = "The boats sailed by noon, heavy", "TOTAL 12.50"
 PAGE = """<PcGts xmlns="http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15">
 <Page imageFilename="C:\\scans\\scan.png" imageWidth="700" imageHeight="130"><TextRegion>
 <TextLine id="a"><Coords points="10,10 690,10 690,58 10,58"/><Word><TextEquiv><Unicode>The</Unicode></TextEquiv></Word>

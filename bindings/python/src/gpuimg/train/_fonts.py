@@ -32,9 +32,9 @@ class Glyph(NamedTuple):
 
 
 def _open(path: Path, size: float, shaped: bool = False) -> ImageFont.FreeTypeFont:
-    source = io.BytesIO(gzip.decompress(path.read_bytes())) if path.suffix == ".gz" else path
+    source = io.BytesIO(gzip.decompress(path.read_bytes())) if path.suffix == ".gz" else str(path)
     layout = ImageFont.Layout.RAQM if shaped else ImageFont.Layout.BASIC
-    return ImageFont.truetype(source, size, layout_engine=layout)
+    return ImageFont.truetype(source, round(size), layout_engine=layout)
 
 
 def _render(font: ImageFont.FreeTypeFont, text: str, zoom: int = 1) -> Glyph:

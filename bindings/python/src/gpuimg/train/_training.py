@@ -112,7 +112,10 @@ class Training:
 
     def _save(self) -> None:
         arrays, buffer = [array.cpu() for array in self._stepper.state() + self._best], io.BytesIO()
-        torch.save({"identity": self._identity, "progress": json.dumps(asdict(self._progress)), "arrays": arrays}, buffer)
+        torch.save(
+            {"identity": self._identity, "progress": json.dumps(asdict(self._progress)), "arrays": arrays},
+            buffer,
+        )
         write_whole(self._checkpoint, buffer.getvalue())
 
     def _resume(self) -> None:
