@@ -35,7 +35,7 @@ class Gpuimg < Formula
   desc "Stripe removal, Canny edges and OCR on CPU and GPU"
   url "file://#{repository}", using: :git, revision: Utils.git_head(repository, safe: false)
   version release
-  license "MIT"
+  license all_of: ["MIT", "Apache-2.0"]
   revision commits.to_i
   head Tap.from_path(__FILE__)&.remote || "file://#{repository}",
        using: :git, branch: Utils.git_branch(repository, safe: false)

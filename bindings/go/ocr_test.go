@@ -109,6 +109,9 @@ func TestOCROptionsReachTheLibrary(t *testing.T) {
 	if text := result(gpuimg.OCR(background, page(), withoutQ)).Text; strings.Contains(text, "q") || !strings.Contains(text, "brown") {
 		t.Errorf("read %q", text)
 	}
+	if _, report, err := gpuimg.OCR(background, page(), &gpuimg.OCROptions{StockModel: true}); err != nil || report.Text("model") != "eng" {
+		t.Errorf("the stock model gave %v, %v", report, err)
+	}
 	with := func(options gpuimg.OCROptions) error { return callError(gpuimg.OCR(background, page(), &options)) }
 	fails(t, with(gpuimg.OCROptions{Language: "absent"}), gpuimg.ErrModel, "absent")
 	fails(t, with(gpuimg.OCROptions{TessdataDir: t.TempDir()}), gpuimg.ErrModel, t.Name())

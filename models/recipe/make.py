@@ -2,7 +2,7 @@
 
 make.py gather WORK [LANGUAGE]...    fonts, text and stock models from Debian's packages
 make.py train WORK [LANGUAGE]...     tuned .traineddata files from those, on a GPU
-make.py ship WORK [LANGUAGE]...      their networks, into models/
+make.py ship WORK [LANGUAGE]...      their networks, calibrated, into models/
 """
 
 import subprocess

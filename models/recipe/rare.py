@@ -33,7 +33,7 @@ def _with(character: str, word: str, spelt: Sequence[str], dice: random.Random) 
         if character.isupper():
             return word.upper() if dice.random() < 0.7 else character + word[1:]
         return word.lower()
-    forms = {character + word: 5 * (character in _OPENING), word + character: 5 * (character in _CLOSING)}
+    forms: dict[str, float] = {character + word: 5 * (character in _OPENING), word + character: 5 * (character in _CLOSING)}
     forms |= {f"{word} {character}": 1, f"{word[:3]}{character}{word[-3:]}": 0.7}
     forms[f"{character}{dice.choice(('', ' '))}{dice.randint(1, 999)}"] = 2 * (character in _OPENING)
     forms[f"{dice.randint(1, 99)}{character}"] = 2 * (character in _CLOSING)

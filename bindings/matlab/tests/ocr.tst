@@ -38,6 +38,10 @@
 %! assert (arrayfun (@(one) one.pages.page, pages), [2 3]);
 %! assert (arrayfun (@(one) isempty (one.words.text), pages), [true false]);
 
+%!test # the tuned network can be turned off
+%! [~, ~, report] = gpuimg_ocr (page, "StockModel", true);
+%! assert (report.model, "eng");
+
 %!test # Tesseract gets its variables
 %! text = gpuimg_ocr (page, "Engine", "tesseract", "Psm", 6, "Dpi", 300, "Variables", {"tessedit_char_blacklist=q"});
 %! assert (index (text, "brown") > 0 && ! any (text == "q"));

@@ -62,6 +62,11 @@ def test_variables_and_page_mode_reach_tesseract(draw):
     assert len(gpuimg.ocr(draw(*LINES), psm=7, **options).lines) < 2
 
 
+def test_stock_model_turns_the_tuned_network_off(draw):
+    models = [gpuimg.ocr(draw(LINES[0]), stock_model=stock).report["model"] for stock in (False, True)]
+    assert models == ["eng (tuned)", "eng"]
+
+
 def test_a_failed_page_leaves_the_others(draw, tmp_path):
     gpuimg.write(tmp_path / "good.png", draw(LINES[0]))
     heard = []

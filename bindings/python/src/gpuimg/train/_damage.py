@@ -79,7 +79,8 @@ def _warp_and_fax(ink: Tensor, dice: Dice) -> tuple[Tensor, Tensor, Tensor]:
 def _scan(ink: Tensor, dice: Dice, harshness: Tensor, capital: Tensor) -> Tensor:
     """From ink to grey. `capital` is in the pixels that it now has."""
     on_paper = dice.chance(_IS_ON_PAPER)
-    soft = blur(ink, *[torch.full_like(capital, 1.2)] * 2, 2)
+    sigma = torch.full_like(capital, 1.2)
+    soft = blur(ink, sigma, sigma, 2)
     ink = torch.lerp(ink, soft, -dice.uniform(0.4, 1.5) * dice.chance(_IS_SHARPENED))  # sharpened
     ink.addcmul_(soft.flip(0), dice.uniform(0.08, 0.3) * (on_paper & dice.chance(0.07)))  # showing through
     ink.addcmul_(smooth_noise(ink, 40, 40), dice.uniform(-0.1, 0.06).clamp_min(0) * on_paper)

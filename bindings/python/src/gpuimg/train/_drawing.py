@@ -95,8 +95,8 @@ def _scribble(columns: int, room: float, dice: random.Random) -> SetLine:
             x += width + module * dice.randint(1, 3)
     else:
         for _ in range(dice.randint(2, 8)):
-            x, y, start = dice.uniform(-100, right), dice.uniform(-60, ROWS), dice.uniform(0, 360)
-            box = x, y, x + dice.uniform(40, 300), y + dice.uniform(5, 140)
+            left, y, start = dice.uniform(-100, right), dice.uniform(-60, ROWS), dice.uniform(0, 360)
+            box = left, y, left + dice.uniform(40, 300), y + dice.uniform(5, 140)
             pen.arc(box, start, start + dice.uniform(60, 300), 255, dice.randint(1, 4))
     return SetLine(np.array(image), "", LEFT_EDGE, right, BASELINE - CAPITAL, BASELINE)
 

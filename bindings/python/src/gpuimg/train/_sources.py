@@ -4,7 +4,7 @@ import itertools
 import math
 import os
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -111,7 +111,7 @@ class DrawnSource:
     device: torch.device
 
     def _load(self, drawing: Drawing, numbers: range) -> Iterator[SizedBatch]:
-        loader = DataLoader(
+        loader: Iterable[SizedBatch] = DataLoader(
             drawing,
             batch_size=None,
             sampler=numbers,

@@ -118,6 +118,7 @@ fn options_reach_the_library() -> Result<()> {
     let mut without_q = Ocr::new().engine(Engine::Tesseract).variable("tessedit_char_blacklist", "q");
     let text = without_q.run(&page)?.0.text;
     assert!(text.contains("brown") && !text.contains('q'));
+    assert_eq!(Ocr::new().stock_model(true).run(&page)?.1.text("model"), "eng");
     assert_fails(Ocr::new().language("absent").run(&page), Status::Model, "absent");
     assert_fails(Ocr::new().tessdata_dir(empty_folder("models")).run(&page), Status::Model, "models");
     assert_fails(Ocr::new().page_mode(2).run(&page), Status::Argument, "page mode");
