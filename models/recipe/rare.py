@@ -33,7 +33,10 @@ def _with(character: str, word: str, spelt: Sequence[str], dice: random.Random) 
         if character.isupper():
             return word.upper() if dice.random() < 0.7 else character + word[1:]
         return word.lower()
-    forms: dict[str, float] = {character + word: 5 * (character in _OPENING), word + character: 5 * (character in _CLOSING)}
+    forms: dict[str, float] = {
+        character + word: 5 * (character in _OPENING),
+        word + character: 5 * (character in _CLOSING),
+    }
     forms |= {f"{word} {character}": 1, f"{word[:3]}{character}{word[-3:]}": 0.7}
     forms[f"{character}{dice.choice(('', ' '))}{dice.randint(1, 999)}"] = 2 * (character in _OPENING)
     forms[f"{dice.randint(1, 99)}{character}"] = 2 * (character in _CLOSING)
@@ -53,6 +56,8 @@ def _enriched(text: str, rare: Sequence[str], dictionary: Sequence[str]) -> str:
 def teach_rare_characters(model: Model, text: str, dictionary: Sequence[str], fonts: Sequence[Path]) -> None:
     counts, alphabet, shape = Counter(text), model.alphabet, model.shape
     rare = [character for character in alphabet.characters() if counts[character] < _RARE * len(text)]
+    if not rare:
+        return
     needed = "".join(character for character, _ in counts.most_common(8)).replace(" ", "")
     drawing = Drawing(
         _enriched(text, rare, dictionary), find_fonts(fonts, needed), alphabet, shape.height, _LINES, 0

@@ -188,6 +188,20 @@ void mend_commas(ReadLine &read, bool is_bilevel) {
   }
 }
 
+// In large print no comma loses its tail, so a dot between digits is a point.
+void mend_decimal_point(Word &word, const ReadLine &read) {
+  constexpr double kLargePrint = 20;  // x-height, in pixels
+  const TextLine &line = read.place;
+  std::string &text = word.text;
+  for (size_t at = 1; line.x_height >= kLargePrint && at + 1 < text.size(); ++at) {
+    if (text[at] == ',' && is_digit(text[at - 1]) && is_digit(text[at + 1])) {
+      const double x = x_of_step(read.strip, word.steps[at] + 0.5);
+      const LowMarks marks = low_marks_in(line, x - line.x_height, x + kReachPastComma * line.x_height);
+      text[at] = marks.dots == 1 && marks.commas == 0 ? '.' : ',';
+    }
+  }
+}
+
 }  // namespace
 
 void mend_punctuation(ReadLine &read, const Scan &page) {
@@ -202,6 +216,7 @@ void mend_punctuation(ReadLine &read, const Scan &page) {
     if (text == "|" && legibility_of({&read, 1}).score >= kLettersBesideBar) {
       mend_bar(word, read);
     }
+    mend_decimal_point(word, read);
     if (text.size() > 2 && is_stop_or_comma(text[0]) && is_stop_or_comma(text[1]) &&
         starts_with_letter(std::string_view(text).substr(2))) {
       const double x = x_of_step(read.strip, word.first_step() + 0.5);
