@@ -4,6 +4,7 @@
 #include <fstream>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "core/recent_cache.hpp"
 #include "io/files/text_file.hpp"
@@ -88,10 +89,22 @@ class Loader {
     if (fast_.obstacle.empty()) {
       load_languages();
     }
+    // Tuned networks give up on all of a line that holds another script.
+    if (fast_.obstacle.empty() && mixes_scripts() && !std::exchange(options_.stock_model, true)) {
+      fast_.languages.clear();
+      fast_.for_columns.clear();
+      load_languages();
+    }
     return std::move(fast_);
   }
 
  private:
+  [[nodiscard]] bool mixes_scripts() const {
+    return std::any_of(fast_.languages.begin(), fast_.languages.end(), [&](const auto &language) {
+      return language->script() != fast_.languages[0]->script();
+    });
+  }
+
   void give_up(const std::string &reason) {
     fast_.obstacle = fast_.obstacle.empty() ? reason : fast_.obstacle;
   }

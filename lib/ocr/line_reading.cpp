@@ -20,6 +20,26 @@ double needless_margin(const TextLine &line) {
   return std::min(kMost * smallness * line.x_height, spare) / std::max(line.above + line.below, 1.0F);
 }
 
+// A tuned network that meets a word in another script gives up on the words around it too.
+bool was_given_up(const ReadLine &line) {
+  constexpr double kNoConfidence = 25;
+  constexpr int64_t kLeastLost = 8;  // characters
+  int64_t lost = 0;
+  for (const Word &word : line.reading.words) {
+    lost += word.confidence < kNoConfidence ? length_of(word.text) : 0;
+  }
+  return lost >= kLeastLost && std::ssize(line.place.marks) >= kLeastLost;
+}
+
+// Of the words that are sure, and too long to be so by chance.
+int64_t real_letters_in(const LineReading &reading) {
+  int64_t letters = 0;
+  for (const Word &word : reading.words) {
+    letters += is_real(word) && word.is_known ? letters_in(word.text) : 0;
+  }
+  return letters;
+}
+
 }  // namespace
 
 LineReadings::LineReadings(std::vector<ReadLine *> lines, Languages &languages, Plan plan, bool inverted,
@@ -54,6 +74,10 @@ void LineReadings::take(std::vector<WantedLine> &wanted) {
                                   {wanted[i].steps.get(), static_cast<size_t>(wanted[i].strip.steps)});
   }
   wanted.clear();
+  if (is_stock_round_) {
+    take_stock_readings(read);
+    return;
+  }
   if (plan_ == Plan::find_likeliest) {
     move_best_language_first(read);
   }
@@ -70,6 +94,31 @@ void LineReadings::take(std::vector<WantedLine> &wanted) {
   if (first_language_ + language_count_ < languages_.size()) {
     std::erase_if(lines_, [](const ReadLine *line) { return !is_doubtful(*line); });
     ask(1, languages_.size(), wanted);
+  } else if (!languages_[0]->tuned_network().empty()) {
+    ask_stock_network(wanted);
+  }
+}
+
+void LineReadings::ask_stock_network(std::vector<WantedLine> &wanted) {
+  std::erase_if(lines_, [](const ReadLine *line) { return !was_given_up(*line); });
+  const std::shared_ptr<const Network> network = lines_.empty() ? nullptr : languages_[0]->stock_network();
+  is_stock_round_ = true;
+  first_language_ = 0;
+  for (size_t i = 0; network && i < lines_.size(); ++i) {
+    wanted.push_back({network, strip_of(lines_[i]->place, network->height, inverted_, 0), {}});
+  }
+}
+
+// A line that is all in another script, or upside down, stays illegible.
+void LineReadings::take_stock_readings(std::vector<ReadLine> &read) {
+  constexpr int64_t kLeastGain = 5;  // letters
+  for (size_t i = 0; i < read.size(); ++i) {
+    ReadLine &line = *lines_[i];
+    const int64_t letters = real_letters_in(read[i].reading);
+    if (letters >= real_letters_in(line.reading) + kLeastGain && 5 * letters >= letters_in(read[i].reading)) {
+      read[i].place = line.place;
+      take_better_words(read[i], line);
+    }
   }
 }
 

@@ -104,7 +104,8 @@ Language::Language(const std::string &folder, const std::string &name, const Lan
     return;
   }
   Settings settings = settings_of(file_);
-  writing_ = writing_of(main_script(file_), name.ends_with("_vert"));
+  script_ = main_script(file_);
+  writing_ = writing_of(script_, name.ends_with("_vert"));
   if (const std::string setting = decisive_setting(settings, writing_.is_vertical); !setting.empty()) {
     obstacle_ = join(name, " sets the variable ", setting);
     return;
@@ -125,6 +126,15 @@ Language::Language(const std::string &folder, const std::string &name, const Lan
   if (alphabet.has_lists()) {
     network_ = with_mask(*network_, alphabet);
   }
+}
+
+std::shared_ptr<const Network> Language::stock_network() const {
+  const std::lock_guard lock(mutex_);
+  if (!stock_network_) {
+    const auto plain = import_network(*file_.network, file_.blank);
+    stock_network_ = plain && alphabet_->has_lists() ? with_mask(*plain, *alphabet_) : plain;
+  }
+  return stock_network_;
 }
 
 }  // namespace gpuimg

@@ -97,6 +97,12 @@ def test_right_to_left_table_is_read_row_by_row(tmp_path):
     assert lines_of(read(tmp_path, image, "heb")) == [" ".join(row) for row in rows]
 
 
+def test_words_in_another_script_do_not_spoil_the_rest_of_their_line(tmp_path):
+    line = "происхождения, имущественного положения every teacher shall strive иных"
+    text = read(tmp_path, draw("eng", ["The boat left the town in the morning", line], width=2100), "eng")
+    assert "every teacher shall strive" in text
+
+
 def test_only_doubtful_lines_go_to_the_other_language(tmp_path):
     image = draw("eng+deu", ["The boat left the town in the morning"] * 24)
     read(tmp_path, image, "deu+eng", "--report", tmp_path / "report.json")
