@@ -22,6 +22,9 @@ constexpr double kFairTurn = 3;
 constexpr double kSureScript = 10;
 constexpr double kOnlyScript = 2;  // what it gives if no letter looked like another script
 
+// Of the network. A page that took as many has lines of something, even if it gave no text.
+constexpr double kStepsOfSomeLines = 1000;
+
 // A language for each script, by preference.
 constexpr std::array<std::string_view, 29> kScripts = {"eng deu fra spa ita por nld pol",
                                                        "rus ukr bul srp",
@@ -147,7 +150,7 @@ std::optional<Orientation> OrientationSearch::read(int64_t page, const std::stri
   if (gpuimg_document_count(result, GPUIMG_LEVEL_WORD) > 0) {
     return orientation_of(result);
   }
-  return number_in(report, "unread_lines") > 0 ? std::optional(Orientation()) : std::nullopt;
+  return number_in(report, "steps") >= kStepsOfSomeLines ? std::optional(Orientation()) : std::nullopt;
 }
 
 std::optional<Orientation> OrientationSearch::detect(int64_t page) const {

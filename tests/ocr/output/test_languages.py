@@ -177,11 +177,11 @@ def test_wide_spaces_are_kept_when_asked_for(tmp_path):
 
 
 def test_user_words_patterns_and_switches_change_which_words_are_known(tmp_path):
-    image = draw("eng", ["QX47-KD zlorpanik morning"])
+    image = draw("eng", ["QX47-KD", "zlorpanik", "morning"])
 
     def confidences(*variables):
-        rows = lines_of(read(tmp_path, image, "eng", "--format", "tsv", *setting(*variables)))[-3:]
-        return [float(row.split("\t")[10]) for row in rows]
+        rows = lines_of(read(tmp_path, image, "eng", "--format", "tsv", *setting(*variables)))
+        return [float(row.split("\t")[10]) for row in rows if row.startswith("5")]
 
     (tmp_path / "words").write_text("zlorpanik\n猫\n")
     (tmp_path / "patterns").write_text("\\A\\A\\d\\*-\\c\\*\n")
