@@ -136,6 +136,7 @@ std::optional<Orientation> OrientationSearch::read(int64_t page, const std::stri
   }
   gpuimg_ocr_options options = options_;
   options.language = language.c_str();
+  options.stock_model = 1;  // a tuned network reads little of a script that it does not know
   if (language != first_) {
     options.engine = GPUIMG_ENGINE_FAST;
     options.variable_count = 0;

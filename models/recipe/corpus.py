@@ -2,12 +2,11 @@
 
 import random
 import re
-import string
 from collections.abc import Sequence
 
 from records import Records
 
-_QUOTES = {"deu": ("„“", "»«"), "fra": (("« ", " »"), "«»", "“”"), "rus": ("«»", "„“"), "eng": ("“”",)}
+_QUOTES = {"deu": ("„“", "»«"), "fra": (("« ", " »"), "«»", "“”"), "eng": ("“”",)}
 _OTHER_QUOTES = "«»", "“”"
 _HEADINGS = (
     "Total Subtotal Cash Change Tax VAT Qty Price Amount Item Discount Date Time Name Address Phone Tel Fax "
@@ -15,8 +14,6 @@ _HEADINGS = (
     "Net Signature Title City State Zip Dept. Inc. Co. Ltd. Mr. Mrs. Dr. St. Yes No N/A Table Fig. Year Rate "
     "Account Type Other"
 )
-_CYRILLIC = "абцдефгхижклмнопярстувшчыз"
-_TO_CYRILLIC = str.maketrans(string.ascii_letters, _CYRILLIC + _CYRILLIC.upper())
 _SHARE_OF_PROSE = 0.48
 _SHARE_FOREIGN = 0.015
 _PIECE = 300  # characters of one kind
@@ -29,7 +26,6 @@ class _Writer:
         self._words, self._running, self._dice = words, running, dice
         self._quotes: Sequence[Sequence[str]] = _QUOTES.get(language, _OTHER_QUOTES)
         self._headings = _HEADINGS.split() if language == "eng" else running
-        self._script = _TO_CYRILLIC if language == "rus" else {}
         self._records = Records(words, 0.03 if language == "eng" else 0.6, dice)
 
     def _dressed(self, word: str) -> str:
@@ -46,9 +42,7 @@ class _Writer:
         numeric, is_title = dice.choice((0.03, 0.1, 0.3, 0.5, 0.9)), dice.random() < 0.4
         while length < _PIECE:
             if dice.random() < numeric:
-                item = self._records.item().translate(self._script) + dice.choice(",.;") * (
-                    dice.random() < 0.06
-                )
+                item = self._records.item() + dice.choice(",.;") * (dice.random() < 0.06)
             else:
                 item = dice.choice(dice.choices((self._headings, self._running, self._words), (1, 5, 4))[0])
                 item = self._dressed(item[:1].upper() + item[1:] if is_title else item)
@@ -89,8 +83,7 @@ class _Writer:
 
 def compose(language: str, prose: str, dictionary: str, foreign: str, length: int) -> str:
     """`foreign` is prose in another script, which the network learns to be unsure of."""
-    paragraphs = (text for text in prose.split("\n") if language != "rus" or not re.search("[A-Za-z]", text))
-    dice, prose = random.Random(language), " ".join(paragraphs)
+    dice, prose = random.Random(language), prose.replace("\n", " ")
     words = dictionary.split()
     # Dictionaries of names and of words in capitals would otherwise crowd out the plain words.
     words = [word.lower() if dice.random() < 0.4 else word for word in words]

@@ -16,9 +16,9 @@ import packages
 import rare
 from gpuimg.train._model import CHARACTERS, NETWORK, RECODER, Model, split_parts
 
-_STEPS = {"eng": 16_800, "fra": 9_700, "deu": 6_600, "spa": 3_600, "ita": 3_300, "por": 3_700, "rus": 3_700}
+_STEPS = {"eng": 16_800, "fra": 9_700, "deu": 6_600, "spa": 3_600, "ita": 3_300, "por": 3_700}
 # The logits are divided by these, so that words on real pages have the confidence that the stock models give.
-_TEMPERATURES = {"eng": 1.4, "fra": 1.4, "deu": 1.4, "spa": 1.4, "ita": 1.3, "por": 1.4, "rus": 1.4}
+_TEMPERATURES = {"eng": 1.4, "fra": 1.4, "deu": 1.4, "spa": 1.4, "ita": 1.3, "por": 1.4}
 _CHARACTERS_A_STEP = 500
 _AT_ONCE = 3  # trainings, so that the GPU works while one starts
 
@@ -26,7 +26,8 @@ _AT_ONCE = 3  # trainings, so that the GPU works while one starts
 def gather(work: Path, languages: list[str]) -> None:
     inputs = work / "inputs"
     packages.collect_fonts(work, inputs / "fonts")
-    for language in {*languages, "eng", "rus"}:
+    (inputs / "foreign.prose").write_text(packages.prose(work, "rus"))
+    for language in languages:
         stock = packages.stock_model(work, language)
         (inputs / stock.name).write_bytes(stock.read_bytes())
         (inputs / f"{language}.prose").write_text(packages.prose(work, language))
@@ -42,7 +43,7 @@ def training_command(work: Path, language: str) -> list[str]:
     """Also writes the text that it names."""
     inputs, text = work / "inputs", work / f"{language}.txt"
     prose, words = ((inputs / f"{language}.{kind}").read_text() for kind in ("prose", "words"))
-    foreign = (inputs / ("eng.prose" if language == "rus" else "rus.prose")).read_text()
+    foreign = (inputs / "foreign.prose").read_text()
     text.write_text(corpus.compose(language, prose, words, foreign, _STEPS[language] * _CHARACTERS_A_STEP))
     model = f"{language}.traineddata"
     files = ["--from", str(inputs / model), "-o", str(work / "tuned" / model), "--text", str(text)]
