@@ -61,8 +61,9 @@ function(gpuimg_hasten target)
     endforeach()
   endif()
   target_compile_options(${target} PRIVATE ${level})
-  # Clang, which script/sanitize uses, stops at a precompiled header of another visibility.
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU OR (CMAKE_CXX_FLAGS MATCHES -fsanitize AND CXX_VISIBILITY_PRESET STREQUAL hidden))
+  # Clang, which script/sanitize and script/cross macos use, stops at a precompiled header of another visibility.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU OR
+      ((CMAKE_CXX_FLAGS MATCHES -fsanitize OR CMAKE_CROSSCOMPILING) AND CXX_VISIBILITY_PRESET STREQUAL hidden))
     gpuimg_share_headers(${target} "${level}")
   endif()
 endfunction()
