@@ -1,9 +1,15 @@
 #include "denoise/treatment.hpp"
 
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
+
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <clocale>
 #include <cmath>
+#include <cstdlib>
 
 #include "core/error.hpp"
 
@@ -68,10 +74,13 @@ void parse_field(std::string_view item, Treatment &treatment) {
     fail(GPUIMG_ERROR_ARGUMENT, "'", item, "' in a treatment is not NAME=NUMBER with one of the names ",
          names);
   }
-  const std::string_view number = item.substr(equals + 1);
-  const auto [end, error] = std::from_chars(number.begin(), number.end(), treatment.*field->own);
-  check_argument(error == std::errc() && end == number.end(), "a treatment's ",
-                 name_of(*field, treatment.kind), " is '", number, "', which is no number");
+  // Not from_chars, which reads no floats before macOS 26.
+  static auto *const plain = newlocale(LC_ALL_MASK, "C", nullptr);
+  const std::string number(item.substr(equals + 1));
+  char *end = nullptr;
+  treatment.*field->own = strtod_l(number.c_str(), &end, plain);
+  check_argument(!number.empty() && *end == '\0', "a treatment's ", name_of(*field, treatment.kind), " is '",
+                 number, "', which is no number");
 }
 
 }  // namespace

@@ -102,10 +102,10 @@ void TextRuns::list_glyph(const Spelling &spelling, double start, const Graphics
     if (box.left > survey_.box.right || box.right < survey_.box.left) {
       continue;
     }
-    glyphs.push_back({spelling[i] != 0 ? spelling[i] : PdfGlyph::kUnknown, static_cast<float>(box.left),
-                      static_cast<float>(box.bottom), static_cast<float>(box.right),
-                      static_cast<float>(box.top), static_cast<float>(to_page.y(start, state.rise)),
-                      static_cast<float>(em)});
+    const char32_t character = spelling[i] != 0 ? static_cast<char32_t>(spelling[i]) : PdfGlyph::kUnknown;
+    glyphs.push_back({character, static_cast<float>(box.left), static_cast<float>(box.bottom),
+                      static_cast<float>(box.right), static_cast<float>(box.top),
+                      static_cast<float>(to_page.y(start, state.rise)), static_cast<float>(em)});
   }
 }
 
