@@ -104,7 +104,8 @@ gpuimg_add_module(opencl
 target_include_directories(gpuimg_opencl SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR})
 target_link_libraries(gpuimg_opencl PRIVATE gpuimg_gpu OpenCL::OpenCL ${CMAKE_DL_LIBS})
 # VkFFT is 30,000 lines that print source text, which is not worth optimising.
-set_source_files_properties(vkfft.cpp PROPERTIES COMPILE_OPTIONS "-Og;-w;-fno-sanitize=float-cast-overflow")
+set_source_files_properties(vkfft.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-Og;-w;-fno-sanitize=float-cast-overflow")
 
 if(CLFFT_FOUND)
   target_sources(gpuimg_opencl PRIVATE clfft.cpp)
