@@ -69,14 +69,27 @@ bool is_sign_of_next(const ReadLine &line, size_t word) {
          gap_before(line, word).width <= kWidestGapAfterSign * capital;
 }
 
+// A consonant in upper case that stands closer to the lower case after it than any space is wide.
+bool is_initial_of_next(const ReadLine &line, size_t word) {
+  constexpr double kNarrowestSpace = 0.38;  // in heights of a capital
+  constexpr std::string_view kConsonants = "BCDFGHJKLMNPQRSTVWXZ";
+  const std::string &initial = line.reading.words[word - 1].text;
+  const char next = line.reading.words[word].text.front();
+  return initial.size() == 1 && kConsonants.find(initial[0]) != std::string_view::npos && next >= 'a' &&
+         next <= 'z' &&
+         gap_before(line, word).width < kNarrowestSpace * (line.place.x_height + line.place.ascent);
+}
+
 }  // namespace
 
 void mend_spaces(ReadLine &line) {
   std::vector<Word> &words = line.reading.words;
   for (size_t i = words.size(); i-- > 1;) {
-    if (is_digit(words[i].text.front()) &&
+    const bool continues_number =
+        is_digit(words[i].text.front()) &&
         (is_digit(words[i - 1].text.back()) ? keeps_pitch(line.place, gap_before(line, i).next)
-                                            : is_sign_of_next(line, i))) {
+                                            : is_sign_of_next(line, i));
+    if (continues_number || is_initial_of_next(line, i)) {
       words[i - 1].append(words[i]);
       words.erase(words.begin() + static_cast<int64_t>(i));
     }
