@@ -8,7 +8,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/here" "$scratch/samples"
 (cd "$scratch/samples" && "$2" make)
-picture=$scratch/samples/scene-before.png
+picture=$scratch/samples/scene.png
 cd "$scratch/here"
 export GPUIMG_CACHE_DIR=$scratch/cache CUDA_VISIBLE_DEVICES=
 
