@@ -30,6 +30,7 @@ brew "cmocka"
 brew "python"
 
 # group: bindings
+brew "ffmpeg"
 brew "go"
 brew "octave"
 brew "python"

@@ -41,6 +41,11 @@ stage() {
   export POCL_WORK_GROUP_SPECIALIZATION=0
 }
 
+# manual_examples LANGUAGE: prints the code in that language's page of the manual.
+manual_examples() {
+  awk -v opening="\`\`\`$1" '/^```/ { inside = $0 == opening; next } inside' "$bindings/../docs/$1.md"
+}
+
 # Cargo builds outside the stage, and takes crates from Debian's packages where those are installed.
 configure_cargo() {
   export CARGO_TARGET_DIR="$scratch/rust-target"
