@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path incomplete_mark(fs::path output) {
-  return output.replace_filename("." + output.filename().string() + ".incomplete");
+  return output.replace_filename(std::string(".").append(output.filename()).append(".incomplete"));
 }
 
 bool is_complete(const std::string &output) {

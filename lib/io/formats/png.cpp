@@ -262,6 +262,13 @@ class PngEncoder : public Encoder {
   }
 
   void write_rows(const View &page) {
+    // Differences would double the runs of a black-and-white image, such as an edge map.
+    const auto *middle = page.at<png_byte>(0, page.height / 2);
+    const bool is_bilevel =
+        page.channels == 1 &&
+        std::all_of(middle, middle + page.width, [](png_byte grey) { return grey == 0 || grey == 255; }) &&
+        std::count(middle, middle + page.width, *middle) < page.width;
+    png_set_filter(png_, PNG_FILTER_TYPE_BASE, is_bilevel ? PNG_FILTER_NONE : PNG_FILTER_SUB);
     use_native_byte_order(png_);
     for (int64_t y = 0; y < page.height; ++y) {
       png_write_row(png_, page.at<png_byte>(0, y));
@@ -282,8 +289,7 @@ class PngEncoder : public Encoder {
     }
     png_set_write_fn(png_, this, on_write, [](png_structp) {});
     png_set_user_limits(png_, kMaxSide, kMaxSide);
-    // One fixed filter and run lengths: searching for filters and matches is most of a PNG writer's time.
-    png_set_filter(png_, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
+    // Run lengths and one filter: searching for matches and filters is most of a PNG writer's time.
     png_set_compression_level(png_, Z_BEST_SPEED);
     png_set_compression_strategy(png_, Z_RLE);
     png_set_compression_buffer_size(png_, kChunkBytes);
