@@ -167,6 +167,12 @@ void widen(const View &from, const View &to) {
   }
 }
 
+bool is_constant(const View &channel) {
+  const Levels range =
+      visit_sample_type(channel.type, [&](auto zero) { return finite_range<decltype(zero)>(channel); });
+  return range.black == range.white;
+}
+
 Image to_8_bit(Image page, bool always_on_white) {
   const View &from = page.view();
   if (from.type == SampleType::u8 && !from.has_alpha) {
@@ -190,6 +196,18 @@ void check_page_channels(const View &page, const std::string &name) {
       " colour channels; OCR takes grey or RGB, and a further channel only if it is marked as alpha");
 }
 
+Image read_grey_or_rgb(const PageSource &source, int64_t page) {
+  Image decoded = source.read(page);
+  if (View shape = decoded.view(); !shape.has_alpha && shape.channels == 4 && is_constant(shape.channel(3))) {
+    shape.channels = 3;
+    Image colours(shape);
+    copy_samples(shape, colours.view());
+    return colours;
+  }
+  check_page_channels(decoded.view(), source.describe(page));
+  return decoded;
+}
+
 Image to_8_bit_on_white(Image page) {
   return to_8_bit(std::move(page), true);
 }
@@ -206,9 +224,7 @@ Scan read_scan(const PageSource &source, int64_t page, const std::function<void(
   if (std::optional<Bitmap> bitmap = source.read_bitmap(page)) {
     return std::move(*bitmap);
   }
-  Image decoded = source.read(page);
-  check_page_channels(decoded.view(), source.describe(page));
-  decoded = to_8_bit(std::move(decoded), false);
+  Image decoded = to_8_bit(read_grey_or_rgb(source, page), false);
   if (see_colours) {
     see_colours(decoded.view());
   }

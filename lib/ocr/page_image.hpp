@@ -11,6 +11,10 @@ namespace gpuimg {
 // Refuses channels that are neither grey nor RGB; `name` is what the message calls the page.
 void check_page_channels(const View &page, const std::string &name);
 
+// Some programs write a fourth channel that is the same everywhere, and do not mark it as alpha. It is
+// dropped.
+Image read_grey_or_rgb(const PageSource &source, int64_t page);
+
 // The page as engines take it: 8-bit grey or RGB, laid on white.
 Image to_8_bit_on_white(Image page);
 

@@ -17,8 +17,7 @@ class TesseractPage : public PageWork {
       : tools_(tools), tesseract_(tesseract), orientation_(orientation) {}
 
   void load(int64_t page) override {
-    decoded_ = tools_.source.read(page);
-    check_page_channels(decoded_.view(), tools_.source.describe(page));
+    decoded_ = read_grey_or_rgb(tools_.source, page);
     set_shape(decoded_.view(), tools_.dpi);
   }
 

@@ -133,6 +133,16 @@ def test_outputs_go_to_open_files_and_take_some_pages(draw):
         gpuimg.ocr(pages, outputs=outputs)
 
 
+@pytest.mark.parametrize("filler", [0, 255])
+def test_a_files_unmarked_fourth_channel_is_ignored_if_it_is_constant(page_file, tmp_path, filler):
+    grey, path = gpuimg.read(page_file, grey=True), tmp_path / "page.tif"
+    gpuimg.write(path, np.dstack([grey] * 3 + [np.full_like(grey, filler)]), alpha=False)
+    assert gpuimg.ocr(path, output=tmp_path / "page.pdf").text == gpuimg.ocr(page_file).text
+    gpuimg.write(path, np.dstack([grey] * 4), alpha=False)
+    with pytest.raises(gpuimg.ArgumentError, match="4 colour channels"):
+        gpuimg.ocr(path)
+
+
 def test_languages_are_listed(tmp_path):
     assert "eng" in gpuimg.languages()
     assert gpuimg.languages(tmp_path) == []

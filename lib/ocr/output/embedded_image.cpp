@@ -96,9 +96,7 @@ EmbeddedImage embed_image(const PageSource &source, int64_t page, bool is_sound)
   if (const std::optional<Bitmap> bitmap = source.read_bitmap(page)) {
     return pass_through(encode_group4(*bitmap));
   }
-  Image image = source.read(page);
-  check_page_channels(image.view(), source.describe(page));
-  return pack(std::move(image));
+  return pack(read_grey_or_rgb(source, page));
 }
 
 }  // namespace gpuimg
