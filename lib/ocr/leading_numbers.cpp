@@ -38,7 +38,8 @@ void drop_dash(std::vector<Word> &words, const ReadLine &line) {
     return;
   }
   Word &last = words.back();
-  if (x_of_step(line.strip, last.first_step()) > layout::ink_box(line.place).right && digits_in({&last, 1}) == 0) {
+  if (x_of_step(line.strip, last.first_step()) > layout::ink_box(line.place).right &&
+      digits_in({&last, 1}) == 0) {
     words.pop_back();
   } else if (last.text.size() > 1 && last.text.ends_with('-')) {
     last.replace(last.text.size() - 1, 1, "");

@@ -234,6 +234,24 @@ void smudged_cell_keeps_its_place_in_the_row(void ** /*state*/) {
   assert_in_range(call.element(GPUIMG_LEVEL_WORD, 2).left, 885, 920);
 }
 
+void rows_between_skewed_or_dashed_rules_are_read(void ** /*state*/) {
+  for (const auto &[degrees, dash] : {std::pair{1.9, 20}, {-2.4, 20}, {0, 14}}) {
+    DrawnPage page(2300, 700);
+    std::string truth;
+    for (int row = 0; row < 5; ++row) {
+      page.write(100, 150 + row * kPitch, "Harbour dues\n");
+      page.write(1000, 150 + row * kPitch, "Market share\n");
+      page.write(1900, 150 + row * kPitch, "9,486\n");
+      truth += "Harbour dues Market share 9,486\n";
+      for (int x = 60; x < 2240; x += 20) {
+        page.fill({x, 168 + row * kPitch, dash, 3}, 0);
+      }
+    }
+    FastCall call(4);
+    expect_near(call.read({page.turned(degrees).image()}), truth);
+  }
+}
+
 void line_word_and_character_modes_read_a_crop(void ** /*state*/) {
   const auto read = [](const std::string &text, int32_t page_mode) {
     DrawnPage page(700, 76);
@@ -373,6 +391,7 @@ int main() {
       cmocka_unit_test(bullet_is_told_from_a_letter),
       cmocka_unit_test(table_is_read_row_by_row),
       cmocka_unit_test(smudged_cell_keeps_its_place_in_the_row),
+      cmocka_unit_test(rows_between_skewed_or_dashed_rules_are_read),
       cmocka_unit_test(line_word_and_character_modes_read_a_crop),
       cmocka_unit_test(line_mode_leaves_out_a_frame_and_cut_off_lines),
       cmocka_unit_test(blank_paper_gives_no_text_in_any_mode),

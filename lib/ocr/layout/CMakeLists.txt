@@ -25,6 +25,7 @@ target_sources(gpuimg_ocr PRIVATE
   warp.cpp
   ink/dark_on_light.cpp
   ink/dark_panels.cpp
+  ink/dashed_rules.cpp
   ink/grids.cpp
   ink/ground.cpp
   ink/hues.cpp

@@ -6,6 +6,7 @@
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/boxes.hpp"
 #include "ocr/layout/direction.hpp"
+#include "ocr/layout/ink/dashed_rules.hpp"
 #include "ocr/layout/ink/grids.hpp"
 #include "ocr/layout/ink/underlines.hpp"
 #include "ocr/layout/line_shapes.hpp"
@@ -111,6 +112,7 @@ PageAnalysis analyse_blocks(Sheet sheet, int32_t page_mode, const Writing &writi
   }
   Grids grids = find_grids(sheet.ink(), sheet.blobs());
   sheet.erase_rules(grids.runs, grids.thickness);
+  sheet.erase_underlines(find_dashed_rules(sheet.blobs()));
   if (has_separate_letters) {
     sheet.erase_underlines(find_underlines(sheet.ink(), sheet.blobs(), direction.slope));
   }

@@ -13,6 +13,7 @@ constexpr double kCellGap = 3;
 constexpr double kReachPastEnd = 8;
 constexpr double kPunctuationGap = 1.2;
 constexpr double kLongestDash = 8;
+constexpr double kThickestRule = 0.3;
 constexpr double kTallestInitial = 14;
 constexpr double kWidestSpace = 2;
 constexpr double kReachAbove = 0.8;     // and below, from a fragment's box
@@ -257,7 +258,10 @@ class RowGatherer {
   // A large piece is an initial, or letters that touch across lines, or a chapter's number, or no text.
   void share_out(const Piece &piece, const RectGrid &grid) {
     const Rect &box = piece.box;
-    if (box.height() > 3 * kTallestInitial * page_.size) {
+    // On a skewed page, a long rule's box is as high as several lines.
+    const bool is_rule = box.width() > kLongestDash * page_.size &&
+                         static_cast<double>(piece.blob->pixels) < kThickestRule * page_.size * box.width();
+    if (is_rule || box.height() > 3 * kTallestInitial * page_.size) {
       return;
     }
     const std::vector<const Span *> spans = spans_beside(box, grid);
