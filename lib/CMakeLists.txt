@@ -1,4 +1,4 @@
-# A target for each layer, from the bottom up. docs/architecture.md says which layer may use which.
+# A target for each layer, from the bottom up. docs/internals/architecture.md says which layer may use which.
 add_subdirectory(core)
 add_subdirectory(interface)
 add_subdirectory(traineddata)

@@ -14,8 +14,8 @@ enum class Kind : int32_t {
   mend = GPUIMG_FILTER_MEND,
 };
 
-// One step that an automatic call takes. docs/denoise.md describes the fields, which are all numbers so that
-// they fit into a gpuimg_filter.
+// One step that an automatic call takes. docs/internals/stripes.md describes the fields, which are all
+// numbers so that they fit into a gpuimg_filter.
 struct Treatment {
   Kind kind = Kind::lines;
   double degrees = 0;

@@ -25,7 +25,7 @@ struct Blur {
   std::optional<FixedBlur> fixed;  // if set, it serves in place of the table
 };
 
-// docs/canny.md has the arithmetic.
+// docs/internals/canny.md has the arithmetic.
 struct CannyJob {
   // A separable correlation over 2 * radius + 1 taps. In integers the sum is divided by 2^shift, halves to
   // even. With no radius, the input's two channels are the gradients.

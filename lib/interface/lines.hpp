@@ -1,5 +1,5 @@
-// What OCR hands to a device: a network, and lines of text to run it on. docs/recognition.md has the
-// arithmetic, which is the same on every device, bit for bit.
+// What OCR hands to a device: a network, and lines of text to run it on. docs/internals/recognition.md has
+// the arithmetic, which is the same on every device, bit for bit.
 #pragma once
 
 #include <memory>

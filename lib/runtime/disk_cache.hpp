@@ -6,7 +6,7 @@
 
 namespace gpuimg {
 
-// One file an entry, in the format of docs/devices.md.
+// One file an entry, in the format of docs/internals/backends.md.
 class DiskCache : public Cache {
  public:
   // Under `folder`; if that is empty, under GPUIMG_CACHE_DIR or the user's cache folder; without one,

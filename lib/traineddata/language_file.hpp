@@ -1,4 +1,4 @@
-// Tesseract's .traineddata format. docs/recognition.md describes it.
+// Tesseract's .traineddata format. docs/internals/recognition.md describes it.
 #pragma once
 
 #include <optional>

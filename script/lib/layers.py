@@ -1,4 +1,4 @@
-"""Checks includes against the table of layers in docs/architecture.md: layers.py FILE...
+"""Checks includes against the table of layers in docs/internals/architecture.md: layers.py FILE...
 
 Run it from the repository's root. A file belongs to the layer whose folder is the longest start of its path.
 """
@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-MANUAL = Path("docs/architecture.md")
+MANUAL = Path("docs/internals/architecture.md")
 INCLUDE_FOLDERS = ("lib", ".", "include")
 INCLUDE = re.compile(r'\s*#\s*include\s*["<](.+?)[">]')
 FOLDER = re.compile(r"`([\w/]+/)`")

@@ -1,4 +1,5 @@
-// Writes profiles as docs/devices.md describes them, to tell "auto" what a test wants it to believe.
+// Writes profiles as docs/internals/backends.md describes them, to tell "auto" what a test wants it to
+// believe.
 #pragma once
 
 #include <array>

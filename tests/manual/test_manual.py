@@ -24,7 +24,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^```(.*?)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 # The bindings' own tests run these, each from the page of that name.
 BINDINGS = {"rust", "go", "matlab"}
-KNOWN = {"", "sh", "sh setup", "python", "python cuda", "c", "cmake", "cmake setup", "json"}
+KNOWN = {"", "sh", "sh setup", "sh train", "python", "python cuda", "c", "cmake", "cmake setup", "json"}
 
 
 def blocks(page, *kinds):

@@ -36,7 +36,7 @@ expect refused lib/unlisted '"core/error.hpp"'
 
 # The table itself may not point upwards.
 # shellcheck disable=SC2016 # Markdown's backticks
-sed '/^| `lib\/core\/`/s/|$/`lib\/api\/` |/' "$root/docs/architecture.md" >docs/architecture.md
+sed '/^| `lib\/core\/`/s/|$/`lib\/api\/` |/' "$root/docs/internals/architecture.md" >docs/internals/architecture.md
 if python3 "$root/script/lib/layers.py" 2>log; then
   echo "a table with a cycle is accepted" >&2
   exit 1

@@ -1,5 +1,5 @@
-// The operations as docs/canny.md and docs/denoise.md state them, written for clarity and sharing no code
-// with the library.
+// The operations as docs/internals/canny.md and docs/internals/solver.md state them, written for clarity and
+// sharing no code with the library.
 #pragma once
 
 #include "support/test_image.hpp"

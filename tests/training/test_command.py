@@ -2,7 +2,9 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 import unicodedata
+from pathlib import Path
 
 import gpuimg
 import pytest
@@ -69,6 +71,17 @@ def test_form_of_the_truth_and_an_interruption_change_nothing(train, tmp_path, m
     status, log = train(odd, *options)
     assert status == 0 and "resuming at step 2" in log and len(steps) == 4
     assert (tmp_path / "new.traineddata").read_bytes() == (tmp_path / "plain.traineddata").read_bytes()
+
+
+def test_the_manuals_example_runs(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/training.md").read_text("utf-8")
+    example = re.search(r"```sh train\n(.*?)```", manual, re.DOTALL)[1]
+    write_lines(tmp_path / "ground-truth", WORDS[:4])
+    draw_line("silver morning").save(tmp_path / "page.png")
+    briefly = f'gpuimg-train() {{ {sys.executable} -m gpuimg.train "$@" --steps 1 --rate 1e-9; }}\n'
+    assert "silver morning" in subprocess.check_output(
+        ["bash", "-ec", briefly + example], cwd=tmp_path, text=True
+    )
 
 
 def test_a_model_that_got_worse_is_not_written(train, tmp_path):

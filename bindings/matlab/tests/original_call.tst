@@ -10,7 +10,7 @@
 %!  psi *= 4;
 %!endfunction
 
-## The iterations as docs/denoise.md states them. A complex number holds the two differences.
+## The iterations as docs/internals/solver.md states them. A complex number holds the two differences.
 %!function u = plain_solver (u0, psi, nit, beta)
 %!  D = @(v) complex (circshift (v, -1, 1) - v, circshift (v, -1, 2) - v);
 %!  Dt = @(g) circshift (real (g), 1, 1) - real (g) + circshift (imag (g), 1, 2) - imag (g);

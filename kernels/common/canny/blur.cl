@@ -1,6 +1,6 @@
-// Canny's two blurs, as docs/canny.md fixes them. A launch blurs down the columns and writes the result
-// transposed, so two launches blur a frame. A thread makes BLUR_RUN samples of one column, and slides two
-// windows outwards from them, so that it loads each sample once. Arithmetic instructions bound it.
+// Canny's two blurs, as docs/internals/canny.md fixes them. A launch blurs down the columns and writes the
+// result transposed, so two launches blur a frame. A thread makes BLUR_RUN samples of one column, and slides
+// two windows outwards from them, so that it loads each sample once. Arithmetic instructions bound it.
 //
 // The result is a plane of floats for each channel of each frame, with rows of whole runs.
 

@@ -1,6 +1,6 @@
-// Steps 1 to 4 of Canny in floats, as docs/canny.md fixes them: every sum in its order, and no product fused
-// with a sum (hence MULTIPLY), so that all devices get the same bits. These kernels serve what real_tiles.cl
-// leaves, with one thread a pixel. Cached loads bound them.
+// Steps 1 to 4 of Canny in floats, as docs/internals/canny.md fixes them: every sum in its order, and no
+// product fused with a sum (hence MULTIPLY), so that all devices get the same bits. These kernels serve what
+// real_tiles.cl leaves, with one thread a pixel. Cached loads bound them.
 
 FUNCTION float read_float(GLOBAL const u8 *in, Strided view, i64 offset) {
   return view.type == SAMPLE_F32 ? *(GLOBAL const float *)(in + offset)

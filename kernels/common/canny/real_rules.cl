@@ -1,4 +1,4 @@
-// The rules for one pixel of Canny in floats, as docs/canny.md fixes them.
+// The rules for one pixel of Canny in floats, as docs/internals/canny.md fixes them.
 #ifdef __OPENCL_VERSION__
 #pragma OPENCL FP_CONTRACT OFF
 #endif

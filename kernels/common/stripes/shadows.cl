@@ -1,6 +1,6 @@
-// The shadow model of docs/denoise.md, solved by ADMM on a grid of at most 128 rows. A step inverts its
-// operator by a dense cosine transform along y, and a short filter along x for each cosine. The constants are
-// the penalties of the splitting: 10 on Dx s, 100 on Dy s and 0.3 on s.
+// The shadow model of docs/internals/stripes.md, solved by ADMM on a grid of at most 128 rows. A step inverts
+// its operator by a dense cosine transform along y, and a short filter along x for each cosine. The constants
+// are the penalties of the splitting: 10 on Dx s, 100 on Dy s and 0.3 on s.
 
 FUNCTION GLOBAL float *shadow_row(ShadowGrid p, GLOBAL float *work, i32 plane, i32 y) {
   return work + (i64)plane * p.plane + (i64)y * p.pitch;

@@ -5,7 +5,8 @@
 
 namespace gpuimg::cpu {
 
-// One channel of an 8-bit frame, blurred in fixed point a row at a time. docs/canny.md has the arithmetic.
+// One channel of an 8-bit frame, blurred in fixed point a row at a time. docs/internals/canny.md has the
+// arithmetic.
 struct FixedBlurRows {
   // Both arguments must outlast the rows.
   void start(const FixedBlur &weights, const View &pixels);

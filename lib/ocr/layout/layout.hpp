@@ -1,4 +1,4 @@
-// Finds a page's lines of text, in reading order. docs/layout.md describes the steps.
+// Finds a page's lines of text, in reading order. docs/internals/layout.md describes the steps.
 #pragma once
 
 #include "ocr/layout/sheet.hpp"

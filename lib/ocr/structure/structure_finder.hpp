@@ -1,4 +1,5 @@
-// Finds the roles and tables of pages from their words and artwork. docs/structure.md describes the steps.
+// Finds the roles and tables of pages from their words and artwork. docs/internals/layout.md describes the
+// steps.
 #pragma once
 
 #include <functional>

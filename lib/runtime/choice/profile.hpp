@@ -15,7 +15,7 @@ struct Timing {
 };
 
 // What is known of one operation on one device and driver. That it exists says that the device's output
-// was checked. docs/devices.md gives the stored form, which every later release must still read.
+// was checked. docs/internals/backends.md gives the stored form, which every later release must still read.
 struct Profile {
   std::string library;  // the version whose kernels were checked
   double startup_ms = 0;

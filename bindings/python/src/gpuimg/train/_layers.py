@@ -1,4 +1,4 @@
-"""The network's part of a .traineddata file, as docs/recognition.md describes it."""
+"""The network's part of a .traineddata file, as docs/internals/recognition.md describes it."""
 
 import struct
 from dataclasses import dataclass, field
