@@ -19,6 +19,8 @@ using layout::Rect;
 
 // Confidences. The less there is of a line, the likelier a stain reads as it by chance.
 constexpr double kSureLine = 72;
+// Beside digits. The other capitals are simple shapes, which drawings and stains have too.
+constexpr std::string_view kLoneMarks = "{}ABCDEFGHJKMNPQRSW";
 constexpr double kSureLoneMark = 88;
 constexpr double kSurerWordBy = 15;
 constexpr double kGuesswork = 40;  // such a line is given, but counts as unread
@@ -58,7 +60,8 @@ bool is_convincing(const LineReading &reading, const Leftover &leftover) {
   }
   if (leftover.line.marks.size() == 1) {
     return length_of(reading) == 1 &&
-           (is_digit_of_any_script(FirstCharacter(first).code) || first == "{" || first == "}") &&
+           (is_digit_of_any_script(FirstCharacter(first).code) ||
+            kLoneMarks.find(first) != std::string_view::npos) &&
            confidence >= kSureLoneMark;
   }
   if (2 * std::count_if(reading.words.begin(), reading.words.end(), is_real) >

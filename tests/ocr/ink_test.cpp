@@ -129,6 +129,15 @@ void lone_digits_are_read_at_any_size(void ** /*state*/) {
   expect_read(page, std::string(kLines[0]) + "5\n" + kLines[1] + "7");
 }
 
+void lone_capitals_are_read(void ** /*state*/) {
+  DrawnPage page(1200, 900);
+  page.write(60, 100, kLines[0]);
+  page.write(500, 350, "B\n");
+  page.write(60, 600, kLines[1]);
+  page.write(580, 840, "G\n");
+  expect_read(page, std::string(kLines[0]) + "B\n" + kLines[1] + "G");
+}
+
 void dot_matrix_print_is_read(void ** /*state*/) {
   const std::string text = "SEVEN BOATS RETURNED\nFROM THE NORTH SHORE\n";
   DrawnPage page = lettering(text, 1000);
@@ -323,6 +332,7 @@ int main() {
       cmocka_unit_test(title_is_read_on_grainy_grey_paper),
       cmocka_unit_test(note_is_read_in_any_direction_beside_the_text),
       cmocka_unit_test(lone_digits_are_read_at_any_size),
+      cmocka_unit_test(lone_capitals_are_read),
       cmocka_unit_test(dot_matrix_print_is_read),
       cmocka_unit_test(print_of_double_height_is_read),
       cmocka_unit_test(fax_with_oblong_pixels_is_read_and_boxed_in_them),
