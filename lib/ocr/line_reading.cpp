@@ -31,6 +31,33 @@ bool was_given_up(const ReadLine &line) {
   return lost >= kLeastLost && std::ssize(line.place.marks) >= kLeastLost;
 }
 
+// No dictionary mends a number. In large print, the stock network is a good second opinion.
+bool is_doubtful_number(const Word &word, const TextLine &line) {
+  constexpr double kDoubtful = 80;    // confidence
+  constexpr double kLargePrint = 17;  // x-height in pixels
+  const auto digits = std::count_if(word.text.begin(), word.text.end(), is_digit);
+  return word.confidence < kDoubtful && line.x_height >= kLargePrint && digits >= 2 &&
+         digits == letters_in(word.text);
+}
+
+bool has_doubtful_number(const ReadLine &line) {
+  return std::any_of(line.reading.words.begin(), line.reading.words.end(),
+                     [&](const Word &word) { return is_doubtful_number(word, line.place); });
+}
+
+// Only where both readings have the same words, so that they can be told by their order.
+void take_sure_numbers(const LineReading &stock, ReadLine &line) {
+  constexpr double kSure = 92;  // confidence
+  std::vector<Word> &words = line.reading.words;
+  for (size_t i = 0; i < words.size() && words.size() == stock.words.size(); ++i) {
+    const Word &other = stock.words[i];
+    if (is_doubtful_number(words[i], line.place) && other.confidence >= kSure &&
+        other.text.size() == words[i].text.size()) {
+      words[i].text = other.text;
+    }
+  }
+}
+
 // Of the words that are sure, and too long to be so by chance.
 int64_t real_letters_in(const LineReading &reading) {
   int64_t letters = 0;
@@ -100,7 +127,8 @@ void LineReadings::take(std::vector<WantedLine> &wanted) {
 }
 
 void LineReadings::ask_stock_network(std::vector<WantedLine> &wanted) {
-  std::erase_if(lines_, [](const ReadLine *line) { return !was_given_up(*line); });
+  std::erase_if(lines_,
+                [](const ReadLine *line) { return !was_given_up(*line) && !has_doubtful_number(*line); });
   const std::shared_ptr<const Network> network = lines_.empty() ? nullptr : languages_[0]->stock_network();
   is_stock_round_ = true;
   first_language_ = 0;
@@ -115,7 +143,10 @@ void LineReadings::take_stock_readings(std::vector<ReadLine> &read) {
   for (size_t i = 0; i < read.size(); ++i) {
     ReadLine &line = *lines_[i];
     const int64_t letters = real_letters_in(read[i].reading);
-    if (letters >= real_letters_in(line.reading) + kLeastGain && 5 * letters >= letters_in(read[i].reading)) {
+    if (!was_given_up(line)) {
+      take_sure_numbers(read[i].reading, line);
+    } else if (letters >= real_letters_in(line.reading) + kLeastGain &&
+               5 * letters >= letters_in(read[i].reading)) {
       read[i].place = line.place;
       take_better_words(read[i], line);
     }

@@ -99,7 +99,7 @@ void impossible_images_are_refused(void ** /*state*/) {
 
 void unknown_devices_are_refused(void ** /*state*/) {
   expect_refused(
-      {{"no device called 'gpu'", [](Job &job) { job.edges.device = job.noise.device = "gpu"; }},
+      {{"no device called 'tpu'", [](Job &job) { job.edges.device = job.noise.device = "tpu"; }},
        {"no device called 'cuda:x'", [](Job &job) { job.edges.device = job.noise.device = "cuda:x"; }},
        {"no device called ''", [](Job &job) { job.edges.device = job.noise.device = "cpu,"; }},
        {"named twice", [](Job &job) { job.edges.device = job.noise.device = "cpu,cpu"; }},

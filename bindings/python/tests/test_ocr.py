@@ -208,3 +208,9 @@ def test_table_is_a_list_of_rows_and_words_know_their_cells(page_file, tmp_path)
     assert "<TableRegion" in document.format("page", 1)
     with pytest.raises(gpuimg.ArgumentError, match="holds one page"):
         document.format("page")
+
+
+def test_a_doubtful_number_gets_the_stock_networks_opinion(data):
+    if "fra" not in gpuimg.languages():
+        pytest.skip("French is not installed")
+    assert "EN 1984" in gpuimg.ocr(data / "documents/typewritten/t5_00.jpg", language="fra").text

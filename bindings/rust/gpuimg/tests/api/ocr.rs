@@ -122,7 +122,7 @@ fn options_reach_the_library() -> Result<()> {
     assert_fails(Ocr::new().language("absent").run(&page), Status::Model, "absent");
     assert_fails(Ocr::new().tessdata_dir(empty_folder("models")).run(&page), Status::Model, "models");
     assert_fails(Ocr::new().page_mode(2).run(&page), Status::Argument, "page mode");
-    assert_fails(Ocr::new().dpi(5.0).run(&page), Status::Argument, "dpi");
+    assert_fails(Ocr::new().dpi(0.5).run(&page), Status::Argument, "dpi");
     assert_fails(Ocr::new().keep_pages(false).run(&page), Status::Argument, "on_page");
     Ok(())
 }
