@@ -58,6 +58,11 @@ void take_sure_numbers(const LineReading &stock, ReadLine &line) {
   }
 }
 
+// Tuned networks are seldom sure of one.
+bool is_lone_brace(const LineReading &reading) {
+  return reading.words.size() == 1 && (reading.words[0].text == "{" || reading.words[0].text == "}");
+}
+
 // Of the words that are sure, and too long to be so by chance.
 int64_t real_letters_in(const LineReading &reading) {
   int64_t letters = 0;
@@ -127,8 +132,9 @@ void LineReadings::take(std::vector<WantedLine> &wanted) {
 }
 
 void LineReadings::ask_stock_network(std::vector<WantedLine> &wanted) {
-  std::erase_if(lines_,
-                [](const ReadLine *line) { return !was_given_up(*line) && !has_doubtful_number(*line); });
+  std::erase_if(lines_, [](const ReadLine *line) {
+    return !was_given_up(*line) && !has_doubtful_number(*line) && !is_lone_brace(line->reading);
+  });
   const std::shared_ptr<const Network> network = lines_.empty() ? nullptr : languages_[0]->stock_network();
   is_stock_round_ = true;
   first_language_ = 0;
@@ -143,7 +149,10 @@ void LineReadings::take_stock_readings(std::vector<ReadLine> &read) {
   for (size_t i = 0; i < read.size(); ++i) {
     ReadLine &line = *lines_[i];
     const int64_t letters = real_letters_in(read[i].reading);
-    if (!was_given_up(line)) {
+    if (is_lone_brace(line.reading) && is_lone_brace(read[i].reading)) {
+      line.strip = read[i].strip;
+      line.reading = std::move(read[i].reading);
+    } else if (!was_given_up(line)) {
       take_sure_numbers(read[i].reading, line);
     } else if (letters >= real_letters_in(line.reading) + kLeastGain &&
                5 * letters >= letters_in(read[i].reading)) {

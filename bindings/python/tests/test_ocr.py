@@ -214,3 +214,8 @@ def test_a_doubtful_number_gets_the_stock_networks_opinion(data):
     if "fra" not in gpuimg.languages():
         pytest.skip("French is not installed")
     assert "EN 1984" in gpuimg.ocr(data / "documents/typewritten/t5_00.jpg", language="fra").text
+
+
+def test_lone_braces_are_read(data):
+    text = gpuimg.ocr(data / "faults/text/code_lone_brace.png").text
+    assert [word for word in text.split() if word in "{}"] == ["{", "{", "}", "}"]
