@@ -138,6 +138,20 @@ void lone_capitals_are_read(void ** /*state*/) {
   expect_read(page, std::string(kLines[0]) + "B\n" + kLines[1] + "G");
 }
 
+void light_heading_on_a_grainy_grey_band_is_read(void ** /*state*/) {
+  DrawnPage page(1500, 500);
+  page.fill({60, 90, 1300, 100}, 70);
+  page.write(120, 155, "Harbour dues\n", 240);
+  page.write(1000, 155, "Market share\n", 240);
+  page.write(120, 270, kLines[0]);
+  page.write(120, 340, kLines[1]);
+  page = page.turned(1.2);
+  std::minstd_rand random(1);
+  page.paint(page.all(),
+             [&](int, int, int grey) { return std::min(grey, 235) + static_cast<int>(random() % 31) - 15; });
+  expect_read(page, std::string("Harbour dues Market share\n") + kLines[0] + kLines[1]);
+}
+
 void dot_matrix_print_is_read(void ** /*state*/) {
   const std::string text = "SEVEN BOATS RETURNED\nFROM THE NORTH SHORE\n";
   DrawnPage page = lettering(text, 1000);
@@ -333,6 +347,7 @@ int main() {
       cmocka_unit_test(note_is_read_in_any_direction_beside_the_text),
       cmocka_unit_test(lone_digits_are_read_at_any_size),
       cmocka_unit_test(lone_capitals_are_read),
+      cmocka_unit_test(light_heading_on_a_grainy_grey_band_is_read),
       cmocka_unit_test(dot_matrix_print_is_read),
       cmocka_unit_test(print_of_double_height_is_read),
       cmocka_unit_test(fax_with_oblong_pixels_is_read_and_boxed_in_them),

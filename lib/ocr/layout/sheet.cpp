@@ -30,6 +30,47 @@ void invert_area(Image &page, const Rect &area) {
   }
 }
 
+double median_grey(const Image &page, std::span<const Rect> rows) {
+  constexpr int kStep = 3;
+  std::vector<uint8_t> greys;
+  for (const Rect &row : rows) {
+    for (int x = row.left; x < row.right; x += kStep) {
+      greys.push_back(grey_at(page, x, row.top));
+    }
+  }
+  return quantile(greys, 0.5);
+}
+
+// A dark grey panel is still darker than the paper when it is inverted, and the threshold would cut through
+// its grain. This makes it as light as the paper above it.
+void lighten_panel(Image &page, std::span<const Rect> rows) {
+  constexpr int kPastEdge = 4;  // pixels
+  constexpr double kMostGain = 2;
+  const Rect above = rows.front().moved(0, -kPastEdge);
+  if (above.top < 0) {
+    return;
+  }
+  const double gain =
+      std::clamp(median_grey(page, {&above, 1}) / (median_grey(page, rows) + 1), 1.0, kMostGain);
+  for (const Rect &row : rows) {
+    auto *greys = page.view().at<uint8_t>(row.left, row.top);
+    std::transform(greys, greys + row.width(), greys, [gain](uint8_t grey) {
+      return static_cast<uint8_t>(std::min<double>(gain * grey, kWhite));
+    });
+  }
+}
+
+// `rows` holds one panel after another, each from the top down.
+void lighten_panels(Image &page, std::span<const Rect> rows) {
+  while (!rows.empty()) {
+    const auto last = std::adjacent_find(rows.begin(), rows.end(),
+                                         [](const Rect &a, const Rect &b) { return b.top != a.bottom; });
+    const size_t count = last == rows.end() ? rows.size() : last - rows.begin() + 1;
+    lighten_panel(page, rows.first(count));
+    rows = rows.subspan(count);
+  }
+}
+
 void erase_run(Bitmap &page, const Rect &run) {
   for_each_word(page.row(run.top), run.left, run.right, [](uint64_t &word, uint64_t mask) { word &= ~mask; });
 }
@@ -215,6 +256,9 @@ void Sheet::invert_dark_panels() {
     start_from_page();  // light was evened out as if the panels were ink
     for (const Rect &panel : panels) {
       std::visit([&](auto &pixels) { invert_area(pixels, panel); }, own_scan());
+    }
+    if (auto *grey = std::get_if<Image>(&own_scan()); grey != nullptr && round == 0) {
+      lighten_panels(*grey, panels);
     }
     find_ink();
   }
