@@ -60,7 +60,7 @@ samples::Page page_with_a_table() {
   for (size_t column = 0; column < kColumns.size(); ++column) {
     const samples::Page cells =
         samples::typeset(std::string(kTableLine, '\n') + kColumns.at(column), kPageWidth);
-    const auto target = page.pixels.begin() + static_cast<int>(column) * kColumnWidth;
+    const auto target = page.pixels.begin() + static_cast<ptrdiff_t>(column) * kColumnWidth;
     std::transform(cells.pixels.begin(), cells.pixels.end(), target, target,
                    [](uint8_t a, uint8_t b) { return std::min(a, b); });
   }
