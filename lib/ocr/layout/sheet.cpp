@@ -1,6 +1,7 @@
 #include "ocr/layout/sheet.hpp"
 
 #include <cmath>
+#include <span>
 
 #include "core/affine.hpp"
 #include "core/quantile.hpp"
