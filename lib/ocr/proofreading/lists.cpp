@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "core/utf8.hpp"
 #include "ocr/proofreading/mending.hpp"
 

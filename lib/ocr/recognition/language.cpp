@@ -1,6 +1,7 @@
 #include "ocr/recognition/language.hpp"
 
 #include <map>
+#include <utility>
 
 #include "interface/jobs.hpp"
 #include "ocr/recognition/network_import.hpp"
