@@ -3,8 +3,10 @@
 #include <malloc.h>
 #endif
 
+#include <climits>
 #include <cstring>
 #include <sstream>
+#include <thread>
 
 #include "command.hpp"
 #include "core/header_text.hpp"
@@ -16,12 +18,16 @@
 namespace cli {
 namespace {
 
-// By default glibc keeps a freed page in the heap of the thread that decoded it, so every heap stays at its
-// peak.
-void return_freed_pages_to_the_system() {
+// glibc keeps a freed page in the heap of the thread that decoded it, so every heap stays at its peak. With
+// many threads that is much memory. With few it is worth it: fresh memory takes a tenth of a page's time.
+void choose_whether_to_keep_freed_pages([[maybe_unused]] unsigned threads) {
 #ifdef __GLIBC__
+  constexpr unsigned kFewThreads = 4;
   constexpr int kSmallPageBytes = 256 << 10;
-  mallopt(M_MMAP_THRESHOLD, kSmallPageBytes);
+  constexpr int kLargePageBytes = 32 << 20;
+  const bool keeps = (threads == 0 ? std::thread::hardware_concurrency() : threads) <= kFewThreads;
+  mallopt(M_MMAP_THRESHOLD, keeps ? kLargePageBytes : kSmallPageBytes);
+  mallopt(M_TRIM_THRESHOLD, keeps ? 2 * kLargePageBytes : kSmallPageBytes);
 #endif
 }
 
@@ -217,7 +223,7 @@ class OcrCommand : public Command {
   }
 
   void work(Run &run) override {
-    return_freed_pages_to_the_system();
+    choose_whether_to_keep_freed_pages(run.flags().memory_limit.empty() ? run.flags().threads : UINT_MAX);
     if (run.flags().out_dir.empty()) {
       read_as_one(run);
     } else {

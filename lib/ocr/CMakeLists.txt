@@ -17,6 +17,15 @@ add_library(gpuimg_ocr STATIC
   second_attempt.cpp)
 target_link_libraries(gpuimg_ocr PUBLIC gpuimg_io gpuimg_traineddata PRIVATE PkgConfig::CODECS)
 
+# Where Debian's Tesseract keeps its languages. To ask Tesseract means loading 40 libraries.
+pkg_get_variable(tesseract_prefix tesseract prefix)
+file(GLOB tessdata "${tesseract_prefix}/share/tesseract-ocr/*/tessdata")
+list(LENGTH tessdata count)
+if(NOT count EQUAL 1)
+  set(tessdata "")
+endif()
+set_source_files_properties(engines.cpp PROPERTIES COMPILE_DEFINITIONS GPUIMG_TESSDATA="${tessdata}")
+
 add_subdirectory(layout)
 add_subdirectory(proofreading)
 add_subdirectory(recognition)

@@ -22,6 +22,14 @@ TextBackend &tesseract() {
   return *static_cast<TextBackend *>(require_module("tesseract"));
 }
 
+// Loading Tesseract takes as long as reading a page, so it is asked only if the build's answer does not hold.
+std::string default_folder() {
+  const std::filesystem::path known = GPUIMG_TESSDATA;
+  std::error_code ignored;
+  const bool holds = !known.empty() && std::filesystem::exists(known / "eng.traineddata", ignored);
+  return holds ? known.string() : tesseract().default_folder();
+}
+
 }  // namespace
 
 class Engines::Store {
@@ -44,7 +52,7 @@ class Engines::Store {
 std::string language_folder(const std::string &folder) {
   const char *variable = std::getenv("TESSDATA_PREFIX");
   const std::string named = folder.empty() && variable != nullptr ? variable : folder;
-  return std::filesystem::absolute(named.empty() ? tesseract().default_folder() : named);
+  return std::filesystem::absolute(named.empty() ? default_folder() : named);
 }
 
 bool is_tesseracts_default(const std::string &variable, const std::string &value) {

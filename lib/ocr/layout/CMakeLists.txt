@@ -1,5 +1,6 @@
 target_sources(gpuimg_ocr PRIVATE
   baseline.cpp
+  bit_rows.cpp
   blobs.cpp
   direction.cpp
   flow.cpp
@@ -29,10 +30,12 @@ target_sources(gpuimg_ocr PRIVATE
   ink/grids.cpp
   ink/ground.cpp
   ink/hues.cpp
+  ink/ink_meter.cpp
   ink/pale_ink.cpp
   ink/panels.cpp
   ink/screens.cpp
   ink/speckle.cpp
+  ink/survey.cpp
   ink/threshold.cpp
   ink/underlines.cpp
   ink/zones.cpp)

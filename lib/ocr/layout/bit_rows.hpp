@@ -2,7 +2,7 @@
 #pragma once
 
 #include <bit>
-#include <cstring>
+#include <vector>
 
 #include "core/bitmap.hpp"
 #include "ocr/layout/rect.hpp"
@@ -17,18 +17,8 @@ inline Rect bounds_of(const View &page) {
   return {0, 0, static_cast<int>(page.width), static_cast<int>(page.height)};
 }
 
-// Packs 64 bytes that are 0 or 1.
-inline uint64_t pack(const uint8_t *flags) {
-  constexpr uint64_t kGather =
-      std::endian::native == std::endian::little ? 0x0102040810204080 : 0x8040201008040201;
-  uint64_t word = 0;
-  for (size_t i = 0; i < 64; i += 8) {
-    uint64_t eight = 0;
-    std::memcpy(&eight, flags + i, sizeof eight);
-    word |= (eight * kGather >> 56) << i;
-  }
-  return word;
-}
+// Sets row y from a byte for each pixel: 1 for black, else 0. Zeros follow those up to a multiple of 64.
+void pack_row(const uint8_t *flags, Bitmap &page, int64_t y);
 
 // A bitmap of the page's size. flag_row(y, flags) sets a byte for each pixel of the row: 1 for black, else 0.
 template <class FlagRow>
@@ -37,10 +27,7 @@ Bitmap bitmap_of_flags(const View &page, const FlagRow &flag_row) {
   std::vector<uint8_t> flags(round_up(page.width, 64));
   for (int y = 0; y < page.height; ++y) {
     flag_row(y, flags.data());
-    uint64_t *words = bits.row(y);
-    for (size_t x = 0; x < flags.size(); x += 64) {
-      *words++ = pack(&flags[x]);
-    }
+    pack_row(flags.data(), bits, y);
   }
   return bits;
 }
@@ -100,14 +87,6 @@ inline Bitmap cut_out(const Bitmap &page, const Rect &box) {
   return part;
 }
 
-inline double count_black(const Bitmap &page, const Rect &window) {
-  const Rect inside = window.within(bounds_of(page));
-  int64_t count = 0;
-  for (int y = inside.top; y < inside.bottom; ++y) {
-    for_each_word(page.row(y), inside.left, inside.right,
-                  [&](uint64_t word, uint64_t mask) { count += std::popcount(word & mask); });
-  }
-  return static_cast<double>(count);
-}
+double count_black(const Bitmap &page, const Rect &window);
 
 }  // namespace gpuimg::layout

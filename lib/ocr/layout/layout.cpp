@@ -79,8 +79,9 @@ Text find_text(const Sheet &sheet, double slope, int32_t page_mode, const Writin
 }
 
 // Latin text has about three times as many ascenders as descenders. Other scripts may have as many of each.
-bool seems_upside_down(const LineShapes &shapes) {
-  return shapes.descenders > 20 + 2 * shapes.ascenders;
+// Few pages come upside down, but one that lay on its side is as likely as not to be so now.
+bool seems_upside_down(const LineShapes &shapes, bool lay_sideways) {
+  return shapes.descenders > (lay_sideways ? shapes.ascenders : 20 + 2 * shapes.ascenders);
 }
 
 // Redraws a large initial as a capital at the start of its line, so that it is read with its word.
@@ -106,7 +107,8 @@ PageAnalysis analyse_blocks(Sheet sheet, int32_t page_mode, const Writing &writi
     sheet.turn(lies_sideways(sheet.blobs()).value_or(writing.is_vertical) ? 1 : 0);
   }
   Direction direction = find_direction(sheet.blobs(), find_turns && is_alphabetic);
-  sheet.turn(direction.sideways ? 1 : 0);
+  const bool lay_sideways = direction.sideways;
+  sheet.turn(lay_sideways ? 1 : 0);
   if (std::abs(direction.slope) > kSteepestShear && sheet.level(direction.slope)) {
     direction = find_direction(sheet.blobs(), false);
   }
@@ -117,7 +119,7 @@ PageAnalysis analyse_blocks(Sheet sheet, int32_t page_mode, const Writing &writi
     sheet.erase_underlines(find_underlines(sheet.ink(), sheet.blobs(), direction.slope));
   }
   Text text = find_text(sheet, direction.slope, page_mode, writing, grids.uprights);
-  if (find_turns && is_alphabetic && seems_upside_down(text.shapes)) {
+  if (find_turns && is_alphabetic && seems_upside_down(text.shapes, lay_sideways)) {
     sheet.turn(2);
     const Affine half_turn = quarter_turn(shape_of(sheet.scan()), 2).to_old;
     for (std::vector<Rect> *boxes : {&grids.combs, &grids.uprights}) {

@@ -1,9 +1,10 @@
 #include "ocr/layout/patches.hpp"
 
-#include <numeric>
+#include <array>
 
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/boxes.hpp"
+#include "ocr/layout/histogram.hpp"
 #include "ocr/layout/ink/zones.hpp"
 #include "ocr/layout/line_shapes.hpp"
 #include "ocr/layout/scan.hpp"
@@ -34,16 +35,6 @@ Rect area_of(const TextLine &line) {
   const Rect strip{static_cast<int>(line.left), static_cast<int>(*highest - line.above),
                    static_cast<int>(line.left + line.width), static_cast<int>(*lowest + line.below)};
   return strip.grown(kBlur + line.x_height / 4, kBlur + 1);
-}
-
-using Histogram = std::array<int64_t, kWhite + 1>;
-
-int grey_at_share(const Histogram &counts, double share) {
-  double rest = share * std::accumulate(counts.begin(), counts.end(), 0.0);
-  return static_cast<int>(
-      std::find_if(counts.begin(), counts.end() - 1,
-                   [&](int64_t count) { return (rest -= static_cast<double>(count)) < 0; }) -
-      counts.begin());
 }
 
 // The columns to copy for a mark, and how far they move to the right.
@@ -87,7 +78,7 @@ Histogram copy_marks(const Page &page, const Rect &all, const Leftover &leftover
   // The map is a quarter turn, so a step along the line is one along a row or a column of the sheet.
   const auto x_step = static_cast<int>(std::lround(leftover.to_sheet.xx));
   const auto y_step = static_cast<int>(std::lround(leftover.to_sheet.yx));
-  Histogram greys{};
+  Histogram greys;
   for (const Move &move : moves_of(leftover)) {
     const Rect near = move.from.within(area.moved(-move.shift, 0));
     for (int y = near.top; y < near.bottom && near.width() > 0; ++y) {
@@ -99,7 +90,7 @@ Histogram copy_marks(const Page &page, const Rect &all, const Leftover &leftover
         const auto ink = static_cast<uint8_t>(flip ^ grey_at(page, std::clamp(from_x, 0, all.right - 1),
                                                              std::clamp(from_y, 0, all.bottom - 1)));
         *drawn = std::min(*drawn, ink);
-        ++greys[ink];
+        greys.add(ink);
       }
     }
   }
@@ -164,8 +155,8 @@ void draw_patch(const Scan &sheet, const Leftover &leftover, const View &patch) 
   const Rect all = bounds_of(shape_of(source));
   const Histogram greys =
       std::visit([&](const auto &page) { return copy_marks(page, all, leftover, patch); }, source);
-  const int ink = grey_at_share(greys, kInkQuantile);
-  const int range = std::max(grey_at_share(greys, kPaperQuantile) - ink, 1);
+  const int ink = greys.quantile(kInkQuantile);
+  const int range = std::max(greys.quantile(kPaperQuantile) - ink, 1);
   std::array<uint8_t, kWhite + 1> stretched{};
   for (int grey = 0; grey <= kWhite; ++grey) {
     stretched[grey] = static_cast<uint8_t>(std::clamp<int>((grey - ink) * kWhite / range, 0, kWhite));

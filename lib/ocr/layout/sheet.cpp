@@ -4,8 +4,8 @@
 #include <span>
 
 #include "core/affine.hpp"
-#include "core/quantile.hpp"
 #include "ocr/layout/bit_rows.hpp"
+#include "ocr/layout/histogram.hpp"
 #include "ocr/layout/ink/dark_panels.hpp"
 #include "ocr/layout/ink/screens.hpp"
 #include "ocr/layout/ink/speckle.hpp"
@@ -33,13 +33,13 @@ void invert_area(Image &page, const Rect &area) {
 
 double median_grey(const Image &page, std::span<const Rect> rows) {
   constexpr int kStep = 3;
-  std::vector<uint8_t> greys;
+  Histogram greys;
   for (const Rect &row : rows) {
     for (int x = row.left; x < row.right; x += kStep) {
-      greys.push_back(grey_at(page, x, row.top));
+      greys.add(grey_at(page, x, row.top));
     }
   }
-  return quantile(greys, 0.5);
+  return greys.quantile(0.5);
 }
 
 // A dark grey panel is still darker than the paper when it is inverted, and the threshold would cut through
@@ -55,20 +55,9 @@ void lighten_panel(Image &page, std::span<const Rect> rows) {
       std::clamp(median_grey(page, {&above, 1}) / (median_grey(page, rows) + 1), 1.0, kMostGain);
   for (const Rect &row : rows) {
     auto *greys = page.view().at<uint8_t>(row.left, row.top);
-    std::transform(greys, greys + row.width(), greys, [gain](uint8_t grey) {
-      return static_cast<uint8_t>(std::min<double>(gain * grey, kWhite));
+    std::transform(greys, greys + row.width(), greys, [by = static_cast<int>(256 * gain)](uint8_t grey) {
+      return static_cast<uint8_t>(std::min<int>(by * grey >> 8, kWhite));
     });
-  }
-}
-
-// `rows` holds one panel after another, each from the top down.
-void lighten_panels(Image &page, std::span<const Rect> rows) {
-  while (!rows.empty()) {
-    const auto last = std::adjacent_find(rows.begin(), rows.end(),
-                                         [](const Rect &a, const Rect &b) { return b.top != a.bottom; });
-    const size_t count = last == rows.end() ? rows.size() : last - rows.begin() + 1;
-    lighten_panel(page, rows.first(count));
-    rows = rows.subspan(count);
   }
 }
 
@@ -141,43 +130,34 @@ void shrink_area(Page &page, const Rect &from, const Rect &to) {
 template <class Page>
 Scan with_margin(const Page &page, const Rect &all, int margin) {
   Image larger(View::packed(nullptr, SampleType::u8, all.right + 2 * margin, all.bottom + 2 * margin));
-  std::vector<uint8_t> greys;
+  Histogram greys;
   for (int y = 0; y < all.bottom; ++y) {
     for (int x = 0; x < all.right; ++x) {
-      greys.push_back(grey_at(page, x, y));
+      greys.add(grey_at(page, x, y));
     }
   }
   std::fill_n(larger.view().at<uint8_t>(0, 0), larger.view().slice_bytes(),
-              static_cast<uint8_t>(quantile(std::vector(greys), kPaperQuantile)));
+              static_cast<uint8_t>(greys.quantile(kPaperQuantile)));
   for (int y = 0; y < all.bottom; ++y) {
-    std::copy_n(&greys[static_cast<size_t>(y) * all.right], all.right,
-                larger.view().at<uint8_t>(margin, margin + y));
+    for (int x = 0; x < all.right; ++x) {
+      set_grey(larger, margin + x, margin + y, grey_at(page, x, y));
+    }
   }
   return larger;
 }
 
 // Unlike a photo or noise, whose small blobs are texture.
 bool is_mostly_paper(const View &page) {
-  constexpr int kStep = 5;       // pixels from sample to sample
+  constexpr int kStep = 7;       // pixels from sample to sample
   constexpr double kTint = 0.9;  // of the paper's grey; what is lighter counts as paper
   constexpr double kLeastShare = 0.5;
-  std::vector<uint8_t> greys;
+  Histogram greys;
   for (int y = 0; y < page.height; y += kStep) {
     for (int x = y / kStep % kStep; x < page.width; x += kStep) {
-      greys.push_back(*page.at<uint8_t>(x, y));
+      greys.add(*page.at<uint8_t>(x, y));
     }
   }
-  return quantile(greys, 1 - kLeastShare) >= kTint * quantile(greys, kPaperQuantile);
-}
-
-// Pale strokes grow much at the cut for small print, and join. Grain grows too, but into more pieces.
-bool joins_at_lighter_cut(const View &page, const Bitmap &ink, const std::vector<Blob> &blobs) {
-  constexpr int64_t kLeastGrowth = 130;  // per cent; sharp print has 105 to 120
-  constexpr int64_t kMostPieces = 75;    // per cent
-  const Bitmap lighter = threshold(page, Print::small).ink;
-  return int64_t{100} * count_black(lighter, bounds_of(ink)) >=
-             kLeastGrowth * count_black(ink, bounds_of(ink)) &&
-         int64_t{100} * std::ssize(find_blobs(lighter)) <= kMostPieces * std::ssize(blobs);
+  return greys.quantile(1 - kLeastShare) >= kTint * greys.quantile(kPaperQuantile);
 }
 
 }  // namespace
@@ -216,10 +196,25 @@ void Sheet::mend_small_print() {
       const Turn turn = stretch(grey, kEnlargement, kEnlargement);
       replace(stretched(scan(), turn), turn.to_old);
     }
-  } else if (std::ssize(blobs_) >= kPiecesOfBlurredLetter * letters && is_mostly_paper(grey) &&
-             joins_at_lighter_cut(grey, ink(), blobs_)) {
+  } else if (std::ssize(blobs_) >= kPiecesOfBlurredLetter * letters && is_mostly_paper(grey)) {
+    try_lighter_cut();
+  }
+}
+
+// Pale strokes grow much at the cut for small print, and join. Grain grows too, but into more pieces.
+void Sheet::try_lighter_cut() {
+  constexpr double kLeastGrowth = 1.3;  // sharp print has 1.05 to 1.2
+  constexpr double kMostPieces = 0.75;
+  Bitmap lighter = ink_of(std::get<Image>(scan()).view(), Print::small);
+  if (count_black(lighter, bounds_of(lighter)) < kLeastGrowth * count_black(ink(), bounds_of(lighter))) {
+    return;
+  }
+  std::vector<Blob> blobs = find_blobs(lighter);
+  if (static_cast<double>(blobs.size()) <= kMostPieces * static_cast<double>(blobs_.size())) {
     print_ = Print::small;
-    find_ink();
+    ink_ = std::move(lighter);
+    blobs_ = std::move(blobs);
+    mark_speckle(ink(), blobs_);
   }
 }
 
@@ -246,20 +241,22 @@ void Sheet::start_from_page() {
 }
 
 void Sheet::invert_dark_panels() {
-  std::vector<Rect> panels;
+  std::vector<DarkPanel> panels;
   // The second round turns back the light panels within dark ones.
   for (int round = 0; round < 2; ++round) {
-    const std::vector<Rect> found = find_dark_panels(ink(), blobs_);
+    const std::vector<DarkPanel> found = find_dark_panels(ink(), blobs_);
     if (found.empty()) {
       return;
     }
     panels.insert(panels.end(), found.begin(), found.end());
     start_from_page();  // light was evened out as if the panels were ink
-    for (const Rect &panel : panels) {
-      std::visit([&](auto &pixels) { invert_area(pixels, panel); }, own_scan());
-    }
-    if (auto *grey = std::get_if<Image>(&own_scan()); grey != nullptr && round == 0) {
-      lighten_panels(*grey, panels);
+    for (const DarkPanel &panel : panels) {
+      for (const Rect &part : panel) {
+        std::visit([&](auto &pixels) { invert_area(pixels, part); }, own_scan());
+      }
+      if (auto *grey = std::get_if<Image>(&own_scan()); grey != nullptr && round == 0) {
+        lighten_panel(*grey, panel);
+      }
     }
     find_ink();
   }

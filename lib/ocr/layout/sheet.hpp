@@ -39,6 +39,7 @@ class Sheet {
   void start_from_page();
   void invert_dark_panels();
   void mend_small_print();
+  void try_lighter_cut();
   void turn_pixels(int quarter_turns);
   void find_ink();
   void find_marks();

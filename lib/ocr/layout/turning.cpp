@@ -2,10 +2,12 @@
 
 #include <bit>
 #include <cmath>
+#include <vector>
 
 #include "core/large_image.hpp"
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/scan.hpp"
+#include "ocr/layout/wide_vectors.hpp"
 
 namespace gpuimg::layout {
 namespace {
@@ -120,6 +122,52 @@ void resample(Reader grey, const Bitmap &ink, const Affine &to_old, const View &
   }
 }
 
+// Where a new pixel lies between two old ones, along one axis.
+struct Between {
+  int first;
+  int second;
+  int weight;  // of the second, in 256ths
+
+  Between(int64_t at, double scale, int64_t size) {
+    const double place =
+        std::clamp((static_cast<double>(at) + 0.5) * scale - 0.5, 0.0, static_cast<double>(size - 1));
+    first = static_cast<int>(place);
+    second = static_cast<int>(std::min<int64_t>(first + 1, size - 1));
+    weight = static_cast<int>(256 * (place - first));
+  }
+};
+
+WIDE_VECTORS void blend_rows(const uint16_t *upper, const uint16_t *lower, int weight, int64_t width,
+                             uint8_t *__restrict out) {
+  for (int64_t x = 0; x < width; ++x) {
+    out[x] = static_cast<uint8_t>((upper[x] * (256 - weight) + lower[x] * weight) >> 16);
+  }
+}
+
+// Each old row is stretched once, and the new rows are blended from two such.
+Image stretched_grey(const View &page, const Turn &turn) {
+  Image out = blank_image(turn);
+  std::vector<Between> columns;
+  for (int64_t x = 0; x < turn.width; ++x) {
+    columns.emplace_back(x, turn.to_old.xx, page.width);
+  }
+  std::vector<uint16_t> rows(2 * columns.size());
+  const auto row_of = [&](int y) { return &rows[y % 2 * columns.size()]; };
+  for (int y = 0, next = 0; y < turn.height; ++y) {
+    const Between down(y, turn.to_old.yy, page.height);
+    for (; next <= down.second; ++next) {
+      std::transform(columns.begin(), columns.end(), row_of(next),
+                     [greys = page.at<uint8_t>(0, next)](const Between &x) {
+                       return static_cast<uint16_t>(256 * greys[x.first] +
+                                                    (greys[x.second] - greys[x.first]) * x.weight);
+                     });
+    }
+    blend_rows(row_of(down.first), row_of(down.second), down.weight, turn.width,
+               out.view().at<uint8_t>(0, y));
+  }
+  return out;
+}
+
 }  // namespace
 
 Turn quarter_turn(const View &shape, int quarter_turns) {
@@ -142,9 +190,7 @@ Image stretched(const Scan &page, const Turn &turn) {
   if (const auto *bitmap = std::get_if<Bitmap>(&page)) {
     return resampled(page, *bitmap, turn);
   }
-  Bitmap everywhere = Bitmap::white(shape_of(page).width, shape_of(page).height);
-  std::fill(everywhere.words.begin(), everywhere.words.end(), ~uint64_t{0});
-  return resampled(page, everywhere, turn);
+  return stretched_grey(std::get<Image>(page).view(), turn);
 }
 
 Bitmap turned(const Bitmap &page, const Turn &turn) {

@@ -20,6 +20,8 @@ constexpr float kDroppedCharacterCost = 5;
 // nothing.
 constexpr float kLeastSubstitute = 0.002F;
 constexpr size_t kBeamWidth = 12;
+// A path that costs this much more than the best of its kind, known or not, hardly ever catches up.
+constexpr float kBeamMargin = 6;
 constexpr int32_t kNone = Alphabet::kNone;
 
 struct Offer {
@@ -301,12 +303,33 @@ class Search {
     next_.push_back(path);
   }
 
+  void drop_hopeless() {
+    std::array<float, 2> least{HUGE_VALF, HUGE_VALF};  // of safe paths, and of known ones
+    for (const Path &path : next_) {
+      float &best = least[path.state.is_known ? 1 : 0];
+      best = path.state.duty == Duty::repeat ? best : std::min(best, path.cost);
+    }
+    std::erase_if(next_, [&](const Path &path) {
+      return path.cost > least[path.state.is_known ? 1 : 0] + kBeamMargin;
+    });
+  }
+
   void prune() {
+    if (next_.size() > kBeamWidth / 2) {
+      drop_hopeless();
+    }
     if (next_.size() <= kBeamWidth) {
       return;
     }
-    std::stable_sort(next_.begin(), next_.end(),
-                     [](const Path &a, const Path &b) { return a.cost < b.cost; });
+    // By insertion: there are few, nearly in order.
+    for (auto path = next_.begin() + 1; path != next_.end(); ++path) {
+      const Path moved = *path;
+      auto place = path;
+      for (; place != next_.begin() && moved.cost < place[-1].cost; --place) {
+        *place = place[-1];
+      }
+      *place = moved;
+    }
     const auto safe = std::find_if(next_.begin(), next_.end(), std::mem_fn(&Path::is_safe));
     if (safe - next_.begin() >= int64_t{kBeamWidth}) {
       next_[kBeamWidth - 1] = *safe;

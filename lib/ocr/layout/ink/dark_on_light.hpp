@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/image.hpp"
+#include "ocr/layout/ink/survey.hpp"
 
 namespace gpuimg::layout {
 
@@ -11,11 +12,11 @@ Image dark_on_light(Image page);
 
 // Removes highlighter, stamps and watermarks from over the print, and darkens ink that differs from the paper
 // only in its hue.
-void separate_colours(const View &page, const View &grey);
+void separate_colours(const View &page, const ColourSurvey &survey, const View &grey);
 
 // Redraws each area of one colour that holds letters, such as a bubble, a shaded cell or a whole dark page,
 // as paper with ink on it. `page` and `grey` may be the same.
-void redraw_grounds(const View &page, const View &grey);
+void redraw_grounds(const View &page, const Bitmap &flat, const View &grey);
 
 // On paper without grain, as in a screenshot, makes pale letters as dark as the others.
 void darken_pale_ink(const View &grey);

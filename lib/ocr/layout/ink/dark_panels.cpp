@@ -94,13 +94,13 @@ bool are_letters(const std::vector<Blob> &holes, int least) {
   return letters >= kLettersBesidePicture && 5 * letters_in_words(holes) >= 3 * letters;
 }
 
-std::vector<Rect> find_dark_panels(const Bitmap &page, const std::vector<Blob> &blobs) {
-  std::vector<Rect> panels;
+std::vector<DarkPanel> find_dark_panels(const Bitmap &page, const std::vector<Blob> &blobs) {
+  std::vector<DarkPanel> panels;
   std::vector<Rect> boxes;
   for (const Blob &blob : blobs) {
     const Rect &box = blob.box;
     if (box.area() == bounds_of(page).area() && is_dark_page(page, blob, blobs)) {
-      return {box};
+      return {DarkPanel{box}};
     }
     if (box.width() < kLongRun || box.height() < 2 * kLeastLetterHeight || blob.fill() < kLeastFill ||
         !blob.has_strokes()) {
@@ -114,9 +114,9 @@ std::vector<Rect> find_dark_panels(const Bitmap &page, const std::vector<Blob> &
     if (count_black(holes, bounds_of(holes)) < kMostLightInk * area &&
         are_letters(find_blobs(holes), kLettersOnADarkPanel) &&
         std::none_of(boxes.begin(), boxes.end(), [&](const Rect &taken) { return taken.meets(box); })) {
-      const int left = box.left / 64 * 64;
+      DarkPanel &panel = panels.emplace_back();
       for (const Rect &row : rows) {
-        panels.push_back({left + row.left, box.top + row.top, left + row.right, box.top + row.bottom});
+        panel.push_back(row.moved(box.left / 64 * 64, box.top));
       }
       boxes.push_back(box);
     }

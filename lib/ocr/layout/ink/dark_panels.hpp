@@ -12,7 +12,10 @@ constexpr int kLettersOnADarkPanel = 3;
 // Whether the marks on a panel are mostly letters, and at least `least` of them.
 bool are_letters(const std::vector<Blob> &holes, int least);
 
-// The parts of a page, or all of it, where the text is light on dark, as rectangles that do not overlap.
-std::vector<Rect> find_dark_panels(const Bitmap &page, const std::vector<Blob> &blobs);
+// Its rows from the top down, or one rectangle if it is the whole page.
+using DarkPanel = std::vector<Rect>;
+
+// The parts of a page, or all of it, where the text is light on dark. They do not overlap.
+std::vector<DarkPanel> find_dark_panels(const Bitmap &page, const std::vector<Blob> &blobs);
 
 }  // namespace gpuimg::layout

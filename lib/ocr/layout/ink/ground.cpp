@@ -2,35 +2,11 @@
 
 #include <utility>
 
-#include "ocr/layout/bit_rows.hpp"
-#include "ocr/layout/ink/threshold.hpp"
-#include "ocr/layout/wide_vectors.hpp"
-
 namespace gpuimg::layout {
 namespace {
 
-constexpr int kLeastEdge = 12;     // in grey levels
-constexpr int kEdgeOverNoise = 4;  // in units of noise_of()
-constexpr int kSampleStep = 8;     // pixels
-constexpr int kSampledRows = 64;   // at least
-
-uint8_t step_between(uint8_t a, uint8_t b) {
-  return static_cast<uint8_t>(std::max(a, b) - std::min(a, b));
-}
-
-WIDE_VECTORS void flag_edges(const uint8_t *row, const uint8_t *right, const uint8_t *below, int64_t count,
-                             uint8_t least, uint8_t *flags) {
-  for (int64_t i = 0; i < count; ++i) {
-    flags[i] = std::max(step_between(row[i], right[i]), step_between(row[i], below[i])) > least ? 1 : 0;
-  }
-}
-
-// From a flag for each of three samples to one for each pixel.
-WIDE_VECTORS void join_channels(const uint8_t *samples, int64_t width, uint8_t *flags) {
-  for (int64_t x = 0; x < width; ++x) {
-    flags[x] = samples[3 * x] | samples[3 * x + 1] | samples[3 * x + 2];
-  }
-}
+constexpr int kSampleStep = 8;    // pixels
+constexpr int kSampledRows = 64;  // at least
 
 }  // namespace
 
@@ -69,29 +45,6 @@ Ground::Ground(const Zone &zone, const View &page)
       }
     }
   }
-}
-
-Bitmap find_flat_pixels(const View &page) {
-  const auto least =
-      static_cast<uint8_t>(std::clamp(kEdgeOverNoise * noise_of(page), kLeastEdge, INT8_MAX + 0));
-  const int64_t channels = page.channels;
-  const int64_t last = (page.width - 1) * channels;
-  std::vector<uint8_t> samples(page.width * channels);
-  Bitmap flat = bitmap_of_flags(page, [&](int y, uint8_t *flags) {
-    const auto *row = page.at<uint8_t>(0, y);
-    const auto *below = page.at<uint8_t>(0, std::min<int64_t>(y + 1, page.height - 1));
-    uint8_t *out = channels == 1 ? flags : samples.data();
-    flag_edges(row, row + channels, below, last, least, out);
-    flag_edges(row + last, row + last, below + last, channels, least, out + last);
-    if (channels > 1) {
-      join_channels(out, page.width, flags);
-    }
-  });
-  for (int y = 0; y < page.height; ++y) {
-    for_each_word(flat.row(y), 0, static_cast<int>(page.width),
-                  [](uint64_t &word, uint64_t mask) { word ^= mask; });
-  }
-  return flat;
 }
 
 std::vector<Run> hull_of(const Zone &zone) {

@@ -7,8 +7,9 @@
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/ink/dark_on_light.hpp"
 #include "ocr/layout/ink/dark_panels.hpp"
-#include "ocr/layout/ink/ground.hpp"
+#include "ocr/layout/ink/ink_meter.hpp"
 #include "ocr/layout/scan.hpp"
+#include "ocr/layout/wide_vectors.hpp"
 
 namespace gpuimg::layout {
 namespace {
@@ -18,10 +19,12 @@ constexpr int kNarrowestPanel = 20;
 constexpr int kLowestPanel = 9;
 constexpr int kRim = 2;  // of a panel: its edge, and the blur around that
 constexpr int kProbe = 8;
+constexpr int kRowsALevel = 16;  // the ground's and the paper's colours are looked up this often
 
 constexpr int kLeastInk = 40;  // in grey levels from the ground
 constexpr int kLeastGaps = 8;  // a single letter parts this many rows
 constexpr size_t kSampledGaps = 2000;
+constexpr size_t kGapsAtAGlance = 48;
 constexpr double kLeastFill = 0.25;  // of a panel's hull; a grid or a frame has less
 constexpr double kRectangle = 0.86;  // a hull's share of its box; its corners may be round
 constexpr double kConvex = 0.8;      // the share of a hull that lies between the ends of its zone's rows
@@ -42,12 +45,15 @@ struct Gaps {
   [[nodiscard]] int all() const { return darker + lighter; }
   [[nodiscard]] bool is_dark_ink() const { return lighter <= kRareInk * all(); }
   [[nodiscard]] bool is_light_ink() const { return darker <= kRareInk * all(); }
+  [[nodiscard]] InkKind kind() const {
+    return is_dark_ink() ? InkKind::dark : is_light_ink() ? InkKind::light : InkKind::any;
+  }
 };
 
-Gaps measure_gaps(const Zone &zone, const View &page) {
+Gaps measure_gaps(const Zone &zone, const View &page, size_t samples = kSampledGaps) {
   Gaps gaps;
   int distances = 0;
-  for (size_t i = 1; i < zone.runs.size(); i += 1 + zone.runs.size() / kSampledGaps) {
+  for (size_t i = 1; i < zone.runs.size(); i += 1 + zone.runs.size() / samples) {
     const Run &before = zone.runs[i - 1];
     const Run &after = zone.runs[i];
     if (before.y != after.y) {
@@ -73,18 +79,16 @@ struct Panel {
   Gaps gaps;
   Ground ground;
   std::vector<Run> hull;
-
-  // In grey levels. Luma counts most, since JPEG stores it more sharply than hue.
-  [[nodiscard]] int ink_of(const Colour &colour, const Colour &under) const {
-    const int lighter = colour.luma() - under.luma();
-    const int distance = colour.distance(under);
-    if (gaps.is_dark_ink()) {
-      return std::max(-lighter, 0);
-    }
-    const bool is_outline = gaps.is_light_ink() && (colour - under).brightest() <= 0;
-    return is_outline ? 0 : std::max(std::abs(lighter), 3 * distance / 4);
-  }
 };
+
+// `gains` have 8 bits of fraction.
+WIDE_VECTORS void draw_inks(const uint8_t *inks, const uint8_t *papers, const uint16_t *gains, int64_t count,
+                            uint8_t *__restrict out) {
+  for (int64_t x = 0; x < count; ++x) {
+    const auto ink = static_cast<uint16_t>(uint32_t{static_cast<uint16_t>(inks[x] << 8)} * gains[x] >> 16);
+    out[x] = static_cast<uint8_t>(papers[x] - std::min<uint16_t>(ink, papers[x]));
+  }
+}
 
 double area_of(const std::vector<Run> &runs) {
   return std::accumulate(runs.begin(), runs.end(), 0.0,
@@ -111,7 +115,8 @@ bool has_ground_below(const Zone &zone) {
 
 class Redrawing {
  public:
-  Redrawing(const View &page, const View &grey) : page_(page), grey_(grey), zones_(find_flat_pixels(page)) {}
+  Redrawing(const View &page, const Bitmap &flat, const View &grey)
+      : page_(page), grey_(grey), zones_(flat) {}
 
   void run() {
     const std::vector<const Zone *> zones = large_zones();
@@ -122,8 +127,11 @@ class Redrawing {
       const bool is_covered =
           std::any_of(panels.begin(), panels.begin() + std::min<int64_t>(std::ssize(panels), kCovers),
                       [&](const Panel &other) { return covers(other, *zone); });
+      if (zone->box.area() > work || (!is_covered && is_plain_at_a_glance(*zone))) {
+        continue;
+      }
       const Gaps gaps = measure_gaps(*zone, page_);
-      if (gaps.all() < kLeastGaps || (!is_covered && is_plain(*zone, gaps)) || zone->box.area() > work) {
+      if (gaps.all() < kLeastGaps || (!is_covered && is_plain(*zone, gaps))) {
         continue;
       }
       work -= zone->box.area();
@@ -185,23 +193,31 @@ class Redrawing {
     const Run &run = *std::max_element(zone.runs.begin(), zone.runs.end(),
                                        [](const Run &a, const Run &b) { return a.length() < b.length(); });
     const int x = (run.left + run.right) / 2;
-    return &zone == paper_zone_ ||
-           (gaps.is_dark_ink() && colour_at(page_, x, run.y).luma() >= kPlainPaper * paper_at(x, run.y));
+    return gaps.is_dark_ink() && colour_at(page_, x, run.y).luma() >= kPlainPaper * paper_at(x, run.y);
+  }
+
+  // As most cells of a table are.
+  [[nodiscard]] bool is_plain_at_a_glance(const Zone &zone) const {
+    const Gaps gaps = measure_gaps(zone, page_, kGapsAtAGlance);
+    return &zone == paper_zone_ || (gaps.lighter == 0 && gaps.darker >= kLeastGaps && is_plain(zone, gaps));
   }
 
   [[nodiscard]] Bitmap ink_on(const Panel &panel) const {
     const Rect &box = panel.zone->box;
     Bitmap ink = Bitmap::white(box.width(), box.height());
-    const int cut = panel.gaps.contrast / 3;
-    auto run = panel.zone->runs.begin();
+    const auto cut = static_cast<uint8_t>(panel.gaps.contrast / 3);
+    InkMeter meter(page_, panel.ground, panel.gaps.kind(), box);
+    std::vector<uint8_t> flags(round_up(box.width(), 64));
     for (const Run &row : panel.hull) {
-      for (int x = row.left; x < row.right; ++x) {
-        if (run != panel.zone->runs.end() && run->y == row.y && run->left == x) {
-          x = run++->right - 1;
-        } else if (panel.ink_of(colour_at(page_, x, row.y), panel.ground.at(x, row.y)) > cut) {
-          set_black(ink, row.y - box.top, x - box.left, x - box.left + 1);
-        }
-      }
+      const uint8_t *inks = meter.measure(row);
+      std::fill(flags.begin(), flags.end(), 0);
+      std::transform(inks, inks + row.length(), flags.begin() + (row.left - box.left),
+                     [cut](uint8_t level) { return level > cut ? 1 : 0; });
+      pack_row(flags.data(), ink, row.y - box.top);
+    }
+    for (const Run &run : panel.zone->runs) {
+      for_each_word(ink.row(run.y - box.top), run.left - box.left, run.right - box.left,
+                    [](uint64_t &word, uint64_t mask) { word &= ~mask; });
     }
     return ink;
   }
@@ -262,24 +278,32 @@ class Redrawing {
 
   void draw_panel(const Panel &panel, const View &from) const {
     const Rect &box = panel.zone->box;
-    const Rect rows = box.grown(kRim, kRim).within(bounds_of(page_));
-    for (int y = rows.top; y < rows.bottom; ++y) {
-      const Run outer = row_with_rim(panel, y);
-      const Run inner = y >= box.top && y < box.bottom ? panel.hull[y - box.top] : Run{};
-      auto *out = grey_.at<uint8_t>(0, y);
-      for (int x = outer.left; x < outer.right;) {
-        const int end = std::min(x + Ground::kCell / 2, outer.right);
-        const Colour under = panel.ground.at(x, y);
-        const int paper = paper_at(x, y);
-        const int full =
-            panel.gaps.is_dark_ink() ? under.luma() : std::max(panel.gaps.contrast * 3 / 4, kWhite / 2);
-        const int gain = (paper << 8) / std::max(full, 1);
-        for (; x < end; ++x) {
-          const bool is_rim = !panel.gaps.is_dark_ink() && (x < inner.left || x >= inner.right);
-          const int ink = is_rim ? 0 : panel.ink_of(colour_at(from, x, y), under);
-          out[x] = static_cast<uint8_t>(std::max(paper - (ink * gain >> 8), 0));
-        }
+    const Rect area = box.grown(kRim, kRim).within(bounds_of(page_));
+    const bool is_dark_ink = panel.gaps.is_dark_ink();
+    InkMeter meter(from, panel.ground, panel.gaps.kind(), area);
+    std::vector<uint8_t> papers(area.width());
+    std::vector<uint16_t> gains(area.width());
+    const auto set_levels = [&](const Run &part, const Colour &under) {
+      const int paper = paper_at((part.left + part.right) / 2, part.y);
+      const int full = is_dark_ink ? under.luma() : std::max(panel.gaps.contrast * 3 / 4, kWhite / 2);
+      std::fill_n(&papers[part.left - area.left], part.length(), static_cast<uint8_t>(paper));
+      std::fill_n(&gains[part.left - area.left], part.length(),
+                  static_cast<uint16_t>((paper << 8) / std::max(full, 1)));
+    };
+    for (int y = area.top; y < area.bottom; ++y) {
+      if (y == area.top || (y - box.top) % kRowsALevel == 0) {
+        panel.ground.for_each_cell({y, area.left, area.right}, set_levels);
       }
+      const Run outer = row_with_rim(panel, y);
+      Run inked = outer;
+      if (!is_dark_ink) {
+        inked = y >= box.top && y < box.bottom ? panel.hull[y - box.top] : Run{y, outer.left, outer.left};
+      }
+      const uint8_t *inks = meter.measure(inked);
+      std::copy_n(papers.begin() + (outer.left - area.left), outer.length(),
+                  grey_.at<uint8_t>(outer.left, y));
+      draw_inks(inks, papers.data() + (inked.left - area.left), gains.data() + (inked.left - area.left),
+                inked.length(), grey_.at<uint8_t>(inked.left, y));
     }
   }
 
@@ -303,8 +327,8 @@ class Redrawing {
 
 }  // namespace
 
-void redraw_grounds(const View &page, const View &grey) {
-  Redrawing(page, grey).run();
+void redraw_grounds(const View &page, const Bitmap &flat, const View &grey) {
+  Redrawing(page, flat, grey).run();
 }
 
 }  // namespace gpuimg::layout

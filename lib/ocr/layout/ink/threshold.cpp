@@ -1,8 +1,12 @@
 #include "ocr/layout/ink/threshold.hpp"
 
+#include <type_traits>
+
 #include "core/large_image.hpp"
 #include "core/quantile.hpp"
 #include "ocr/layout/bit_rows.hpp"
+#include "ocr/layout/histogram.hpp"
+#include "ocr/layout/ink/colour.hpp"
 #include "ocr/layout/scan.hpp"
 #include "ocr/layout/wide_vectors.hpp"
 
@@ -121,13 +125,23 @@ bool shows_through(const Tiles &tiles, size_t tile) {
 
 // The range that stands out from the paper's grain, which the calmer tiles show; 0 if even those hold print.
 int least_over_grain(const Tiles &tiles) {
-  std::vector<uint8_t> ranges;
-  ranges.reserve(tiles.all.size());
+  Histogram ranges;
   for (const Tile &tile : tiles.all) {
-    ranges.push_back(static_cast<uint8_t>(tile.range()));
+    ranges.add(static_cast<uint8_t>(tile.range()));
   }
-  const double least = kContrastOverGrain * quantile(ranges, kCalmTiles);
-  return least < kMostGrain * quantile(ranges, kStrongTiles) ? static_cast<int>(least) : 0;
+  const double least = kContrastOverGrain * ranges.quantile(kCalmTiles);
+  return least < kMostGrain * ranges.quantile(kStrongTiles) ? static_cast<int>(least) : 0;
+}
+
+template <class Count>
+int range_of(const uint8_t *greys, Count count) {
+  uint8_t dark = kWhite;
+  uint8_t light = 0;
+  for (int x = 0; x < count; ++x) {
+    dark = std::min(dark, greys[x]);
+    light = std::max(light, greys[x]);
+  }
+  return light - dark;
 }
 
 // Between lines of print runs bare paper: some row in the tile, or near it, is far calmer than the tile.
@@ -138,13 +152,9 @@ bool has_calm_row(const View &page, const Tiles &tiles, size_t tile) {
       Rect{left, top, left + kTile, top + kTile}.grown(kTile / 2.0, kTile).within(bounds_of(page));
   for (int y = rows.top; y < rows.bottom; ++y) {
     const auto *row = page.at<uint8_t>(rows.left, y);
-    uint8_t dark = kWhite;
-    uint8_t light = 0;
-    for (int x = 0, width = rows.width(); x < width; ++x) {
-      dark = std::min(dark, row[x]);
-      light = std::max(light, row[x]);
-    }
-    if (light - dark < kCalmRow * tiles.all[tile].range()) {
+    const int range = rows.width() == 2 * kTile ? range_of(row, std::integral_constant<int, 2 * kTile>())
+                                                : range_of(row, rows.width());
+    if (range < kCalmRow * tiles.all[tile].range()) {
       return true;
     }
   }
@@ -222,6 +232,11 @@ void spread_cuts(Tiles &tiles, std::vector<size_t> queue) {
   }
 }
 
+void set_cuts(Tiles &tiles, const std::vector<size_t> &edges, Print print) {
+  cut_edges(tiles, edges, print == Print::small ? kCutOfSmallPrint : kUsualCut);
+  spread_cuts(tiles, edges);
+}
+
 WIDE_VECTORS void flag_darker(const uint8_t *row, const uint8_t *cuts, int64_t width, uint8_t *flags) {
   for (int64_t x = 0; x < width; ++x) {
     flags[x] = row[x] < cuts[x] ? 1 : 0;
@@ -229,24 +244,30 @@ WIDE_VECTORS void flag_darker(const uint8_t *row, const uint8_t *cuts, int64_t w
 }
 
 Bitmap apply_cuts(const View &page, const Tiles &tiles) {
-  const int64_t width = page.width;
-  std::vector<uint8_t> scratch(round_up(width, kTile));
-  uint8_t *cuts = scratch.data();
-  return bitmap_of_flags(page, [&tiles, &page, cuts, width](int y, uint8_t *flags) {
-    for (int x = 0; y % kTile == 0 && x < tiles.columns; ++x) {
-      std::fill_n(cuts + int64_t{x} * kTile, kTile, tiles.all[tiles.index(x, y / kTile)].cut);
+  Bitmap ink = Bitmap::white(page.width, page.height);
+  std::vector<uint8_t> cuts(round_up(page.width, kTile));
+  std::vector<uint8_t> flags(round_up(page.width, 64));
+  for (int row = 0; row < tiles.rows; ++row) {
+    bool has_ink = false;
+    for (int x = 0; x < tiles.columns; ++x) {
+      const Tile &tile = tiles.all[tiles.index(x, row)];
+      std::fill_n(&cuts[size_t{kTile} * x], kTile, tile.cut);
+      has_ink = has_ink || tile.dark < tile.cut;
     }
-    flag_darker(page.at<uint8_t>(0, y), cuts, width, flags);
-  });
+    for (int y = row * kTile; has_ink && y < std::min<int64_t>(int64_t{row + 1} * kTile, page.height); ++y) {
+      flag_darker(page.at<uint8_t>(0, y), cuts.data(), page.width, flags.data());
+      pack_row(flags.data(), ink, y);
+    }
+  }
+  return ink;
 }
 
 bool is_evenly_lit(const Tiles &tiles, const std::vector<size_t> &edges) {
-  std::vector<uint8_t> papers;
-  papers.reserve(edges.size());
+  Histogram papers;
   for (const size_t i : edges) {
-    papers.push_back(tiles.all[i].paper);
+    papers.add(tiles.all[i].paper);
   }
-  return quantile(papers, kTwentieth) >= kEvenLight * quantile(papers, 1 - kTwentieth);
+  return papers.quantile(kTwentieth) >= kEvenLight * papers.quantile(1 - kTwentieth);
 }
 
 // For each column, 256 times the factor that makes the paper white in a row of tiles.
@@ -297,16 +318,16 @@ Image even_out(const View &page, const Tiles &tiles) {
 }  // namespace
 
 int noise_of(const View &page) {
-  std::vector<int> steps;
+  Histogram steps;
   const int64_t y_step = 1 + page.height / 64;
   const int64_t x_step = 1 + page.width / 64;
   for (int64_t y = 0; y < page.height; y += y_step) {
     for (int64_t x = 0; x + 2 < page.width; x += x_step) {
-      steps.push_back(std::abs(*page.at<uint8_t>(x, y) - *page.at<uint8_t>(x + 2, y)));
+      steps.add(step_between(*page.at<uint8_t>(x, y), *page.at<uint8_t>(x + 2, y)));
     }
   }
   // The lower quartile, doubled, since a tight crop of small text is mostly edges.
-  return static_cast<int>(2 * quantile(steps, 1.0 / 4));
+  return 2 * steps.quantile(1.0 / 4);
 }
 
 std::vector<Blob> find_faint_blobs(const View &page, const Bitmap &ink) {
@@ -334,11 +355,16 @@ std::vector<Blob> find_faint_blobs(const View &page, const Bitmap &ink) {
   return find_blobs(apply_cuts(page, tiles));
 }
 
+Bitmap ink_of(const View &page, Print print) {
+  Tiles tiles = measure_tiles(page);
+  set_cuts(tiles, find_edges(page, tiles, print), print);
+  return apply_cuts(page, tiles);
+}
+
 Thresholded threshold(const View &page, Print print) {
   Tiles tiles = measure_tiles(page);
   const std::vector<size_t> edges = find_edges(page, tiles, print);
-  cut_edges(tiles, edges, print == Print::small ? kCutOfSmallPrint : kUsualCut);
-  spread_cuts(tiles, edges);
+  set_cuts(tiles, edges, print);
   Thresholded result{apply_cuts(page, tiles)};
   if (!is_evenly_lit(tiles, edges)) {
     result.evened = even_out(page, tiles);

@@ -23,6 +23,8 @@ enum class Print : uint8_t { usual, small };
 // Splits 8-bit grey midway between the darkest and the lightest pixel nearby. Where those hardly differ there
 // is no edge, and the area takes the colour that the nearest edge gives it.
 Thresholded threshold(const View &page, Print print);
+// The same ink, for a page whose light is even already.
+Bitmap ink_of(const View &page, Print print);
 
 // The blobs that a lower threshold finds in the parts of the page without `ink`.
 std::vector<Blob> find_faint_blobs(const View &page, const Bitmap &ink);

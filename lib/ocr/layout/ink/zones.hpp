@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/bitmap.hpp"
+#include "core/buffer.hpp"
 #include "ocr/layout/rect.hpp"
 
 namespace gpuimg::layout {
@@ -38,7 +39,7 @@ class Zones {
   [[nodiscard]] const std::vector<Zone> &all() const { return zones_; }
 
  private:
-  std::vector<Run> runs_;
+  Buffer runs_;
   std::vector<Zone> zones_;
 };
 
