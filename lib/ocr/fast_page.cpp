@@ -27,6 +27,7 @@ constexpr double kBetterTurnByLetters = 2;
 constexpr double kScoreBeyondChance = 30;
 // So many lines tell whether another way up is worth reading.
 constexpr size_t kSampledLines = 12;
+constexpr size_t kGlancedLines = 6;
 // Noise forms a letter by chance among some hundred thousand blobs, whichever way up it is.
 constexpr int64_t kMostBlobsALetter = 20'000;
 // In noise or a photo, some blobs stand in rows by chance. They are set against this share of all, so that no
@@ -198,14 +199,44 @@ class FastPage : public PageWork {
     if (!best_ || (is_text && beats_best(found.score))) {
       best_ = std::move(attempt_);
     }
-    if (should_try_another_turn()) {
-      start_attempt((first_turns_ + kOtherTurns.at(turns_tried_++)) % 4, best_->writing);
+    if (!should_try_another_turn()) {
+      read_best_turn();
+    } else if (has_level_lines() && !best_->writing.has_signs()) {
+      glance_upside_down();
     } else {
-      attempt_ = std::move(best_);
-      pixels = pixels_of(attempt_->scan());
-      want_unread_lines(1);
-      next_ = &FastPage::take_page;
+      try_next_turn();
     }
+  }
+
+  void try_next_turn() { start_attempt((first_turns_ + kOtherTurns.at(turns_tried_++)) % 4, best_->writing); }
+
+  // Most such pages are just poor print. A few lines show that, without a new analysis.
+  void glance_upside_down() {
+    const std::vector<ReadLine> &lines = best_->lines;
+    std::vector<layout::Leftover> sample;
+    for (size_t stride = 1 + lines.size() / kGlancedLines, i = stride / 2; i < lines.size(); i += stride) {
+      sample.push_back(layout::upside_down(lines[i].place, best_->scan()));
+      score_upright_ += legibility_of({&lines[i], 1}).score;
+    }
+    glance_ = layout::draw_patches(best_->scan(), sample);
+    want_patches(*glance_);
+    next_ = &FastPage::judge_glance;
+  }
+
+  void judge_glance() {
+    glance_.reset();
+    if (legibility_of(retried_).score >= score_upright_) {
+      try_next_turn();
+    } else {
+      read_best_turn();
+    }
+  }
+
+  void read_best_turn() {
+    attempt_ = std::move(best_);
+    pixels = pixels_of(attempt_->scan());
+    want_unread_lines(1);
+    next_ = &FastPage::take_page;
   }
 
   void take_page() {
@@ -214,14 +245,17 @@ class FastPage : public PageWork {
     next_ = best_->writing.is_right_to_left ? &FastPage::try_leading_numbers : &FastPage::try_leftovers;
   }
 
+  [[nodiscard]] bool has_level_lines() const {
+    return first_turns_ % 2 == 0 && 2 * best_->legibility.text_in_long_lines > best_->legibility.text;
+  }
+
   [[nodiscard]] bool should_try_another_turn() const {
     const Legibility &best = best_->legibility;
-    const bool has_level_lines = first_turns_ % 2 == 0 && 2 * best.text_in_long_lines > best.text;
     const bool reads_badly = best_->writing.has_signs()
                                  ? best.sureness < kSurenessWithSigns && 3 * best.sure_text < 2 * best.text
                                  : 2 * best.sure_text < best.text;
     return reads_badly && best_->blobs() <= kMostBlobsALetter * best.text &&
-           turns_tried_ < (has_level_lines ? 1 : kOtherTurns.size());
+           turns_tried_ < (has_level_lines() ? 1 : kOtherTurns.size());
   }
 
   void try_leading_numbers() {
@@ -356,6 +390,8 @@ class FastPage : public PageWork {
   std::unique_ptr<Attempt> best_;
   int first_turns_ = 0;
   size_t turns_tried_ = 0;  // of kOtherTurns
+  std::optional<layout::Patches> glance_;
+  double score_upright_ = 0;  // of the lines in it
   std::optional<LeadingNumbers> numbers_;
   std::optional<SecondAttempt> second_;
   std::vector<ReadLine> retried_;         // one for each patch, or for each line that is tried inverted

@@ -11,6 +11,7 @@ using layout::Rect;
 
 constexpr double kDoubtfulWord = 60;  // confidence
 constexpr double kSmallPrint = 9;     // x-height in pixels, at which a point blurs into its digits
+constexpr double kTinyPrint = 6;      // a closer look shows nothing more
 constexpr double kSurenessOfPoorPrint = 0.62;
 
 // Mostly digits, or what they may be misread as.
@@ -50,9 +51,10 @@ std::vector<layout::Stretch> doubtful_numbers(const ReadLine &line, const std::v
 // In a word with quotes, the doubt is mostly about their kind.
 bool is_worth_a_closer_look(std::string_view word) {
   constexpr std::array<std::string_view, 4> kQuotes{"\"", "‘", "“", "”"};
-  return letters_in(word) >= 2 && std::none_of(kQuotes.begin(), kQuotes.end(), [&](std::string_view quote) {
-           return word.find(quote) != std::string_view::npos;
-         });
+  constexpr int64_t kLongestWord = 20;  // more is a list or an address, which its line reads as well
+  return letters_in(word) >= 2 && length_of(word) <= kLongestWord &&
+         std::none_of(kQuotes.begin(), kQuotes.end(),
+                      [&](std::string_view quote) { return word.find(quote) != std::string_view::npos; });
 }
 
 // Other than the numbers that are respaced.
@@ -60,7 +62,7 @@ std::vector<layout::Stretch> doubtful_words(const ReadLine &line,
                                             const std::vector<layout::Stretch> &numbers) {
   const std::vector<Word> &words = line.reading.words;
   std::vector<layout::Stretch> found;
-  for (size_t i = 0; i < words.size(); ++i) {
+  for (size_t i = 0; i < words.size() && line.place.x_height >= kTinyPrint; ++i) {
     if (words[i].confidence < kDoubtfulWord && is_worth_a_closer_look(words[i].text) &&
         stands_alone(words, i)) {
       const layout::Stretch word = stretch_of(line, i);

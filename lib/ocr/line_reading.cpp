@@ -24,11 +24,13 @@ double needless_margin(const TextLine &line) {
 bool was_given_up(const ReadLine &line) {
   constexpr double kNoConfidence = 25;
   constexpr int64_t kLeastLost = 8;  // characters
+  constexpr double kSurenessOfPrint = 0.85;
   int64_t lost = 0;
   for (const Word &word : line.reading.words) {
     lost += word.confidence < kNoConfidence ? length_of(word.text) : 0;
   }
-  return lost >= kLeastLost && std::ssize(line.place.marks) >= kLeastLost;
+  return lost >= kLeastLost && line.reading.sureness < kSurenessOfPrint &&
+         std::ssize(line.place.marks) >= kLeastLost;
 }
 
 // No dictionary mends a number. In large print, the stock network is a good second opinion.
@@ -36,7 +38,7 @@ bool is_doubtful_number(const Word &word, const TextLine &line) {
   constexpr double kDoubtful = 80;    // confidence
   constexpr double kLargePrint = 17;  // x-height in pixels
   const auto digits = std::count_if(word.text.begin(), word.text.end(), is_digit);
-  return word.confidence < kDoubtful && line.x_height >= kLargePrint && digits >= 2 &&
+  return word.confidence < kDoubtful && line.x_height >= kLargePrint && digits >= 3 && !line.marks.empty() &&
          digits == letters_in(word.text);
 }
 

@@ -1,6 +1,7 @@
 #include "ocr/layout/leftovers.hpp"
 
 #include <functional>
+#include <utility>
 
 #include "core/affine.hpp"
 #include "core/quantile.hpp"
@@ -314,6 +315,22 @@ class Search {
 };
 
 }  // namespace
+
+Leftover upside_down(TextLine line, const Scan &sheet) {
+  const View shape = shape_of(sheet);
+  const Affine half_turn = quarter_turn(shape, 2).to_old;
+  line.left = shape.width - line.left - line.width;
+  std::reverse(line.baseline.begin(), line.baseline.end());
+  for (float &y : line.baseline) {
+    y = static_cast<float>(shape.height) - y + line.x_height;
+  }
+  line.below = std::exchange(line.above, line.below + line.x_height) - line.x_height;
+  std::reverse(line.marks.begin(), line.marks.end());
+  for (Box &mark : line.marks) {
+    mark = box_of(mapped(rect_of(mark), half_turn));
+  }
+  return {Lens::turned, std::move(line), half_turn};
+}
 
 std::vector<Leftover> find_leftovers(const PageAnalysis &page, const std::vector<Account> &accounts) {
   return Search(page, accounts).run();

@@ -46,6 +46,9 @@ struct Account {
   std::vector<Stretch> doubtful_words;
 };
 
+// A line of the sheet as it is seen with the sheet upside down.
+Leftover upside_down(TextLine line, const Scan &sheet);
+
 // `accounts` has an entry for each line of the analysis. The lines of each lens come in reading order.
 std::vector<Leftover> find_leftovers(const PageAnalysis &page, const std::vector<Account> &accounts);
 

@@ -288,6 +288,7 @@ LineShapes shape_lines(const std::vector<Row> &rows, const Warp &warp, bool has_
 
 bool has_narrow_letters(const TextLine &line) {
   constexpr double kWidestNarrowLetter = 0.4;  // in heights of a capital; most are 0.5 to 0.7
+  constexpr double kSmallPrint = 8;  // x-height in pixels; what is narrow there is mostly pieces of letters
   const double capital = line.x_height + line.ascent;
   int letters = 0;
   int narrow = 0;
@@ -297,7 +298,7 @@ bool has_narrow_letters(const TextLine &line) {
       narrow += static_cast<double>(mark.width) < kWidestNarrowLetter * capital ? 1 : 0;
     }
   }
-  return letters >= 3 && 2 * narrow > letters;
+  return line.x_height >= kSmallPrint && letters >= 3 && 2 * narrow > letters;
 }
 
 void fit_strip_to_ink(TextLine &line) {

@@ -205,10 +205,17 @@ void Sheet::mend_small_print() {
 void Sheet::try_lighter_cut() {
   constexpr double kLeastGrowth = 1.3;  // sharp print has 1.05 to 1.2
   constexpr double kMostPieces = 0.75;
-  Bitmap lighter = ink_of(std::get<Image>(scan()).view(), Print::small);
-  if (count_black(lighter, bounds_of(lighter)) < kLeastGrowth * count_black(ink(), bounds_of(lighter))) {
+  const View &grey = std::get<Image>(scan()).view();
+  // The middle quarter of the marks tells the growth. Blobs are in the order of their tops.
+  const Rect band{0, blobs_[3 * blobs_.size() / 8].box.top, bounds_of(grey).right,
+                  blobs_[5 * blobs_.size() / 8].box.bottom};
+  View part = grey;
+  part.offset += band.top * part.y_stride;
+  part.height = band.height();
+  if (count_black(ink_of(part, Print::small), bounds_of(part)) < kLeastGrowth * count_black(ink(), band)) {
     return;
   }
+  Bitmap lighter = ink_of(grey, Print::small);
   std::vector<Blob> blobs = find_blobs(lighter);
   if (static_cast<double>(blobs.size()) <= kMostPieces * static_cast<double>(blobs_.size())) {
     print_ = Print::small;

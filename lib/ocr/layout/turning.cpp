@@ -122,6 +122,10 @@ void resample(Reader grey, const Bitmap &ink, const Affine &to_old, const View &
   }
 }
 
+WIDE_VECTORS void copy_reversed(const uint8_t *in, int64_t count, uint8_t *__restrict out) {
+  std::reverse_copy(in, in + count, out);
+}
+
 // Where a new pixel lies between two old ones, along one axis.
 struct Between {
   int first;
@@ -196,6 +200,13 @@ Image stretched(const Scan &page, const Turn &turn) {
 Bitmap turned(const Bitmap &page, const Turn &turn) {
   const PixelTurn by(turn.to_old);
   Bitmap out = Bitmap::white(turn.width, turn.height);
+  if (by.sine == 0) {
+    const Rect all = bounds_of(page);
+    for_each_run(page, [&](int y, int left, int right) {
+      set_black(out, all.bottom - 1 - y, all.right - right, all.right - left);
+    });
+    return out;
+  }
   for (int64_t row = 0; row < page.height; ++row) {
     for (int64_t i = 0; i < page.row_words(); ++i) {
       for (uint64_t word = page.row(row)[i]; word != 0; word &= word - 1) {
@@ -214,8 +225,7 @@ Image turned(const Image &page, const Turn &turn) {
   const View &in = page.view();
   Image out = blank_image(turn);
   if (by.sine == 0) {
-    std::reverse_copy(in.at<uint8_t>(0, 0), in.at<uint8_t>(0, 0) + in.slice_bytes(),
-                      out.view().at<uint8_t>(0, 0));
+    copy_reversed(in.at<uint8_t>(0, 0), in.slice_bytes(), out.view().at<uint8_t>(0, 0));
     return out;
   }
   // The page's rows become columns. They are copied from left to right, which may be up the new page.

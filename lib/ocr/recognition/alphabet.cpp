@@ -66,6 +66,7 @@ void Alphabet::add_spelling(const std::vector<int> &labels, int32_t character) {
       prefixes_.emplace_back();
     }
     prefixes_[at].can_go_on = true;
+    prefixes_[at].may_follow.set(label % 256);
     at = next;
   }
   if (prefixes_[at].character == kNone || allows(texts_[character])) {
@@ -96,6 +97,9 @@ bool Alphabet::allows(std::string_view text) const {
 int32_t Alphabet::extend(int32_t prefix, int32_t label) const {
   if (prefix == kRoot) {
     return label < std::ssize(first_labels_) ? first_labels_[label] : kNone;
+  }
+  if (!prefixes_[prefix].may_follow[label % 256]) {
+    return kNone;
   }
   const auto found = later_labels_.find(prefix * kLabels + label);
   return found == later_labels_.end() ? kNone : found->second;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <unordered_map>
 
 #include "traineddata/language_file.hpp"
@@ -26,6 +27,7 @@ class Alphabet {
   struct Prefix {
     int32_t character = kNone;  // that they spell in full
     bool can_go_on = false;
+    std::bitset<256> may_follow;  // by a label's low byte; most that the search tries do not
   };
 
   // `backwards` is for a search from the right end of a line.

@@ -21,7 +21,7 @@ constexpr float kDroppedCharacterCost = 5;
 constexpr float kLeastSubstitute = 0.002F;
 constexpr size_t kBeamWidth = 12;
 // A path that costs this much more than the best of its kind, known or not, hardly ever catches up.
-constexpr float kBeamMargin = 6;
+constexpr float kBeamMargin = 4;
 constexpr int32_t kNone = Alphabet::kNone;
 
 struct Offer {

@@ -15,10 +15,14 @@ Ground::Ground(const Zone &zone, const View &page)
       columns_(divide_up(box_.width(), kCell)),
       cells_(columns_ * divide_up(box_.height(), kCell)) {
   std::vector<int> counts(cells_.size());
-  const int row_step = std::clamp(box_.height() / kSampledRows, 1, kSampleStep);
+  const int row_step = std::clamp(box_.height() / kSampledRows, 1, 2 * kSampleStep);
+  int sampled_row = box_.top;
   for (const Run &run : zone.runs) {
+    while (sampled_row < run.y) {
+      sampled_row += row_step;
+    }
     const int first = run.left + std::min(run.length(), kSampleStep) / 2;
-    for (int x = first; (run.y - box_.top) % row_step == 0 && x < run.right; x += kSampleStep) {
+    for (int x = first; run.y == sampled_row && x < run.right; x += kSampleStep) {
       const Colour colour = colour_at(page, x, run.y);
       const int weight = std::min(run.length(), kSampleStep);  // short runs lie in the blur between letters
       Colour &sum = cells_[cell_of(x, run.y)];

@@ -1,5 +1,6 @@
 #include "ocr/layout/ink/threshold.hpp"
 
+#include <functional>
 #include <type_traits>
 
 #include "core/large_image.hpp"
@@ -74,53 +75,70 @@ struct Tiles {
   }
 };
 
-WIDE_VECTORS void widen_extremes(const uint8_t *row, int64_t width, uint8_t *darkest, uint8_t *lightest) {
+// Of each column, over four rows.
+WIDE_VECTORS void widen_extremes(std::array<const uint8_t *, 4> rows, int64_t width,
+                                 uint8_t *__restrict darkest, uint8_t *__restrict lightest) {
+  const auto [a, b, c, d] = rows;
   for (int64_t x = 0; x < width; ++x) {
-    darkest[x] = std::min(darkest[x], row[x]);
-    lightest[x] = std::max(lightest[x], row[x]);
+    darkest[x] = std::min(darkest[x], std::min(std::min(a[x], b[x]), std::min(c[x], d[x])));
+    lightest[x] = std::max(lightest[x], std::max(std::max(a[x], b[x]), std::max(c[x], d[x])));
+  }
+}
+
+// Leaves the extremes of `count` pairs at the start.
+WIDE_VECTORS void halve_extremes(uint8_t *__restrict darkest, uint8_t *__restrict lightest, int64_t count) {
+  for (int64_t x = 0; x < count; ++x) {
+    darkest[x] = std::min(darkest[2 * x], darkest[2 * x + 1]);
+    lightest[x] = std::max(lightest[2 * x], lightest[2 * x + 1]);
   }
 }
 
 Tiles measure_tiles(const View &page) {
   Tiles tiles{static_cast<int>(divide_up(page.width, kTile)),
               static_cast<int>(divide_up(page.height, kTile))};
-  tiles.all.reserve(tiles.index(0, tiles.rows));
-  const int64_t width = page.width;
-  std::vector<uint8_t> extremes(2 * round_up(width, kTile));
-  uint8_t *darkest = extremes.data();
-  uint8_t *lightest = darkest + round_up(width, kTile);
-  for (int64_t top = 0; top < page.height; top += kTile) {
-    std::fill(darkest, lightest, kWhite);
-    std::fill_n(lightest, width, 0);
-    for (int64_t y = top; y < std::min(top + kTile, page.height); ++y) {
-      widen_extremes(page.at<uint8_t>(0, y), width, darkest, lightest);
+  tiles.all.resize(tiles.index(0, tiles.rows));
+  std::vector<uint8_t> darkest(round_up(page.width, kTile));
+  std::vector<uint8_t> lightest(darkest.size());
+  const auto row_at = [&](int64_t y) { return page.at<const uint8_t>(0, std::min(y, page.height - 1)); };
+  for (int row = 0; row < tiles.rows; ++row) {
+    std::fill(darkest.begin(), darkest.end(), kWhite);
+    std::fill(lightest.begin(), lightest.end(), 0);
+    for (int y = row * kTile; y < (row + 1) * kTile; y += 4) {
+      widen_extremes({row_at(y), row_at(y + 1), row_at(y + 2), row_at(y + 3)}, page.width, darkest.data(),
+                     lightest.data());
     }
-    for (int64_t left = 0; left < width; left += kTile) {
-      Tile tile;
-      for (int x = 0; x < kTile; ++x) {
-        tile.dark = std::min(tile.dark, darkest[left + x]);
-        tile.light = std::max(tile.light, lightest[left + x]);
-      }
-      tiles.all.push_back(tile);
+    for (int64_t count = std::ssize(darkest) / 2; count >= tiles.columns; count /= 2) {
+      halve_extremes(darkest.data(), lightest.data(), count);
+    }
+    for (int x = 0; x < tiles.columns; ++x) {
+      tiles.all[tiles.index(x, row)] = {darkest[x], lightest[x]};
     }
   }
   return tiles;
 }
 
+std::vector<float> contrasts_of(const Tiles &tiles) {
+  std::vector<float> contrasts(tiles.all.size());
+  std::transform(tiles.all.begin(), tiles.all.end(), contrasts.begin(),
+                 [](const Tile &tile) { return tile.contrast(); });
+  return contrasts;
+}
+
 // Whether a faint tile shows print from the back of the sheet. That comes in every strength, where grey print
 // has one.
-bool shows_through(const Tiles &tiles, size_t tile) {
-  const float contrast = tiles.all[tile].contrast();
-  float strongest = 0;
+bool shows_through(const Tiles &tiles, const std::vector<float> &contrasts, size_t tile) {
+  const float contrast = contrasts[tile];
+  int stronger = 0;
   int alike = 0;
   int fainter = 0;
   tiles.for_each_around(tile, kBesideInTiles, [&](size_t near) {
-    const float other = tiles.all[near].contrast();
-    strongest = std::max(strongest, other);
-    alike += other >= kAlike * contrast && kAlike * other < contrast ? 1 : 0;
-    fainter += other >= kFainter * contrast && other < kAlike * contrast ? 1 : 0;
+    const float other = contrasts[near];
+    const int is_as_strong = other >= kAlike * contrast ? 1 : 0;
+    stronger += static_cast<float>(kFaintestBesideInk) * other > contrast ? 1 : 0;
+    alike += is_as_strong & (kAlike * other < contrast ? 1 : 0);
+    fainter += (1 - is_as_strong) & (other >= kFainter * contrast ? 1 : 0);
   });
-  return contrast < kFaintestBesideInk * strongest && 2 * fainter >= alike;
+  return stronger > 0 && 2 * fainter >= alike;
 }
 
 // The range that stands out from the paper's grain, which the calmer tiles show; 0 if even those hold print.
@@ -174,27 +192,31 @@ std::vector<size_t> find_edges(const View &page, const Tiles &tiles, Print print
                                      kLeastContrast, kWhite / 2);
   // In a shadow, the paper's grain is dimmed with the print.
   const int least_range_in_shadow = std::max(least_range / 3, kLeastContrast);
+  const auto is_print = [&](size_t i) {
+    return print == Print::small || tiles.all[i].contrast() > kStrongestTexture ||
+           !is_texture(page, tiles, i);
+  };
   std::vector<size_t> edges;
   std::vector<float> contrasts;
   for (size_t i = 0; i < tiles.all.size(); ++i) {
     const Tile &tile = tiles.all[i];
-    if (tile.range() >= least_range_in_shadow &&
-        (print == Print::small || tile.contrast() > kStrongestTexture || !is_texture(page, tiles, i))) {
+    if (tile.range() >= least_range && is_print(i)) {
       edges.push_back(i);
-      if (tile.range() >= least_range) {
-        contrasts.push_back(tile.contrast());
-      }
+      contrasts.push_back(tile.contrast());
+    } else if (tile.range() >= least_range_in_shadow && tile.range() < least_range) {
+      edges.push_back(i);
     }
   }
   const double usual = quantile(contrasts, kUsualContrast);
+  const std::vector<float> all_contrasts = contrasts_of(tiles);
   std::erase_if(edges, [&](size_t i) {
-    const Tile &tile = tiles.all[i];
-    const bool stands_out = tile.range() >= least_range;
-    if (tile.contrast() >= kFaintestBesideInk * usual) {
-      return !stands_out && (contrasts.empty() || tile.contrast() < kInkInShadow * usual);
+    const float contrast = all_contrasts[i];
+    if (tiles.all[i].range() < least_range) {
+      return contrasts.empty() || contrast < kInkInShadow * usual || !is_print(i);
     }
-    return !stands_out || tile.contrast() < kFaintestInk * usual ||
-           (print == Print::usual && shows_through(tiles, i));
+    return contrast < kFaintestInk * usual ||
+           (contrast < kFaintestBesideInk * usual && print == Print::usual &&
+            shows_through(tiles, all_contrasts, i));
   });
   return edges;
 }
@@ -315,6 +337,16 @@ Image even_out(const View &page, const Tiles &tiles) {
   return evened;
 }
 
+// One row, which is black where any of the rows [top, bottom) is.
+Bitmap inked_columns(const Bitmap &ink, int top, int bottom) {
+  Bitmap columns = Bitmap::white(ink.width, 1);
+  for (int y = std::max(top, 0); y < std::min<int64_t>(bottom, ink.height); ++y) {
+    std::transform(columns.words.begin(), columns.words.end(), ink.row(y), columns.words.begin(),
+                   std::bit_or());
+  }
+  return columns;
+}
+
 }  // namespace
 
 int noise_of(const View &page) {
@@ -335,12 +367,13 @@ std::vector<Blob> find_faint_blobs(const View &page, const Bitmap &ink) {
   const int least_range = std::max(least_over_grain(tiles), kFaintestRange);
   std::vector<size_t> faint;
   for (int y = 0; y < tiles.rows; ++y) {
+    const Bitmap inked = inked_columns(ink, y * kTile - 1, (y + 1) * kTile + 1);
     for (int x = 0; x < tiles.columns; ++x) {
       Tile &tile = tiles.all[tiles.index(x, y)];
       if (tile.range() < least_range || tile.contrast() < kFaintestContrast) {
         continue;
       }
-      if (count_black(ink, Rect{0, 0, kTile, kTile}.moved(x * kTile, y * kTile).grown(1, 1)) == 0 &&
+      if (count_black(inked, {x * kTile - 1, 0, (x + 1) * kTile + 1, 1}) == 0 &&
           !is_texture(page, tiles, tiles.index(x, y))) {
         faint.push_back(tiles.index(x, y));
       } else {
