@@ -27,6 +27,7 @@ add_library(gpuimg_io STATIC
   formats/mrc/writer.cpp
   formats/npy.cpp
   formats/png.cpp
+  formats/png_bytes.cpp
   formats/png_chunks.cpp
   formats/pnm.cpp
   formats/raw_stack.cpp

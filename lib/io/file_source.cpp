@@ -87,11 +87,20 @@ auto FileSource::with_page(int64_t page, const Call &call) const {
   });
 }
 
-Image FileSource::read(int64_t page) const {
+Image FileSource::decode(int64_t page, bool grey) const {
   return with_page(page, [&](const Decoder &decoder, const InputFile &file, int64_t number) {
-    Image image = decoder.decode(file, number, grey_);
-    return grey_ && image.view().channels > 1 ? to_grey(image.view()) : std::move(image);
+    Image image = decoder.decode(file, number, grey);
+    return grey && image.view().channels > 1 ? to_grey(image.view()) : std::move(image);
   });
+}
+
+Image FileSource::read(int64_t page) const {
+  return decode(page, grey_);
+}
+
+Image FileSource::read_fewest_channels(int64_t page) const {
+  const Decoder *decoder = locate(page).decoder;
+  return decode(page, grey_ || (decoder != nullptr && decoder->has_only_greys()));
 }
 
 View FileSource::shape(int64_t page) const {

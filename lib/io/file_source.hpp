@@ -35,6 +35,9 @@ class FileSource : public PageSource {
   [[nodiscard]] std::string path(int64_t page) const override { return listed(page).path; }
   [[nodiscard]] std::string describe(int64_t page) const override;
 
+  // read(), but with one channel if the file's palette has only greys.
+  [[nodiscard]] Image read_fewest_channels(int64_t page) const;
+
   [[nodiscard]] Place locate(int64_t page) const;
   // These are of the file that holds the page.
   [[nodiscard]] const ListedFile &listed(int64_t page) const { return files_[locate(page).file].listed; }
@@ -71,6 +74,7 @@ class FileSource : public PageSource {
   // Gives `call` the page's decoder, file and number in the file. Errors name the page.
   template <class Call>
   auto with_page(int64_t page, const Call &call) const;
+  [[nodiscard]] Image decode(int64_t page, bool grey) const;
   [[nodiscard]] std::shared_ptr<const Image> decode_once(int64_t page) const;
 
   std::vector<Entry> files_;

@@ -68,6 +68,8 @@ class Decoder {
 
   // A decoder of the same file for another Decoding than `shown`; null if that would make no difference.
   [[nodiscard]] virtual std::shared_ptr<const Decoder> with(Decoding /*decoding*/) const { return nullptr; }
+  // Whether the file says that its colours are all grey, though decode() gives RGB unless asked for grey.
+  [[nodiscard]] virtual bool has_only_greys() const { return false; }
   // The value that marks samples as missing.
   [[nodiscard]] virtual std::optional<double> no_data() const { return std::nullopt; }
   // What the user should hear of a part of the file that is not read.

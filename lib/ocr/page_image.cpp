@@ -3,7 +3,9 @@
 #include <queue>
 
 #include "io/colour.hpp"
+#include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/ink/dark_on_light.hpp"
+#include "ocr/layout/wide_vectors.hpp"
 
 namespace gpuimg {
 namespace {
@@ -188,6 +190,38 @@ Image to_8_bit(Image page, bool always_on_white) {
   return converted;
 }
 
+WIDE_VECTORS bool has_only_extremes(const uint8_t *samples, int64_t count) {
+  uint8_t most = 0;
+  for (int64_t i = 0; i < count; ++i) {
+    most = std::max(most, static_cast<uint8_t>(samples[i] + 1));  // white wraps round to 0
+  }
+  return most <= 1;
+}
+
+WIDE_VECTORS void flag_black(const uint8_t *greys, int64_t count, uint8_t *flags) {
+  for (int64_t x = 0; x < count; ++x) {
+    flags[x] = greys[x] == 0 ? 1 : 0;
+  }
+}
+
+// Programs that clean scans mostly save them with a byte a pixel. A small image stays grey: that costs
+// little, and lets small print be enlarged.
+std::optional<Bitmap> bitmap_if_bilevel(const View &page) {
+  constexpr int64_t kLeastPixels = 1'000'000;
+  bool is_bilevel = page.channels == 1 && page.width * page.height >= kLeastPixels;
+  for (int64_t y = 0; is_bilevel && y < page.height; ++y) {
+    is_bilevel = has_only_extremes(page.at<uint8_t>(0, y), page.width);
+  }
+  if (!is_bilevel) {
+    return std::nullopt;
+  }
+  Bitmap bitmap = layout::bitmap_of_flags(
+      page, [&](int y, uint8_t *flags) { flag_black(page.at<uint8_t>(0, y), page.width, flags); });
+  bitmap.x_dpi = page.x_dpi;
+  bitmap.y_dpi = page.y_dpi;
+  return bitmap;
+}
+
 }  // namespace
 
 void check_page_channels(const View &page, const std::string &name) {
@@ -225,6 +259,9 @@ Scan read_scan(const PageSource &source, int64_t page, const std::function<void(
     return std::move(*bitmap);
   }
   Image decoded = to_8_bit(read_grey_or_rgb(source, page), false);
+  if (std::optional<Bitmap> bitmap = bitmap_if_bilevel(decoded.view())) {
+    return std::move(*bitmap);
+  }
   if (see_colours) {
     see_colours(decoded.view());
   }

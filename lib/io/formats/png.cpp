@@ -43,12 +43,24 @@ class PngReading {
     return upright_view(shape(), orientation());
   }
 
-  Image decode() {
+  // A palette is applied to the indices.
+  Image decode(const GreyPalette *palette) {
     start();
+    const bool is_plain =
+        png_get_bit_depth(png_, info_) == 8 && png_get_interlace_type(png_, info_) == PNG_INTERLACE_NONE;
     trap_.run([&] { choose_transforms(); });
-    Image image = allocate_page(file_, shape());
-    trap_.run([&] { read_rows(image.view()); });
-    return make_upright(std::move(image), orientation());
+    const View page = shape();
+    file_.check_memory(page.slice_bytes());
+    std::optional<Image> image =
+        is_plain && page.channels == 1 ? inflate_png_bytes(as_text(bytes_), page, palette) : std::nullopt;
+    if (!image) {
+      const View &pixels = image.emplace(page).view();
+      trap_.run([&] { read_rows(pixels); });
+      if (palette != nullptr) {
+        apply_palette(*palette, pixels.at<uint8_t>(0, 0), pixels.slice_bytes());
+      }
+    }
+    return make_upright(std::move(*image), orientation());
   }
 
   // Of a 1-bit grey file that is not interlaced.
@@ -102,7 +114,9 @@ class PngReading {
   }
 
   void choose_transforms() {
-    if (!gives_indices_) {
+    if (gives_indices_) {
+      png_set_packing(png_);
+    } else {
       png_set_expand(png_);
     }
     use_native_byte_order(png_);
@@ -158,7 +172,10 @@ class PngDecoder : public Decoder {
     const PngChunks chunks(file, PngChunks::Reach::up_to_pixels);
     frames_ = chunks.frame_count();
     has_smooth_table_ = is_smooth_table(chunks.colour_table());
+    has_only_greys_ = chunks.grey_palette().has_value();
   }
+
+  [[nodiscard]] bool has_only_greys() const override { return has_only_greys_; }
 
   [[nodiscard]] std::shared_ptr<const Decoder> with(Decoding decoding) const override {
     if (!has_smooth_table_ || decoding < Decoding::grey_samples) {
@@ -186,8 +203,12 @@ class PngDecoder : public Decoder {
     return PngChunks(original.file, PngChunks::Reach::whole_file).losses(original, output, gives_indices_);
   }
 
-  [[nodiscard]] Image decode(const InputFile &file, int64_t /*page*/, bool /*grey*/) const override {
-    return PngReading(file, gives_indices_).decode();
+  [[nodiscard]] Image decode(const InputFile &file, int64_t /*page*/, bool grey) const override {
+    const std::optional<GreyPalette> palette =
+        grey && has_only_greys_ && !gives_indices_
+            ? PngChunks(file, PngChunks::Reach::up_to_pixels).grey_palette()
+            : std::nullopt;
+    return PngReading(file, gives_indices_ || palette).decode(palette ? &*palette : nullptr);
   }
 
   [[nodiscard]] View shape(const InputFile &file, int64_t /*page*/) const override {
@@ -204,6 +225,7 @@ class PngDecoder : public Decoder {
  private:
   int64_t frames_ = 1;
   bool has_smooth_table_ = false;
+  bool has_only_greys_ = false;
   bool gives_indices_ = false;
 };
 

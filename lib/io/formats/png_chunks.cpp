@@ -90,6 +90,21 @@ std::vector<uint16_t> PngChunks::colour_table() const {
   return table;
 }
 
+std::optional<GreyPalette> PngChunks::grey_palette() const {
+  if (header_[1] != PNG_COLOR_TYPE_PALETTE || has("tRNS")) {
+    return std::nullopt;
+  }
+  const std::string colours = data("PLTE");
+  GreyPalette greys{};
+  for (size_t i = 0; i < std::min(colours.size() / 3, greys.size()); ++i) {
+    if (colours[3 * i] != colours[3 * i + 1] || colours[3 * i] != colours[3 * i + 2]) {
+      return std::nullopt;
+    }
+    greys[i] = static_cast<uint8_t>(colours[3 * i]);
+  }
+  return greys;
+}
+
 int PngChunks::orientation() const {
   return exif_orientation(data("eXIf"));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/format.hpp"
+#include "io/formats/png_bytes.hpp"
 
 namespace gpuimg {
 
@@ -16,6 +17,8 @@ class PngChunks {
   [[nodiscard]] int64_t frame_count() const;
   // As FileMetadata::colour_table, if the pixels are 8-bit indices of opaque colours; else empty.
   [[nodiscard]] std::vector<uint16_t> colour_table() const;
+  // If the pixels are indices of opaque greys.
+  [[nodiscard]] std::optional<GreyPalette> grey_palette() const;
   [[nodiscard]] int orientation() const;
 
   // Decoder::losses. `gives_indices` tells that the palette was not applied.

@@ -128,7 +128,7 @@ Image PdfPages::load(int64_t page, bool grey) const {
 }
 
 Image PdfPages::read(int64_t page) const {
-  return is_pdf_page(files_, page) ? load(page, false) : files_.read(page);
+  return is_pdf_page(files_, page) ? load(page, false) : files_.read_fewest_channels(page);
 }
 
 std::optional<Bitmap> PdfPages::read_bitmap(int64_t page) const {

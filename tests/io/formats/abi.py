@@ -58,10 +58,10 @@ def check(status: int) -> None:
 
 
 class Reader:
-    def __init__(self, *paths: str | Path, follow_lists: bool = False) -> None:
+    def __init__(self, *paths: str | Path, follow_lists: bool = False, grey: bool = False) -> None:
         self.handle = c_void_p()
         names = (c_char_p * len(paths))(*map(os.fsencode, paths))
-        options = (c_int32 * 4)(16, 0, follow_lists, 0)
+        options = (c_int32 * 4)(16, grey, follow_lists, 0)
         check(
             library.gpuimg_reader_open(None, names, c_size_t(len(paths)), options, byref(self.handle), report)
         )

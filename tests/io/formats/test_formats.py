@@ -1,6 +1,7 @@
 """Single images, as other programs write and read them."""
 
 import struct
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -104,6 +105,48 @@ def test_a_long_chunk_of_a_png_is_passed_over() -> None:
     chunks.add_text("XML:com.adobe.xmp", "x" * 9_000_000)
     Image.fromarray(page := noise(9, 14)).save("a.png", pnginfo=chunks)
     assert same(Reader("a.png").page(), page)
+
+
+def png_of_bytes(rows: Array, filters: list[int], palette: bytes = b"") -> bytes:
+    """The rows are stored as they are, in chunks of 50 bytes, whichever filter they are said to have."""
+    stream = zlib.compress(np.column_stack([np.array(filters, "u1"), rows]).tobytes())
+    chunks = [
+        b"IHDR" + struct.pack(">II5B", *rows.shape[::-1], 8, 3 if palette else 0, 0, 0, 0),
+        *[b"PLTE" + palette] * bool(palette),
+        *(b"IDAT" + stream[at : at + 50] for at in range(0, len(stream), 50)),
+        b"IEND",
+    ]
+    framed = (
+        struct.pack(">I", len(each) - 4) + each + struct.pack(">I", zlib.crc32(each)) for each in chunks
+    )
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+
+
+@pytest.mark.parametrize("first", range(5))
+@pytest.mark.parametrize("palette", [b"", noise(256).repeat(3).tobytes()], ids=["grey", "palette"])
+def test_every_png_filter_is_undone(first: int, palette: bytes) -> None:
+    rows = noise(40, 300)
+    rows[:, 100:200] = 0
+    Path("a.png").write_bytes(png_of_bytes(rows, [(first + y) % 5 for y in range(40)], palette))
+    assert same(Reader("a.png", grey=True).page(), by_pillow("a.png", mode="L"))
+
+
+@pytest.mark.parametrize("bits", [1, 2, 4, 8])
+def test_png_with_a_grey_palette_is_rgb_unless_grey_is_asked_for(bits: int) -> None:
+    image = Image.fromarray(noise(9, 77) >> (8 - bits))
+    image.putpalette(noise(1 << bits).repeat(3).tobytes())
+    image.save("a.png", bits=bits)
+    assert same(Reader("a.png").page(), by_pillow("a.png", mode="RGB"))
+    assert same(Reader("a.png", grey=True).page(), by_pillow("a.png", mode="L"))
+
+
+def test_damage_to_the_rows_of_a_grey_png_is_an_error() -> None:
+    sound = png_of_bytes(noise(6, 20), [1] * 6)
+    flipped = [sound[:at] + bytes([sound[at] ^ 4]) + sound[at + 1 :] for at in range(41, 95, 3)]
+    for contents in [*flipped, sound[:-12], png_of_bytes(noise(6, 20), [5] * 6)]:
+        Path("a.png").write_bytes(contents)
+        with pytest.raises(Refusal, match="damaged"):
+            Reader("a.png").page()
 
 
 def bmp(width: int, height: int, bits: int, compression: int, tables: bytes, rows: bytes) -> bytes:

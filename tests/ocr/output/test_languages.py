@@ -103,6 +103,15 @@ def test_words_in_another_script_do_not_spoil_the_rest_of_their_line(tmp_path):
     assert "every teacher shall strive" in text
 
 
+@pytest.mark.parametrize("mode", ["1", "L"])
+def test_how_greys_are_stored_does_not_change_the_reading(tmp_path, mode):
+    image = draw("heb", LINES["heb"] * 4).convert(mode, dither=Image.Dither.NONE)
+    indexed = image.convert("L").point(lambda grey: 255 - grey)
+    indexed.putpalette([255 - index // 3 for index in range(768)])
+    tables = {read(tmp_path, each, "heb", "--format", "tsv") for each in (image, image.convert("L"), indexed)}
+    assert len(tables) == 1 and "1962" in tables.pop()
+
+
 def test_only_doubtful_lines_go_to_the_other_language(tmp_path):
     image = draw("eng+deu", ["The boat left the town in the morning"] * 24)
     read(tmp_path, image, "deu+eng", "--report", tmp_path / "report.json")
