@@ -14,7 +14,8 @@ add_library(gpuimg_ocr STATIC
   page_range.cpp
   pipeline.cpp
   read_to_outputs.cpp
-  second_attempt.cpp)
+  second_attempt.cpp
+  second_opinion.cpp)
 target_link_libraries(gpuimg_ocr PUBLIC gpuimg_io gpuimg_traineddata PRIVATE PkgConfig::CODECS)
 
 # Where Debian's Tesseract keeps its languages. To ask Tesseract means loading 40 libraries.

@@ -14,6 +14,7 @@
 #include "ocr/proofreading/noise.hpp"
 #include "ocr/recognition/strip.hpp"
 #include "ocr/second_attempt.hpp"
+#include "ocr/second_opinion.hpp"
 #include "ocr/structure/artwork/scan_artwork.hpp"
 
 namespace gpuimg {
@@ -166,8 +167,7 @@ class FastPage : public PageWork {
   // The lines are found again if the page is in another kind of script than the analysis took it for.
   void read_in_likeliest_language() {
     const Writing &writing = attempt_->languages.front()->writing();
-    if (writing.letters != attempt_->writing.letters ||
-        writing.is_right_to_left != attempt_->writing.is_right_to_left) {
+    if (writing != attempt_->writing) {
       LineReadings::Languages languages = std::move(attempt_->languages);
       find_lines(attempt_->asked_turns, writing);
       attempt_->languages = std::move(languages);
@@ -242,6 +242,16 @@ class FastPage : public PageWork {
   void take_page() {
     best_ = std::move(attempt_);
     best_->legibility = legibility_of(best_->lines);
+    opinion_.emplace(best_->lines, *best_->languages.front());
+    retried_ = opinion_->parts();
+    first_language_ = {best_->languages.front()};
+    want_retried_lines(false, first_language_);
+    next_ = &FastPage::take_second_opinion;
+  }
+
+  void take_second_opinion() {
+    opinion_->merge(std::move(retried_), best_->lines);
+    opinion_.reset();
     next_ = best_->writing.is_right_to_left ? &FastPage::try_leading_numbers : &FastPage::try_leftovers;
   }
 
@@ -309,7 +319,7 @@ class FastPage : public PageWork {
         retried_.push_back({line.place});
       }
     }
-    want_retried_lines(true);
+    want_retried_lines(true, best_->languages);
     next_ = &FastPage::take_line;
   }
 
@@ -371,15 +381,15 @@ class FastPage : public PageWork {
     for (const TextLine &line : patches.lines) {
       retried_.push_back({line});
     }
-    want_retried_lines(false);
+    want_retried_lines(false, best_->languages);
     pixels = pixels_of(patches.page);
     held_bytes = layout::bytes_of(scan_) + bytes_of(best_) + layout::bytes_of(patches.page);
   }
 
-  void want_retried_lines(bool inverted) {
+  void want_retried_lines(bool inverted, LineReadings::Languages &languages) {
     std::vector<ReadLine *> lines(retried_.size());
     std::iota(lines.begin(), lines.end(), retried_.data());
-    readings_.emplace(std::move(lines), best_->languages, Plan::likeliest_first, inverted, wanted);
+    readings_.emplace(std::move(lines), languages, Plan::likeliest_first, inverted, wanted);
   }
 
   const PageTools &tools_;
@@ -392,6 +402,8 @@ class FastPage : public PageWork {
   size_t turns_tried_ = 0;  // of kOtherTurns
   std::optional<layout::Patches> glance_;
   double score_upright_ = 0;  // of the lines in it
+  std::optional<SecondOpinion> opinion_;
+  LineReadings::Languages first_language_;
   std::optional<LeadingNumbers> numbers_;
   std::optional<SecondAttempt> second_;
   std::vector<ReadLine> retried_;         // one for each patch, or for each line that is tried inverted

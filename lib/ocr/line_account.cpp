@@ -101,7 +101,7 @@ layout::Account account_of(const ReadLine &line, const PageAnalysis &page, bool 
   } else if (!account.is_poor_print) {
     account.doubtful_numbers = doubtful_numbers(line, page.combs);
   }
-  if (!account.is_poor_print && writing.letters != Writing::Letters::joined) {
+  if (!account.is_poor_print && !writing.has_signs()) {
     account.doubtful_words = doubtful_words(line, account.doubtful_numbers);
   }
   return account;

@@ -22,6 +22,7 @@ target_sources(gpuimg_ocr PRIVATE
   rows.cpp
   sheet.cpp
   strokes.cpp
+  tier_rules.cpp
   turning.cpp
   warp.cpp
   ink/dark_on_light.cpp

@@ -53,8 +53,12 @@ std::vector<Piece> level_and_sort(const std::vector<Blob> &blobs, const Warp &wa
 // Sweeps from left to right, giving each letter to the open fragment that it continues best.
 class Chainer {
  public:
-  Chainer(std::vector<Piece> &pieces, double lane_height, double level)
-      : pieces_(pieces), lane_height_(lane_height), level_(level) {
+  Chainer(std::vector<Piece> &pieces, const std::vector<Rect> &walls, double lane_height, double level)
+      : pieces_(pieces),
+        walls_(walls, [](const Rect &wall) { return wall; }),
+        has_walls_(!walls.empty()),
+        lane_height_(lane_height),
+        level_(level) {
     Rect all = pieces.front().box;
     for (const Piece &piece : pieces) {
       all.include(piece.box);
@@ -83,6 +87,14 @@ class Chainer {
     return std::min(static_cast<size_t>(std::max(y - top_, 0.0) / lane_height_), lanes_.size() - 1);
   }
 
+  [[nodiscard]] bool has_wall_before(const Rect &box, int from) const {
+    bool found = false;
+    if (from < box.left) {
+      walls_.for_each({from, box.top, box.left, box.bottom}, [&](int) { found = true; });
+    }
+    return found;
+  }
+
   int best_fragment(const Rect &box) {
     const Band band = band_of(box);
     int best = -1;
@@ -96,7 +108,7 @@ class Chainer {
           *link = next_in_lane_[*link];
           continue;
         }
-        if (fragment.tail.continues(band)) {
+        if (fragment.tail.continues(band) && !(has_walls_ && has_wall_before(box, fragment.box.right))) {
           const double cost = std::abs(fragment.tail.top - band.top) +
                               std::abs(fragment.tail.bottom - band.bottom) + std::max(gap, 0.0);
           if (cost < best_cost) {
@@ -127,6 +139,8 @@ class Chainer {
   }
 
   std::vector<Piece> &pieces_;
+  RectGrid walls_;
+  bool has_walls_;
   double lane_height_;
   double level_;
   int top_ = 0;
@@ -257,12 +271,16 @@ std::vector<SlopeSample> sample_slopes(const Fragments &page) {
   return samples;
 }
 
-Fragments chain_letters(const std::vector<Blob> &blobs, const Warp &warp, const Writing &writing) {
+Fragments chain_letters(const std::vector<Blob> &blobs, const Warp &warp, const Writing &writing,
+                        const std::vector<Rect> &walls) {
   Fragments page{.warp = warp, .writing = writing, .pieces = level_and_sort(blobs, warp)};
   const double guess = typical_height(blobs);
   const double x_height = typical_height(blobs, 1.0 / 4);
   const double least_height = std::clamp(kLowestLetter * guess, double{kLeastLetterHeight}, kAlwaysALetter);
-  Chainer chainer(page.pieces, std::max(2 * guess, kLowestLane),
+  for (const Rect &wall : walls) {
+    page.walls.push_back(warp.level(wall));
+  }
+  Chainer chainer(page.pieces, page.walls, std::max(2 * guess, kLowestLane),
                   writing.letters == Writing::Letters::alphabetic ? kLevel : kLevelInOtherScripts);
   for (int i = 0; i < std::ssize(page.pieces); ++i) {
     const Piece &piece = page.pieces[i];
@@ -284,14 +302,15 @@ Fragments chain_letters(const std::vector<Blob> &blobs, const Warp &warp, const 
 
 }  // namespace
 
-Fragments find_fragments(const std::vector<Blob> &blobs, double skew, const Writing &writing) {
+Fragments find_fragments(const std::vector<Blob> &blobs, double skew, const Writing &writing,
+                         const std::vector<Rect> &walls) {
   if (blobs.empty()) {
     return {};
   }
   Warp warp(skew);
-  Fragments page = chain_letters(blobs, warp, writing);
+  Fragments page = chain_letters(blobs, warp, writing, walls);
   if (warp.bend(sample_slopes(page), page.size)) {
-    page = chain_letters(blobs, warp, writing);
+    page = chain_letters(blobs, warp, writing, walls);
   }
   merge_guests(page);
   return page;

@@ -72,10 +72,13 @@ struct Fragments {
   double stroke_width = 0;
   std::vector<Piece> pieces;
   std::vector<Fragment> text;
-  std::vector<int> small;  // pieces: punctuation, accents and specks
-  std::vector<int> large;  // pieces: initials, letters that touch across lines, pictures, rules and borders
+  std::vector<int> small;   // pieces: punctuation, accents and specks
+  std::vector<int> large;   // pieces: initials, letters that touch across lines, pictures, rules and borders
+  std::vector<Rect> walls;  // that part columns, as level as the pieces
 };
 
-Fragments find_fragments(const std::vector<Blob> &blobs, double skew, const Writing &writing = {});
+// No fragment crosses one of the `walls`.
+Fragments find_fragments(const std::vector<Blob> &blobs, double skew, const Writing &writing = {},
+                         const std::vector<Rect> &walls = {});
 
 }  // namespace gpuimg::layout

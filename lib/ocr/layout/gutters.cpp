@@ -258,9 +258,24 @@ class GutterFinder {
   std::vector<int> gutters_;
 };
 
+void cut_at_walls(const Fragments &page, Links &links) {
+  const RectGrid walls(page.walls, [](const Rect &wall) { return wall; });
+  for (int i = 0; i < std::ssize(page.text) && !page.walls.empty(); ++i) {
+    const Rect &box = page.text[i].box;
+    const int from = links.before[i] < 0 ? box.left - static_cast<int>(kWidestSpace * page.size)
+                                         : std::min(page.text[links.before[i]].box.right, box.left - 1);
+    walls.for_each({from, box.top, box.left, box.bottom}, [&](int) {
+      links.cut_before(i);
+      links.follows_gutter[i] = true;
+      links.starts_column[i] = true;
+    });
+  }
+}
+
 }  // namespace
 
 void cut_at_gutters(const Fragments &page, const std::vector<Rect> &upright_rules, Links &links) {
+  cut_at_walls(page, links);
   const std::vector<int> gutters = GutterFinder(page, upright_rules, links).run();
   if (!page.writing.has_signs()) {
     cut_beside_insets(page, gutters, links);

@@ -17,6 +17,7 @@
 #include "ocr/layout/scan.hpp"
 #include "ocr/layout/sheet.hpp"
 #include "ocr/layout/strokes.hpp"
+#include "ocr/layout/tier_rules.hpp"
 #include "ocr/layout/turning.hpp"
 
 namespace gpuimg::layout {
@@ -42,9 +43,10 @@ struct Text {
 };
 
 Text find_text_from_left(const Bitmap &ink, const std::vector<Blob> &blobs, double slope, int32_t page_mode,
-                         const Writing &writing, const std::vector<Rect> &upright_rules) {
+                         const Writing &writing, const std::vector<Rect> &upright_rules,
+                         const std::vector<Rect> &walls = {}) {
   const bool has_columns = page_mode < kOneColumn || is_sparse_mode(page_mode);
-  const Fragments fragments = find_fragments(blobs, slope, writing);
+  const Fragments fragments = find_fragments(blobs, slope, writing, walls);
   const Pictures pictures(fragments, ink);
   Links links = link_fragments(fragments);
   pictures.trim(links);
@@ -65,8 +67,11 @@ Text find_text_from_left(const Bitmap &ink, const std::vector<Blob> &blobs, doub
 Text find_text(const Sheet &sheet, double slope, int32_t page_mode, const Writing &writing,
                const std::vector<Rect> &upright_rules) {
   if (writing.letters == Writing::Letters::square) {
-    return find_text_from_left(sheet.ink(), join_strokes(sheet.blobs()), slope, page_mode, writing,
-                               upright_rules);
+    std::vector<Blob> blobs = sheet.blobs();
+    const std::vector<Rect> walls =
+        writing.is_vertical ? take_tier_rules(sheet.ink(), upright_rules, blobs) : std::vector<Rect>();
+    return find_text_from_left(sheet.ink(), join_strokes(std::move(blobs)), slope, page_mode, writing,
+                               upright_rules, walls);
   }
   if (!writing.is_right_to_left) {
     return find_text_from_left(sheet.ink(), sheet.blobs(), slope, page_mode, writing, upright_rules);
@@ -208,7 +213,7 @@ PageAnalysis analyse_page(const Scan &page, int32_t page_mode, const Writing &wr
     if (writing.letters == Writing::Letters::square && page_mode != kRawLineMode) {
       layout::fit_strip_to_ink(line);
     } else if (writing.has_signs() && page_mode != kRawLineMode) {
-      layout::fit_strip_to_signs(line);
+      layout::fit_strip_to_signs(line, writing);
     }
   }
   return analysis;

@@ -312,14 +312,16 @@ void fit_strip_to_ink(TextLine &line) {
   }
 }
 
-void fit_strip_to_signs(TextLine &line) {
+void fit_strip_to_signs(TextLine &line, const Writing &writing) {
   constexpr double kOuterMarks = 0.98;
   constexpr double kMarginOfInk = 0.18;  // a share of its height
-  constexpr double kLeastDrop = 0.2;     // of the rise
+  constexpr double kMarginBelowLoops = 0.33;
+  constexpr double kLeastDrop = 0.2;  // of the rise
   const auto [rise, own_drop] = reach_of_ink(line, kOuterMarks);
   const double drop = std::max(own_drop, kLeastDrop * rise);
   line.above = static_cast<float>(rise + kMarginOfInk * (rise + drop));
-  line.below = static_cast<float>(drop + kMarginOfInk * (rise + drop));
+  const double margin_below = writing.letters == Writing::Letters::looped ? kMarginBelowLoops : kMarginOfInk;
+  line.below = static_cast<float>(drop + margin_below * (rise + drop));
 }
 
 void set_ends(TextLine &line, int64_t left, int64_t right) {

@@ -22,7 +22,7 @@ bool has_narrow_letters(const TextLine &line);
 void fit_strip_to_ink(TextLine &line);
 
 // For scripts whose signs and tails reach any distance above and below the letters.
-void fit_strip_to_signs(TextLine &line);
+void fit_strip_to_signs(TextLine &line, const Writing &writing);
 
 // Moves the ends of a line's strip along its baseline.
 void set_ends(TextLine &line, int64_t left, int64_t right);

@@ -11,7 +11,8 @@ struct Writing {
     square,      // Chinese, Japanese, Korean
     joined,      // along the baseline, with dots above and below: Arabic
     hanging,     // from a line that runs through the word: Devanagari, Bengali, Gurmukhi
-    stacked,     // separate, with signs above and below: Hebrew, Thai, Tamil and the rest
+    looped,      // with tails and further letters far below: the south of India, Oriya, Sinhala
+    stacked,     // separate, with signs above and below: Hebrew, Thai and the rest
   };
 
   Letters letters = Letters::alphabetic;

@@ -1,4 +1,10 @@
 // What the networks of some scripts cannot spell.
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
 #include "core/utf8.hpp"
 #include "ocr/layout/boxes.hpp"
 #include "ocr/proofreading/legibility.hpp"
@@ -15,6 +21,62 @@ constexpr double kTallestComma = 0.7;
 constexpr double kWidestComma = 0.33;
 constexpr double kOffBaseline = 0.4;
 
+struct Respelling {
+  std::string_view from;
+  std::string_view to;
+};
+
+// Characters that were read as their parts, which never stand together.
+constexpr std::array<Respelling, 19> kWholes{{
+    {"\u0E4D\u0E32", "\u0E33"},  // Thai
+    {"\u0E40\u0E40", "\u0E41"},
+    {"\u0905\u093E", "\u0906"},  // Devanagari
+    {"\u093E\u0947", "\u094B"},
+    {"\u093E\u0948", "\u094C"},
+    {"\u0985\u09BE", "\u0986"},  // Bengali
+    {"\u0A05\u0A3E", "\u0A06"},  // Gurmukhi
+    {"\u0A85\u0ABE", "\u0A86"},  // Gujarati
+    {"\u0ABE\u0AC7", "\u0ACB"},
+    {"\u0ABE\u0AC8", "\u0ACC"},
+    {"\u0A86\u0AC7", "\u0A93"},
+    {"\u0A85\u0AC7", "\u0A8F"},
+    {"\u0B05\u0B3E", "\u0B06"},  // Oriya
+    {"\u0D91\u0DD9", "\u0D93"},  // Sinhala
+    {"\u0D85\u0DCF", "\u0D86"},
+    {"\u1361\u1361", "\u1362"},  // Ethiopic
+    {"''", "\""},
+    {"\"\"", "\""},
+    {",,", "„"},
+}};
+
+// Digits, and the letters and signs that look the same.
+constexpr std::array<Respelling, 11> kLookalikeDigits{{
+    {"\u0AE8", "\u0AB0"},  // Gujarati
+    {"\u0AEB", "\u0AAA"},
+    {"\u0BE7", "\u0B95"},  // Tamil
+    {"\u0BE8", "\u0B89"},
+    {"\u0BEB", "\u0BB0\u0BC1"},
+    {"\u0BEC", "\u0B9A\u0BC1"},
+    {"\u0BED", "\u0B8E"},
+    {"\u0BEE", "\u0B85"},
+    {"\u0C66", "\u0C02"},  // the anusvara of Telugu, Kannada and Malayalam
+    {"\u0CE6", "\u0C82"},
+    {"\u0D66", "\u0D02"},
+}};
+
+utf8proc_category_t category_of(char32_t code) {
+  return utf8proc_category(static_cast<utf8proc_int32_t>(code));
+}
+
+bool is_sign(char32_t code) {
+  return category_of(code) == UTF8PROC_CATEGORY_MN || category_of(code) == UTF8PROC_CATEGORY_MC;
+}
+
+// Of a script without capitals; a sign counts.
+bool is_letter(char32_t code) {
+  return category_of(code) == UTF8PROC_CATEGORY_LO || is_sign(code);
+}
+
 void replace_all(Word &word, std::string_view from, std::string_view to) {
   for (size_t at = word.text.find(from); at != std::string::npos; at = word.text.find(from, at)) {
     word.replace(at, from.size(), to);
@@ -23,7 +85,6 @@ void replace_all(Word &word, std::string_view from, std::string_view to) {
 
 // No letter takes the same sign twice, though a joiner may stand between the two.
 void drop_doubled_signs(Word &word) {
-  constexpr char32_t kNonJoiner = 0x200C;
   char32_t sign = 0;
   size_t sign_end = 0;
   for (size_t at = 0; at < word.text.size();) {
@@ -32,10 +93,82 @@ void drop_doubled_signs(Word &word) {
     if (next.code == sign) {
       word.replace(sign_end, at - sign_end, "");
       at = sign_end;
-    } else if (next.code != kNonJoiner) {
-      sign =
-          utf8proc_category(static_cast<utf8proc_int32_t>(next.code)) == UTF8PROC_CATEGORY_MN ? next.code : 0;
+    } else if (category_of(next.code) != UTF8PROC_CATEGORY_CF) {
+      sign = category_of(next.code) == UTF8PROC_CATEGORY_MN ? next.code : 0;
       sign_end = at;
+    }
+  }
+}
+
+// What a character stands for, by its neighbours; empty if for itself. `after` may be the next word's first.
+std::string_view meaning_of(std::string_view text, char32_t before, char32_t after, bool ends_word) {
+  const bool follows_devanagari = is_letter(before) && before >= U'\u0900' && before <= U'\u097F';
+  const bool letter_follows = is_letter(after) && !ends_word;
+  if (text == ":" && follows_devanagari && (letter_follows || after == U'।' || after == U'॥')) {
+    return "\u0903";  // the visarga
+  }
+  if (text == "5" && follows_devanagari && letter_follows) {
+    return "ऽ";
+  }
+  const auto *digit = std::find_if(kLookalikeDigits.begin(), kLookalikeDigits.end(),
+                                   [&](const Respelling &each) { return each.from == text; });
+  if (digit == kLookalikeDigits.end() || (!ends_word && is_digit_of_any_script(after))) {
+    return {};
+  }
+  // A number may have an ending, but no letters before it.
+  return is_letter(before) ? digit->to : std::string_view();
+}
+
+void mend_lookalikes(Word &word, char32_t next_word) {
+  char32_t before = 0;
+  for (size_t at = 0; at < word.text.size();) {
+    const std::string_view rest = std::string_view(word.text).substr(at);
+    const size_t bytes = FirstCharacter(rest).bytes;
+    const bool ends_word = bytes == rest.size();
+    const char32_t after = ends_word ? next_word : FirstCharacter(rest.substr(bytes)).code;
+    if (const std::string_view meaning = meaning_of(rest.substr(0, bytes), before, after, ends_word);
+        !meaning.empty()) {
+      word.replace(at, bytes, meaning);
+    }
+    const FirstCharacter now(std::string_view(word.text).substr(at));
+    before = now.code;
+    at += now.bytes;
+  }
+}
+
+// No word starts with a vowel sign. Oriya's first one, when it stands alone, is the full stop.
+void attach_loose_signs(std::vector<Word> &words) {
+  for (size_t i = words.size(); i-- > 1;) {
+    if (words[i].text == "\u0B3E") {
+      words[i].replace(0, std::string::npos, "।");
+    } else if (is_sign(FirstCharacter(words[i].text).code) &&
+               !words[i].language->writing().is_right_to_left && words[i].language == words[i - 1].language) {
+      words[i - 1].append(words[i]);
+      words.erase(words.begin() + static_cast<int64_t>(i));
+    }
+  }
+}
+
+// Many networks have only the hyphen, and give one or two for a dash.
+void mend_dashes(ReadLine &line) {
+  constexpr double kShortestDash = 1.3;  // in x-heights
+  constexpr int64_t kSlenderDash = 5;    // its least width over its height
+  const auto is_hyphens = [](const Word &word) {
+    return word.text.find_first_not_of('-') == std::string::npos && word.language->writing().has_signs();
+  };
+  std::vector<Word> &words = line.reading.words;
+  if (std::none_of(words.begin(), words.end(), is_hyphens)) {
+    return;
+  }
+  const std::vector<Box> boxes = word_boxes(line);
+  for (size_t i = 0; i < words.size(); ++i) {
+    const auto is_dash = [&](const Box &mark) {
+      return mark.width >= kSlenderDash * mark.height &&
+             static_cast<double>(mark.width) >= kShortestDash * line.place.x_height &&
+             layout::rect_of(boxes[i]).holds(layout::rect_of(mark));
+    };
+    if (is_hyphens(words[i]) && std::any_of(line.place.marks.begin(), line.place.marks.end(), is_dash)) {
+      words[i].replace(0, std::string::npos, "—");
     }
   }
 }
@@ -78,19 +211,32 @@ void mend_arabic_commas(ReadLine &line) {
 }  // namespace
 
 void mend_spelling(ReadLine &line) {
+  std::vector<Word> &words = line.reading.words;
+  if (std::none_of(words.begin(), words.end(),
+                   [](const Word &word) { return word.language->writing().has_signs(); })) {
+    return;
+  }
+  attach_loose_signs(words);
+  mend_dashes(line);
   bool has_arabic = false;
-  for (Word &word : line.reading.words) {
+  char32_t next_word = 0;
+  for (size_t i = words.size(); i-- > 0;) {
+    Word &word = words[i];
     const Writing &writing = word.language->writing();
     has_arabic = has_arabic || writing.letters == Writing::Letters::joined;
     if (writing.has_signs()) {
       drop_doubled_signs(word);
-      replace_all(word, "\u0E4D\u0E32", "\u0E33");  // Thai's vowel am, from its two parts
+      for (const Respelling &whole : kWholes) {
+        replace_all(word, whole.from, whole.to);
+      }
     }
     if (writing.letters == Writing::Letters::hanging) {
       replace_all(word, "|", "।");
       replace_all(word, "।।", "॥");
       replace_all(word, "॥।", "॥");
     }
+    mend_lookalikes(word, next_word);
+    next_word = FirstCharacter(word.text).code;
   }
   if (has_arabic) {
     mend_arabic_commas(line);

@@ -51,7 +51,9 @@ Writing writing_of(std::string_view script, bool is_vertical) {
                           : is_among({"Han", "Hiragana", "Katakana", "Hangul"}) ? Letters::square
                           : is_among({"Arabic", "Syriac"})                      ? Letters::joined
                           : is_among({"Devanagari", "Bengali", "Gurmukhi"})     ? Letters::hanging
-                                                                                : Letters::stacked;
+                          : is_among({"Kannada", "Malayalam", "Oriya", "Sinhala", "Tamil", "Telugu"})
+                              ? Letters::looped
+                              : Letters::stacked;
   return {letters, is_among({"Arabic", "Hebrew", "Syriac", "Thaana"}), is_vertical};
 }
 

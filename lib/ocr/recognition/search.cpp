@@ -382,6 +382,7 @@ class Search {
         word.confidence = std::min(word.confidence, std::max(100 - lost_a_nat * next.worst_before, 0.0));
         word.cost +=
             next.cost_before - link.cost_before - kStepCost * static_cast<float>(next.step - link.step);
+        word.costs.resize(word.text.size(), word.cost);
       }
     }
     return words;
@@ -412,6 +413,7 @@ void read_within_lists(std::span<const Step> steps, int32_t first_step, Word &wo
     return;
   }
   word.text = listed.text;
+  word.costs.clear();
   word.steps = listed.steps;
   for (int32_t &step : word.steps) {
     step += first_step;
@@ -443,6 +445,7 @@ void turn_round(std::vector<Word> &words, int32_t last_step) {
   bool has_space = false;
   for (Word &word : words) {
     std::swap(has_space, word.follows_space);
+    word.costs.clear();
     const std::u32string codes = decode_utf8(word.text);
     word.text = encode_utf8(std::u32string(codes.rbegin(), codes.rend()));
     std::reverse(word.steps.begin(), word.steps.end());

@@ -15,6 +15,9 @@ struct Word {
   // Where the lists of characters have changed the text, `confidence` is still that of what was printed, by
   // which the page is judged. This is that of the text.
   double listed_confidence = 100;
+  // For each byte, the cost up to the end of its character. Only of a word as the search gave it, from the
+  // left.
+  std::vector<float> costs;
 
   [[nodiscard]] int32_t first_step() const { return steps.front(); }
   [[nodiscard]] int32_t last_step() const { return steps.back(); }

@@ -3,8 +3,12 @@
 // alphabets spell alike, such as "cop", follows its neighbours.
 #include "ocr/recognition/word_choice.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
+#include <vector>
 
+#include "core/utf8.hpp"
 #include "ocr/proofreading/legibility.hpp"
 #include "ocr/recognition/strip.hpp"
 
@@ -16,6 +20,7 @@ constexpr double kSamePlace = 1;           // x-heights between two partings
 // In nats.
 constexpr double kChangeOfLanguage = 0.8;
 constexpr double kMissingCharacter = 0.7;
+constexpr double kDigitForLetter = 1.5;
 
 // Words [first, end) of each reading.
 struct Stretch {
@@ -49,15 +54,30 @@ std::vector<Stretch> common_stretches(const Pair &lines) {
 }
 
 // A network may be sure that letters of another script are nothing at all, so the shorter reading pays for
-// what it lacks.
+// what it lacks. One without Latin letters is often sure that they are digits, which a Latin one knows too.
 std::array<double, 2> costs_of(const Stretch &stretch, const Pair &lines) {
   std::array<double, 2> costs{};
   std::array<double, 2> lengths{};
+  std::array<int64_t, 2> digits{};
+  std::array<int64_t, 2> letters{};
   for (size_t side = 0; side < 2; ++side) {
     for (size_t i = stretch.first.at(side); i < stretch.end.at(side); ++i) {
       const Word &word = lines.at(side)->reading.words[i];
       costs.at(side) += word.cost;
       lengths.at(side) += static_cast<double>(length_of(word.text)) * word.confidence / 100;
+      const int64_t own_digits = std::count_if(word.text.begin(), word.text.end(), is_digit);
+      digits.at(side) += own_digits;
+      letters.at(side) += letters_in(word.text) - own_digits;
+    }
+  }
+  for (size_t side = 0; side < 2; ++side) {
+    const auto script_of = [&](size_t which) {
+      return lines.at(which)->reading.words[stretch.first.at(which)].language->script();
+    };
+    if (letters.at(side) == 0 && digits.at(1 - side) == 0 && script_of(side) != "Latin" &&
+        script_of(1 - side) == "Latin") {
+      costs.at(side) +=
+          kDigitForLetter * static_cast<double>(std::min(digits.at(side), letters.at(1 - side)));
     }
   }
   costs.at(lengths[0] < lengths[1] ? 0 : 1) += kMissingCharacter * std::abs(lengths[0] - lengths[1]);
@@ -83,20 +103,78 @@ std::vector<size_t> choose_sides(const std::vector<Stretch> &stretches, const Pa
   return sides;
 }
 
-}  // namespace
-
-// A network that lacks a letter is often sure of a similar one, so a word that it does not know is in doubt.
-bool is_doubtful(const ReadLine &line) {
-  const std::vector<Word> &words = line.reading.words;
-  return words.empty() || std::any_of(words.begin(), words.end(), [](const Word &word) {
-           return word.confidence < kSureInAnyLanguage || (!word.is_known && letters_in(word.text) > 0);
-         });
+bool is_korean(const ReadLine &line) {
+  return !line.reading.words.empty() && line.reading.words.front().language->script() == "Hangul";
 }
 
-void take_better_words(const ReadLine &other, ReadLine &line) {
-  if (other.reading.words.empty()) {
-    return;
+// Korean sets its endings right after a foreign word, as in "CPU는". This finds where they meet.
+std::vector<double> changes_of_script(const ReadLine &line) {
+  constexpr double kStepsIntoSyllable = 4.5;  // where it shows
+  const auto is_syllable = [](char32_t code) { return code >= U'가' && code <= U'힣'; };
+  std::vector<double> places;
+  for (const Word &word : line.reading.words) {
+    const std::string_view text = word.text;
+    FirstCharacter last(text);
+    for (size_t at = last.bytes; at < text.size(); at += last.bytes) {
+      const FirstCharacter next(text.substr(at));
+      if (is_syllable(last.code) != is_syllable(next.code)) {
+        const double start = is_syllable(next.code) ? word.steps[at] - kStepsIntoSyllable : 0;
+        places.push_back(x_of_step(line.strip, std::max(word.steps[at - 1] + 1.0, start)));
+      }
+      last = next;
+    }
   }
+  return places;
+}
+
+// Takes the bytes from `at` on off a word.
+Word cut_off(Word &word, size_t at) {
+  constexpr double kLostANat = 20;  // confidence
+  Word rest = word;
+  const float cost = word.costs[at - 1];
+  rest.text.erase(0, at);
+  rest.steps.erase(rest.steps.begin(), rest.steps.begin() + static_cast<int64_t>(at));
+  rest.costs.erase(rest.costs.begin(), rest.costs.begin() + static_cast<int64_t>(at));
+  std::for_each(rest.costs.begin(), rest.costs.end(), [cost](float &each) { each -= cost; });
+  rest.cost -= cost;
+  rest.follows_space = false;
+  word.text.resize(at);
+  word.steps.resize(at);
+  word.costs.resize(at);
+  word.cost = cost;
+  for (Word *part : {&word, &rest}) {
+    part->confidence = std::max(part->confidence, 100 - kLostANat * part->cost);
+  }
+  return rest;
+}
+
+ReadLine with_words_cut(ReadLine line, const std::vector<double> &places) {
+  std::vector<Word> &words = line.reading.words;
+  for (size_t i = 0; i < words.size(); ++i) {
+    const std::vector<int32_t> &steps = words[i].steps;
+    const auto x_of = [&](int32_t step) { return x_of_step(line.strip, step); };
+    const auto place = std::upper_bound(places.begin(), places.end(), x_of(steps.front()));
+    if (place != places.end() && *place < x_of(steps.back()) && words[i].costs.size() == steps.size()) {
+      const size_t at =
+          std::count_if(steps.begin(), steps.end(), [&](int32_t step) { return x_of(step) < *place; });
+      Word rest = cut_off(words[i], at);
+      words.insert(words.begin() + static_cast<int64_t>(i) + 1, std::move(rest));
+    }
+  }
+  return line;
+}
+
+void join_cut_words(std::vector<Word> &words) {
+  for (size_t i = words.size(); i-- > 1;) {
+    if (!words[i].follows_space && words[i].language == words[i - 1].language) {
+      words[i - 1].append(words[i]);
+      words[i - 1].cost += words[i].cost;
+      words.erase(words.begin() + static_cast<int64_t>(i));
+    }
+  }
+}
+
+void choose_words(const ReadLine &other, ReadLine &line) {
   const Pair lines{&line, &other};
   const std::vector<Stretch> stretches = common_stretches(lines);
   const std::vector<size_t> sides =
@@ -118,6 +196,35 @@ void take_better_words(const ReadLine &other, ReadLine &line) {
   if (std::find(sides.begin(), sides.end(), 1) != sides.end()) {
     line.reading = {std::move(words), std::max(line.reading.sureness, other.reading.sureness)};
   }
+}
+
+}  // namespace
+
+// A network that lacks a letter is often sure of a similar one, so a word that it does not know is in doubt.
+// So are digits in Korean.
+bool is_doubtful(const ReadLine &line) {
+  const std::vector<Word> &words = line.reading.words;
+  return words.empty() || std::any_of(words.begin(), words.end(), [](const Word &word) {
+           return word.confidence < kSureInAnyLanguage || (!word.is_known && letters_in(word.text) > 0) ||
+                  (word.language->script() == "Hangul" &&
+                   std::any_of(word.text.begin(), word.text.end(), is_digit));
+         });
+}
+
+void take_better_words(const ReadLine &other, ReadLine &line) {
+  if (other.reading.words.empty()) {
+    return;
+  }
+  const std::vector<double> places = is_korean(line) == is_korean(other)
+                                         ? std::vector<double>()
+                                         : changes_of_script(is_korean(line) ? line : other);
+  if (places.empty()) {
+    choose_words(other, line);
+    return;
+  }
+  line = with_words_cut(std::move(line), places);
+  choose_words(with_words_cut(other, places), line);
+  join_cut_words(line.reading.words);
 }
 
 }  // namespace gpuimg

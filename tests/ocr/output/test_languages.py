@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from pages import PROGRAMS, TEXT, ocr, run, typeset
 from PIL import Image, ImageDraw
-from scripts import LINES, draw, draw_vertical, font_for, installed, saved
+from scripts import LINES, SIZE, draw, draw_vertical, font_for, installed, saved
 
 COMMAND = PROGRAMS / "gpuimg-tesseract"
 
@@ -112,6 +112,17 @@ def test_how_greys_are_stored_does_not_change_the_reading(tmp_path, mode):
     assert len(tables) == 1 and "1962" in tables.pop()
 
 
+def test_korean_endings_stay_korean_after_a_latin_word(tmp_path):
+    lines = ["학생들은 Windows에서 파일을 열었다", "우리는 Linux에서 매일 사용한다", *LINES["kor"]]
+    text = read(tmp_path, draw("kor+eng", lines), "kor+eng")
+    assert "Windows에서" in text and "Linux에서" in text, text
+
+
+def test_hebrew_dash_is_no_hyphen(tmp_path):
+    lines = ["הספרייה נפתחת — בכל יום בתשע", "רוב הנוסעים - היו חקלאים", "נא לשמור -- את המכתב הזה"]
+    assert lines_of(read(tmp_path, draw("heb", lines), "heb")) == lines
+
+
 def test_only_doubtful_lines_go_to_the_other_language(tmp_path):
     image = draw("eng+deu", ["The boat left the town in the morning"] * 24)
     read(tmp_path, image, "deu+eng", "--report", tmp_path / "report.json")
@@ -154,6 +165,20 @@ def test_columns_stay_whole_where_thin_strokes_have_broken(tmp_path):
         ImageDraw.Draw(image).line([(x, 0), (x, image.height)], fill=255)
     text = read(tmp_path, image, "jpn")
     assert len(lines_of(text)) == len(lines) and likeness(lines, text.replace(" ", "")) >= 0.8, text
+
+
+@pytest.mark.parametrize("language", ["jpn", "jpn_vert"])
+def test_hairline_parts_two_tiers_of_columns(tmp_path, language):
+    upper, lower = LINES["jpn"] * 3, LINES["jpn"][::-1] * 3
+    y = 75 + 13 * SIZE + 18
+    tier = draw_vertical(lower)
+    image = draw_vertical(upper).crop((0, 0, tier.width, 2 * y))
+    image.paste(255, (0, y, *image.size))
+    image.paste(tier.crop((0, 65, tier.width, y)), (0, y))
+    for x in range(60, image.width - 300, 260):
+        ImageDraw.Draw(image).line([(x, y), (x + 245, y)], fill=0, width=2)
+    text = read(tmp_path, image, language)
+    assert likeness(upper + lower, text.replace(" ", "")) >= 0.9, text
 
 
 def test_one_vertical_column_is_a_line(tmp_path):
