@@ -283,6 +283,7 @@ class FastPage : public PageWork {
   void try_leftovers() {
     const MemoryBudget::Share share(tools_.budget, working_bytes());
     drop_noise(best_->lines, best_->analysis.sheet);
+    mend_lone_dashes(best_->lines);
     second_.emplace(best_->analysis, best_->lines);
     want_patches(second_->patches());
     next_ = &FastPage::take_leftovers;

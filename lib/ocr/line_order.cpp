@@ -51,10 +51,16 @@ bool is_upright(const ReadLine &line) {
 }
 
 // Far apart, two pieces are of one row if they are like cells of a table, and not columns of prose.
-bool share_a_row(const Rect &a, const Rect &b) {
+// A heading beside prose is no word of it.
+bool share_a_row(const Entry &added, const Entry &other) {
+  constexpr double kHeading = 1.3;  // x-heights of the prose
+  const Rect &a = added.box;
+  const Rect &b = other.box;
   const auto [lower, higher] = std::minmax({a.height(), b.height()});
   const bool are_level = 3 * a.y_overlap(b) >= 2 * lower && higher <= 2 * lower;
-  return are_level &&
+  const bool is_heading = added.line.place.x_height > kHeading * other.line.place.x_height &&
+                          added.line.place.marks.size() > 2 && b.width() >= kProseWidth * b.height();
+  return are_level && !is_heading &&
          (-a.x_overlap(b) <= kWordSpace * higher || std::max(a.width(), b.width()) < kProseWidth * higher);
 }
 
@@ -64,8 +70,7 @@ std::optional<Place> nearest(Entries &entries, const Distance &distance) {
   std::optional<Place> best;
   double least = HUGE_VAL;
   for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
-    if (const double found = entry->line.reading.words.empty() ? HUGE_VAL : distance(entry->box);
-        found < least) {
+    if (const double found = entry->line.reading.words.empty() ? HUGE_VAL : distance(*entry); found < least) {
       least = found;
       best = entry;
     }
@@ -113,8 +118,9 @@ void insert_as_line(Entry entry, Entries &entries) {
   const auto distance = [&](const Rect &other) {
     return std::max(-box.y_overlap(other), 0) + 2.0 * std::max(-box.x_overlap(other), 0);
   };
-  const auto above = nearest(
-      entries, [&](const Rect &other) { return other.centre_y() < box.top ? distance(other) : HUGE_VAL; });
+  const auto above = nearest(entries, [&](const Entry &other) {
+    return other.box.centre_y() < box.top ? distance(other.box) : HUGE_VAL;
+  });
   auto place = entries.begin();
   if (above) {
     // Lines that are indented further, as in code, may stand between the two.
@@ -259,8 +265,8 @@ void insert_in_order(std::vector<ReadLine> found, std::vector<ReadLine> &lines) 
       continue;
     }
     Entry entry = entry_of(line);
-    const auto neighbour = nearest(entries, [&](const Rect &other) {
-      return share_a_row(entry.box, other) ? -entry.box.x_overlap(other) : HUGE_VAL;
+    const auto neighbour = nearest(entries, [&](const Entry &other) {
+      return share_a_row(entry, other) ? -entry.box.x_overlap(other.box) : HUGE_VAL;
     });
     if (neighbour) {
       insert_beside(std::move(entry), *neighbour, entries);

@@ -180,8 +180,11 @@ class Merger {
       std::vector<Word> &words = line.reading.words;
       const auto old = std::find_if(words.begin(), words.end(),
                                     [&](const Word &word) { return lies_in(box, word, line); });
+      const bool is_far_surer = old != words.end() && old->confidence < kGuesswork &&
+                                confidence_of(again.reading) >= kSureShortLine &&
+                                length_of(again.reading) >= std::ssize(again.place.marks);
       if (old == words.end() || confidence_of(again.reading) < old->confidence + kSurerWordBy ||
-          length_of(again.reading) < length_of(old->text)) {
+          (length_of(again.reading) < length_of(old->text) && !is_far_surer)) {
         return;
       }
       std::vector<Word> better = again.reading.words;

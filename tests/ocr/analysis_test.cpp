@@ -2,8 +2,10 @@
 #include "ocr/drawn_page.hpp"
 #include "ocr/layout/boxes.hpp"
 #include "ocr/layout/gutter_rules.hpp"
+#include "ocr/layout/ink/dark_on_light.hpp"
 #include "ocr/layout/leftovers.hpp"
 #include "ocr/layout/loose_lines.hpp"
+#include "ocr/layout/scan.hpp"
 #include "ocr/proofreading/legibility.hpp"
 
 #include "support/testing.hpp"
@@ -142,6 +144,82 @@ void letters_that_touch_a_grid_stay_in_their_rows(void ** /*state*/) {
   }
 }
 
+void short_word_close_above_a_thick_rule_is_in_its_row(void ** /*state*/) {
+  DrawnPage page(1700, 300);
+  page.write(60, 100, "Down\nUp\n");
+  write_column(page, 500, 0, 2, kWide);
+  page.fill({40, 187, 1600, 9}, 0);
+  const std::vector<Rect> lines = lines_of(page);
+  assert_true(std::any_of(lines.begin(), lines.end(), [](const Rect &line) { return line.holds(70, 150); }));
+}
+
+void dotted_rules_are_no_marks_of_the_lines_between_them(void ** /*state*/) {
+  DrawnPage page(1000, 330);
+  write_column(page, 60, 0, 3, "Dues 8.60\n");
+  for (int x = 40; x < 960; x += 8) {
+    for (int row = 0; row < 4; ++row) {
+      page.fill({x, 50 + row * kPitch, 4, 4}, 0);
+    }
+  }
+  const gpuimg::Scan scan = scan_of(page);
+  const gpuimg::PageAnalysis analysis = gpuimg::analyse_page(scan, 3);
+  assert_int_equal(analysis.lines.size(), 3);
+  assert_false(analysis.sheet.ink().is_black(81, 51 + kPitch));
+  assert_in_range(analysis.lines[1].marks.size(), 7, 8);
+}
+
+template <class Sample>
+gpuimg::Image rgb_page(int width, int height, const Sample &sample) {
+  gpuimg::Image page(gpuimg::View::packed(nullptr, gpuimg::SampleType::u8, width, height, 3));
+  for (int i = 0; i < 3 * width * height; ++i) {
+    page.view().at<uint8_t>(0, 0)[i] = static_cast<uint8_t>(sample(i / 3 % width, i / 3 / width, i % 3));
+  }
+  return page;
+}
+
+void light_letters_become_ink_and_their_shadows_paper(void ** /*state*/) {
+  constexpr int kFall = 7;
+  constexpr std::array kGround{20, 100, 80};
+  DrawnPage letters(1100, 400);
+  letters.write(60, 140, "Harbour\n", 0, 2);
+  const auto is_shadow = [&](int x, int y) {
+    return letters.at(x, y) != 0 && std::min(x, y) >= kFall &&
+           (letters.at(x - kFall, y - kFall) == 0 || letters.at(x - kFall / 2, y - kFall / 2) == 0);
+  };
+  const gpuimg::Image grey =
+      dark_on_light(rgb_page(letters.width, letters.height, [&](int x, int y, int channel) {
+        return letters.at(x, y) == 0 || y >= 200 ? 255 : is_shadow(x, y) ? 22 : kGround.at(channel);
+      }));
+  for (int y = 0; y < 190; ++y) {
+    for (int x = 0; x < letters.width; ++x) {
+      assert_int_equal(grey_at(grey, x, y) < 200, letters.at(x, y) == 0);
+    }
+  }
+}
+
+// Each channel is sampled a third of a pixel farther to the right.
+void coloured_fringes_of_a_screen_font_are_not_darkened(void ** /*state*/) {
+  DrawnPage large(1200, 300);
+  write_column(large, 60, 0, 3, kWide);
+  const auto sample = [&](int x, int y, int channel) {
+    int sum = 0;
+    for (int i = 0; i < 9; ++i) {
+      sum += large.at(3 * x + channel + i % 3, 3 * y + i / 3);
+    }
+    return sum / 9;
+  };
+  const gpuimg::Image grey = dark_on_light(rgb_page(399, 100, sample));
+  double ink = 0;
+  double added = 0;
+  for (int i = 0; i < 399 * 100; ++i) {
+    const int luma =
+        Colour{sample(i % 399, i / 399, 0), sample(i % 399, i / 399, 1), sample(i % 399, i / 399, 2)}.luma();
+    ink += kWhite - luma;
+    added += luma - grey_at(grey, i % 399, i / 399);
+  }
+  assert_true(added < ink / 50);
+}
+
 std::vector<Leftover> leftovers_of(const DrawnPage &page, int sure_from) {
   const gpuimg::Scan scan = scan_of(page);
   const gpuimg::PageAnalysis analysis = gpuimg::analyse_page(scan, 3);
@@ -232,6 +310,10 @@ int main() {
       cmocka_unit_test(labels_and_columns_of_amounts_make_rows),
       cmocka_unit_test(framed_pages_with_line_numbers_are_read_one_after_the_other),
       cmocka_unit_test(letters_that_touch_a_grid_stay_in_their_rows),
+      cmocka_unit_test(short_word_close_above_a_thick_rule_is_in_its_row),
+      cmocka_unit_test(dotted_rules_are_no_marks_of_the_lines_between_them),
+      cmocka_unit_test(light_letters_become_ink_and_their_shadows_paper),
+      cmocka_unit_test(coloured_fringes_of_a_screen_font_are_not_darkened),
       cmocka_unit_test(clean_page_leaves_nothing_over),
       cmocka_unit_test(sideways_note_is_left_over_both_ways_up),
       cmocka_unit_test(each_gutter_rule_decides_its_case),

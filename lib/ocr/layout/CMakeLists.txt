@@ -2,6 +2,7 @@ target_sources(gpuimg_ocr PRIVATE
   baseline.cpp
   bit_rows.cpp
   blobs.cpp
+  bright_ink.cpp
   direction.cpp
   flow.cpp
   fragments.cpp
@@ -11,6 +12,7 @@ target_sources(gpuimg_ocr PRIVATE
   leftovers.cpp
   line_shapes.cpp
   links.cpp
+  lone_dashes.cpp
   loose_lines.cpp
   mirror.cpp
   morphology.cpp
@@ -33,10 +35,12 @@ target_sources(gpuimg_ocr PRIVATE
   ink/hues.cpp
   ink/ink_meter.cpp
   ink/pale_ink.cpp
+  ink/panel_shapes.cpp
   ink/panels.cpp
   ink/screens.cpp
   ink/speckle.cpp
   ink/survey.cpp
   ink/threshold.cpp
+  ink/tick_boxes.cpp
   ink/underlines.cpp
   ink/zones.cpp)

@@ -8,6 +8,7 @@
 #include "ocr/layout/direction.hpp"
 #include "ocr/layout/ink/dashed_rules.hpp"
 #include "ocr/layout/ink/grids.hpp"
+#include "ocr/layout/ink/tick_boxes.hpp"
 #include "ocr/layout/ink/underlines.hpp"
 #include "ocr/layout/line_shapes.hpp"
 #include "ocr/layout/mirror.hpp"
@@ -104,10 +105,22 @@ void set_initial_in_line(const Rect &initial, TextLine &line, Sheet &sheet) {
   }
 }
 
+// Joined letters look underlined, and some characters are boxes.
+std::vector<Rect> find_small_rules(const Sheet &sheet, double slope, const Writing &writing) {
+  const double size = typical_height(sheet.blobs());
+  std::vector<Rect> runs = find_dashed_rules(sheet.blobs(), size);
+  const auto add = [&](const std::vector<Rect> &more) { runs.insert(runs.end(), more.begin(), more.end()); };
+  if (writing.letters != Writing::Letters::joined && writing.letters != Writing::Letters::hanging) {
+    add(find_underlines(sheet.ink(), sheet.blobs(), size, slope));
+  }
+  if (writing.letters == Writing::Letters::alphabetic) {
+    add(find_tick_boxes(sheet.ink(), sheet.blobs(), size));
+  }
+  return runs;
+}
+
 PageAnalysis analyse_blocks(Sheet sheet, int32_t page_mode, const Writing &writing, bool find_turns) {
   const bool is_alphabetic = writing.letters == Writing::Letters::alphabetic;
-  const bool has_separate_letters =
-      writing.letters != Writing::Letters::joined && writing.letters != Writing::Letters::hanging;
   if (find_turns && !is_alphabetic) {
     sheet.turn(lies_sideways(sheet.blobs()).value_or(writing.is_vertical) ? 1 : 0);
   }
@@ -119,10 +132,7 @@ PageAnalysis analyse_blocks(Sheet sheet, int32_t page_mode, const Writing &writi
   }
   Grids grids = find_grids(sheet.ink(), sheet.blobs());
   sheet.erase_rules(grids.runs, grids.thickness);
-  sheet.erase_underlines(find_dashed_rules(sheet.blobs()));
-  if (has_separate_letters) {
-    sheet.erase_underlines(find_underlines(sheet.ink(), sheet.blobs(), direction.slope));
-  }
+  sheet.erase_underlines(find_small_rules(sheet, direction.slope, writing));
   Text text = find_text(sheet, direction.slope, page_mode, writing, grids.uprights);
   if (find_turns && is_alphabetic && seems_upside_down(text.shapes, lay_sideways)) {
     sheet.turn(2);

@@ -7,6 +7,7 @@
 #include "core/quantile.hpp"
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/boxes.hpp"
+#include "ocr/layout/bright_ink.hpp"
 #include "ocr/layout/ink/threshold.hpp"
 #include "ocr/layout/line_shapes.hpp"
 #include "ocr/layout/loose_lines.hpp"
@@ -68,6 +69,7 @@ class Search {
     if (const auto *grey = std::get_if<Image>(&page_.sheet.scan())) {
       add(Lens::faint, find_loose_lines(thinned(find_faint_blobs(grey->view(), ink_)), page_.slope, false));
     }
+    add_bright();
     add_dotted();
     for (size_t i = 0; i < page_.lines.size(); ++i) {
       if (accounts_[i].has_text && !accounts_[i].has_signs) {
@@ -234,6 +236,20 @@ class Search {
       }
     }
     return all;
+  }
+
+  void add_bright() {
+    std::vector<Rect> read;
+    for (size_t i = 0; i < page_.lines.size(); ++i) {
+      if (accounts_[i].is_poor_print || (accounts_[i].has_text && !accounts_[i].is_illegible) ||
+          accounts_[i].has_signs) {
+        read.push_back(ink_box(page_.lines[i]));
+      }
+    }
+    if (std::optional<BrightInk> ink = find_bright_ink(page_.sheet, read)) {
+      add(Lens::bright, find_loose_lines(thinned(std::move(ink->blobs)), page_.slope, false), {},
+          std::make_shared<const Scan>(std::move(ink->redrawn)));
+    }
   }
 
   // The usual white between a dot and the next one above or below it; 0 unless nearly all have a neighbour.

@@ -11,6 +11,7 @@ enum class Lens : uint8_t {
   stray,     // ink in no line: a label in a picture, a page number, a lone brace
   turned,    // lines that run up or down the page
   light,     // light letters in a dark shape
+  bright,    // white letters on a picture
   faint,     // ink that the threshold passed over
   dotted,    // letters made of separate dots
   raised,    // a footnote's number

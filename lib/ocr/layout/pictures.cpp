@@ -59,6 +59,20 @@ void for_each_fragment(const Links &links, int first, int last, const Visit &vis
   }
 }
 
+// A rule runs through the window and on past its ends, and has white beside it.
+double black_but_for_a_rule(const Bitmap &ink, const Rect &window) {
+  const double black = count_black(ink, window);
+  double in_rules = 0;
+  bool has_white_row = false;
+  for (int y = window.top; black >= window.width() && y < window.bottom; ++y) {
+    const Rect row{window.left, y, window.right, y + 1};
+    const Rect longer = row.grown(window.height() / 2.0, 0);
+    in_rules += count_black(ink, longer) == longer.width() ? row.width() : 0;
+    has_white_row = has_white_row || count_black(ink, row) == 0;
+  }
+  return has_white_row ? black - in_rules : black;
+}
+
 // What a sheet lies on. It is a plain shape at the edge, as at a torn corner; or it runs round most of the
 // page, whose middle is much lighter than it.
 bool is_border(const Blob &blob, const Bitmap &ink) {
@@ -164,8 +178,8 @@ double Pictures::ink_around(const Links &links, int first, int last) const {
     const double black = count_black(ink_, box);
     const auto depth = static_cast<int>(page_.text[i].height / 2);
     among += black / box.height();
-    around += (count_black(ink_, {box.left, box.top - depth, box.right, box.top}) +
-               count_black(ink_, {box.left, box.bottom, box.right, box.bottom + depth})) /
+    around += (black_but_for_a_rule(ink_, {box.left, box.top - depth, box.right, box.top}) +
+               black_but_for_a_rule(ink_, {box.left, box.bottom, box.right, box.bottom + depth})) /
               (2 * depth);
   });
   return around / among;

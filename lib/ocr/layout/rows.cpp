@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "core/quantile.hpp"
+#include "ocr/layout/lone_dashes.hpp"
 #include "ocr/layout/rect_grid.hpp"
 
 namespace gpuimg::layout {
@@ -22,6 +23,7 @@ constexpr double kFarthestSign = 1.3;
 constexpr double kAccentRise = 0.1;
 constexpr double kAccentReach = 0.6;
 constexpr double kAscender = 0.3;  // beyond the band of an average letter
+constexpr double kAroundBar = 0.45;
 constexpr double kSameLevel = 0.45;
 
 constexpr double kLessLevelWithSigns = 1.6;
@@ -73,10 +75,12 @@ class RowGatherer {
     // Outwards from each row, so that a run of dots or quotes is followed to its end.
     std::sort(small_.begin(), small_.end());
     std::erase_if(small_, [&](int piece) { return attach(page_.pieces[piece], grid); });
-    std::for_each(small_.rbegin(), small_.rend(), [&](int piece) { attach(page_.pieces[piece], grid); });
+    std::reverse(small_.begin(), small_.end());
+    std::erase_if(small_, [&](int piece) { return attach(page_.pieces[piece], grid); });
     const RectGrid row_grid(rows_, [](const Row &row) { return row.box; });
     drop_frames(row_grid);
     join_neighbours(row_grid);
+    attach_lone_dashes(page_, small_, rows_);
     std::erase_if(rows_, [](const Row &row) { return row.letters == 0; });
     std::for_each(rows_.begin(), rows_.end(), sort_marks);
     return std::move(rows_);
@@ -213,6 +217,24 @@ class RowGatherer {
     }
   }
 
+  // It has short lines close above and below it, and would spoil the word beside it.
+  [[nodiscard]] bool is_bar_of_fraction(const Rect &bar, const RectGrid &grid) const {
+    if (bar.width() < 4 * bar.height() || bar.width() < page_.size / 2) {
+      return false;
+    }
+    const Rect near = bar.grown(page_.size / 4, kAroundBar * page_.size + 1);
+    bool has_above = false;
+    bool has_below = false;
+    grid.for_each(near, [&](int i) {
+      const Rect &box = spans_[i].fragment->box;
+      if (box.meets(near) && box.x_overlap(near) == box.width()) {
+        has_above = has_above || box.bottom <= bar.top;
+        has_below = has_below || box.top >= bar.bottom;
+      }
+    });
+    return has_above && has_below;
+  }
+
   bool attach(const Piece &piece, const RectGrid &grid) {
     if (static_cast<double>(piece.blob->pixels) < kSmallestMark * page_.stroke_width * page_.stroke_width) {
       return true;
@@ -220,6 +242,9 @@ class RowGatherer {
     const Span *span = span_for(piece.box, 0, grid);
     if (span == nullptr || piece.box.width() > kLongestDash * rows_[span->row].height) {
       return false;
+    }
+    if (is_bar_of_fraction(piece.box, grid)) {
+      return true;
     }
     rows_[span->row].box.include(piece.box);
     rows_[span->row].marks.push_back(piece.blob->box);

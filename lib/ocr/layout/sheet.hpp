@@ -13,6 +13,7 @@ class Sheet {
   // removes screens. Enlarges a page of very small print.
   Sheet(const Scan &page, int quarter_turns);
 
+  [[nodiscard]] const Scan &given() const { return *page_; }
   [[nodiscard]] const Scan &scan() const { return prepared_ ? *prepared_ : *page_; }
   [[nodiscard]] const Bitmap &ink() const { return ink_ ? *ink_ : std::get<Bitmap>(scan()); }
   [[nodiscard]] const std::vector<Blob> &blobs() const { return blobs_; }

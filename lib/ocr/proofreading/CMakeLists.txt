@@ -1,4 +1,5 @@
 target_sources(gpuimg_ocr PRIVATE
+  dashes.cpp
   legibility.cpp
   lists.cpp
   noise.cpp

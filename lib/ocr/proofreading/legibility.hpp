@@ -40,4 +40,15 @@ double confidence_of(const LineReading &reading);
 // Sure, and too long to have been read from a stain by chance.
 bool is_real(const Word &word);
 
+// Calls visit(pieces) for the pieces of each line.
+template <class Visit>
+void for_each_line(std::span<ReadLine> pieces, const Visit &visit) {
+  for (size_t first = 0, end = 1; first < pieces.size(); first = end++) {
+    while (end < pieces.size() && pieces[end].place.continues_line) {
+      ++end;
+    }
+    visit(pieces.subspan(first, end - first));
+  }
+}
+
 }  // namespace gpuimg

@@ -1,6 +1,8 @@
 // What the page's ink shows better than the network does.
 #pragma once
 
+#include <span>
+
 #include "ocr/layout/rect.hpp"
 #include "ocr/recognition/page_text.hpp"
 
@@ -12,6 +14,9 @@ void mend_punctuation(ReadLine &read, const Scan &page);
 
 // Minus signs, decimal points and a dot before a word, where the network has passed over them.
 void mend_signs(ReadLine &line, const Scan &page);
+
+// A piece of a line that is only a dash, as in an empty cell of a table, becomes one.
+void mend_lone_dashes(std::span<ReadLine> lines);
 
 // Joins digits, and a minus and its digits, between which the ink shows no space.
 void mend_spaces(ReadLine &line);

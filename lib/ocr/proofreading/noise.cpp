@@ -1,5 +1,8 @@
 #include "ocr/proofreading/noise.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "core/quantile.hpp"
 #include "ocr/proofreading/greys.hpp"
 #include "ocr/proofreading/legibility.hpp"
@@ -23,14 +26,29 @@ constexpr double kSureShareOfMirroredPrint = 0.17;
 constexpr double kShowThroughContrast = 0.6;  // at most, as a share of the print's
 constexpr double kBetterLines = 0.75;         // the quantile of words by whose lines a page is judged
 
-template <class Visit>
-void for_each_line(std::span<ReadLine> pieces, const Visit &visit) {
-  for (size_t first = 0, end = 1; first < pieces.size(); first = end++) {
-    while (end < pieces.size() && pieces[end].place.continues_line) {
-      ++end;
-    }
-    visit(pieces.subspan(first, end - first));
+// Stains seldom spell a word of the dictionary.
+bool is_mostly_words(const LineReading &reading) {
+  constexpr double kSurenessOfWords = 0.55;
+  int64_t in_words = 0;
+  for (const Word &word : reading.words) {
+    const int64_t letters = letters_in(word.text);
+    const bool is_word = word.is_known && letters > kLongestScrap + 1 && word.confidence > 0 &&
+                         std::none_of(word.text.begin(), word.text.end(), is_digit);
+    in_words += is_word ? letters : 0;
   }
+  return reading.sureness >= kSurenessOfWords && 2 * in_words >= length_of(reading);
+}
+
+// A row of like shapes in a picture reads as one letter over and over.
+bool is_pattern(const LineReading &reading) {
+  std::array<int64_t, UINT8_MAX + 1> counts{};
+  for (const Word &word : reading.words) {
+    for (const char byte : word.text) {
+      const auto code = static_cast<uint8_t>(byte);
+      counts[code] += code <= INT8_MAX && is_letter_or_digit(code) ? 1 : 0;
+    }
+  }
+  return 4 * *std::max_element(counts.begin(), counts.end()) > 3 * letters_in(reading);
 }
 
 // A long line is judged beside the page's better ones, so that poor print is still given as it was read.
@@ -40,7 +58,11 @@ bool is_noise(const LineReading &reading, double least_in_long_line) {
         reading.words.size() == 1 && (reading.words[0].text == "|" || reading.words[0].text == "\\");
     return is_rule || confidence_of(reading) < kSureWord;
   }
+  if (reading.sureness < kLeastSureness && length_of(reading) >= kLongLine && is_pattern(reading)) {
+    return true;
+  }
   return reading.sureness < kLeastSureness && confidence_of(reading) < kLeastConfidence &&
+         !is_mostly_words(reading) &&
          (length_of(reading) < kLongLine || reading.sureness < least_in_long_line);
 }
 

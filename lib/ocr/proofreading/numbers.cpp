@@ -111,6 +111,10 @@ std::optional<Rect> find_touching_dash(const Rect &mark, const Scan &page) {
   return dash.width() >= kShortestTouchingDash * mark.height() ? std::optional(dash) : std::nullopt;
 }
 
+bool is_capital(char byte) {
+  return byte >= 'A' && byte <= 'Z';
+}
+
 class SignMender {
  public:
   explicit SignMender(ReadLine &line)
@@ -207,10 +211,19 @@ class SignMender {
   // The sign takes the place of whatever punctuation was read for it.
   void put_before_word(char sign, const Rect &mark, const Rect &letter) {
     const double slack = place_.x_height / 2;
-    for (Word &word : line_.reading.words) {
+    std::vector<Word> &words = line_.reading.words;
+    for (auto next = words.begin(); next != words.end();) {
+      Word &word = *next++;
       const size_t first = first_letter(word.text);
       if (x_of(word.last_step()) < mark.left - slack) {
         continue;
+      }
+      // In a typeface of fixed width, the white in a dot's own cell reads as a space.
+      if (sign == '.' && word.text == "." && next != words.end() && !is_capital(next->text[0]) &&
+          first_letter(next->text) == 0) {
+        word.append(*next);
+        words.erase(next);
+        return;
       }
       if (first == word.text.size() || x_of(word.steps[first]) < mark.left ||
           x_of(word.steps[first]) > letter.left + std::min(letter.width(), letter.height()) + slack) {

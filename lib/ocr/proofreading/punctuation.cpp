@@ -25,10 +25,17 @@ constexpr double kHighestBullet = 0.9;
 constexpr double kCapitalTolerance = 0.16;     // of its height
 constexpr double kLettersBesideBar = 2;        // sure ones; a bar on its own is a rule
 constexpr double kTallestSmallCapital = 0.85;  // in heights of a capital
-// Of a full stop: its height over its width, and the other way round.
-constexpr double kTallestStop = 1.25;
-constexpr double kWidestStop = 1.5;
-constexpr double kStopBesideComma = 0.7;  // its height over a comma's, at most
+constexpr double kWidestStop = 1.5;            // over its height
+constexpr double kStopBesideComma = 0.7;       // its height over a comma's, at most
+
+// The limits of a full stop. They are closer on a grey page, where a comma's tail may be too pale to count.
+struct Stop {
+  double deepest;  // below the baseline, in x-heights
+  double tallest;  // over its width
+  double largest;  // in x-heights
+};
+constexpr Stop kGreyStop{kDeepestStop, 1.25, 1};
+constexpr Stop kBilevelStop{0.24, 1.4, 0.42};
 
 bool starts_with_letter(std::string_view text) {
   return !text.empty() && is_letter_or_digit(FirstCharacter(text).code);
@@ -41,7 +48,7 @@ struct LowMarks {
 };
 
 // The small marks at the baseline that begin in [left, right). A comma is taller than wide, or hangs below.
-LowMarks low_marks_in(const TextLine &line, double left, double right) {
+LowMarks low_marks_in(const TextLine &line, double left, double right, bool is_bilevel = false) {
   constexpr double kLeastXHeight = 12;  // in pixels; smaller print does not show the difference
   const double size = line.x_height;
   LowMarks found;
@@ -53,9 +60,13 @@ LowMarks low_marks_in(const TextLine &line, double left, double right) {
     const auto width = static_cast<double>(mark->width);
     const double depth = static_cast<double>(mark->top) + height - line.baseline_at(left);
     if (height - depth <= size / 2 && height > kSmallestStop * size) {
-      ++(depth > kDeepestStop * size || height > kTallestStop * width || width > kWidestStop * height
-             ? found.commas
-             : found.dots);
+      const auto fits = [&](const Stop &limits) {
+        return depth <= limits.deepest * size && height <= limits.tallest * width &&
+               height <= limits.largest * size;
+      };
+      ++((fits(kGreyStop) || (is_bilevel && fits(kBilevelStop))) && width <= kWidestStop * height
+             ? found.dots
+             : found.commas);
       found.tallest = std::max(found.tallest, height);
     }
   }
@@ -170,7 +181,7 @@ void mend_commas(ReadLine &read, bool is_bilevel) {
   const auto marks_at_end = [&](const Word &word) {
     const double x = x_of_step(read.strip, word.last_step() + 0.5);
     return word.text.ends_with(',')
-               ? low_marks_in(line, x - line.x_height, x + kReachPastComma * line.x_height)
+               ? low_marks_in(line, x - line.x_height, x + kReachPastComma * line.x_height, is_bilevel)
                : LowMarks();
   };
   double tallest = 0;

@@ -1,11 +1,13 @@
 // Areas whose hue differs from the paper's are either tints over the print, or ink that luma hardly shows.
 #include <array>
 #include <utility>
+#include <vector>
 
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/ink/colour.hpp"
 #include "ocr/layout/ink/dark_on_light.hpp"
 #include "ocr/layout/ink/zones.hpp"
+#include "ocr/layout/rect_grid.hpp"
 
 namespace gpuimg::layout {
 namespace {
@@ -17,14 +19,18 @@ constexpr double kLightestPrint = 0.5;  // a share of the paper's brightness
 // In pixels. The coloured fringes of screen fonts are narrower and lower than a tint.
 constexpr int kNarrowestTint = 4;
 constexpr int kLowestTint = 10;
+constexpr int kLargestBit = 32;
 constexpr int kBlur = 2;
 
 constexpr double kLeastEndsAtPrint = 0.04;  // a share of a tint's runs
 constexpr double kHueOverLuma = 2.5;        // for yellow on white it is 4 to 9, and for red 1.4
-constexpr int kInkOverPaper = 3;            // in distances from the paper's colour
-constexpr double kWidestStroke = 0.5;       // of a letter's height
-constexpr int kTallestPrint = 48;           // in pixels; a pale letter that is taller may be a watermark's
-constexpr int kLargestDot = 12;             // in pixels
+// Shares of the paper's luma. Dark ink shows well as it is, and darkening would only blotch it.
+constexpr double kDarkInk = 0.45;
+constexpr double kPaleInk = 0.7;
+constexpr int kInkOverPaper = 3;       // in distances from the paper's colour
+constexpr double kWidestStroke = 0.5;  // of a letter's height
+constexpr int kTallestPrint = 48;      // in pixels; a pale letter that is taller may be a watermark's
+constexpr int kLargestDot = 12;        // in pixels
 
 class Hues {
  public:
@@ -35,12 +41,26 @@ class Hues {
       return;
     }
     const Zones zones(coloured);
+    std::vector<Rect> tints;
+    std::vector<const Zone *> bits;
     for (const Zone &zone : zones.all()) {
       const Colour colour = strongest(zone);
-      if (is_tint(zone, colour)) {
+      if (!is_tint(zone, colour)) {
+        darken_if_ink(zone, colour);
+      } else if (std::max(zone.box.width(), zone.box.height()) <= kLargestBit) {
+        bits.push_back(&zone);
+      } else {
         clear(zone, colour);
-      } else if (is_hidden_ink(zone, colour)) {
-        darken(zone, colour);
+        tints.push_back(zone.box);
+      }
+    }
+    // Letters cut bits out of a tint, but also out of a photo that they are written on.
+    const RectGrid grid(tints, [](const Rect &box) { return box.grown(kLargestBit, kLargestBit / 2.0); });
+    for (const Zone *bit : bits) {
+      bool is_near = false;
+      grid.for_each(bit->box, [&](int) { is_near = true; });
+      if (is_near) {
+        clear(*bit, strongest(*bit));
       }
     }
   }
@@ -63,7 +83,29 @@ class Hues {
     }
     const Colour step = colour - paper_;
     return 3 * (step.brightest() - step.darkest()) >= 4 * kLeastHue && !has_own_darkness(colour) &&
-           ends_at_print(zone) >= kLeastEndsAtPrint;
+           ends_at_print(zone) >= kLeastEndsAtPrint && !is_patch_of_photo(zone, colour);
+  }
+
+  // Past the end of a tint's run comes paper, print, or more of the tint. In a photo, other colours come.
+  [[nodiscard]] bool is_patch_of_photo(const Zone &zone, const Colour &own) const {
+    constexpr int kPast = 4 * kBlur;
+    constexpr double kDarkestGround = 0.82;  // a share of the paper's luma
+    const auto is_other = [&](int x, int y) {
+      return x < page_.width && !is_print(x, y) &&
+             colour_at(page_, x, y).luma() < kDarkestGround * paper_.luma() &&
+             3 * colour_at(page_, x, y).distance(own) > kLeastHue;
+    };
+    constexpr int kRare = 6;  // in a tint, fewer than one end in so many
+    int balance = 0;
+    for (size_t i = 0; i < zone.runs.size(); i += 1 + zone.runs.size() / kSampledRuns) {
+      const Run &run = zone.runs[i];
+      int x = run.right + kBlur;
+      while (x < run.right + kPast && is_other(x, run.y)) {
+        ++x;
+      }
+      balance += x == run.right + kPast ? kRare - 1 : -1;
+    }
+    return balance > 0;
   }
 
   // Whether it is dark enough to be print itself, as a red heading beside black text is.
@@ -93,7 +135,24 @@ class Hues {
     return is_thin &&
            (is_print_sized ||
             colour.distance(paper_) >= kHueOverLuma * std::abs(paper_.luma() - colour.luma())) &&
-           stands_on_paper(zone, colour) && !is_part_of_rule(zone, colour);
+           stands_on_paper(zone, colour) && !is_part_of_rule(zone, colour) && !is_fringe(zone, colour);
+  }
+
+  // A screen font's strokes are reddish on one side and bluish on the other, and darker between.
+  [[nodiscard]] bool is_fringe(const Zone &zone, const Colour &colour) const {
+    const auto warmth = [&](int x, int y) {
+      const Colour step = colour_at(page_, x, y) - paper_;
+      return step.red - step.blue;
+    };
+    const auto count = std::count_if(zone.runs.begin(), zone.runs.end(), [&](const Run &run) {
+      const int before = std::max(run.left - 1, 0);
+      const int after = std::min(run.right, bounds_of(page_).right - 1);
+      const bool has_both_hues =
+          warmth(run.left, run.y) > kLeastHue / 2 && warmth(run.right - 1, run.y) < -kLeastHue / 2;
+      return has_both_hues || std::min(colour_at(page_, before, run.y).luma(),
+                                       colour_at(page_, after, run.y).luma()) < colour.luma() - kLeastHue / 2;
+    });
+    return zone.mean_run() < kNarrowestTint && 3 * count >= std::ssize(zone.runs);
   }
 
   // Of a rule that is only just coloured, and goes on past both ends of the zone.
@@ -146,11 +205,17 @@ class Hues {
     });
   }
 
-  void darken(const Zone &zone, const Colour &own) const {
-    const int full = std::max(own.distance(paper_), 2 * kLeastHue);
+  void darken_if_ink(const Zone &zone, const Colour &own) const {
     const int paper = paper_.luma();
+    const double paleness = (own.luma() - kDarkInk * paper) / ((kPaleInk - kDarkInk) * paper);
+    if (paleness <= 0 || !is_hidden_ink(zone, own)) {
+      return;
+    }
+    const auto weight = static_cast<int>(256 * std::min(paleness, 1.0));
+    const int full = std::max(own.distance(paper_), 2 * kLeastHue);
     for_each_pixel(zone, 1, [&](const Colour &colour, uint8_t &grey) {
-      grey = static_cast<uint8_t>(std::max(paper - colour.distance(paper_) * paper / full, 0));
+      const int dark = std::max(paper - colour.distance(paper_) * paper / full, 0);
+      grey = static_cast<uint8_t>((weight * dark + (256 - weight) * colour.luma()) >> 8);
     });
   }
 

@@ -13,7 +13,7 @@ uint8_t excess(uint8_t a, uint8_t b) {
 
 WIDE_VECTORS void measure_greys(const uint8_t *greys, const uint8_t *under, int64_t count, InkKind kind,
                                 uint8_t *__restrict inks) {
-  const uint8_t takes_dark = kind == InkKind::light ? 0 : UINT8_MAX;
+  const uint8_t takes_dark = kind == InkKind::light || kind == InkKind::shadowed ? 0 : UINT8_MAX;
   const uint8_t takes_light = kind == InkKind::dark ? 0 : UINT8_MAX;
   for (int64_t x = 0; x < count; ++x) {
     inks[x] = (excess(under[x], greys[x]) & takes_dark) | (excess(greys[x], under[x]) & takes_light);
@@ -29,17 +29,21 @@ WIDE_VECTORS void measure_dark_colours(const uint8_t *pixels, const uint8_t *und
 
 WIDE_VECTORS void measure_colours(const uint8_t *pixels, const uint8_t *under, int64_t pitch, int64_t count,
                                   InkKind kind, uint8_t *__restrict inks) {
-  const uint8_t takes_dark = kind == InkKind::light ? 0 : 1;
+  const uint8_t takes_dark = kind == InkKind::shadowed ? 0 : UINT8_MAX;
+  const uint8_t takes_outline = kind == InkKind::light ? 0 : 1;
+  const auto ink_of = [takes_dark](uint8_t level, uint8_t ground) {
+    return static_cast<uint8_t>(excess(level, ground) | (excess(ground, level) & takes_dark));
+  };
   for (int64_t x = 0; x < count; ++x) {
     const uint8_t red = pixels[3 * x];
     const uint8_t green = pixels[3 * x + 1];
     const uint8_t blue = pixels[3 * x + 2];
     const uint8_t distance =
-        std::max(std::max(step_between(red, under[x + pitch]), step_between(green, under[x + 2 * pitch])),
-                 step_between(blue, under[x + 3 * pitch]));
-    const uint8_t counts = takes_dark | excess(red, under[x + pitch]) | excess(green, under[x + 2 * pitch]) |
-                           excess(blue, under[x + 3 * pitch]);
-    const uint8_t ink = std::max(step_between(luma_of(red, green, blue), under[x]),
+        std::max(std::max(ink_of(red, under[x + pitch]), ink_of(green, under[x + 2 * pitch])),
+                 ink_of(blue, under[x + 3 * pitch]));
+    const uint8_t counts = takes_outline | excess(red, under[x + pitch]) |
+                           excess(green, under[x + 2 * pitch]) | excess(blue, under[x + 3 * pitch]);
+    const uint8_t ink = std::max(ink_of(luma_of(red, green, blue), under[x]),
                                  static_cast<uint8_t>(distance - (distance >> 2)));
     inks[x] = counts == 0 ? 0 : ink;
   }

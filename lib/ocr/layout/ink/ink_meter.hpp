@@ -6,8 +6,8 @@
 
 namespace gpuimg::layout {
 
-// How the letters on a ground differ from it.
-enum class InkKind : uint8_t { dark, light, any };
+// How the letters on a ground differ from it. Shadowed ones are light, and the dark beside them has any hue.
+enum class InkKind : uint8_t { dark, light, shadowed, any };
 
 // Measures how much ink each pixel on a ground has, in grey levels. Luma counts most, since JPEG stores it
 // more sharply than hue. Around light letters, what is darker than the ground is their outline, and no ink.

@@ -1,6 +1,5 @@
 // The page is parted at its edges into zones of one colour. A zone is a panel if what lies on it is letters.
 #include <functional>
-#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -8,6 +7,8 @@
 #include "ocr/layout/ink/dark_on_light.hpp"
 #include "ocr/layout/ink/dark_panels.hpp"
 #include "ocr/layout/ink/ink_meter.hpp"
+#include "ocr/layout/ink/panel_shapes.hpp"
+#include "ocr/layout/morphology.hpp"
 #include "ocr/layout/scan.hpp"
 #include "ocr/layout/wide_vectors.hpp"
 
@@ -17,7 +18,6 @@ namespace {
 // In pixels.
 constexpr int kNarrowestPanel = 20;
 constexpr int kLowestPanel = 9;
-constexpr int kRim = 2;  // of a panel: its edge, and the blur around that
 constexpr int kProbe = 8;
 constexpr int kRowsALevel = 16;  // the ground's and the paper's colours are looked up this often
 
@@ -25,10 +25,10 @@ constexpr int kLeastInk = 40;  // in grey levels from the ground
 constexpr int kLeastGaps = 8;  // a single letter parts this many rows
 constexpr size_t kSampledGaps = 2000;
 constexpr size_t kGapsAtAGlance = 48;
-constexpr double kLeastFill = 0.25;  // of a panel's hull; a grid or a frame has less
-constexpr double kRectangle = 0.86;  // a hull's share of its box; its corners may be round
-constexpr double kConvex = 0.8;      // the share of a hull that lies between the ends of its zone's rows
+constexpr double kLeastFill = 0.25;          // of a panel's hull; a grid or a frame has less
+constexpr double kRectangle = 0.86;          // a hull's share of its box; its corners may be round
 constexpr double kLettersAcrossSidebar = 4;  // a large Chinese character that encloses its strokes has fewer
+constexpr int kLettersOfDarkWords = 6;
 constexpr int kMostBlobsALetter = 8;
 constexpr double kRareInk = 0.1;        // a share of the gaps
 constexpr double kPlainPaper = 0.93;    // the least level, beside the paper's, that needs no redrawing
@@ -41,6 +41,7 @@ struct Gaps {
   int darker = 0;
   int lighter = 0;   // or of the same grey in another hue
   int contrast = 0;  // their mean distance from the ground
+  int darkness = 0;  // how much less luma the darker ones have, in the mean
 
   [[nodiscard]] int all() const { return darker + lighter; }
   [[nodiscard]] bool is_dark_ink() const { return lighter <= kRareInk * all(); }
@@ -53,6 +54,7 @@ struct Gaps {
 Gaps measure_gaps(const Zone &zone, const View &page, size_t samples = kSampledGaps) {
   Gaps gaps;
   int distances = 0;
+  int darknesses = 0;
   for (size_t i = 1; i < zone.runs.size(); i += 1 + zone.runs.size() / samples) {
     const Run &before = zone.runs[i - 1];
     const Run &after = zone.runs[i];
@@ -66,11 +68,15 @@ Gaps measure_gaps(const Zone &zone, const View &page, size_t samples = kSampledG
       ink = colour.distance(ground) > ink.distance(ground) ? colour : ink;
     }
     if (const int distance = ink.distance(ground); distance >= kLeastInk) {
-      ++(kHueOverLuma * (ground.luma() - ink.luma()) > distance ? gaps.darker : gaps.lighter);
+      const int darkness = ground.luma() - ink.luma();
+      const bool is_darker = kHueOverLuma * darkness > distance;
+      ++(is_darker ? gaps.darker : gaps.lighter);
+      darknesses += is_darker ? darkness : 0;
       distances += distance;
     }
   }
   gaps.contrast = distances / std::max(gaps.all(), 1);
+  gaps.darkness = darknesses / std::max(gaps.darker, 1);
   return gaps;
 }
 
@@ -79,6 +85,9 @@ struct Panel {
   Gaps gaps;
   Ground ground;
   std::vector<Run> hull;
+  int shadowed_height = 0;  // of its tallest letter, if they have shadows
+
+  [[nodiscard]] InkKind kind() const { return shadowed_height > 0 ? InkKind::shadowed : gaps.kind(); }
 };
 
 // `gains` have 8 bits of fraction.
@@ -88,29 +97,6 @@ WIDE_VECTORS void draw_inks(const uint8_t *inks, const uint8_t *papers, const ui
     const auto ink = static_cast<uint16_t>(uint32_t{static_cast<uint16_t>(inks[x] << 8)} * gains[x] >> 16);
     out[x] = static_cast<uint8_t>(papers[x] - std::min<uint16_t>(ink, papers[x]));
   }
-}
-
-double area_of(const std::vector<Run> &runs) {
-  return std::accumulate(runs.begin(), runs.end(), 0.0,
-                         [](double total, const Run &run) { return total + run.length(); });
-}
-
-// A panel runs round what is written on it. The white between the strokes of a large Chinese character is
-// open to the sides.
-bool is_convex(const Zone &zone, const std::vector<Run> &hull) {
-  std::vector<Run> rows(hull.size(), {0, INT32_MAX, 0});
-  for (const Run &run : zone.runs) {
-    Run &row = rows[run.y - zone.box.top];
-    row = {run.y, std::min(row.left, run.left), run.right};
-  }
-  return area_of(rows) >= kConvex * area_of(hull);
-}
-
-// A panel goes on below its text. The letters of Devanagari only hang from a line.
-bool has_ground_below(const Zone &zone) {
-  const int least = std::min(zone.box.width() / 6, 2 * zone.box.height());
-  return std::any_of(zone.runs.begin(), zone.runs.end(),
-                     [&](const Run &run) { return run.y >= zone.box.centre_y() && run.length() >= least; });
 }
 
 class Redrawing {
@@ -124,9 +110,14 @@ class Redrawing {
     double work = kMostWork * bounds_of(page_).area();
     std::vector<Panel> panels;
     for (const Zone *zone : zones) {
-      const bool is_covered =
-          std::any_of(panels.begin(), panels.begin() + std::min<int64_t>(std::ssize(panels), kCovers),
-                      [&](const Panel &other) { return covers(other, *zone); });
+      const auto end = panels.begin() + std::min<int64_t>(std::ssize(panels), kCovers);
+      const auto cover =
+          std::find_if(panels.begin(), end, [&](const Panel &other) { return covers(other, *zone); });
+      const bool is_covered = cover != end;
+      // A heavy letter with shadows between its strokes looks like a tint with print on it.
+      if (is_covered && zone->box.height() <= cover->shadowed_height) {
+        continue;
+      }
       if (zone->box.area() > work || (!is_covered && is_plain_at_a_glance(*zone))) {
         continue;
       }
@@ -202,11 +193,12 @@ class Redrawing {
     return &zone == paper_zone_ || (gaps.lighter == 0 && gaps.darker >= kLeastGaps && is_plain(zone, gaps));
   }
 
-  [[nodiscard]] Bitmap ink_on(const Panel &panel) const {
+  [[nodiscard]] Bitmap ink_on(const Panel &panel, InkKind kind) const {
     const Rect &box = panel.zone->box;
     Bitmap ink = Bitmap::white(box.width(), box.height());
-    const auto cut = static_cast<uint8_t>(panel.gaps.contrast / 3);
-    InkMeter meter(page_, panel.ground, panel.gaps.kind(), box);
+    const auto cut =
+        static_cast<uint8_t>((kind == InkKind::dark ? panel.gaps.darkness : panel.gaps.contrast) / 3);
+    InkMeter meter(page_, panel.ground, kind, box);
     std::vector<uint8_t> flags(round_up(box.width(), 64));
     for (const Run &row : panel.hull) {
       const uint8_t *inks = meter.measure(row);
@@ -222,13 +214,26 @@ class Redrawing {
     return ink;
   }
 
-  // What is lighter than a tint with dark print on it is mostly the paper, which shows through its gaps.
+  // What is lighter than a tint with dark print on it is mostly the paper, which shows through its gaps. What
+  // is dark beside light letters may be their shadow.
   Panel &narrow_ink(Panel &panel) const {
-    if (!panel.gaps.is_dark_ink() && !panel.gaps.is_light_ink() && !panel.zone->box.holds(bounds_of(page_))) {
-      const int darker = std::exchange(panel.gaps.darker, 0);
-      const bool has_light_letters = are_letters(find_blobs(ink_on(panel)), kLettersOnADarkPanel);
-      panel.gaps.darker = darker;
-      panel.gaps.lighter = has_light_letters ? panel.gaps.lighter : 0;
+    if (panel.gaps.is_dark_ink() || panel.gaps.darker < kLeastGaps) {
+      return panel;
+    }
+    const Bitmap light = ink_on(panel, InkKind::shadowed);
+    const Bitmap dark = without(ink_on(panel, InkKind::dark), light);
+    const std::vector<Blob> blobs = find_blobs(light);
+    if (are_heavy_letters(blobs) && is_shadow(dark, light)) {
+      panel.gaps.darker = 0;
+      panel.shadowed_height = static_cast<int>(typical_height(blobs, 1));
+    } else if (panel.gaps.is_light_ink()) {
+      // A few dark words among many light ones are no outlines.
+      const bool has_dark_words =
+          are_letters(find_blobs(ink_on(panel, InkKind::dark)), kLettersOfDarkWords) &&
+          !is_shadow(dark, light);
+      panel.gaps.darker = has_dark_words ? panel.gaps.lighter : panel.gaps.darker;
+    } else if (!panel.zone->box.holds(bounds_of(page_)) && !are_letters(blobs, kLettersOnADarkPanel)) {
+      panel.gaps.lighter = 0;
     }
     return panel;
   }
@@ -243,7 +248,7 @@ class Redrawing {
 
   [[nodiscard]] bool holds_text(const Panel &panel) const {
     const double area = area_of(panel.hull);
-    const Bitmap ink = ink_on(panel);
+    const Bitmap ink = ink_on(panel, panel.kind());
     const std::vector<Blob> blobs = find_blobs(ink);
     const bool is_whole_page = panel.zone->box.holds(bounds_of(page_));
     if (is_whole_page && count_black(ink, bounds_of(ink)) < kMostInkOnPage * area) {
@@ -261,8 +266,10 @@ class Redrawing {
     if (panel.gaps.is_dark_ink()) {
       return are_letters(blobs, 1);
     }
-    return count_black(ink, bounds_of(ink)) < kMostLightInk * area && is_convex(*panel.zone, panel.hull) &&
-           are_letters(blobs, kLettersOnADarkPanel);
+    return count_black(ink, bounds_of(ink)) < kMostLightInk * area &&
+           !cuts_letters(panel.hull, panel.zone->box, blobs) && is_convex(*panel.zone, panel.hull) &&
+           (panel.shadowed_height > 0 || are_letters(blobs, kLettersOnADarkPanel) ||
+            is_badge(*panel.zone, area, blobs));
   }
 
   // The hull's row y with the rim around it.
@@ -280,12 +287,13 @@ class Redrawing {
     const Rect &box = panel.zone->box;
     const Rect area = box.grown(kRim, kRim).within(bounds_of(page_));
     const bool is_dark_ink = panel.gaps.is_dark_ink();
-    InkMeter meter(from, panel.ground, panel.gaps.kind(), area);
+    InkMeter meter(from, panel.ground, panel.kind(), area);
     std::vector<uint8_t> papers(area.width());
     std::vector<uint16_t> gains(area.width());
     const auto set_levels = [&](const Run &part, const Colour &under) {
       const int paper = paper_at((part.left + part.right) / 2, part.y);
-      const int full = is_dark_ink ? under.luma() : std::max(panel.gaps.contrast * 3 / 4, kWhite / 2);
+      const int full = is_dark_ink ? std::min(under.luma(), 2 * panel.gaps.darkness)
+                                   : std::max(panel.gaps.contrast * 3 / 4, kWhite / 2);
       std::fill_n(&papers[part.left - area.left], part.length(), static_cast<uint8_t>(paper));
       std::fill_n(&gains[part.left - area.left], part.length(),
                   static_cast<uint16_t>((paper << 8) / std::max(full, 1)));

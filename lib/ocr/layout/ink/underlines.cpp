@@ -49,10 +49,32 @@ std::vector<Rect> thin_runs(const Bitmap &page, const Rect &box, double size) {
   return runs;
 }
 
+// Small or bold print touches its underline all along. That shows as a few rows of unbroken black at the
+// foot, under a row with much white.
+void add_rule_under_blur(const Bitmap &page, const Rect &box, double size, std::vector<Rect> &underlines) {
+  constexpr double kShortestUnbroken = 6;  // letter heights
+  constexpr double kMostBlackAbove = 0.7;
+  const int thickness = 1 + static_cast<int>(kThickestRule * size);
+  std::vector<Rect> runs;
+  for_each_run(cut_out(page, box), [&](int y, int left, int right) {
+    if (right - left >= kShortestUnbroken * size) {
+      runs.push_back(Rect{left, y, right, y + 1}.moved(box.left / 64 * 64, box.top));
+    }
+  });
+  if (runs.empty() || runs.front().top - box.top < size / 2 ||
+      runs.back().top - runs.front().top > thickness) {
+    return;
+  }
+  const Rect above = runs.front().moved(0, -2);
+  if (count_black(page, above) <= kMostBlackAbove * above.width()) {
+    underlines.insert(underlines.end(), runs.begin(), runs.end());
+  }
+}
+
 }  // namespace
 
-std::vector<Rect> find_underlines(const Bitmap &page, const std::vector<Blob> &blobs, double slope) {
-  const double size = typical_height(blobs);
+std::vector<Rect> find_underlines(const Bitmap &page, const std::vector<Blob> &blobs, double size,
+                                  double slope) {
   std::vector<Rect> underlines;
   for (const Blob &blob : blobs) {
     const double height = blob.box.height() - std::abs(slope) * blob.box.width();
@@ -67,6 +89,8 @@ std::vector<Rect> find_underlines(const Bitmap &page, const std::vector<Blob> &b
     // Serifs that run together are a far smaller share of their word.
     if (pixels >= blob.box.width() / 2 && 6 * pixels >= blob.pixels) {
       underlines.insert(underlines.end(), runs.begin(), runs.end());
+    } else {
+      add_rule_under_blur(page, blob.box, size, underlines);
     }
   }
   return underlines;
