@@ -27,7 +27,7 @@ void choose_whether_to_keep_freed_pages([[maybe_unused]] unsigned threads) {
   constexpr int kLargePageBytes = 32 << 20;
   const bool keeps = (threads == 0 ? std::thread::hardware_concurrency() : threads) <= kFewThreads;
   mallopt(M_MMAP_THRESHOLD, keeps ? kLargePageBytes : kSmallPageBytes);
-  mallopt(M_TRIM_THRESHOLD, keeps ? 2 * kLargePageBytes : kSmallPageBytes);
+  mallopt(M_TRIM_THRESHOLD, keeps ? 8 * kLargePageBytes : kSmallPageBytes);
 #endif
 }
 

@@ -46,6 +46,15 @@ void pack_row(const uint8_t *flags, Bitmap &page, int64_t y) {
   }
 }
 
+void pack_part_of_row(std::span<const uint8_t> flags, int left, Bitmap &page, int64_t y) {
+  for (size_t at = 0; at < flags.size();) {
+    const size_t x = left + at;
+    const bool is_whole = at + 16 <= flags.size();
+    page.row(y)[x / 64] |= (is_whole ? pack(&flags[at]) : flags[at]) << (x % 64);
+    at += is_whole ? 16 : 1;
+  }
+}
+
 double count_black(const Bitmap &page, const Rect &window) {
   return static_cast<double>(count_bits(page, window.within(bounds_of(page))));
 }

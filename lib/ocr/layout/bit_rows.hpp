@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <span>
 #include <vector>
 
 #include "core/bitmap.hpp"
@@ -19,6 +20,9 @@ inline Rect bounds_of(const View &page) {
 
 // Sets row y from a byte for each pixel: 1 for black, else 0. Zeros follow those up to a multiple of 64.
 void pack_row(const uint8_t *flags, Bitmap &page, int64_t y);
+
+// The same for the pixels from `left` on, a multiple of 16, of a row that is white there.
+void pack_part_of_row(std::span<const uint8_t> flags, int left, Bitmap &page, int64_t y);
 
 // A bitmap of the page's size. flag_row(y, flags) sets a byte for each pixel of the row: 1 for black, else 0.
 template <class FlagRow>

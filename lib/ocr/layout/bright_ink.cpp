@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 #include <utility>
 
 #include "ocr/layout/bit_rows.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 constexpr int kCell = 16;            // pixels
 constexpr double kLeastBlack = 0.2;  // of a cell
-constexpr int kLeastCells = 12;
+constexpr int kLeastCellsInARow = 4;
 constexpr int kReach = 2;  // cells; from a shadow to the far side of its letter
 constexpr double kWhiteQuantile = 0.99;
 constexpr double kLightestGround = 0.7;  // a share of that white
@@ -45,10 +46,11 @@ Bitmap cells_to_search(const Bitmap &ink, const std::vector<Rect> &read) {
       }
     }
   }
-  if (count_black(cells, bounds_of(cells)) < kLeastCells) {
+  cells = long_runs(thickened(std::move(cells), 0, 1), kLeastCellsInARow);
+  if (count_black(cells, bounds_of(cells)) == 0) {
     return {};
   }
-  return without(thickened(std::move(cells), kReach, kReach), taken);
+  return without(thickened(std::move(cells), kReach, kReach - 1), taken);
 }
 
 // Writes the given page's greys for a run of the sheet.
@@ -57,56 +59,76 @@ void copy_given(const View &page, const Affine &to_page, int y, int left, int ri
     std::copy(page.at<uint8_t>(left, y), page.at<uint8_t>(right, y), out);
     return;
   }
-  const auto pixel = [](double place, int64_t size) {
-    return std::clamp<int64_t>(static_cast<int64_t>(place), 0, size - 1);
-  };
-  for (int x = left; x < right; ++x) {
-    *out++ = *page.at<uint8_t>(pixel(to_page.x(x + 0.5, y + 0.5), page.width),
-                               pixel(to_page.y(x + 0.5, y + 0.5), page.height));
+  // In fixed point.
+  constexpr double kOne = 1 << 16;
+  auto x = static_cast<int64_t>(kOne * to_page.x(left + 0.5, y + 0.5));
+  auto row = static_cast<int64_t>(kOne * to_page.y(left + 0.5, y + 0.5));
+  const auto x_step = static_cast<int64_t>(kOne * to_page.xx);
+  const auto row_step = static_cast<int64_t>(kOne * to_page.yx);
+  const View from = page;  // so that its fields stay in registers
+  for (const uint8_t *end = out + (right - left); out != end; ++out, x += x_step, row += row_step) {
+    *out = *from.at<uint8_t>(std::clamp<int64_t>(x >> 16, 0, from.width - 1),
+                             std::clamp<int64_t>(row >> 16, 0, from.height - 1));
   }
 }
 
 }  // namespace
 
-std::optional<BrightInk> find_bright_ink(const Sheet &sheet, const std::vector<Rect> &read) {
-  // The sheet's own light has been evened out, which makes a photo's lighter parts white.
-  const auto *given = std::get_if<Image>(&sheet.given());
-  const Bitmap cells = given != nullptr ? cells_to_search(sheet.ink(), read) : Bitmap();
-  if (cells.words.empty()) {
-    return std::nullopt;
-  }
-  const Rect all = bounds_of(sheet.ink());
-  const auto for_each_row = [&](const auto &visit) {
-    for_each_run(cells, [&](int row, int first, int end) {
-      const Rect area = Rect{first * kCell, row * kCell, end * kCell, (row + 1) * kCell}.within(all);
-      for (int y = area.top; y < area.bottom; ++y) {
-        visit(y, area.left, area.right);
-      }
-    });
-  };
-  BrightInk found{Image(shape_of(sheet.scan()))};
-  const View &view = found.redrawn.view();
-  std::fill_n(view.at<uint8_t>(0, 0), view.slice_bytes(), kWhite);
-  Histogram greys;
-  for_each_row([&](int y, int left, int right) {
-    copy_given(given->view(), sheet.to_input(), y, left, right, view.at<uint8_t>(left, y));
-    for (int x = left + y % kCell; x < right; x += kCell) {
-      greys.add(*view.at<uint8_t>(x, y));
+// Calls visit(y, left, greys) for the searched pixels. They come from the page as it was given, since evening
+// out the light makes a photo's lighter parts white.
+template <class Visit>
+void BrightInk::for_each_run_of_greys(int row_step, const Visit &visit) const {
+  const Rect all = bounds_of(sheet_.ink());
+  std::vector<uint8_t> greys(all.width());
+  for_each_run(cells_, [&](int row, int first, int end) {
+    const Rect area = Rect{first * kCell, row * kCell, end * kCell, (row + 1) * kCell}.within(all);
+    for (int y = area.top; y < area.bottom; y += row_step) {
+      copy_given(std::get<Image>(sheet_.given()).view(), sheet_.to_input(), y, area.left, area.right,
+                 greys.data());
+      visit(y, area.left, std::span(greys).first(area.width()));
     }
   });
-  const int white = greys.quantile(kWhiteQuantile);
-  const auto gain = static_cast<int>(kWhite * 256 / std::max((1 - kLightestGround) * white, 1.0));
-  for_each_row([&](int y, int left, int right) {
-    auto *row = view.at<uint8_t>(left, y);
-    std::transform(row, row + (right - left), row, [white, gain](uint8_t grey) {
-      return static_cast<uint8_t>(std::clamp<int>((white - grey) * gain >> 8, 0, kWhite));
-    });
+}
+
+BrightInk::BrightInk(const Sheet &sheet, const std::vector<Rect> &read) : sheet_(sheet) {
+  if (std::holds_alternative<Image>(sheet.given())) {
+    cells_ = cells_to_search(sheet.ink(), read);
+  }
+  Histogram counts;
+  for_each_run_of_greys(kCell / 2, [&](int, int, std::span<uint8_t> greys) {
+    for (size_t x = 0; x < greys.size(); x += 2) {
+      counts.add(greys[x]);
+    }
   });
-  found.blobs = find_blobs(bitmap_of_flags(view, [&](int y, uint8_t *flags) {
-    const auto *row = view.at<uint8_t>(0, y);
-    std::transform(row, row + view.width, flags, [](uint8_t grey) { return grey <= kWhite / 2 ? 1 : 0; });
-  }));
-  return found;
+  white_ = counts.quantile(kWhiteQuantile);
+}
+
+std::vector<Blob> BrightInk::blobs() const {
+  if (cells_.words.empty()) {
+    return {};
+  }
+  Bitmap bright = Bitmap::white(sheet_.ink().width, sheet_.ink().height);
+  const auto cut = static_cast<uint8_t>((1 + kLightestGround) / 2 * white_);
+  for_each_run_of_greys(1, [&](int y, int left, std::span<uint8_t> greys) {
+    std::transform(greys.begin(), greys.end(), greys.begin(),
+                   [cut](uint8_t grey) { return grey > cut ? 1 : 0; });
+    pack_part_of_row(greys, left, bright, y);
+  });
+  return find_blobs(bright);
+}
+
+Image BrightInk::redrawn() const {
+  Image page(shape_of(sheet_.scan()));
+  const View &view = page.view();
+  std::fill_n(view.at<uint8_t>(0, 0), view.slice_bytes(), kWhite);
+  const auto gain = static_cast<int>(kWhite * 256 / std::max((1 - kLightestGround) * white_, 1.0));
+  for_each_run_of_greys(1, [&](int y, int left, std::span<uint8_t> greys) {
+    std::transform(greys.begin(), greys.end(), view.at<uint8_t>(left, y),
+                   [white = white_, gain](uint8_t grey) {
+                     return static_cast<uint8_t>(std::clamp<int>((white - grey) * gain >> 8, 0, kWhite));
+                   });
+  });
+  return page;
 }
 
 }  // namespace gpuimg::layout

@@ -1,19 +1,29 @@
 #pragma once
 
-#include <optional>
+#include <vector>
 
 #include "ocr/layout/sheet.hpp"
 
 namespace gpuimg::layout {
 
-// What is nearly white in the dark parts of a page, redrawn dark on light in the sheet's frame.
-struct BrightInk {
-  Image redrawn;
-  std::vector<Blob> blobs;
-};
+// What is nearly white in the dark parts of a page. White letters on a photo or a glossy bar, often with a
+// shadow, have no ground of one colour and are no holes in the ink.
+class BrightInk {
+ public:
+  // It is sought near the ink that lies outside the boxes that have been `read`.
+  BrightInk(const Sheet &sheet, const std::vector<Rect> &read);
 
-// White letters on a photo or a glossy bar, often with a shadow, have no ground of one colour and are no
-// holes in the ink. They are sought near the ink that lies outside the boxes that have been `read`.
-std::optional<BrightInk> find_bright_ink(const Sheet &sheet, const std::vector<Rect> &read);
+  [[nodiscard]] std::vector<Blob> blobs() const;
+  // Dark on light, in the sheet's frame.
+  [[nodiscard]] Image redrawn() const;
+
+ private:
+  template <class Visit>
+  void for_each_run_of_greys(int row_step, const Visit &visit) const;
+
+  const Sheet &sheet_;
+  Bitmap cells_;  // that are searched; empty if none are
+  int white_ = 0;
+};
 
 }  // namespace gpuimg::layout

@@ -246,9 +246,11 @@ class Search {
         read.push_back(ink_box(page_.lines[i]));
       }
     }
-    if (std::optional<BrightInk> ink = find_bright_ink(page_.sheet, read)) {
-      add(Lens::bright, find_loose_lines(thinned(std::move(ink->blobs)), page_.slope, false), {},
-          std::make_shared<const Scan>(std::move(ink->redrawn)));
+    const BrightInk ink(page_.sheet, read);
+    std::vector<TextLine> lines = find_loose_lines(thinned(ink.blobs()), page_.slope, false);
+    std::erase_if(lines, [](const TextLine &line) { return line.marks.size() < kLeastMarks; });
+    if (!lines.empty()) {
+      add(Lens::bright, std::move(lines), {}, std::make_shared<const Scan>(ink.redrawn()));
     }
   }
 

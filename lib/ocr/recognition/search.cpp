@@ -100,7 +100,12 @@ struct State {
   bool is_known = false;     // so far, the word is in the lexicon
   bool wants_break = false;  // a known word has just ended, without a space, on a character that takes spaces
 
-  bool operator==(const State &) const = default;
+  // The first three nearly always tell, and without a branch.
+  bool operator==(const State &other) const {
+    return ((label ^ other.label) | (prefix ^ other.prefix) | (place.node ^ other.place.node)) == 0 &&
+           duty == other.duty && is_known == other.is_known && wants_break == other.wants_break &&
+           place == other.place;
+  }
 };
 
 struct Path {
@@ -160,6 +165,7 @@ class Search {
  private:
   void take_step(Offers &offers) {
     next_.clear();
+    least_ = {HUGE_VALF, HUGE_VALF};
     extend_all(offers, kLeastProbability * (keeps_to_lists_ ? offers.drop_masked(alphabet_) : 1));
     if (std::none_of(next_.begin(), next_.end(), std::mem_fn(&Path::is_safe))) {
       // Nothing likely fits, so a character that was begun may have to be given up.
@@ -212,11 +218,17 @@ class Search {
     }
   }
 
-  void enter(Path path, int32_t label, Duty duty, float cost) {
-    path.state.prefix = alphabet_.extend(path.state.prefix, label);
-    if (path.state.prefix == kNone) {
+  void enter(const Path &from, int32_t label, Duty duty, float cost) {
+    const float total = from.cost + (from.state.is_known ? cost : cost * kUnknownWordFactor);
+    if (is_crowded() && total > std::max(least_[0], least_[1]) + kBeamMargin) {
       return;
     }
+    const int32_t longer = alphabet_.extend(from.state.prefix, label);
+    if (longer == kNone) {
+      return;
+    }
+    Path path = from;
+    path.state.prefix = longer;
     const Alphabet::Prefix &prefix = alphabet_.prefix(path.state.prefix);
     if (prefix.can_go_on) {
       go_on(path, label, duty, cost);
@@ -291,7 +303,19 @@ class Search {
     return !state.is_known || state.place.can_end() || state.place == Lexicon::Place();
   }
 
+  [[nodiscard]] bool is_crowded() const { return next_.size() > kBeamWidth / 2; }
+
+  [[nodiscard]] bool is_hopeless(const Path &path) const {
+    return path.cost > least_[path.state.is_known ? 1 : 0] + kBeamMargin;
+  }
+
   void keep(const Path &path) {
+    if (is_crowded() && is_hopeless(path)) {
+      return;
+    }
+    if (float &least = least_[path.state.is_known ? 1 : 0]; path.state.duty != Duty::repeat) {
+      least = std::min(least, path.cost);
+    }
     for (Path &rival : next_) {
       if (rival.state == path.state) {
         if (path.cost < rival.cost) {
@@ -303,20 +327,9 @@ class Search {
     next_.push_back(path);
   }
 
-  void drop_hopeless() {
-    std::array<float, 2> least{HUGE_VALF, HUGE_VALF};  // of safe paths, and of known ones
-    for (const Path &path : next_) {
-      float &best = least[path.state.is_known ? 1 : 0];
-      best = path.state.duty == Duty::repeat ? best : std::min(best, path.cost);
-    }
-    std::erase_if(next_, [&](const Path &path) {
-      return path.cost > least[path.state.is_known ? 1 : 0] + kBeamMargin;
-    });
-  }
-
   void prune() {
-    if (next_.size() > kBeamWidth / 2) {
-      drop_hopeless();
+    if (is_crowded()) {
+      std::erase_if(next_, [&](const Path &path) { return is_hopeless(path); });
     }
     if (next_.size() <= kBeamWidth) {
       return;
@@ -396,6 +409,7 @@ class Search {
   int32_t time_ = 0;
   std::vector<Path> paths_;
   std::vector<Path> next_;
+  std::array<float, 2> least_{};  // the least cost among them: of a safe path, and of a known one
   std::vector<Link> links_;
 };
 
