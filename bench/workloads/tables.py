@@ -8,7 +8,7 @@ from typing import Any
 
 from harness.drawn_tables import draw_table
 from harness.run import OURS, Row, Run, WrongResultError, execute, program, usage
-from harness.table_truths import icdar_tables, pubtabnet_tables
+from harness.table_truths import icdar_tables, pubtables_table, pubtabnet_tables
 from peers.table_score import Cell, best_match, cells_right, structure_similarity, tables_of
 
 _SEEDS = range(3000, 3096)
@@ -96,6 +96,12 @@ def _pubtabnet(run: Run, case: str, folder: Path) -> None:
     _add_similarity(run, case, ms, list(zip(truths.values(), pages, strict=True)))
 
 
+def _pubtables(run: Run, case: str, folder: Path) -> None:
+    paths = run.files("pubtables/*.xml")
+    ms, pages = _read(run, [path.with_suffix(".jpg") for path in paths], folder)
+    _add_similarity(run, case, ms, list(zip(map(pubtables_table, paths), pages, strict=True)))
+
+
 def _books(run: Run, case: str, folder: Path) -> None:
     ms, pages = _read(run, run.files("books/*.tif"), folder)
     names = [Path(page["source"]).name for page in pages if tables_of(page)]
@@ -126,6 +132,7 @@ def measure(run: Run) -> None:
         "ICDAR 2013, own text": _icdar,
         "ICDAR 2013, pixels": _icdar,
         "PubTabNet": _pubtabnet,
+        "PubTables-1M": _pubtables,
         "false tables": _books,
         **dict.fromkeys(_TIMED, _time_markdown),
     }.items():
