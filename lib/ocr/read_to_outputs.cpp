@@ -9,15 +9,27 @@
 #include "ocr/structure/structure_finder.hpp"
 
 namespace gpuimg {
+namespace {
+
+// A searchable PDF keeps a page's own text as it is.
+OwnTextUse use_by(const std::vector<OutputRequest> &outputs) {
+  const auto are_all = [&](int32_t format) {
+    return std::all_of(outputs.begin(), outputs.end(), [&](const OutputRequest &output) {
+      return output.format == format || output.format == GPUIMG_OUTPUT_PDF;
+    });
+  };
+  return are_all(GPUIMG_OUTPUT_TEXT)       ? OwnTextUse::text
+         : are_all(GPUIMG_OUTPUT_MARKDOWN) ? OwnTextUse::structure
+                                           : OwnTextUse::tree;
+}
+
+}  // namespace
 
 void read_to_outputs(Context &context, const PageSource &source, const OcrRequest &request,
                      const std::vector<OutputRequest> &wanted, const PageReceiver &receive, Report &report) {
   const bool only_outputs = !receive;
   const auto is_pdf = [](const OutputRequest &output) { return output.format == GPUIMG_OUTPUT_PDF; };
   const bool only_pdfs = only_outputs && std::all_of(wanted.begin(), wanted.end(), is_pdf);
-  const auto needs_boxes = [&](const OutputRequest &output) {
-    return !is_pdf(output) && output.format != GPUIMG_OUTPUT_TEXT;
-  };
   const bool needs_structure =
       !only_outputs || std::any_of(wanted.begin(), wanted.end(), [](const OutputRequest &output) {
         return shows_structure(output.format);
@@ -28,15 +40,13 @@ void read_to_outputs(Context &context, const PageSource &source, const OcrReques
                   only_outputs);
   std::optional<PdfPages> pictures;
   if (files != nullptr) {
-    pictures.emplace(
-        *files, PdfPages::Settings{
-                    .pages = pages,
-                    .threads = context.workers().count(),
-                    .dpi = request.dpi,
-                    .skips_ocr_layers = only_pdfs && !request.redo,
-                    .keeps_invisible_text = !request.redo,
-                    .needs_boxes = !only_outputs || std::any_of(wanted.begin(), wanted.end(), needs_boxes),
-                    .needs_artwork = needs_structure});
+    pictures.emplace(*files, PdfPages::Settings{.pages = pages,
+                                                .threads = context.workers().count(),
+                                                .dpi = request.dpi,
+                                                .skips_ocr_layers = only_pdfs && !request.redo,
+                                                .keeps_invisible_text = !request.redo,
+                                                .use = only_outputs ? use_by(wanted) : OwnTextUse::tree,
+                                                .needs_artwork = needs_structure});
   }
   std::set<int64_t> first_pages;
   for (const OutputRequest &output : wanted) {

@@ -1,6 +1,7 @@
 pkg_check_modules(OWN_TEXT_XML REQUIRED IMPORTED_TARGET GLOBAL pugixml)
 
 target_sources(gpuimg_ocr PRIVATE
+  glyph_text.cpp
   own_text.cpp
   page_artwork.cpp
   page_loader.cpp

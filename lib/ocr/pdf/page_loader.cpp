@@ -1,6 +1,7 @@
 #include "ocr/pdf/page_loader.hpp"
 
 #include "io/pdf/image.hpp"
+#include "ocr/pdf/glyph_text.hpp"
 #include "ocr/pdf/own_text.hpp"
 #include "ocr/pdf/page_words.hpp"
 #include "ocr/pdf/placed_text.hpp"
@@ -136,11 +137,35 @@ Poppler::Forecast PageLoader::forecast(TaskOf task_of) const {
 
 // Whether that is all that the page needs.
 bool PageLoader::takes_plain_text(const PdfPage &found) const {
-  return found.has_text && !programs_.needs_boxes && found.pictures.empty() && found.doubts.empty();
+  return found.has_text && programs_.use == OwnTextUse::text && found.pictures.empty() &&
+         found.doubts.empty();
 }
 
 bool PageLoader::starts_with_plain_text(const PdfPage &found) const {
-  return takes_plain_text(found) || found.has_simple_text;
+  return takes_plain_text(found) || (found.has_simple_text && programs_.use != OwnTextUse::structure);
+}
+
+// Whether the page's words may come from its glyphs alone, if those are regular.
+bool PageLoader::tries_glyphs(const PdfPage &found) const {
+  return programs_.use == OwnTextUse::structure && found.pictures.empty() && found.doubts.empty() &&
+         found.quarter_turns == 0 && found.damage.empty();
+}
+
+bool PageLoader::foresees_regular_glyphs(int64_t page) const {
+  constexpr size_t kMostKept = 64;  // pages
+  std::vector<PdfGlyph> glyphs = pdf_.glyphs(page, false);
+  const bool is_regular = are_regular(glyphs);
+  if (const std::lock_guard lock(programs_.mutex); page > page_ && programs_.glyphs.size() < kMostKept) {
+    programs_.glyphs[page] = is_regular ? std::move(glyphs) : std::vector<PdfGlyph>();
+  }
+  return is_regular;
+}
+
+std::vector<PdfGlyph> PageLoader::take_glyphs() {
+  std::unique_lock lock(programs_.mutex);
+  auto kept = programs_.glyphs.extract(page_);
+  lock.unlock();
+  return kept ? std::move(kept.mapped()) : pdf_.glyphs(page_, false);
 }
 
 // Nothing if the page needs Poppler's boxes. Where only its text shows that, the following pages probably
@@ -155,7 +180,7 @@ std::optional<std::string> PageLoader::read_plain_text() {
   std::optional<std::string> text = parse_plain_text(
       programs_.plain_text.run(pdf_, file_.limits(), plain_text_task(found_, page_), forecast(task_of))[0]);
   if (!text) {
-    programs_.needs_boxes = true;
+    programs_.use = OwnTextUse::tree;
   }
   return text;
 }
@@ -172,9 +197,12 @@ std::optional<TextElement> PageLoader::read_boxes(const std::optional<std::strin
     ++programs_.unplaced_pages;
   }
   const TaskOf task_of = [this](const PdfPage &found, int64_t page) {
-    const bool is_placed = found.has_simple_text && programs_.unplaced_pages <= 3 + page_ / kPagesAProcess;
-    return found.has_text && !takes_plain_text(found) && !is_placed ? std::optional(text_task(found, page))
-                                                                    : std::nullopt;
+    const bool is_placed =
+        starts_with_plain_text(found) && programs_.unplaced_pages <= 3 + page_ / kPagesAProcess;
+    return found.has_text && !takes_plain_text(found) && !is_placed &&
+                   !(tries_glyphs(found) && foresees_regular_glyphs(page))
+               ? std::optional(text_task(found, page))
+               : std::nullopt;
   };
   Poppler::Pieces pieces =
       programs_.text.run(pdf_, file_.limits(), text_task(found_, page_), forecast(task_of));
@@ -191,6 +219,12 @@ std::optional<TextElement> PageLoader::read_boxes(const std::optional<std::strin
 bool PageLoader::read_own_text() {
   if (!found_.has_text) {
     return true;
+  }
+  if (tries_glyphs(found_)) {
+    if (std::optional<TextElement> own = glyph_text(take_glyphs(), inverse(loaded_.raster.to_paper))) {
+      loaded_.own_text = std::move(*own);
+      return true;
+    }
   }
   std::optional<std::string> plain = read_plain_text();
   if (plain && is_garbled(*plain)) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <mutex>
+
 #include "io/pdf/drawing.hpp"
 
 namespace gpuimg {
@@ -19,6 +22,13 @@ struct LoadedPage {
   std::string damage;
 };
 
+// What the outputs take from a page's own text.
+enum class OwnTextUse {
+  text,       // as pdftotext sets it
+  structure,  // only its regions, so its words need not come in pdftotext's blocks
+  tree,       // that text, with blocks, lines and boxes
+};
+
 // Two, since odd and even pages may have different headers.
 constexpr int64_t kRememberedPages = 2;
 
@@ -27,14 +37,16 @@ class PageLoader {
  public:
   // For the pages of one file.
   struct Programs {
-    Programs(int64_t threads, bool wants_boxes)
-        : plain_text(threads), text(threads), drawing(threads), needs_boxes(wants_boxes) {}
+    Programs(int64_t threads, OwnTextUse wanted)
+        : plain_text(threads), text(threads), drawing(threads), use(wanted) {}
 
     Poppler plain_text;
     Poppler text;
     Poppler drawing;
-    std::atomic<bool> needs_boxes;            // on every page
+    std::atomic<OwnTextUse> use;              // on every page
     std::atomic<int64_t> unplaced_pages = 0;  // whose simple text needed Poppler's boxes after all
+    std::mutex mutex;
+    std::map<int64_t, std::vector<PdfGlyph>> glyphs;  // of some pages ahead, which a forecast has looked at
   };
 
   // `is_wanted` says which of the file's pages are read.
@@ -56,6 +68,9 @@ class PageLoader {
   [[nodiscard]] Poppler::Forecast forecast(TaskOf task_of) const;
   [[nodiscard]] bool takes_plain_text(const PdfPage &found) const;
   [[nodiscard]] bool starts_with_plain_text(const PdfPage &found) const;
+  [[nodiscard]] bool tries_glyphs(const PdfPage &found) const;
+  [[nodiscard]] bool foresees_regular_glyphs(int64_t page) const;
+  std::vector<PdfGlyph> take_glyphs();
   std::optional<std::string> read_plain_text();
   std::optional<TextElement> read_boxes(const std::optional<std::string> &plain);
   bool read_own_text();

@@ -102,7 +102,7 @@ auto PdfPages::with_loader(int64_t number, const Load &load) const {
   const std::shared_ptr<PdfFile> pdf = open_pdf(files_, number);
   std::unique_lock lock(mutex_);
   std::shared_ptr<PageLoader::Programs> &known = programs_[place.file];
-  known = known ? known : std::make_shared<PageLoader::Programs>(settings_.threads, settings_.needs_boxes);
+  known = known ? known : std::make_shared<PageLoader::Programs>(settings_.threads, settings_.use);
   const std::shared_ptr<PageLoader::Programs> programs = known;
   lock.unlock();
   const auto is_wanted = [&](int64_t page) {

@@ -16,10 +16,10 @@ class PdfPages : public PageSource {
   struct Settings {
     std::vector<int64_t> pages;  // those that will be read, in order
     int64_t threads = 1;
-    double dpi = 0;                    // that the caller has given for all pages; 0 for their own
-    bool skips_ocr_layers = false;     // pages that have one are wanted by no output, and come back empty
-    bool keeps_invisible_text = true;  // so the words that it has already are not among the `recognised`
-    bool needs_boxes = true;           // otherwise a page may come back with only its `text`
+    double dpi = 0;                     // that the caller has given for all pages; 0 for their own
+    bool skips_ocr_layers = false;      // pages that have one are wanted by no output, and come back empty
+    bool keeps_invisible_text = true;   // so the words that it has already are not among the `recognised`
+    OwnTextUse use = OwnTextUse::tree;  // for `text`, a page may come back with nothing else
     bool needs_artwork = false;
   };
 

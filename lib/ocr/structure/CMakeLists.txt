@@ -1,5 +1,6 @@
 target_sources(gpuimg_ocr PRIVATE
   level_page.cpp
+  line_flow.cpp
   passages.cpp
   roles.cpp
   structure.cpp

@@ -138,6 +138,10 @@ void add_line(const TextElement &source, Line line, const Affine &to_level, Leve
     read = place == std::string::npos ? read : place + word.text.size();
   }
   const std::span words = std::span(page.words).subspan(first);
+  line.is_own = words[0].source->confidence == kOwnWord;
+  if (line.is_own && !is_turned) {
+    line.block = line.paragraph = -1;
+  }
   line.em = std::max(
       is_turned ? std::min(shape.x_height / kXHeight, whole.x.length()) : size_of(source, words), 1.0);
   for (Word &word : words) {

@@ -62,8 +62,9 @@ struct Line {
   Span x;
   double y = 0;
   double em = 0;
-  int block = 0;  // in the tree of text
+  int block = 0;  // in the tree of text. Those of a PDF's own lines are guesses, and all count as one.
   int paragraph = 0;
+  bool is_own = false;
   TextDirection direction = TextDirection::left_to_right;
 };
 

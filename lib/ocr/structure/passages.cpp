@@ -1,6 +1,7 @@
 #include "ocr/structure/passages.hpp"
 
 #include "core/quantile.hpp"
+#include "ocr/structure/line_flow.hpp"
 
 namespace gpuimg::structure {
 namespace {
@@ -19,81 +20,6 @@ constexpr double kLongLine = 20;
 constexpr double kOtherSize = 1.17;
 constexpr double kClearlyLarger = 1.35;
 constexpr double kExtraSpace = 1.3;  // over the usual step from line to line
-
-void add_word(const LevelPage &page, int index, Line &line) {
-  line.words.push_back(index);
-  line.x.include(page.words[index].ink.x);
-}
-
-bool is_label(const LevelPage &page, const Line &line) {
-  const std::string &text = page.words[line.words[0]].text();
-  return line.words.size() == 1 ? marker_of(text) != Marker::none || section_depth(text) > 0
-                                : line.words.size() == 2 && starts_caption(text_of(page, line.words));
-}
-
-void move_to_start(Line &piece, Line &line) {
-  line.words.insert(line.words.begin(), piece.words.begin(), piece.words.end());
-  line.x.include(piece.x);
-  piece.words.clear();
-}
-
-// The line that a bullet or a number stands before; null if there is none.
-Line *line_after(const Line &label, std::span<Line> lines) {
-  Line *nearest = nullptr;
-  for (Line &line : lines) {
-    const double gap = (line.x.from - label.x.to) / line.em;
-    const double rise = std::abs(line.y - label.y);
-    if (!line.words.empty() && gap > -kSameHeight / 2 && gap < kAfterMarker &&
-        line.x.from > label.x.middle() && rise < kSameHeight * std::max(label.em, line.em) &&
-        (nearest == nullptr || rise < std::abs(nearest->y - label.y))) {
-      nearest = &line;
-    }
-  }
-  return nearest;
-}
-
-// A PDF's bullets and numbers may come as a column of their own, and the words of a loose line one by one.
-void join_pieces(const LevelPage &page, std::vector<Line> &lines) {
-  constexpr size_t kReach = 60;  // lines in reading order
-  for (size_t i = 0; i < lines.size(); ++i) {
-    Line &line = lines[i];
-    if (is_label(page, line)) {
-      const size_t first = i - std::min(i, kReach);
-      if (Line *labelled =
-              line_after(line, std::span(lines).subspan(first, std::min(2 * kReach, lines.size() - first)))) {
-        move_to_start(line, *labelled);
-      }
-    } else if (i + 1 < lines.size()) {
-      Line &next = lines[i + 1];
-      const double gap = (next.x.from - line.x.to) / line.em;
-      if (std::abs(next.y - line.y) < kSameHeight * line.em && gap > -kIndent && gap < kWidestSpace &&
-          next.block == line.block) {
-        move_to_start(line, next);
-      }
-    }
-  }
-  std::erase_if(lines, [](const Line &line) { return line.words.empty(); });
-}
-
-std::vector<Line> lines_outside_tables(const LevelPage &page, const std::vector<bool> &is_in_table) {
-  std::vector<Line> lines;
-  for (const Line &whole : page.lines) {
-    bool starts_line = true;
-    for (const int word : whole.words) {
-      if (!is_in_table[word] && starts_line) {
-        lines.push_back(whole);
-        lines.back().words.clear();
-        lines.back().x = {};
-      }
-      starts_line = is_in_table[word];
-      if (!is_in_table[word]) {
-        add_word(page, word, lines.back());
-      }
-    }
-  }
-  join_pieces(page, lines);
-  return lines;
-}
 
 class Splitter {
  public:
@@ -313,7 +239,7 @@ std::string text_of(const LevelPage &page, std::span<const int> words) {
 }
 
 std::vector<Passage> find_passages(const LevelPage &page, const std::vector<bool> &is_in_table) {
-  return Splitter(page, lines_outside_tables(page, is_in_table)).run();
+  return Splitter(page, flowing_lines(page, is_in_table)).run();
 }
 
 }  // namespace gpuimg::structure

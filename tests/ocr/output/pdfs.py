@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pikepdf
 import pypdfium2
-from pages import DPI, WORDS, Page, Point, ocr, run, typeset
+from pages import DPI, WORDS, Page, Point, ocr, run, typeset, words_by_page
 from pikepdf import Array, Dictionary, Name
 from PIL import Image
 
@@ -19,6 +19,8 @@ WHOLE_PAGE = f"{WIDTH} 0 0 {HEIGHT} 0 0 cm /Scan Do"
 SCAN = f"q {WHOLE_PAGE} Q "
 # Two images on a page take a renderer.
 DRAWN_TWICE = f"{WHOLE_PAGE} /Scan Do"
+# No engine tells these apart, so they can only come from the PDF's own text.
+EXACT = "Zoë I0O1l|5S"
 
 
 def encoded(image: Image.Image, kind: str, **options: object) -> bytes:
@@ -72,6 +74,15 @@ def typed(text: str, x: float = 20, y: float = 40, size: float = 12) -> str:
     return f" BT /F {size} Tf {x} {y} Td <{text.encode('cp1252').hex()}> Tj ET "
 
 
+FOOTER = typed("Footer", 150, 3, 7)
+
+
+def patch(pdf: pikepdf.Pdf, side: int, grey: int) -> Dictionary:
+    """The resources for `/Patch Do`, an image of one colour."""
+    entries = {"Width": side, "Height": side, "ColorSpace": Name.DeviceGray, "BitsPerComponent": 8}
+    return Dictionary(Patch=pdf.make_stream(bytes([grey]) * side**2, Subtype=Name.Image, **entries))
+
+
 def add_typed_page(pdf: pikepdf.Pdf, content: str = typed("These words were typed")) -> pikepdf.Page:
     page = pdf.add_blank_page(page_size=(WIDTH, HEIGHT))
     page.Resources = Dictionary(Font=fonts())
@@ -120,6 +131,10 @@ def counting_programs(folder: Path, more: str = "") -> str:
 def save(pdf: pikepdf.Pdf, path: Path, **options: object) -> Path:
     pdf.save(path, compress_streams=False, **options)
     return path
+
+
+def read(pdf: pikepdf.Pdf, folder: Path, *flags: str, **environment: str) -> list[list[str]]:
+    return words_by_page(ocr(save(pdf, folder / "in.pdf"), *flags, **environment).stdout)
 
 
 def searchable(folder: Path, *arguments: str | Path) -> Path:

@@ -9,6 +9,7 @@ gpuimg_add_module(pdf
   content.cpp
   copier.cpp
   copy.cpp
+  encodings.cpp
   examined_pages.cpp
   excerpt.cpp
   font.cpp

@@ -193,10 +193,18 @@ class Walker {
     }
   }
 
+  [[nodiscard]] bool has_actual_text(const Operation &operation) const {
+    return operation.operands.size() == 2
+               ? !entry(walk_.resource("/Properties", operation.value(1)), "/ActualText").isNull()
+               : std::any_of(operation.operands.begin(), operation.operands.end(),
+                             [](const Token &operand) { return operand.text == "/ActualText"; });
+  }
+
   void mark_content(const Operation &operation) {
     if (operation.word != "EMC") {
       was_optional_.push_back(state_.is_optional);
       state_.is_optional = state_.is_optional || operation.value(0) == "/OC";
+      survey_.has_actual_text = survey_.has_actual_text || has_actual_text(operation);
     } else if (!was_optional_.empty()) {
       state_.is_optional = was_optional_.back();
       was_optional_.pop_back();
@@ -205,7 +213,7 @@ class Walker {
 
   void set_font(const std::string &name, double size) {
     std::shared_ptr<const Font> &font = fonts_[name];
-    font = font ? font : walk_.file.fonts.get(walk_.resource("/Font", name));
+    font = font ? font : walk_.file.fonts.get(walk_.resource("/Font", name), survey_.glyphs.has_value());
     state_.font = font;
     state_.font_size = size;
   }
@@ -225,7 +233,7 @@ class Walker {
       state_.has_soft_mask = mask.isDictionary();
     }
     if (const std::vector<Object> font = items(entry(parameters, "/Font")); font.size() == 2) {
-      state_.font = walk_.file.fonts.get(font[0]);
+      state_.font = walk_.file.fonts.get(font[0], survey_.glyphs.has_value());
       state_.font_size = number_of(font[1]);
     }
   }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "io/pdf/module/encodings.hpp"
 #include "io/pdf/module/standard_fonts.hpp"
 
 namespace gpuimg::pdf {
@@ -55,16 +56,6 @@ void read_descriptor(Font &font, const Object &owner) {
   font.descent = descent > 0 && descent < kHighest ? -descent : font.descent;
 }
 
-// These encodings agree with ASCII, but for the quotes of a font's own. Other codes are one character each.
-void assume_ascii(Font &font, bool is_own_encoding) {
-  constexpr char16_t kDelete = 0x7F;
-  font.spellings.resize(is_own_encoding ? kDelete : 256);
-  for (size_t code = ' '; code < font.spellings.size(); ++code) {
-    const bool is_ascii = code < kDelete && !(is_own_encoding && (code == '\'' || code == '`'));
-    font.spellings[code] = {static_cast<char16_t>(is_ascii ? code : PdfGlyph::kUnknown)};
-  }
-}
-
 void use_standard_measures(Font &font, const StandardFont &standard, bool is_own_encoding) {
   constexpr size_t kOpeningQuote = 0x91;
   font.ascent = standard.ascent * kGlyphUnit;
@@ -82,20 +73,12 @@ void use_standard_measures(Font &font, const StandardFont &standard, bool is_own
   }
 }
 
-void read_encoding(Font &font, const Object &dictionary) {
-  constexpr size_t kNoBreakSpace = 0xA0;
+void read_codes(Font &font, const Object &dictionary, bool opens_program) {
   const std::optional<StandardFont> standard = standard_font(name_of(entry(dictionary, "/BaseFont")));
-  Object encoding = entry(dictionary, "/Encoding");
-  const bool is_windows = name_of(encoding) == "/WinAnsiEncoding";
-  const bool is_own = standard && encoding.isNull();
-  if (is_windows || is_own || name_of(encoding) == "/MacRomanEncoding") {
-    assume_ascii(font, is_own);
-  }
-  if (is_windows) {
-    font.spellings[kNoBreakSpace] = {' '};
-  }
-  if (standard && (is_windows || is_own)) {
-    use_standard_measures(font, *standard, is_own);
+  font.spellings = read_encoding(dictionary, standard.has_value(), opens_program);
+  if (Object encoding = entry(dictionary, "/Encoding");
+      standard && (encoding.isNull() || name_of(encoding) == "/WinAnsiEncoding")) {
+    use_standard_measures(font, *standard, encoding.isNull());
   }
 }
 
@@ -124,7 +107,7 @@ void scale_type3(Font &font) {
   font.core_bottom = -font.core_top;
 }
 
-Font simple_font(const Object &dictionary) {
+Font simple_font(const Object &dictionary, bool opens_program) {
   const std::string kind = name_of(entry(dictionary, "/Subtype"));
   const int64_t first_code = integer_of(entry(dictionary, "/FirstChar"), 0);
   const std::vector<double> matrix = numbers_of(items(entry(dictionary, "/FontMatrix")));
@@ -138,7 +121,7 @@ Font simple_font(const Object &dictionary) {
     scale_type3(font);
   } else {
     read_descriptor(font, dictionary);
-    read_encoding(font, dictionary);
+    read_codes(font, dictionary, opens_program);
   }
   // Such a subset numbers its glyphs from 1, in the order of their first use.
   font.is_readable = kind != "/TrueType" || first_code != 1 || !entry(dictionary, "/Encoding").isNull() ||
@@ -154,10 +137,10 @@ bool names_bold(std::string_view name) {
                      [&](const char *weight) { return name.find(weight) != name.npos; });
 }
 
-std::shared_ptr<const Font> read_font(const Object &dictionary) {
+std::shared_ptr<const Font> read_font(const Object &dictionary, bool opens_program) {
   constexpr int64_t kLongestCmap = 1 << 20;
   const bool is_composite = name_of(entry(dictionary, "/Subtype")) == "/Type0";
-  Font font = is_composite ? composite_font(dictionary) : simple_font(dictionary);
+  Font font = is_composite ? composite_font(dictionary) : simple_font(dictionary, opens_program);
   font.is_bold = names_bold(name_of(entry(dictionary, "/BaseFont")));
   const std::vector<uint8_t> cmap = read_stream(entry(dictionary, "/ToUnicode"), true, kLongestCmap).bytes;
   read_to_unicode({reinterpret_cast<const char *>(cmap.data()), cmap.size()}, font.spellings);
@@ -168,18 +151,19 @@ std::shared_ptr<const Font> read_font(const Object &dictionary) {
 
 }  // namespace
 
-std::shared_ptr<const Font> Fonts::get(const Object &dictionary) {
+std::shared_ptr<const Font> Fonts::get(const Object &dictionary, bool opens_program) {
   constexpr size_t kMostKnown = 256;
   if (!dictionary.isIndirect()) {
-    return read_font(dictionary);
+    return read_font(dictionary, opens_program);
   }
-  if (const auto found = known_.find(dictionary.getObjGen()); found != known_.end()) {
+  const std::pair key(dictionary.getObjGen(), opens_program);
+  if (const auto found = known_.find(key); found != known_.end()) {
     return found->second;
   }
   if (known_.size() == kMostKnown) {
     known_.clear();
   }
-  return known_.emplace(dictionary.getObjGen(), read_font(dictionary)).first->second;
+  return known_.emplace(key, read_font(dictionary, opens_program)).first->second;
 }
 
 }  // namespace gpuimg::pdf

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <utility>
 
 #include "io/pdf/module/objects.hpp"
 #include "io/pdf/module/to_unicode.hpp"
@@ -40,10 +41,11 @@ struct Font {
 // The fonts of one file that were used last.
 class Fonts {
  public:
-  std::shared_ptr<const Font> get(const Object &dictionary);
+  // Some codes are spelled only with `opens_program`, which takes longer.
+  std::shared_ptr<const Font> get(const Object &dictionary, bool opens_program);
 
  private:
-  std::map<QPDFObjGen, std::shared_ptr<const Font>> known_;
+  std::map<std::pair<QPDFObjGen, bool>, std::shared_ptr<const Font>> known_;
 };
 
 }  // namespace gpuimg::pdf

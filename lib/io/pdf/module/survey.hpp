@@ -97,6 +97,7 @@ struct Survey {
   std::vector<TextRun> runs;
   int64_t code_count = 0;                       // in the runs
   std::optional<std::vector<PdfGlyph>> glyphs;  // only on request, and no more than kMostGlyphs
+  bool has_actual_text = false;                 // which stands in for some of them
   std::vector<Paint> paints;
   std::vector<PdfRectangle> pictures;
   uint64_t pictures_key = 0;

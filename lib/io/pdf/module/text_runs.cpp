@@ -87,18 +87,21 @@ void TextRuns::start_line(const Affine &matrix) {
 }
 
 // The characters of a ligature share its width.
-void TextRuns::list_glyph(const Spelling &spelling, double start, const GraphicsState &state, double em) {
+void TextRuns::list_glyph(const Spelling &spelling, double start, const GraphicsState &state,
+                          const Affine &to_page, double em) {
   std::vector<PdfGlyph> &glyphs = *survey_.glyphs;
   if (spelling[0] == ' ' || std::ssize(glyphs) >= kMostGlyphs) {
     return;
   }
-  const Affine to_page = state.to_page * line_;
   const int count = spelling[1] == 0 ? 1 : spelling[2] == 0 ? 2 : 3;
   const double width = (advance_ - start) / count;
   for (int i = 0; i < count; ++i, start += width) {
+    const PdfRectangle own{start, state.rise + state.font->descent * state.font_size, start + width,
+                           state.rise + state.font->ascent * state.font_size};
     const PdfRectangle box =
-        mapped(to_page, {start, state.rise + state.font->descent * state.font_size, start + width,
-                         state.rise + state.font->ascent * state.font_size});
+        to_page.xy == 0 && to_page.yx == 0
+            ? around(mapped_point(to_page, own.left, own.bottom), mapped_point(to_page, own.right, own.top))
+            : mapped(to_page, own);
     if (box.left > survey_.box.right || box.right < survey_.box.left) {
       continue;
     }
@@ -110,8 +113,8 @@ void TextRuns::list_glyph(const Spelling &spelling, double start, const Graphics
 }
 
 // `core` grows from left to right, whichever way the font runs. Says whether all the codes have characters.
-bool TextRuns::advance_over(std::string_view codes, const GraphicsState &state, double em,
-                            PdfRectangle &core) {
+bool TextRuns::advance_over(std::string_view codes, const GraphicsState &state, const Affine &to_page,
+                            double em, PdfRectangle &core) {
   const Font &font = *state.font;
   const double scale = state.font_size * state.stretch;
   bool are_spelled = true;
@@ -124,7 +127,7 @@ bool TextRuns::advance_over(std::string_view codes, const GraphicsState &state, 
     const double before = std::exchange(advance_, advance_ + font.width(code) * scale);
     are_spelled = are_spelled && font.spelling(code)[0] != 0;
     if (survey_.glyphs) {
-      list_glyph(font.spelling(code), before, state, em);
+      list_glyph(font.spelling(code), before, state, to_page, em);
     }
     slack_ += font.has_widths ? 0 : (Font::kWidest - Font::kNarrowest) * scale;
     if (!is_space) {
@@ -149,7 +152,7 @@ void TextRuns::show(const Operation &operation, const GraphicsState &state, std:
   bool is_simple = font.has_widths && font.em == 1 && is_level(state, to_page) && !state.is_optional;
   for (const Token &operand : operation.operands) {
     if (operand.kind == Token::Kind::string) {
-      is_simple = advance_over(operand.value(), state, em, core) && is_simple;
+      is_simple = advance_over(operand.value(), state, to_page, em, core) && is_simple;
     } else if (operation.word == "TJ") {
       advance_ -= leading_decimal(operand.text) / 1000 * size * state.stretch * (font.is_vertical ? -1 : 1);
     }

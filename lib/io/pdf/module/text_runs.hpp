@@ -31,8 +31,10 @@ class TextRuns {
   void start_line(const Affine &matrix);
   void move_line(double x, double y) { start_line(line_ * Affine{.x0 = x, .y0 = y}); }
   void show(const Operation &operation, const GraphicsState &state, std::string line_move);
-  bool advance_over(std::string_view codes, const GraphicsState &state, double em, PdfRectangle &core);
-  void list_glyph(const Spelling &spelling, double start, const GraphicsState &state, double em);
+  bool advance_over(std::string_view codes, const GraphicsState &state, const Affine &to_page, double em,
+                    PdfRectangle &core);
+  void list_glyph(const Spelling &spelling, double start, const GraphicsState &state, const Affine &to_page,
+                  double em);
 
   Survey &survey_;
   QPDFObjGen form_;

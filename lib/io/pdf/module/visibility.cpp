@@ -157,14 +157,18 @@ bool has_run(const Survey &survey, Role role, std::span<const PdfRectangle> with
                      [&](const TextRun &run) { return run.role == role && meets_any(run.core, within); });
 }
 
-// Short runs are the cells of a table or the parts of a formula, whose order pdftotext changes most.
-bool has_simple_text(const Survey &survey) {
-  constexpr int64_t kShortestRuns = 20;  // codes, on average
-  return survey.code_count >= kShortestRuns * std::ssize(survey.runs) &&
-         survey.code_count < kMostGlyphs / 3 &&
+// Whether the glyphs tell all of the page's text.
+bool is_spelled(const Survey &survey) {
+  return survey.code_count < kMostGlyphs / 3 && !survey.has_actual_text &&
          std::all_of(survey.runs.begin(), survey.runs.end(), [](const TextRun &run) {
            return run.role == Role::invisible || (run.role == Role::own && run.is_simple);
          });
+}
+
+// Short runs are the cells of a table or the parts of a formula, whose order pdftotext changes most.
+bool has_simple_text(const Survey &survey) {
+  constexpr int64_t kShortestRuns = 20;  // codes, on average
+  return survey.code_count >= kShortestRuns * std::ssize(survey.runs) && is_spelled(survey);
 }
 
 // A few invisible words may be a mark or a number, with the scan still unread. A page of text covers about a
@@ -255,14 +259,19 @@ PdfPage judge_page(Survey &survey) {
 }
 
 std::vector<PdfGlyph> take_glyphs(Survey &survey, Role role) {
+  if (role == Role::own && !is_spelled(survey)) {
+    return {};
+  }
   std::vector<PdfGlyph> &glyphs = survey.glyphs.value();
   size_t kept = 0;
   size_t next = 0;
   for (const TextRun &run : survey.runs) {
-    for (; next < run.glyphs_end; ++next) {
-      glyphs[kept] = glyphs[next];
-      kept += run.role == role ? 1 : 0;
+    const size_t count = std::max(run.glyphs_end, next) - next;
+    if (run.role == role && kept < next) {
+      std::copy_n(glyphs.data() + next, count, glyphs.data() + kept);
     }
+    kept += run.role == role ? count : 0;
+    next += count;
   }
   glyphs.resize(kept);
   return std::move(glyphs);
