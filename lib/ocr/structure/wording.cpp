@@ -291,6 +291,11 @@ bool starts_caption(std::string_view text) {
                    "tabella tabela figura таблица рис рисунок ");
 }
 
+bool names_table(std::string_view text) {
+  return text.starts_with("表") || text.starts_with("Tab") || text.starts_with("TAB") ||
+         text.starts_with("Табл");
+}
+
 bool starts_note(std::string_view text) {
   const std::string_view word = take_word(text);
   return (word.ends_with(':') || word.ends_with('.')) &&

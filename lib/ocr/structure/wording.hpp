@@ -44,6 +44,8 @@ Marker marker_of(std::string_view word);
 int section_depth(std::string_view word);
 // As "Table 3:" or "Fig. 2" does, but not "Table 3 shows".
 bool starts_caption(std::string_view text);
+// As "Table 3" does.
+bool names_table(std::string_view text);
 // As "Source:" or "Notes:" does.
 bool starts_note(std::string_view text);
 

@@ -8,6 +8,7 @@
 #include "ocr/layout/rect_grid.hpp"
 #include "ocr/structure/artwork/strip_rules.hpp"
 #include "ocr/structure/groups.hpp"
+#include "ocr/structure/wording.hpp"
 
 namespace gpuimg::structure {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 using layout::Blob;
 using layout::Rect;
 
-// Without words that stand side by side across a gap there is no table, and no use for rules.
+// Without words that stand side by side across a gap, or a caption, there is no table, and no use for rules.
 bool may_have_table(const LevelPage &page) {
   constexpr int kLeastGaps = 2;
   constexpr double kWideGap = 1.5;  // ems
@@ -24,6 +25,9 @@ bool may_have_table(const LevelPage &page) {
   size_t short_lines = 0;
   for (size_t i = 0; i < page.lines.size(); ++i) {
     const Line &line = page.lines[i];
+    if (line.words.size() > 1 && names_table(page.words[line.words[0]].text())) {
+      return true;
+    }
     short_lines += line.words.size() <= kFewWords ? 1 : 0;
     gaps += i > 0 && line.y < page.lines[i - 1].y + line.em / 2 ? 1 : 0;
     for (size_t k = 1; k < line.words.size(); ++k) {

@@ -13,10 +13,13 @@ struct TableArea {
 };
 
 // Rules that cross each other and part words, smallest first.
-std::vector<TableArea> find_grid_areas(const LevelPage &page);
+std::vector<TableArea> find_grid_areas(const LevelPage &page, const std::vector<Phrase> &phrases);
 
 // Rules of one length with rows between them, widest first.
 std::vector<TableArea> find_ruled_areas(const LevelPage &page, const std::vector<Phrase> &phrases);
+
+// Whether a caption such as "Table 3" stands right above or below it.
+bool has_caption(const LevelPage &page, const std::vector<Phrase> &phrases, const Area &area);
 
 // Adds the lines above and below that keep to the area's columns. Gives the area without its caption and
 // notes.

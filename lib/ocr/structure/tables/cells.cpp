@@ -31,6 +31,31 @@ class CellMaker {
     for (int row = static_cast<int>(rows_.size()) - 1; row > 0; --row) {
       join_up(row);
     }
+    header_rows_ = header_rows();
+  }
+
+  // A name that runs on into its empty row is the title of a section, and spans all columns. One with no
+  // names under it spans the rows of its group.
+  void extend_names() {
+    Piece *name = nullptr;
+    for (int row = std::max(header_rows_, 1); row < std::ssize(rows_); ++row) {
+      std::vector<Piece> &pieces = rows_[row];
+      if (is_title(row)) {
+        pieces.resize(1);
+        pieces[0].last = static_cast<int>(grid_.columns.size()) - 1;
+      }
+      Piece &first = pieces[0];
+      if (first.is_covered) {
+        continue;
+      }
+      if (name == nullptr || !first.phrases.empty() || first.last != name->last || pieces.size() < 2 ||
+          is_ruled_above(first, row)) {
+        name = first.phrases.empty() ? nullptr : &first;
+        continue;
+      }
+      name->row_span += first.row_span;
+      first.is_covered = true;
+    }
   }
 
   [[nodiscard]] Table table() const {
@@ -42,7 +67,7 @@ class CellMaker {
         }
       }
     }
-    table.header_rows = header_rows();
+    table.header_rows = header_rows_;
     return table;
   }
 
@@ -113,13 +138,27 @@ class CellMaker {
     return grid_.header_lines > 0 ? grid_.lines[grid_.header_lines - 1].row + 1 : 0;
   }
 
+  [[nodiscard]] bool is_ruled_above(const Piece &piece, int row) const {
+    const double y = grid_.rows[row].y.from;
+    return ruled_share(page_.level_rules, Span{y, y}.grown(kNear * grid_.em),
+                       {grid_.columns[piece.first].text.from, grid_.columns[piece.last].text.to}) > 0.5;
+  }
+
+  [[nodiscard]] bool is_title(int row) const {
+    const std::vector<Piece> &pieces = rows_[row];
+    const auto is_blank = [&](const Piece &piece) {
+      return piece.phrases.empty() && piece.row_span == 1 && !piece.is_covered &&
+             upright_share(grid_.columns[piece.first].x.from, grid_.rows[row].y) < 0.5;
+    };
+    return pieces[0].last > 0 && !pieces[0].phrases.empty() && pieces[0].row_span == 1 &&
+           !pieces[0].is_covered && std::all_of(pieces.begin() + 1, pieces.end(), is_blank);
+  }
+
   [[nodiscard]] bool are_one(const Piece &upper, const Piece &lower, int row) const {
-    const Row &place = grid_.rows[row];
-    const Span across{grid_.columns[lower.first].text.from, grid_.columns[lower.last].text.to};
-    if (ruled_share(page_.level_rules, Span{place.y.from, place.y.from}.grown(kNear * grid_.em), across) >
-        0.5) {
+    if (is_ruled_above(lower, row)) {
       return false;
     }
+    const Row &place = grid_.rows[row];
     const bool have_text = !upper.phrases.empty() && !lower.phrases.empty();
     const Span parting = Span{place.y.from, place.y.from}.grown(grid_.em / 2);
     const bool is_boxed = upright_share(grid_.columns[lower.first].x.from, parting) > 0.5 ||
@@ -219,12 +258,17 @@ class CellMaker {
   const LevelPage &page_;
   const Grid &grid_;
   std::vector<std::vector<Piece>> rows_;
+  int header_rows_ = 0;
 };
 
 }  // namespace
 
-Table make_cells(const LevelPage &page, const Grid &grid, const std::vector<int> &others) {
-  const CellMaker maker(page, grid);
+Table make_cells(const LevelPage &page, const Grid &grid, const std::vector<int> &others,
+                 bool extends_names) {
+  CellMaker maker(page, grid);
+  if (extends_names) {
+    maker.extend_names();
+  }
   Table table = maker.table();
   for (const int index : others) {
     const Word &word = page.words[index];

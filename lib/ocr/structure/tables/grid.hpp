@@ -66,7 +66,7 @@ std::vector<Rule> rules_between(const LevelPage &page, const Grid &grid, const G
 bool is_amount(const Phrase &phrase);
 
 // The cells have their words and boxes, but no texts yet. `others` are words in the area that are in no
-// phrase.
-Table make_cells(const LevelPage &page, const Grid &grid, const std::vector<int> &others);
+// phrase. With `extends_names`, titles of sections and names of groups span what they head.
+Table make_cells(const LevelPage &page, const Grid &grid, const std::vector<int> &others, bool extends_names);
 
 }  // namespace gpuimg::structure

@@ -80,6 +80,12 @@ bool is_cell(const std::vector<Phrase> &phrases, const Paragraph &lines, int Phr
       (starts_with_small_letter(phrases[beside].text) && phrases[beside].words.size() > 1)) {
     return false;
   }
+  const auto has_value = [&](int line) {
+    return phrases[line].right >= 0 && phrases[phrases[line].right].is_number;
+  };
+  if (side == &Phrase::right && std::all_of(lines.begin(), lines.end(), has_value)) {
+    return true;
+  }
   int flowing = 0;
   int crowded = 0;
   for (size_t i = 1; i < lines.size(); ++i) {

@@ -30,7 +30,7 @@ class TableFinder {
       return {};
     }
     mark_prose(page_, phrases_);
-    grids_ = find_grid_areas(page_);
+    grids_ = find_grid_areas(page_, phrases_);
     for (const TableArea &area : grids_) {
       judge(area);
     }
@@ -115,15 +115,15 @@ class TableFinder {
     FoundTable found{grid.area};
     std::vector<int> turned;
     gather_other_words(grid.area, turned, found.marks);
-    found.table = make_cells(page_, grid, turned);
-    const TableRule rule = table_rule(measure_table(page_, grid, found.table, seed.outline));
+    found.table = make_cells(page_, grid, turned, false);
+    TableMeasures measures = measure_table(page_, grid, found.table, seed.outline);
+    measures.has_caption = has_caption(page_, phrases_, grid.area);
+    const TableRule rule = table_rule(measures);
     const Box box = page_.box_of(grid.area);
     log_(join(found.table.rows, " rows and ", found.table.columns, " columns at ", box.left, ",", box.top,
               ": ", rule_name(rule)));
     if (is_table(rule)) {
-      if (const std::optional<Grid> fuller = grid_with_unread(area, grid)) {
-        found.table = make_cells(page_, *fuller, turned);
-      }
+      found.table = make_cells(page_, grid_with_unread(area, grid).value_or(grid), turned, true);
       take(area, std::move(found));
     }
   }

@@ -20,6 +20,7 @@ struct TableMeasures {
   int tallest_row = 0;       // in lines
   bool has_ruled_rows = false;
   bool has_headings = false;  // words over most columns, and none such as "Page" over the last
+  bool has_caption = false;   // that calls it a table
   bool is_in_picture = false;
   double filled = 0;        // the share of cells with text
   double aligned = 0;       // of entries that line up with another in their column
@@ -66,6 +67,11 @@ constexpr bool is_prose(const TableMeasures &found) {
   }
   const bool has_only_text =
       found.long_columns > 0 && found.long_columns + found.counting_columns >= found.columns;
+  // Long cells beside short ones, under a ruled header.
+  if (found.outline != Outline::none && found.has_headings && found.columns > 2 && found.rows > 2 &&
+      !has_only_text) {
+    return false;
+  }
   return found.prose > 0.5 ||
          (has_only_text && found.flowing > 0.4 && !(found.has_headings && found.outline != Outline::none)) ||
          (found.outline == Outline::none && found.number_columns == 0 && found.small_starts > 0.6 &&
@@ -82,11 +88,14 @@ constexpr TableRule table_rule(const TableMeasures &found) {
   // Two columns of words need more rows to be told from chance than numbers under headings do.
   const int least_rows = !is_open || (found.has_headings && found.number_columns > 1) ? 2 : 3;
   if (found.columns < 2 || found.rows < 2 || (found.full_rows < least_rows && !is_form) ||
-      (found.rows == 2 && !is_grid && (found.columns == 2 || found.filled < 0.7))) {
+      (found.rows == 2 && !is_grid && !found.has_caption && (found.columns == 2 || found.filled < 0.7))) {
     return TableRule::too_small;
   }
   if (found.confidence < kLeastConfidence) {
     return TableRule::noise;
+  }
+  if (found.has_caption && !is_open) {
+    return is_grid ? TableRule::grid : TableRule::ruled;
   }
   if (is_grid && (found.filled < 0.4 || (found.is_in_picture && found.ruling < 0.6)) && !is_form) {
     return TableRule::drawing;
