@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <utility>
 
 #include "ocr/output/append.hpp"
 #include "ocr/output/characters.hpp"
@@ -82,9 +83,23 @@ std::string table_text(const Table &table) {
   return text;
 }
 
-class MarkdownFormat : public TextFormat {
+// Writes regions one after the other.
+class Blocks {
  public:
-  [[nodiscard]] std::string ending() const override { return open_text() + (has_text_ ? "\n" : ""); }
+  [[nodiscard]] std::string ending() const { return open_text() + (has_text_ ? "\n" : ""); }
+  [[nodiscard]] bool is_cut() const { return open_.is_cut; }
+
+  void add(std::string &text, const Region &region) {
+    text += open_text();
+    open_ = {};
+    add_region(text, region);
+    has_text_ = true;
+  }
+
+  void go_on(const Region &region) {
+    structure::append_line(open_.text, region.text);
+    open_.is_cut = region.is_cut;
+  }
 
  private:
   // A paragraph or an item that may go on in the next column or page.
@@ -101,29 +116,6 @@ class MarkdownFormat : public TextFormat {
   };
 
   [[nodiscard]] std::string open_text() const { return open_.start + escape_block(open_.text); }
-
-  void add_page(std::string &text, const PageOrigin &origin, const TextElement & /*page*/,
-                int64_t /*number*/) override {
-    // Words on either side of a page that failed or was left out are no sentence.
-    open_.is_cut = open_.is_cut && origin.number == next_page_ && origin.error.empty();
-    next_page_ = origin.number + 1;
-    for (const Region &region : origin.structure->regions) {
-      if (region.role == GPUIMG_ROLE_HEADER || region.role == GPUIMG_ROLE_FOOTER ||
-          region.role == GPUIMG_ROLE_PICTURE) {
-        continue;
-      }
-      if (open_.is_cut && region.role == GPUIMG_ROLE_PARAGRAPH &&
-          structure::starts_with_small_letter(region.text)) {
-        structure::append_line(open_.text, region.text);
-        open_.is_cut = region.is_cut;
-        continue;
-      }
-      text += open_text();
-      open_ = {};
-      add_region(text, region);
-      has_text_ = true;
-    }
-  }
 
   void add_region(std::string &text, const Region &region) {
     const bool is_item = region.role == GPUIMG_ROLE_LIST_ITEM;
@@ -167,9 +159,62 @@ class MarkdownFormat : public TextFormat {
   }
 
   bool has_text_ = false;
-  int64_t next_page_ = 0;
   Open open_;
   std::vector<Item> items_;  // the last one at each depth of the open list
+};
+
+// A paragraph that is cut goes on past footnotes, tables and captions, which then come after it.
+class MarkdownFormat : public TextFormat {
+ public:
+  [[nodiscard]] std::string ending() const override {
+    MarkdownFormat rest = *this;
+    std::string text;
+    rest.add_asides(text);
+    return text + rest.blocks_.ending();
+  }
+
+ private:
+  void add_page(std::string &text, const PageOrigin &origin, const TextElement & /*page*/,
+                int64_t /*number*/) override {
+    // Words on either side of a page that failed or was left out are no sentence.
+    is_open_ = is_open_ && origin.number == next_page_ && origin.error.empty();
+    next_page_ = origin.number + 1;
+    for (const Region &region : origin.structure->regions) {
+      if (region.role != GPUIMG_ROLE_HEADER && region.role != GPUIMG_ROLE_FOOTER &&
+          region.role != GPUIMG_ROLE_PICTURE) {
+        add(text, region);
+      }
+    }
+  }
+
+  void add(std::string &text, const Region &region) {
+    constexpr size_t kMostAsides = 40;
+    if (is_open_ && region.is_aside && !is_aside_ && asides_.size() < kMostAsides &&
+        !(region.may_go_on && asides_.empty())) {
+      asides_.push_back(region);
+      return;
+    }
+    if (is_open_ && region.may_go_on) {
+      blocks_.go_on(region);
+    } else {
+      add_asides(text);
+      blocks_.add(text, region);
+      is_aside_ = region.is_aside;
+    }
+    is_open_ = blocks_.is_cut();
+  }
+
+  void add_asides(std::string &text) {
+    for (const Region &aside : std::exchange(asides_, {})) {
+      blocks_.add(text, aside);
+    }
+  }
+
+  Blocks blocks_;
+  std::vector<Region> asides_;
+  bool is_open_ = false;   // the last block, which may go on
+  bool is_aside_ = false;  // that block itself
+  int64_t next_page_ = 0;
 };
 
 }  // namespace

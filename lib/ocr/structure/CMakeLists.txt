@@ -1,6 +1,7 @@
 target_sources(gpuimg_ocr PRIVATE
   level_page.cpp
   line_flow.cpp
+  line_numbers.cpp
   passages.cpp
   roles.cpp
   structure.cpp

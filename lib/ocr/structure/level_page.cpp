@@ -263,6 +263,16 @@ void add_rules(const std::vector<Stroke> &strokes, const Affine &to_level, Level
   drop_loose(page.upright_rules, kShortestUpright, page.level_rules, page.em);
 }
 
+// As the sign in "n = 12" is.
+bool is_amid_words(const LevelPage &page, const Word &word) {
+  constexpr double kWidestSpace = 0.6;  // ems
+  const auto is_beside = [&](const Word &other) {
+    return other.line == word.line && -other.ink.x.overlap(word.ink.x) < kWidestSpace * word.em;
+  };
+  return word.text() != "|" && &word != &page.words.front() && &word != &page.words.back() &&
+         is_beside((&word)[-1]) && is_beside((&word)[1]);
+}
+
 Area around_corners(const Area &area, const Affine &map) {
   Area whole;
   for (const double x : {area.x.from, area.x.to}) {
@@ -312,7 +322,8 @@ LevelPage level_page(const TextElement &text, const Artwork &artwork) {
     const bool is_flat = word.ink.y.length() < page.em / 4 &&
                          (word.ink.x.length() > 1.5 * page.em || count_letters(word.text()) > 0) &&
                          word.source->confidence < kDoubtful;
-    const bool is_filler = word.source->confidence < kDoubtful && is_debris(word.text());
+    const bool is_filler =
+        word.source->confidence < kDoubtful && is_debris(word.text()) && !is_amid_words(page, word);
     word.is_stray = is_filler || is_flat ||
                     (word.text().size() == 1 && word.text()[0] == '|' &&
                      ruled_share(page.upright_rules, word.ink.x.grown(word.em / 4),

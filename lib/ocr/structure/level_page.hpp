@@ -49,8 +49,9 @@ struct Word {
   int line = 0;
   bool follows_space = true;
   bool is_bold = false;
-  bool is_turned = false;  // against the page's other text
-  bool is_stray = false;   // a rule or a wide space that was read as a character
+  bool is_turned = false;     // against the page's other text
+  bool is_stray = false;      // a rule or a wide space that was read as a character
+  bool counts_lines = false;  // in the margin
   bool is_number = false;
   bool has_small_letter = false;
 

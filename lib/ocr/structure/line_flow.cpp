@@ -153,13 +153,13 @@ class LineOrder {
 
 }  // namespace
 
-std::vector<Line> flowing_lines(const LevelPage &page, const std::vector<bool> &is_in_table) {
+std::vector<Line> flowing_lines(const LevelPage &page, const std::vector<bool> &is_taken) {
   std::vector<Line> lines;
   for (const Line &whole : page.lines) {
     for (auto word = whole.words.begin(); word != whole.words.end();) {
-      const auto is_taken = [&](int index) { return is_in_table[index]; };
-      const auto first = std::find_if_not(word, whole.words.end(), is_taken);
-      word = std::find_if(first, whole.words.end(), is_taken);
+      const auto is_out = [&](int index) { return is_taken[index]; };
+      const auto first = std::find_if_not(word, whole.words.end(), is_out);
+      word = std::find_if(first, whole.words.end(), is_out);
       if (first != word) {
         Line &line = lines.emplace_back(whole);
         line.words.assign(first, word);

@@ -4,7 +4,7 @@
 
 namespace gpuimg::structure {
 
-// The lines outside tables, whole and in reading order.
-std::vector<Line> flowing_lines(const LevelPage &page, const std::vector<bool> &is_in_table);
+// The lines of the words that are not taken, whole and in reading order.
+std::vector<Line> flowing_lines(const LevelPage &page, const std::vector<bool> &is_taken);
 
 }  // namespace gpuimg::structure

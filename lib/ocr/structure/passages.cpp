@@ -11,6 +11,7 @@ constexpr double kSameHeight = 0.45;
 constexpr double kAfterMarker = 4.5;
 constexpr double kWidestSpace = 3;
 constexpr double kIndent = 0.7;
+constexpr double kDeepestIndent = 10;
 constexpr double kWidestLeading = 2.6;
 constexpr double kTab = 2;
 constexpr double kSmallestDot = 0.14;
@@ -20,6 +21,30 @@ constexpr double kLongLine = 20;
 constexpr double kOtherSize = 1.17;
 constexpr double kClearlyLarger = 1.35;
 constexpr double kExtraSpace = 1.3;  // over the usual step from line to line
+
+// Whether a word that is broken at a hyphen keeps it: it has one elsewhere on the page, or else its parts are
+// words there and the whole is not.
+bool is_compound(const LevelPage &page, const Word &start, const Word &end) {
+  constexpr size_t kShortestPart = 5;
+  if (!start.text().ends_with('-') || start.text().size() < 3) {
+    return false;
+  }
+  // The first letter may be a capital in one place only.
+  const auto stem_of = [](std::string_view word) {
+    return word.substr(1, word.find_first_of(".,;:)", 1) - 1);
+  };
+  const std::string first(start.text(), 1, start.text().size() - 2);
+  const std::string second = end.text().substr(0, end.text().find_first_of(".,;:)", 1));
+  const auto is_used = [&](std::string_view stem) {
+    return std::any_of(page.words.begin(), page.words.end(), [&](const Word &word) {
+      return word.text().size() > stem.size() && word.text().size() < stem.size() + 3 &&
+             word.text()[1] == stem[0] && &word != &end && stem_of(word.text()) == stem;
+    });
+  };
+  return is_used(first + '-' + second) ||
+         (std::min(first.size() + 1, second.size()) >= kShortestPart && is_used(first) &&
+          is_used(second.substr(1)) && !is_used(first + second));
+}
 
 class Splitter {
  public:
@@ -117,11 +142,12 @@ class Splitter {
   // As an entry of a contents page does.
   [[nodiscard]] bool ends_after_tab(const Line &line) const {
     const size_t count = line.words.size();
-    if (count < 2 || !last_word(line).is_number) {
+    if (count < 2 || !(last_word(line).is_number || page_number(last_word(line).text()))) {
       return false;
     }
     const Word &before = page_.words[line.words[count - 2]];
-    return -last_word(line).ink.x.overlap(before.ink.x) > kTab * line.em || before.text().ends_with("..");
+    return -last_word(line).ink.x.overlap(before.ink.x) > kTab * line.em || before.text().ends_with("..") ||
+           (count > 2 && before.text() == "." && page_.words[line.words[count - 3]].text().ends_with('.'));
   }
 
   // Whether line `index` belongs to the passage that starts at `first`.
@@ -136,7 +162,9 @@ class Splitter {
     const bool is_mid_sentence = !ends_sentence(ending) && starts_with_small_letter(first_word(line).text());
     const double step = (line.y - upper.y) / std::max(em, page_.em);
     if (!is_under(upper, line) || step > kExtraSpace * leading_ * (is_mid_sentence ? kOtherSize : 1) ||
-        ends_after_tab(upper)) {
+        ends_after_tab(upper) ||
+        (ends_sentence(ending) && (first_word(line).text() == "Q." || first_word(line).text() == "A.") &&
+         start_of(line) > start_of(upper) - kIndent * em)) {
       return false;
     }
     const double room = (margin_near(index - 1) - end_of(upper) - first_word(line).ink.x.length()) / em;
@@ -173,8 +201,8 @@ class Splitter {
         (is_bold(upper) ? is_bold(lines_[first]) : ends_sentence(ending))) {
       return false;
     }
-    if (is_centred && (is_bold(line) || em > kOtherSize * page_.em ||
-                       starts_caption(text_of(page_, lines_[first].words)))) {
+    if (is_centred && (is_bold(line) || ending.ends_with('-') || ending.ends_with("—") ||
+                       em > kOtherSize * page_.em || starts_caption(text_of(page_, lines_[first].words)))) {
       return !starts_caption(text_of(page_, line.words));
     }
     return room < (ends_sentence(ending) ? 1 : kTab) && !is_indented(first, index);
@@ -187,7 +215,8 @@ class Splitter {
     const double indent = (start_of(line) - start_of(upper)) / line.em;
     const bool has_ended = ends_sentence(last_word(upper).text()) || last_word(upper).text().ends_with(':');
     if (index == first + 1) {
-      return marker_at(upper) == Marker::none && has_ended && upper.paragraph != line.paragraph;
+      return marker_at(upper) == Marker::none &&
+             ((has_ended && upper.paragraph != line.paragraph) || indent < -kDeepestIndent);
     }
     const bool hangs = start_of(lines_[first + 1]) - start_of(lines_[first]) > kIndent * line.em;
     return (hangs && indent < -kIndent) ||
@@ -229,7 +258,11 @@ std::string text_of(const LevelPage &page, std::span<const int> words) {
     const Word &word = page.words[index];
     if (last != nullptr && std::abs(word.y - last->y) > kSameHeight * word.em &&
         (word.line != last->line || word.ink.x.from < last->ink.x.to)) {
-      append_line(text, word.text());
+      if (is_compound(page, *last, word)) {
+        text += word.text();
+      } else {
+        append_line(text, word.text());
+      }
     } else {
       text.append(last != nullptr && word.follows_space ? " " : "").append(word.text());
     }
@@ -238,8 +271,8 @@ std::string text_of(const LevelPage &page, std::span<const int> words) {
   return text;
 }
 
-std::vector<Passage> find_passages(const LevelPage &page, const std::vector<bool> &is_in_table) {
-  return Splitter(page, flowing_lines(page, is_in_table)).run();
+std::vector<Passage> find_passages(const LevelPage &page, const std::vector<bool> &is_taken) {
+  return Splitter(page, flowing_lines(page, is_taken)).run();
 }
 
 }  // namespace gpuimg::structure

@@ -17,7 +17,7 @@ struct Passage {
 };
 
 // In reading order.
-std::vector<Passage> find_passages(const LevelPage &page, const std::vector<bool> &is_in_table);
+std::vector<Passage> find_passages(const LevelPage &page, const std::vector<bool> &is_taken);
 
 // On one line, with the words joined that are broken between lines.
 std::string text_of(const LevelPage &page, std::span<const int> words);

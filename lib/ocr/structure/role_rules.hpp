@@ -26,6 +26,7 @@ struct PassageMeasures {
   bool names_figure = false;  // as "Table 3:" does
   bool is_under_picture = false;
   bool is_in_picture = false;
+  bool is_label = false;  // in a picture amid a PDF's own text
   // The rest is for the first and the last row of a page that has more text.
   Edge edge = Edge::none;
   double margin = 0;     // from it to that edge, as a share of the page's height
@@ -88,9 +89,9 @@ constexpr RoleRule role_rule(const PassageMeasures &found) {
       (found.is_centred || found.size < 0.9) && !found.is_bold) {
     return RoleRule::under_picture;
   }
-  const bool may_head = found.lines <= 4 && found.words <= 24 && found.letters > 2 && found.is_wordy &&
-                        !found.has_tab && found.edge != Edge::bottom && found.marker != Marker::bullet &&
-                        found.confidence > kSureEnough;
+  const bool may_head = found.lines <= 5 && found.words <= 24 && found.letters > 2 && found.is_wordy &&
+                        !found.has_tab && !found.is_label && found.edge != Edge::bottom &&
+                        found.marker != Marker::bullet && found.confidence > kSureEnough;
   if (may_head &&
       found.size > (found.is_sentence || found.is_in_picture || (found.words > 14 && !found.is_bold)
                         ? kMuchLarger
@@ -98,7 +99,7 @@ constexpr RoleRule role_rule(const PassageMeasures &found) {
     return RoleRule::large;
   }
   if (may_head && !found.is_sentence && !found.is_in_picture && found.size > 0.85) {
-    if (found.is_bold && found.lines <= 3) {
+    if (found.is_bold && (found.lines <= 3 || found.stands_apart)) {
       return RoleRule::bold;
     }
     if (found.section_depth > 1 && found.lines == 1 && found.stands_apart) {
@@ -109,7 +110,7 @@ constexpr RoleRule role_rule(const PassageMeasures &found) {
       return RoleRule::capitals;
     }
   }
-  return found.marker != Marker::none ? RoleRule::marked : RoleRule::plain;
+  return found.marker != Marker::none && !found.is_label ? RoleRule::marked : RoleRule::plain;
 }
 
 constexpr int32_t role_of(const PassageMeasures &found) {

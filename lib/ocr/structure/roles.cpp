@@ -11,16 +11,27 @@ constexpr size_t kMostStyles = 32;
 constexpr int kDeepestLevel = 6;
 constexpr double kTitle = 1.35;  // its size over the text's
 
-// Of the running text, which a table of small print may outweigh.
-double text_size(const LevelPage &page, const std::vector<Passage> &passages) {
-  constexpr size_t kLeastText = 150;  // bytes
+// Of the running text, which a table or a figure in small print may outweigh. A PDF's sizes are exact, so
+// there the earlier pages count too.
+double text_size(const LevelPage &page, const std::vector<Passage> &passages, EarlierPages &earlier) {
+  constexpr double kLeastText = 150;  // bytes
+  constexpr size_t kMostSizes = 1000;
   std::vector<std::pair<double, double>> sizes;
-  size_t text = 0;
+  double text = 0;
+  double own_text = 0;
   for (const Passage &passage : passages) {
-    sizes.emplace_back(passage.em, passage.text.size());
-    text += passage.text.size();
+    const auto bytes = static_cast<double>(passage.text.size());
+    sizes.emplace_back(passage.em, bytes);
+    text += bytes;
+    if (passage.lines[0].is_own && passage.lines.size() > 1 && earlier.own_sizes.size() < kMostSizes) {
+      earlier.own_sizes[std::round(4 * passage.em) / 4] += bytes;
+      own_text += bytes;
+    }
   }
-  return text < kLeastText ? page.em : std::max(weighted_median(std::move(sizes)), page.em);
+  const double usual = text < kLeastText ? page.em : std::max(weighted_median(std::move(sizes)), page.em);
+  const auto most = std::max_element(earlier.own_sizes.begin(), earlier.own_sizes.end(),
+                                     [](const auto &a, const auto &b) { return a.second < b.second; });
+  return own_text < kLeastText ? usual : std::max(usual, most->first);
 }
 
 // Alone or set off at an end of the line, or as in "Page 3 of 7".
@@ -56,13 +67,16 @@ bool has_page_number(const LevelPage &page, const Passage &passage, Edge edge) {
          (is_set_off(0, 1) && (first_gap > 2 * kSetOff || is_quiet));
 }
 
-// Fills in the measures of the passages in the page's first or last row.
+// Fills in the measures of the passages in the page's first or last row, but for those that have an edge
+// already.
 void measure_edge(const LevelPage &page, const std::vector<Passage> &passages,
                   const std::vector<Area> &tables, Edge edge, const EarlierPages &earlier,
                   std::vector<PassageMeasures> &measures) {
   constexpr double kLowestPage = 25;  // ems; less is a cutting, which has no margins
   const auto inward = [&](const Span &y) { return edge == Edge::top ? y : Span{-y.to, -y.from}; };
-  const auto is_level = [&](size_t i) { return !page.words[passages[i].lines[0].words[0]].is_turned; };
+  const auto is_level = [&](size_t i) {
+    return !page.words[passages[i].lines[0].words[0]].is_turned && measures[i].edge == Edge::none;
+  };
   Span row;
   for (size_t i = 0; i < passages.size(); ++i) {
     const Span y = inward(passages[i].area.y);
@@ -103,6 +117,29 @@ void measure_edge(const LevelPage &page, const std::vector<Passage> &passages,
         letters.size() > 2 &&
         std::any_of(earlier.edge_texts.begin(), earlier.edge_texts.end(),
                     [&](const auto &texts) { return std::count(texts.begin(), texts.end(), letters) > 0; });
+  }
+}
+
+// A header may have a second row, which repeats or is a lone page number. Its texts are added to `texts`.
+void measure_second_row(const LevelPage &page, const std::vector<Passage> &passages,
+                        const std::vector<Area> &tables, Edge edge, const EarlierPages &earlier,
+                        std::vector<PassageMeasures> &measures, std::vector<std::string> &texts) {
+  constexpr double kMargin = 0.2;  // of the page's height
+  const bool has_first = std::any_of(measures.begin(), measures.end(), [&](const PassageMeasures &found) {
+    return found.edge == edge && margin_rule(found) != RoleRule::plain;
+  });
+  std::vector<PassageMeasures> inner = measures;
+  measure_edge(page, passages, tables, edge, earlier, inner);
+  for (size_t i = 0; i < inner.size(); ++i) {
+    if (inner[i].edge != measures[i].edge && inner[i].margin < kMargin && inner[i].lines == 1) {
+      texts.push_back(lower_case_letters(passages[i].text));
+      const bool is_number = inner[i].words == 1 && inner[i].row_has_page_number && inner[i].is_centred &&
+                             inner[i].clearance > 0.4;
+      if (is_number || (has_first && inner[i].is_repeated && !inner[i].is_bold && !inner[i].is_sentence &&
+                        inner[i].size < 1.05)) {
+        measures[i] = inner[i];
+      }
+    }
   }
 }
 
@@ -193,6 +230,35 @@ void demote_lone_items(const LevelPage &page, const std::vector<Passage> &passag
   }
 }
 
+// Text goes on with a small letter, or else without an indent at the top of a column.
+void mark_flow(const LevelPage &page, const std::vector<Passage> &passages,
+               const std::vector<PassageMeasures> &measures, std::vector<Region> &regions) {
+  constexpr double kFoot = 0.25;  // of the page
+  constexpr double kSmallPrint = 0.92;
+  const Passage *before = nullptr;
+  for (size_t i = 0; i < regions.size(); ++i) {
+    const Passage &passage = passages[i];
+    Region &region = regions[i];
+    if (region.role == GPUIMG_ROLE_HEADER || region.role == GPUIMG_ROLE_FOOTER) {
+      continue;
+    }
+    const std::string &first = page.words[passage.lines[0].words[0]].text();
+    const bool is_note = starts_note(passage.text) || first.starts_with('*') || first.starts_with("†") ||
+                         (section_depth(first) == 1 && measures[i].stands_apart && !passage.is_cut &&
+                          passage.area.y.from > page.paper.y.to - kFoot * page.paper.y.length());
+    region.is_aside = (is_note && region.role != GPUIMG_ROLE_HEADING) || region.role == GPUIMG_ROLE_CAPTION ||
+                      measures[i].is_in_picture ||
+                      (measures[i].size < kSmallPrint && region.role != GPUIMG_ROLE_HEADING);
+    const bool is_flush = passage.lines.size() > 1 && !passage.is_bold &&
+                          std::abs(passage.lines[0].x.from - passage.lines[1].x.from) < passage.em / 3;
+    const bool starts_column = before == nullptr || passage.area.y.to < before->area.y.to;
+    region.may_go_on = region.role == GPUIMG_ROLE_PARAGRAPH &&
+                       (starts_with_small_letter(passage.text) ||
+                        (is_flush && starts_column && measures[i].is_sentence && !region.is_aside));
+    before = region.is_aside ? before : &passage;
+  }
+}
+
 // A heading's level is the rank of its style in the file so far. Only large print makes a title.
 void set_heading_levels(const std::vector<PassageMeasures> &measures, std::vector<Region> &regions,
                         EarlierPages &earlier) {
@@ -252,29 +318,36 @@ std::vector<Region> give_roles(const LevelPage &page, const std::vector<Passage>
   for (const Line &line : page.lines) {
     width.include(line.x);
   }
-  const double size = text_size(page, passages);
+  const double size = text_size(page, passages, earlier);
+  const bool has_own_text = !earlier.own_sizes.empty();
   std::vector<PassageMeasures> measures;
   for (size_t i = 0; i < passages.size(); ++i) {
     measures.push_back(
         measure_passage(page, passages[i], i > 0 ? &passages[i - 1] : nullptr, pictures, width));
     measures.back().size = passages[i].em / size;
+    measures.back().is_label = measures.back().is_in_picture && has_own_text && !passages[i].lines[0].is_own;
   }
   for (const Edge edge : {Edge::top, Edge::bottom}) {
     measure_edge(page, passages, tables, edge, earlier, measures);
   }
+  std::vector<std::string> edge_texts;
+  for (const Edge edge : {Edge::top, Edge::bottom}) {
+    measure_second_row(page, passages, tables, edge, earlier, measures, edge_texts);
+  }
   std::vector<Region> regions(passages.size());
-  std::vector<std::string> &edge_texts = earlier.edge_texts.emplace_back();
   for (size_t i = 0; i < passages.size(); ++i) {
     regions[i].role = role_of(measures[i]);
     if (measures[i].edge != Edge::none) {
       edge_texts.push_back(lower_case_letters(passages[i].text));
     }
   }
+  earlier.edge_texts.push_back(std::move(edge_texts));
   if (earlier.edge_texts.size() > kRememberedPages) {
     earlier.edge_texts.pop_front();
   }
   demote_labels(regions);
   demote_lone_items(page, passages, regions);
+  mark_flow(page, passages, measures, regions);
   set_heading_levels(measures, regions, earlier);
   set_list_depths(passages, regions);
   return regions;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "ocr/structure/passages.hpp"
 #include "ocr/structure/structure.hpp"
@@ -17,6 +18,7 @@ struct EarlierPages {
   std::deque<std::vector<std::string>>
       edge_texts;  // of each of the last few: the letters of its first and last rows
   std::vector<HeadingStyle> heading_styles;
+  std::map<double, double> own_sizes;  // the bytes of a PDF's own paragraphs, by their size
   int section_level = 1;  // of the last heading with a number such as "3", which "3.1" lies under
 };
 

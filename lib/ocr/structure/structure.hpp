@@ -47,6 +47,8 @@ struct Region : WordGroup {
   int32_t level = 0;
   bool has_bullet = false;  // as its first word
   bool is_cut = false;      // it may go on in the next column or page
+  bool may_go_on = false;   // from one that is cut
+  bool is_aside = false;    // as a footnote, a caption or a table is, which such text runs past
   Table table;
 };
 

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "ocr/layout/boxes.hpp"
+#include "ocr/structure/line_numbers.hpp"
 #include "ocr/structure/tables/tables.hpp"
 
 namespace gpuimg {
@@ -15,14 +16,17 @@ std::vector<Area> settle_pictures(const LevelPage &page, const std::vector<Area>
   constexpr size_t kMostParts = 500;
   constexpr double kSmallest = 3;     // ems
   constexpr double kMostText = 0.12;  // of its area
+  constexpr int kLeastOwnLines = 10;  // beside which all that is read from an image belongs to that picture
+  const bool is_typed = std::count_if(page.lines.begin(), page.lines.end(),
+                                      [](const Line &line) { return line.is_own; }) >= kLeastOwnLines;
   const auto is_ground = [&](const Area &area) {
     double text = 0;
     for (const Word &word : page.words) {
-      text += area.shared(word.ink);
+      text += !is_typed || page.lines[word.line].is_own ? area.shared(word.ink) : 0;
     }
     return text > kMostText * area.size() ||
            std::any_of(tables.begin(), tables.end(), [&](const Area &table) {
-             return 2 * table.shared(area) > std::min(area.size(), table.size());
+             return 2 * table.shared(area) > (is_typed ? area.size() : std::min(area.size(), table.size()));
            });
   };
   std::vector<Area> pictures;
@@ -58,7 +62,7 @@ double mean_confidence(const LevelPage &page, const std::vector<int> &words) {
 }
 
 Region table_region(const LevelPage &page, FoundTable found) {
-  Region region{.role = GPUIMG_ROLE_TABLE, .table = std::move(found.table)};
+  Region region{.role = GPUIMG_ROLE_TABLE, .is_aside = true, .table = std::move(found.table)};
   for (Cell &cell : region.table.cells) {
     cell.text = text_of(page, cell.words);
     if (cell.text.ends_with("....")) {  // a leader that touches its word
@@ -109,22 +113,39 @@ size_t place_for(const Area &area, const std::vector<Area> &areas) {
   return nearest == areas.size() || is_across ? next : nearest + 1;
 }
 
-PageStructure find_structure(const LevelPage &page, EarlierPages &earlier, const StructureFinder::Log &log) {
+// Like a running header, they are no part of the text.
+Region line_numbers_region(const LevelPage &page, std::vector<int> words) {
+  Area area;
+  for (const int word : words) {
+    area.include(page.words[word].ink);
+  }
+  Region region{{.text = text_of(page, words), .box = page.box_of(area)}, GPUIMG_ROLE_HEADER};
+  region.words = std::move(words);
+  return region;
+}
+
+PageStructure find_structure(LevelPage page, EarlierPages &earlier, const StructureFinder::Log &log) {
   std::vector<std::pair<Area, Region>> insets;
   std::vector<Area> tables;
-  std::vector<bool> is_in_table(page.words.size());
+  std::vector<bool> is_taken(page.words.size());
+  const std::vector<std::vector<int>> line_numbers = find_line_numbers(page);
+  for (const std::vector<int> &column : line_numbers) {
+    for (const int word : column) {
+      page.words[word].counts_lines = is_taken[word] = true;
+    }
+  }
   for (FoundTable &found : find_tables(page, log)) {
     tables.push_back(found.area);
     for (const int word :
          insets.emplace_back(tables.back(), table_region(page, std::move(found))).second.words) {
-      is_in_table[word] = true;
+      is_taken[word] = true;
     }
   }
   const std::vector<Area> pictures = settle_pictures(page, tables);
   for (const Area &picture : pictures) {
     insets.emplace_back(picture, Region{{.box = page.box_of(picture)}, GPUIMG_ROLE_PICTURE});
   }
-  const std::vector<Passage> passages = find_passages(page, is_in_table);
+  const std::vector<Passage> passages = find_passages(page, is_taken);
   PageStructure structure{.regions = give_roles(page, passages, tables, pictures, earlier)};
   std::vector<Area> areas;
   for (size_t i = 0; i < passages.size(); ++i) {
@@ -137,6 +158,9 @@ PageStructure find_structure(const LevelPage &page, EarlierPages &earlier, const
     const auto place = static_cast<ptrdiff_t>(place_for(area, areas));
     areas.insert(areas.begin() + place, area);
     structure.regions.insert(structure.regions.begin() + place, std::move(region));
+  }
+  for (auto column = line_numbers.rbegin(); column != line_numbers.rend(); ++column) {
+    structure.regions.insert(structure.regions.begin(), line_numbers_region(page, *column));
   }
   structure.places.resize(page.words.size());
   for (int index = 0; Region & region : structure.regions) {

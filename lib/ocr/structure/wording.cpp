@@ -249,7 +249,7 @@ Marker marker_of(std::string_view word) {
     return Marker::none;
   }
   const std::string_view name = word.substr(is_bracketed ? 1 : 0, word.size() - (is_bracketed ? 2 : 1));
-  if (arabic_value(name, 3)) {
+  if (arabic_value(name, is_bracketed ? 2 : 3)) {
     return is_bracketed ? Marker::label : Marker::number;
   }
   // A capital with a full stop is as often an initial.
@@ -279,7 +279,7 @@ bool starts_caption(std::string_view text) {
   }
   const std::string_view name = take_word(text);
   const std::string_view number = take_word(text);
-  if (name.size() > kLongestName || starts_with_small_letter(name) || number.empty()) {
+  if (name.size() > kLongestName || name.starts_with(lower_case_letters(name)) || number.empty()) {
     return false;
   }
   const bool is_set_off = is_among(number.back(), U".:");
@@ -307,10 +307,13 @@ void append_line(std::string &text, std::string_view line) {
   const char32_t last = take_last(stem);
   std::string_view shorter = stem;
   const char32_t before = take_last(shorter);
-  if (is_among(last, U"-‐\u00AD¬⸗") && (is_letter(before) || is_digit(before))) {
+  const std::string_view word = stem.substr(stem.rfind(' ') + 1);
+  const std::string_view next = line.substr(0, line.find(' '));
+  if (word.find("://") != word.npos || word.ends_with(":/") || word.starts_with("www.")) {
+    const bool is_path = next.find_first_of("./", 1) < next.size() - 1;
+    text += last == '-' || (is_among(last, U"/._") && is_path) ? "" : " ";
+  } else if (is_among(last, U"-‐\u00AD¬⸗") && (is_letter(before) || is_digit(before))) {
     // "state-of-the-" and "anti-" before "Nazi" keep their hyphens. "pre-" before "and" keeps its space too.
-    const std::string_view word = stem.substr(stem.rfind(' ') + 1);
-    const std::string_view next = line.substr(0, line.find(' '));
     const bool are_capitals = !has_small_letter(word) && !has_small_letter(next) && count_letters(next) > 0;
     if (is_listed(next, " and or und oder ") && last == '-') {
       text += ' ';

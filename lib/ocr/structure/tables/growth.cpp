@@ -158,7 +158,7 @@ class Growth {
     const bool is_past_names = phrase.x.from > gutters_[0].from;
     const bool is_name = std::abs(step - step_) < kSameStep * em_ &&
                          std::abs(phrase.x.from - area_.x.from) < 2 * em_ && !ends_sentence(phrase.text) &&
-                         !phrase.is_bold && outline_ != Outline::grid;
+                         !phrase.is_bold && outline_ != Outline::grid && !is_closed_;
     if (way > 0 && is_name && crossings(phrase) == 0) {
       return true;
     }

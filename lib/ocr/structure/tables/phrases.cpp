@@ -44,7 +44,10 @@ bool belong_together(const LevelPage &page, const Word &left, const Word &right,
   if (std::abs(left.y - right.y) > kSameLine * em || is_ruled_between(page, left, right)) {
     return false;
   }
-  if (is_currency_sign(right.text()) && left.is_number && gap > page.space) {
+  if (left.is_number &&
+      (is_currency_sign(right.text()) ? gap > page.space
+                                      : right.text()[0] == '$' && left.text()[0] == '$' &&
+                                            !left.text().ends_with(',') && gap > page.space / 2)) {
     return false;
   }
   const bool are_numbers =
@@ -63,8 +66,10 @@ bool belong_together(const LevelPage &page, const Word &left, const Word &right,
   if (opens && marker_of(left.text()) == Marker::bullet && !is_nil(left.text())) {
     return gap < kAfterBullet && !right.is_number;
   }
-  const bool is_sentence = left.line == right.line && left.has_small_letter && !opens &&
-                           (starts_with_small_letter(right.text()) || ends_sentence(left.text()));
+  const bool is_sentence =
+      left.line == right.line && !opens &&
+      (ends_sentence(left.text()) ? left.has_small_letter || right.has_small_letter
+                                  : left.has_small_letter && starts_with_small_letter(right.text()));
   return gap < kStretchedSpace && (is_sentence || right.text() == "%");
 }
 
@@ -103,7 +108,7 @@ std::vector<Phrase> split_lines(const LevelPage &page) {
       const Word &word = page.words[order[i]];
       const auto is_dot = [&](size_t at) { return at < order.size() && page.words[order[at]].text() == "."; };
       const bool leads = is_leader(word.text()) || (is_dot(i) && (is_dot(i + 1) || is_dot(i - 1)));
-      if (leads || word.is_turned || word.is_stray) {
+      if (leads || word.is_turned || word.is_stray || word.counts_lines) {
         finish(leads);
         continue;
       }

@@ -7,6 +7,7 @@ namespace {
 
 // In ems.
 constexpr double kNarrowestProse = 10;
+constexpr double kWidestCell = 25;  // that starts within a sentence
 constexpr double kWidestLeading = 2.4;
 constexpr double kDeepestIndent = 4;
 constexpr double kEven = 0.22;  // from one step between lines to the next
@@ -78,6 +79,10 @@ bool is_cell(const std::vector<Phrase> &phrases, const Paragraph &lines, int Phr
   const int beside = phrases[lines.front()].*side;
   if (beside < 0 || phrases[beside].is_prose ||
       (starts_with_small_letter(phrases[beside].text) && phrases[beside].words.size() > 1)) {
+    return false;
+  }
+  if (starts_with_small_letter(phrases[lines.front()].text) &&
+      phrases[lines.front()].x.length() > kWidestCell * phrases[lines.front()].em) {
     return false;
   }
   const auto has_value = [&](int line) {

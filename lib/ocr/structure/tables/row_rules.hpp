@@ -21,12 +21,16 @@ struct LineMeasures {
   int numbers = 0;    // a number under a number
   int continued = 0;  // their wording goes on from the one above
   int wrapped = 0;    // their first word had no room at the end of the one above
+  int fresh = 0;      // they neither go on from the one above nor lacked room there
+  int asides = 0;     // numbers in brackets under numbers without
   bool name_is_continued = false;
+  bool name_is_wrapped = false;
   bool name_is_indented = false;  // and wrapped
 };
 
 struct TableSpacing {
   bool has_ruled_rows = false;
+  bool has_boxes = false;  // upright rules too
   double least_step = 0;   // ems
   double widest_wrap = 0;  // the step that parts lines of a cell from rows; 0 if they are spaced alike
 };
@@ -66,6 +70,7 @@ constexpr bool is_full(const LineMeasures &line) {
 
 constexpr RowRule row_rule(const LineMeasures &line, const TableSpacing &table) {
   constexpr double kWidestLeading = 1.75;  // ems
+  constexpr double kWidestHeaderLeading = 1.6;
   constexpr double kOverLeastStep = 1.22;
   if (line.has_rule) {
     return RowRule::rule;
@@ -77,9 +82,20 @@ constexpr RowRule row_rule(const LineMeasures &line, const TableSpacing &table) 
     return RowRule::under_span;
   }
   if (line.is_in_header) {
-    return RowRule::header;
+    return line.step > kWidestHeaderLeading && line.stacked > 0 && !line.is_between_lines &&
+                   line.continued < line.stacked && !table.has_boxes
+               ? RowRule::wide_step
+               : RowRule::header;
   }
   if (table.has_ruled_rows) {
+    // Rules may part only groups of rows.
+    if (!table.has_boxes && line.continued == 0 && line.asides == 0 &&
+        (line.fresh > 1 || (line.fresh > 0 && !line.is_between_lines && line.step > kWidestLeading))) {
+      return RowRule::new_entries;
+    }
+    if (line.asides == line.numbers) {
+      return RowRule::between_rules;
+    }
     const bool is_record = has_new_numbers(line) && line.has_name && line.row_has_name &&
                            (line.numbers > 1 || (is_full(line) && line.stacked > 2));
     return is_record || line.numbers > 2 ? RowRule::new_numbers : RowRule::between_rules;
@@ -101,8 +117,9 @@ constexpr RowRule row_rule(const LineMeasures &line, const TableSpacing &table) 
                             : line.step > kWidestLeading || line.step > kOverLeastStep * table.least_step) {
     return RowRule::wide_step;
   }
-  if (line.has_name && line.row_has_name ? line.name_is_continued
-                                         : line.continued > 0 && 2 * line.continued >= line.stacked) {
+  if (line.has_name && line.row_has_name
+          ? line.name_is_continued && (line.fresh == 0 || (line.fresh == 1 && line.name_is_wrapped))
+          : line.continued > 0 && 2 * line.continued >= line.stacked) {
     return RowRule::wording;
   }
   const bool is_wrapped = line.has_name ? line.name_is_indented && line.entries == 1

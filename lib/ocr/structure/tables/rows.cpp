@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "ocr/structure/tables/grid.hpp"
 #include "ocr/structure/tables/row_rules.hpp"
 #include "ocr/structure/wording.hpp"
@@ -93,7 +95,7 @@ class RowFinder {
     const bool is_wrapped = !lower.is_number && !lower.words.empty() &&
                             upper.x.length() > kNarrowestWrap * grid_.em &&
                             room < page_.words[lower.words.front()].ink.x.length() + grid_.em / 4;
-    const bool is_small = starts_with_small_letter(lower.text) &&
+    const bool is_small = starts_with_small_letter(lower.text) && lower.text.find(" =") > 3 &&
                           ((small_starts_[entry.first] < kUsuallySmall &&
                             !starts_with_small_letter(stack.first->phrase.text)) ||
                            (line.entries == 1 && (is_wrapped || small_starts_[entry.first] < kUsuallySmall)));
@@ -101,12 +103,16 @@ class RowFinder {
     const auto is_value = [](const Phrase &phrase) { return phrase.is_number || is_nil(phrase.text); };
     ++line.stacked;
     line.numbers += is_value(lower) && is_value(upper) && !is_continued ? 1 : 0;
+    line.asides += is_value(lower) && is_value(upper) && !is_continued && lower.text.starts_with('(') &&
+                           !upper.text.ends_with(')')
+                       ? 1
+                       : 0;
+    line.fresh += is_continued || is_wrapped ? 0 : 1;
     line.continued += is_continued ? 1 : 0;
     line.wrapped += is_wrapped ? 1 : 0;
-    line.is_under_span =
-        line.is_under_span || stack.last->first < entry.first || stack.last->last > entry.last;
     if (entry.first == 0) {
       line.name_is_continued = is_continued;
+      line.name_is_wrapped = is_wrapped;
       line.name_is_indented = is_wrapped && lower.x.from > stack.first->phrase.x.from + grid_.em / 3 &&
                               lower.is_bold == upper.is_bold;
     }
@@ -134,9 +140,15 @@ class RowFinder {
     for (const Entry &entry : line.entries) {
       if (row[entry.first].last != nullptr) {
         compare(entry, row[entry.first], measures);
+        measures.is_under_span =
+            measures.is_under_span ||
+            (&entry != line.entries.data() && row[(&entry)[-1].first].last == row[entry.first].last);
       }
     }
-    measures.is_under_span = measures.is_under_span && (measures.is_in_header || measures.entries > 1);
+    if ((measures.name_is_continued || line.entries[0].phrase.words.empty()) &&
+        2 * measures.asides > measures.numbers) {
+      measures.continued += std::exchange(measures.numbers, 0);
+    }
     // A name that goes on beside new numbers is a row's only if the row has none yet.
     measures.name_is_continued = measures.name_is_continued && measures.numbers == 0;
     return measures;
@@ -182,7 +194,7 @@ class RowFinder {
   }
 
   [[nodiscard]] TableSpacing spacing_of(const std::vector<LineMeasures> &lines) const {
-    TableSpacing spacing{.least_step = HUGE_VAL};
+    TableSpacing spacing{.has_boxes = grid_.columns.back().has_rule, .least_step = HUGE_VAL};
     std::vector<LineMeasures> body;
     int ruled = 0;
     int records = 0;

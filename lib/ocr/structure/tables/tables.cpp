@@ -166,7 +166,7 @@ class TableFinder {
         }
       }
       for (int i = 0; i < std::ssize(page_.words); ++i) {
-        if (!is_in_phrase[i]) {
+        if (!is_in_phrase[i] && !page_.words[i].counts_lines) {
           loose_words_.push_back(i);
         }
       }

@@ -178,6 +178,7 @@ void measure_columns(const std::vector<Phrases> &columns, double em, TableMeasur
   found.alphabetical = alphabetical <= 1 ? alphabetical : 0;
   found.flowing =
       share_of(long_entries, [](const Phrase &one) { return starts_with_small_letter(one.text); });
+  found.letters = share_of(all, [](const Phrase &one) { return one.text.size() == 1; });
   found.marked = share_of(all, is_marked);
   found.references = share_of(all, is_reference);
   found.small_starts = share_of(all, [](const Phrase &one) { return starts_with_small_letter(one.text); });

@@ -30,6 +30,7 @@ struct TableMeasures {
   double prose = 0;         // of entries that are lines of running text
   double names = 0;         // of the full rows, or else of all, that have words in their first column
   double level = 0;         // of cells whose first line shares its baseline with another entry
+  double letters = 0;       // of entries that are one character, as the labels of a drawing are
   double markers = 0;       // of the first column's entries that are bullets or count the lines
   double marked = 0;        // of all entries that are or start with a bullet or an item's number
   double ruling = 0;        // of the table's height that its upright rules run along, on average
@@ -91,13 +92,16 @@ constexpr TableRule table_rule(const TableMeasures &found) {
       (found.rows == 2 && !is_grid && !found.has_caption && (found.columns == 2 || found.filled < 0.7))) {
     return TableRule::too_small;
   }
-  if (found.confidence < kLeastConfidence) {
+  if (found.confidence < kLeastConfidence && !found.has_caption) {
     return TableRule::noise;
   }
   if (found.has_caption && !is_open) {
     return is_grid ? TableRule::grid : TableRule::ruled;
   }
-  if (is_grid && (found.filled < 0.4 || (found.is_in_picture && found.ruling < 0.6)) && !is_form) {
+  if (is_grid &&
+      (found.filled < 0.4 || (found.letters > 0.6 && found.filled < 0.9 && !found.has_headings) ||
+       (found.is_in_picture && found.ruling < 0.6)) &&
+      !is_form) {
     return TableRule::drawing;
   }
   if (found.scale_columns > 0 && (found.filled < 0.8 || found.scale_columns == found.number_columns) &&
@@ -127,9 +131,10 @@ constexpr TableRule table_rule(const TableMeasures &found) {
     return TableRule::index;
   }
   // Such as the parts of fractions, or the scales of a chart.
-  const bool is_unnamed =
-      is_open && !found.has_headings && found.names < 0.4 &&
-      (found.rows < 4 || found.filled < 0.9 || found.aligned < 0.9 || (found.columns == 2 && found.rows < 6));
+  const bool is_unnamed = !is_grid && !found.has_headings && found.names < 0.4 &&
+                          (is_open ? found.rows < 4 || found.filled < 0.9 || found.aligned < 0.9 ||
+                                         (found.columns == 2 && found.rows < 6)
+                                   : found.filled < 0.8 && found.columns < 4 && !found.has_ruled_rows);
   // Such as a sidebar, or two addresses.
   const bool is_unrelated = is_open && found.number_columns == 0 &&
                             (found.has_headings ? found.level < 0.5
