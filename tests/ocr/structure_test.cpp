@@ -36,6 +36,10 @@ void each_table_rule_decides_its_case(void ** /*state*/) {
   assert_true(rule([](M &m) { m.page_numbers = 1; }) == TableRule::contents);
   assert_true(rule([](M &m) { m.references = 0.9; }) == TableRule::index);
   assert_true(rule([](M &m) { m.aligned = 0.5; }) == TableRule::scattered);
+  assert_true(rule([](M &m) { m.outline = Outline::grid, m.letters = m.filled = 0.8; }) ==
+              TableRule::drawing);
+  assert_true(rule([](M &m) { m.outline = Outline::level_rules, m.has_caption = true, m.prose = 0.8; }) ==
+              TableRule::ruled);
   const M headed = with(open, [](M &m) { m.has_headings = true; });
   assert_true(is_table(table_rule(with(headed, [](M &m) { m.page_numbers = m.alphabetical = 1; }))));
 }
@@ -53,6 +57,9 @@ void line_starts_a_row_unless_it_goes_on_with_a_cell(void ** /*state*/) {
   assert_true(row_rule(with(line, [](M &m) { m.name_is_continued = true; }), even) == RowRule::wording);
   assert_true(row_rule(line, {.least_step = 1.2, .widest_wrap = 1.4}) == RowRule::narrow_step);
   assert_true(row_rule(line, {.has_ruled_rows = true}) == RowRule::between_rules);
+  const M fresh = with(line, [](M &m) { m.fresh = 2; });
+  assert_true(row_rule(fresh, {.has_ruled_rows = true}) == RowRule::new_entries);
+  assert_true(row_rule(fresh, {.has_ruled_rows = true, .has_boxes = true}) == RowRule::between_rules);
   assert_true(row_rule(with(line, [](M &m) { m.numbers = 2; }), {.has_ruled_rows = true}) ==
               RowRule::new_numbers);
 }
@@ -77,14 +84,18 @@ void first_row_is_a_header_only_on_evidence(void ** /*state*/) {
 }
 
 void broken_words_are_joined(void ** /*state*/) {
-  const std::vector<std::array<const char *, 3>> cases = {{"a har-", "bour", "a harbour"},
-                                                          {"Über-", "änderung", "Überänderung"},
-                                                          {"100-", "200", "100-200"},
-                                                          {"state-of-the-", "art", "state-of-the-art"},
-                                                          {"pre-", "and post-war", "pre- and post-war"},
-                                                          {"a -", "b", "a - b"},
-                                                          {"中", "文", "中文"},
-                                                          {"", "a", "a"}};
+  const std::vector<std::array<const char *, 3>> cases = {
+      {"a har-", "bour", "a harbour"},
+      {"Über-", "änderung", "Überänderung"},
+      {"100-", "200", "100-200"},
+      {"state-of-the-", "art", "state-of-the-art"},
+      {"pre-", "and post-war", "pre- and post-war"},
+      {"at https://", "www.a.org", "at https://www.a.org"},
+      {"www.a.org/im-", "port", "www.a.org/im-port"},
+      {"see www.a.org.", "Then", "see www.a.org. Then"},
+      {"a -", "b", "a - b"},
+      {"中", "文", "中文"},
+      {"", "a", "a"}};
   for (const auto &[first, second, both] : cases) {
     std::string text = first;
     append_line(text, second);

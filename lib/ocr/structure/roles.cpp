@@ -51,6 +51,9 @@ bool has_page_number(const LevelPage &page, const Passage &passage, Edge edge) {
     return (page_number(passage.text) && !is_year(passage.text)) ||
            (dash <= 2 && page_number(passage.text.substr(dash + 1)));
   }
+  if (words.size() > 2 && count_letters(passage.text) == 0) {
+    return false;  // such as the numbers of a table's columns
+  }
   for (size_t i = 1; i < words.size(); ++i) {
     const std::string name = is_page(i) ? lower_case_letters(page.words[words[i - 1]].text()) : "";
     if ((name == "page" || name == "seite") &&

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import pikepdf
+from markdown_it import MarkdownIt
 from pages import ocr, run
 from pdfs import fonts
 from pikepdf import Dictionary, Name
@@ -25,6 +26,7 @@ ROWS = [
     ["Old basin", "Sole", "1,075", "22.80"],
     ["Ferry steps", "Plaice", "38", "6.10"],
 ]
+CELLS = [[text.replace("\n", " ") for text in row] for row in ROWS]
 
 
 class Sheet:
@@ -101,6 +103,24 @@ def scanned(pdf: Path, degrees: float = 0, bilevel: bool = False) -> Path:
 def read(path: Path, *flags: str) -> Any:
     """The pages, as `--format json` has them."""
     return json.loads(ocr(path, "--format", "json", *flags).stdout)["pages"]
+
+
+def parsed(markdown):
+    """Each piece of text, after the tags that it is in."""
+    found, tags = [], []
+    for token in MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(markdown):
+        if token.type == "inline":
+            assert {child.type for child in token.children} <= {"text"}, token.content
+            found.append((" ".join(tag for tag in tags if tag), "".join(c.content for c in token.children)))
+        else:
+            assert token.nesting != 0, token.type
+            is_silent = token.tag in ("thead", "tbody", "tr", "table") or (token.tag == "p" and tags)
+            tags = [*tags, "" if is_silent else token.tag] if token.nesting > 0 else tags[:-1]
+    return found
+
+
+def markdown_of(path):
+    return parsed(ocr(path, "--format", "md").stdout.decode())
 
 
 def tables(page: Any) -> list[list[list[str]]]:

@@ -1,39 +1,18 @@
-"""Roles and tables, and the formats that show them."""
+"""The formats that show roles and tables."""
 
 import json
 import os
-import random
 from pathlib import Path
 from xml.etree import ElementTree
 
 import jsonschema
 import pytest
-from layouts import PROSE, ROWS, STYLES, Sheet, read, save, scanned, tables
+from layouts import CELLS, PROSE, ROWS, Sheet, markdown_of, save, scanned
 from markdown_it import MarkdownIt
 from pages import ocr, run
 from PIL import Image
 
 SCHEMA = json.loads((Path(__file__).parents[3] / "docs/ocr.schema.json").read_text())
-CELLS = [[text.replace("\n", " ") for text in row] for row in ROWS]
-NAMES = ["Anchors", "Ballast", "Cables", "Derricks", "Engines", "Fenders", "Gangways", "Hatches"]
-
-
-def parsed(markdown):
-    """Each piece of text, after the tags that it is in."""
-    found, tags = [], []
-    for token in MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(markdown):
-        if token.type == "inline":
-            assert {child.type for child in token.children} <= {"text"}, token.content
-            found.append((" ".join(tag for tag in tags if tag), "".join(c.content for c in token.children)))
-        else:
-            assert token.nesting != 0, token.type
-            is_silent = token.tag in ("thead", "tbody", "tr", "table") or (token.tag == "p" and tags)
-            tags = [*tags, "" if is_silent else token.tag] if token.nesting > 0 else tags[:-1]
-    return found
-
-
-def markdown_of(path):
-    return parsed(ocr(path, "--format", "md").stdout.decode())
 
 
 def report():
@@ -45,46 +24,6 @@ def report():
         60, 208, "1. Brown crab\n2. Spider crab"
     )
     return sheet.write(40, 255, "Table 1: Prices by harbour").table(265, "three rules").prose(410)
-
-
-@pytest.mark.parametrize("style", STYLES)
-@pytest.mark.parametrize("scan", [None, (1.5, False), (-91, True)])
-def test_cells_are_right_and_in_place(tmp_path, style, scan):
-    path = save(tmp_path / "in.pdf", Sheet().prose(60).table(110, style, heading="Landed").prose(280))
-    page = read(scanned(path, *scan) if scan else path)[0]
-    assert tables(page) == [[["", "", "Landed", ""], *CELLS]]
-    assert [region["role"] for region in page["regions"]] == ["paragraph", "table", "paragraph"]
-    table = page["regions"][1]
-    assert table["header_rows"] == 2
-    assert [cell["text"] for cell in table["cells"] if cell["column_span"] == 2] == ["Landed"]
-
-
-def test_tesseracts_words_make_tables_too(tmp_path):
-    path = scanned(save(tmp_path / "in.pdf", Sheet().table(60, "three rules")))
-    assert tables(read(path, "--engine", "tesseract", "--psm", "6")[0]) == [CELLS]
-
-
-def test_prose_contents_index_and_lists_are_no_tables(tmp_path):
-    columns, contents, index, items, numbered = (Sheet() for _ in range(5))
-    for x in (30, 220):
-        columns.write(
-            x,
-            60,
-            "\n".join(["the buyers who stood along the wall", "watched the weather close in on them"] * 6),
-        )
-    for i, name in enumerate(NAMES):
-        y = 80 + 15 * i
-        contents.write(40, y, f"{i + 1}").write(70, y, f"{name} and their use").write(
-            350, y, f"{7 + i * i * 3}"
-        )
-        index.write(40, y, f"{name}, {90 - 7 * i}, 112").write(
-            220, y, f"Rope {name.lower()}, {14 + 9 * i % 5}"
-        )
-        items.write(40, y, f"{i + 1}.").write(70, y, name).write(220, y, f"{i + 9}.").write(250, y, name)
-        numbered.write(20, y, f"{i + 1}").write(50, y, PROSE[i % 2])
-    contents.write(40, 60, "Chapter").write(340, 60, "Page")
-    for page in read(save(tmp_path / "in.pdf", columns, contents, index, items, numbered)):
-        assert tables(page) == []
 
 
 @pytest.mark.parametrize("is_scanned", [False, True])
@@ -102,17 +41,6 @@ def test_markdown_has_headings_lists_and_tables_but_no_header(tmp_path, is_scann
         *(("th" if row is CELLS[0] else "td", text) for row in CELLS for text in row),
         ("p", " ".join(PROSE)),
     ]
-
-
-def test_paragraph_goes_on_past_a_running_header_with_its_words_joined(tmp_path):
-    first = (
-        Sheet()
-        .write(150, 50, "Harbour Yearbook")
-        .write(20, 80, f"{PROSE[0]}\n{PROSE[1]} anti-\nFrench {PROSE[1]} wait-")
-    )
-    second = Sheet().write(150, 50, "Harbour Yearbook").write(20, 80, f"ed, as {PROSE[1]} re-\nturned home.")
-    whole = f"{PROSE[0]} {PROSE[1]} anti-French {PROSE[1]} waited, as {PROSE[1]} returned home."
-    assert markdown_of(save(tmp_path / "in.pdf", first, second))[1:] == [("p", whole)]
 
 
 def test_text_cannot_change_the_markdowns_structure(tmp_path):
@@ -152,39 +80,6 @@ def test_numbers_that_are_out_of_turn_survive_markdown(tmp_path):
     )
     html = MarkdownIt().render(ocr(path, "--format", "md").stdout.decode())
     assert [part[:2] for part in html.split('<ol start="')[1:]] == ['4"', '9"', '2"']
-
-
-def test_scattered_words_and_rules_keep_the_documents_promises(tmp_path):
-    chance, sheets = random.Random(5), [Sheet() for _ in range(60)]
-    for sheet in sheets:
-        pitch, step, filled = chance.choice([7, 12, 20]), chance.choice([45, 70]), chance.uniform(0.3, 1)
-        for y in range(60, 60 + pitch * chance.randint(2, 16), pitch):
-            for x in range(30, 380, step):
-                if chance.random() < filled:
-                    text = chance.choice(
-                        [*NAMES, "12", "3.50", "(4)", "-", "•", "|", "$", "and", "a long run of words"]
-                    )
-                    sheet.write(x + chance.choice([0, 0, 9]), y, text, chance.choice([7, 7, 7, 11]))
-                if chance.random() < 0.05:
-                    sheet.rule(*chance.choice([(x - 3, 50, x - 3, y + 3), (27, y + 3, x + step, y + 3)]))
-    pages = read(save(tmp_path / "in.pdf", *sheets))
-    assert sum(len(tables(page)) for page in pages) > 10
-    for page in pages:
-        for region in (region for region in page["regions"] if "cells" in region):
-            places = [
-                (cell["row"] + y, cell["column"] + x)
-                for cell in region["cells"]
-                for y in range(cell["row_span"])
-                for x in range(cell["column_span"])
-            ]
-            assert sorted(places) == [(y, x) for y in range(region["rows"]) for x in range(region["columns"])]
-        lines = [line for block in page["blocks"] for part in block["paragraphs"] for line in part["lines"]]
-        for word in (word for line in lines for word in line["words"] if word["text"] != "|"):
-            holder = page["regions"][word["region"]]
-            assert (
-                word["text"].rstrip("-")
-                in (holder["cells"][word["cell"]] if "cells" in holder else holder)["text"]
-            )
 
 
 def test_json_follows_its_schema_also_for_a_page_that_failed(tmp_path):

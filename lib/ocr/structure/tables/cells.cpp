@@ -163,25 +163,17 @@ class CellMaker {
     const Span parting = Span{place.y.from, place.y.from}.grown(grid_.em / 2);
     const bool is_boxed = upright_share(grid_.columns[lower.first].x.from, parting) > 0.5 ||
                           upright_share(grid_.columns[lower.last].x.to, parting) > 0.5;
-    if (have_text && is_amount(*lower.phrases.front()) && place.has_rule) {
-      return false;
-    }
     if (row < set_off_rows()) {
       // A heading of one column that stands beside both a spanning heading and those under it.
       return lower.first == lower.last &&
              (!upper.phrases.empty() || (place.has_rule && is_boxed) || stands_high(lower, place));
     }
-    if (place.has_rule && grid_.has_ruled_rows) {
-      return !have_text || (is_boxed && goes_on(*upper.phrases.back(), *lower.phrases.front(), row));
-    }
-    // A name that stands between its two rows.
-    return !place.has_rule && !upper.phrases.empty() && lower.phrases.empty() && lower.first == 0 &&
-           stands_low(upper, row - 1);
+    return place.has_rule && grid_.has_ruled_rows &&
+           (!have_text || (is_boxed && goes_on(*upper.phrases.back(), *lower.phrases.front(), row)));
   }
 
   // Whether a line under a missing rule belongs to the one above: by its wording, or since it is not level
-  // with
-  // the rest of its row.
+  // with the rest of its row.
   [[nodiscard]] bool goes_on(const Phrase &upper, const Phrase &lower, int row) const {
     const bool is_level = std::any_of(grid_.lines.begin(), grid_.lines.end(), [&](const GridLine &line) {
       return line.row == row && line.entries.size() > 1 &&
@@ -193,16 +185,6 @@ class CellMaker {
 
   [[nodiscard]] bool stands_high(const Piece &piece, const Row &place) const {
     return !piece.phrases.empty() && piece.phrases.front()->y < place.y.from + grid_.em / 4;
-  }
-
-  [[nodiscard]] bool stands_low(const Piece &piece, int row) const {
-    return std::all_of(rows_[row].begin(), rows_[row].end(),
-                       [&](const Piece &other) {
-                         return &other == &piece || other.phrases.empty() ||
-                                other.phrases.back()->y < piece.phrases.front()->y - kSameLine * grid_.em;
-                       }) &&
-           std::count_if(rows_[row].begin(), rows_[row].end(),
-                         [](const Piece &one) { return !one.phrases.empty(); }) > 1;
   }
 
   void join_up(int row) {

@@ -137,15 +137,6 @@ bool is_false(const std::vector<PhraseLine> &lines, const Parting &parting, cons
   const auto is_stray = [&](int entries, const Span &side) {
     return entries == 1 && count_parted({lines.data(), 1}, side, side) == 0;
   };
-  // The edge of a dark band, read as a letter.
-  const auto is_edge = [&](int entries, const Span &side) {
-    return entries == 1 && std::any_of(lines[0].begin(), lines[0].end(), [&](const Phrase &phrase) {
-             return side.holds(phrase.x.middle()) && phrase.text.size() == 1 && phrase.x.length() < em / 3;
-           });
-  };
-  if (!parting.is_rule && lines.size() > 3 && (is_edge(on_left, left) || is_edge(on_right, right))) {
-    return true;
-  }
   return !parting.is_rule && lines.size() > 3 && parting.white.length() < kStray * em &&
          (is_stray(on_left, left) || is_stray(on_right, right));
 }

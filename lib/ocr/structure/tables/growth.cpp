@@ -12,7 +12,6 @@ constexpr double kWidestStep = 3.3;
 constexpr double kStepUnderHeader = 5.5;
 constexpr double kLeading = 1.5;
 constexpr double kWidestWrap = 1.35;
-constexpr double kSameStep = 0.15;
 constexpr double kSpannerStep = 2.4;
 constexpr double kBesideRule = 1.6;  // from a closing rule
 
@@ -92,7 +91,8 @@ class Growth {
         line.push_back(i);
       }
     }
-    line = together(std::move(line), {});
+    std::sort(line.begin(), line.end(),
+              [&](int a, int b) { return phrases_[a].x.from < phrases_[b].x.from; });
     while (!line.empty() && has_room_for(phrases_[line.back()].right)) {
       line.push_back(phrases_[line.back()].right);
     }
@@ -128,14 +128,6 @@ class Growth {
     return line.size() > 1 && is_parted && (has_names ? crossed <= 3 * entries : 3 * crossed < entries);
   }
 
-  // From left to right.
-  [[nodiscard]] Indices together(Indices line, const Indices &other) const {
-    line.insert(line.end(), other.begin(), other.end());
-    std::sort(line.begin(), line.end(),
-              [&](int a, int b) { return phrases_[a].x.from < phrases_[b].x.from; });
-    return line;
-  }
-
   void take(const Indices &line, bool narrows_gutters) {
     for (const int index : line) {
       const Phrase &phrase = phrases_[index];
@@ -156,12 +148,6 @@ class Growth {
       return true;
     }
     const bool is_past_names = phrase.x.from > gutters_[0].from;
-    const bool is_name = std::abs(step - step_) < kSameStep * em_ &&
-                         std::abs(phrase.x.from - area_.x.from) < 2 * em_ && !ends_sentence(phrase.text) &&
-                         !phrase.is_bold && outline_ != Outline::grid && !is_closed_;
-    if (way > 0 && is_name && crossings(phrase) == 0) {
-      return true;
-    }
     if (way > 0) {
       return step < kLeading * em_ && crossings(phrase) == 0 &&
              ruled_share(page_.level_rules, {phrase.y - step, phrase.y}, area_.x) < 0.5 &&
@@ -205,8 +191,7 @@ class Growth {
       for (const int index : line) {
         y = way > 0 ? std::max(y, phrases_[index].y) : std::min(y, phrases_[index].y);
       }
-      if (is_row(line) ||
-          (!lone.empty() && step < kLeastLeading * em_ && is_row(together(lone.back(), line)))) {
+      if (is_row(line)) {
         for (const Indices &earlier : std::exchange(lone, {})) {
           take(earlier, false);
         }
@@ -255,10 +240,7 @@ Area without_caption_and_notes(const LevelPage &page, const std::vector<Phrase> 
   };
   for (auto line = lines.end() - 1; line > first_row && !has_number(*line); --line) {
     const Phrase &phrase = line->front();
-    // A long line that fills the last band of a frame.
-    const bool is_long = !is_row(*line) && phrase.x.length() > 0.7 * area.x.length() &&
-                         ruled_share(page.level_rules, {line[-1][0].y, phrase.y}, area.x) > 0.9;
-    if ((is_long || starts_note(phrase.text) || starts_caption(phrase.text)) &&
+    if ((starts_note(phrase.text) || starts_caption(phrase.text)) &&
         (!is_row(*line) || 2 * phrase.x.length() > area.x.length() || phrase.text.ends_with(':'))) {
       area.y.to = (line[-1][0].y + phrase.y) / 2;
     } else if (is_row(*line)) {

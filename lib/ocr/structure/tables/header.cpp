@@ -76,12 +76,6 @@ bool has_rule_at(const LevelPage &page, const Grid &grid, const GridLine &line, 
                      Span{line.y, line.y}.grown(grid.em / 4)) > 0.5;
 }
 
-// Whether upright rules, or the table's end, stand on either side of some columns.
-bool is_boxed(const LevelPage &page, const Grid &grid, const GridLine &line, int first, int last) {
-  return has_rule_at(page, grid, line, first) &&
-         (last + 1 == std::ssize(grid.columns) || has_rule_at(page, grid, line, last + 1));
-}
-
 // The columns that an entry may take: up to its neighbours, and to the upright rules beside it.
 std::pair<int, int> room_of(const LevelPage &page, const Grid &grid, const GridLine &line,
                             const Entry &entry) {
@@ -161,41 +155,6 @@ void widen_to_middle(const Grid &grid, const GridLine &below, bool is_own_row, s
   }
 }
 
-// Headings that share the columns after the names evenly, over headings that repeat.
-bool widen_to_tiles(const LevelPage &page, const Grid &grid, const GridLine &last_line, GridLine &line) {
-  const std::span<Entry> entries = std::span(line.entries).subspan(has_name(line) ? 1 : 0);
-  const int count = static_cast<int>(entries.size());
-  const int columns = static_cast<int>(grid.columns.size());
-  const auto text_at = [&](int column) {
-    const Entry *entry = last_line.entry_at(column);
-    return entry != nullptr ? entry->phrase.text : std::string();
-  };
-  for (int start = 1; start <= 2 && count > 0; ++start) {
-    const int width = (columns - start) / count;
-    bool fits = width > 1 && start + width * count == columns;
-    bool are_centred = true;
-    for (int i = 0; fits && i < count; ++i) {
-      const int first = start + i * width;
-      const auto room = room_of(page, grid, line, entries[i]);
-      fits = entries[i].first >= first && entries[i].last < first + width && room.first <= first &&
-             room.second >= first + width - 1;
-      const Span text{grid.columns[first].text.from, grid.columns[first + width - 1].text.to};
-      are_centred =
-          are_centred && std::abs(text.middle() - entries[i].phrase.x.middle()) < text.length() / 8 &&
-          !starts_with_small_letter(text_at(entries[i].first)) && !text_at(entries[i].first).starts_with('(');
-    }
-    if (fits &&
-        (are_centred || (count > 1 && !text_at(start).empty() && text_at(start) == text_at(start + width)))) {
-      for (int i = 0; i < count; ++i) {
-        entries[i].first = start + i * width;
-        entries[i].last = entries[i].first + width - 1;
-      }
-      return true;
-    }
-  }
-  return false;
-}
-
 // A spanning heading that lies within one column tells nothing of that column's text.
 void measure_columns_from(int first_line, Grid &grid) {
   std::vector<Span> texts(grid.columns.size());
@@ -222,21 +181,9 @@ void widen_line(const LevelPage &page, Grid &grid, int index, int last) {
   std::vector<Entry *> others;
   for (Entry &entry : line.entries) {
     const auto [first, end] = room_of(page, grid, line, entry);
-    const auto is_ruled = [](const Column &column) { return column.has_rule; };
-    if ((first == end && first > 0) || widen_to_rule(grid, line, rules, entry)) {
-      continue;
-    }
-    if (entry.first > 0 && is_boxed(page, grid, line, first, end) &&
-        std::all_of(grid.columns.begin() + first + 1, grid.columns.begin() + end + 1, is_ruled)) {
-      entry.first = first;
-      entry.last = end;
-    } else {
+    if ((first < end || first == 0) && !widen_to_rule(grid, line, rules, entry) && entry.first > 0) {
       others.push_back(&entry);
     }
-  }
-  if (others.size() + (has_name(line) ? 1 : 0) >= line.entries.size() &&
-      widen_to_tiles(page, grid, grid.lines[last], line)) {
-    return;
   }
   const bool is_own_row = index < grid.header_lines && line.entries.size() < below.entries.size() &&
                           (below.y - line.y > kWidestWrap * grid.em ||
@@ -244,14 +191,7 @@ void widen_line(const LevelPage &page, Grid &grid, int index, int last) {
                                        [](const Entry &entry) { return entry.last > entry.first; })) &&
                           !has_name(line);
   for (Entry *entry : others) {
-    const Entry *under = below.entry_at(entry->first);
-    const auto room = room_of(page, grid, line, *entry);
-    if (under != nullptr && under->last > under->first && under->last >= entry->last && rules.empty()) {
-      entry->first = std::max(under->first, room.first);
-      entry->last = std::min(under->last, room.second);
-    } else if (entry->first > 0) {
-      widen_to_middle(grid, below, is_own_row, room, *entry);
-    }
+    widen_to_middle(grid, below, is_own_row, room_of(page, grid, line, *entry), *entry);
   }
 }
 

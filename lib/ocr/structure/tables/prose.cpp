@@ -11,7 +11,6 @@ constexpr double kWidestCell = 25;  // that starts within a sentence
 constexpr double kWidestLeading = 2.4;
 constexpr double kDeepestIndent = 4;
 constexpr double kEven = 0.22;  // from one step between lines to the next
-constexpr double kAmid = 4;     // from a short line to the prose above and below it
 
 constexpr size_t kLeastWords = 3;  // in a line
 constexpr size_t kUsualWords = 4;
@@ -110,19 +109,6 @@ bool is_cell(const std::vector<Phrase> &phrases, const Paragraph &lines, int Phr
   return 3 * crowded <= flowing;
 }
 
-bool is_amid_prose(const std::vector<Phrase> &phrases, const Phrase &phrase) {
-  const auto has_prose = [&](const Span &heights) {
-    const auto [first, end] = phrases_at(phrases, heights);
-    return std::any_of(phrases.begin() + first, phrases.begin() + end, [&](const Phrase &other) {
-      const auto is_outside = [&](int index) { return index < 0 || other.x.overlap(phrases[index].x) < 0; };
-      return other.is_prose && other.x.overlap(phrase.x) > 0 && is_outside(phrase.left) &&
-             is_outside(phrase.right);
-    });
-  };
-  return has_prose({phrase.y - kAmid * phrase.em, phrase.y}) &&
-         has_prose({phrase.y, phrase.y + kAmid * phrase.em});
-}
-
 }  // namespace
 
 void mark_prose(const LevelPage &page, std::vector<Phrase> &phrases) {
@@ -141,13 +127,6 @@ void mark_prose(const LevelPage &page, std::vector<Phrase> &phrases) {
   for (const Paragraph &lines : paragraphs) {
     mark(lines, !is_cell(phrases, lines, &Phrase::left) && !is_cell(phrases, lines, &Phrase::right));
   }
-  Paragraph amid;
-  for (int i = 0; i < std::ssize(phrases); ++i) {
-    if (!phrases[i].is_prose && is_amid_prose(phrases, phrases[i])) {
-      amid.push_back(i);
-    }
-  }
-  mark(amid, true);
 }
 
 }  // namespace gpuimg::structure

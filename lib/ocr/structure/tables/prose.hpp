@@ -4,7 +4,7 @@
 
 namespace gpuimg::structure {
 
-// Sets `is_prose` on running text, and on the headings and short lines amid it.
+// Sets `is_prose` on running text.
 void mark_prose(const LevelPage &page, std::vector<Phrase> &phrases);
 
 }  // namespace gpuimg::structure

@@ -25,7 +25,6 @@ struct LineMeasures {
   int asides = 0;     // numbers in brackets under numbers without
   bool name_is_continued = false;
   bool name_is_wrapped = false;
-  bool name_is_indented = false;  // and wrapped
 };
 
 struct TableSpacing {
@@ -122,8 +121,7 @@ constexpr RowRule row_rule(const LineMeasures &line, const TableSpacing &table) 
           : line.continued > 0 && 2 * line.continued >= line.stacked) {
     return RowRule::wording;
   }
-  const bool is_wrapped = line.has_name ? line.name_is_indented && line.entries == 1
-                                        : line.wrapped == line.entries && line.row_has_name;
+  const bool is_wrapped = !line.has_name && line.wrapped == line.entries && line.row_has_name;
   return is_wrapped ? RowRule::wrapped : RowRule::new_entries;
 }
 

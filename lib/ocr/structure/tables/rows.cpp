@@ -8,7 +8,6 @@ namespace gpuimg::structure {
 namespace {
 
 // In ems.
-
 constexpr double kLeastStep = 1.15;  // a shorter one is to the middle of a taller cell
 constexpr double kWidestWrap = 1.6;
 constexpr double kLowestRow = 1;
@@ -24,21 +23,9 @@ struct Stack {
 
 class RowFinder {
  public:
-  RowFinder(const LevelPage &page, Grid &grid)
-      : page_(page), grid_(grid), small_starts_(grid.columns.size()) {
-    std::vector<int> entries(grid.columns.size());
-    for (size_t i = 0; i < grid.lines.size(); ++i) {
-      rules_.push_back(i > 0 ? rules_between(page, grid, grid.lines[i - 1], grid.lines[i])
-                             : std::vector<Rule>());
-      for (const Entry &entry : std::ssize(rules_) > std::max(grid.header_lines, 1)
-                                    ? grid.lines[i].entries
-                                    : std::span<const Entry>()) {
-        ++entries[entry.first];
-        small_starts_[entry.first] += starts_with_small_letter(entry.phrase.text) ? 1 : 0;
-      }
-    }
-    for (size_t i = 0; i < entries.size(); ++i) {
-      small_starts_[i] /= std::max(entries[i], 1);
+  RowFinder(const LevelPage &page, Grid &grid) : page_(page), grid_(grid), rules_(grid.lines.size()) {
+    for (size_t i = 1; i < grid.lines.size(); ++i) {
+      rules_[i] = rules_between(page, grid, grid.lines[i - 1], grid.lines[i]);
     }
   }
 
@@ -85,8 +72,7 @@ class RowFinder {
   }
 
   void compare(const Entry &entry, const Stack &stack, LineMeasures &line) const {
-    constexpr double kUsuallySmall = 0.82;  // of a column's entries, so that a small letter tells nothing
-    constexpr double kNarrowestWrap = 4;    // ems
+    constexpr double kNarrowestWrap = 4;  // ems
     const Phrase &lower = entry.phrase;
     const Phrase &upper = stack.last->phrase;
     const bool is_aside = lower.text.starts_with('(') && !stack.first->phrase.text.starts_with('(') &&
@@ -95,10 +81,9 @@ class RowFinder {
     const bool is_wrapped = !lower.is_number && !lower.words.empty() &&
                             upper.x.length() > kNarrowestWrap * grid_.em &&
                             room < page_.words[lower.words.front()].ink.x.length() + grid_.em / 4;
-    const bool is_small = starts_with_small_letter(lower.text) && lower.text.find(" =") > 3 &&
-                          ((small_starts_[entry.first] < kUsuallySmall &&
-                            !starts_with_small_letter(stack.first->phrase.text)) ||
-                           (line.entries == 1 && (is_wrapped || small_starts_[entry.first] < kUsuallySmall)));
+    const bool is_small =
+        starts_with_small_letter(lower.text) && lower.text.find(" =") > 3 &&
+        (!starts_with_small_letter(stack.first->phrase.text) || (line.entries == 1 && is_wrapped));
     const bool is_continued = is_aside || is_small || ends_unfinished(upper.text);
     const auto is_value = [](const Phrase &phrase) { return phrase.is_number || is_nil(phrase.text); };
     ++line.stacked;
@@ -113,8 +98,6 @@ class RowFinder {
     if (entry.first == 0) {
       line.name_is_continued = is_continued;
       line.name_is_wrapped = is_wrapped;
-      line.name_is_indented = is_wrapped && lower.x.from > stack.first->phrase.x.from + grid_.em / 3 &&
-                              lower.is_bold == upper.is_bold;
     }
   }
 
@@ -227,7 +210,6 @@ class RowFinder {
   const LevelPage &page_;
   Grid &grid_;
   std::vector<std::vector<Rule>> rules_;  // above each line
-  std::vector<double> small_starts_;      // the share of each column's entries
 };
 
 }  // namespace

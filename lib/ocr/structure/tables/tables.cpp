@@ -30,8 +30,7 @@ class TableFinder {
       return {};
     }
     mark_prose(page_, phrases_);
-    grids_ = find_grid_areas(page_, phrases_);
-    for (const TableArea &area : grids_) {
+    for (const TableArea &area : find_grid_areas(page_, phrases_)) {
       judge(area);
     }
     for (const TableArea &area : find_ruled_areas(page_, phrases_)) {
@@ -76,16 +75,6 @@ class TableFinder {
     return rows;
   }
 
-  // A grid does not grow into another.
-  [[nodiscard]] Area area_from(const TableArea &seed) const {
-    const Area area = grown(page_, phrases_, seed);
-    const bool meets_grid = seed.outline == Outline::grid &&
-                            std::any_of(grids_.begin(), grids_.end(), [&](const TableArea &other) {
-                              return other.area.shared(area) > 0 && other.area.shared(seed.area) == 0;
-                            });
-    return meets_grid ? seed.area : area;
-  }
-
   void judge(const TableArea &seed) {
     const auto is_taken = [&](const Area &area) {
       bool found = false;
@@ -95,7 +84,7 @@ class TableFinder {
     if (is_taken(seed.area)) {
       return;
     }
-    const Area area = area_from(seed);
+    const Area area = grown(page_, phrases_, seed);
     if (seed.outline == Outline::none) {
       for_each_phrase(area, [&](int i) { is_tried_[i] = true; });
     }
@@ -194,7 +183,6 @@ class TableFinder {
   std::vector<bool> is_tried_;    // for each phrase, as part of an open table
   std::vector<int> loose_words_;  // that are in no phrase
   std::vector<bool> is_used_;     // for each of those words
-  std::vector<TableArea> grids_;
   std::vector<FoundTable> tables_;
 };
 
