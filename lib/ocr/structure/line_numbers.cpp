@@ -11,6 +11,7 @@ constexpr double kSetOff = 0.55;  // from the text beside them
 constexpr double kSameHeight = 0.5;
 constexpr double kFarthestText = 12;
 constexpr double kWidestSpace = 2;
+constexpr double kRagged = 2.5;
 constexpr double kShortestLine = 10;
 constexpr double kWidestStep = 3.2;  // for each line
 
@@ -88,6 +89,7 @@ bool is_beside_running_text(const LevelPage &page, const std::vector<int> &colum
   const double pitch = median(pitches);
   const double margin = quantile(ends, 0.8);
   double flowing = 0;
+  double listed = 0;  // lines that start as if they went on, but after a short one
   for (size_t i = 1; i < column.size(); ++i) {
     const Word &number = page.words[column[i]];
     const std::vector<const Word *> above = row_at(page, number.ink.x.to, number.y - pitch);
@@ -96,14 +98,14 @@ bool is_beside_running_text(const LevelPage &page, const std::vector<int> &colum
     }
     const Word &last = *above.back();
     const Word &next = *rows[i - 1][0];
-    flowing += starts_with_small_letter(next.text()) && !ends_sentence(last.text()) &&
-                       count_letters(last.text()) > 0 && !last.text().ends_with(';') &&
-                       last.ink.x.to + next.ink.x.length() + page.em > margin &&
-                       last.ink.x.to - above[0]->ink.x.from > kShortestLine * page.em
-                   ? 1
-                   : 0;
+    if (starts_with_small_letter(next.text()) && !ends_sentence(last.text())) {
+      const bool is_full = last.ink.x.to + next.ink.x.length() + kRagged * page.em > margin &&
+                           last.ink.x.to - above[0]->ink.x.from > kShortestLine * page.em;
+      ++(is_full && !last.text().ends_with(';') ? flowing : listed);
+    }
   }
-  return pitch < kWidestStep * page.em && flowing > kLeastFlow * static_cast<double>(rows.size());
+  return pitch < kWidestStep * page.em && flowing > kLeastFlow * static_cast<double>(rows.size()) &&
+         flowing > 3 * listed;
 }
 
 }  // namespace

@@ -87,12 +87,14 @@ void measure_edge(const LevelPage &page, const std::vector<Passage> &passages,
   }
   double rest = HUGE_VAL;
   const Passage *next = nullptr;
+  const Passage *nearest = nullptr;
   std::vector<size_t> members;
   for (size_t i = 0; i < passages.size(); ++i) {
     const Span y = inward(passages[i].area.y);
     if (is_level(i) && y.overlap(row) > 0 && passages[i].lines.size() <= 2) {
       members.push_back(i);
     } else if (is_level(i)) {
+      nearest = y.from < rest ? &passages[i] : nearest;
       rest = std::min(rest, y.from);
       next = next != nullptr ? next : &passages[i];
     }
@@ -103,8 +105,15 @@ void measure_edge(const LevelPage &page, const std::vector<Passage> &passages,
   if (rest == HUGE_VAL || page.paper.y.length() < kLowestPage * page.em) {
     return;
   }
+  // As the first of some numbered items is, or of the entries of a contents page.
+  const auto is_in_list = [&](const Passage &passage) {
+    constexpr double kWidestGap = 2;  // ems
+    return nearest != nullptr && count_letters(passage.text) > 0 && count_letters(nearest->text) > 0 &&
+           rest - row.to < kWidestGap * page.em && has_page_number(page, *nearest, edge);
+  };
   const bool has_number = std::any_of(members.begin(), members.end(), [&](size_t i) {
-    return passages[i].lines.size() == 1 && has_page_number(page, passages[i], edge);
+    return passages[i].lines.size() == 1 && has_page_number(page, passages[i], edge) &&
+           !is_in_list(passages[i]);
   });
   for (const size_t i : members) {
     const std::string letters = lower_case_letters(passages[i].text);

@@ -98,10 +98,9 @@ constexpr TableRule table_rule(const TableMeasures &found) {
   if (found.has_caption && !is_open) {
     return is_grid ? TableRule::grid : TableRule::ruled;
   }
+  const bool is_sketch = found.filled < 0.4 || (found.is_in_picture && found.ruling < 0.6);
   if (is_grid &&
-      (found.filled < 0.4 || (found.letters > 0.6 && found.filled < 0.9 && !found.has_headings) ||
-       (found.is_in_picture && found.ruling < 0.6)) &&
-      !is_form) {
+      ((is_sketch && !is_form) || (found.letters > (found.has_headings ? 0.9 : 0.6) && found.filled < 0.9))) {
     return TableRule::drawing;
   }
   if (found.scale_columns > 0 && (found.filled < 0.8 || found.scale_columns == found.number_columns) &&
