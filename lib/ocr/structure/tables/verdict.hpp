@@ -129,11 +129,12 @@ constexpr TableRule table_rule(const TableMeasures &found) {
   if (found.references > 0.4 || (found.alphabetical > 0.85 && !found.has_headings && is_open)) {
     return TableRule::index;
   }
-  // Such as the parts of fractions, or the scales of a chart.
-  const bool is_unnamed = !is_grid && !found.has_headings && found.names < 0.4 &&
-                          (is_open ? found.rows < 4 || found.filled < 0.9 || found.aligned < 0.9 ||
-                                         (found.columns == 2 && found.rows < 6)
-                                   : found.filled < 0.8 && found.columns < 4 && !found.has_ruled_rows);
+  // Such as the parts of fractions, the scales of a chart, or a question with its answers between two rules.
+  const bool is_ragged = is_open ? found.rows < 4 || found.filled < 0.9 || found.aligned < 0.9 ||
+                                       (found.columns == 2 && found.rows < 6)
+                                 : found.columns < 4 && !found.has_ruled_rows &&
+                                       (found.filled < 0.8 || found.small_starts > 0.2);
+  const bool is_unnamed = !is_grid && !found.has_headings && found.names < 0.4 && is_ragged;
   // Such as a sidebar, or two addresses.
   const bool is_unrelated = is_open && found.number_columns == 0 &&
                             (found.has_headings ? found.level < 0.5
