@@ -152,10 +152,12 @@ bool PageLoader::tries_glyphs(const PdfPage &found) const {
 }
 
 bool PageLoader::foresees_regular_glyphs(int64_t page) const {
+  constexpr size_t kMostGlyphs = 8192;
   constexpr size_t kMostKept = 64;  // pages
   std::vector<PdfGlyph> glyphs = pdf_.glyphs(page, false);
   const bool is_regular = are_regular(glyphs);
-  if (const std::lock_guard lock(programs_.mutex); page > page_ && programs_.glyphs.size() < kMostKept) {
+  if (const std::lock_guard lock(programs_.mutex);
+      page > page_ && programs_.glyphs.size() < kMostKept && glyphs.size() <= kMostGlyphs) {
     programs_.glyphs[page] = is_regular ? std::move(glyphs) : std::vector<PdfGlyph>();
   }
   return is_regular;

@@ -25,8 +25,9 @@ constexpr double kExtraSpace = 1.3;  // over the usual step from line to line
 // Whether a word that is broken at a hyphen keeps it: it has one elsewhere on the page, or else its parts are
 // words there and the whole is not.
 bool is_compound(const LevelPage &page, const Word &start, const Word &end) {
+  constexpr size_t kMostWords = 10'000;  // that are worth searching at each hyphen
   constexpr size_t kShortestPart = 5;
-  if (!start.text().ends_with('-') || start.text().size() < 3) {
+  if (!start.text().ends_with('-') || start.text().size() < 3 || page.words.size() > kMostWords) {
     return false;
   }
   // The first letter may be a capital in one place only.
