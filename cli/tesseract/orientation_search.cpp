@@ -14,6 +14,7 @@ using Document = Owned<gpuimg_document, gpuimg_document_destroy>;
 
 // Shares of sure characters: the language and the way up must be right, or may be.
 constexpr double kLegible = 0.6;
+constexpr double kFairlyLegible = 0.42;
 constexpr double kHalfLegible = 0.25;
 // Confidences of Tesseract's detector. On scripts that it does not know, it is wrong with up to 13 for the
 // turn and 8 for the script.
@@ -73,6 +74,12 @@ double number_in(const Report &report, const char *key) {
 
 bool is_sure(const std::optional<Orientation> &found) {
   return found && found->sure_share >= kLegible;
+}
+
+// Nastaliq and old Devanagari never read better. The Thai network is nearly as sure of scripts that it lacks.
+bool is_fairly_sure(const std::optional<Orientation> &found) {
+  return found && found->sure_share >= kFairlyLegible && found->confidence >= kSureTurn &&
+         found->script != "Thai";
 }
 
 bool supports(const std::optional<Orientation> &read, const Orientation &detected) {
@@ -190,7 +197,7 @@ std::optional<Orientation> OrientationSearch::find_turn(int64_t page) const {
     return detected;
   }
   std::optional<Orientation> other = read(page, other_scripts());
-  if (is_sure(other)) {
+  if (is_sure(other) || is_fairly_sure(other)) {
     return other;
   }
   if (detected && detected->confidence >= kFairTurn) {

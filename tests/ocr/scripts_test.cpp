@@ -1,4 +1,5 @@
-// What is done to the words of scripts with signs once they are read, on literal words.
+// What scripts with signs need beyond Latin, on literal words and drawn shapes.
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "ocr/engines.hpp"
+#include "ocr/layout/ink/dark_on_light.hpp"
 #include "ocr/proofreading/mending.hpp"
 #include "ocr/recognition/strip.hpp"
 #include "ocr/second_opinion.hpp"
@@ -44,7 +46,7 @@ void read_as(const std::vector<Guess> &guesses, ReadLine &line) {
   assert_int_equal(guesses.size(), line.place.marks.size());
   line.strip = strip_of(line.place, 48, false, 0);
   for (size_t i = 0; i < guesses.size(); ++i) {
-    const auto way = static_cast<double>(line.place.marks[i].left + kRoom / 3 - line.place.left);
+    const auto way = static_cast<double>(line.place.marks[i].left - line.place.left) + kRoom / 3.0;
     const auto step = static_cast<int32_t>(way / (x_of_step(line.strip, 1) - x_of_step(line.strip, 0)));
     line.reading.words.push_back({.text = guesses[i].text,
                                   .steps = std::vector(guesses[i].text.size(), step),
@@ -121,6 +123,26 @@ void poor_page_gets_a_second_opinion_on_its_worst_parts_only(void ** /*state*/) 
   assert_int_equal(parts[0].place.marks.size(), 1);
 }
 
+// A black shape with a white U in it, whose corners are the squarer the higher `power` is.
+bool is_inverted(double power) {
+  Image page(View::packed(nullptr, SampleType::u8, 300, 200));
+  for (int y = 0; y < 200; ++y) {
+    for (int x = 0; x < 300; ++x) {
+      const int across = std::abs(x - 150);
+      const int down = y - 100;
+      const bool is_hole = across <= 10 && std::abs(down) <= 8 && (across > 4 || down > 2);
+      const bool is_inside = std::pow(across / 21.0, power) + std::pow(std::abs(down) / 17.0, power) <= 1;
+      *page.view().at<uint8_t>(x, y) = is_inside && !is_hole ? 0 : 255;
+    }
+  }
+  return *layout::dark_on_light(std::move(page)).view().at<uint8_t>(165, 100) > 127;
+}
+
+void bold_round_letter_is_no_key_with_a_light_letter_on_it(void ** /*state*/) {
+  assert_false(is_inverted(2.8));
+  assert_true(is_inverted(8));
+}
+
 }  // namespace
 
 int main() {
@@ -129,6 +151,7 @@ int main() {
       cmocka_unit_test(colon_is_a_visarga_within_a_word_or_before_a_danda),
       cmocka_unit_test(signs_stay_with_their_letters_and_parts_make_wholes),
       cmocka_unit_test(doubtful_word_takes_its_second_reading_only_if_that_is_cheaper),
+      cmocka_unit_test(bold_round_letter_is_no_key_with_a_light_letter_on_it),
       cmocka_unit_test(poor_page_gets_a_second_opinion_on_its_worst_parts_only),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -110,7 +110,7 @@ std::vector<Rect> find_small_rules(const Sheet &sheet, double slope, const Writi
   const double size = typical_height(sheet.blobs());
   std::vector<Rect> runs = find_dashed_rules(sheet.blobs(), size);
   const auto add = [&](const std::vector<Rect> &more) { runs.insert(runs.end(), more.begin(), more.end()); };
-  if (writing.letters != Writing::Letters::joined && writing.letters != Writing::Letters::hanging) {
+  if (writing.has_separate_letters()) {
     add(find_underlines(sheet.ink(), sheet.blobs(), size, slope));
   }
   if (writing.letters == Writing::Letters::alphabetic) {

@@ -20,6 +20,11 @@ constexpr double kWidestSpace = 2;
 constexpr double kReachAbove = 0.8;     // and below, from a fragment's box
 constexpr double kFarthestMark = 1.05;  // from the middle of its line
 constexpr double kFarthestSign = 1.3;
+constexpr double kFarthestLetter = 0.85;
+constexpr double kTallestSign = 0.7;
+constexpr double kFarthestLoneSign = 1.6;
+constexpr double kOverlaid = 0.65;  // between the middles of two rows
+constexpr double kHalvesApart = 1.2;
 constexpr double kAccentRise = 0.1;
 constexpr double kAccentReach = 0.6;
 constexpr double kAscender = 0.3;  // beyond the band of an average letter
@@ -27,6 +32,7 @@ constexpr double kAroundBar = 0.45;
 constexpr double kSameLevel = 0.45;
 
 constexpr double kLessLevelWithSigns = 1.6;
+constexpr double kStrokesBetweenHalves = 7;  // whole lines are farther apart
 constexpr double kLikeSize = 1.3;
 constexpr double kSmallestMark = 0.25;  // in squares of the stroke's width; less is a speck
 constexpr double kWidestInitial = 1.6;  // over its height
@@ -80,6 +86,9 @@ class RowGatherer {
     const RectGrid row_grid(rows_, [](const Row &row) { return row.box; });
     drop_frames(row_grid);
     join_neighbours(row_grid);
+    if (page_.writing.has_signs()) {
+      join_overlaid(row_grid);
+    }
     attach_lone_dashes(page_, small_, rows_);
     std::erase_if(rows_, [](const Row &row) { return row.letters == 0; });
     std::for_each(rows_.begin(), rows_.end(), sort_marks);
@@ -155,6 +164,18 @@ class RowGatherer {
     return best;
   }
 
+  // A whole word of hanging letters may stand as near to the line above as a sign does.
+  [[nodiscard]] bool belongs_to_longer_row(const Rect &box, const Row &row, const RectGrid &grid) const {
+    const Span *span = span_for(box, 2 * row.letters, grid);
+    if (span == nullptr || page_.writing.letters != Writing::Letters::hanging) {
+      return span != nullptr;
+    }
+    const double height = rows_[span->row].height;
+    return box.height() < kTallestSign * height ||
+           std::abs(box.centre_y() - span->fragment->band_at(box.centre_x()).middle()) <
+               kFarthestLetter * height;
+  }
+
   // Quotes, superscripts and the halves of broken letters can make little rows within a real one. Signs, and
   // the lower parts of Korean syllables, can make long ones.
   void dissolve_strays(const RectGrid &grid) {
@@ -165,7 +186,7 @@ class RowGatherer {
       if (page_.writing.letters != Writing::Letters::alphabetic || row.letters < 4 * row.cells) {
         for_each_piece(firsts_[i], [&](int piece) {
           ++pieces;
-          placed += span_for(page_.pieces[piece].box, 2 * row.letters, grid) != nullptr ? 1 : 0;
+          placed += belongs_to_longer_row(page_.pieces[piece].box, row, grid) ? 1 : 0;
         });
       }
       if (pieces > 0 && 2 * placed >= pieces) {
@@ -212,6 +233,31 @@ class RowGatherer {
                                                      higher) {
           absorb(host, row);
           hosts[i] = hosts[before];
+        }
+      });
+    }
+  }
+
+  // Where letters have broken, their upper and lower parts make rows of their own, which would each be read
+  // as the whole. A sign may hang still farther down. Where letters are joined, it cannot be told from a
+  // word.
+  [[nodiscard]] bool is_part_of(const Row &row, const Row &host) const {
+    const double distance = std::abs(host.middle - row.middle);
+    const double taller = std::max(host.height, row.height);
+    const bool is_half = distance < kHalvesApart * (host.height + row.height) / 2 + 2 &&
+                         distance < kStrokesBetweenHalves * page_.stroke_width;
+    const bool is_sign = page_.writing.has_separate_letters() && row.box.width() < 2 * taller &&
+                         distance < kFarthestLoneSign * taller;
+    return host.box.width() >= row.box.width() && 2 * host.box.x_overlap(row.box) > row.box.width() &&
+           row.height < kOtherSize * host.height && (distance < kOverlaid * taller || is_half || is_sign);
+  }
+
+  void join_overlaid(const RectGrid &grid) {
+    for (Row &row : rows_) {
+      grid.for_each(row.box.grown(0, row.height / 4 + 1), [&](int i) {
+        if (Row &host = rows_[i];
+            &host != &row && row.letters > 0 && host.letters > 0 && is_part_of(row, host)) {
+          absorb(host, row);
         }
       });
     }

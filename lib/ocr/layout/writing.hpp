@@ -23,6 +23,9 @@ struct Writing {
   [[nodiscard]] bool has_signs() const {
     return letters != Letters::alphabetic && letters != Letters::square;
   }
+  [[nodiscard]] bool has_separate_letters() const {
+    return letters != Letters::joined && letters != Letters::hanging;
+  }
   bool operator==(const Writing &) const = default;
 };
 

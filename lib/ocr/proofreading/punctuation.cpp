@@ -180,7 +180,8 @@ void mend_commas(ReadLine &read, bool is_bilevel) {
   const TextLine &line = read.place;
   const auto marks_at_end = [&](const Word &word) {
     const double x = x_of_step(read.strip, word.last_step() + 0.5);
-    return word.text.ends_with(',')
+    // Beside Korean syllables, any comma is as small as a stop is beside Latin letters.
+    return word.text.ends_with(',') && word.language->script() != "Hangul"
                ? low_marks_in(line, x - line.x_height, x + kReachPastComma * line.x_height, is_bilevel)
                : LowMarks();
   };

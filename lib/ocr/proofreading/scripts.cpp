@@ -154,7 +154,8 @@ void mend_dashes(ReadLine &line) {
   constexpr double kShortestDash = 1.3;  // in x-heights
   constexpr int64_t kSlenderDash = 5;    // its least width over its height
   const auto is_hyphens = [](const Word &word) {
-    return word.text.find_first_not_of('-') == std::string::npos && word.language->writing().has_signs();
+    return (word.text == "-" || word.text.find("--") != std::string::npos) &&
+           word.language->writing().has_signs();
   };
   std::vector<Word> &words = line.reading.words;
   if (std::none_of(words.begin(), words.end(), is_hyphens)) {
@@ -168,7 +169,9 @@ void mend_dashes(ReadLine &line) {
              layout::rect_of(boxes[i]).holds(layout::rect_of(mark));
     };
     if (is_hyphens(words[i]) && std::any_of(line.place.marks.begin(), line.place.marks.end(), is_dash)) {
-      words[i].replace(0, std::string::npos, "—");
+      const std::string &text = words[i].text;
+      const size_t first = text == "-" ? 0 : text.find("--");
+      words[i].replace(first, text.find_first_not_of('-', first) - first, "—");
     }
   }
 }

@@ -123,6 +123,25 @@ def test_hebrew_dash_is_no_hyphen(tmp_path):
     assert lines_of(read(tmp_path, draw("heb", lines), "heb")) == lines
 
 
+@pytest.mark.parametrize("rise", [12, 16])
+def test_line_whose_letters_have_broken_in_two_is_read_once(tmp_path, rise):
+    image = draw("heb", LINES["heb"] * 2)
+    for row in range(8):
+        y = 120 + 75 * row - rise
+        ImageDraw.Draw(image).line([(0, y), (image.width, y)], fill=255)
+    text = read(tmp_path, image, "heb")
+    assert len(lines_of(text)) == 8 and likeness(LINES["heb"] * 2, text) >= 0.97, text
+
+
+def test_short_last_line_of_closely_set_hindi_is_no_row_of_signs(tmp_path):
+    lines = [LINES["hin"][1], "हैं", LINES["hin"][3], "ऊंचा किया", LINES["hin"][0], "खुली थी", LINES["hin"][2]]
+    image = Image.new("L", (1000, 550), 255)
+    for row, line in enumerate(lines):
+        ImageDraw.Draw(image).text((75, 120 + 52 * row), line, 0, font_for("hin"), "ls")
+    text = read(tmp_path, image, "hin")
+    assert len(lines_of(text)) == len(lines) and likeness(lines, text) >= 0.95, text
+
+
 def test_only_doubtful_lines_go_to_the_other_language(tmp_path):
     image = draw("eng+deu", ["The boat left the town in the morning"] * 24)
     read(tmp_path, image, "deu+eng", "--report", tmp_path / "report.json")

@@ -32,6 +32,17 @@ bool has_ground_below(const Zone &zone) {
                      [&](const Run &run) { return run.y >= zone.box.centre_y() && run.length() >= least; });
 }
 
+bool has_straight_edges(const Zone &zone) {
+  constexpr int kEdgesAHeight = 12;
+  const auto has_edge_near = [&](int y) {
+    return std::any_of(zone.runs.begin(), zone.runs.end(), [&](const Run &run) {
+      return kEdgesAHeight * std::abs(run.y - y) <= zone.box.height() &&
+             3 * run.length() >= 2 * zone.box.width();
+    });
+  };
+  return has_edge_near(zone.box.top) && has_edge_near(zone.box.bottom - 1);
+}
+
 bool are_heavy_letters(const std::vector<Blob> &blobs) {
   int letters = 0;
   int64_t balance = 0;  // their pixels, less those of all else

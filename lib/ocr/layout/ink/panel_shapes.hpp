@@ -19,6 +19,9 @@ bool is_convex(const Zone &zone, const std::vector<Run> &hull);
 // A panel goes on below its text. The letters of Devanagari only hang from a line.
 bool has_ground_below(const Zone &zone);
 
+// A bold round letter, as in Telugu, may fill its box as well as a key does, but has none.
+bool has_straight_edges(const Zone &zone);
+
 // Those of a heading may have strokes of any width, and many are as plain as an I.
 bool are_heavy_letters(const std::vector<Blob> &blobs);
 

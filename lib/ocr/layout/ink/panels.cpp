@@ -257,7 +257,11 @@ class Redrawing {
     const bool is_rectangle = area >= kRectangle * panel.zone->box.area() &&
                               (panel.zone->box.width() > panel.zone->box.height() ||
                                panel.zone->box.width() > kLettersAcrossSidebar * typical_height(blobs));
-    if (is_rectangle && is_convex(*panel.zone, panel.hull) && 2 * count_black(ink, bounds_of(ink)) < area &&
+    const bool may_be_letter = panel.gaps.is_light_ink() &&
+                               panel.zone->box.width() < 2 * panel.zone->box.height() &&
+                               !has_straight_edges(*panel.zone);
+    if (is_rectangle && !may_be_letter && is_convex(*panel.zone, panel.hull) &&
+        2 * count_black(ink, bounds_of(ink)) < area &&
         kMostBlobsALetter * std::count_if(blobs.begin(), blobs.end(), std::mem_fn(&Blob::has_strokes)) >
             std::ssize(blobs)) {
       return true;
