@@ -72,6 +72,13 @@ void dash_in_the_margin_of_prose_is_no_text(void ** /*state*/) {
   expect_read(page, all_lines());
 }
 
+void streak_down_a_fax_costs_no_letter(void ** /*state*/) {
+  DrawnPage page(1100, 560);
+  page.write(60, 90, all_lines());
+  page.fill({431, 0, 2, page.height}, 0);
+  expect_read(page, all_lines());
+}
+
 void empty_box_gives_no_letter(void ** /*state*/) {
   DrawnPage page(1100, 300);
   page.write(60, 90, std::string(kLines[0]) + "May 19\nJune 30\n");
@@ -119,6 +126,7 @@ int main() {
       cmocka_unit_test(short_word_is_read_on_a_round_badge),
       cmocka_unit_test(dashes_in_empty_cells_are_kept),
       cmocka_unit_test(dash_in_the_margin_of_prose_is_no_text),
+      cmocka_unit_test(streak_down_a_fax_costs_no_letter),
       cmocka_unit_test(empty_box_gives_no_letter),
       cmocka_unit_test(letter_beside_a_fraction_is_read),
       cmocka_unit_test(dot_before_a_name_stays_with_it_in_type_of_fixed_width),

@@ -1,5 +1,7 @@
 #include "ocr/layout/ink/grids.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "ocr/layout/bit_rows.hpp"
@@ -17,6 +19,7 @@ constexpr double kShortestLevelRun = 2.5;  // a skewed rule is a staircase of ru
 constexpr double kShortestUprightRun = 2.2;
 constexpr double kThickestRule = 0.4;
 constexpr double kTallestComb = 5;
+constexpr double kShortestStreak = 12;
 
 constexpr double kMostFill = 0.4;           // of a grid's box
 constexpr double kLeastShareInRules = 0.5;  // of its pixels; a drawing has less
@@ -49,6 +52,10 @@ class GridFinder {
       } else if (blob.box.width() >= kNarrowestGrid * size_ && blob.box.area() <= work) {
         work -= blob.box.area();
         take_grid(blob);
+      } else if (blob.box.height() >= kShortestStreak * size_ && 2 * blob.box.width() >= size_ &&
+                 blob.box.area() <= work) {
+        work -= blob.box.area();
+        take_streak(blob);
       }
     }
     take_rows_of_boxes(boxes);
@@ -115,6 +122,28 @@ class GridFinder {
         area.width() <= kWidestCombCell * area.height() * cells) {
       grids_.combs.push_back(area);
     }
+  }
+
+  // Dirt on a scanner's glass draws a line down the page, through the letters. It is erased where no stroke
+  // joins it. A rule between columns, which few letters touch, stays.
+  void take_streak(const Blob &blob) {
+    constexpr int kLeastLetters = 5;
+    const Bitmap part = cut_out(page_, blob.box);
+    const Bitmap upright = tall_runs(part, static_cast<int>(kShortestStreak * size_ / 2));
+    const auto width =
+        static_cast<int>(std::lround(count_black(upright, bounds_of(part)) / blob.box.height()));
+    const std::vector<Blob> rest = find_blobs(without(part, thickened(upright, 1, 0)));
+    if (width == 0 || width > grids_.thickness ||
+        std::count_if(rest.begin(), rest.end(), [&](const Blob &piece) {
+          return 2 * piece.box.height() >= size_ && piece.box.width() > width;
+        }) < kLeastLetters) {
+      return;
+    }
+    for_each_run(part, [&](int y, int left, int right) {
+      if (const Rect run{left, y, right, y + 1}; run.width() <= width && count_black(upright, run) > 0) {
+        grids_.runs.push_back(run.moved(blob.box.left / 64 * 64, blob.box.top));
+      }
+    });
   }
 
   // A bare outline: two thin runs in nearly every row, and black along the top and the bottom.
