@@ -256,7 +256,8 @@ class FastPage : public PageWork {
   }
 
   [[nodiscard]] bool has_level_lines() const {
-    return first_turns_ % 2 == 0 && 2 * best_->legibility.text_in_long_lines > best_->legibility.text;
+    return (first_turns_ % 2 == 0 || best_->writing.is_vertical) &&
+           2 * best_->legibility.text_in_long_lines > best_->legibility.text;
   }
 
   [[nodiscard]] bool should_try_another_turn() const {

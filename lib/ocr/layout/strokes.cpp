@@ -9,7 +9,9 @@ namespace gpuimg::layout {
 namespace {
 
 constexpr double kWholeCharacters = 0.9;  // a quantile of the blobs' heights
-constexpr double kSmallestSize = 20;      // pixels; in smaller print the strokes run together anyway
+constexpr int kSlenderestPart = 4;
+constexpr double kLeastFill = 0.15;
+constexpr double kSmallestSize = 20;  // pixels; in smaller print the strokes run together anyway
 // In that size.
 constexpr double kWidestGap = 0.25;
 constexpr double kLargestCharacter = 1.25;
@@ -21,7 +23,9 @@ int side_of(const Rect &box) {
 double character_size(const std::vector<Blob> &blobs) {
   std::vector<int> heights;
   for (const Blob &blob : blobs) {
-    if (blob.has_strokes() && !blob.is_amid_specks) {
+    // Where there is little text, the tallest may be the strokes of a drawing.
+    const bool is_drawn = blob.box.height() > kSlenderestPart * blob.box.width() || blob.fill() < kLeastFill;
+    if (blob.has_strokes() && !blob.is_amid_specks && !is_drawn) {
       heights.push_back(blob.box.height());
     }
   }

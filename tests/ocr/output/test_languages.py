@@ -142,6 +142,19 @@ def test_short_last_line_of_closely_set_hindi_is_no_row_of_signs(tmp_path):
     assert len(lines_of(text)) == len(lines) and likeness(lines, text) >= 0.95, text
 
 
+@pytest.mark.parametrize("size", [44, 70])
+def test_bold_hindi_words_are_no_dark_panels(tmp_path, size):
+    lines = ["मानव स्वातंत्र्य तथा वस्त्र", "उक्त स्वभाव और स्वास्थ्य", *LINES["hin"]]
+    image = Image.new("L", (20 * size, 12 * size), 255)
+    font = font_for("hin").font_variant(size=size)
+    for row, line in enumerate(lines):
+        ImageDraw.Draw(image).text(
+            (size, (2 + 1.7 * row) * size), line, 0, font, "ls", stroke_width=size / 18
+        )
+    text = read(tmp_path, image, "hin")
+    assert likeness(lines, text) >= 0.95, text
+
+
 def test_only_doubtful_lines_go_to_the_other_language(tmp_path):
     image = draw("eng+deu", ["The boat left the town in the morning"] * 24)
     read(tmp_path, image, "deu+eng", "--report", tmp_path / "report.json")

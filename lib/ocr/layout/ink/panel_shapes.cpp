@@ -43,6 +43,21 @@ bool has_straight_edges(const Zone &zone) {
   return has_edge_near(zone.box.top) && has_edge_near(zone.box.bottom - 1);
 }
 
+bool is_open(const Bitmap &light, const std::vector<Run> &hull, const Rect &box) {
+  const auto reaches_edge = [&](const Run &run) {
+    return run.y == 0 || run.y + 1 == std::ssize(hull) ||
+           std::any_of(hull.begin() + run.y - 1, hull.begin() + run.y + 2, [&](const Run &row) {
+             return box.left + run.left <= row.left || box.left + run.right >= row.right;
+           });
+  };
+  int64_t balance = 0;
+  const Zones zones(light);
+  for (const Zone &zone : zones.all()) {
+    balance += std::any_of(zone.runs.begin(), zone.runs.end(), reaches_edge) ? zone.pixels : -zone.pixels;
+  }
+  return balance > 0;
+}
+
 bool are_heavy_letters(const std::vector<Blob> &blobs) {
   int letters = 0;
   int64_t balance = 0;  // their pixels, less those of all else

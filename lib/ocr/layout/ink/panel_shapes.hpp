@@ -22,6 +22,10 @@ bool has_ground_below(const Zone &zone);
 // A bold round letter, as in Telugu, may fill its box as well as a key does, but has none.
 bool has_straight_edges(const Zone &zone);
 
+// A panel encloses its letters, but most of the white within a bold word is open to the paper around it.
+// `light` is what lies on the hull, from the corner of the box.
+bool is_open(const Bitmap &light, const std::vector<Run> &hull, const Rect &box);
+
 // Those of a heading may have strokes of any width, and many are as plain as an I.
 bool are_heavy_letters(const std::vector<Blob> &blobs);
 

@@ -254,6 +254,9 @@ class Redrawing {
     if (is_whole_page && count_black(ink, bounds_of(ink)) < kMostInkOnPage * area) {
       return true;
     }
+    if (!is_whole_page && panel.gaps.is_light_ink() && is_open(ink, panel.hull, panel.zone->box)) {
+      return false;
+    }
     const bool is_rectangle = area >= kRectangle * panel.zone->box.area() &&
                               (panel.zone->box.width() > panel.zone->box.height() ||
                                panel.zone->box.width() > kLettersAcrossSidebar * typical_height(blobs));
