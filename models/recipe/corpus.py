@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from records import Records
 
@@ -14,16 +15,40 @@ _HEADINGS = (
     "Net Signature Title City State Zip Dept. Inc. Co. Ltd. Mr. Mrs. Dr. St. Yes No N/A Table Fig. Year Rate "
     "Account Type Other"
 )
-_SHARE_OF_PROSE = 0.48
-_SHARE_FOREIGN = 0.015
+_ANY_SIGN = "!\"#$%&'()*+,-./:;<=>?@[\\]_{|}~¡¢£¥§©«®°º»¿—‘’‚“”„…€™"
+# The first and last letter of scripts whose words are made up, and how long they get.
+_SCRIPTS = ("αω", 9), ("αω", 9), ("一龠", 6), ("一龠", 6), ("ぁん", 6), ("가힣", 4), ("את", 6), ("اغ", 6), ("कह", 5), ("กฮ", 9)
+_SHARE_OF_PROSE = 0.47
+_SHARE_OF_CODE = 0.025
+_SHARE_FOREIGN = 0.007  # pieces that are all in another script
+_SHARE_MIXED = 0.035  # pieces with a few words in another
 _PIECE = 300  # characters of one kind
 
 
+class Texts(NamedTuple):
+    prose: str
+    words: str  # of the language's dictionary
+    code: str
+    foreign: str  # prose in another script
+    accented: str  # words of several languages that have letters beyond ASCII
+
+
+def _in_capitals(text: str) -> str:
+    """Greek letters stay, since some of their capitals look Latin."""
+    return re.sub("[^µα-ω]+", lambda run: run[0].upper(), text)
+
+
 class _Writer:
-    def __init__(
-        self, language: str, words: Sequence[str], running: Sequence[str], dice: random.Random
-    ) -> None:
-        self._words, self._running, self._dice = words, running, dice
+    def __init__(self, language: str, texts: Texts, dice: random.Random) -> None:
+        # Dictionaries of names and of words in capitals would otherwise crowd out the plain words.
+        words = [word.lower() if dice.random() < 0.4 else word for word in texts.words.split()]
+        running = re.findall(r"[^\W\d_]+", texts.prose)
+        self._words, self._running, self._foreign, self._dice = words, running, texts.foreign.split(), dice
+        by_letter: dict[str, list[str]] = {}
+        for word in texts.accented.lower().split():
+            for letter in sorted({letter for letter in word if letter.isalpha() and not letter.isascii()}):
+                by_letter.setdefault(letter, []).append(word)
+        self._accented: list[Sequence[str]] = list(by_letter.values())
         self._quotes: Sequence[Sequence[str]] = _QUOTES.get(language, _OTHER_QUOTES)
         self._headings = _HEADINGS.split() if language == "eng" else running
         self._records = Records(words, 0.03 if language == "eng" else 0.6, dice)
@@ -33,8 +58,10 @@ class _Writer:
         if (luck := dice.random()) < 0.13:
             return word + dice.choice(",,,,...:::;/-?!®™*¹²³")
         if luck < 0.19:
-            opening, closing = dice.choice(("()", "()", "()", '""', "[]", "‘’", dice.choice(self._quotes)))
+            opening, closing = dice.choice(("()", "()", "()", '""', "[]", "{}", "<>", "‘’", dice.choice(self._quotes)))
             return opening + word + closing
+        if luck > 0.955:  # so that no sign is read only where it is expected
+            return dice.choice(("{0}{1}", "{1}{0}", "{0} {1}")).format(word, dice.choice(_ANY_SIGN))
         return word + dice.choice("--/—") + dice.choice(self._running) if luck < 0.21 else word
 
     def row(self) -> str:
@@ -44,11 +71,27 @@ class _Writer:
             if dice.random() < numeric:
                 item = self._records.item() + dice.choice(",.;") * (dice.random() < 0.06)
             else:
-                item = dice.choice(dice.choices((self._headings, self._running, self._words), (1, 5, 4))[0])
+                pools = self._headings, self._running, self._words, dice.choice(self._accented)
+                item = dice.choice(dice.choices(pools, (1, 5, 4, 0.22))[0])
                 item = self._dressed(item[:1].upper() + item[1:] if is_title else item)
             items.append(item)
             length += len(item) + 1
-        return " ".join(items).upper() if dice.random() < 0.36 else " ".join(items)
+        return _in_capitals(" ".join(items)) if dice.random() < 0.36 else " ".join(items)
+
+    def foreign(self, count: int) -> str:
+        """Words in another script, which the network learns to be unsure of."""
+        dice = self._dice
+        if dice.random() < 0.55:
+            start = dice.randrange(len(self._foreign) - count)
+            return " ".join(self._foreign[start : start + count])
+        ends, longest = dice.choice(_SCRIPTS)
+        letters = range(ord(ends[0]), ord(ends[1]) + 1)
+        words = (map(chr, dice.choices(letters, k=dice.randint(2, longest))) for _ in range(count))
+        return " ".join(map("".join, words))
+
+    def mixed(self, text: str) -> str:
+        dice = self._dice
+        return re.sub(" ", lambda _: f" {self.foreign(dice.choice((1, 1, 2)))} " if dice.random() < 0.22 else " ", text)
 
     def prose(self, text: str) -> str:
         dice = self._dice
@@ -81,21 +124,21 @@ class _Writer:
         return text.upper() if luck < 0.09 else text.title() if luck < 0.12 else text
 
 
-def compose(language: str, prose: str, dictionary: str, foreign: str, length: int) -> str:
-    """`foreign` is prose in another script, which the network learns to be unsure of."""
-    dice, prose = random.Random(language), prose.replace("\n", " ")
-    words = dictionary.split()
-    # Dictionaries of names and of words in capitals would otherwise crowd out the plain words.
-    words = [word.lower() if dice.random() < 0.4 else word for word in words]
-    writer = _Writer(language, words, re.findall(r"[^\W\d_]+", prose), dice)
-    starts = list(range(0, len(prose) - 2 * _PIECE, _PIECE))
+def _passages(text: str, count: int, dice: random.Random) -> list[str]:
+    """None comes again before all have come."""
+    text = text.replace("\n", " ")
+    starts = list(range(0, len(text) - 2 * _PIECE, _PIECE))
     dice.shuffle(starts)
-    pieces = []
-    for index in range(round(length * _SHARE_OF_PROSE / _PIECE)):
-        start = starts[index % len(starts)]
-        pieces.append(writer.prose(prose[prose.find(" ", start) : prose.find(" ", start + _PIECE)]))
-    for start in dice.choices(range(len(foreign) - _PIECE), k=round(length * _SHARE_FOREIGN / _PIECE)):
-        pieces.append(foreign[start : start + _PIECE])
-    pieces += (writer.row() for _ in range(length // _PIECE - len(pieces)))
+    chosen = (starts[index % len(starts)] for index in range(count))
+    return [text[text.find(" ", start) : text.find(" ", start + _PIECE)] for start in chosen]
+
+
+def compose(language: str, texts: Texts, length: int) -> str:
+    dice, count = random.Random(language), length // _PIECE
+    writer = _Writer(language, texts, dice)
+    pieces = list(map(writer.prose, _passages(texts.prose, round(count * _SHARE_OF_PROSE), dice)))
+    pieces += _passages(texts.code, round(count * _SHARE_OF_CODE), dice)
+    pieces += (writer.foreign(_PIECE // 7) for _ in range(round(count * _SHARE_FOREIGN)))
+    pieces += (writer.row() for _ in range(count - len(pieces)))
     dice.shuffle(pieces)
-    return "\n".join(pieces)
+    return "\n".join(writer.mixed(piece) if dice.random() < _SHARE_MIXED else piece for piece in pieces)

@@ -13,7 +13,6 @@ from pathlib import Path
 
 import corpus
 import packages
-import rare
 from gpuimg.train._model import CHARACTERS, NETWORK, RECODER, Model, split_parts
 
 _STEPS = {"eng": 16_800, "fra": 9_700, "deu": 6_600, "spa": 3_600, "ita": 3_300, "por": 3_700}
@@ -27,11 +26,15 @@ def gather(work: Path, languages: list[str]) -> None:
     inputs = work / "inputs"
     packages.collect_fonts(work, inputs / "fonts")
     (inputs / "foreign.prose").write_text(packages.prose(work, "rus"))
+    (inputs / "code").write_text(packages.code(work))
+    words = {language: packages.words(packages.stock_model(work, language)) for language in _STEPS}
+    accented = (word for text in words.values() for word in text.split() if not word.isascii())
+    (inputs / "accented").write_text("\n".join(accented))
     for language in languages:
         stock = packages.stock_model(work, language)
         (inputs / stock.name).write_bytes(stock.read_bytes())
         (inputs / f"{language}.prose").write_text(packages.prose(work, language))
-        (inputs / f"{language}.words").write_text(packages.words(stock))
+        (inputs / f"{language}.words").write_text(words[language])
 
 
 def _fonts(work: Path) -> list[Path]:
@@ -42,9 +45,9 @@ def _fonts(work: Path) -> list[Path]:
 def training_command(work: Path, language: str) -> list[str]:
     """Also writes the text that it names."""
     inputs, text = work / "inputs", work / f"{language}.txt"
-    prose, words = ((inputs / f"{language}.{kind}").read_text() for kind in ("prose", "words"))
-    foreign = (inputs / "foreign.prose").read_text()
-    text.write_text(corpus.compose(language, prose, words, foreign, _STEPS[language] * _CHARACTERS_A_STEP))
+    names = f"{language}.prose", f"{language}.words", "code", "foreign.prose", "accented"
+    texts = corpus.Texts(*((inputs / name).read_text() for name in names))
+    text.write_text(corpus.compose(language, texts, _STEPS[language] * _CHARACTERS_A_STEP))
     model = f"{language}.traineddata"
     files = ["--from", str(inputs / model), "-o", str(work / "tuned" / model), "--text", str(text)]
     options = ["--keep-characters", "--overwrite", "--workers", "4", "--steps", str(_STEPS[language])]
@@ -66,11 +69,6 @@ def ship(work: Path, languages: list[str]) -> None:
     models = Path(__file__).resolve().parent.parent
     for language in languages:
         tuned = Model(work / "tuned" / f"{language}.traineddata")
-        text, words = (
-            (work / f"{language}.txt").read_text(),
-            (work / "inputs" / f"{language}.words").read_text(),
-        )
-        rare.teach_rare_characters(tuned, text, words.split(), _fonts(work))
         *others, labels = tuned.weights()
         tuned.set_weights([*others, labels / _TEMPERATURES[language]])
         stock = split_parts((work / "inputs" / f"{language}.traineddata").read_bytes())

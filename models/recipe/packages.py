@@ -11,7 +11,8 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-_STORIES = [f"wesnoth-1.16-{name}" for name in ("did", "ei", "httt", "l", "trow", "utbs")]
+_STORIES = [f"wesnoth-1.16-{name}" for name in "did dm dw ei httt l low nr sof sotbe thot trow tsg utbs".split()]
+_CODE = {"libpython3.11-minimal": "[a-z]*.py", "linux-libc-dev": "linux/[a-h]*.h", "bash-completion": "completions/*"}
 # For each language: the handbook's folder, the stories' locale, and more packages of prose.
 _PROSE = {
     "eng": ("en-US", "", ["fortunes", "fortunes-min", "dict-devil", "dict-wn"]),
@@ -46,7 +47,7 @@ def collect_fonts(work: Path, target: Path) -> None:
         if row and not row.startswith("#"):
             frequency, package, pattern = row.split()
             files = [path for path in _files(work, package, "*.[otp]*") if re.fullmatch(pattern, path.name)]
-            files = [path for path in files if path.suffix in (".ttf", ".otf", ".otb", ".gz")]
+            files = [path for path in files if path.suffix in (".ttf", ".ttc", ".otf", ".otb", ".gz")]
             if not files:
                 raise SystemExit(f"{package} has no font like {pattern}")
             (target / frequency).mkdir(parents=True, exist_ok=True)
@@ -93,6 +94,17 @@ def prose(work: Path, language: str) -> str:
         for text in tidied
         if sum(map(str.isalpha, text)) > max(0.65 * len(text), 15) and not re.search(r"\x08|(\W)\1{3}", text)
     )
+
+
+def code(work: Path) -> str:
+    """Python, C and shell, without comments and from each the same amount. A line a line."""
+    parts = []
+    for package, pattern in _CODE.items():
+        text = "\n".join(path.read_text(errors="ignore") for path in _files(work, package, pattern))
+        text = re.sub(r'(?s)/\*.*?\*/|""".*?"""|# [^\n]*', "", text)
+        lines = (" ".join(line.split()) for line in text.splitlines())
+        parts.append("\n".join(line for line in lines if line and line.isascii())[:300_000])
+    return "\n".join(parts)
 
 
 def stock_model(work: Path, language: str) -> Path:

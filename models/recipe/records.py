@@ -5,10 +5,13 @@ import string
 from collections.abc import Callable, Sequence
 
 _MONTHS = "January February March April May June July August September October November December"
-_UNITS = "kg g mg ml mm cm m km L x X pcs oz lb % °C ° th st nd MB GB k K M ¢ h min ft in"
+_UNITS = (
+    "kg g mg ml mm cm m km L x X pcs oz lb % % °C °C °F ° ° th st nd rd ᵗʰ ˢᵗ ᵉ ᵉʳ er ème MB GB k K M ¢ h min ft in "
+    "' \" 's s m² cm³ µm µg mg/ml km/h /kg /100 ½ ½ ¼ ¾ ⅛ ⅜ ⅓ º € ¥"
+)
 _NUMERALS = "I II III IV V VI VII VIII IX X XI XII XIV XVII XIX XX XXIII XLI LIV i ii iii iv vi ix"
 _CAPITALS = string.ascii_uppercase + 4 * "ABCDEFGHJKLMNPRSTUVWXY"  # codes mostly avoid I and O
-_SIGNS = "- - - – — : : = & & * + / / # $ $ $ % @ | < > x § © ® • • ~ \\ ? ! *** -- ... €"
+_SIGNS = "- - - – — : : = & & * + / / # $ $ $ % @ | < > x § © ® • • ~ \\ ? ! *** -- ... € £ { } ● ▪ ☐ ☐ ☐ ☑ ☒ → †"
 
 
 class Records:
@@ -18,16 +21,19 @@ class Records:
         self._kinds: dict[Callable[[], str], int] = {
             self._amount: 34,
             self._count: 19,
+            lambda: self._dice.choice("01111223456789"): 7,
             self._date: 7,
             self._time: 3,
             self._telephone: 4,
             self._serial: 6,
             self._code: 9,
-            self._measure: 4,
+            self._identifier: 2,
+            self._measure: 6,
             self._numbering: 6,
-            self._address: 2,
-            self._scientific: 1,
-            lambda: self._any(_SIGNS): 6,
+            self._address: 3,
+            self._scientific: 3,
+            self._reference: 3,
+            lambda: self._any(_SIGNS): 8,
         }
 
     def item(self) -> str:
@@ -67,7 +73,7 @@ class Records:
             return dice.choice((*"$$$$£€--–+@<¥*=", "$ ", self._letters(2), self._letters(2) + " ")) + text
         if luck < 0.33:
             return text + dice.choice((*"%%%%-*", " %", " €", "**", self._letters(1), " " + self._letters(1)))
-        return f"({text})" if luck < 0.39 else text
+        return self._any("({}) ({}) ({}) ({}%) ({})% $({}) (${}) -{}% {}x").format(text) if luck < 0.42 else text
 
     def _scientific(self) -> str:
         dice = self._dice
@@ -81,7 +87,15 @@ class Records:
                 f"{small:.2f}–{value:.2f}",
                 f"({small:.2f}, {value:.2f})",
                 f"{small:.3f}"[1:],
+                f"{self._any('n N p P r')}{dice.choice(('=', ' = ', '<', ' < ', '>', '≤', ' ≥ '))}{small:.3f}",
                 f"n={self._number()}",
+                f"{value * 9:.1f}{dice.choice(('±', ' ± '))}{value:.1f}",
+                f"{self._number()} ({small * 100:.{dice.randint(0, 1)}f}{dice.choice(('', '%'))})",
+                f"{self._any('~ ≈ < > ≥')}{self._number()}",
+                f"{dice.randint(0, 89)}°{dice.randint(0, 59):02}'{self._any('N S E W')}",
+                f"{self._letters(dice.randint(1, 2))}{dice.choice('₀₁₂₂₂₃₄₆')}{self._letters(dice.randint(0, 1))}",
+                f"{value:.2f}{dice.choice('ᵃᵇᶜ†‡')}",
+                dice.choice("αβγδεθλμπσφΔΣΩ") + self._any("- = , ) -1"),
             )
         )
 
@@ -127,9 +141,24 @@ class Records:
         )
         return f"({text})" if dice.random() < 0.12 else text
 
+    def _identifier(self) -> str:
+        signs = self._dice.choice(("0123456789abcdef", "0123456789ABCDEF", string.ascii_letters + 3 * string.digits))
+        groups = (self._dice.choices(signs, k=self._dice.choice((2, 4, 4, 8))) for _ in range(self._dice.randint(1, 3)))
+        return self._dice.choice("--_:").join(map("".join, groups))
+
+    def _reference(self) -> str:
+        """To a period, a law, a page or an owner. In the forms, 9 stands for any digit and A for any letter."""
+        forms = (
+            "Q9 9Q99 FY99 FY2099E 2019E 2019A 9H99 y/y q/q n/a N/A c/o w/ §9 §99(a) §§99 §_999.9 99(b)(9) ¶9 p._99 pp._99–99 "
+            "No.9 No._999 n°9 N°_99 Nº_9 #9 #999 ©2019 ©_1999 9/9 9/99 9x9 9_X_99 9&9 A&A A/A A.A.A. (s) {9} {A} [A] <A>"
+        )
+        fill = {"9": lambda: self._dice.choice(string.digits), "A": lambda: self._letters(1), "_": lambda: " "}
+        return "".join(fill[sign]() if sign in fill else sign for sign in self._any(forms))
+
     def _measure(self) -> str:
         unit = self._any(_UNITS)
-        return f"{self._number()}{self._dice.choice(('', ' '))}{unit.upper() if self._dice.random() < 0.3 else unit}"
+        number = self._number() if self._dice.random() < 0.75 else self._number() / 10
+        return f"{number}{self._dice.choice(('', '', ' '))}{unit.upper() if self._dice.random() < 0.3 else unit}"
 
     def _numbering(self) -> str:
         dice, letter, number = self._dice, self._letters(1), self._number()
@@ -154,4 +183,6 @@ class Records:
         one, other = (self._dice.choice(self._words).lower() for _ in range(2))
         domain = self._any("com com org net gov edu de fr")
         forms = f"www.{one}.{domain}", f"{one}@{other}.{domain}", f"https://{one}.{domain}/{other}"
-        return self._dice.choice((*forms, f"{one}_{other}.{self._letters(3).lower()}"))
+        name = f"{one}_{self._dice.choice((other, self._digits(3)))}"
+        files = f"{name}.{self._letters(3).lower()}", f"C:\\{one.title()}\\{other}", f"~/{one}/{other}", name
+        return self._dice.choice((*forms, *forms, *files, f"{name}@{other}.{domain}", f"/{one}?{other}={self._digits(2)}&"))

@@ -8,16 +8,19 @@ from collections.abc import Iterable, Sequence
 from ._layers import Cursor
 
 _PLACEHOLDERS = ("Joined", "|Broken|")  # Tesseract's marks for its legacy recogniser
-_LOOKALIKES = dict(zip("‐‑‒–−—―‘’‚`´′“”„″•∙×¬", "-------'','''\"\"\"\"**x-", strict=True))
+_LOOKALIKES = dict(zip("‐‑‒–−—―‘’‚`´′“”„″•∙●▪×¬", "-------'','''\"\"\"\"****x-", strict=True))
+_LOOKALIKES |= {"☐": "[]", "☑": "[x]", "☒": "[x]"}
+_NEAREST = dict(zip("±≤≥≈µμøØłŁ", "+<>~uuoOlL", strict=True)) | {"æ": "ae", "œ": "oe", "ß": "ss"}
 # Of Tesseract's character sets: the bits for a Unicode category or its first letter, and ICU's directions.
 _PROPERTIES = {"Ll": 0x3, "Lu": 0x5, "L": 0x1, "M": 0x1, "Nd": 0x8, "P": 0x10}
 _DIRECTIONS = {"L": 0, "R": 1, "EN": 2, "ES": 3, "ET": 4, "AN": 5, "CS": 6, "AL": 13, "NSM": 17}
 _NEUTRAL = 10
+UNKNOWN = -1  # stands among labels for a character that the model lacks
 
 
 def lookalike(character: str) -> str:
     """A plainer way to write a sign, such as - for an en dash or fi for its ligature. Accents stay."""
-    return _LOOKALIKES.get(character) or unicodedata.normalize("NFKC", character)
+    return _LOOKALIKES.get(character) or unicodedata.normalize("NFKC", character).replace("⁄", "/")
 
 
 def _entry_of(character: str, index: int) -> str:
@@ -84,6 +87,16 @@ class Alphabet:
                     return None
                 code = tuple(self.spell(plain) or ())
             labels += code
+        return labels
+
+    def spell_roughly(self, text: str, guesses: bool) -> list[int]:
+        """What has no labels is UNKNOWN, or with `guesses` the nearest that has, such as u for ü."""
+        labels: list[int] = []
+        for part, code in self._split(text):
+            known = code or self.spell(part)
+            if not known and guesses:
+                known = self.spell(_NEAREST.get(part) or unicodedata.normalize("NFD", part)[0])
+            labels += known or [UNKNOWN]
         return labels
 
     def read(self, labels: Sequence[int]) -> str:

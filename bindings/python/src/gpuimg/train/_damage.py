@@ -16,6 +16,8 @@ _STARVES =           (0.0,  0.0,  0.02, 0.0,  0.1,    0.0,  0.0,    0.0)
 _HAS_DEAD_COLUMNS =  (0.0,  0.0,  0.01, 0.03, 0.3,    0.0,  0.0,    0.0)
 _HAS_SPECKS =        (0.1,  0.25, 0.15, 0.3,  0.15,   0.25, 0.0,    0.0)
 _HAS_HALFTONE =      (0.0,  0.0,  0.04, 0.04, 0.0,    0.02, 0.0,    0.0)
+_HAS_SCREEN =        (0.0,  0.0,  0.04, 0.03, 0.01,   0.0,  0.02,   0.0)
+_IS_STRUCK_ASKEW =   (0.0,  0.03, 0.02, 0.03, 0.06,   0.25, 0.0,    0.0)
 _IS_WARPED =         (0.6,  0.4,  0.4,  0.3,  0.4,    0.4,  0.03,   0.0)
 _IS_FAXED =          (0.0,  0.0,  0.03, 1.0,  0.0,    0.05, 0.0,    0.0)
 _LEAST_CAPITAL =     (16,   15,   6.5,  6,    10,     9,    4.8,    CAPITAL)
@@ -32,7 +34,8 @@ _LEAST_BILEVEL_CAPITAL = 11
 def _spread(ink: Tensor, dice: Dice, harshness: Tensor, fine: Tensor, coarse: Tensor) -> Tensor:
     """Strokes grow or starve, with ragged edges."""
     sigma = 0.55 + dice.uniform() * (0.35 + 0.8 * harshness)
-    soft = blur(ink, sigma, sigma, 3)
+    skew = dice.normal(0, 0.2).exp()
+    soft = blur(ink, sigma * skew, sigma / skew, 3)
     peak = 1.3 * (soft * soft).sum((1, 2), keepdim=True) / soft.sum((1, 2), keepdim=True).clamp_min(1)
     starving = dice.uniform(-0.33, 0.24) + dice.by_medium(_STARVES)
     level = peak.clamp(0.3, 1) * (0.47 + starving * (0.3 + 0.7 * harshness.clamp_max(1)))
@@ -43,8 +46,24 @@ def _spread(ink: Tensor, dice: Dice, harshness: Tensor, fine: Tensor, coarse: Te
     return torch.where(dice.chance(_SPREADS), inked, ink)
 
 
+def _pixel_centres(images: Tensor) -> tuple[Tensor, Tensor]:
+    return indices(images.shape[2], images) + 0.5, indices(images.shape[1], images)[:, None] + 0.5
+
+
+def _screen(like: Tensor, dice: Dice) -> Tensor:
+    """The regular dots of a shaded cell."""
+    x, y = _pixel_centres(like)
+    across = torch.pi / dice.uniform(2, 5)
+    dots = torch.cos(x * across) * torch.cos(y * across * dice.uniform(0.8, 1.25))
+    smallness = torch.where(dice.chance(_HAS_SCREEN), dice.uniform(0.15, 0.75), 9)
+    return dots.sub_(smallness).mul_(4).clamp_max_(dice.uniform(0.5, 1))
+
+
 def _print(ink: Tensor, dice: Dice, harshness: Tensor) -> Tensor:
     grain, fine, coarse = (smooth_noise(ink, size, size) for size in (1.9, 3.1, 13))
+    # Type that meets the paper askew prints its top or its foot faintly.
+    lean = dice.uniform(-0.8, 0.8) * dice.chance(_IS_STRUCK_ASKEW) * harshness.clamp_max(1)
+    ink = ink * (1 + 2 * lean * ((_pixel_centres(ink)[1] - BASELINE) / CAPITAL + 0.4)).clamp(0.3, 1)
     ink = _spread(ink, dice, harshness, torch.where(dice.chance(0.5), grain, fine), coarse)
     wear = torch.lerp(fine, coarse, dice.uniform()).add_(0.45)
     fading = dice.uniform(0.1, 0.7) * harshness * dice.chance(_FADES)
@@ -54,16 +73,13 @@ def _print(ink: Tensor, dice: Dice, harshness: Tensor) -> Tensor:
     ink *= (1.3 - columns * dice.chance(_HAS_DEAD_COLUMNS)).clamp(0, 1) * (1 - paleness).clamp(0.3, 1)
     rarity = torch.where(dice.chance(_HAS_SPECKS), dice.uniform(3, 4.2), 99)
     ink = torch.maximum(ink, (fine.flip(0) - rarity).mul_(4).clamp_max_(1))
+    ink = torch.maximum(ink, _screen(ink, dice))
     sparseness = torch.where(dice.chance(_HAS_HALFTONE), dice.uniform(0.6, 1.6), 99)
     return torch.maximum(ink, (grain.flip(0) - sparseness).clamp_max_(0.8))
 
 
-def _pixel_centres(images: Tensor) -> tuple[Tensor, Tensor]:
-    return indices(images.shape[2], images) + 0.5, indices(images.shape[1], images)[:, None] + 0.5
-
-
 def _warp_and_fax(ink: Tensor, dice: Dice) -> tuple[Tensor, Tensor, Tensor]:
-    """Slant, a baseline that the engine did not quite follow, and a fax's dots. Also gives their pitches."""
+    """Slant, bent letters, a baseline that the engine missed a little, and a fax's dots, with their pitches."""
     is_faxed, is_warped = dice.chance(_IS_FAXED), dice.chance(_IS_WARPED)
     across = torch.where(is_faxed, dice.uniform(1, 1.9), 1)
     down = across * torch.where(is_faxed & dice.chance(0.4) & (across < 1.6), 2, 1)
@@ -72,7 +88,9 @@ def _warp_and_fax(ink: Tensor, dice: Dice) -> tuple[Tensor, Tensor, Tensor]:
     slant = torch.where(dice.chance(0.06), dice.uniform(0.1, 0.22), dice.normal(0, 0.035)) * is_warped
     wave = torch.sin(x * dice.uniform(0.003, 0.03) + dice.uniform(0, 2 * torch.pi))
     ink = blur(ink, 0.33 * across * is_faxed, 0.3 * down * is_faxed, 1)
-    ink = sample(ink, x + slant * (y - BASELINE + CAPITAL / 2), y + wave * dice.normal(0, 1) * is_warped)
+    bends, bending = smooth_noise(ink, 11, 11), dice.uniform(-0.3, 0.75).clamp_min(0) * is_warped
+    x, y = x + slant * (y - BASELINE + CAPITAL / 2), y + wave * dice.normal(0, 1) * is_warped
+    ink = sample(ink, x.addcmul_(bends, bending), y.addcmul_(bends.flip(0), bending))
     return torch.where(is_faxed, ink > dice.uniform(0.25, 0.55), ink), across, down
 
 
@@ -100,7 +118,7 @@ def _scan(ink: Tensor, dice: Dice, harshness: Tensor, capital: Tensor) -> Tensor
 
 def damage(ink: Tensor, capital: Tensor, dice: Dice) -> tuple[Tensor, Tensor, Tensor]:
     """From ink to grey, both from 0 to 1. The text shrinks towards the top left, by the factors returned."""
-    harshness = dice.uniform(0.1, 1.25) * dice.by_medium(_HARSHNESS) * (capital / CAPITAL).clamp_max(1)
+    harshness = dice.uniform(0.15, 1.33) * dice.by_medium(_HARSHNESS) * (capital / CAPITAL).clamp_max(1)
     ink, fax_across, fax_down = _warp_and_fax(_print(ink, dice, harshness), dice)
     wanted = torch.lerp(
         dice.by_medium(_LEAST_CAPITAL).log(), dice.by_medium(_MOST_CAPITAL).log(), dice.uniform()

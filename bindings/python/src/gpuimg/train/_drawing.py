@@ -2,6 +2,8 @@
 
 import itertools
 import random
+import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -28,7 +30,7 @@ from ._lines import (
 )
 from ._model import POOL
 from ._text import is_mostly_shaped, shaped_characters
-from ._typesetting import LEFT_EDGE, SetLine, set_glyphs, set_shaped
+from ._typesetting import LEFT_EDGE, SetLine, set_glyphs, set_shaped, side_by_side
 
 _MEDIA = {
     Medium.BOOK: 18,
@@ -45,7 +47,11 @@ _BATCHES = ((112, 1), (40, 2), (112, 1), (112, 1), (224, 0.5), (112, 1), (40, 2)
 _USUAL_STRIP = 55  # rows of a canvas
 _SCREEN_SIZES = (11, 12, 13, 14, 16)
 _SHARE_WITHOUT_TEXT = 0.015
+_SHARE_IN_TWO_FACES = 0.12
+_SHARE_GUESSED = 0.4  # of the lines with a character that the model lacks, so that the guess stays doubtful
+_SHORT = 14  # characters; a line with less room gets a word or two
 _SHORTEST_ILLEGIBLE = 5
+_FRACTION = re.compile(r"(?<=\d)[¼-¾⅐-⅞]")
 _ATTEMPTS = 1000
 
 
@@ -60,7 +66,7 @@ def _add_rules(line: SetLine, face: Face, dice: random.Random) -> None:
 
     if chance() < 0.12:
         start = dice.choice((0, 0, line.left, dice.randint(0, line.right)))
-        canvas[rows(-1, 12, BASELINE), start : dice.choice((None, None, line.right))] = ink
+        canvas[rows(-2.5, 11, BASELINE), start : dice.choice((None, None, line.right))] = ink
     if chance() < 0.03:  # the edge of a cell cuts off the descenders
         canvas[BASELINE + round(face.descent * dice.uniform(0.4, 0.9)) :] = 0
     if chance() < 0.05:
@@ -74,6 +80,19 @@ def _add_rules(line: SetLine, face: Face, dice: random.Random) -> None:
     if chance() < 0.025:
         line.right += round(unit * dice.uniform(3, 14)) + thickness
         canvas[:, line.right - thickness : line.right] = ink
+    if chance() < 0.012:  # what was filled in runs over a column's edge
+        x = dice.randint(0, line.right)
+        canvas[:, x : x + thickness] = ink
+
+
+def _add_pen_stroke(line: SetLine, dice: random.Random) -> None:
+    """Of a tick, a ring or a signature."""
+    image, x = Image.new("L", line.canvas.shape[::-1]), dice.uniform(0, line.right)
+    across, down, start = dice.uniform(20, 250), dice.uniform(15, 90), dice.uniform(0, 360)
+    y = dice.uniform(0, ROWS) + dice.choice((-down, 0, down))
+    box, end = (x - across, y - down, x + across, y + down), start + dice.uniform(120, 360)
+    ImageDraw.Draw(image).arc(box, start, end, dice.randint(100, 255), dice.randint(1, 3))
+    np.maximum(line.canvas, np.asarray(image), out=line.canvas)
 
 
 def _scribble(columns: int, room: float, dice: random.Random) -> SetLine:
@@ -119,6 +138,14 @@ def _stretch_for(medium: Medium, dice: random.Random) -> float:
     return dice.uniform(0.92, 1.08) if luck < 0.8 else dice.uniform(0.65, 1.35)
 
 
+def _pool_of(fonts: Sequence[Font]) -> tuple[Sequence[Font], list[float]]:
+    return fonts, list(itertools.accumulate(font.weight for font in fonts))
+
+
+def _script_of(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]
+
+
 class Drawing:
     KINDS_OF_BATCH = len(_BATCHES)
 
@@ -139,26 +166,40 @@ class Drawing:
         # On screens only a few fonts are usual, and each size of each has to be drawn.
         commonest = sorted(outlines, key=lambda font: -font.weight)[:40]
         pools = {"any": outlines, "monospaced": monospaced, "bitmap": bitmaps, "screen": commonest}
-        self._pools = {
-            name: (pool, list(itertools.accumulate(font.weight for font in pool)))
-            for name, pool in pools.items()
-        }
+        self._pools = {name: _pool_of(pool) for name, pool in pools.items()}
+        # A letter of each script but the Latin, by which to tell the fonts that have it.
+        letters = sorted(filter(str.isalpha, set(text)), reverse=True)
+        self._samples = {_script_of(c): c for c in letters if _script_of(c) not in ("LATIN", "MODIFIER")}
         self._faces: dict[tuple[str, int | None], Face] = {}
+
+    def _face_of(self, font: Font, pixels: int | None = None) -> Face:
+        key = str(font.path), pixels
+        if key not in self._faces:
+            self._faces[key] = font.face(pixels)
+        return self._faces[key]
 
     def _face_for(self, medium: Medium, dice: random.Random) -> Face:
         luck, pool, pixels = dice.random(), "any", None
         if medium == Medium.SCREEN:
             pool, pixels = "screen", dice.choice(_SCREEN_SIZES)
-        elif medium == Medium.RECEIPT and luck < 0.7:
-            pool = "bitmap" if luck < 0.48 else "monospaced"
-        elif medium == Medium.TYPED or (medium == Medium.FAX and luck < 0.2):
+        elif medium == Medium.RECEIPT and luck < 0.66:
+            pool = "bitmap" if luck < 0.42 else "monospaced"
+        elif (medium == Medium.TYPED and luck < 0.7) or (medium == Medium.FAX and luck < 0.2):
             pool = "monospaced"
         fonts, weights = self._pools[pool]
-        (font,) = dice.choices(fonts, cum_weights=weights)
-        key = str(font.path), pixels
-        if key not in self._faces:
-            self._faces[key] = font.face(pixels)
-        return self._faces[key]
+        return self._face_of(dice.choices(fonts, cum_weights=weights)[0], pixels)
+
+    def _face_with_script(self, passage: str, face: Face, dice: random.Random) -> Face:
+        """`face`, unless it lacks a script of the passage that others have."""
+        lacking = (c for c in passage if not c.isascii() and c.isalpha() and not face.glyph(c))
+        script = _script_of(next(lacking, "a"))
+        if script not in self._samples:
+            return face
+        if script not in self._pools:
+            fonts = [f for f in self._pools["any"][0] if self._face_of(f).glyph(self._samples[script])]
+            self._pools[script] = _pool_of(fonts)
+        fonts, weights = self._pools[script]
+        return self._face_of(dice.choices(fonts, cum_weights=weights)[0]) if fonts else face
 
     def _passage(self, length: int, dice: random.Random) -> str:
         """Of about this length, and of whole words if the text has spaces."""
@@ -169,47 +210,65 @@ class Drawing:
         end = text.find(" ", start + length, start + length + 30)
         return text[start : end if end > 0 else start + length]
 
-    def _set(self, medium: Medium, face: Face, room: float, columns: int, dice: random.Random) -> SetLine:
+    def _set(
+        self, medium: Medium, face: Face, room: float, columns: int, dice: random.Random
+    ) -> tuple[SetLine, Face]:
+        """Also gives the face that was used."""
         fitting = room / (0.62 * face.capital)
-        is_short = fitting < 14
-        if not is_short and dice.random() < _SHARE_WITHOUT_TEXT and medium != Medium.SCREEN:
-            return _scribble(columns, room, dice)
-        length = dice.choice((1, 1, 2, 5)) if is_short else round(fitting * dice.uniform(0.6, 1.1))
+        length = dice.choice((1, 1, 2, 5)) if fitting < _SHORT else round(fitting * dice.uniform(0.6, 1.1))
         passage = self._passage(length, dice)
+        face = face if medium == Medium.SCREEN else self._face_with_script(passage, face, dice)
         if self._shaped.isdisjoint(passage):
-            return set_glyphs(passage, face, medium, room, columns, dice)
-        return set_shaped(passage if features.check("raqm") else "", face, room, columns)
+            return set_glyphs(passage, face, medium, room, columns, dice), face
+        return set_shaped(passage if features.check("raqm") else "", face, room, columns), face
+
+    def _set_in_two_faces(
+        self, medium: Medium, face: Face, room: float, columns: int, dice: random.Random
+    ) -> tuple[SetLine, Face]:
+        gap = round(face.capital * (dice.uniform(0.45, 0.8) if dice.random() < 0.7 else dice.uniform(0.8, 2)))
+        first, face = self._set(medium, face, (room - gap) * dice.uniform(0.3, 0.7), columns, dice)
+        rest = room - gap - (first.right - LEFT_EDGE)
+        second, _ = self._set(medium, self._face_for(Medium.SCAN, dice), rest, columns, dice)
+        if not all(part.text and part.right > part.left + 2 and not part.is_sideways for part in (first, second)):
+            return first, face
+        scales, rise = [1.0, 1.0], 0
+        if medium != Medium.BOOK and dice.random() < 0.5:
+            scales[dice.randrange(2)], rise = dice.uniform(0.68, 1), round(dice.gauss(0, 2.5))
+        return side_by_side((first, second), scales, gap, rise), face
+
+    def _labels_of(self, line: SetLine, dice: random.Random) -> list[int] | None:
+        if line.is_sideways:  # a few letters may well be legible as others
+            is_long = len(line.text) >= _SHORTEST_ILLEGIBLE
+            return [index % 2 for index in range(len(line.text))] if is_long else None
+        # Written out, 1½ is 1 1/2.
+        text = _FRACTION.sub(lambda match: " " * len(self._alphabet.missing(match[0])) + match[0], line.text)
+        return self._alphabet.spell_roughly(text, dice.random() < _SHARE_GUESSED)
 
     def _line(self, steps: int, columns: int, dice: random.Random) -> Line | None:
         (medium,) = dice.choices(tuple(_MEDIA), tuple(_MEDIA.values()))
         face, stretch = self._face_for(medium, dice), _stretch_for(medium, dice)
         pitch = (face.capital + face.descent + 2 * MARGIN * face.x_height) / self._height
         room = min(POOL * steps * pitch / stretch - face.x_height, columns - 2 * LEFT_EDGE)
-        line = self._set(medium, face, room, columns, dice)
-        labels = self._alphabet.spell(line.text)
-        is_foreign = labels is None and 2 * sum(map(bool, map(self._alphabet.missing, line.text))) > len(
-            line.text
-        )
-        if is_foreign or line.is_sideways:
-            # A few letters may well be legible as others.
-            is_long = len(line.text) >= _SHORTEST_ILLEGIBLE
-            labels = [index % 2 for index in range(len(line.text))] if is_long else None
-        if labels is None or not line.right or least_steps(labels) > steps // 2:
+        luck = dice.random() if room >= _SHORT * 0.62 * face.capital and medium != Medium.SCREEN else 1
+        if luck < _SHARE_WITHOUT_TEXT:
+            line = _scribble(columns, room, dice)
+        elif luck < _SHARE_IN_TWO_FACES and face.zoom == 1 and medium != Medium.TYPED and not self._is_mostly_shaped:
+            line, face = self._set_in_two_faces(medium, face, room, columns, dice)
+        else:
+            line, face = self._set(medium, face, room, columns, dice)
+        labels = self._labels_of(line, dice)
+        if labels is None or not 0 < line.right <= columns or least_steps(labels) > steps // 2:
             return None
         if medium != Medium.BOOK:
             _add_rules(line, face, dice)
+        if medium not in (Medium.DIGITAL, Medium.SCREEN) and dice.random() < 0.025:
+            _add_pen_stroke(line, dice)
         if face.zoom > 2 and dice.random() < 0.45:  # the dots of a needle printer
             line.canvas[BASELINE % face.zoom :: face.zoom] //= 4
             line.canvas[:, :: face.zoom] //= dice.choice((1, 4, 4))
         elif face.zoom > 1 and dice.random() < 0.35:  # a thermal head's strokes are thinner than their pitch
             np.minimum(line.canvas[:, 1:], line.canvas[:, :-1].copy(), out=line.canvas[:, 1:])
-        return Line(
-            line.canvas,
-            _place_of(line, face, stretch, dice),
-            labels,
-            medium,
-            not (is_foreign or line.is_sideways),
-        )
+        return Line(line.canvas, _place_of(line, face, stretch, dice), labels, medium, not line.is_sideways)
 
     def _any_line(self, steps: int, columns: int, dice: random.Random) -> Line:
         for _ in range(_ATTEMPTS):

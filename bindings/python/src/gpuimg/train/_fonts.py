@@ -4,6 +4,7 @@ import gzip
 import io
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -84,6 +85,7 @@ class Face:
         self.descent = max(p.top + len(p.ink), 0.2 * self.x_height) if p else USUAL_DESCENT * self.x_height
         self.space = max(self._font.getlength(" ") * zoom, 0.34 * self.capital)
         self.is_monospaced = bool(i and m and abs(i.advance - m.advance) < 1)
+        self.pitch = max(1.1 * self._font.getlength("n") * zoom, self.space)  # if it were monospaced
 
     def glyph(self, character: str) -> Glyph | None:
         if character not in self._glyphs:
@@ -114,6 +116,29 @@ class Face:
             )
         drop = round(self.capital - self.x_height)
         return self._variant("low", character, lambda glyph: glyph._replace(top=glyph.top + drop))
+
+    def at_fixed_pitch(self, character: str) -> Glyph | None:
+        """Squeezed or stretched towards one width, which makes a typewriter's face of any other."""
+
+        def fitted(glyph: Glyph) -> Glyph:
+            if character.isalnum():
+                glyph = _shrunk(glyph, min((self.pitch / max(glyph.advance, 1)) ** 0.85, 1.3), 1)
+            return glyph._replace(left=round(self.pitch - glyph.ink.shape[1]) // 2, advance=self.pitch)
+
+        return self._variant("fixed", character, fitted)
+
+    def index(self, character: str) -> Glyph | None:
+        """A superscript or subscript, made from its plain form. None for any other character."""
+        kind, *plain = unicodedata.decomposition(character).split() or [""]
+        if kind not in ("<super>", "<sub>") or len(plain) != 1:
+            return None
+        rise = round(self.capital * (0.45 if kind == "<super>" else -0.2))
+
+        def moved(glyph: Glyph) -> Glyph:
+            small = _shrunk(glyph, 0.66, 0.64)
+            return small._replace(top=small.top - rise)
+
+        return self._variant(kind, chr(int(plain[0], 16)), moved)
 
     def sideways(self, character: str) -> Glyph | None:
         """Turned by a quarter, one way or the other."""

@@ -1,6 +1,7 @@
 """Tesseract's network in PyTorch, with the engine's rounding to int8."""
 
 import functools
+import math
 import os
 import shutil
 from collections.abc import Sequence
@@ -10,8 +11,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from ._alphabet import UNKNOWN
 from ._layers import LARGEST_WEIGHT
 from ._model import POOL, Shape
+
+_GUESSES = 4  # for an unknown character
 
 
 @functools.cache
@@ -67,9 +71,9 @@ def _features(strips: Tensor, steps: Tensor, weights: Tensor, window: int) -> Te
     return _rounded(torch.tanh(pooled + weights[:, -1])).view(height // POOL, -1, len(weights))
 
 
-def last_outputs(shape: Shape, weights: Sequence[Tensor], strips: Tensor, steps: Tensor) -> Tensor:
-    """Of the last LSTM, by step, line and cell. `strips` is by line, row and column, from -1 for black."""
-    convolution, down, *along, _ = weights
+def run_network(shape: Shape, weights: Sequence[Tensor], strips: Tensor, steps: Tensor) -> Tensor:
+    """Log probabilities by step, line and label. `strips` is by line, row and column, from -1 for black."""
+    convolution, down, *along, labels = weights
     longest = strips.shape[2] // POOL
     values = _lstm(_features(strips, steps, convolution, shape.window), down, only_last=True).view(
         longest, len(strips), -1
@@ -82,23 +86,30 @@ def last_outputs(shape: Shape, weights: Sequence[Tensor], strips: Tensor, steps:
 
     for matrix, backwards in zip(along, shape.backwards, strict=True):
         values = reverse(_lstm(reverse(values), matrix)) if backwards else _lstm(values, matrix)
-    return values
+    return functional.linear(values, labels[:, :-1].contiguous(), labels[:, -1]).log_softmax(2)
 
 
-def log_probabilities_of(outputs: Tensor, labels: Tensor) -> Tensor:
-    return functional.linear(outputs, labels[:, :-1].contiguous(), labels[:, -1]).log_softmax(2)
-
-
-def run_network(shape: Shape, weights: Sequence[Tensor], strips: Tensor, steps: Tensor) -> Tensor:
-    """Log probabilities by step, line and label."""
-    return log_probabilities_of(last_outputs(shape, weights, strips, steps), weights[-1])
-
-
-def ctc_losses(
-    log_probabilities: Tensor, labels: Tensor, steps: Tensor, counts: Tensor, blank: int
-) -> Tensor:
+def _plain_ctc(log_probabilities: Tensor, labels: Tensor, steps: Tensor, counts: Tensor, blank: int) -> Tensor:
     if has_kernels(steps.device):
         from ._kernels import ctc
 
         return ctc(log_probabilities, labels, steps, counts, blank)
     return functional.ctc_loss(log_probabilities, labels, steps, counts, blank, reduction="none")
+
+
+def ctc_losses(
+    log_probabilities: Tensor, labels: Tensor, steps: Tensor, counts: Tensor, blank: int
+) -> Tensor:
+    """An UNKNOWN label is met by a step that is evenly split between a few labels, whichever they are.
+
+    So the engine gives that word a low confidence, and the words around it are read as ever.
+    """
+    longest, _, classes = log_probabilities.shape
+    is_blank = torch.arange(classes, device=steps.device) == blank
+    ranked = log_probabilities.masked_fill(is_blank, -math.inf).sort(2).values
+    doubt = ranked[:, :, -_GUESSES:].mean(2, keepdim=True) + math.log(_GUESSES)
+    scores = torch.cat([log_probabilities, doubt], 2)
+    # PyTorch's gradient is right only for probabilities that sum to 1.
+    totals, is_step = scores.logsumexp(2), torch.arange(longest, device=steps.device)[:, None] < steps
+    labels = labels.masked_fill(labels == UNKNOWN, classes)
+    return _plain_ctc(scores - totals[:, :, None], labels, steps, counts, blank) - (totals * is_step).sum(0)

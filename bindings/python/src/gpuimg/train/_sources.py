@@ -12,8 +12,9 @@ import torch
 from torch import Tensor
 from torch.utils.data import DataLoader
 
+from ._alphabet import UNKNOWN
 from ._drawing import Drawing
-from ._lines import Line, SizedBatch, batch_of
+from ._lines import Batch, Line, SizedBatch, batch_of
 from ._strips import cut_strips
 
 _LEAST_LINES_A_GROUP = 100
@@ -49,10 +50,14 @@ def _sized(lines: Sequence[Line], height: int) -> SizedBatch:
     return SizedBatch(batch, round(max(line.place.steps(height) for line in lines) * _ROOM_TO_STRETCH), 0)
 
 
+def _can_be_judged(batch: Batch) -> Tensor:
+    return batch.are_legible & (batch.labels != UNKNOWN).all(1)
+
+
 def _cut(sized: SizedBatch, height: int, device: torch.device) -> HeldBack:
     batch = sized.batch.to(device)
     arrays = *cut_strips(batch, height, sized.steps, sized.damaged), batch.labels, batch.counts
-    return HeldBack(*(array[batch.are_legible] for array in arrays))
+    return HeldBack(*(array[_can_be_judged(batch)] for array in arrays))
 
 
 class RealSource:
@@ -136,4 +141,4 @@ class DrawnSource:
 
     def held_back(self) -> list[HeldBack]:
         drawn = self._load(self.held, range(Drawing.KINDS_OF_BATCH))
-        return [_cut(sized, self.height, self.device) for sized in drawn if sized.batch.are_legible.any()]
+        return [_cut(sized, self.height, self.device) for sized in drawn if _can_be_judged(sized.batch).any()]

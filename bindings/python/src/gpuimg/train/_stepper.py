@@ -14,9 +14,9 @@ from ._strips import cut_strips
 _MOMENTUM, _SQUARES_MOMENTUM = 0.9, 0.98
 _DECAY = 0.005
 _RATE_OF_FIRST, _RATE_OF_LAST = 0.3, 3  # the convolution has small weights, and the softmax large ones
-# The engine knows a line that is turned, mirrored, inverted or in another script by its being read with low
-# confidence. So some lines are spoilt in those ways, and the network learns to give them as many labels as
-# they have characters, but none with more than this probability.
+# The engine knows a line that is turned, mirrored or inverted by its being read with low confidence. So some
+# lines are spoilt in those ways, and the network learns to give them as many labels as they have characters,
+# but none with more than this probability.
 _DOUBT = 0.3
 _SPOILT_EVERY = 24  # lines
 _LEAST_SPOILT_LABELS = 8  # a shorter line may well be legible either way

@@ -31,7 +31,7 @@ def normalised(greys: Tensor, steps: Tensor) -> Tensor:
     return torch.addcmul(-black * gain - 128, greys, gain).round_().clamp_(-127, 127).div_(127)
 
 
-def _varied_margins(dice: Dice) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+def _varied_margins(dice: Dice, x_height: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """Left, right, above and below, in x-heights. Some are as tight as Tesseract's, and some are anything."""
     is_usual, is_tight, tight = dice.chance(_IS_CROPPED_AS_USUAL), dice.chance(0.55), dice.uniform(0.08, 0.4)
 
@@ -39,7 +39,9 @@ def _varied_margins(dice: Dice) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         return torch.where(is_usual, usual, torch.where(is_tight, tight, dice.uniform(0.03, 0.95)))
 
     left, right = (margin(dice.uniform(0.08, 0.34)) for _ in range(2))
-    above, below = (margin(dice.normal(MARGIN, 0.09)) for _ in range(2))
+    # The engine gives its tuned networks small print in closer strips (lib/ocr/line_reading.cpp).
+    closer = 0.2 * ((17 - x_height) / 7).clamp(0, 1) * dice.chance(0.7)
+    above, below = (margin(dice.normal(MARGIN, 0.09) - closer) for _ in range(2))
     return left, right, above, below
 
 
@@ -58,7 +60,7 @@ def cut_strips(
         part = slice(damaged)
         grey, across[part], down[part] = damage(ink[part], capital[part], Dice(batch.media[part]))
         torch.sub(torch.ones_like(left[part]), grey, out=ink[part])
-        margins, stretch = _varied_margins(dice), stretch * dice.normal(1, 0.045)
+        margins, stretch = _varied_margins(dice, x_height / down), stretch * dice.normal(1, 0.045)
     left, right = left - margins[0] * x_height, right + margins[1] * x_height
     top, bottom = top - margins[2] * x_height, bottom + margins[3] * x_height
     steps = ((right - left) * stretch * height / (bottom - top) / POOL).round()

@@ -1,11 +1,12 @@
 """Sets a text on a canvas, with the habits of printers, typists and forms."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from ._alphabet import lookalike
 from ._fonts import Face, Glyph
@@ -56,7 +57,10 @@ class _Habits:
     def __init__(self, face: Face, medium: Medium, dice: random.Random) -> None:
         chance, uniform = dice.random, dice.uniform
         is_large = medium != Medium.SCREEN and face.zoom == 1
-        is_set = is_large and not face.is_monospaced
+        is_typed = is_large and medium == Medium.TYPED
+        may_be_fitted = is_typed or (is_large and medium == Medium.RECEIPT and chance() < 0.25)
+        self.is_fitted = may_be_fitted and not face.is_monospaced
+        is_set = is_large and not face.is_monospaced and not self.is_fitted
         self.tracking = float(dice.choice((0, 0, 0, face.zoom)) if face.zoom > 1 else 0)
         if is_large and (luck := chance()) > 0.45:
             self.tracking = (
@@ -64,16 +68,19 @@ class _Habits:
             )
         looseness = (
             uniform(0.8, 1.05)
-            if face.is_monospaced
+            if face.is_monospaced or self.is_fitted
             else uniform(0.72, 1.3)
             if chance() < 0.7
             else uniform(1, 2.6)
         )
-        self.space = face.space * looseness + 1.3 * max(self.tracking, 0)
+        self.space = (face.pitch if self.is_fitted else face.space) * looseness + 1.3 * max(self.tracking, 0)
         self.gaps = 0.3 if chance() < 0.25 else 0  # the share of spaces that are as wide as between columns
         is_uneven = is_large and chance() < (0.45 if medium in (Medium.TYPED, Medium.BOOK) else 0.06)
         self.jitter = uniform(0.25, 1.2 if medium == Medium.TYPED else 0.7) if is_uneven else 0
         self.fading = uniform(0.1, 0.6) if chance() < (0.5 if medium == Medium.TYPED else 0.03) else 0
+        # A typist who lets go of the shift key too early gets raised capitals.
+        self.lift = uniform(0.05, 0.4) * face.capital if is_typed and chance() < 0.08 else 0
+        self.overtyping = 0.08 if is_typed and chance() < 0.15 else 0  # the share of letters
         self.kerning = uniform(0.05, 0.14) * face.capital if is_set and chance() < 0.6 else 0
         self.has_small_capitals = is_set and chance() < (0.05 if medium == Medium.BOOK else 0.02)
         self.has_ligatures = is_set and self.tracking < 1 and not self.has_small_capitals and chance() < 0.6
@@ -82,12 +89,14 @@ class _Habits:
         self.is_old_style = is_set and chance() < (0.3 if medium == Medium.BOOK else 0.02)
         self.is_sideways = is_set and chance() < 0.015
         # Programs that place letters by a screen's metrics leave uneven gaps.
-        self.unevenness = uniform(0.5, 2) if is_set and medium != Medium.BOOK and chance() < 0.2 else 0
-        self.space += 1.5 * self.unevenness
+        self.unevenness = uniform(0.5, 2) if is_set and medium != Medium.BOOK and chance() < 0.25 else 0
+        self.space += 2 * self.unevenness
 
     def glyph(self, face: Face, character: str, in_small_capitals: bool) -> Glyph | None:
         if self.is_sideways:
             return face.sideways(character)
+        if self.is_fitted:
+            return face.at_fixed_pitch(character)
         if in_small_capitals and character.islower() and len(character.upper()) == 1:
             return face.small_capital(character)
         return face.old_style(character) if self.is_old_style else face.glyph(character)
@@ -98,7 +107,7 @@ def _gap_before(character: str, last: str, face: Face, habits: _Habits, dice: ra
         return habits.space + (dice.uniform(0, 1.8 * face.capital) if dice.random() < habits.gaps else 0)
     if habits.has_thin_spaces and last and (last in "“‘" or character in ";:!?”"):
         return face.space * dice.uniform(0.2, 1)  # old printers' thin spaces are no spaces
-    uneven = dice.uniform(-1.7, 1.7) * habits.unevenness
+    uneven = habits.unevenness and habits.unevenness * (dice.uniform(-1.5, 1.3) + 1.4 * (dice.random() < 0.12))
     return uneven - habits.kerning * (last + character in _KERNED_PAIRS)
 
 
@@ -134,7 +143,7 @@ def _glyphs_of(text: str, face: Face, habits: _Habits) -> Iterator[tuple[str, Gl
         space, is_small = " ", habits.has_small_capitals and word[0].isupper()
         for character in word:
             glyph = habits.glyph(face, character, is_small)
-            if glyph or (glyph := face.glyph(character := lookalike(character))):
+            if (glyph := glyph or face.index(character)) or (glyph := face.glyph(character := lookalike(character))):
                 yield space + character, glyph
                 space = ""
 
@@ -162,7 +171,12 @@ def set_glyphs(
 ) -> SetLine:
     line, habits = SetLine(np.zeros((ROWS, columns), np.uint8)), _Habits(face, medium, dice)
     sorts = _lay_out(text, face, habits, room, dice)
-    for _, ink, x, y in sorts:
+    for shown, ink, x, y in sorts:
+        if habits.lift and shown.isupper():
+            y -= round(habits.lift * dice.uniform(0.5, 1))
+        if habits.overtyping and dice.random() < habits.overtyping and shown.isalpha():
+            wrong = dice.choice(sorts)
+            line.print((wrong.ink * np.float32(dice.uniform(0.25, 0.7))).astype(np.uint8), x, wrong.y)
         if habits.jitter:
             x, y = x + round(dice.gauss(0, 0.7 * habits.jitter)), y + round(dice.gauss(0, habits.jitter))
         if habits.fading:
@@ -170,6 +184,19 @@ def set_glyphs(
         line.print(ink, x, y)
     line.text = "".join(sort.text for sort in sorts).lstrip().translate(_SPELT_OUT)
     line.is_sideways = habits.is_sideways
+    return line
+
+
+def side_by_side(parts: Sequence[SetLine], scales: Sequence[float], gap: int, rise: int) -> SetLine:
+    """As a word in bold in a sentence, or a label and what was filled in. Later parts are `rise` higher."""
+    line = SetLine(np.zeros_like(parts[0].canvas), " ".join(part.text for part in parts))
+    x, baseline = parts[0].left, BASELINE
+    for part, scale in zip(parts, scales, strict=True):
+        top = max(part.top, 0)
+        ink = Image.fromarray(part.canvas[top : max(part.bottom, BASELINE), max(part.left, 0) : part.right])
+        ink = ink.resize((round(ink.width * scale), round(ink.height * scale)), Image.Resampling.BILINEAR)
+        line.print(np.asarray(ink), x, baseline - round((BASELINE - top) * scale))
+        x, baseline = line.right + gap, BASELINE - rise
     return line
 
 
