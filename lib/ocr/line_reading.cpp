@@ -20,60 +20,6 @@ double needless_margin(const TextLine &line) {
   return std::min(kMost * smallness * line.x_height, spare) / std::max(line.above + line.below, 1.0F);
 }
 
-// A tuned network that meets a word in another script gives up on the words around it too.
-bool was_given_up(const ReadLine &line) {
-  constexpr double kNoConfidence = 25;
-  constexpr int64_t kLeastLost = 8;  // characters
-  constexpr double kSurenessOfPrint = 0.85;
-  int64_t lost = 0;
-  for (const Word &word : line.reading.words) {
-    lost += word.confidence < kNoConfidence ? length_of(word.text) : 0;
-  }
-  return lost >= kLeastLost && line.reading.sureness < kSurenessOfPrint &&
-         std::ssize(line.place.marks) >= kLeastLost;
-}
-
-// No dictionary mends a number. In large print, the stock network is a good second opinion.
-bool is_doubtful_number(const Word &word, const TextLine &line) {
-  constexpr double kDoubtful = 80;    // confidence
-  constexpr double kLargePrint = 17;  // x-height in pixels
-  const auto digits = std::count_if(word.text.begin(), word.text.end(), is_digit);
-  return word.confidence < kDoubtful && line.x_height >= kLargePrint && digits >= 3 && !line.marks.empty() &&
-         digits == letters_in(word.text);
-}
-
-bool has_doubtful_number(const ReadLine &line) {
-  return std::any_of(line.reading.words.begin(), line.reading.words.end(),
-                     [&](const Word &word) { return is_doubtful_number(word, line.place); });
-}
-
-// Only where both readings have the same words, so that they can be told by their order.
-void take_sure_numbers(const LineReading &stock, ReadLine &line) {
-  constexpr double kSure = 92;  // confidence
-  std::vector<Word> &words = line.reading.words;
-  for (size_t i = 0; i < words.size() && words.size() == stock.words.size(); ++i) {
-    const Word &other = stock.words[i];
-    if (is_doubtful_number(words[i], line.place) && other.confidence >= kSure &&
-        other.text.size() == words[i].text.size()) {
-      words[i].text = other.text;
-    }
-  }
-}
-
-// Tuned networks are seldom sure of one.
-bool is_lone_brace(const LineReading &reading) {
-  return reading.words.size() == 1 && (reading.words[0].text == "{" || reading.words[0].text == "}");
-}
-
-// Of the words that are sure, and too long to be so by chance.
-int64_t real_letters_in(const LineReading &reading) {
-  int64_t letters = 0;
-  for (const Word &word : reading.words) {
-    letters += is_real(word) && word.is_known ? letters_in(word.text) : 0;
-  }
-  return letters;
-}
-
 }  // namespace
 
 LineReadings::LineReadings(std::vector<ReadLine *> lines, Languages &languages, Plan plan, bool inverted,
@@ -108,10 +54,6 @@ void LineReadings::take(std::vector<WantedLine> &wanted) {
                                   {wanted[i].steps.get(), static_cast<size_t>(wanted[i].strip.steps)});
   }
   wanted.clear();
-  if (is_stock_round_) {
-    take_stock_readings(read);
-    return;
-  }
   if (plan_ == Plan::find_likeliest) {
     move_best_language_first(read);
   }
@@ -128,39 +70,6 @@ void LineReadings::take(std::vector<WantedLine> &wanted) {
   if (first_language_ + language_count_ < languages_.size()) {
     std::erase_if(lines_, [](const ReadLine *line) { return !is_doubtful(*line); });
     ask(1, languages_.size(), wanted);
-  } else if (!languages_[0]->tuned_network().empty()) {
-    ask_stock_network(wanted);
-  }
-}
-
-void LineReadings::ask_stock_network(std::vector<WantedLine> &wanted) {
-  std::erase_if(lines_, [](const ReadLine *line) {
-    return !was_given_up(*line) && !has_doubtful_number(*line) && !is_lone_brace(line->reading);
-  });
-  const std::shared_ptr<const Network> network = lines_.empty() ? nullptr : languages_[0]->stock_network();
-  is_stock_round_ = true;
-  first_language_ = 0;
-  for (size_t i = 0; network && i < lines_.size(); ++i) {
-    wanted.push_back({network, strip_of(lines_[i]->place, network->height, inverted_, 0), {}});
-  }
-}
-
-// A line that is all in another script, or upside down, stays illegible.
-void LineReadings::take_stock_readings(std::vector<ReadLine> &read) {
-  constexpr int64_t kLeastGain = 5;  // letters
-  for (size_t i = 0; i < read.size(); ++i) {
-    ReadLine &line = *lines_[i];
-    const int64_t letters = real_letters_in(read[i].reading);
-    if (is_lone_brace(line.reading) && is_lone_brace(read[i].reading)) {
-      line.strip = read[i].strip;
-      line.reading = std::move(read[i].reading);
-    } else if (!was_given_up(line)) {
-      take_sure_numbers(read[i].reading, line);
-    } else if (letters >= real_letters_in(line.reading) + kLeastGain &&
-               5 * letters >= letters_in(read[i].reading)) {
-      read[i].place = line.place;
-      take_better_words(read[i], line);
-    }
   }
 }
 

@@ -5,7 +5,7 @@
 
 namespace gpuimg {
 
-// The reading of some lines of a page in one or more languages, which may take three rounds on the device.
+// The reading of some lines of a page in one or more languages, which may take two rounds on the device.
 // It depends on nothing but those lines.
 class LineReadings {
  public:
@@ -25,8 +25,6 @@ class LineReadings {
 
  private:
   void ask(size_t first_language, size_t end_language, std::vector<WantedLine> &wanted);
-  void ask_stock_network(std::vector<WantedLine> &wanted);
-  void take_stock_readings(std::vector<ReadLine> &read);
   void move_best_language_first(std::vector<ReadLine> &read);
 
   std::vector<ReadLine *> lines_;  // of this round
@@ -35,7 +33,6 @@ class LineReadings {
   bool inverted_;
   size_t first_language_ = 0;  // of this round
   size_t language_count_ = 0;
-  bool is_stock_round_ = false;
 };
 
 // A few of a page's lines that are enough to tell its language: the longest of each part of the page.

@@ -13,11 +13,14 @@ _HEADINGS = (
     "Total Subtotal Cash Change Tax VAT Qty Price Amount Item Discount Date Time Name Address Phone Tel Fax "
     "No. To From Subject Re cc Page Invoice Receipt Order Code Number Ref Description Unit Balance Due Paid "
     "Net Signature Title City State Zip Dept. Inc. Co. Ltd. Mr. Mrs. Dr. St. Yes No N/A Table Fig. Year Rate "
-    "Account Type Other"
+    "Account Type Other Cashier Customer Card Credit Payment Sales Rounding Incl. Excl. GST Thank Table Service "
+    "Company Street Road Suite Floor Box Attn Sender Pages Copy Approved Received Department Office Project "
+    "Revenue Income Cost Margin Share Assets Growth Average Mean Value Estimate Quarter Source Note Group"
 )
 _ANY_SIGN = "!\"#$%&'()*+,-./:;<=>?@[\\]_{|}~¡¢£¥§©«®°º»¿—‘’‚“”„…€™"
 # The first and last letter of scripts whose words are made up, and how long they get.
 _SCRIPTS = ("αω", 9), ("αω", 9), ("一龠", 6), ("一龠", 6), ("ぁん", 6), ("가힣", 4), ("את", 6), ("اغ", 6), ("कह", 5), ("กฮ", 9)
+_ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøœßùúûüÿ"
 _SHARE_OF_PROSE = 0.47
 _SHARE_OF_CODE = 0.025
 _SHARE_FOREIGN = 0.007  # pieces that are all in another script
@@ -49,8 +52,13 @@ class _Writer:
             for letter in sorted({letter for letter in word if letter.isalpha() and not letter.isascii()}):
                 by_letter.setdefault(letter, []).append(word)
         self._accented: list[Sequence[str]] = list(by_letter.values())
+        # Names have any letter anywhere.
+        for letter in _ACCENTED:
+            places = ((word, dice.randrange(len(word))) for word in dice.choices(running, k=500))
+            self._accented.append([word[:at] + letter + word[at + 1 :] for word, at in places])
         self._quotes: Sequence[Sequence[str]] = _QUOTES.get(language, _OTHER_QUOTES)
         self._headings = _HEADINGS.split() if language == "eng" else running
+        self._accents = 0.2 if language == "eng" else 0.5
         self._records = Records(words, 0.03 if language == "eng" else 0.6, dice)
 
     def _dressed(self, word: str) -> str:
@@ -72,7 +80,7 @@ class _Writer:
                 item = self._records.item() + dice.choice(",.;") * (dice.random() < 0.06)
             else:
                 pools = self._headings, self._running, self._words, dice.choice(self._accented)
-                item = dice.choice(dice.choices(pools, (1, 5, 4, 0.22))[0])
+                item = dice.choice(dice.choices(pools, (1.2, 5, 4, self._accents))[0])
                 item = self._dressed(item[:1].upper() + item[1:] if is_title else item)
             items.append(item)
             length += len(item) + 1
@@ -120,6 +128,8 @@ class _Writer:
             )
         if dice.random() < 0.25:  # words that are broken at the end of a line
             text = re.sub(r"(?<=\w{3})(?=\w{3})", lambda _: "- " * (dice.random() < 0.04), text)
+        if dice.random() < 0.007:  # as before 1800
+            return re.sub(r"s(?=\w)", "ſ", text)
         luck = dice.random()
         return text.upper() if luck < 0.09 else text.title() if luck < 0.12 else text
 

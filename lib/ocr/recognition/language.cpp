@@ -131,13 +131,4 @@ Language::Language(const std::string &folder, const std::string &name, const Lan
   }
 }
 
-std::shared_ptr<const Network> Language::stock_network() const {
-  const std::lock_guard lock(mutex_);
-  if (!stock_network_) {
-    const auto plain = import_network(*file_.network, file_.blank);
-    stock_network_ = plain && alphabet_->has_lists() ? with_mask(*plain, *alphabet_) : plain;
-  }
-  return stock_network_;
-}
-
 }  // namespace gpuimg

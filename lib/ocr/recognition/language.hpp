@@ -1,6 +1,5 @@
 #pragma once
 
-#include <mutex>
 
 #include "interface/lines.hpp"
 #include "ocr/layout/writing.hpp"
@@ -35,8 +34,6 @@ class Language {
   [[nodiscard]] const std::shared_ptr<const Network> &network() const { return network_; }
   // The file that the network is from, if it is a tuned one; else empty.
   [[nodiscard]] const std::string &tuned_network() const { return tuned_network_; }
-  // The file's own network, where a tuned one has its place. It is made on first need; null if it cannot be.
-  [[nodiscard]] std::shared_ptr<const Network> stock_network() const;
   [[nodiscard]] std::string_view script() const { return script_; }
   [[nodiscard]] const Alphabet &alphabet() const { return *alphabet_; }
   [[nodiscard]] const Lexicon &lexicon() const { return *lexicon_; }
@@ -50,8 +47,6 @@ class Language {
   std::string_view script_;
   Writing writing_;
   std::shared_ptr<const Network> network_;
-  mutable std::mutex mutex_;
-  mutable std::shared_ptr<const Network> stock_network_;
   std::optional<Alphabet> alphabet_;
   std::optional<Lexicon> lexicon_;
   std::string obstacle_;

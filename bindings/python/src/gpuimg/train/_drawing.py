@@ -47,6 +47,7 @@ _BATCHES = ((112, 1), (40, 2), (112, 1), (112, 1), (224, 0.5), (112, 1), (40, 2)
 _USUAL_STRIP = 55  # rows of a canvas
 _SCREEN_SIZES = (11, 12, 13, 14, 16)
 _SHARE_WITHOUT_TEXT = 0.015
+_SHARE_OF_BLOTS = 0.04  # of the short lines
 _SHARE_IN_TWO_FACES = 0.12
 _SHARE_GUESSED = 0.4  # of the lines with a character that the model lacks, so that the guess stays doubtful
 _SHORT = 14  # characters; a line with less room gets a word or two
@@ -120,6 +121,29 @@ def _scribble(columns: int, room: float, dice: random.Random) -> SetLine:
     return SetLine(np.array(image), "", LEFT_EDGE, right, BASELINE - CAPITAL, BASELINE)
 
 
+def _blots(columns: int, dice: random.Random) -> SetLine:
+    """What page analysis may take for a character or two: blots, punched holes and scratches."""
+    image, left = Image.new("L", (columns, ROWS)), LEFT_EDGE
+    pen = ImageDraw.Draw(image)
+    for _ in range(dice.choice((1, 1, 1, 2, 3))):
+        height, luck = CAPITAL * dice.uniform(0.7, 1.15), dice.random()
+        width = height * dice.uniform(0.5, 1.2)
+        count = dice.randint(4, 7)
+        corners = [(left + width * dice.random(), BASELINE - height * y) for y in (0, 1)]
+        corners += [(left + width * dice.random(), BASELINE - height * dice.random()) for _ in range(count - 2)]
+        dice.shuffle(corners)
+        if luck < 0.08:
+            pen.ellipse((left, BASELINE - CAPITAL, left + CAPITAL, BASELINE), 255)
+        elif luck < 0.6:
+            pen.polygon(corners, 255)
+            pen.line(corners + corners[:2], 255, dice.randint(3, 9), "curve")
+        else:
+            pen.line(corners, 255, dice.randint(1, 6))
+        left += round(width + dice.uniform(2, 16))
+    left, _, right, _ = image.getbbox() or (0, 0, 0, 0)
+    return SetLine(np.array(image), "", left, right, BASELINE - CAPITAL, BASELINE)
+
+
 def _place_of(line: SetLine, face: Face, stretch: float, dice: random.Random) -> Place:
     """As page analysis would measure it, which may have the proportions from other lines."""
     x_height = face.x_height if dice.random() < 0.6 else face.capital / USUAL_CAPITAL
@@ -184,7 +208,7 @@ class Drawing:
             pool, pixels = "screen", dice.choice(_SCREEN_SIZES)
         elif medium == Medium.RECEIPT and luck < 0.66:
             pool = "bitmap" if luck < 0.42 else "monospaced"
-        elif (medium == Medium.TYPED and luck < 0.7) or (medium == Medium.FAX and luck < 0.2):
+        elif (medium == Medium.TYPED and luck < 0.8) or (medium == Medium.FAX and luck < 0.2):
             pool = "monospaced"
         fonts, weights = self._pools[pool]
         return self._face_of(dice.choices(fonts, cum_weights=weights)[0], pixels)
@@ -249,10 +273,13 @@ class Drawing:
         face, stretch = self._face_for(medium, dice), _stretch_for(medium, dice)
         pitch = (face.capital + face.descent + 2 * MARGIN * face.x_height) / self._height
         room = min(POOL * steps * pitch / stretch - face.x_height, columns - 2 * LEFT_EDGE)
-        luck = dice.random() if room >= _SHORT * 0.62 * face.capital and medium != Medium.SCREEN else 1
-        if luck < _SHARE_WITHOUT_TEXT:
+        is_long, luck = room >= _SHORT * 0.62 * face.capital, 1 if medium == Medium.SCREEN else dice.random()
+        may_change_face = is_long and face.zoom == 1 and medium != Medium.TYPED and not self._is_mostly_shaped
+        if is_long and luck < _SHARE_WITHOUT_TEXT:
             line = _scribble(columns, room, dice)
-        elif luck < _SHARE_IN_TWO_FACES and face.zoom == 1 and medium != Medium.TYPED and not self._is_mostly_shaped:
+        elif not is_long and luck < _SHARE_OF_BLOTS and medium != Medium.DIGITAL:
+            line = _blots(columns, dice)
+        elif may_change_face and luck < _SHARE_IN_TWO_FACES:
             line, face = self._set_in_two_faces(medium, face, room, columns, dice)
         else:
             line, face = self._set(medium, face, room, columns, dice)

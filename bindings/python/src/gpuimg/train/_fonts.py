@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageFont
+from PIL import Image, ImageFilter, ImageFont
 
 from ._errors import TrainingError
 from ._lines import CAPITAL, USUAL_CAPITAL, USUAL_DESCENT, Ink
@@ -39,7 +39,10 @@ def _open(path: Path, size: float, shaped: bool = False) -> ImageFont.FreeTypeFo
 
 
 def _render(font: ImageFont.FreeTypeFont, text: str, zoom: int = 1) -> Glyph:
-    mask, (left, top) = font.getmask2(text, "L", anchor="ls")
+    try:
+        mask, (left, top) = font.getmask2(text, "L", anchor="ls")
+    except OSError:  # FreeType refuses a faulty outline, which then counts as missing
+        return Glyph(np.zeros((0, 0), np.uint8), 0, 0, 0)
     width, height = mask.size
     ink = (
         np.frombuffer(bytes(mask), np.uint8).reshape(height, width)
@@ -60,6 +63,17 @@ def _shrunk(glyph: Glyph, across: float, down: float) -> Glyph:
     size = math.ceil(width * across), math.ceil(height * down)
     ink = np.asarray(Image.fromarray(glyph.ink).resize(size, Image.Resampling.BILINEAR))
     return Glyph(ink, glyph.left, round(glyph.top * down), glyph.advance * across)
+
+
+def _heavier(glyph: Glyph) -> Glyph:
+    ink = Image.fromarray(np.pad(glyph.ink, 1)).filter(ImageFilter.MaxFilter(3))
+    return Glyph(np.asarray(ink), glyph.left - 1, glyph.top - 1, glyph.advance)
+
+
+def _clogged(glyph: Glyph) -> Glyph:
+    haze = Image.fromarray(glyph.ink).filter(ImageFilter.GaussianBlur(2.6))
+    filling = np.clip((np.asarray(haze, np.float32) - 45) * 3.5, 0, 200).astype(np.uint8)
+    return glyph._replace(ink=np.maximum(glyph.ink, filling))
 
 
 def _doubled(glyph: Glyph) -> Glyph:
@@ -126,6 +140,10 @@ class Face:
             return glyph._replace(left=round(self.pitch - glyph.ink.shape[1]) // 2, advance=self.pitch)
 
         return self._variant("fixed", character, fitted)
+
+    def dirty(self, character: str) -> Glyph | None:
+        """As old typewriters print: points strike deep, and ink fills the letters' corners."""
+        return self._variant("dirty", character, _heavier if character in ".,:;" else _clogged)
 
     def index(self, character: str) -> Glyph | None:
         """A superscript or subscript, made from its plain form. None for any other character."""

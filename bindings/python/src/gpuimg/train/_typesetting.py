@@ -80,6 +80,7 @@ class _Habits:
         self.fading = uniform(0.1, 0.6) if chance() < (0.5 if medium == Medium.TYPED else 0.03) else 0
         # A typist who lets go of the shift key too early gets raised capitals.
         self.lift = uniform(0.05, 0.4) * face.capital if is_typed and chance() < 0.08 else 0
+        self.dirty = dice.choice(("", "", ".,:;", ".,:;ae", ".,:;aegmnsw", ".,aceosu")) if is_typed else ""
         self.overtyping = 0.08 if is_typed and chance() < 0.15 else 0  # the share of letters
         self.kerning = uniform(0.05, 0.14) * face.capital if is_set and chance() < 0.6 else 0
         self.has_small_capitals = is_set and chance() < (0.05 if medium == Medium.BOOK else 0.02)
@@ -97,6 +98,8 @@ class _Habits:
             return face.sideways(character)
         if self.is_fitted:
             return face.at_fixed_pitch(character)
+        if character in self.dirty:
+            return face.dirty(character)
         if in_small_capitals and character.islower() and len(character.upper()) == 1:
             return face.small_capital(character)
         return face.old_style(character) if self.is_old_style else face.glyph(character)
