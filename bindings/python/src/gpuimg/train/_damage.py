@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from ._images import Dice, blur, indices, jpeg, sample, smooth_noise
 from ._lines import BASELINE, CAPITAL
@@ -106,7 +107,9 @@ def _scan(ink: Tensor, dice: Dice, harshness: Tensor, capital: Tensor) -> Tensor
     strength = dice.uniform(-0.04, 0.085).clamp_min(0) * harshness * (capital / 14).clamp_max(1)
     ink.addcmul_(noise, strength * on_paper)
     is_bilevel = dice.chance(_IS_BILEVEL) & (capital > _LEAST_BILEVEL_CAPITAL)
-    level = dice.uniform(0.3, 0.55) * ink.amax((1, 2), keepdim=True).clamp(0.5, 1)
+    # The threshold follows the ink nearby, so that a pale word does not vanish from under its labels.
+    nearby = functional.max_pool1d(ink.amax(1, keepdim=True), 31, 1, 15)
+    level = dice.uniform(0.3, 0.55) * nearby.clamp(0.5, 1)
     contrast = torch.where(on_paper, dice.uniform(0.3, 1), 1)
     paper = torch.where(on_paper, torch.lerp(contrast, torch.full_like(contrast, 1.08), dice.uniform()), 1)
     gamma = torch.where(dice.chance(0.3), dice.uniform(-0.5, 0.5).exp(), 1)

@@ -127,18 +127,18 @@ def _blots(columns: int, dice: random.Random) -> SetLine:
     pen = ImageDraw.Draw(image)
     for _ in range(dice.choice((1, 1, 1, 2, 3))):
         height, luck = CAPITAL * dice.uniform(0.7, 1.15), dice.random()
-        width = height * dice.uniform(0.5, 1.2)
-        count = dice.randint(4, 7)
-        corners = [(left + width * dice.random(), BASELINE - height * y) for y in (0, 1)]
-        corners += [(left + width * dice.random(), BASELINE - height * dice.random()) for _ in range(count - 2)]
-        dice.shuffle(corners)
+        width, chance = height * dice.uniform(0.5, 1.2), dice.random
+        shares = [(chance(), 0.0), (0.0, chance()), (chance(), 1.0), (1.0, chance())]  # one on each side
+        for _ in range(dice.randint(0, 3) + (luck >= 0.6)):
+            shares.insert(dice.randrange(4), (chance(), chance()))
+        corners = [(left + width * x, BASELINE - height * y) for x, y in shares]
         if luck < 0.08:
             pen.ellipse((left, BASELINE - CAPITAL, left + CAPITAL, BASELINE), 255)
         elif luck < 0.6:
             pen.polygon(corners, 255)
-            pen.line(corners + corners[:2], 255, dice.randint(3, 9), "curve")
+            pen.line(corners + corners[:2], 255, dice.randint(2, 6), "curve")
         else:
-            pen.line(corners, 255, dice.randint(1, 6))
+            pen.line(dice.sample(corners, len(corners)), 255, dice.randint(1, 6))
         left += round(width + dice.uniform(2, 16))
     left, _, right, _ = image.getbbox() or (0, 0, 0, 0)
     return SetLine(np.array(image), "", left, right, BASELINE - CAPITAL, BASELINE)
