@@ -51,12 +51,20 @@ bool is_pattern(const LineReading &reading) {
   return 4 * *std::max_element(counts.begin(), counts.end()) > 3 * letters_in(reading);
 }
 
+// Such a word shows that its line is print, even if the rest is in a script that the language cannot read.
+bool is_beyond_doubt(const Word &word) {
+  return word.is_known && word.confidence >= kSureScrap && letters_in(word.text) > kLongestScrap;
+}
+
 // A long line is judged beside the page's better ones, so that poor print is still given as it was read.
 bool is_noise(const LineReading &reading, double least_in_long_line) {
   if (letters_in(reading) == 0) {
     const bool is_rule =
         reading.words.size() == 1 && (reading.words[0].text == "|" || reading.words[0].text == "\\");
     return is_rule || confidence_of(reading) < kSureWord;
+  }
+  if (std::any_of(reading.words.begin(), reading.words.end(), is_beyond_doubt)) {
+    return false;
   }
   if (reading.sureness < kLeastSureness && length_of(reading) >= kLongLine && is_pattern(reading)) {
     return true;
