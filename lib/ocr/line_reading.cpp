@@ -20,6 +20,18 @@ double needless_margin(const TextLine &line) {
   return std::min(kMost * smallness * line.x_height, spare) / std::max(line.above + line.below, 1.0F);
 }
 
+// Page analysis may miss the faint edge of a first or last letter, so tuned networks get a step more at each
+// end. Tiny print, whose strips are costly already, does without.
+Strip strip_for_tuned(const TextLine &line, int height, bool inverted) {
+  constexpr double kTiny = 8;  // x-height in pixels
+  Strip strip = strip_of(line, height, inverted, -needless_margin(line));
+  if (line.x_height >= kTiny) {
+    strip.left = static_cast<i32>(std::lround(x_of_step(strip, -1)));
+    strip.steps += 2;
+  }
+  return strip;
+}
+
 }  // namespace
 
 LineReadings::LineReadings(std::vector<ReadLine *> lines, Languages &languages, Plan plan, bool inverted,
@@ -40,8 +52,9 @@ void LineReadings::ask(size_t first_language, size_t end_language, std::vector<W
         languages_[0]->writing().has_signs() && !languages_[i]->writing().has_signs() ? kMoreMargin : 0;
     const bool is_tuned = !languages_[i]->tuned_network().empty() && !languages_[0]->writing().has_signs();
     for (const ReadLine *line : lines_) {
-      const double margin = more_margin - (is_tuned ? needless_margin(line->place) : 0);
-      wanted.push_back({network, strip_of(line->place, network->height, inverted_, margin), {}});
+      const Strip strip = is_tuned ? strip_for_tuned(line->place, network->height, inverted_)
+                                   : strip_of(line->place, network->height, inverted_, more_margin);
+      wanted.push_back({network, strip, {}});
     }
   }
 }

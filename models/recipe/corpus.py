@@ -20,6 +20,8 @@ _HEADINGS = (
 _ANY_SIGN = "!\"#$%&'()*+,-./:;<=>?@[\\]_{|}~¡¢£¥§©«®°º»¿—‘’‚“”„…€™"
 # The first and last letter of scripts whose words are made up, and how long they get.
 _SCRIPTS = ("αω", 9), ("αω", 9), ("一龠", 6), ("一龠", 6), ("ぁん", 6), ("가힣", 4), ("את", 6), ("اغ", 6), ("कह", 5), ("กฮ", 9)
+# A word with none of these letters looks Latin, and must not teach doubt.
+_PLAINLY_CYRILLIC = re.compile("[бвгджзийклмнптфцчшщъыьэюяБГДЖИЙЛПФЦЧШЩЪЫЬЭЮЯ]")
 _ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøœßùúûüÿ"
 _SHARE_OF_PROSE = 0.47
 _SHARE_OF_CODE = 0.025
@@ -46,7 +48,8 @@ class _Writer:
         # Dictionaries of names and of words in capitals would otherwise crowd out the plain words.
         words = [word.lower() if dice.random() < 0.4 else word for word in texts.words.split()]
         running = re.findall(r"[^\W\d_]+", texts.prose)
-        self._words, self._running, self._foreign, self._dice = words, running, texts.foreign.split(), dice
+        self._words, self._running, self._dice = words, running, dice
+        self._foreign = [word for word in texts.foreign.split() if _PLAINLY_CYRILLIC.search(word)]
         by_letter: dict[str, list[str]] = {}
         for word in texts.accented.lower().split():
             for letter in sorted({letter for letter in word if letter.isalpha() and not letter.isascii()}):

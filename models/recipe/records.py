@@ -22,6 +22,7 @@ class Records:
             self._amount: 34,
             self._count: 19,
             lambda: self._dice.choice("01111223456789"): 7,
+            lambda: self._dice.choice(string.ascii_letters): 3,
             self._date: 7,
             self._time: 3,
             self._telephone: 4,
