@@ -89,7 +89,7 @@ class Loader {
     if (fast_.obstacle.empty()) {
       load_languages();
     }
-    // Tuned networks give up on all of a line that holds another script.
+    // The choice between two scripts, word by word, goes wrong more often with a tuned network.
     if (fast_.obstacle.empty() && mixes_scripts() && !std::exchange(options_.stock_model, true)) {
       fast_.languages.clear();
       fast_.for_columns.clear();

@@ -47,8 +47,9 @@ bool is_convincing(const LineReading &reading, const Leftover &leftover) {
     return confidence >= kSureLine;
   }
   if (leftover.lens == Lens::raised) {
-    return reading.words.size() == 1 && is_number(first) && first.size() == leftover.line.marks.size() &&
-           confidence >= kSureLine;
+    // No note has the number 0; that is a degree sign.
+    return reading.words.size() == 1 && is_number(first) && first.front() != '0' &&
+           first.size() == leftover.line.marks.size() && confidence >= kSureLine;
   }
   if (leftover.lens == Lens::respaced) {
     const auto tall = std::count_if(

@@ -19,10 +19,21 @@ _HEADINGS = (
 )
 _ANY_SIGN = "!\"#$%&'()*+,-./:;<=>?@[\\]_{|}~¡¢£¥§©«®°º»¿—‘’‚“”„…€™"
 # The first and last letter of scripts whose words are made up, and how long they get.
-_SCRIPTS = ("αω", 9), ("αω", 9), ("一龠", 6), ("一龠", 6), ("ぁん", 6), ("가힣", 4), ("את", 6), ("اغ", 6), ("कह", 5), ("กฮ", 9)
+_SCRIPTS = (
+    ("αω", 9),
+    ("αω", 9),
+    ("一龠", 6),
+    ("一龠", 6),
+    ("ぁん", 6),
+    ("가힣", 4),
+    ("את", 6),
+    ("اغ", 6),
+    ("कह", 5),
+    ("กฮ", 9),
+)
 # A word with none of these letters looks Latin, and must not teach doubt.
 _PLAINLY_CYRILLIC = re.compile("[бвгджзийклмнптфцчшщъыьэюяБГДЖИЙЛПФЦЧШЩЪЫЬЭЮЯ]")
-_ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøœßùúûüÿ"
+_ACCENTED = "àáâãäåæçèéêëìíîïıñòóôõöøœßùúûüÿ"
 _SHARE_OF_PROSE = 0.47
 _SHARE_OF_CODE = 0.025
 _SHARE_FOREIGN = 0.007  # pieces that are all in another script
@@ -69,7 +80,9 @@ class _Writer:
         if (luck := dice.random()) < 0.13:
             return word + dice.choice(",,,,...:::;/-?!®™*¹²³")
         if luck < 0.19:
-            opening, closing = dice.choice(("()", "()", "()", '""', "[]", "{}", "<>", "‘’", dice.choice(self._quotes)))
+            opening, closing = dice.choice(
+                ("()", "()", "()", '""', "[]", "{}", "<>", "‘’", dice.choice(self._quotes))
+            )
             return opening + word + closing
         if luck > 0.955:  # so that no sign is read only where it is expected
             return dice.choice(("{0}{1}", "{1}{0}", "{0} {1}")).format(word, dice.choice(_ANY_SIGN))
@@ -102,7 +115,9 @@ class _Writer:
 
     def mixed(self, text: str) -> str:
         dice = self._dice
-        return re.sub(" ", lambda _: f" {self.foreign(dice.choice((1, 1, 2)))} " if dice.random() < 0.22 else " ", text)
+        return re.sub(
+            " ", lambda _: f" {self.foreign(dice.choice((1, 1, 2)))} " if dice.random() < 0.22 else " ", text
+        )
 
     def prose(self, text: str) -> str:
         dice = self._dice

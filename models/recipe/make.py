@@ -15,10 +15,11 @@ import corpus
 import packages
 from gpuimg.train._model import CHARACTERS, NETWORK, RECODER, Model, split_parts
 
-_STEPS = {"eng": 16_800, "fra": 9_700, "deu": 6_600, "spa": 3_600, "ita": 3_300, "por": 3_700}
-# The logits are divided by these, so that words on real pages have the confidence that the stock models give.
-_TEMPERATURES = {"eng": 1.4, "fra": 1.4, "deu": 1.4, "spa": 1.4, "ita": 1.3, "por": 1.4}
-_CHARACTERS_A_STEP = 500
+_STEPS = {"eng": 22_000, "fra": 11_000, "deu": 6_000, "spa": 4_000, "ita": 3_200, "por": 3_400}
+_BATCH = 512
+# The logits are divided by this, so that words on real pages have the confidence that the stock models give.
+_TEMPERATURE = 1.4
+_CHARACTERS_A_STEP = 600
 _AT_ONCE = 3  # trainings, so that the GPU works while one starts
 
 
@@ -50,7 +51,8 @@ def training_command(work: Path, language: str) -> list[str]:
     text.write_text(corpus.compose(language, texts, _STEPS[language] * _CHARACTERS_A_STEP))
     model = f"{language}.traineddata"
     files = ["--from", str(inputs / model), "-o", str(work / "tuned" / model), "--text", str(text)]
-    options = ["--keep-characters", "--overwrite", "--workers", "4", "--steps", str(_STEPS[language])]
+    options = ["--keep-characters", "--overwrite", "--workers", "5", "--rate", "0.01", "--hold-back", "0.02"]
+    options += ["--batch", str(_BATCH), "--steps", str(_STEPS[language])]
     return [sys.executable, "-m", "gpuimg.train", *files, *options, "--fonts", *map(str, _fonts(work))]
 
 
@@ -70,7 +72,7 @@ def ship(work: Path, languages: list[str]) -> None:
     for language in languages:
         tuned = Model(work / "tuned" / f"{language}.traineddata")
         *others, labels = tuned.weights()
-        tuned.set_weights([*others, labels / _TEMPERATURES[language]])
+        tuned.set_weights([*others, labels / _TEMPERATURE])
         stock = split_parts((work / "inputs" / f"{language}.traineddata").read_bytes())
         checksum = zlib.crc32(stock[NETWORK] + stock[CHARACTERS] + stock[RECODER])
         (models / f"{language}-{checksum}.lstm").write_bytes(split_parts(tuned.to_bytes())[NETWORK])

@@ -11,8 +11,30 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-_STORIES = [f"wesnoth-1.16-{name}" for name in "did dm dw ei httt l low nr sof sotbe thot trow tsg utbs".split()]
-_CODE = {"libpython3.11-minimal": "[a-z]*.py", "linux-libc-dev": "linux/[a-h]*.h", "bash-completion": "completions/*"}
+_STORIES = [
+    f"wesnoth-1.16-{name}"
+    for name in [
+        "did",
+        "dm",
+        "dw",
+        "ei",
+        "httt",
+        "l",
+        "low",
+        "nr",
+        "sof",
+        "sotbe",
+        "thot",
+        "trow",
+        "tsg",
+        "utbs",
+    ]
+]
+_CODE = {
+    "libpython3.11-minimal": "[a-z]*.py",
+    "linux-libc-dev": "linux/[a-h]*.h",
+    "bash-completion": "completions/*",
+}
 # For each language: the handbook's folder, the stories' locale, and more packages of prose.
 _PROSE = {
     "eng": ("en-US", "", ["fortunes", "fortunes-min", "dict-devil", "dict-wn"]),

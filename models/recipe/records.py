@@ -11,7 +11,9 @@ _UNITS = (
 )
 _NUMERALS = "I II III IV V VI VII VIII IX X XI XII XIV XVII XIX XX XXIII XLI LIV i ii iii iv vi ix"
 _CAPITALS = string.ascii_uppercase + 4 * "ABCDEFGHJKLMNPRSTUVWXY"  # codes mostly avoid I and O
-_SIGNS = "- - - – — : : = & & * + / / # $ $ $ % @ | < > x § © ® • • ~ \\ ? ! *** -- ... € £ { } ● ▪ ☐ ☐ ☐ ☑ ☒ → †"
+_SIGNS = (
+    "- - - – — : : = & & * + / / # $ $ $ % @ | < > x § © ® • • ~ \\ ? ! *** -- ... € £ { } ● ▪ ☐ ☐ ☐ ☑ ☒ → †"
+)
 
 
 class Records:
@@ -74,7 +76,9 @@ class Records:
             return dice.choice((*"$$$$£€--–+@<¥*=", "$ ", self._letters(2), self._letters(2) + " ")) + text
         if luck < 0.33:
             return text + dice.choice((*"%%%%-*", " %", " €", "**", self._letters(1), " " + self._letters(1)))
-        return self._any("({}) ({}) ({}) ({}%) ({})% $({}) (${}) -{}% {}x").format(text) if luck < 0.42 else text
+        return (
+            self._any("({}) ({}) ({}) ({}%) ({})% $({}) (${}) -{}% {}x").format(text) if luck < 0.42 else text
+        )
 
     def _scientific(self) -> str:
         dice = self._dice
@@ -143,8 +147,13 @@ class Records:
         return f"({text})" if dice.random() < 0.12 else text
 
     def _identifier(self) -> str:
-        signs = self._dice.choice(("0123456789abcdef", "0123456789ABCDEF", string.ascii_letters + 3 * string.digits))
-        groups = (self._dice.choices(signs, k=self._dice.choice((2, 4, 4, 8))) for _ in range(self._dice.randint(1, 3)))
+        signs = self._dice.choice(
+            ("0123456789abcdef", "0123456789ABCDEF", string.ascii_letters + 3 * string.digits)
+        )
+        groups = (
+            self._dice.choices(signs, k=self._dice.choice((2, 4, 4, 8)))
+            for _ in range(self._dice.randint(1, 3))
+        )
         return self._dice.choice("--_:").join(map("".join, groups))
 
     def _reference(self) -> str:
@@ -153,13 +162,19 @@ class Records:
             "Q9 9Q99 FY99 FY2099E 2019E 2019A 9H99 y/y q/q n/a N/A c/o w/ §9 §99(a) §§99 §_999.9 99(b)(9) ¶9 p._99 pp._99–99 "
             "No.9 No._999 n°9 N°_99 Nº_9 #9 #999 ©2019 ©_1999 9/9 9/99 9x9 9_X_99 9&9 A&A A/A A.A.A. (s) {9} {A} [A] <A>"
         )
-        fill = {"9": lambda: self._dice.choice(string.digits), "A": lambda: self._letters(1), "_": lambda: " "}
+        fill = {
+            "9": lambda: self._dice.choice(string.digits),
+            "A": lambda: self._letters(1),
+            "_": lambda: " ",
+        }
         return "".join(fill[sign]() if sign in fill else sign for sign in self._any(forms))
 
     def _measure(self) -> str:
         unit = self._any(_UNITS)
         number = self._number() if self._dice.random() < 0.75 else self._number() / 10
-        return f"{number}{self._dice.choice(('', '', ' '))}{unit.upper() if self._dice.random() < 0.3 else unit}"
+        return (
+            f"{number}{self._dice.choice(('', '', ' '))}{unit.upper() if self._dice.random() < 0.3 else unit}"
+        )
 
     def _numbering(self) -> str:
         dice, letter, number = self._dice, self._letters(1), self._number()
@@ -186,4 +201,6 @@ class Records:
         forms = f"www.{one}.{domain}", f"{one}@{other}.{domain}", f"https://{one}.{domain}/{other}"
         name = f"{one}_{self._dice.choice((other, self._digits(3)))}"
         files = f"{name}.{self._letters(3).lower()}", f"C:\\{one.title()}\\{other}", f"~/{one}/{other}", name
-        return self._dice.choice((*forms, *forms, *files, f"{name}@{other}.{domain}", f"/{one}?{other}={self._digits(2)}&"))
+        return self._dice.choice(
+            (*forms, *forms, *files, f"{name}@{other}.{domain}", f"/{one}?{other}={self._digits(2)}&")
+        )

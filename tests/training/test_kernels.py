@@ -34,7 +34,8 @@ def distance(ours, expected):
 
 
 @pytest.mark.parametrize(
-    ("steps", "count", "width", "cells"), [(5, 19, 48, 96), (4, 3, 9, 25), (3, 33, 96, 192), (2, 2050, 16, 48)]
+    ("steps", "count", "width", "cells"),
+    [(5, 19, 48, 96), (4, 3, 9, 25), (3, 33, 96, 192), (2, 2050, 16, 48)],
 )
 def test_lstm_has_the_outputs_and_gradients_of_the_plain_one(steps, count, width, cells):
     torch.manual_seed(1)

@@ -1,5 +1,6 @@
 import random
 import struct
+from pathlib import Path
 
 import gpuimg
 import numpy as np
@@ -7,13 +8,17 @@ import pytest
 import torch
 from conftest import draw_line
 from gpuimg.train import _layers
+from gpuimg.train._alphabet import UNKNOWN
+from gpuimg.train._drawing import Drawing
 from gpuimg.train._evaluation import Judge, edit_distance
+from gpuimg.train._fonts import find_fonts
 from gpuimg.train._lines import Line, Medium
 from gpuimg.train._model import CHARACTERS, NETWORK, RECODER, Model, split_parts
-from gpuimg.train._sources import RealSource
+from gpuimg.train._network import ctc_losses
+from gpuimg.train._sources import DrawnSource, RealSource
 from gpuimg.train._text import in_visual_order
 from gpuimg.train._truth import read_truth
-from PIL import Image, ImageOps
+from PIL import Image, ImageFont, ImageOps
 
 TEXTS = "The boats sailed by noon, heavy", "TOTAL 12.50"
 PAGE = """<PcGts xmlns="http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15">
@@ -109,6 +114,44 @@ def test_edit_distance_is_levenshteins():
             for at, rival in enumerate(other):
                 row.append(min(row[-1] + 1, above[at + 1] + 1, above[at] + (character != rival)))
         assert edit_distance(one, other) == row[-1]
+
+
+def test_a_character_that_the_model_lacks_is_unknown_or_guessed(tessdata):
+    alphabet = Model(tessdata / "eng.traineddata").alphabet
+    assert alphabet.spell_roughly("für Я", guesses=False) == [
+        *alphabet.spell("f"),
+        UNKNOWN,
+        *alphabet.spell("r "),
+        UNKNOWN,
+    ]
+    assert alphabet.spell_roughly("für Я", guesses=True) == [*alphabet.spell("fur "), UNKNOWN]
+
+
+def test_an_unknown_label_teaches_doubt_of_its_own_step_alone():
+    torch.manual_seed(1)
+    logits, blank = torch.randn(3, 1, 9, dtype=torch.float64, requires_grad=True), 8
+    line = torch.tensor([[1, UNKNOWN, 2]]), torch.tensor([3]), torch.tensor([3]), blank
+
+    def loss(logits):
+        return ctc_losses(logits.log_softmax(2), *line).sum()
+
+    assert torch.autograd.gradcheck(loss, logits)
+    for _ in range(100):
+        logits = logits - 2 * torch.autograd.grad(loss(logits), logits)[0]
+    first, second, third = logits[:, 0].softmax(1)
+    assert first[1] > 0.9 and third[2] > 0.9 and second.max() < 0.3 and second[blank] < 0.05
+
+
+def test_lines_with_unknown_characters_are_drawn_but_not_judged(tessdata):
+    model, fonts = (
+        Model(tessdata / "eng.traineddata"),
+        find_fonts([Path(ImageFont.truetype("DejaVuSans.ttf").path)], ""),
+    )
+    drawing = Drawing("the old boat город left the town at noon " * 9, fonts, model.alphabet, 36, 6, 1)
+    lines = [labels for number in range(3) for labels in drawing[number].batch.labels]
+    assert any(UNKNOWN in labels and labels.max() > 0 for labels in lines)
+    held = DrawnSource(drawing, drawing, 36, 0, torch.device("cpu")).held_back()
+    assert held and not any(UNKNOWN in part.labels for part in held)
 
 
 def test_text_is_turned_as_it_shows():

@@ -210,7 +210,7 @@ def test_table_is_a_list_of_rows_and_words_know_their_cells(page_file, tmp_path)
         document.format("page")
 
 
-def test_a_doubtful_number_gets_the_stock_networks_opinion(data):
+def test_a_year_in_a_large_typed_heading_is_read(data):
     if "fra" not in gpuimg.languages():
         pytest.skip("French is not installed")
     assert "EN 1984" in gpuimg.ocr(data / "documents/typewritten/t5_00.jpg", language="fra").text

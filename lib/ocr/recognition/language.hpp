@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "interface/lines.hpp"
 #include "ocr/layout/writing.hpp"
 #include "ocr/recognition/alphabet.hpp"

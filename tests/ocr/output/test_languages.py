@@ -103,6 +103,35 @@ def test_words_in_another_script_do_not_spoil_the_rest_of_their_line(tmp_path):
     assert "every teacher shall strive" in text
 
 
+@pytest.mark.parametrize(
+    "foreign", ["происхождения имущественного положения", "ελευθερία αξιοπρέπεια δικαιώματα"]
+)
+def test_a_line_that_is_mostly_in_another_script_keeps_its_words_and_doubts_the_rest(tmp_path, foreign):
+    image = draw(
+        "eng", [*["The boat left the town in the morning"] * 2, f"every {foreign} teacher"], width=1600
+    )
+    rows = [row.split("\t") for row in lines_of(read(tmp_path, image, "eng", "--format", "tsv"))[1:]]
+    words = [(row[11], float(row[10])) for row in rows if row[0] == "5"][16:]
+    assert [text for text, confidence in words if confidence > 50] == ["every", "teacher"]
+
+
+@pytest.mark.parametrize("language", ["eng", "deu"])
+def test_rare_signs_are_read(tmp_path, language):
+    lines = [
+        "Turn by 45° and then by 90° at 25 °C",
+        "Send file_name.txt to john_doe@mail.com",
+        "if (x > 0) { return y + b; } else",
+        "© 2021 Acme® for £40 or €15.50 & #12",
+    ]
+    assert lines_of(read(tmp_path, draw(language, lines, width=1200), language)) == lines
+
+
+def test_a_large_degree_sign_is_no_footnote_number(tmp_path):
+    image = draw("eng", ["The angle of the roof is 45", "and the wind blows at night"])
+    ImageDraw.Draw(image).ellipse((647, 85, 661, 101), outline=0, width=3)
+    assert lines_of(read(tmp_path, image, "eng"))[0].endswith(" 45°")
+
+
 @pytest.mark.parametrize("mode", ["1", "L"])
 def test_how_greys_are_stored_does_not_change_the_reading(tmp_path, mode):
     image = draw("heb", LINES["heb"] * 4).convert(mode, dither=Image.Dither.NONE)

@@ -253,7 +253,9 @@ class Drawing:
         first, face = self._set(medium, face, (room - gap) * dice.uniform(0.3, 0.7), columns, dice)
         rest = room - gap - (first.right - LEFT_EDGE)
         second, _ = self._set(medium, self._face_for(Medium.SCAN, dice), rest, columns, dice)
-        if not all(part.text and part.right > part.left + 2 and not part.is_sideways for part in (first, second)):
+        if not all(
+            part.text and part.right > part.left + 2 and not part.is_sideways for part in (first, second)
+        ):
             return first, face
         scales, rise = [1.0, 1.0], 0
         if medium != Medium.BOOK and dice.random() < 0.5:

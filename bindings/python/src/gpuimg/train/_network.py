@@ -89,7 +89,9 @@ def run_network(shape: Shape, weights: Sequence[Tensor], strips: Tensor, steps: 
     return functional.linear(values, labels[:, :-1].contiguous(), labels[:, -1]).log_softmax(2)
 
 
-def _plain_ctc(log_probabilities: Tensor, labels: Tensor, steps: Tensor, counts: Tensor, blank: int) -> Tensor:
+def _plain_ctc(
+    log_probabilities: Tensor, labels: Tensor, steps: Tensor, counts: Tensor, blank: int
+) -> Tensor:
     if has_kernels(steps.device):
         from ._kernels import ctc
 
