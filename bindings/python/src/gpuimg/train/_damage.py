@@ -80,7 +80,7 @@ def _print(ink: Tensor, dice: Dice, harshness: Tensor) -> Tensor:
 
 
 def _warp_and_fax(ink: Tensor, dice: Dice) -> tuple[Tensor, Tensor, Tensor]:
-    """Slant, bent letters, a baseline that the engine missed a little, and a fax's dots, with their pitches."""
+    """Slant, bent letters, a wavy baseline, and a fax's dots. Also gives their pitches."""
     is_faxed, is_warped = dice.chance(_IS_FAXED), dice.chance(_IS_WARPED)
     across = torch.where(is_faxed, dice.uniform(1, 1.9), 1)
     down = across * torch.where(is_faxed & dice.chance(0.4) & (across < 1.6), 2, 1)

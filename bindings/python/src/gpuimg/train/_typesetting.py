@@ -110,10 +110,8 @@ def _gap_before(character: str, last: str, face: Face, habits: _Habits, dice: ra
         return habits.space + (dice.uniform(0, 1.8 * face.capital) if dice.random() < habits.gaps else 0)
     if habits.has_thin_spaces and last and (last in "“‘" or character in ";:!?”"):
         return face.space * dice.uniform(0.2, 1)  # old printers' thin spaces are no spaces
-    uneven = habits.unevenness and habits.unevenness * (
-        dice.uniform(-1.5, 1.3) + 1.4 * (dice.random() < 0.12)
-    )
-    return uneven - habits.kerning * (last + character in _KERNED_PAIRS)
+    uneven = dice.uniform(-1.5, 1.3) + 1.4 * (dice.random() < 0.12) if habits.unevenness else 0
+    return uneven * habits.unevenness - habits.kerning * (last + character in _KERNED_PAIRS)
 
 
 class _Sort(NamedTuple):
@@ -147,10 +145,8 @@ def _glyphs_of(text: str, face: Face, habits: _Habits) -> Iterator[tuple[str, Gl
         # Small capitals are read as lower case only after a full capital.
         space, is_small = " ", habits.has_small_capitals and word[0].isupper()
         for character in word:
-            glyph = habits.glyph(face, character, is_small)
-            if (glyph := glyph or face.index(character)) or (
-                glyph := face.glyph(character := lookalike(character))
-            ):
+            glyph = habits.glyph(face, character, is_small) or face.index(character)
+            if glyph or (glyph := face.glyph(character := lookalike(character))):
                 yield space + character, glyph
                 space = ""
 
