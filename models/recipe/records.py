@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 
 _MONTHS = "January February March April May June July August September October November December"
 _UNITS = (
-    "kg g mg ml mm cm m km L x X pcs oz lb % % °C °C °F ° ° th st nd rd ᵗʰ ˢᵗ ᵉ ᵉʳ er ème MB GB k K M ¢ h min ft in "
-    "' \" 's s m² cm³ µm µg mg/ml km/h /kg /100 ½ ½ ¼ ¾ ⅛ ⅜ ⅓ º € ¥"
+    "kg g mg ml mm cm m km L x X pcs oz lb % % °C °C °F ° ° th st nd rd ᵗʰ ˢᵗ ᵉ ᵉʳ er ème MB GB k K M ¢ "
+    "h min ft in ' \" 's s m² cm³ µm µg mg/ml km/h /kg /100 ½ ½ ¼ ¾ ⅛ ⅜ ⅓ º € ¥"
 )
 _NUMERALS = "I II III IV V VI VII VIII IX X XI XII XIV XVII XIX XX XXIII XLI LIV i ii iii iv vi ix"
 _CAPITALS = string.ascii_uppercase + 4 * "ABCDEFGHJKLMNPRSTUVWXY"  # codes mostly avoid I and O
@@ -157,17 +157,14 @@ class Records:
         return self._dice.choice("--_:").join(map("".join, groups))
 
     def _reference(self) -> str:
-        """To a period, a law, a page or an owner. In the forms, 9 stands for any digit and A for any letter."""
+        """To a period, a law, a page or an owner. 9 stands for any digit, and A for any letter."""
         forms = (
-            "Q9 9Q99 FY99 FY2099E 2019E 2019A 9H99 y/y q/q n/a N/A c/o w/ §9 §99(a) §§99 §_999.9 99(b)(9) ¶9 p._99 pp._99–99 "
-            "No.9 No._999 n°9 N°_99 Nº_9 #9 #999 ©2019 ©_1999 9/9 9/99 9x9 9_X_99 9&9 A&A A/A A.A.A. (s) {9} {A} [A] <A>"
+            "Q9 9Q99 FY99 FY2099E 2019E 2019A 9H99 y/y q/q n/a N/A c/o w/ §9 §99(a) §§99 §_999.9 "
+            "99(b)(9) ¶9 p._99 pp._99–99 No.9 No._999 n°9 N°_99 Nº_9 #9 #999 ©2019 ©_1999 9/9 9/99 9x9 "
+            "9_X_99 9&9 A&A A/A A.A.A. (s) {9} {A} [A] <A>"
         )
-        fill = {
-            "9": lambda: self._dice.choice(string.digits),
-            "A": lambda: self._letters(1),
-            "_": lambda: " ",
-        }
-        return "".join(fill[sign]() if sign in fill else sign for sign in self._any(forms))
+        fills = {"9": string.digits, "A": _CAPITALS, "_": " "}
+        return "".join(self._dice.choice(fills.get(sign, sign)) for sign in self._any(forms))
 
     def _measure(self) -> str:
         unit = self._any(_UNITS)

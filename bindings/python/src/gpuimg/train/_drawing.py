@@ -220,8 +220,8 @@ class Drawing:
         if script not in self._samples:
             return face
         if script not in self._pools:
-            fonts = [f for f in self._pools["any"][0] if self._face_of(f).glyph(self._samples[script])]
-            self._pools[script] = _pool_of(fonts)
+            able = [f for f in self._pools["any"][0] if self._face_of(f).glyph(self._samples[script])]
+            self._pools[script] = _pool_of(able)
         fonts, weights = self._pools[script]
         return self._face_of(dice.choices(fonts, cum_weights=weights)[0]) if fonts else face
 
