@@ -13,7 +13,7 @@ _HEADINGS = (
     "Total Subtotal Cash Change Tax VAT Qty Price Amount Item Discount Date Time Name Address Phone Tel Fax "
     "No. To From Subject Re cc Page Invoice Receipt Order Code Number Ref Description Unit Balance Due Paid "
     "Net Signature Title City State Zip Dept. Inc. Co. Ltd. Mr. Mrs. Dr. St. Yes No N/A Table Fig. Year Rate "
-    "Account Type Other Cashier Customer Card Credit Payment Sales Rounding Incl. Excl. GST Thank Table Service "
+    "Account Type Other Cashier Customer Card Credit Payment Sales Rounding Incl. Excl. GST Thank Service "
     "Company Street Road Suite Floor Box Attn Sender Pages Copy Approved Received Department Office Project "
     "Revenue Income Cost Margin Share Assets Growth Average Mean Value Estimate Quarter Source Note Group"
 )

@@ -92,13 +92,15 @@ class Records:
                 f"{small:.2f}–{value:.2f}",
                 f"({small:.2f}, {value:.2f})",
                 f"{small:.3f}"[1:],
-                f"{self._any('n N p P r')}{dice.choice(('=', ' = ', '<', ' < ', '>', '≤', ' ≥ '))}{small:.3f}",
+                dice.choice("nNpPr")
+                + dice.choice(("=", " = ", "<", " < ", ">", "≤", " ≥ "))
+                + f"{small:.3f}",
                 f"n={self._number()}",
                 f"{value * 9:.1f}{dice.choice(('±', ' ± '))}{value:.1f}",
                 f"{self._number()} ({small * 100:.{dice.randint(0, 1)}f}{dice.choice(('', '%'))})",
                 f"{self._any('~ ≈ < > ≥')}{self._number()}",
                 f"{dice.randint(0, 89)}°{dice.randint(0, 59):02}'{self._any('N S E W')}",
-                f"{self._letters(dice.randint(1, 2))}{dice.choice('₀₁₂₂₂₃₄₆')}{self._letters(dice.randint(0, 1))}",
+                dice.choice("₀₁₂₂₂₃₄₆").join(self._letters(dice.randint(least, 2)) for least in (1, 0)),
                 f"{value:.2f}{dice.choice('ᵃᵇᶜ†‡')}",
                 dice.choice("αβγδεθλμπσφΔΣΩ") + self._any("- = , ) -1"),
             )
