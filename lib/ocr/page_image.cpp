@@ -1,5 +1,6 @@
 #include "ocr/page_image.hpp"
 
+#include <cstring>
 #include <queue>
 
 #include "io/colour.hpp"
@@ -175,6 +176,27 @@ bool is_constant(const View &channel) {
   return range.black == range.white;
 }
 
+// Copies a row without its alpha, and returns whether all of it is opaque.
+template <int64_t Colours>
+bool drop_alpha(const uint8_t *in, int64_t width, uint8_t *out) {
+  uint8_t opacity = UINT8_MAX;
+  for (int64_t x = 0; x < width; ++x, in += Colours + 1, out += Colours) {
+    std::memcpy(out, in, Colours);
+    opacity &= in[Colours];
+  }
+  return opacity == UINT8_MAX;
+}
+
+// Most screenshots have an alpha channel that hides nothing. Returns false, with `to` unfinished, for others.
+bool copy_if_opaque(const View &from, const View &to) {
+  bool is_opaque = from.type == SampleType::u8;
+  for (int64_t y = 0; is_opaque && y < from.height; ++y) {
+    is_opaque = (to.channels == 1 ? drop_alpha<1> : drop_alpha<3>)(from.at<uint8_t>(0, y), from.width,
+                                                                   to.at<uint8_t>(0, y));
+  }
+  return is_opaque;
+}
+
 Image to_8_bit(Image page, bool always_on_white) {
   const View &from = page.view();
   if (from.type == SampleType::u8 && !from.has_alpha) {
@@ -185,6 +207,9 @@ Image to_8_bit(Image page, bool always_on_white) {
   shape.channels = from.colour_channels();
   shape.has_alpha = false;
   Image converted(shape);
+  if (copy_if_opaque(from, converted.view())) {
+    return converted;
+  }
   visit_sample_type(from.type,
                     [&](auto zero) { convert<decltype(zero)>(from, converted.view(), always_on_white); });
   return converted;

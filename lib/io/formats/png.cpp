@@ -48,11 +48,13 @@ class PngReading {
     start();
     const bool is_plain =
         png_get_bit_depth(png_, info_) == 8 && png_get_interlace_type(png_, info_) == PNG_INTERLACE_NONE;
+    const int64_t stored_channels = png_get_channels(png_, info_);
     trap_.run([&] { choose_transforms(); });
     const View page = shape();
     file_.check_memory(page.slice_bytes());
-    std::optional<Image> image =
-        is_plain && page.channels == 1 ? inflate_png_bytes(as_text(bytes_), page, palette) : std::nullopt;
+    std::optional<Image> image = is_plain && page.channels == stored_channels
+                                     ? inflate_png_bytes(as_text(bytes_), page, palette)
+                                     : std::nullopt;
     if (!image) {
       const View &pixels = image.emplace(page).view();
       trap_.run([&] { read_rows(pixels); });

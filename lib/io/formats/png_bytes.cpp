@@ -4,8 +4,8 @@
 #include <png.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
-#include <numeric>
 #include <string>
 #include <vector>
 
@@ -53,22 +53,35 @@ int paeth(int left, int above, int corner) {
   return threshold <= low ? high : unless_high;
 }
 
-void undo_filter(int filter, const uint8_t *above, uint8_t *row, int64_t width) {
-  uint8_t left = 0;
-  if (filter == PNG_FILTER_VALUE_SUB) {
-    std::partial_sum(row, row + width, row);
-  } else if (filter == PNG_FILTER_VALUE_UP) {
-    std::transform(row, row + width, above, row, [](uint8_t a, uint8_t b) { return a + b; });
-  } else if (filter == PNG_FILTER_VALUE_AVG) {
-    for (int64_t x = 0; x < width; ++x) {
-      row[x] = left = static_cast<uint8_t>(row[x] + (left + above[x]) / 2);
-    }
-  } else if (filter == PNG_FILTER_VALUE_PAETH) {
-    for (int64_t x = 0; x < width; ++x) {
-      row[x] = left = static_cast<uint8_t>(row[x] + paeth(left, above[x], x > 0 ? above[x - 1] : 0));
+// Adds to each sample what `predict` makes of those to its left, above it and in that corner.
+template <size_t Channels, class Predict>
+void add_predictions(const uint8_t *above, uint8_t *row, int64_t bytes, const Predict &predict) {
+  std::array<uint8_t, Channels> left{};
+  std::array<uint8_t, Channels> corner{};
+  for (const uint8_t *end = row + bytes; row != end; row += Channels, above += Channels) {
+    for (size_t c = 0; c < Channels; ++c) {
+      const uint8_t up = above[c];
+      row[c] = left[c] = static_cast<uint8_t>(row[c] + predict(left[c], up, corner[c]));
+      corner[c] = up;
     }
   }
 }
+
+template <size_t Channels>
+void undo_filter(int filter, const uint8_t *above, uint8_t *row, int64_t bytes) {
+  if (filter == PNG_FILTER_VALUE_SUB) {
+    add_predictions<Channels>(above, row, bytes, [](int left, int, int) { return left; });
+  } else if (filter == PNG_FILTER_VALUE_UP) {
+    std::transform(row, row + bytes, above, row, [](uint8_t a, uint8_t b) { return a + b; });
+  } else if (filter == PNG_FILTER_VALUE_AVG) {
+    add_predictions<Channels>(above, row, bytes, [](int left, int up, int) { return (left + up) / 2; });
+  } else if (filter == PNG_FILTER_VALUE_PAETH) {
+    add_predictions<Channels>(above, row, bytes,
+                              [](int left, int up, int corner) { return paeth(left, up, corner); });
+  }
+}
+
+constexpr std::array kUndoFilter{undo_filter<1>, undo_filter<2>, undo_filter<3>, undo_filter<4>};
 
 }  // namespace
 
@@ -88,7 +101,7 @@ void apply_palette(const GreyPalette &palette, uint8_t *pixels, int64_t count) {
 // The rows come with a byte for their filter, and are moved together within the same memory.
 std::optional<Image> inflate_png_bytes(std::string_view file, const View &shape, const GreyPalette *palette) {
   const std::string stream = compressed_rows(file);
-  const int64_t width = shape.width;
+  const int64_t width = shape.width * shape.channels;  // in bytes
   const Owned<libdeflate_decompressor *, libdeflate_free_decompressor> codec(libdeflate_alloc_decompressor());
   if (!codec) {
     throw std::bad_alloc();
@@ -108,7 +121,7 @@ std::optional<Image> inflate_png_bytes(std::string_view file, const View &shape,
     }
     uint8_t *row = bytes + y * width;
     std::memmove(row, stored + 1, width);
-    undo_filter(filter, above.data(), row, width);
+    kUndoFilter.at(shape.channels - 1)(filter, above.data(), row, width);
     std::copy_n(row, width, above.begin());
     if (palette != nullptr) {
       apply_palette(*palette, row, width);

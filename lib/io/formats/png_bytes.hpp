@@ -1,4 +1,4 @@
-// PNG files with one byte a pixel, as grey scans are. Inflating them at once takes a third of libpng's time.
+// PNG files with one byte a sample. Inflating them at once is faster than libpng's way, row by row.
 #pragma once
 
 #include <array>

@@ -1,6 +1,9 @@
 #include "ocr/recognition/network_import.hpp"
 
+#include <algorithm>
 #include <numbers>
+#include <utility>
+#include <vector>
 
 #include "interface/jobs.hpp"
 
@@ -23,42 +26,48 @@ Matrix zero_matrix(int rows, int columns) {
           std::vector<float>(rows)};
 }
 
-// A row in steps of its scale; the last value is the bias. Returns the scale.
-double read_row(const StoredMatrix &stored, int64_t row, std::vector<double> &values) {
+// Returns the scale of the row's steps, and its bias in such steps.
+std::pair<double, double> read_row(const StoredMatrix &stored, int64_t row, std::vector<int8_t> &weights) {
   const auto double_at = [](std::string_view bytes, int64_t index) {
     return traineddata::little_endian<double>(bytes.data() + index * sizeof(double));
   };
-  values.resize(stored.inputs + 1);
-  const int64_t first = row * std::ssize(values);
+  weights.resize(stored.inputs);
+  const int64_t first = row * (stored.inputs + 1);
   if (stored.is_int8) {
-    const auto *weights = reinterpret_cast<const int8_t *>(stored.weights.data()) + first;
-    std::copy_n(weights, values.size(), values.begin());
-    return double_at(stored.scales, row);
+    const auto *steps = reinterpret_cast<const int8_t *>(stored.weights.data()) + first;
+    std::copy_n(steps, stored.inputs, weights.begin());
+    return {double_at(stored.scales, row), steps[stored.inputs]};
   }
   // The bias has 32 bits, so it need not coarsen the weights.
   constexpr double kBiasRoom = 256;
   double largest = std::numeric_limits<float>::min();
   for (int64_t i = 0; i <= stored.inputs; ++i) {
-    values[i] = double_at(stored.weights, first + i);
-    largest = std::max(largest, std::abs(values[i]) / (i == stored.inputs ? kBiasRoom : 1));
+    largest = std::max(largest,
+                       std::abs(double_at(stored.weights, first + i)) / (i == stored.inputs ? kBiasRoom : 1));
   }
-  for (double &value : values) {
-    value = value / largest * kLargestWeight;
+  const auto in_steps = [&](int64_t i) {
+    return double_at(stored.weights, first + i) / largest * kLargestWeight;
+  };
+  for (int64_t i = 0; i < stored.inputs; ++i) {
+    weights[i] = static_cast<int8_t>(std::rint(in_steps(i)));
   }
-  return largest / kLargestWeight;
+  return {largest / kLargestWeight, in_steps(stored.inputs)};
 }
 
 // Columns from `split` on move right to the next whole block. Inputs count in 127ths.
 void copy_rows(const StoredMatrix &stored, int64_t split, double gain, Matrix &matrix, int64_t first_row) {
   constexpr double kLargestScale = 1e6;  // so that no product overflows
-  std::vector<double> values;
+  std::vector<int8_t> weights;
+  const int64_t before = std::min<int64_t>(split, stored.inputs);
   for (int64_t row = first_row; row < first_row + stored.outputs; ++row) {
-    const double scale = read_row(stored, row - first_row, values) * gain / kLargestWeight;
-    for (int64_t i = 0; i < stored.inputs; ++i) {
-      matrix.weights[row * matrix.columns + (i < split ? i : i - split + padded(split))] =
-          static_cast<int8_t>(std::rint(values[i]));
+    const auto [own_scale, bias] = read_row(stored, row - first_row, weights);
+    const double scale = own_scale * gain / kLargestWeight;
+    const auto target = matrix.weights.begin() + row * matrix.columns;
+    std::copy_n(weights.begin(), before, target);
+    if (before < stored.inputs) {
+      std::copy(weights.begin() + before, weights.end(), target + padded(split));
     }
-    matrix.bias[row] = static_cast<int32_t>(std::rint(values.back() * kLargestWeight));
+    matrix.bias[row] = static_cast<int32_t>(std::rint(bias * kLargestWeight));
     matrix.scales[row] = static_cast<float>(std::clamp(scale, 0.0, kLargestScale));
   }
 }

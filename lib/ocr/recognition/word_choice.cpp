@@ -201,13 +201,14 @@ void choose_words(const ReadLine &other, ReadLine &line) {
 }  // namespace
 
 // A network that lacks a letter is often sure of a similar one, so a word that it does not know is in doubt.
-// So are digits in Korean.
+// Korean has no such letters, and too many endings for its dictionary, but takes Latin letters for digits.
 bool is_doubtful(const ReadLine &line) {
   const std::vector<Word> &words = line.reading.words;
   return words.empty() || std::any_of(words.begin(), words.end(), [](const Word &word) {
-           return word.confidence < kSureInAnyLanguage || (!word.is_known && letters_in(word.text) > 0) ||
-                  (word.language->script() == "Hangul" &&
-                   std::any_of(word.text.begin(), word.text.end(), is_digit));
+           return word.confidence < kSureInAnyLanguage ||
+                  (word.language->script() == "Hangul"
+                       ? std::any_of(word.text.begin(), word.text.end(), is_digit)
+                       : !word.is_known && letters_in(word.text) > 0);
          });
 }
 

@@ -109,9 +109,10 @@ def test_a_long_chunk_of_a_png_is_passed_over() -> None:
 
 def png_of_bytes(rows: Array, filters: list[int], palette: bytes = b"") -> bytes:
     """The rows are stored as they are, in chunks of 50 bytes, whichever filter they are said to have."""
-    stream = zlib.compress(np.column_stack([np.array(filters, "u1"), rows]).tobytes())
+    stream = zlib.compress(np.column_stack([np.array(filters, "u1"), rows.reshape(len(rows), -1)]).tobytes())
+    kind = 3 if palette else [0, 4, 2, 6][rows[0, 0].size - 1]
     chunks = [
-        b"IHDR" + struct.pack(">II5B", *rows.shape[::-1], 8, 3 if palette else 0, 0, 0, 0),
+        b"IHDR" + struct.pack(">II5B", *rows.shape[1::-1], 8, kind, 0, 0, 0),
         *[b"PLTE" + palette] * bool(palette),
         *(b"IDAT" + stream[at : at + 50] for at in range(0, len(stream), 50)),
         b"IEND",
@@ -129,6 +130,12 @@ def test_every_png_filter_is_undone(first: int, palette: bytes) -> None:
     rows[:, 100:200] = 0
     Path("a.png").write_bytes(png_of_bytes(rows, [(first + y) % 5 for y in range(40)], palette))
     assert same(Reader("a.png", grey=True).page(), by_pillow("a.png", mode="L"))
+
+
+@pytest.mark.parametrize("channels", [2, 3, 4])
+def test_png_filters_keep_channels_apart(channels: int) -> None:
+    Path("a.png").write_bytes(png_of_bytes(noise(20, 31, channels), [4, 3, 2, 1, 0] * 4))
+    assert same(Reader("a.png").page(), by_pillow("a.png"))
 
 
 @pytest.mark.parametrize("bits", [1, 2, 4, 8])
