@@ -85,11 +85,15 @@ Area level_area(const Box &box, const Affine &to_level) {
 // The x-height of a line in capitals or digits is a guess, so the height of its words is asked first.
 double size_of(const TextElement &line, std::span<const Word> words) {
   const LineShape &shape = line.shape;
-  if (is_lone_own_word(line)) {
-    return words[0].ink.y.length() / kFontBox;
-  }
   if (words[0].source->confidence == kOwnWord) {
-    return (shape.x_height + shape.ascent + shape.descent) / kFontBox;
+    // The font of a bullet or a symbol may have a much higher box.
+    const auto rank = [](const Word &word) {
+      return std::pair(word.has_small_letter || word.is_number || count_letters(word.text()) > 0,
+                       word.ink.y.length());
+    };
+    const auto highest = std::max_element(words.begin(), words.end(),
+                                          [&](const Word &a, const Word &b) { return rank(a) < rank(b); });
+    return highest->ink.y.length() / kFontBox;
   }
   std::vector<double> sizes;
   for (const Word &word : words) {

@@ -178,7 +178,6 @@ void measure_columns(const std::vector<Phrases> &columns, double em, TableMeasur
   found.alphabetical = alphabetical <= 1 ? alphabetical : 0;
   found.flowing =
       share_of(long_entries, [](const Phrase &one) { return starts_with_small_letter(one.text); });
-  found.letters = share_of(all, [](const Phrase &one) { return one.text.size() == 1; });
   found.marked = share_of(all, is_marked);
   found.references = share_of(all, is_reference);
   found.small_starts = share_of(all, [](const Phrase &one) { return starts_with_small_letter(one.text); });
@@ -223,6 +222,8 @@ TableMeasures measure_table(const LevelPage &page, const Grid &grid, const Table
     }
     for (const int word : cell.words) {
       found.confidence += page.words[word].source->confidence;
+      found.letters += page.words[word].text().size() == 1 ? 1 : 0;
+      found.has_words = found.has_words || count_letters(page.words[word].text()) > 2;
       ++words;
     }
   }
@@ -231,6 +232,7 @@ TableMeasures measure_table(const LevelPage &page, const Grid &grid, const Table
     found.names += counts && is_named[row] ? 1.0 / (found.full_rows > 0 ? found.full_rows : table.rows) : 0;
   }
   found.level = share_level(grid);
+  found.letters /= std::max(words, 1.0);
   found.confidence /= std::max(words, 1.0);
   found.has_headings = has_headings(grid, columns);
   found.is_in_picture = std::any_of(page.pictures.begin(), page.pictures.end(), [&](const Area &picture) {

@@ -21,6 +21,7 @@ struct TableMeasures {
   bool has_ruled_rows = false;
   bool has_headings = false;  // words over most columns, and none such as "Page" over the last
   bool has_caption = false;   // that calls it a table
+  bool has_words = false;     // any of three letters or more
   bool is_in_picture = false;
   double filled = 0;        // the share of cells with text
   double aligned = 0;       // of entries that line up with another in their column
@@ -30,7 +31,7 @@ struct TableMeasures {
   double prose = 0;         // of entries that are lines of running text
   double names = 0;         // of the full rows, or else of all, that have words in their first column
   double level = 0;         // of cells whose first line shares its baseline with another entry
-  double letters = 0;       // of entries that are one character, as the labels of a drawing are
+  double letters = 0;       // of words that are one character, as the labels of a drawing are
   double markers = 0;       // of the first column's entries that are bullets or count the lines
   double marked = 0;        // of all entries that are or start with a bullet or an item's number
   double ruling = 0;        // of the table's height that its upright rules run along, on average
@@ -98,9 +99,10 @@ constexpr TableRule table_rule(const TableMeasures &found) {
   if (found.has_caption && !is_open) {
     return is_grid ? TableRule::grid : TableRule::ruled;
   }
+  const bool is_lettered =
+      found.letters > 0.6 && !(found.has_words && found.has_headings) && found.filled < 0.9;
   const bool is_sketch = found.filled < 0.4 || (found.is_in_picture && found.ruling < 0.6);
-  if (is_grid &&
-      ((is_sketch && !is_form) || (found.letters > (found.has_headings ? 0.9 : 0.6) && found.filled < 0.9))) {
+  if (is_grid && ((is_sketch && !is_form) || is_lettered)) {
     return TableRule::drawing;
   }
   if (found.scale_columns > 0 && (found.filled < 0.8 || found.scale_columns == found.number_columns) &&
