@@ -41,6 +41,9 @@ void each_table_rule_decides_its_case(void ** /*state*/) {
   assert_true(rule([](M &m) { m.outline = Outline::level_rules, m.has_caption = true, m.prose = 0.8; }) ==
               TableRule::ruled);
   const M headed = with(open, [](M &m) { m.has_headings = true; });
+  assert_false(is_table(table_rule(with(headed, [](M &m) { m.filled = m.names = 0.5; }))));
+  assert_false(
+      is_table(table_rule(with(headed, [](M &m) { m.number_columns = 0, m.long_columns = 2, m.rows = 4; }))));
   assert_true(is_table(table_rule(with(headed, [](M &m) { m.page_numbers = m.alphabetical = 1; }))));
 }
 

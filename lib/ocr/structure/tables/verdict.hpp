@@ -136,10 +136,13 @@ constexpr TableRule table_rule(const TableMeasures &found) {
                                        (found.columns == 2 && found.rows < 6)
                                  : found.columns < 4 && !found.has_ruled_rows &&
                                        (found.filled < 0.8 || found.small_starts > 0.2);
-  const bool is_unnamed = !is_grid && !found.has_headings && found.names < 0.4 && is_ragged;
+  const bool lacks_names = !is_grid && found.names < (found.filled < 0.55 ? 0.6 : 0.4);
+  const bool is_unnamed =
+      lacks_names && (found.has_headings ? is_open && found.filled < 0.55 && !found.has_caption : is_ragged);
   // Such as a sidebar, or two addresses.
   const bool is_unrelated = is_open && found.number_columns == 0 &&
-                            (found.has_headings ? found.level < 0.5
+                            (found.has_headings ? found.level < 0.5 || (found.long_columns == found.columns &&
+                                                                        found.rows < 6 && !found.has_caption)
                                                 : found.level < 0.6 || found.long_columns == found.columns ||
                                                       found.rows * found.columns < 8);
   if (is_unnamed || is_unrelated || (is_open && found.level < 0.45) ||
