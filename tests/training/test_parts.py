@@ -1,4 +1,3 @@
-import random
 import struct
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from conftest import draw_line
 from gpuimg.train import _layers
 from gpuimg.train._alphabet import UNKNOWN
 from gpuimg.train._drawing import Drawing
-from gpuimg.train._evaluation import Judge, edit_distance
+from gpuimg.train._evaluation import Judge
 from gpuimg.train._fonts import find_fonts
 from gpuimg.train._lines import Line, Medium
 from gpuimg.train._model import CHARACTERS, NETWORK, RECODER, Model, split_parts
@@ -102,18 +101,6 @@ def test_a_float_model_is_a_start_too(tessdata, tmp_path, monkeypatch):
         patch.setattr(_layers, "_int8_matrix", in_doubles)
         (tmp_path / "float").write_bytes(model.to_bytes())
     assert Model(tmp_path / "float").to_bytes() == model.to_bytes()
-
-
-def test_edit_distance_is_levenshteins():
-    dice = random.Random(1)
-    for _ in range(200):
-        one, other = ("".join(dice.choices("abc", k=dice.randrange(12))) for _ in range(2))
-        row = list(range(len(other) + 1))
-        for index, character in enumerate(one, 1):
-            above, row = row, [index]
-            for at, rival in enumerate(other):
-                row.append(min(row[-1] + 1, above[at + 1] + 1, above[at] + (character != rival)))
-        assert edit_distance(one, other) == row[-1]
 
 
 def test_a_character_that_the_model_lacks_is_unknown_or_guessed(tessdata):

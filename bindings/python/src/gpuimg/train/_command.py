@@ -80,8 +80,8 @@ def _open_device(name: str) -> "torch.device":
 
 
 def _train(options: Options) -> None:
-    if not (find_spec("torch") and find_spec("PIL")):
-        raise TrainingError("training needs PyTorch and Pillow: pip install 'gpuimg[train]'")
+    if not all(map(find_spec, ("torch", "PIL", "pylev"))):
+        raise TrainingError("training needs PyTorch, Pillow and pylev: pip install 'gpuimg[train]'")
     start, network = _start_of(options)
     _check_output(options, start)
     model = Model(start, network)

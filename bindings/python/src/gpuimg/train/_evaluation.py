@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 import torch
+from pylev import levenshtein
 from torch import Tensor
 
 from ._model import Model
@@ -12,23 +13,6 @@ from ._sources import HeldBack
 from ._stepper import seed_device
 
 _TEMPERATURES = (1, 1.1, 1.2, 1.35, 1.5, 1.75, 2)
-
-
-def edit_distance(one: str, other: str) -> int:
-    """Levenshtein's, by Myers's method: a column of the table is kept as bits for its rises and falls."""
-    if one == other or not one:
-        return 0 if one else len(other)
-    places: dict[str, int] = {}
-    for index, character in enumerate(one):
-        places[character] = places.get(character, 0) | 1 << index
-    every = (1 << len(one)) - 1
-    rises, falls = every, 0
-    for character in other:
-        matches = places.get(character, 0) | falls
-        same = (((matches & rises) + rises) ^ rises) | matches
-        grows, shrinks = (falls | ~(same | rises)) << 1 | 1, (same & rises) << 1
-        rises, falls = (shrinks | ~(same | grows)) & every, same & grows & every
-    return len(other) + rises.bit_count() - falls.bit_count()
 
 
 class Judge:
@@ -61,7 +45,7 @@ class Judge:
 
     def error_rate(self, weights: Sequence[Tensor]) -> float:
         """In percent of the truth's characters."""
-        errors = sum(map(edit_distance, self.truths, self.read(weights)))
+        errors = sum(map(levenshtein, self.truths, self.read(weights)))
         return 100 * errors / max(sum(map(len, self.truths)), 1)
 
     def temperature(self, weights: Sequence[Tensor]) -> float:
