@@ -49,6 +49,13 @@ def test_text_and_fonts_train_from_the_tuned_network(train, tmp_path):
     assert errors_of(log)[0] < 15
 
 
+def test_a_text_that_the_kept_characters_cannot_spell_is_refused(train, tmp_path):
+    (tmp_path / "text.txt").write_text("город река море улица " * 5)
+    inputs = "--text", tmp_path / "text.txt", "--fonts", ImageFont.truetype("DejaVuSans.ttf").path
+    status, log = train(*inputs, "--batch", 1, "--steps", 1, "--keep-characters")
+    assert status == 1 and "can spell no line" in log and not (tmp_path / "new.traineddata").exists()
+
+
 def test_form_of_the_truth_and_an_interruption_change_nothing(train, tmp_path, monkeypatch):
     texts, options = [f"{word[:3]}é" for word in WORDS[:5]], ("--steps", 4, "--rate", 1e-3, "--seed", 3)
     plain = write_lines(tmp_path / "plain", texts)

@@ -14,6 +14,7 @@ from torch.utils.data import DataLoader
 
 from ._alphabet import UNKNOWN
 from ._drawing import Drawing
+from ._errors import TrainingError
 from ._lines import Batch, Line, SizedBatch, batch_of
 from ._strips import cut_strips
 
@@ -141,4 +142,7 @@ class DrawnSource:
 
     def held_back(self) -> list[HeldBack]:
         drawn = self._load(self.held, range(Drawing.KINDS_OF_BATCH))
-        return [_cut(sized, self.height, self.device) for sized in drawn if _can_be_judged(sized.batch).any()]
+        held = [_cut(sized, self.height, self.device) for sized in drawn if _can_be_judged(sized.batch).any()]
+        if not any(part.counts.any() for part in held):
+            raise TrainingError("the model can spell no line of the text; leave out --keep-characters")
+        return held
