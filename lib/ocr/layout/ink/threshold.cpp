@@ -85,11 +85,12 @@ WIDE_VECTORS void widen_extremes(std::array<const uint8_t *, 4> rows, int64_t wi
   }
 }
 
-// Leaves the extremes of `count` pairs at the start.
-WIDE_VECTORS void halve_extremes(uint8_t *__restrict darkest, uint8_t *__restrict lightest, int64_t count) {
+// Of `count` pairs.
+WIDE_VECTORS void halve_extremes(const uint8_t *darks, const uint8_t *lights, int64_t count,
+                                 uint8_t *__restrict darkest, uint8_t *__restrict lightest) {
   for (int64_t x = 0; x < count; ++x) {
-    darkest[x] = std::min(darkest[2 * x], darkest[2 * x + 1]);
-    lightest[x] = std::max(lightest[2 * x], lightest[2 * x + 1]);
+    darkest[x] = std::min(darks[2 * x], darks[2 * x + 1]);
+    lightest[x] = std::max(lights[2 * x], lights[2 * x + 1]);
   }
 }
 
@@ -97,21 +98,23 @@ Tiles measure_tiles(const View &page) {
   Tiles tiles{static_cast<int>(divide_up(page.width, kTile)),
               static_cast<int>(divide_up(page.height, kTile))};
   tiles.all.resize(tiles.index(0, tiles.rows));
-  std::vector<uint8_t> darkest(round_up(page.width, kTile));
+  const int64_t width = round_up(page.width, kTile);
+  std::vector<uint8_t> darkest(2 * width);  // of each column, then of each two, and so on
   std::vector<uint8_t> lightest(darkest.size());
   const auto row_at = [&](int64_t y) { return page.at<const uint8_t>(0, std::min(y, page.height - 1)); };
   for (int row = 0; row < tiles.rows; ++row) {
-    std::fill(darkest.begin(), darkest.end(), kWhite);
-    std::fill(lightest.begin(), lightest.end(), 0);
+    std::fill_n(darkest.begin(), width, kWhite);
+    std::fill_n(lightest.begin(), width, 0);
     for (int y = row * kTile; y < (row + 1) * kTile; y += 4) {
       widen_extremes({row_at(y), row_at(y + 1), row_at(y + 2), row_at(y + 3)}, page.width, darkest.data(),
                      lightest.data());
     }
-    for (int64_t count = std::ssize(darkest) / 2; count >= tiles.columns; count /= 2) {
-      halve_extremes(darkest.data(), lightest.data(), count);
+    int64_t at = 0;
+    for (int64_t count = width; count > tiles.columns; at += count, count /= 2) {
+      halve_extremes(&darkest[at], &lightest[at], count / 2, &darkest[at + count], &lightest[at + count]);
     }
     for (int x = 0; x < tiles.columns; ++x) {
-      tiles.all[tiles.index(x, row)] = {darkest[x], lightest[x]};
+      tiles.all[tiles.index(x, row)] = {darkest[at + x], lightest[at + x]};
     }
   }
   return tiles;
