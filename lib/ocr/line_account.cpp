@@ -12,6 +12,7 @@ using layout::Rect;
 constexpr double kDoubtfulWord = 60;  // confidence
 constexpr double kSmallPrint = 9;     // x-height in pixels, at which a point blurs into its digits
 constexpr double kTinyPrint = 6;      // a closer look shows nothing more
+constexpr double kSurenessOfUpright = 0.8;
 constexpr double kSurenessOfPoorPrint = 0.62;
 
 // Mostly digits, or what they may be misread as.
@@ -89,6 +90,7 @@ layout::Account account_of(const ReadLine &line, const PageAnalysis &page, bool 
     account.sure.right = x_of_step(line.strip, last->last_step()) + line.place.x_height;
   }
   account.is_illegible = confidence < kIllegible;
+  account.may_be_upside_down = account.is_illegible && line.reading.sureness < kSurenessOfUpright;
   account.is_doubtful = confidence < kSureShortLine;
   account.is_poor_print = is_poor_page && account.is_illegible && length_of(line.reading) >= kLongLine &&
                           (line.reading.sureness >= kSurenessOfPoorPrint || page.sheet.has_small_print());

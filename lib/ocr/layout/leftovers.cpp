@@ -157,7 +157,7 @@ class Search {
     if (x < account.sure.left || x >= account.sure.right) {
       unsure_.push_back(blob);
     }
-    if (account.is_illegible) {
+    if (account.may_be_upside_down) {
       illegible_.push_back(blob);
     }
     if (!account.has_text) {

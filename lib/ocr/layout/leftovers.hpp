@@ -40,6 +40,7 @@ struct Account {
   bool has_text = false;
   bool is_doubtful = false;
   bool is_illegible = false;
+  bool may_be_upside_down = false;
   bool is_poor_print = false;  // illegible, yet plainly a line of letters
   bool has_signs = false;      // its script has, and it was read well enough to be sure of that
   Stretch sure;                // from its first sure word to its last one
