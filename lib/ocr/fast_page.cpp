@@ -349,7 +349,7 @@ class FastPage : public PageWork {
       }
       mend_spaces(line);
       if (line.to_sheet.xx > 0) {
-        mend_punctuation(line, best_->scan());
+        mend_punctuation(line, best_->scan(), std::holds_alternative<Bitmap>(scan_));
         join_boxed_letters(line, best_->analysis.combs);
       }
     }

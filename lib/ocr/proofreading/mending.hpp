@@ -9,8 +9,9 @@
 namespace gpuimg {
 
 // Bullets, small capitals, an I that was read as a bar, a full stop that was read as a comma, and a double
-// quote read as two single marks. `page` is what the line was cut from.
-void mend_punctuation(ReadLine &read, const Scan &page);
+// quote read as two single marks. `page` is what the line was cut from, which is grey if it was stretched or
+// levelled.
+void mend_punctuation(ReadLine &read, const Scan &page, bool was_bilevel);
 
 // Minus signs, decimal points and a dot before a word, where the network has passed over them.
 void mend_signs(ReadLine &line, const Scan &page);

@@ -216,13 +216,13 @@ void mend_decimal_point(Word &word, const ReadLine &read) {
 
 }  // namespace
 
-void mend_punctuation(ReadLine &read, const Scan &page) {
+void mend_punctuation(ReadLine &read, const Scan &page, bool was_bilevel) {
   const TextLine &line = read.place;
   for (size_t i = 0; i < read.reading.words.size(); ++i) {
     mend_small_capitals(read, i);
   }
   mend_bullet(read, page);
-  mend_commas(read, std::holds_alternative<Bitmap>(page));
+  mend_commas(read, was_bilevel);
   for (Word &word : read.reading.words) {
     std::string &text = word.text;
     if (text == "|" && legibility_of({&read, 1}).score >= kLettersBesideBar) {
