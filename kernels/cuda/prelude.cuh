@@ -90,29 +90,53 @@ FUNCTION double INVERSE_ROOT(double value) {
   return rsqrt(value);
 }
 
-// For data that is swept again and again, but overflows the cache, so that all of it would be evicted before
-// its next use. Part of it is marked to go first, and the rest then stays.
-#if __CUDA_ARCH__ >= 800
-FUNCTION uint64_t partly_cached() {
-  uint64_t policy;
-  asm("createpolicy.fractional.L2::evict_normal.L2::evict_first.b64 %0, 0.625;" : "=l"(policy));
-  return policy;
-}
+// Data that is swept again and again, but overflows the cache, would all be evicted before its next use. So
+// an access says what is to leave first, and the rest then stays.
+using Caching = uint64_t;
 
-FUNCTION float4 LOAD_PARTLY_CACHED(const float4 *at) {
+#if __CUDA_ARCH__ >= 800
+#define DEFINE_CACHING(name, priorities, share)                                        \
+  FUNCTION Caching name() {                                                            \
+    Caching caching;                                                                   \
+    asm("createpolicy.fractional." priorities ".b64 %0, " #share ";" : "=l"(caching)); \
+    return caching;                                                                    \
+  }
+
+FUNCTION float4 LOAD_WITH(Caching caching, const float4 *at) {
   float4 v;
   asm volatile("ld.global.L2::cache_hint.v4.f32 {%0, %1, %2, %3}, [%4], %5;"
                : "=f"(v.x), "=f"(v.y), "=f"(v.z), "=f"(v.w)
-               : "l"(at), "l"(partly_cached()));
+               : "l"(at), "l"(caching));
   return v;
 }
 
-FUNCTION void STORE_PARTLY_CACHED(float4 *at, float4 v) {
+FUNCTION void STORE_WITH(Caching caching, float4 *at, float4 v) {
   asm volatile("st.global.L2::cache_hint.v4.f32 [%4], {%0, %1, %2, %3}, %5;"
                :
-               : "f"(v.x), "f"(v.y), "f"(v.z), "f"(v.w), "l"(at), "l"(partly_cached()));
+               : "f"(v.x), "f"(v.y), "f"(v.z), "f"(v.w), "l"(at), "l"(caching));
 }
 #else
-#define LOAD_PARTLY_CACHED(at) (*(at))
-#define STORE_PARTLY_CACHED(at, value) (*(at) = (value))
+#define DEFINE_CACHING(name, priorities, share) \
+  FUNCTION Caching name() {                     \
+    return 0;                                   \
+  }
+#define LOAD_WITH(caching, at) (*(at))
+#define STORE_WITH(caching, at, value) (*(at) = (value))
+#endif
+
+DEFINE_CACHING(KEEP_NONE, "L2::evict_first", 1.0)
+DEFINE_CACHING(KEEP_LITTLE, "L2::evict_normal.L2::evict_first", 0.125)
+DEFINE_CACHING(KEEP_MUCH, "L2::evict_normal.L2::evict_first", 0.625)
+DEFINE_CACHING(KEEP_ALL, "L2::evict_last", 1.0)
+
+// Sends for values that will soon be read once.
+#if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ >= 12
+FUNCTION void PREFETCH(const float4 *at, u32 count) {
+  asm volatile("cp.async.bulk.prefetch.L2.global.L2::cache_hint [%0], %1, %2;"
+               :
+               : "l"(at), "r"(count * 16), "l"(KEEP_NONE())
+               : "memory");
+}
+#else
+#define PREFETCH(at, count) static_cast<void>(at)
 #endif

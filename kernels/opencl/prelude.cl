@@ -60,8 +60,12 @@ typedef float2 real2;
 #define FLOAT2(x, y) ((float2)((float)(x), (float)(y)))
 #define FLOAT4(x, y, z, w) ((float4)((float)(x), (float)(y), (float)(z), (float)(w)))
 #define LOAD_ONCE(at) (*(at))
-#define LOAD_PARTLY_CACHED(at) (*(at))
-#define STORE_PARTLY_CACHED(at, value) (*(at) = (value))
+typedef i32 Caching;
+#define KEEP_LITTLE() 0
+#define KEEP_MUCH() 0
+#define LOAD_WITH(caching, at) (*(at))
+#define STORE_WITH(caching, at, value) (*(at) = (value))
+#define PREFETCH(at, count) (void)(at)
 #define QUICK_DIVIDE(a, b) ((a) / (b))
 #define MUL_HI(a, b) mul_hi((u32)(a), (u32)(b))
 #define INVERSE_ROOT(value) rsqrt(value)

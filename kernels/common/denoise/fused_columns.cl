@@ -75,12 +75,13 @@ FUNCTION void load_column(LOCAL float2 *values, Slabs slabs, i32 height, GLOBAL 
   GLOBAL_BARRIER;  // other threads will overwrite the seams
 }
 
+// It stays in the cache until fused_rows has read it.
 FUNCTION void store_column(LOCAL const float2 *values, Slabs slabs, i32 height, GLOBAL float4 *column) {
   UNROLL_BY_4 for (i32 line = LOCAL_ID; line < column_length(slabs, height); line += GROUP_SIZE) {
     const i32 y = 2 * line - MUL_HI((u32)line, slabs.per_slab);
     const float2 upper = values[y < height ? line_place(y) : 0];
     const float2 lower = values[y + 1 < height ? line_place(y + 1) : 0];
-    column[line] = FLOAT4(upper.x, upper.y, lower.x, lower.y);
+    STORE_WITH(KEEP_ALL(), column + line, FLOAT4(upper.x, upper.y, lower.x, lower.y));
   }
 }
 

@@ -9,6 +9,11 @@ FUNCTION bool is_narrow(Lines lines, Slabs slabs) {
   return slabs.kept <= lines.shape.chunks;
 }
 
+// The spectrum then gains more from the cache than r does, since a step passes over it four times.
+FUNCTION bool is_wide(Lines lines, Slabs slabs) {
+  return slabs.kept > lines.shape.chunks * CHUNK / 4;
+}
+
 // The frequencies beyond the band.
 FUNCTION void clear_lines(Lines lines, Slabs slabs) {
   if (is_narrow(lines, slabs)) {
@@ -37,7 +42,7 @@ FUNCTION void load_row_spectra(Lines lines, Slabs slabs, GLOBAL const u32 *RESTR
       const u32 column = MUL_HI(item, slabs.per_slab);
       const u32 line = item - column * slabs.lines;
       if (item < items) {
-        pairs[i] = spectrum[column * slabs.pitch + line];
+        pairs[i] = LOAD_WITH(KEEP_NONE(), spectrum + (column * slabs.pitch + line));
         both[i] = places[column] + line * lines.shape.pitch * 0x10001u;
       }
     }
@@ -78,10 +83,16 @@ FUNCTION void store_noise(Lines lines, i32 rows, GLOBAL float *RESTRICT noise) {
   }
 }
 
-// Takes the lines, as clear_lines left them, from the spectrum to b.
-FUNCTION void invert_rows(Lines lines, Slabs slabs, GLOBAL const u32 *RESTRICT places,
-                          GLOBAL const float4 *spectrum) {
-  load_row_spectra(lines, slabs, places, spectrum);
+// Memory would idle during the transforms. More rows would push r out of the cache, if it is kept there.
+FUNCTION void prefetch_pixels(Lines lines, Slabs slabs, Slab slab) {
+  const i32 quads = lines.shape.chunks * (CHUNK / 4);
+  if (LOCAL_ID < (is_wide(lines, slabs) ? slab.rows : slab.rows / 3)) {
+    PREFETCH(slab.u0 + (slab.top + LOCAL_ID) * quads, quads);
+  }
+}
+
+// Takes the lines, as load_row_spectra left them, to b.
+FUNCTION void invert_rows(Lines lines, Slabs slabs) {
   if (is_narrow(lines, slabs)) {
     transform_chunks(lines, FROM_CHUNK_ENDS);
   } else {
@@ -111,6 +122,7 @@ FUNCTION Slab own_slab(GLOBAL const float4 *u0, GLOBAL float4 *r, SolveGrid grid
   slab.r = r + (plane * grid.height + slab.top) * (grid.width >> 1);
   slab.borders = lines.values + lines.count * lines.shape.pitch;
   slab.is_first_step = false;
+  slab.caching = is_wide(lines, slabs) ? KEEP_LITTLE() : KEEP_MUCH();
   return slab;
 }
 
@@ -137,7 +149,11 @@ ROW_KERNEL void fused_rows(GLOBAL const float4 *RESTRICT u0, GLOBAL float4 *r, G
   }
   AWAIT_EARLIER_KERNELS;
   if (!slab.is_first_step) {
-    invert_rows(lines, slabs, places, spectrum);
+    load_row_spectra(lines, slabs, places, spectrum);
+    if (mode == ROWS_STEP) {
+      prefetch_pixels(lines, slabs, slab);
+    }
+    invert_rows(lines, slabs);
   }
   if (mode == ROWS_NOISE) {
     store_noise(lines, slab.rows, noise + (GROUP_ID / slabs.count * grid.height + slab.top) * grid.width);

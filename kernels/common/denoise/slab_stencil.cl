@@ -9,6 +9,7 @@ typedef struct {
   i32 top;
   i32 rows;
   bool is_first_step;
+  Caching caching;  // of r
 } Slab;
 
 // r in one row of a quad.
@@ -60,16 +61,16 @@ FUNCTION void fetch_state(const Walker *walker, Slab slab, SolveGrid grid, i32 r
   GLOBAL const float4 *at = walker->r + row * (grid.width >> 1);
   state->x = state->y = FLOAT4(0, 0, 0, 0);
   if (row < slab.rows && walker->works && !slab.is_first_step) {
-    state->x = LOAD_PARTLY_CACHED(at);
-    state->y = LOAD_PARTLY_CACHED(at + (grid.width >> 2));
+    state->x = LOAD_WITH(slab.caching, at);
+    state->y = LOAD_WITH(slab.caching, at + (grid.width >> 2));
   }
 }
 
 FUNCTION void store_state(const Walker *walker, Slab slab, SolveGrid grid, i32 row, QuadState state) {
   GLOBAL float4 *at = walker->r + row * (grid.width >> 1);
   if (row < slab.rows && walker->works) {
-    STORE_PARTLY_CACHED(at, state.x);
-    STORE_PARTLY_CACHED(at + (grid.width >> 2), state.y);
+    STORE_WITH(slab.caching, at, state.x);
+    STORE_WITH(slab.caching, at + (grid.width >> 2), state.y);
   }
 }
 

@@ -7,6 +7,7 @@ namespace {
 
 constexpr int64_t kValueBytes = 2 * sizeof(float);
 constexpr int64_t kWarp = 32;
+constexpr int64_t kMostSharingThreads = 12 * kWarp;  // a larger group has a unit to itself
 // More would not fit the 16 bits of a place.
 constexpr int64_t kMostLocalBytes = kValueBytes << 16;
 // Of a slab. Fewer waste much on the row that they share, and more gain nothing.
@@ -69,7 +70,17 @@ int group_size(int64_t items, int64_t most, const DeviceLimits &limits) {
   most = std::min(most, limits.max_group_size);
   const int64_t threads = divide_up(items, divide_up(items, most));
   // A group that has a unit to itself should give each of its four schedulers as many warps.
-  return static_cast<int>(std::min(round_up(threads, threads > 12 * kWarp ? 4 * kWarp : kWarp), most));
+  return static_cast<int>(
+      std::min(round_up(threads, threads > kMostSharingThreads ? 4 * kWarp : kWarp), most));
+}
+
+// One for each quad of the stencil. A group that has a unit to itself may as well have more for the
+// transforms.
+int row_threads(const LineShape &row, int64_t lines, const DeviceLimits &limits) {
+  const int threads = group_size(int64_t{row.chunks} * CHUNK / 4, ROW_THREADS, limits);
+  return threads > kMostSharingThreads
+             ? std::max(threads, group_size(lines * row.chunks, ROW_THREADS, limits))
+             : threads;
 }
 
 // So that threads which run through the lines, and then on to the next chunk, do not meet in a bank.
@@ -107,7 +118,7 @@ int64_t lines_per_slab(const LineShape &row, int64_t height, int64_t local_bytes
 
 }  // namespace
 
-std::optional<FusedLayout> fused_layout(int64_t width, int64_t height, int64_t kept,
+std::optional<FusedLayout> fused_layout(int64_t width, int64_t height, int64_t kept, bool recursive,
                                         const DeviceLimits &limits) {
   const std::optional<LineShape> row = line_shape(width);
   const std::optional<LineShape> column = line_shape(height);
@@ -121,18 +132,17 @@ std::optional<FusedLayout> fused_layout(int64_t width, int64_t height, int64_t k
     return std::nullopt;
   }
   const int64_t count = slab_count(height, lines);
-  // Few columns cannot fill the device, so each had better finish soon.
-  const int64_t column_threads = int64_t{column->chunks} * (kept < 2 * limits.units ? 2 : 1);
-  return FusedLayout{
-      .row = with_skewed_pitch(*row, lines),
-      .column = *column,
-      .slabs = {.count = static_cast<i32>(count),
-                .lines = static_cast<i32>(lines),
-                .per_slab = static_cast<u32>(divide_up(int64_t{1} << 32, lines)),
-                .kept = static_cast<i32>(kept),
-                .pitch = static_cast<i32>(round_up(count * lines, 8))},
-      .row_groups = {group_size(width / 4, ROW_THREADS, limits), slab_bytes(*row, lines, limits)},
-      .column_groups = {group_size(column_threads, COLUMN_THREADS, limits), column_bytes}};
+  // Few columns cannot fill the device, so each had better finish soon. A recursion mostly waits for memory.
+  const int64_t column_threads = int64_t{column->chunks} * (recursive || kept < 2 * limits.units ? 2 : 1);
+  return FusedLayout{.row = with_skewed_pitch(*row, lines),
+                     .column = *column,
+                     .slabs = {.count = static_cast<i32>(count),
+                               .lines = static_cast<i32>(lines),
+                               .per_slab = static_cast<u32>(divide_up(int64_t{1} << 32, lines)),
+                               .kept = static_cast<i32>(kept),
+                               .pitch = static_cast<i32>(round_up(count * lines, 8))},
+                     .row_groups = {row_threads(*row, lines, limits), slab_bytes(*row, lines, limits)},
+                     .column_groups = {group_size(column_threads, COLUMN_THREADS, limits), column_bytes}};
 }
 
 std::vector<std::array<float, 2>> line_roots(const LineShape &shape) {

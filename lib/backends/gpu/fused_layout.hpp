@@ -26,7 +26,7 @@ struct FusedLayout {
 
 // For rows of `width` whose first `kept` frequencies count. None unless both sides are multiples of 16 from
 // 32 on without a prime factor above 7, and short enough for the device's local memory.
-std::optional<FusedLayout> fused_layout(int64_t width, int64_t height, int64_t kept,
+std::optional<FusedLayout> fused_layout(int64_t width, int64_t height, int64_t kept, bool recursive,
                                         const DeviceLimits &limits);
 
 // For a pass whose values are s chunks apart, entry CHUNK * s + j turns butterfly j.

@@ -153,10 +153,10 @@ std::unique_ptr<Stepper> make_fused_stepper(Lane &lane, const DenoiseJob &job, i
     const bool turned = band.axis == 1;
     const GridAxis &along = turned ? spectrum.y : spectrum.x;
     const GridAxis &across = turned ? spectrum.x : spectrum.y;
-    if (const auto layout = fused_layout(along.grid, across.grid, band.kept, lane.limits())) {
-      return std::make_unique<FusedStepper>(lane, job,
-                                            make_grid(along, across, spectrum.z, along.grid, turned), *layout,
-                                            envelope->allows_recursion(band.axis, job), capacity);
+    const bool recursive = envelope->allows_recursion(band.axis, job);
+    if (const auto layout = fused_layout(along.grid, across.grid, band.kept, recursive, lane.limits())) {
+      return std::make_unique<FusedStepper>(
+          lane, job, make_grid(along, across, spectrum.z, along.grid, turned), *layout, recursive, capacity);
     }
   }
   return nullptr;
