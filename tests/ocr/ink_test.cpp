@@ -176,6 +176,18 @@ void signs_and_points_are_kept(void ** /*state*/) {
   }
 }
 
+// The 1 stands on a hairline that is too pale for the threshold.
+void pale_serif_is_no_decimal_point(void ** /*state*/) {
+  constexpr int kHairline = 192;
+  DrawnPage page(900, 200);
+  page.write(100, 90, "Room\n");
+  page.fill({300, 88, 22, 2}, kHairline);
+  page.fill({308, 50, 5, 40}, 0);
+  page.fill({301, 53, 7, 3}, 0);
+  page.write(328, 90, "05 is open\n");
+  expect_read(reduced(page, 2), "Room 105 is open");
+}
+
 void crop_without_any_margin_is_read(void ** /*state*/) {
   for (const std::string text : {"336.62\n", "but\n", "795.63\n"}) {
     DrawnPage page = lettering(text, 300, 2);
@@ -317,6 +329,7 @@ int main() {
       cmocka_unit_test(fax_with_oblong_pixels_is_read_and_boxed_in_them),
       cmocka_unit_test(leaders_give_no_letters),
       cmocka_unit_test(signs_and_points_are_kept),
+      cmocka_unit_test(pale_serif_is_no_decimal_point),
       cmocka_unit_test(crop_without_any_margin_is_read),
       cmocka_unit_test(digits_in_boxes_make_one_number),
       cmocka_unit_test(small_capitals_are_lower_case),

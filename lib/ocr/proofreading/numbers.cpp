@@ -31,6 +31,8 @@ constexpr double kWidestGapAtDot = 0.6;  // a typewriter gives a dot a whole cel
 
 constexpr double kLeastPlainDot = 3;          // pixels
 constexpr double kPalestPoint = 0.22;         // of the digits' contrast
+constexpr double kLeastDip = 0.1;             // likewise
+constexpr int kLeastSharpDigit = 12;          // pixels
 constexpr double kMostMarksACharacter = 1.3;  // with dots, accents and specks
 constexpr double kUnreadSigns = 2;            // a minus and a point
 constexpr double kLeastConfidence = 40;
@@ -66,6 +68,13 @@ std::optional<Box> find_pale_point(const Rect &before, const Rect &after, const 
   const int spot = greys_of(low, 0, page).first;
   const int above = greys_of({low.left, after.top + size / 4, low.width, size / 3 + 1}, 0, page).first;
   if (above - spot < kPalestPoint * (paper - ink)) {
+    return std::nullopt;
+  }
+  // The pale foot of a 1 is no darker than where it leaves the digit. In small print, blur joins a point too.
+  const auto stands_apart = [&](int x) {
+    return greys_of({x, low.top, 1, low.height}, 0, page).first - spot >= kLeastDip * (paper - ink);
+  };
+  if (size >= kLeastSharpDigit && (!stands_apart(before.right) || !stands_apart(after.left - 1))) {
     return std::nullopt;
   }
   const int side = std::min<int>(std::max(size / 6, 1), static_cast<int>(low.width));
