@@ -4,8 +4,11 @@
 #include <hwy/base.h>
 #include <hwy/targets.h>
 
+#include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <type_traits>
+#include <vector>
 
 #if defined(__x86_64__)
 #include <cpuid.h>
@@ -221,19 +224,22 @@ PackedWeights::PackedWeights(const int8_t *weights, const int32_t *bias, int dep
       weights_(reinterpret_cast<std::byte *>(bias_ + outputs)) {
   const int tile = kernel_.tile_outputs;
   const int group = kernel_.group;
+  const bool is_widened = kernel_.weight_bytes > 1;
+  const std::vector<int8_t> zeros(depth);
   for (int output = 0; output < outputs; ++output) {
     const int64_t source = sources[output];
-    bias_[output] = source < 0 ? 0 : bias[source];
-    int64_t first = int64_t{output / tile} * tile * depth + int64_t{output % tile} * group;
-    for (int k = 0; k < depth; k += group, first += int64_t{tile} * group) {
-      for (int i = 0; i < group; ++i) {
-        const int8_t weight = source < 0 ? int8_t{0} : weights[source * depth + k + i];
-        bias_[output] -= kernel_.offset * weight;
-        if (kernel_.weight_bytes == 1) {
-          reinterpret_cast<int8_t *>(weights_)[first + i] = weight;
-        } else {
-          reinterpret_cast<int16_t *>(weights_)[first + i] = int16_t{weight};
-        }
+    const int8_t *row = source < 0 ? zeros.data() : weights + source * depth;
+    bias_[output] = (source < 0 ? 0 : bias[source]) - kernel_.offset * std::accumulate(row, row + depth, 0);
+    std::byte *to = weights_ + (int64_t{output / tile} * tile * depth + int64_t{output % tile} * group) *
+                                   kernel_.weight_bytes;
+    const int64_t stride = int64_t{tile} * group * kernel_.weight_bytes;
+    for (int k = 0; k < depth; k += group, to += stride) {
+      if (is_widened) {
+        std::copy_n(row + k, group, reinterpret_cast<int16_t *>(to));
+      } else if (group == sizeof(int32_t)) {
+        std::memcpy(to, row + k, sizeof(int32_t));  // one instruction, where the size is known
+      } else {
+        std::memcpy(to, row + k, group);
       }
     }
   }
