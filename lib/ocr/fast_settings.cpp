@@ -99,10 +99,15 @@ class Loader {
   }
 
  private:
+  // Apart from Chinese, whose tuned network is worth far more than the others.
   [[nodiscard]] bool mixes_scripts() const {
-    return std::any_of(fast_.languages.begin(), fast_.languages.end(), [&](const auto &language) {
-      return language->script() != fast_.languages[0]->script();
-    });
+    const auto is_tuned_chinese = [](const auto &language) {
+      return language->script() == "Han" && !language->tuned_network().empty();
+    };
+    return std::none_of(fast_.languages.begin(), fast_.languages.end(), is_tuned_chinese) &&
+           std::any_of(fast_.languages.begin(), fast_.languages.end(), [&](const auto &language) {
+             return language->script() != fast_.languages[0]->script();
+           });
   }
 
   void give_up(const std::string &reason) {

@@ -43,6 +43,7 @@ LineReadings::LineReadings(std::vector<ReadLine *> lines, Languages &languages, 
 // Language by language.
 void LineReadings::ask(size_t first_language, size_t end_language, std::vector<WantedLine> &wanted) {
   constexpr double kMoreMargin = 0.1;
+  constexpr int kLeastRoomyHeight = 36;  // pixels
   first_language_ = first_language;
   language_count_ = end_language - first_language;
   for (size_t i = first_language; i < end_language; ++i) {
@@ -51,9 +52,12 @@ void LineReadings::ask(size_t first_language, size_t end_language, std::vector<W
     const double more_margin =
         languages_[0]->writing().has_signs() && !languages_[i]->writing().has_signs() ? kMoreMargin : 0;
     const bool is_tuned = !languages_[i]->tuned_network().empty() && !languages_[0]->writing().has_signs();
+    const bool is_close =
+        languages_[i]->writing().letters == Writing::Letters::square && network->height < kLeastRoomyHeight;
     for (const ReadLine *line : lines_) {
-      const Strip strip = is_tuned ? strip_for_tuned(line->place, network->height, inverted_)
-                                   : strip_of(line->place, network->height, inverted_, more_margin);
+      const Strip strip = is_close   ? close_strip_of(line->place, network->height, inverted_)
+                          : is_tuned ? strip_for_tuned(line->place, network->height, inverted_)
+                                     : strip_of(line->place, network->height, inverted_, more_margin);
       wanted.push_back({network, strip, {}});
     }
   }

@@ -11,6 +11,8 @@ import zlib
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import chinese.inputs
+import chinese.training
 import corpus
 import packages
 from gpuimg.train._model import CHARACTERS, NETWORK, RECODER, Model, split_parts
@@ -19,11 +21,18 @@ _STEPS = {"eng": 22_000, "fra": 11_000, "deu": 6_000, "spa": 4_000, "ita": 3_200
 _BATCH = 512
 # The logits are divided by this, so that words on real pages have the confidence that the stock models give.
 _TEMPERATURE = 1.4
+_CHINESE_TEMPERATURE = 1.1
 _CHARACTERS_A_STEP = 600
 _AT_ONCE = 3  # trainings, so that the GPU works while one starts
 
 
+def _latin(languages: list[str]) -> list[str]:
+    return [language for language in languages if language != "chi_sim"]
+
+
 def gather(work: Path, languages: list[str]) -> None:
+    if "chi_sim" in languages:
+        chinese.inputs.gather(work)
     inputs = work / "inputs"
     packages.collect_fonts(work, inputs / "fonts")
     (inputs / "foreign.prose").write_text(packages.prose(work, "rus"))
@@ -31,7 +40,7 @@ def gather(work: Path, languages: list[str]) -> None:
     words = {language: packages.words(packages.stock_model(work, language)) for language in _STEPS}
     accented = (word for text in words.values() for word in text.split() if not word.isascii())
     (inputs / "accented").write_text("\n".join(accented))
-    for language in languages:
+    for language in _latin(languages):
         stock = packages.stock_model(work, language)
         (inputs / stock.name).write_bytes(stock.read_bytes())
         (inputs / f"{language}.prose").write_text(packages.prose(work, language))
@@ -63,7 +72,9 @@ def _train_one(work: Path, language: str) -> None:
 
 def train(work: Path, languages: list[str]) -> None:
     with ProcessPoolExecutor(_AT_ONCE) as pool:
-        list(pool.map(_train_one, [work] * len(languages), languages))
+        list(pool.map(_train_one, [work] * len(languages), _latin(languages)))
+    if "chi_sim" in languages:
+        chinese.training.train(work)
 
 
 def ship(work: Path, languages: list[str]) -> None:
@@ -72,7 +83,9 @@ def ship(work: Path, languages: list[str]) -> None:
     for language in languages:
         tuned = Model(work / "tuned" / f"{language}.traineddata")
         *others, labels = tuned.weights()
-        tuned.set_weights([*others, labels / _TEMPERATURE])
+        tuned.set_weights(
+            [*others, labels / (_CHINESE_TEMPERATURE if language == "chi_sim" else _TEMPERATURE)]
+        )
         stock = split_parts((work / "inputs" / f"{language}.traineddata").read_bytes())
         checksum = zlib.crc32(stock[NETWORK] + stock[CHARACTERS] + stock[RECODER])
         (models / f"{language}-{checksum}.lstm").write_bytes(split_parts(tuned.to_bytes())[NETWORK])
@@ -82,4 +95,4 @@ if __name__ == "__main__":
     stages = {"gather": gather, "train": train, "ship": ship}
     if len(sys.argv) < 3 or sys.argv[1] not in stages:
         sys.exit(__doc__)
-    stages[sys.argv[1]](Path(sys.argv[2]), sys.argv[3:] or list(_STEPS))
+    stages[sys.argv[1]](Path(sys.argv[2]), sys.argv[3:] or [*_STEPS, "chi_sim"])

@@ -43,6 +43,7 @@ _PROSE = {
     "spa": ("es-ES", "es", ["fortunes-es"]),
     "ita": ("it-IT", "it", ["fortunes-it"]),
     "por": ("pt-BR", "pt_BR", ["fortunes-br"]),
+    "chi_sim": ("zh-CN", "zh_CN", ["fortunes-zh"]),
     "rus": ("ru-RU", "ru", ["fortunes-ru"]),
 }
 
@@ -130,7 +131,7 @@ def code(work: Path) -> str:
 
 
 def stock_model(work: Path, language: str) -> Path:
-    return _files(work, f"tesseract-ocr-{language}", f"{language}.traineddata")[0]
+    return _files(work, f"tesseract-ocr-{language.replace('_', '-')}", f"{language}.traineddata")[0]
 
 
 def words(model: Path) -> str:

@@ -1,4 +1,6 @@
 // The fast engine: one answer however it is run, and Tesseract's accuracy in every script that it takes.
+#include <allheaders.h>
+
 #include <cmath>
 
 #include "ocr/error_rate.hpp"
@@ -79,7 +81,7 @@ void so_are_those_of_two_languages_with_a_black_list(void ** /*state*/) {
 
 // Skips the test where the language, the font or the program is missing.
 void read_rendered(OcrCall &call, const char *language, const std::string &font, const std::string &text,
-                   const std::string &flags = "--xsize 2000 --ysize 800") {
+                   const std::string &flags = "--xsize 2000 --ysize 800", float scale = 1) {
   const TemporaryFolder folder;
   write_file(folder / "text", text);
   const std::string command = "cd '" + folder.path() + "' && '" TEXT2IMAGE_COMMAND "' --font '" + font +
@@ -88,6 +90,13 @@ void read_rendered(OcrCall &call, const char *language, const std::string &font,
                               " --fontconfig_tmpdir . --leading 24 " + flags + " >/dev/null 2>&1";
   if (std::system(command.c_str()) != 0) {
     skip();
+  }
+  if (scale < 1) {
+    PIX *page = pixRead((folder / "page.tif").c_str());
+    PIX *small = pixScaleToGray(page, scale);
+    assert_int_equal(pixWrite((folder / "page.tif").c_str(), small, IFF_TIFF), 0);
+    pixDestroy(&page);
+    pixDestroy(&small);
   }
   call.options.language = language;
   const gpuimg_status status = run_on_files(call, {folder / "page.tif"});
@@ -132,11 +141,24 @@ void greek_is_read_as_well_as_by_tesseract(void ** /*state*/) {
                      "γύρισαν με γεμάτα δίχτυα και πούλησαν τα ψάρια στην αγορά της πόλης.");
 }
 
+constexpr const char *kChinese =
+    "图书馆每天早上八点开门。学生们在这里阅读历史和科学方面的书籍。管理员把新到的杂志放在窗户"
+    "旁边的桌子上。到了晚上还有很多人在安静地学习和工作。";
+
 void chinese_is_read_as_well_as_by_tesseract(void ** /*state*/) {
-  expect_as_accurate(
-      "chi_sim", "WenQuanYi Micro Hei",
-      "图书馆每天早上八点开门。学生们在这里阅读历史和科学方面的书籍。管理员把新到的杂志放在窗户"
-      "旁边的桌子上。到了晚上还有很多人在安静地学习和工作。");
+  expect_as_accurate("chi_sim", "WenQuanYi Micro Hei", kChinese);
+}
+
+// The characters are 9 pixels high.
+void small_chinese_is_read_by_the_tuned_network_with_or_without_english(void ** /*state*/) {
+  for (const char *language : {"chi_sim", "chi_sim+eng", "eng+chi_sim"}) {
+    OcrCall call;
+    read_rendered(call, language, "WenQuanYi Micro Hei", kChinese, "--xsize 2000 --ysize 800", 0.18F);
+    expect_contains(call.report.text("model"), "chi_sim (tuned)");
+    std::u32string read = characters_of(call.text());
+    std::erase(read, U' ');
+    assert_in_range(count_errors(characters_of(kChinese), read), 0, 4);
+  }
 }
 
 void japanese_is_read_as_well_as_by_tesseract(void ** /*state*/) {
@@ -213,6 +235,7 @@ int main() {
       cmocka_unit_test(russian_is_read_as_well_as_by_tesseract),
       cmocka_unit_test(greek_is_read_as_well_as_by_tesseract),
       cmocka_unit_test(chinese_is_read_as_well_as_by_tesseract),
+      cmocka_unit_test(small_chinese_is_read_by_the_tuned_network_with_or_without_english),
       cmocka_unit_test(japanese_is_read_as_well_as_by_tesseract),
       cmocka_unit_test(vertical_page_is_read_with_the_vertical_model),
       cmocka_unit_test(arabic_is_read_as_well_as_by_tesseract),

@@ -56,6 +56,14 @@ def test_a_text_that_the_kept_characters_cannot_spell_is_refused(train, tmp_path
     assert status == 1 and "can spell no line" in log and not (tmp_path / "new.traineddata").exists()
 
 
+def test_chinese_trains_from_the_stock_network(train, tmp_path, tessdata):
+    if not (tessdata / "chi_sim.traineddata").exists():
+        pytest.skip("chi_sim is not installed")
+    lines = write_lines(tmp_path / "lines", WORDS[:3])
+    status, log = train(lines, "--steps", 1, "--batch", 1, "--rate", 1e-9, start="chi_sim")
+    assert status == 0 and "tuned network" not in log
+
+
 def test_form_of_the_truth_and_an_interruption_change_nothing(train, tmp_path, monkeypatch):
     texts, options = [f"{word[:3]}é" for word in WORDS[:5]], ("--steps", 4, "--rate", 1e-3, "--seed", 3)
     plain = write_lines(tmp_path / "plain", texts)

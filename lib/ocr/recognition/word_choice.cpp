@@ -21,6 +21,7 @@ constexpr double kSamePlace = 1;           // x-heights between two partings
 constexpr double kChangeOfLanguage = 0.8;
 constexpr double kMissingCharacter = 0.7;
 constexpr double kDigitForLetter = 1.5;
+constexpr double kChineseOverLatin = 6;  // their costs, where both are guesses
 
 // Words [first, end) of each reading.
 struct Stretch {
@@ -53,6 +54,14 @@ std::vector<Stretch> common_stretches(const Pair &lines) {
   return stretches;
 }
 
+// The tuned network also reads Latin well, so it does not take that for Chinese. But a blurred character,
+// being one of thousands, costs it more than the letters that another language makes of it.
+bool is_surely_chinese(const Word &word, const ReadLine &other) {
+  return word.language->script() == "Han" && !word.language->tuned_network().empty() &&
+         other.reading.words.front().language->writing().letters != Writing::Letters::square &&
+         length_of(word.text) > std::ssize(decode_utf8(word.text));
+}
+
 // A network may be sure that letters of another script are nothing at all, so the shorter reading pays for
 // what it lacks. One without Latin letters is often sure that they are digits, which a Latin one knows too.
 std::array<double, 2> costs_of(const Stretch &stretch, const Pair &lines) {
@@ -63,7 +72,8 @@ std::array<double, 2> costs_of(const Stretch &stretch, const Pair &lines) {
   for (size_t side = 0; side < 2; ++side) {
     for (size_t i = stretch.first.at(side); i < stretch.end.at(side); ++i) {
       const Word &word = lines.at(side)->reading.words[i];
-      costs.at(side) += word.cost;
+      costs.at(side) +=
+          side == 0 && is_surely_chinese(word, *lines[1]) ? word.cost / kChineseOverLatin : word.cost;
       lengths.at(side) += static_cast<double>(length_of(word.text)) * word.confidence / 100;
       const int64_t own_digits = std::count_if(word.text.begin(), word.text.end(), is_digit);
       digits.at(side) += own_digits;

@@ -85,6 +85,8 @@ def _train(options: Options) -> None:
     start, network = _start_of(options)
     _check_output(options, start)
     model = Model(start, network)
+    if network and (stock := Model(start)).shape != model.shape:  # a narrowed one has no room to learn more
+        model, network = stock, None
     _say(f"starting from {start}" + " with gpuimg's tuned network" * bool(network))
 
     import torch

@@ -7,27 +7,28 @@ from torch.nn import functional
 from ._images import Dice, blur, indices, jpeg, sample, smooth_noise
 from ._lines import BASELINE, CAPITAL
 
-# For each Medium:    real  book  scan  fax   receipt typed digital screen
+# For each Medium:    real  book  scan  fax   receipt typed digital screen   small
 # fmt: off
-_HARSHNESS =         (0.45, 0.75, 1.0,  1.0,  1.05,   1.05, 0.4,    0.0)
-_SPREADS =           (0.5,  0.85, 0.7,  0.8,  0.7,    0.85, 0.15,   0.0)
-_FADES =             (0.1,  0.08, 0.15, 0.3,  0.55,   0.5,  0.0,    0.0)
-_PALES =             (0.1,  0.05, 0.15, 0.05, 0.35,   0.35, 0.0,    0.0)
-_STARVES =           (0.0,  0.0,  0.02, 0.0,  0.1,    0.0,  0.0,    0.0)
-_HAS_DEAD_COLUMNS =  (0.0,  0.0,  0.01, 0.03, 0.3,    0.0,  0.0,    0.0)
-_HAS_SPECKS =        (0.1,  0.25, 0.15, 0.3,  0.15,   0.25, 0.0,    0.0)
-_HAS_HALFTONE =      (0.0,  0.0,  0.04, 0.04, 0.0,    0.02, 0.0,    0.0)
-_HAS_SCREEN =        (0.0,  0.0,  0.04, 0.03, 0.01,   0.0,  0.02,   0.0)
-_IS_STRUCK_ASKEW =   (0.0,  0.03, 0.02, 0.03, 0.06,   0.25, 0.0,    0.0)
-_IS_WARPED =         (0.6,  0.4,  0.4,  0.3,  0.4,    0.4,  0.03,   0.0)
-_IS_FAXED =          (0.0,  0.0,  0.03, 1.0,  0.0,    0.05, 0.0,    0.0)
-_LEAST_CAPITAL =     (16,   15,   6.5,  6,    10,     9,    4.8,    CAPITAL)
-_MOST_CAPITAL =      (40,   36,   30,   13,   30,     30,   30,     CAPITAL)
-_IS_UNFOCUSED =      (0.2,  0.1,  0.5,  0.05, 0.5,    0.5,  0.05,   0.0)
-_IS_ON_PAPER =       (0.3,  0.15, 0.9,  0.03, 0.9,    0.9,  0.03,   0.0)
-_IS_SHARPENED =      (0.05, 0.02, 0.15, 0.08, 0.15,   0.1,  0.1,    0.0)
-_IS_BILEVEL =        (0.15, 0.7,  0.15, 0.1,  0.06,   0.12, 0.05,   0.0)
-_IS_JPEG =           (0.1,  0.08, 0.6,  0.08, 0.65,   0.55, 0.3,    0.15)
+_HARSHNESS =         (0.45, 0.75, 1.0,  1.0,  1.05,   1.05, 0.4,    0.0,     0.4)
+_SPREADS =           (0.5,  0.85, 0.7,  0.8,  0.7,    0.85, 0.15,   0.0,     0.2)
+_FADES =             (0.1,  0.08, 0.15, 0.3,  0.55,   0.5,  0.0,    0.0,     0.0)
+_PALES =             (0.1,  0.05, 0.15, 0.05, 0.35,   0.35, 0.0,    0.0,     0.05)
+_STARVES =           (0.0,  0.0,  0.02, 0.0,  0.1,    0.0,  0.0,    0.0,     0.0)
+_HAS_DEAD_COLUMNS =  (0.0,  0.0,  0.01, 0.03, 0.3,    0.0,  0.0,    0.0,     0.0)
+_HAS_SPECKS =        (0.1,  0.25, 0.15, 0.3,  0.15,   0.25, 0.0,    0.0,     0.0)
+_HAS_HALFTONE =      (0.0,  0.0,  0.04, 0.04, 0.0,    0.02, 0.0,    0.0,     0.0)
+_HAS_SCREEN =        (0.0,  0.0,  0.04, 0.03, 0.01,   0.0,  0.02,   0.0,     0.0)
+_IS_STRUCK_ASKEW =   (0.0,  0.03, 0.02, 0.03, 0.06,   0.25, 0.0,    0.0,     0.0)
+_IS_WARPED =         (0.6,  0.4,  0.4,  0.3,  0.4,    0.4,  0.03,   0.0,     0.2)
+_IS_FAXED =          (0.0,  0.0,  0.03, 1.0,  0.0,    0.05, 0.0,    0.0,     0.0)
+_LEAST_CAPITAL =     (16,   15,   6.5,  6,    10,     9,    4.8,    CAPITAL, 5.1)
+_MOST_CAPITAL =      (40,   36,   30,   13,   30,     30,   30,     CAPITAL, 9)
+_IS_UNFOCUSED =      (0.2,  0.1,  0.5,  0.05, 0.5,    0.5,  0.05,   0.0,     0.15)
+_IS_ON_PAPER =       (0.3,  0.15, 0.9,  0.03, 0.9,    0.9,  0.03,   0.0,     0.25)
+_IS_SHARPENED =      (0.05, 0.02, 0.15, 0.08, 0.15,   0.1,  0.1,    0.0,     0.2)
+_IS_BILEVEL =        (0.15, 0.7,  0.15, 0.1,  0.06,   0.12, 0.05,   0.0,     0.0)
+_IS_JPEG =           (0.1,  0.08, 0.6,  0.08, 0.65,   0.55, 0.3,    0.15,    0.8)
+_COARSEST_JPEG =     (1,    1,    1,    1,    1,      1,    1,      1,       1.35)
 # fmt: on
 _LEAST_BILEVEL_CAPITAL = 11
 
@@ -114,7 +115,8 @@ def _scan(ink: Tensor, dice: Dice, harshness: Tensor, capital: Tensor) -> Tensor
     paper = torch.where(on_paper, torch.lerp(contrast, torch.full_like(contrast, 1.08), dice.uniform()), 1)
     gamma = torch.where(dice.chance(0.3), dice.uniform(-0.5, 0.5).exp(), 1)
     grey = torch.addcmul(paper, ink, -contrast).clamp_(0, 1).pow_(gamma)
-    coarseness = dice.uniform(0.15, 1) * torch.where(capital > 12, dice.uniform(0.8, 2.3), 1.1)
+    coarseness = dice.uniform(0.15, 1) * dice.by_medium(_COARSEST_JPEG)
+    coarseness *= torch.where(capital > 12, dice.uniform(0.8, 2.3), 1.1)
     grey = torch.where(dice.chance(_IS_JPEG), jpeg(grey, coarseness).clamp_(0, 1), grey)
     return torch.where(is_bilevel, ink < level, grey)
 

@@ -125,6 +125,15 @@ def _outputs_of(layer: Layer) -> int:
     return len(layer.matrices[0]) if layer.matrices else layer.outputs
 
 
+def _inputs_of(layer: Layer) -> int:
+    if layer.children:
+        return _inputs_of(layer.children[0])
+    if not layer.matrices:
+        return layer.inputs
+    outputs, columns = layer.matrices[0].shape
+    return int(columns - 1 - outputs * (layer.type in _RECURRENT))
+
+
 def layer_bytes(layer: Layer) -> bytes:
     """With int8 weights."""
     body = struct.pack(f"<{len(layer.sizes)}i", *layer.sizes)
@@ -137,6 +146,6 @@ def layer_bytes(layer: Layer) -> bytes:
             body += struct.pack("<i", len(layer.rates) // 4) + layer.rates
     count = sum(matrix.size for part in layer.weighted() for matrix in part.matrices)
     head = struct.pack(
-        "<BBiiii", 0, layer.needs_gradient, layer.flags, layer.inputs, _outputs_of(layer), count
+        "<BBiiii", 0, layer.needs_gradient, layer.flags, _inputs_of(layer), _outputs_of(layer), count
     )
     return b"\0" + counted(layer.type.encode()) + head + counted(layer.name) + body

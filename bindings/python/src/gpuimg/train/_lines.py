@@ -39,6 +39,7 @@ class Medium(enum.IntEnum):
     TYPED = 5
     DIGITAL = 6
     SCREEN = 7
+    SMALL = 8  # a page that was shrunk for the web
 
 
 class Place(NamedTuple):

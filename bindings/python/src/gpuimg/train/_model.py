@@ -3,7 +3,7 @@
 import struct
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -107,6 +107,13 @@ class Model:
         for layer, matrix in zip(self._top.weighted(), weights, strict=True):
             gates = len(layer.matrices)
             layer.matrices = [matrix[gate::gates] for gate in range(gates)]
+
+    def set_height(self, height: int) -> None:
+        """Of the strips. No weight depends on it."""
+        first = self._top.in_series()[0]
+        first.sizes = (first.sizes[0], height, *first.sizes[2:])
+        first.inputs = height
+        self.shape = replace(self.shape, height=height)
 
     def add_characters(self, characters: Sequence[str]) -> None:
         """The model reads as before until it is trained."""

@@ -45,6 +45,10 @@ class Source(Protocol):
     def held_back(self) -> list[HeldBack]: ...
 
 
+class Drawer(Protocol):
+    def __getitem__(self, number: int) -> SizedBatch: ...
+
+
 def _sized(lines: Sequence[Line], height: int) -> SizedBatch:
     width = -(-max(line.canvas.shape[1] for line in lines) // 8) * 8
     batch = batch_of(lines, width, max(len(line.labels) for line in lines))
@@ -110,13 +114,13 @@ def _unchanged(batch: SizedBatch) -> SizedBatch:
 
 @dataclass(frozen=True)
 class DrawnSource:
-    drawing: Drawing
-    held: Drawing  # of another part of the text
+    drawing: Drawer
+    held: Drawer  # of another part of the text
     height: int
     workers: int
     device: torch.device
 
-    def _load(self, drawing: Drawing, numbers: range) -> Iterator[SizedBatch]:
+    def _load(self, drawing: Drawer, numbers: range) -> Iterator[SizedBatch]:
         loader: Iterable[SizedBatch] = DataLoader(
             drawing,
             batch_size=None,

@@ -1,0 +1,1 @@
+"""The network for chi_sim, which is narrower than the stock one and reads closer strips."""
