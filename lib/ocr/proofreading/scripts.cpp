@@ -77,8 +77,14 @@ bool is_letter(char32_t code) {
   return category_of(code) == UTF8PROC_CATEGORY_LO || is_sign(code);
 }
 
+// What the caller's lists rule out would be removed later, so the word stays as it was read.
+bool may_have(const Word &word, std::string_view text) {
+  return word.language->alphabet().allows(text);
+}
+
 void replace_all(Word &word, std::string_view from, std::string_view to) {
-  for (size_t at = word.text.find(from); at != std::string::npos; at = word.text.find(from, at)) {
+  for (size_t at = word.text.find(from); at != std::string::npos && may_have(word, to);
+       at = word.text.find(from, at)) {
     word.replace(at, from.size(), to);
   }
 }
@@ -127,7 +133,7 @@ void mend_lookalikes(Word &word, char32_t next_word) {
     const bool ends_word = bytes == rest.size();
     const char32_t after = ends_word ? next_word : FirstCharacter(rest.substr(bytes)).code;
     if (const std::string_view meaning = meaning_of(rest.substr(0, bytes), before, after, ends_word);
-        !meaning.empty()) {
+        !meaning.empty() && may_have(word, meaning)) {
       word.replace(at, bytes, meaning);
     }
     const FirstCharacter now(std::string_view(word.text).substr(at));
@@ -155,7 +161,7 @@ void mend_dashes(ReadLine &line) {
   constexpr int64_t kSlenderDash = 5;    // its least width over its height
   const auto is_hyphens = [](const Word &word) {
     return (word.text == "-" || word.text.find("--") != std::string::npos) &&
-           word.language->writing().has_signs();
+           word.language->writing().has_signs() && may_have(word, "—");
   };
   std::vector<Word> &words = line.reading.words;
   if (std::none_of(words.begin(), words.end(), is_hyphens)) {

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -22,6 +24,7 @@ constexpr double kChangeOfLanguage = 0.8;
 constexpr double kMissingCharacter = 0.7;
 constexpr double kDigitForLetter = 1.5;
 constexpr double kChineseOverLatin = 6;  // their costs, where both are guesses
+constexpr double kCapitalForSmallLetter = 2;
 
 // Words [first, end) of each reading.
 struct Stretch {
@@ -62,36 +65,54 @@ bool is_surely_chinese(const Word &word, const ReadLine &other) {
          length_of(word.text) > std::ssize(decode_utf8(word.text));
 }
 
-// A network may be sure that letters of another script are nothing at all, so the shorter reading pays for
-// what it lacks. One without Latin letters is often sure that they are digits, which a Latin one knows too.
+// What one reading has in a stretch.
+struct Tally {
+  double cost = 0;
+  double sure_length = 0;
+  int64_t digits = 0;
+  int64_t letters = 0;
+  std::string_view script;
+  utf8proc_category_t initial = UTF8PROC_CATEGORY_CN;
+};
+
+// `rival` is the other reading, if these are the line's own words.
+Tally tally_of(std::span<const Word> words, const ReadLine *rival) {
+  Tally tally{
+      .script = words[0].language->script(),
+      .initial = utf8proc_category(static_cast<utf8proc_int32_t>(FirstCharacter(words[0].text).code))};
+  for (const Word &word : words) {
+    const int64_t digits = std::count_if(word.text.begin(), word.text.end(), is_digit);
+    tally.cost +=
+        rival != nullptr && is_surely_chinese(word, *rival) ? word.cost / kChineseOverLatin : word.cost;
+    tally.sure_length += static_cast<double>(length_of(word.text)) * word.confidence / 100;
+    tally.digits += digits;
+    tally.letters += letters_in(word.text) - digits;
+  }
+  return tally;
+}
+
+// A network may be sure that letters of another script are nothing at all, or digits, or capitals: the
+// Russian "на" is "Ha". The network that knows them seldom makes the opposite mistake.
+double cost_of(const Tally &own, const Tally &other) {
+  double cost = own.cost + kMissingCharacter * std::max(other.sure_length - own.sure_length, 0.0);
+  if (own.script == other.script) {
+    return cost;
+  }
+  if (own.letters == 0 && other.digits == 0 && other.script == "Latin") {
+    cost += kDigitForLetter * static_cast<double>(std::min(own.digits, other.letters));
+  }
+  const bool is_capital = own.initial == UTF8PROC_CATEGORY_LU && other.initial == UTF8PROC_CATEGORY_LL;
+  return cost + (is_capital && own.letters == other.letters ? kCapitalForSmallLetter : 0);
+}
+
 std::array<double, 2> costs_of(const Stretch &stretch, const Pair &lines) {
-  std::array<double, 2> costs{};
-  std::array<double, 2> lengths{};
-  std::array<int64_t, 2> digits{};
-  std::array<int64_t, 2> letters{};
-  for (size_t side = 0; side < 2; ++side) {
-    for (size_t i = stretch.first.at(side); i < stretch.end.at(side); ++i) {
-      const Word &word = lines.at(side)->reading.words[i];
-      costs.at(side) +=
-          side == 0 && is_surely_chinese(word, *lines[1]) ? word.cost / kChineseOverLatin : word.cost;
-      lengths.at(side) += static_cast<double>(length_of(word.text)) * word.confidence / 100;
-      const int64_t own_digits = std::count_if(word.text.begin(), word.text.end(), is_digit);
-      digits.at(side) += own_digits;
-      letters.at(side) += letters_in(word.text) - own_digits;
-    }
-  }
-  for (size_t side = 0; side < 2; ++side) {
-    const auto script_of = [&](size_t which) {
-      return lines.at(which)->reading.words[stretch.first.at(which)].language->script();
-    };
-    if (letters.at(side) == 0 && digits.at(1 - side) == 0 && script_of(side) != "Latin" &&
-        script_of(1 - side) == "Latin") {
-      costs.at(side) +=
-          kDigitForLetter * static_cast<double>(std::min(digits.at(side), letters.at(1 - side)));
-    }
-  }
-  costs.at(lengths[0] < lengths[1] ? 0 : 1) += kMissingCharacter * std::abs(lengths[0] - lengths[1]);
-  return costs;
+  const auto tally = [&](size_t side) {
+    const size_t first = stretch.first.at(side);
+    return tally_of(std::span(lines.at(side)->reading.words).subspan(first, stretch.end.at(side) - first),
+                    side == 0 ? lines[1] : nullptr);
+  };
+  const std::array tallies{tally(0), tally(1)};
+  return {cost_of(tallies[0], tallies[1]), cost_of(tallies[1], tallies[0])};
 }
 
 // For each stretch, the side on the cheapest way through all. The line starts and ends in its own language.

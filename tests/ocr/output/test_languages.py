@@ -57,6 +57,7 @@ def test_columns_are_read_from_the_right(tmp_path, language):
         ("eng+heb", "They said שלום עליכם and went home"),
         ("eng+rus", "The word библиотека means a library here"),
         ("eng+rus", "Он сказал good morning и вышел из дома"),
+        ("eng+rus", "They wrote на мосту and то in the margin"),
         ("eng+deu", "The word für and the name Müller are German"),
     ],
 )
@@ -150,6 +151,7 @@ def test_korean_endings_stay_korean_after_a_latin_word(tmp_path):
 def test_hebrew_dash_is_no_hyphen(tmp_path):
     lines = ["הספרייה נפתחת — בכל יום בתשע", "רוב הנוסעים - היו חקלאים", "נא לשמור -- את המכתב הזה"]
     assert lines_of(read(tmp_path, draw("heb", lines), "heb")) == lines
+    assert "נפתחת -" in read(tmp_path, draw("heb", lines), "heb", *setting("tessedit_char_blacklist=—"))
 
 
 @pytest.mark.parametrize("rise", [12, 16])
