@@ -18,13 +18,12 @@ add_library(gpuimg_denoise STATIC
   blocks/canvas.cpp
   blocks/overlap.cpp
   blocks/window.cpp
-  automatic/banding.cpp
-  automatic/evidence.cpp
   automatic/examination.cpp
   automatic/faulty_lines.cpp
   automatic/levels.cpp
   automatic/line_profile.cpp
   automatic/lines.cpp
+  automatic/pattern.cpp
   automatic/plane.cpp
   automatic/ridges.cpp
   automatic/sampling.cpp
@@ -35,5 +34,5 @@ add_library(gpuimg_denoise STATIC
   automatic/verdict.cpp)
 target_link_libraries(gpuimg_denoise PUBLIC gpuimg_runtime)
 # Or GCC vectorises no loop that compares floats.
-set_source_files_properties(automatic/evidence.cpp automatic/ridges.cpp automatic/streaks.cpp
+set_source_files_properties(automatic/pattern.cpp automatic/ridges.cpp
   PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

@@ -1,4 +1,4 @@
-// The rules that tell stripes from the scene, on literal evidence.
+// The rules that tell stripes from the scene, on literal measures.
 #include "denoise/automatic/verdict.hpp"
 
 #include "support/testing.hpp"
@@ -7,104 +7,111 @@ namespace {
 
 using namespace gpuimg::vsnr;
 
-Evidence curtains() {
-  return {.score = 15,
-          .score_across = 3,
-          .persistence = 0.1,
-          .steadiness = 0.4,
-          .smoothness = 0.3,
-          .sparsity = 5,
-          .calm = 0.8,
-          .coverage = 0.2,
-          .contrast = 0.05,
-          .fit = {{.kind = Kind::streaks, .level = 50, .width = 1, .length = 56}, 0.1, 0, 0, 0.6}};
-}
-
+// For curtains, after `change`.
 template <class Change>
-void expect_verdict(Verdict expected, const Change &change, bool is_told = false) {
-  Evidence evidence = curtains();
-  change(evidence);
-  assert_int_equal(static_cast<int>(judge(evidence, is_told)), static_cast<int>(expected));
+void expect_verdict(Verdict expected, const Change &change, const Proof &proof = kLikely) {
+  Ridge ridge{.score = 15, .lines = {.score = 5, .persistence = 0.1, .smoothness = 0.3}};
+  Pattern pattern{.streaks = {.kind = Kind::streaks, .level = 50, .width = 1, .length = 56, .log = 1},
+                  .may_multiply = true,
+                  .misfit = 0.1,
+                  .share = 0.6,
+                  .contrast = 0.05,
+                  .prominence = 0.5,
+                  .likeness = 0.45,
+                  .calm = 0.6,
+                  .repetition = 0.2,
+                  .kurtosis = 5};
+  change(ridge, pattern);
+  assert_int_equal(static_cast<int>(judge(ridge, pattern, proof)), static_cast<int>(expected));
 }
 
-void how_long_a_pattern_lasts_gives_its_kind(void ** /*state*/) {
-  expect_verdict(Verdict::streaks, [](Evidence &) {});
-  expect_verdict(Verdict::shadows_or_streaks, [](Evidence &seen) { seen.steadiness = 0.8; });
-  expect_verdict(Verdict::lines, [](Evidence &seen) {
-    seen.persistence = 0.95;
-    seen.smoothness = -0.5;
-  });
+void how_a_pattern_lasts_and_darkens_gives_its_kind(void ** /*state*/) {
+  expect_verdict(Verdict::streaks, [](Ridge &, Pattern &) {});
+  expect_verdict(Verdict::shadows, [](Ridge &, Pattern &seen) { seen.darkness = 0.8; });
+  assert_true(
+      are_plain_lines({.score = 15, .lines = {.score = 15, .persistence = 0.95, .smoothness = -0.4}}));
+  assert_false(
+      are_plain_lines({.score = 15, .lines = {.score = 15, .persistence = 0.95, .smoothness = 0.6}}));
+}
+
+void shadows_are_blurred_and_multiply(void ** /*state*/) {
+  for (const bool is_sharp : {false, true}) {
+    expect_verdict(Verdict::streaks, [&](Ridge &, Pattern &seen) {
+      seen.darkness = 0.8;
+      seen.streaks.width = is_sharp ? 0.45 : 1;
+      seen.may_multiply = is_sharp;
+    });
+  }
 }
 
 void a_lattice_loses_at_most_its_scan_lines(void ** /*state*/) {
   for (const double degrees : {90, 30}) {
-    expect_verdict(degrees == 90 ? Verdict::lines_on_a_lattice : Verdict::scene, [&](Evidence &seen) {
-      seen.degrees = degrees;
-      seen.lattice_across = 0.7;
-      seen.sparsity = 1.6;
-    });
+    expect_verdict(degrees == 90 ? Verdict::lines_on_a_lattice : Verdict::scene,
+                   [&](Ridge &ridge, Pattern &seen) {
+                     ridge.direction = Direction::of_degrees(degrees);
+                     ridge.is_on_a_lattice = true;
+                     seen.repetition = 0.9;
+                   });
   }
 }
 
-void rods_are_the_scene_unless_the_caller_says_otherwise(void ** /*state*/) {
-  const auto rods = [](Evidence &seen) {
-    seen.fit.width = 3.6;
-    seen.fit.length = 33;
-    seen.fit.skew = 0.7;
-  };
-  expect_verdict(Verdict::scene, rods);
-  expect_verdict(Verdict::streaks, rods, true);
+template <class Change>
+void expect_scene_unless_the_caller_says_otherwise(const Change &change) {
+  expect_verdict(Verdict::scene, change);
+  expect_verdict(Verdict::streaks, change, kGiven);
 }
 
-void a_band_is_the_scene_unless_the_caller_says_otherwise(void ** /*state*/) {
-  const auto band = [](Evidence &seen) {
-    seen.persistence = 0.95;
-    seen.smoothness = 0.8;
-    seen.coverage = 0.01;
-    seen.fit.width = 4;
-  };
-  expect_verdict(Verdict::scene, band);
-  expect_verdict(Verdict::streaks, band, true);
+void a_fence_is_the_scene(void ** /*state*/) {
+  expect_scene_unless_the_caller_says_otherwise([](Ridge &, Pattern &seen) { seen.repetition = 0.8; });
 }
 
-void ripples_are_nearly_level(void ** /*state*/) {
-  for (const double degrees : {89, 90, 60}) {
-    expect_verdict(degrees == 89 ? Verdict::scene : Verdict::streaks, [&](Evidence &seen) {
-      seen.degrees = degrees;
-      seen.score = 13;
-      seen.fit.width = 0.6;
-      seen.fit.length = 10;
-    });
-  }
-}
-
-void the_lines_of_a_frame_are_the_scene(void ** /*state*/) {
-  expect_verdict(Verdict::scene, [](Evidence &seen) {
-    seen.persistence = 0.9;
-    seen.smoothness = -0.3;
-    seen.sparsity = 100;
-    seen.calm = 0.01;
-    seen.coverage = 0.01;
+void rods_are_the_scene(void ** /*state*/) {
+  expect_scene_unless_the_caller_says_otherwise([](Ridge &ridge, Pattern &seen) {
+    ridge = {.score = 9, .direction = Direction::of_degrees(66), .across = 2};
+    seen.streaks.width = 3.6;
+    seen.streaks.length = 22;
+    seen.share = 1;
   });
 }
 
-void shadows_need_more_darkness_if_the_background_is_striped(void ** /*state*/) {
-  Evidence seen = curtains();
-  seen.background = Background::plain;
-  assert_true(are_shadows(seen, 0.7) && !are_shadows(seen, 0.55));
-  seen.background = Background::striped;
-  assert_true(are_shadows(seen, 0.9) && !are_shadows(seen, 0.7));
+void a_band_is_the_scene(void ** /*state*/) {
+  expect_scene_unless_the_caller_says_otherwise([](Ridge &ridge, Pattern &seen) {
+    ridge.lines = {.score = 7, .persistence = 0.95, .smoothness = 0.8};
+    seen.calm = 0.01;
+    seen.streaks.width = 4;
+  });
+}
+
+void an_edge_is_the_scene(void ** /*state*/) {
+  expect_scene_unless_the_caller_says_otherwise([](Ridge &, Pattern &seen) { seen.imbalance = 0.5; });
+}
+
+void the_lines_of_a_frame_are_the_scene(void ** /*state*/) {
+  expect_verdict(Verdict::scene, [](Ridge &ridge, Pattern &seen) {
+    ridge.lines = {.score = 0, .persistence = 0.9, .smoothness = -0.2};
+    seen.kurtosis = 100;
+    seen.calm = 0.01;
+    seen.likeness = 0.01;
+  });
+}
+
+void second_stripes_need_more_proof(void ** /*state*/) {
+  const auto faint = [](Ridge &ridge, Pattern &) { ridge.score = 10; };
+  expect_verdict(Verdict::streaks, faint);
+  expect_verdict(Verdict::scene, faint, kSure);
 }
 
 }  // namespace
 
 int main() {
-  const CMUnitTest tests[] = {cmocka_unit_test(how_long_a_pattern_lasts_gives_its_kind),
+  const CMUnitTest tests[] = {cmocka_unit_test(how_a_pattern_lasts_and_darkens_gives_its_kind),
+                              cmocka_unit_test(shadows_are_blurred_and_multiply),
                               cmocka_unit_test(a_lattice_loses_at_most_its_scan_lines),
-                              cmocka_unit_test(rods_are_the_scene_unless_the_caller_says_otherwise),
-                              cmocka_unit_test(a_band_is_the_scene_unless_the_caller_says_otherwise),
-                              cmocka_unit_test(ripples_are_nearly_level),
+                              cmocka_unit_test(a_fence_is_the_scene),
+                              cmocka_unit_test(rods_are_the_scene),
+                              cmocka_unit_test(a_band_is_the_scene),
+                              cmocka_unit_test(an_edge_is_the_scene),
                               cmocka_unit_test(the_lines_of_a_frame_are_the_scene),
-                              cmocka_unit_test(shadows_need_more_darkness_if_the_background_is_striped)};
+                              cmocka_unit_test(second_stripes_need_more_proof)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -1,177 +1,92 @@
 #include "denoise/automatic/examination.hpp"
 
-#include "denoise/automatic/banding.hpp"
-
 namespace gpuimg::vsnr {
 namespace {
 
 constexpr double kToldDegrees = 6;  // how far stripes may lie from the direction that the caller gave
 
-Ridges::Wanted within(double most, double degrees) {
-  return [=](double other) { return degrees_between(other, degrees) <= most; };
-}
-
 }  // namespace
 
 void Examination::prepare(bool mends_columns, bool mends_rows) {
-  samples_ = sample_lines(plane_);
-  const Framing frame = find_frame(samples_);
-  outcome_.mended_lines = mend_lines(plane_, samples_, frame, {mends_columns, mends_rows});
+  const LineSamples samples = sample_lines(plane_);
+  const Framing frame = find_frame(samples);
+  outcome_.mended_lines = mend_lines(plane_, samples, frame, {mends_columns, mends_rows});
   if (outcome_.mended_lines > 0) {
     outcome_.treatments.push_back({Kind::mend});
   }
   plane_.hide_flat_areas(frame);
 }
 
-Ridge Examination::first_ridge(const Ridges &ridges) const {
-  if (settings_.kind == Kind::lines && !settings_.along) {
-    Ridge ridge = ridges.strongest([](double degrees) { return std::abs(std::remainder(degrees, 90)) < 1; });
-    ridge.direction.slope = 0;
-    return ridge;
+Ridge Examination::first_ridge(const std::vector<Ridge> &ridges) const {
+  const bool are_lines = settings_.kind == Kind::lines;
+  if (!settings_.along && !are_lines) {
+    return strongest(ridges, 0, 90);
   }
-  if (!settings_.along) {
-    return ridges.strongest([](double) { return true; });
-  }
-  const Ridge near = ridges.strongest(within(kToldDegrees, *settings_.along));
-  if (near.score >= kLeastScore && settings_.kind != Kind::lines) {
+  const double degrees =
+      settings_.along.value_or(strongest(ridges, 90, 1).score > strongest(ridges, 0, 1).score ? 90 : 0);
+  if (const Ridge near = strongest(ridges, degrees, kToldDegrees); near.score >= kLeastScore && !are_lines) {
     return near;
   }
-  Ridge told = ridges.strongest(within(1, *settings_.along));
-  told.direction = Direction::of_degrees(Direction::of_degrees(*settings_.along).degrees());
+  Ridge told = strongest(ridges, degrees, 1);
+  told.direction = Direction::of_degrees(Direction::of_degrees(degrees).degrees());
   return told;
 }
 
-bool Examination::may_multiply() const {
-  return settings_.log.value_or(!plane_.levels.has_negative_samples());
+Verdict Examination::verdict_on(const Ridge &ridge, const Proof &proof, Pattern &pattern) {
+  if (ridge.score < proof.score) {
+    return Verdict::scene;
+  }
+  if (settings_.kind ? settings_.kind == Kind::lines : are_plain_lines(ridge)) {
+    return ridge.is_on_a_lattice ? Verdict::lines_on_a_lattice : Verdict::lines;
+  }
+  pattern = measure_pattern(plane_, ridge, settings_.log, proof.is_given);
+  if (settings_.kind) {
+    return settings_.kind == Kind::shadows ? Verdict::shadows
+           : pattern.streaks.level > 0     ? Verdict::streaks
+                                           : Verdict::scene;
+  }
+  return judge(ridge, pattern, proof);
 }
 
-// Adds the fit to the evidence, if it is needed.
-Verdict Examination::weigh(const Ridge &ridge, Evidence &evidence, bool is_told) {
-  // A background that shows stripes has light of its own.
-  if (evidence.background == Background::striped && !plane_.levels.has_negative_samples()) {
-    plane_.levels.dark = plane_.levels.of_sample(0);
-  }
-  if (settings_.kind == Kind::streaks || !judge_without_fit(evidence, is_told)) {
-    add_fit(
-        plane_, ridge,
-        fit_streaks(plane_, ridge, settings_.log.value_or(may_multiply() && evidence.multiplies), is_told),
-        evidence);
-  }
-  return judge(evidence, is_told);
-}
-
-std::optional<Treatment> Examination::choose(const Ridge &ridge, const Evidence &evidence, Verdict verdict) {
-  const std::optional<Kind> told = settings_.kind;
-  const bool are_lines = verdict == Verdict::lines || verdict == Verdict::lines_on_a_lattice;
-  if (verdict == Verdict::scene) {
-    return std::nullopt;
-  }
-  if (told ? told == Kind::lines : are_lines) {
-    Treatment lines{.kind = Kind::lines,
-                    .degrees = ridge.direction.degrees(),
-                    .length = verdict == Verdict::lines_on_a_lattice ? 0.0 : kLongestPeriod};
-    fit_lines(plane_, lines, settings_.log);
-    return lines;
-  }
-  if (told ? told == Kind::shadows
-           : (verdict == Verdict::shadows_or_streaks || verdict == Verdict::shadows_or_scene) &&
-                 may_multiply()) {
-    const ShadowFit fit = fit_shadows(plane_, ridge.direction, evidence.fit.width);
-    if (told || are_shadows(evidence, fit.dark_share)) {
-      return fit.shadows;
-    }
-  }
-  return evidence.fit.level > 0 && verdict != Verdict::shadows_or_scene
-             ? std::optional<Treatment>(evidence.fit)
-             : std::nullopt;
-}
-
-// Stripes in another direction, or those that lines have left because they change along their length.
-std::optional<Treatment> Examination::choose_further(const Ridges &ridges, const Treatment &first,
-                                                     bool is_parallel) {
-  const Ridge ridge = ridges.strongest([&](double degrees) {
-    const double apart = degrees_between(degrees, first.degrees);
-    return is_parallel ? apart <= kToldDegrees : apart > 2 * kOwnDegrees;
-  });
-  if (ridge.score < kSureScore) {
-    return std::nullopt;
-  }
-  Evidence evidence = weigh_evidence(plane_, ridges, ridge);
-  evidence.is_second = true;
-  evidence.follows_lines = is_parallel;
-  const Verdict verdict = weigh(ridge, evidence, false);
-  return choose(ridge, evidence, verdict);
-}
-
-std::optional<Treatment> Examination::choose_ridge(const Ridges &ridges, const Ridge &ridge) {
-  const bool is_told = settings_.kind || settings_.along;
-  if (!is_told && ridge.score < kLeastExamined) {
-    return std::nullopt;
-  }
-  Evidence evidence = weigh_evidence(plane_, ridges, ridge);
-  const Verdict verdict = weigh(ridge, evidence, is_told);
-  const bool is_banding = verdict == Verdict::shadows_or_streaks && ridge.direction.slope == 0 &&
-                          evidence.persistence > kSurePersistence &&
-                          banding_score(samples_.at(ridge.direction.turned)) >= kLeastScore;
-  const std::optional<Treatment> chosen = choose(ridge, evidence, is_banding ? Verdict::lines : verdict);
-  if (chosen) {
-    outcome_.score = ridge.score;
-    outcome_.degrees = ridge.direction.degrees();
-  }
-  return chosen;
-}
-
-// What repeats along both axes is a lattice, a screen or a camera's colour mosaic.
-std::optional<Treatment> Examination::choose_banding(const Ridges &ridges) {
-  const std::array scores = {banding_score(samples_[0]), banding_score(samples_[1])};
-  const bool turned = scores[1] > scores[0];
-  if (scores.at(turned) < kLeastScore || scores.at(!turned) >= kLeastScore ||
-      ridges.peak_share(!turned) > kLeastLatticeShare) {
-    return std::nullopt;
-  }
-  outcome_.score = scores.at(turned);
-  outcome_.degrees = turned ? 90 : 0;
-  return choose({.direction = {turned}}, {}, Verdict::lines);
-}
-
+// The strongest ridge may be the scene's own, stripes may run in two directions, and lines may leave streaks
+// behind. Only lines are removed before all is chosen, so an estimate chooses alike.
 Outcome Examination::choose_and_apply() {
+  constexpr int kMostRidges = 3;
   prepare(true, true);
-  const Ridges ridges(plane_, 0, 90);
-  const Ridge strongest = first_ridge(ridges);
-  outcome_.score = strongest.score;
-  outcome_.degrees = strongest.direction.degrees();
-  std::optional<Treatment> first = choose_ridge(ridges, strongest);
-  if (!first && !settings_.kind && !settings_.along) {
-    first = choose_banding(ridges);
-    // The scene's own pattern may be stronger than the stripes.
-    first = first ? first : choose_ridge(ridges, ridges.strongest([&](double degrees) {
-      return degrees_between(degrees, outcome_.degrees) > kOwnDegrees;
-    }));
-  }
-  if (!first) {
-    return outcome_;
-  }
-  // All that needs no lines removed is chosen before anything else is applied, as when nothing is applied.
-  // Nothing more is taken from a lattice.
-  const bool looks_further = !settings_.kind && (first->kind != Kind::lines || first->length > 0);
-  std::array<std::optional<Treatment>, 2> rest = {first};
-  if (first->kind == Kind::lines) {
-    run(*first);
-    rest[0].reset();
-    if (looks_further) {
-      const Ridges left(plane_);
-      rest = {choose_further(left, *first, true),
-              settings_.along ? std::nullopt : choose_further(left, *first, false)};
+  std::vector<Ridge> ridges = find_ridges(plane_, 0, 90);
+  std::vector<Treatment> waiting;
+  Ridge ridge = first_ridge(ridges);
+  Proof proof = settings_.kind || settings_.along ? kGiven : kLikely;
+  bool is_found = false;
+  for (int round = 0; round < (settings_.kind ? 1 : kMostRidges); ++round) {
+    Pattern pattern;
+    const Verdict verdict = verdict_on(ridge, proof, pattern);
+    const double degrees = ridge.direction.degrees();
+    if (round == 0 || (verdict != Verdict::scene && !is_found)) {
+      outcome_.score = ridge.score;
+      outcome_.degrees = degrees;
     }
-  }
-  if (looks_further && !settings_.along && !rest[1]) {
-    rest[1] = choose_further(ridges, *first, false);
-  }
-  for (const std::optional<Treatment> &treatment : rest) {
-    if (treatment) {
-      run(*treatment);
+    is_found = is_found || verdict != Verdict::scene;
+    std::erase_if(ridges, [&](const Ridge &other) {
+      return degrees_between(other.direction.degrees(), degrees) <= 2 * kOwnDegrees;
+    });
+    if (verdict == Verdict::lines || verdict == Verdict::lines_on_a_lattice) {
+      Treatment lines{
+          .kind = Kind::lines, .degrees = degrees, .length = verdict == Verdict::lines ? kLongestPeriod : 0};
+      fit_lines(plane_, lines, settings_.log);
+      run(lines);
+      if (settings_.kind || verdict == Verdict::lines_on_a_lattice) {
+        break;
+      }
+      ridges.push_back(strongest(find_ridges(plane_, degrees, 0), degrees, kToldDegrees));
+      ridges.back().lines = {};
+    } else if (verdict != Verdict::scene) {
+      waiting.push_back(verdict == Verdict::shadows ? pattern.shadows : pattern.streaks);
     }
+    proof = is_found || round > 0 ? kSure : kLikely;
+    ridge = strongest(ridges, settings_.along.value_or(0), settings_.along ? kToldDegrees : 90);
   }
+  std::ranges::for_each(waiting, [&](const Treatment &treatment) { run(treatment); });
   return outcome_;
 }
 
@@ -183,29 +98,17 @@ std::optional<Treatment> Examination::adapt(Treatment treatment) {
     return treatment;
   }
   const double most = treatment.kind == Kind::lines || treatment.least_score == 0 ? 1 : kOwnDegrees;
-  // The rules that tell stripes from a scene compare with the other axis.
+  // A lattice shows along the other axis.
   const bool is_judged = treatment.least_score >= kLeastScore;
-  const Ridges ridges(plane_, treatment.degrees, is_judged ? 90 : most);
-  Ridge ridge = ridges.strongest(within(most, treatment.degrees));
-  const bool may_be_banding = treatment.kind == Kind::lines && treatment.length > 0 &&
-                              treatment.along_z == 0 && ridge.score < treatment.least_score;
-  const double banding =
-      may_be_banding ? banding_score(samples_.at(Direction::of_degrees(treatment.degrees).turned)) : 0;
-  ridge.score = std::max(ridge.score, banding);
+  Ridge ridge =
+      strongest(find_ridges(plane_, treatment.degrees, is_judged ? 90 : most), treatment.degrees, most);
   if (ridge.score > outcome_.score) {
     outcome_.score = ridge.score;
     outcome_.degrees = ridge.direction.degrees();
   }
-  if (ridge.score < treatment.least_score) {
+  if (Pattern pattern; ridge.score < treatment.least_score ||
+                       (is_judged && verdict_on(ridge, kLikely, pattern) == Verdict::scene)) {
     return std::nullopt;
-  }
-  if (is_judged && !may_be_banding) {
-    Evidence evidence = weigh_evidence(plane_, ridges, ridge);
-    const Verdict verdict = weigh(ridge, evidence, false);
-    if (verdict == Verdict::scene ||
-        (verdict == Verdict::shadows_or_scene && treatment.kind != Kind::shadows)) {
-      return std::nullopt;
-    }
   }
   const double noticeable = 2 * ridge.precision * 180 / std::numbers::pi;
   if (most == kOwnDegrees && degrees_between(ridge.direction.degrees(), treatment.degrees) > noticeable) {
@@ -213,13 +116,13 @@ std::optional<Treatment> Examination::adapt(Treatment treatment) {
   }
   ridge.direction = Direction::of_degrees(treatment.degrees);
   if (lacks_shape) {
-    const StreakFit fitted = fit_streaks(plane_, ridge, treatment.log != 0, true);
+    const Treatment fitted = measure_pattern(plane_, ridge, treatment.log != 0, true).streaks;
     for (double Treatment::*field :
          {&Treatment::level, &Treatment::width, &Treatment::length, &Treatment::dark}) {
       treatment.*field = treatment.*field != 0 ? treatment.*field : fitted.*field;
     }
   } else if (treatment.kind == Kind::shadows) {
-    treatment.length = fit_shadows(plane_, ridge.direction, 0).shadows.length;
+    treatment.length = measure_pattern(plane_, ridge, true, true).shadows.length;
   }
   treatment.least_score = 0;
   return treatment;

@@ -31,13 +31,9 @@ class Examination {
 
  private:
   void prepare(bool mends_columns, bool mends_rows);
-  [[nodiscard]] Ridge first_ridge(const Ridges &ridges) const;
-  Verdict weigh(const Ridge &ridge, Evidence &evidence, bool is_told);
-  [[nodiscard]] bool may_multiply() const;
-  std::optional<Treatment> choose(const Ridge &ridge, const Evidence &evidence, Verdict verdict);
-  std::optional<Treatment> choose_further(const Ridges &ridges, const Treatment &first, bool is_parallel);
-  std::optional<Treatment> choose_ridge(const Ridges &ridges, const Ridge &ridge);
-  std::optional<Treatment> choose_banding(const Ridges &ridges);
+  [[nodiscard]] Ridge first_ridge(const std::vector<Ridge> &ridges) const;
+  // Sets `pattern` if the verdict needs it.
+  Verdict verdict_on(const Ridge &ridge, const Proof &proof, Pattern &pattern);
   std::optional<Treatment> adapt(Treatment treatment);
   void run(const Treatment &treatment);
 
@@ -46,7 +42,6 @@ class Examination {
   const DenoiseSettings &settings_;
   Grid grid_;
   const DenoiseJob *job_;
-  LineSamples samples_;
   Outcome outcome_;
 };
 

@@ -24,6 +24,7 @@ struct Levels {
   [[nodiscard]] double of_sample(double sample) const { return (sample - units.offset) * units.scale; }
   [[nodiscard]] double to_sample(double value) const { return units.offset + value / units.scale; }
   [[nodiscard]] double light() const { return high - dark; }
+  [[nodiscard]] float least_signal() const { return static_cast<float>(dark + kLeastSignal * light()); }
   [[nodiscard]] bool has_negative_samples() const { return to_sample(low) < 0; }
 };
 

@@ -5,10 +5,14 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 #include <span>
+#include <valarray>
 #include <vector>
 
 namespace gpuimg::vsnr {
+
+using Floats = std::valarray<float>;
 
 // NaN stands for a sample that is left out.
 struct Patch {
@@ -121,6 +125,12 @@ auto numbers_of(int64_t count, const Value &value) {
     }
   }
   return numbers;
+}
+
+// 0 if there are none.
+template <class T>
+double mean(const std::vector<T> &values) {
+  return std::reduce(values.begin(), values.end(), 0.0) / std::max(static_cast<double>(values.size()), 1.0);
 }
 
 // So that a few digits of text give the value exactly.

@@ -1,26 +1,16 @@
 #include "denoise/automatic/ridges.hpp"
 
 #include <numeric>
+#include <utility>
 
+#include "core/quantile.hpp"
 #include "denoise/filter.hpp"
 #include "denoise/grid.hpp"
 
 namespace gpuimg::vsnr {
 namespace {
 
-constexpr int64_t kLeastSide = 24;  // bins of a patch
-// Long patches span the plane along an axis, in few rows. Square ones serve every direction.
-constexpr int64_t kLongColumns = 513;
-constexpr int64_t kLongRows = 128;
-constexpr double kLongDegrees = 6;
-constexpr int64_t kSquareSide = 256;
-constexpr double kSquareSlope = 1.05;
-// Below this share of signal, long patches are also scanned without their dark parts.
-constexpr double kMostlyDark = 0.6;
-// A broad ridge is common in scenes, so it needs a higher score.
-constexpr double kWeightOfBroad = 0.65;
-// Long patches give the better angle.
-constexpr double kBonusOfLong = 2;
+constexpr double kLongDegrees = 6;  // how far from its axis a long patch is searched
 
 // In frequencies along y: the ridge, and the band on each side that it is compared with.
 struct Bands {
@@ -32,56 +22,83 @@ struct Bands {
 constexpr Bands kNarrow{1, 0.5F, 7, 3};
 constexpr Bands kBroad{2, 1, 17, 5};
 
-// The sign of the difference across, which ignores gain and flat areas. The columns with the steadiest sign
-// are left out: a few long edges must not count as stripes.
-Patch power_of_signs(HostDevice &cpu, const Cutout &cutout, const float *bins, float least) {
-  const int64_t width = fast_size_within(cutout.columns - 1);
-  const int64_t height = fast_size_within(cutout.rows);
-  const auto signs = std::make_unique_for_overwrite<double[]>(width * height);
-  std::vector<float> sums(width);
-  for (int64_t y = 0; y < height; ++y) {
-    const float *row = bins + y * cutout.columns;
-    for (int64_t x = 0; x < width; ++x) {
-      const float sign = sign_of(row[x + 1] - row[x]) *
-                         static_cast<float>(static_cast<int>(row[x] + row[x + 1] >= 2 * least));
-      signs[y * width + x] = sign;
-      sums[x] += sign;
-    }
+// Long patches span the plane along an axis, in few rows. Square ones serve every direction.
+struct Scan {
+  Cutout cutout;
+  bool is_long = false;
+  float least = -INFINITY;  // darker bins are left out
+  const float *bins = nullptr;
+  std::vector<Ridge> ridges;
+  bool has_peaks = false;
+  std::optional<Lines> lines;
+};
+
+// The sign of the difference across ignores gain and flat areas.
+Patch signs_of(const Scan &scan) {
+  Patch signs(fast_size_within(scan.cutout.columns - 1), fast_size_within(scan.cutout.rows));
+  for (int64_t y = 0; y < signs.height; ++y) {
+    const float *row = scan.bins + y * scan.cutout.columns;
+    std::transform(row, row + signs.width, row + 1, signs.row(y), [least = scan.least](float a, float b) {
+      return a + b >= 2 * least ? sign_of(b - a) : 0;
+    });
   }
-  std::vector<int64_t> order(width);
-  std::iota(order.begin(), order.end(), 0);
-  const auto steadiest = order.begin() + std::max<int64_t>(width / 50, 4);
-  std::ranges::partial_sort(order, steadiest, std::greater(),
-                            [&](int64_t x) { return std::pair(std::abs(sums[x]), x); });
-  for (int64_t y = 0; y < height; ++y) {
-    std::for_each(order.begin(), steadiest, [&](int64_t x) { signs[y * width + x] = 0; });
-  }
-  const std::vector<double> power =
-      cpu.power_spectrum(View::packed(signs.get(), SampleType::f64, width, height), width, height, 1);
-  Patch kept(width / 2 + 1, height);
-  std::ranges::transform(power, kept.values.begin(),
-                         [](double value) { return static_cast<float>(value + 1e-3); });
-  return kept;
+  return signs;
 }
 
-// The lowest eighth of the frequencies across is the scene's.
-int64_t first_frequency(const Patch &power) {
-  return power.width / 8;
+// From the sums of the signs in eighths of the length, without what neighbouring columns share. The score is
+// how well three quarters of 32 tiles agree with the jags in the rest of their columns.
+Lines lines_of(const Patch &signs) {
+  constexpr int64_t kBands = 8;
+  constexpr int64_t kParts = 4;  // of a band
+  std::vector<Floats> bands(kBands, Floats(signs.width));
+  for (int64_t y = 0; y < signs.height; ++y) {
+    bands[y * kBands / signs.height] += Floats(signs.row(y), signs.width);
+  }
+  std::erase_if(bands, [](const Floats &band) { return std::abs(band).max() == 0; });
+  Floats all(signs.width);
+  for (Floats &band : bands) {
+    band -= Floats(local_mean<8>({begin(band), end(band)}).data(), signs.width);
+    all += band;
+  }
+  std::vector<double> agreements;
+  std::array<double, 4> sums{};
+  auto &[near, far, own, beside] = sums;
+  for (size_t i = 0; i < bands.size(); ++i) {
+    const Floats rest = all - bands[i];
+    near += (bands[i] * bands[i > 0 ? i - 1 : 1 % bands.size()]).sum();
+    far += (bands[i] * bands[(i + bands.size() / 2) % bands.size()]).sum();
+    own += (bands[i] * rest).sum();
+    beside += (bands[i] * rest.shift(1)).sum();
+    const Floats jags = rest - 0.5F * (rest.shift(1) + rest.shift(-1));
+    for (int64_t part = 0; part < kParts; ++part) {
+      const std::slice tile(part * (signs.width / kParts), signs.width / kParts, 1);
+      const double variance = static_cast<double>(signs.height) / kBands * (jags[tile] * jags[tile]).sum();
+      agreements.push_back((Floats(bands[i][tile]) * jags[tile]).sum() / std::sqrt(variance + 1e-9));
+    }
+  }
+  return near > 0 && own > 0 ? Lines{3 * quantile(agreements, 0.25), far / near, beside / own} : Lines{};
 }
 
-double share_in_peaks(const Patch &power) {
-  constexpr double kPeak = 30;  // times the mean
-  const auto sum_above = [&](float least) {
-    std::vector<float> sums(power.width);
-    for (int64_t y = 0; y < power.height; ++y) {
-      std::transform(sums.begin(), sums.end(), power.row(y), sums.begin(),
-                     [least](float sum, float value) { return sum + (value > least ? value : 0); });
-    }
-    return std::accumulate(sums.begin() + first_frequency(power), sums.end(), 0.0);
-  };
-  const double all = sum_above(0);
-  return sum_above(static_cast<float>(
-             kPeak * all / static_cast<double>(power.height * (power.width - first_frequency(power))))) /
+// Without the lowest eighth of the frequencies across, which is the scene's.
+Patch power_of(HostDevice &cpu, const Patch &signs) {
+  std::vector<double> wide(signs.values.begin(), signs.values.end());
+  const std::vector<double> all = cpu.power_spectrum(
+      View::packed(wide.data(), SampleType::f64, signs.width, signs.height), signs.width, signs.height, 1);
+  const int64_t columns = signs.width / 2 + 1;
+  Patch power(columns - columns / 8, signs.height);
+  for (int64_t y = 0; y < power.height; ++y) {
+    std::copy_n(&all[(y + 1) * columns - power.width], power.width, power.row(y));
+  }
+  return power;
+}
+
+bool has_peaks(const Patch &power) {
+  constexpr float kPeak = 30;  // times the mean
+  const std::vector<float> &values = power.values;
+  const float all = std::reduce(values.begin(), values.end(), 1.0F);
+  const float least = kPeak * all / static_cast<float>(values.size());
+  return 3 * std::transform_reduce(values.begin(), values.end(), 0.0F, std::plus<>(),
+                                   [=](float value) { return value > least ? value : 0; }) >
          all;
 }
 
@@ -110,145 +127,152 @@ Patch contrast_of(const Patch &power, const Bands &bands) {
     float *ridge = contrast.row(y);
     for (int64_t x = 0; x < power.width; ++x) {
       const float larger = std::max(above[x], below[x]);
-      ridge[x] = log_of_ratio(std::min(std::max((ridge[x] - larger) / (ridge[x] + larger), -kMost), kMost));
+      const float excess = (ridge[x] - larger) / (ridge[x] + larger + 2e-3F);
+      ridge[x] = log_of_ratio(std::min(std::max(excess, -kMost), kMost));
     }
   }
   return contrast;
 }
 
-// Of the lines that reach rows -most to most at the highest frequency across.
-std::vector<float> line_scores(const Patch &power, const Bands &bands, int64_t most) {
-  constexpr int64_t kRowsPerBaseline = 5;
-  constexpr int64_t kMostCounted = 256;  // frequencies, so that a large image needs the same contrast
-  const int64_t first = first_frequency(power);
-  const Patch contrast = contrast_of(power, bands);
-  double baseline = 0;
-  for (int64_t y = 0; y < power.height; y += kRowsPerBaseline) {
-    baseline += std::reduce(contrast.row(y) + first, contrast.row(y + 1));
-  }
-  baseline /= static_cast<double>(divide_up(power.height, kRowsPerBaseline));
-  const auto count = static_cast<double>(power.width - first);
-  std::vector<float> scores;
-  for (int64_t line = -most; line <= most; ++line) {
-    const float rise = static_cast<float>(-line) / static_cast<float>(power.width - 1);
+// Of the lines through the origin that reach rows -most to most at frequency `highest` across.
+std::vector<double> line_scores(const Patch &contrast, int64_t highest, int64_t most) {
+  constexpr double kMostCounted = 256;  // frequencies, so that a large image needs the same contrast
+  const auto count = static_cast<double>(contrast.width);
+  const double baseline =
+      std::reduce(contrast.values.begin(), contrast.values.end()) / static_cast<double>(contrast.height);
+  return numbers_of(2 * most + 1, [&](int64_t line) {
+    const float rise = static_cast<float>(most - line) / static_cast<float>(highest);
     float sum = 0;
-    for (int64_t x = first; x < power.width; ++x) {
-      const auto y =
-          static_cast<int64_t>(rise * static_cast<float>(x) + (static_cast<float>(power.height) + 0.5F));
-      sum += contrast.row(y < power.height ? y : y - power.height)[x];
+    for (int64_t x = 0; x < contrast.width; ++x) {
+      const auto y = static_cast<int64_t>(rise * static_cast<float>(highest + 1 - contrast.width + x) +
+                                          (static_cast<float>(contrast.height) + 0.5F));
+      sum += contrast.row(y < contrast.height ? y : y - contrast.height)[x];
     }
-    scores.push_back(
-        static_cast<float>((sum - baseline) / count * std::sqrt(std::min<double>(count, kMostCounted))));
-  }
-  return scores;
+    return (sum - baseline) / count * std::sqrt(std::min(count, kMostCounted));
+  });
 }
 
-std::vector<Ridges::Scan> scan(HostDevice &cpu, const Cutout &cutout, bool long_patch, const float *bins,
-                               float least) {
-  const Patch power = power_of_signs(cpu, cutout, bins, least);
-  const double precision =
-      2 * static_cast<double>(cutout.across) / static_cast<double>(power.height * cutout.along);
-  const double most_slope = long_patch ? std::tan(radians(kLongDegrees)) : kSquareSlope;
-  const int64_t most = std::min(static_cast<int64_t>(most_slope / precision), power.height * 5 / 8);
-  std::vector<Ridges::Scan> scans = {{cutout, long_patch, false, precision,
-                                      long_patch ? share_in_peaks(power) : 0,
-                                      line_scores(power, kNarrow, most)}};
-  if (!long_patch && power.height > 4 * kBroad.beside) {
-    scans.push_back({cutout, false, true, precision, 0, line_scores(power, kBroad, most)});
-  }
-  return scans;
-}
-
-// The slope is the centre of the peak, whose top the clipping has made flat.
-Ridge peak_of(const Ridges::Scan &scan, const Ridges::Wanted &wanted) {
-  constexpr float kTop = 0.7F;
-  const std::vector<float> &scores = scan.scores;
-  const int64_t size = std::ssize(scores);
-  const int64_t middle = size / 2;
-  const auto direction = [&](double line) {
-    return Direction{scan.cutout.direction.turned, (line - static_cast<double>(middle)) * scan.precision};
-  };
-  int64_t best = -1;
-  for (int64_t i = 0; i < size; ++i) {
-    if (scores[i] > (best < 0 ? 0 : scores[best]) && wanted(direction(static_cast<double>(i)).degrees())) {
-      best = i;
-    }
-  }
-  if (best < 0) {
-    return {};
+// The clipping has made the top of a peak flat.
+double centre_of_peak(const std::vector<double> &scores, int64_t peak) {
+  const double top = 0.7 * scores[peak];
+  int64_t first = peak;
+  for (; first > 0 && scores[first - 1] > top; --first) {
   }
   double moment = 0;
   double mass = 0;
-  for (const int64_t way : {-1, 1}) {
-    for (int64_t i = way < 0 ? best : best + 1; i >= 0 && i < size && scores[i] > kTop * scores[best];
-         i += way) {
-      moment += static_cast<double>(i) * (scores[i] - kTop * scores[best]);
-      mass += scores[i] - kTop * scores[best];
+  for (int64_t i = first; i < std::ssize(scores) && scores[i] > top; ++i) {
+    moment += static_cast<double>(i) * (scores[i] - top);
+    mass += scores[i] - top;
+  }
+  return moment / mass;
+}
+
+void run(HostDevice &cpu, Scan &scan) {
+  constexpr double kLeastListed = 1;
+  constexpr double kWeightOfBroad = 0.65;  // such ridges are common in scenes
+  const Cutout &cutout = scan.cutout;
+  Patch signs = signs_of(scan);
+  if (scan.is_long && cutout.across == 1) {
+    scan.lines = lines_of(signs);
+  }
+  const Patch power = power_of(cpu, signs);
+  scan.has_peaks = scan.is_long && has_peaks(power);
+  const double precision =
+      2 * static_cast<double>(cutout.across) / static_cast<double>(power.height * cutout.along);
+  const double most_slope = scan.is_long ? std::tan(radians(kLongDegrees)) : 1.05;
+  const int64_t most = std::min(static_cast<int64_t>(most_slope / precision), power.height * 5 / 8);
+  for (const bool is_broad : {false, true}) {
+    if (is_broad && (scan.is_long || power.height <= 4 * kBroad.beside)) {
+      break;
+    }
+    const std::vector<double> scores =
+        line_scores(contrast_of(power, is_broad ? kBroad : kNarrow), signs.width / 2, most);
+    for (int64_t i = 0; i <= 2 * most; ++i) {
+      if (scores[i] >=
+          std::max({kLeastListed, scores[std::max<int64_t>(i - 1, 0)], scores[std::min(i + 1, 2 * most)]})) {
+        const double slope = (centre_of_peak(scores, i) - static_cast<double>(most)) * precision;
+        scan.ridges.push_back({scores[i] * (is_broad ? kWeightOfBroad : 1),
+                               {cutout.direction.turned, slope},
+                               precision,
+                               cutout.across,
+                               is_broad});
+      }
     }
   }
-  return {scores[best] * (scan.is_broad ? kWeightOfBroad : 1), direction(moment / mass), scan.precision,
-          scan.cutout.across, scan.is_broad};
+}
+
+std::vector<Scan> scans_for(const Plane &plane, double degrees, double within) {
+  constexpr int64_t kLeastSide = 24;  // bins
+  constexpr int64_t kLongRows = 128;
+  constexpr double kMostlyDark = 0.6;  // the share of signal
+  const Levels &levels = plane.levels;
+  std::vector<Scan> scans;
+  for (const bool turned : {false, true}) {
+    const double away = degrees_between(degrees, turned ? 90 : 0) - within;
+    const int64_t along = std::max<int64_t>(divide_up(plane.height(turned), kLongRows), 4);
+    for (int64_t across = 1; across <= 8 && away <= kLongDegrees; across *= 2) {
+      const Cutout cutout = plane.cutout({turned}, across, along, 513, kLongRows);
+      scans.push_back({cutout, true});
+      if (levels.signal_share < kMostlyDark) {
+        scans.push_back({cutout, true, levels.least_signal()});
+      }
+    }
+    for (int64_t across = 1; across <= 4 && away <= 45; across *= 2) {
+      scans.push_back({plane.cutout({turned}, across, across, 257, 256)});
+    }
+  }
+  std::erase_if(scans, [](const Scan &scan) {
+    return scan.cutout.columns <= kLeastSide || scan.cutout.rows < kLeastSide;
+  });
+  return scans;
 }
 
 }  // namespace
 
-Ridges::Ridges(Plane &plane, double degrees, double within, bool has_squares) {
+std::vector<Ridge> find_ridges(Plane &plane, double degrees, double within) {
+  std::vector<Scan> scans = scans_for(plane, degrees, within);
   std::vector<Cutout> cutouts;
-  std::vector<bool> are_long;
-  const auto add = [&](const Cutout &cutout, bool long_patch) {
-    if (cutout.columns > kLeastSide && cutout.rows >= kLeastSide) {
-      cutouts.push_back(cutout);
-      are_long.push_back(long_patch);
-    }
-  };
-  for (const bool turned : {false, true}) {
-    const double away = degrees_between(degrees, turned ? 90 : 0);
-    const int64_t along = std::max<int64_t>(divide_up(plane.height(turned), kLongRows), 4);
-    for (int64_t across = 1; across <= 8 && away <= within + kLongDegrees; across *= 2) {
-      add(plane.cutout({turned}, across, along, kLongColumns, kLongRows), true);
-    }
-    for (int64_t across = 1; has_squares && across <= 4 && away <= within + 45; across *= 2) {
-      add(plane.cutout({turned}, across, across, kSquareSide + 1, kSquareSide), false);
-    }
+  std::ranges::transform(scans, std::back_inserter(cutouts), &Scan::cutout);
+  const float *bins = plane.gather(cutouts);
+  for (Scan &scan : scans) {
+    scan.bins = std::exchange(bins, bins + scan.cutout.columns * scan.cutout.rows);
   }
-  std::vector<const float *> patches = {plane.gather(cutouts)};
-  for (const Cutout &cutout : cutouts) {
-    patches.push_back(patches.back() + cutout.columns * cutout.rows);
-  }
-  const Levels &levels = plane.levels;
-  const auto signal = static_cast<float>(levels.dark + Levels::kLeastSignal * levels.light());
-  const int64_t count = std::ssize(cutouts);
-  std::vector<std::vector<Scan>> found(levels.signal_share < kMostlyDark ? 2 * count : count);
-  plane.workers.for_each(std::ssize(found), [&](int64_t task) {
-    const int64_t i = task % count;
-    if (task < count || are_long[i]) {
-      found[task] = scan(plane.cpu, cutouts[i], are_long[i], patches[i], task < count ? -INFINITY : signal);
+  plane.workers.for_each(std::ssize(scans), [&](int64_t i) { run(plane.cpu, scans[i]); });
+  // Lines that repeat make too few peaks for a ridge, so each axis is listed by their score too. The optics
+  // blur a fence or a lattice, so it must not be smooth.
+  std::vector<Ridge> ridges = {{.direction = {false}}, {.direction = {true}}};
+  for (const Scan &scan : scans) {
+    const size_t turned = scan.cutout.direction.turned ? 1 : 0;
+    ridges[1 - turned].is_on_a_lattice |= scan.has_peaks;
+    if (scan.lines && (std::isinf(scan.least) || scan.lines->score > ridges[turned].lines.score)) {
+      ridges[turned].lines = *scan.lines;
+      ridges[turned].score = scan.lines->smoothness < -0.05 ? scan.lines->score : 0;
     }
-  });
-  for (std::vector<Scan> &some : found) {
-    std::ranges::move(some, std::back_inserter(scans_));
+    ridges.insert(ridges.end(), scan.ridges.begin(), scan.ridges.end());
   }
+  for (Ridge &ridge : ridges) {
+    ridge.lines = ridges[ridge.direction.turned ? 1 : 0].lines;
+    ridge.is_on_a_lattice = ridges[ridge.direction.turned ? 1 : 0].is_on_a_lattice;
+  }
+  return ridges;
 }
 
-Ridge Ridges::strongest(const Wanted &wanted) const {
+// Its slope is that of the most precise ridge that agrees.
+Ridge strongest(const std::vector<Ridge> &ridges, double degrees, double within) {
   constexpr double kAgreeingScore = 0.6;  // of the best
-  std::vector<Ridge> peaks;
   Ridge best;
-  double most = 0;
-  for (const Scan &scan : scans_) {
-    const Ridge &peak = peaks.emplace_back(peak_of(scan, wanted));
-    if (const double merit = peak.score + (scan.is_long && peak.score > 0 ? kBonusOfLong : 0); merit > most) {
-      most = merit;
-      best = peak;
+  for (const Ridge &ridge : ridges) {
+    if (ridge.score >= best.score && degrees_between(ridge.direction.degrees(), degrees) <= within) {
+      best = ridge;
     }
   }
   const Ridge chosen = best;
-  for (const Ridge &peak : peaks) {
-    if (peak.score > kAgreeingScore * chosen.score && peak.direction.turned == chosen.direction.turned &&
-        std::abs(peak.direction.slope - chosen.direction.slope) < 2 * chosen.precision &&
-        peak.precision < best.precision && peak.is_broad == chosen.is_broad) {
-      best.direction = peak.direction;
-      best.precision = peak.precision;
+  for (const Ridge &ridge : ridges) {
+    if (ridge.score > kAgreeingScore * chosen.score && ridge.direction.turned == chosen.direction.turned &&
+        std::abs(ridge.direction.slope - chosen.direction.slope) < 2 * chosen.precision &&
+        ridge.precision < best.precision && ridge.is_broad == chosen.is_broad) {
+      best.direction = ridge.direction;
+      best.precision = ridge.precision;
     }
   }
   if (std::abs(best.direction.slope) < (best.is_broad ? 2 : 0.7) * best.precision) {
@@ -256,24 +280,6 @@ Ridge Ridges::strongest(const Wanted &wanted) const {
   }
   best.direction = Direction::of_degrees(best.direction.degrees());
   return best;
-}
-
-double Ridges::best_score(bool turned) const {
-  double best = 0;
-  for (const Scan &scan : scans_) {
-    if (scan.cutout.direction.turned == turned && !scan.is_broad) {
-      best = std::max<double>(best, std::ranges::max(scan.scores));
-    }
-  }
-  return best;
-}
-
-double Ridges::peak_share(bool turned) const {
-  double most = 0;
-  for (const Scan &scan : scans_) {
-    most = scan.cutout.direction.turned == turned && scan.is_long ? std::max(most, scan.peak_share) : most;
-  }
-  return most;
 }
 
 }  // namespace gpuimg::vsnr

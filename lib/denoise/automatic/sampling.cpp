@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "core/quantile.hpp"
+
 namespace gpuimg::vsnr {
 namespace {
 
@@ -15,31 +17,22 @@ Point examined_size(const Context &context, const View &shape) {
   return {width, std::min(shape.height, pixels / width), 1};
 }
 
-std::vector<Kind> kinds_of(const Outcome &outcome) {
-  std::vector<Kind> kinds;
-  std::ranges::transform(outcome.treatments, std::back_inserter(kinds), &Treatment::kind);
-  return kinds;
-}
-
-// Of the slices with the commonest kinds of treatment, those of the one with the middle score. Streaks get
-// the median shape, as one slice's fit is rough.
-std::vector<Treatment> most_typical(std::span<Outcome> group) {
-  const auto votes = [&](const Outcome &one) { return std::ranges::count(group, kinds_of(one), kinds_of); };
-  const std::vector<Kind> kinds = kinds_of(*std::ranges::max_element(group, {}, votes));
-  const auto end = std::stable_partition(group.begin(), group.end(),
-                                         [&](const Outcome &one) { return kinds_of(one) == kinds; });
-  std::ranges::stable_sort(group.begin(), end, {}, &Outcome::score);
-  const std::span alike(group.begin(), end);
-  const auto is_log = [](const Outcome &one) { return one.treatments[0].log != 0; };
-  const bool log = 2 * std::ranges::count_if(alike, is_log) > std::ssize(alike);
-  std::vector<Outcome> agreeing;
-  std::ranges::copy_if(alike, std::back_inserter(agreeing),
-                       [&](const Outcome &one) { return is_log(one) == log; });
-  std::vector<Treatment> typical = agreeing[agreeing.size() / 2].treatments;
+// Of the slices with the commonest kinds and curves of treatment, those of the one with the middle score.
+// Streaks get the median shape, as one slice's fit is rough.
+std::vector<Treatment> most_typical(std::vector<Outcome> group) {
+  const auto are_alike = [](const Outcome &a, const Outcome &b) {
+    return a.treatments[0].log == b.treatments[0].log &&
+           std::ranges::equal(a.treatments, b.treatments, {}, &Treatment::kind, &Treatment::kind);
+  };
+  const Outcome commonest = std::ranges::max(group, {}, [&](const Outcome &one) {
+    return std::ranges::count_if(group, [&](const Outcome &other) { return are_alike(one, other); });
+  });
+  std::erase_if(group, [&](const Outcome &one) { return !are_alike(one, commonest); });
+  std::vector<Treatment> typical = group[(group.size() - 1) / 2].treatments;
   for (double Treatment::*field : {&Treatment::level, &Treatment::width, &Treatment::length}) {
     if (typical[0].kind == Kind::streaks) {
-      std::ranges::sort(agreeing, {}, [&](const Outcome &one) { return one.treatments[0].*field; });
-      typical[0].*field = agreeing[agreeing.size() / 2].treatments[0].*field;
+      typical[0].*field =
+          median(numbers_of(std::ssize(group), [&](int64_t i) { return group[i].treatments[0].*field; }));
     }
   }
   return typical;
@@ -142,16 +135,13 @@ double streak_depth(Context &context, const Stack &volume, const Treatment &stre
     patches[i] = plane.gather(
         {direction, 0, 0, columns, plane.height(direction.turned) / along, across, along, along});
   });
-  const auto at_lag = [&](size_t lag) {
-    double sum = 0;
-    for (size_t i = 0; i + lag < patches.size(); ++i) {
-      sum += likeness(patches[i], patches[i + lag]) / static_cast<double>(patches.size() - lag);
-    }
-    return sum;
+  const auto at_lag = [&](int64_t lag) {
+    return mean(numbers_of(std::max<int64_t>(std::ssize(patches) - lag, 0),
+                           [&](int64_t i) { return likeness(patches[i], patches[i + lag]); }));
   };
   const double own = std::max(at_lag(0), 1e-9);
-  size_t lag = 1;
-  for (; lag + 1 < patches.size() && at_lag(lag) > 0.7 * own; ++lag) {
+  int64_t lag = 1;
+  for (; lag + 1 < std::ssize(patches) && at_lag(lag) > 0.7 * own; ++lag) {
   }
   return to_digits(
       static_cast<double>(lag) / (2 * std::sqrt(-std::log(std::clamp(at_lag(lag) / own, 0.01, 0.99)))), 2);
@@ -174,7 +164,7 @@ double estimate_roughness(Context &context, const Stack &input, const SampleCurv
       return std::accumulate(changes.begin(), changes.end(), 0.0) / static_cast<double>(changes.size()) /
              std::hypot(1, direction.slope);
     };
-    const Ridge ridge = Ridges(plane, 0, 90).strongest([](double) { return true; });
+    const Ridge ridge = strongest(find_ridges(plane, 0, 90), 0, 90);
     const double least = std::fmin(std::fmin(along({false}), along({true})), along(ridge.direction));
     sums[i] += std::isnan(least) ? 0 : least;
     counts[i] += std::isnan(least) ? 0 : 1;

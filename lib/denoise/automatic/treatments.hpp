@@ -1,36 +1,20 @@
-// The three treatments. Each fit sets the fields that its treatment leaves open.
+// The three treatments.
 #pragma once
 
-#include "denoise/automatic/ridges.hpp"
+#include "denoise/automatic/plane.hpp"
 #include "denoise/settings.hpp"
 #include "runtime/context.hpp"
 
 namespace gpuimg::vsnr {
 
+constexpr double kLongestPeriod = 32;  // of banding, in lines
+
 // Sets `log` and `dark`, unless `log` is given.
 void fit_lines(Plane &plane, Treatment &lines, std::optional<bool> log);
 void remove_lines(Plane &plane, const Treatment &lines);
 
-struct ShadowFit {
-  Treatment shadows;
-  double dark_share = 0;  // of the pattern's power
-};
-
-// `width` is their sigma across, or 0.
-ShadowFit fit_shadows(Plane &plane, const Direction &direction, double width);
 void remove_shadows(Plane &plane, const Treatment &shadows);
 
-struct StreakFit : Treatment {  // the level is 0 if nothing runs along the ridge's direction
-  double misfit = 1;            // the share of the covariance that the Gaussian does not explain
-  // The steps across a streak add up to 0, and those across an edge or a slope do not. This is their mean
-  // covariance, over the streaks' variance.
-  double imbalance = 0;
-  double skew = 0;   // of the curvature across; noise has none, and rods and joints have much
-  double share = 0;  // of the variance of the steps across
-};
-
-// If the caller has said that there are streaks, the scene's round shapes are not considered.
-StreakFit fit_streaks(Plane &plane, const Ridge &ridge, bool log, bool is_told);
 // Returns the solver's steps.
 int remove_streaks(Context &context, Plane &plane, const Treatment &streaks, const Grid &grid,
                    DenoiseJob job);

@@ -1,34 +1,34 @@
-// The rules that decide what a pattern is. They are pure functions of the evidence.
+// The rules that decide what a ridge stands for.
 #pragma once
 
-#include "denoise/automatic/evidence.hpp"
+#include "denoise/automatic/pattern.hpp"
 
 namespace gpuimg::vsnr {
 
-constexpr double kLeastScore = 7.5;
-// From here on, streaks still count if all else speaks for them.
-constexpr double kLeastExamined = 5.5;
-// What stripes need that come second.
-constexpr double kSureScore = 10;
-// Of lines that are rows, whose offset may wander along a scan, or that are wide, as shadows may be.
-constexpr double kSurePersistence = 0.85;
-constexpr double kLeastLatticeShare = 1.0 / 3;  // of the power, in sharp peaks
+constexpr double kLeastScore =
+    7.5;  // of lines. Shadows and streaks may score less if all else speaks for them.
+
+// What a pattern needs to be taken for stripes.
+struct Proof {
+  double score = 0;
+  double log_odds = 0;
+  bool is_given = false;  // the caller has said that there are stripes
+};
+constexpr Proof kGiven{.is_given = true};
+constexpr Proof kLikely{5, 0};
+constexpr Proof kSure{10, 2};  // where a mistake costs more than a find gains
 
 enum class Verdict {
   scene,
   lines,
   lines_on_a_lattice,  // then nothing that repeats is removed
-  streaks,
-  shadows_or_streaks,  // are_shadows tells, of both
-  shadows_or_scene
+  shadows,
+  streaks
 };
 
-// The verdict, if the rules that need no fit of a Gaussian give one. With `is_told`, the caller has said that
-// there are stripes.
-std::optional<Verdict> judge_without_fit(const Evidence &evidence, bool is_told);
-Verdict judge(const Evidence &evidence, bool is_told);
+// These need no measure of their pattern.
+bool are_plain_lines(const Ridge &ridge);
 
-// `dark_share` is the part of the pattern's power that darkens.
-bool are_shadows(const Evidence &evidence, double dark_share);
+Verdict judge(const Ridge &ridge, const Pattern &pattern, const Proof &proof);
 
 }  // namespace gpuimg::vsnr
