@@ -144,6 +144,20 @@ void lattices_are_the_scene_and_scan_lines_on_them_are_not(void ** /*state*/) {
   }
 }
 
+// Planes of atoms seen edge-on, brighter in some places than in others.
+void fringes_along_an_axis_are_the_scene(void ** /*state*/) {
+  for (const double period : {9.3, 17.0, 26.5}) {
+    Random random(1);
+    const Picture fringes = changed(Picture(400, 400), [&](double, const Place &at) {
+      const auto x = static_cast<double>(at.x);
+      const double light = 0.6 + 0.3 * std::sin(x / 70) * std::cos(static_cast<double>(at.y) / 110);
+      return 0.1 + light * std::exp(2 * std::cos(2 * std::numbers::pi * x / period) - 2) +
+             random.real(-0.1, 0.1);
+    });
+    expect_between(psnr(Denoiser()(fringes), fringes), 45, kAny, "the PSNR");
+  }
+}
+
 void a_data_bar_and_no_data_stay_and_hide_nothing(void ** /*state*/) {
   const Picture truth = scene(256, 256);
   const auto is_covered = [](const Place &at) { return at.y >= 190 || at.x + at.y < 90; };
@@ -304,6 +318,7 @@ int main() {
                               cmocka_unit_test(shadows_get_their_light_back_from_any_side),
                               cmocka_unit_test(beads_keep_their_flux_and_get_no_halo),
                               cmocka_unit_test(lattices_are_the_scene_and_scan_lines_on_them_are_not),
+                              cmocka_unit_test(fringes_along_an_axis_are_the_scene),
                               cmocka_unit_test(a_data_bar_and_no_data_stay_and_hide_nothing),
                               cmocka_unit_test(faint_stripes_are_named_and_go_when_told),
                               cmocka_unit_test(a_detectors_pattern_goes_along_z),

@@ -85,6 +85,7 @@ Outcome Examination::choose_and_apply() {
     }
     proof = is_found || round > 0 ? kSure : kLikely;
     ridge = strongest(ridges, settings_.along.value_or(0), settings_.along ? kToldDegrees : 90);
+    ridge.is_on_a_lattice = ridge.is_on_a_lattice && !is_found;  // long stripes make peaks too
   }
   std::ranges::for_each(waiting, [&](const Treatment &treatment) { run(treatment); });
   return outcome_;

@@ -21,7 +21,7 @@ std::span<const float> without_no_data(std::span<const float> sorted) {
 }
 
 void count_signal(const Patch &samples, Levels &levels) {
-  const double least = levels.to_sample(levels.dark + Levels::kLeastSignal * levels.light());
+  const double least = levels.to_sample(levels.least_signal());
   levels.signal = {std::vector<int>(samples.width), std::vector<int>(samples.height)};
   double count = 0;
   for (int64_t y = 1; y < samples.height; ++y) {

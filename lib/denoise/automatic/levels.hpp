@@ -10,11 +10,8 @@ namespace gpuimg::vsnr {
 // What a sparse grid of samples says of a plane's brightness. All but `units` are in those units.
 struct Levels {
   static constexpr int64_t kSide = 64;  // of the grid, at most
-  // Of the way from dark to high. Below it there is no specimen to show stripes that multiply.
-  static constexpr double kLeastSignal = 0.1;
 
-  Units units;
-  double low = 0;   // percentile 0.1
+  Units units;      // in which percentile 0.1 is 0
   double high = 1;  // percentile 99
   double dark = 0;  // no light: the background if there is one, else a sample of 0
   double signal_share = 1;
@@ -24,8 +21,9 @@ struct Levels {
   [[nodiscard]] double of_sample(double sample) const { return (sample - units.offset) * units.scale; }
   [[nodiscard]] double to_sample(double value) const { return units.offset + value / units.scale; }
   [[nodiscard]] double light() const { return high - dark; }
-  [[nodiscard]] float least_signal() const { return static_cast<float>(dark + kLeastSignal * light()); }
-  [[nodiscard]] bool has_negative_samples() const { return to_sample(low) < 0; }
+  // Below this there is no specimen to show stripes that multiply.
+  [[nodiscard]] float least_signal() const { return static_cast<float>(dark + 0.1 * light()); }
+  [[nodiscard]] bool has_negative_samples() const { return units.offset < 0; }
 };
 
 // `samples` are as they are in the image.

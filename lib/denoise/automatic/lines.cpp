@@ -103,10 +103,10 @@ LineFit measure_lines(Plane &plane, const Treatment &lines) {
 }
 
 // How badly the gains follow from the offsets if the lines multiply what lies above `dark`.
-double misfit(const LineFit &fit, double dark, double low) {
+double misfit(const LineFit &fit, double dark) {
   std::vector<double> errors(fit.pivots.size());
   for (size_t x = 0; x < errors.size(); ++x) {
-    errors[x] = fit.gains.steps[x] - fit.offsets.steps[x] / (std::max(fit.pivots[x], low) - dark);
+    errors[x] = fit.gains.steps[x] - fit.offsets.steps[x] / (std::max(fit.pivots[x], 0.0) - dark);
   }
   const std::vector<double> shared = running_mean(errors, 2);
   double sum = 0;
@@ -136,17 +136,17 @@ void fit_lines(Plane &plane, Treatment &lines, std::optional<bool> log) {
   constexpr std::array kBelowLow = {0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6};  // of the range
   std::vector<double> darks = {-HUGE_VAL};
   for (const double below : kBelowLow) {
-    darks.push_back(rounded_sample(levels, levels.to_sample(levels.low - below * levels.high)));
+    darks.push_back(rounded_sample(levels, levels.to_sample(-below * levels.high)));
   }
   darks.push_back(0);
   std::vector<double> errors(darks.size());
   plane.workers.for_each(std::ssize(darks),
-                         [&](int64_t i) { errors[i] = misfit(fit, levels.of_sample(darks[i]), levels.low); });
+                         [&](int64_t i) { errors[i] = misfit(fit, levels.of_sample(darks[i])); });
   const auto best = std::min_element(errors.begin(), errors.end() - 1);
   const double dark = darks[best - errors.begin()];
   // A plain gain is the likeliest, and keeps zeros.
   const bool is_plain_gain =
-      levels.of_sample(0) < levels.low - 0.01 * levels.high && levels.of_sample(0) > -100 &&
+      levels.of_sample(0) < -0.01 * levels.high && levels.of_sample(0) > -100 &&
       (std::abs(dark) * levels.units.scale < 0.25 * levels.high || 0.97 * errors.back() < *best);
   lines.log = is_plain_gain || std::isfinite(dark) ? 1 : 0;
   lines.dark = !is_plain_gain && std::isfinite(dark) ? dark : 0;

@@ -1,6 +1,8 @@
 // The pattern is taken for white noise under a Gaussian. Its shape and strength come from the covariance of
-// the steps across it, between distant rows.
+// the steps across it, between distant rows. Blocks of that shape then show how it is spread over the plane.
 #include "denoise/automatic/pattern.hpp"
+
+#include <functional>
 
 #include "denoise/automatic/treatments.hpp"
 
@@ -25,12 +27,10 @@ struct Steps {
   double shading = 0;  // the mean change over five bins along, and more if the scene is blurred
 };
 
+// From every seventh bin.
 double mean_change(const Patch &bins, int64_t lag) {
-  return mean(numbers_of((bins.height - lag) * bins.width / 7,
-                         [&](int64_t i) {
-                           return std::abs(bins.values[7 * i + lag * bins.width] - bins.values[7 * i]);
-                         })) +
-         1e-9;
+  const auto change = [&](int64_t i) { return std::abs(bins.row(lag)[7 * i] - bins.row(0)[7 * i]); };
+  return mean(numbers_of((bins.height - lag) * bins.width / 7, change)) + 1e-9;
 }
 
 // What is calm is judged along the pattern, where that does not change.
@@ -56,10 +56,9 @@ Steps steps_of(Workers &workers, const Patch &bins) {
   });
   std::vector<float> &values = steps.values.values;
   const std::vector<float> &weights = steps.weights.values;
+  const auto size = [](float step, float weight) { return weight * weight * std::abs(step); };
   const float most =
-      4 *
-      std::transform_reduce(values.begin(), values.end(), weights.begin(), 0.0F, std::plus<>(),
-                            [](float step, float weight) { return weight * weight * std::abs(step); }) /
+      4 * std::transform_reduce(values.begin(), values.end(), weights.begin(), 0.0F, std::plus<>(), size) /
       std::transform_reduce(weights.begin(), weights.end(), weights.begin(), 1e-30F);
   std::ranges::transform(values, weights, values.begin(), [=](float step, float weight) {
     return std::min(std::max(step, -most), most) * weight;
@@ -162,25 +161,27 @@ struct Blocks {
   Floats levels;  // the mean of the bins nearby, which a shadow hardly lowers
 };
 
-Blocks blocks_of(const Steps &steps, const Patch &bins, int64_t reach, int64_t most_rows, float least_level) {
+Blocks blocks_of(Workers &workers, const Steps &steps, const Patch &bins, int64_t reach, int64_t most_rows,
+                 float least_level) {
   const int64_t rows = std::clamp<int64_t>(most_rows, 1, bins.height / 5);
   const int64_t width = bins.width - 2 * reach;
   const int64_t height = bins.height / rows;
   Floats bends(width * height);
   Floats weights = bends;
   Floats levels = bends;
-  for (int64_t y = 0; y < height * rows; ++y) {
-    const int64_t first = y / rows * width;
-    for (int64_t i = 0; i < reach; ++i) {
-      for (int64_t x = 0; x < width; ++x) {
-        bends[first + x] += steps.values.row(y)[x + reach + i] - steps.values.row(y)[x + i];
-        weights[first + x] += steps.weights.row(y)[x + reach];
+  workers.for_each(height, [&](int64_t block) {
+    const int64_t first = block * width;
+    for (int64_t y = block * rows; y < (block + 1) * rows; ++y) {
+      for (int64_t i = 0; i < reach; ++i) {
+        for (int64_t x = 0; x < width; ++x) {
+          bends[first + x] += steps.values.row(y)[x + reach + i] - steps.values.row(y)[x + i];
+          weights[first + x] += steps.weights.row(y)[x + reach];
+        }
       }
     }
-    if (y % rows == rows / 2) {
-      std::copy_n(&local_mean<8>({bins.row(y), bins.row(y + 1)})[reach], width, &levels[first]);
-    }
-  }
+    const float *middle = bins.row(block * rows + rows / 2);
+    std::copy_n(&local_mean<8>({middle, middle + bins.width})[reach], width, &levels[first]);
+  });
   bends[levels < least_level] = 0;
   weights[levels < least_level] = 0;
   const auto lag = static_cast<int>(width);
@@ -188,7 +189,8 @@ Blocks blocks_of(const Steps &steps, const Patch &bins, int64_t reach, int64_t m
 }
 
 float centre(const Floats &places, const Floats &masses) {
-  return (places * masses).sum() / masses.sum();
+  return std::transform_reduce(begin(places), end(places), begin(masses), 0.0F) /
+         std::reduce(begin(masses), end(masses));
 }
 
 // Of the values that are not 0, which stands for a block that is left out.
@@ -202,6 +204,10 @@ double darkness_of(const Blocks &blocks) {
   const Floats &bends = blocks.bends;
   const Floats far = bends.shift(static_cast<int>(std::max<int64_t>(blocks.height / 4, 2) * blocks.width));
   return mean_of(bends * far * (bends + far)) / 2 / std::pow(mean_of(bends * bends) + 1e-20, 1.5);
+}
+
+double kurtosis_of(const Floats &squares) {
+  return mean_of(squares * squares) / (std::pow(mean_of(squares), 2) + 1e-40);
 }
 
 struct Lighting {
@@ -339,8 +345,8 @@ Pattern measure_pattern(Plane &plane, const Ridge &ridge, std::optional<bool> lo
   }
   Levels levels = plane.levels;
   Steps steps = steps_of(plane.workers, bins);
-  const Lighting lighting =
-      lighting_of(blocks_of(steps, bins, across > 1 ? 2 : 1, ridge.is_broad ? 2 : 4, -INFINITY), levels);
+  const Lighting lighting = lighting_of(
+      blocks_of(plane.workers, steps, bins, across > 1 ? 2 : 1, ridge.is_broad ? 2 : 4, -INFINITY), levels);
   pattern.may_multiply = log.value_or(!levels.has_negative_samples());
   if (log.value_or(pattern.may_multiply && lighting.multiplies)) {
     pattern.streaks.log = 1;
@@ -358,15 +364,17 @@ Pattern measure_pattern(Plane &plane, const Ridge &ridge, std::optional<bool> lo
   pattern.prominence = std::sqrt(shape.variance) / steps.shading;
 
   const int64_t reach = std::lround(0.5 + shape.width);
-  const Blocks blocks = blocks_of(steps, bins, reach, std::min<int64_t>(std::lround(0.7 * shape.length), 8),
-                                  lighting.has_plain_background ? levels.least_signal() : -INFINITY);
-  pattern.likeness = mean_of(blocks.products.apply(sign_of));
-  pattern.calm = calm_of(blocks, std::clamp<int64_t>(blocks.width / (24 * reach), 3, 8));
-  pattern.repetition = repetition_of(blocks, reach + 1);
-  pattern.darkness = darkness_of(blocks);
-  const Floats squares = blocks.bends * blocks.bends;
-  pattern.kurtosis = mean_of(squares * squares) / (std::pow(mean_of(squares), 2) + 1e-40);
-  pattern.shadows.length = is_lit_from_below(blocks) ? 1 : 0;
+  const Blocks blocks =
+      blocks_of(plane.workers, steps, bins, reach, std::min<int64_t>(std::lround(0.7 * shape.length), 8),
+                lighting.has_plain_background ? levels.least_signal() : -INFINITY);
+  const std::array<std::function<void()>, 6> measures = {
+      [&] { pattern.likeness = mean_of(blocks.products.apply(sign_of)); },
+      [&] { pattern.calm = calm_of(blocks, std::clamp<int64_t>(blocks.width / (24 * reach), 3, 8)); },
+      [&] { pattern.repetition = repetition_of(blocks, reach + 1); },
+      [&] { pattern.darkness = darkness_of(blocks); },
+      [&] { pattern.kurtosis = kurtosis_of(blocks.bends * blocks.bends); },
+      [&] { pattern.shadows.length = is_lit_from_below(blocks) ? 1 : 0; }};
+  plane.workers.for_each(std::ssize(measures), [&](int64_t i) { measures.at(i)(); });
   pattern.shadows.width = std::max(std::floor(pattern.streaks.width / kBinsInShadow), 1.0);
   pattern.shadows.dark = rounded_sample(levels, dark_sample(levels, 0));
   return pattern;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "denoise/automatic/ridges.hpp"
 #include "denoise/treatment.hpp"
 

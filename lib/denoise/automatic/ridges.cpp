@@ -1,6 +1,8 @@
 #include "denoise/automatic/ridges.hpp"
 
+#include <array>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "core/quantile.hpp"
@@ -92,6 +94,7 @@ Patch power_of(HostDevice &cpu, const Patch &signs) {
   return power;
 }
 
+// Whether sharp peaks hold a third of the power.
 bool has_peaks(const Patch &power) {
   constexpr float kPeak = 30;  // times the mean
   const std::vector<float> &values = power.values;
@@ -171,7 +174,7 @@ void run(HostDevice &cpu, Scan &scan) {
   constexpr double kLeastListed = 1;
   constexpr double kWeightOfBroad = 0.65;  // such ridges are common in scenes
   const Cutout &cutout = scan.cutout;
-  Patch signs = signs_of(scan);
+  const Patch signs = signs_of(scan);
   if (scan.is_long && cutout.across == 1) {
     scan.lines = lines_of(signs);
   }

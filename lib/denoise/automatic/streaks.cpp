@@ -52,7 +52,7 @@ int remove_streaks(Context &context, Plane &plane, const Treatment &streaks, con
   const double dark = levels.of_sample(streaks.dark);
   job.curve = streaks.log != 0 ? SampleCurve{true, -dark, std::max(levels.high - dark, levels.high) / 256}
                                : SampleCurve{};
-  job.offset = job.curve.floored(levels.low);
+  job.offset = job.curve.floored(0);
   job.scale = std::max(job.curve.floored(levels.high) - job.offset, 1e-3);
   job.weight = streaks.level * (streaks.log != 0 ? 1 : levels.units.scale) / job.scale;
   job.limit = {};

@@ -22,7 +22,7 @@ int remove_streaks(Context &context, Plane &plane, const Treatment &streaks, con
 // The sample that a treatment on the logarithm takes for no light: `light_below` of the light below the dark
 // level, unless that is far below all samples already.
 inline double dark_sample(const Levels &levels, double light_below) {
-  const double dark = std::min(levels.dark, levels.low - light_below * levels.light());
+  const double dark = std::min(levels.dark, -light_below * levels.light());
   return dark == levels.of_sample(0) ? 0 : levels.to_sample(dark);
 }
 

@@ -1,5 +1,7 @@
 #include "denoise/automatic/verdict.hpp"
 
+#include <numeric>
+
 namespace gpuimg::vsnr {
 namespace {
 
