@@ -56,6 +56,7 @@ Outcome Examination::choose_and_apply() {
   std::vector<Ridge> ridges = find_ridges(plane_, 0, 90);
   std::vector<Treatment> waiting;
   Ridge ridge = first_ridge(ridges);
+  ridge.lines.have_faults = outcome_.mended_lines > 0;
   Proof proof = settings_.kind || settings_.along ? kGiven : kLikely;
   bool is_found = false;
   for (int round = 0; round < (settings_.kind ? 1 : kMostRidges); ++round) {

@@ -1,5 +1,7 @@
 #include "denoise/automatic/faulty_lines.hpp"
 
+#include <numeric>
+
 #include "core/quantile.hpp"
 
 namespace gpuimg::vsnr {
@@ -13,7 +15,7 @@ constexpr int64_t kLongestGap = 8;      // between two jumps of one run
 constexpr int64_t kWidestRun = 16;
 // Lines of one value side by side. More are a gap between stitched tiles.
 constexpr int64_t kMostDeadLines = 5;
-// Of all lines. More are a grid in the scene.
+// Of all lines. More are a grid or a lattice in the scene.
 constexpr double kMostFaultyShare = 0.15;
 
 // The lines between two sound ones.
@@ -200,8 +202,11 @@ std::vector<Run> suspects(Workers &workers, const Patch &samples, const Span &li
                           int64_t height) {
   const int64_t length = pixels.end - pixels.first;
   std::vector<Run> runs = find_runs(workers, samples, lines.first, lines.end);
+  const int64_t enclosed =
+      std::accumulate(runs.begin(), runs.end(), int64_t{0},
+                      [](int64_t sum, const Run &run) { return sum + run.right - run.left - 1; });
   if (length < kLeastLength ||
-      static_cast<double>(runs.size()) > kMostFaultyShare * static_cast<double>(lines.end - lines.first)) {
+      static_cast<double>(enclosed) > kMostFaultyShare * static_cast<double>(lines.end - lines.first)) {
     return {};
   }
   workers.for_each(std::ssize(runs), [&](int64_t i) {

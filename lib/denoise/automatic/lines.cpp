@@ -164,6 +164,9 @@ void remove_lines(Plane &plane, const Treatment &lines) {
     std::ranges::copy(line_profile(plane.cpu, row == 0 ? fit.offsets : fit.gains, {lines.length, row == 0}),
                       rows.row(row));
   });
+  // A line that needs a larger factor is dead, and the factor would only raise its noise.
+  const float most = lines.log != 0 ? std::log(8.0F) : INFINITY;
+  std::for_each(rows.row(0), rows.row(1), [=](float &offset) { offset = std::max(offset, -most); });
   std::ranges::copy(running_mean(fit.pivots, 4), rows.row(2) + 1);
   rows.row(2)[0] = rows.row(2)[1];
   plane.bench.upload(rows.values, Area::work, 0);

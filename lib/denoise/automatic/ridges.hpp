@@ -8,9 +8,10 @@ namespace gpuimg::vsnr {
 
 // What the lines along one axis have in common over their length.
 struct Lines {
-  double score = 0;        // in standard deviations
-  double persistence = 0;  // the likeness of distant parts of a line over that of neighbouring parts
-  double smoothness = 0;   // the likeness of neighbouring steps: negative if each line errs by itself
+  double score = 0;          // in standard deviations
+  double persistence = 0;    // the likeness of distant parts of a line over that of neighbouring parts
+  double smoothness = 0;     // the likeness of neighbouring steps: negative if each line errs by itself
+  bool have_faults = false;  // some were mended
 };
 
 struct Ridge {

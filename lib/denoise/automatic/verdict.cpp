@@ -5,12 +5,14 @@
 namespace gpuimg::vsnr {
 namespace {
 
-// The blurrier they are, the more evenly they must be spread.
+// The blurrier they are, the more evenly they must be spread. A few lines are a frame, unless others were
+// faulty.
 bool may_be_lines(const Ridge &ridge) {
   const Lines &lines = ridge.lines;
-  const double most_smoothness = lines.score >= kLeastScore ? 0.5 : lines.score > 2 ? 0.15 : -0.25;
+  const bool are_spread =
+      lines.smoothness < 0.15 ? lines.score > 3 || lines.have_faults : lines.score >= kLeastScore;
   return ridge.direction.slope == 0 && ridge.score >= kLeastScore && lines.persistence > 0.5 &&
-         lines.smoothness < most_smoothness;
+         lines.smoothness < 0.5 && are_spread;
 }
 
 double log_within(double value, double least, double most) {
