@@ -77,6 +77,13 @@ std::vector<Run> find_runs(Workers &workers, const Patch &samples, int64_t first
   const int64_t border = std::max((end - first) / 16, kWidestRun);
   for (Run &run : runs) {
     run.is_at_border = run.left < first + border || run.right >= end - border;
+    // Among the fringes of a lattice, many jumps fall just short of the limit.
+    const auto steps = std::span(jumps)
+                           .first(std::min<int64_t>(run.right - first + kNeighbourhood, std::ssize(jumps)))
+                           .subspan(std::max<int64_t>(run.left - first - kNeighbourhood, 0));
+    const double jump = std::max(jumps[run.left - first], jumps[run.right - first - 1]);
+    run.is_suspect = std::ranges::none_of(
+        steps, [&](float other) { return other < kLeastJump * run.usual && 1.6 * other > jump; });
   }
   std::erase_if(
       runs, [](const Run &run) { return run.right - run.left < 2 || run.right - run.left > kWidestRun + 1; });
@@ -211,6 +218,7 @@ std::vector<Run> suspects(Workers &workers, const Patch &samples, const Span &li
   }
   workers.for_each(std::ssize(runs), [&](int64_t i) {
     runs[i].is_suspect =
+        runs[i].is_suspect &&
         may_be_faulty(runs[i], samples, static_cast<double>(length) / static_cast<double>(height));
   });
   std::erase_if(runs, [](const Run &run) { return !run.is_suspect; });
