@@ -74,6 +74,10 @@ std::vector<Run> find_runs(Workers &workers, const Patch &samples, int64_t first
       runs.back().right = first + i + 1;
     }
   }
+  // A fault's flanks may be blurred.
+  const auto is_flank = [&](int64_t line) {
+    return line >= first && line + 1 < end && jumps[line - first] > kLeastJump / 2 * usual[line - first];
+  };
   const int64_t border = std::max((end - first) / 16, kWidestRun);
   for (Run &run : runs) {
     run.is_at_border = run.left < first + border || run.right >= end - border;
@@ -84,6 +88,10 @@ std::vector<Run> find_runs(Workers &workers, const Patch &samples, int64_t first
     const double jump = std::max(jumps[run.left - first], jumps[run.right - first - 1]);
     run.is_suspect = std::ranges::none_of(
         steps, [&](float other) { return other < kLeastJump * run.usual && 1.6 * other > jump; });
+    if (run.right - run.left >= 2) {
+      run.left -= is_flank(run.left - 1) ? (is_flank(run.left - 2) ? 2 : 1) : 0;
+      run.right += is_flank(run.right) ? (is_flank(run.right + 1) ? 2 : 1) : 0;
+    }
   }
   std::erase_if(
       runs, [](const Run &run) { return run.right - run.left < 2 || run.right - run.left > kWidestRun + 1; });
