@@ -212,7 +212,9 @@ std::vector<Scan> scans_for(const Plane &plane, double degrees, double within) {
   std::vector<Scan> scans;
   for (const bool turned : {false, true}) {
     const double away = degrees_between(degrees, turned ? 90 : 0) - within;
-    const int64_t along = std::max<int64_t>(divide_up(plane.height(turned), kLongRows), 4);
+    const int64_t length = plane.height(turned);
+    const int64_t along =
+        std::max<int64_t>(divide_up(length, kLongRows), std::min<int64_t>(length / kLeastSide, 4));
     for (int64_t across = 1; across <= 8 && away <= kLongDegrees; across *= 2) {
       const Cutout cutout = plane.cutout({turned}, across, along, 513, kLongRows);
       scans.push_back({cutout, true});
