@@ -67,9 +67,9 @@ void a_fence_is_the_scene(void ** /*state*/) {
 
 void rods_are_the_scene(void ** /*state*/) {
   expect_scene_unless_the_caller_says_otherwise([](Ridge &ridge, Pattern &seen) {
-    ridge = {.score = 9, .direction = Direction::of_degrees(66), .across = 2};
+    ridge = {.score = 15, .direction = Direction::of_degrees(66), .across = 2};
     seen.streaks.width = 3.6;
-    seen.streaks.length = 22;
+    seen.streaks.length = 43;
     seen.share = 1;
   });
 }

@@ -64,14 +64,17 @@ bool are_plain_lines(const Ridge &ridge) {
 Verdict judge(const Ridge &ridge, const Pattern &pattern, const Proof &proof) {
   const bool is_upright = ridge.direction.slope == 0;
   const bool repeats = pattern.repetition > 0.55;
-  const bool is_blurred = pattern.streaks.width > 0.75;  // as the optics leave a shadow
+  const double width = pattern.streaks.width;
+  const bool is_blurred = width > 0.75;  // as the optics leave a shadow
   const bool are_shadows =
       pattern.may_multiply && is_blurred && log_odds_of_shadows_over_streaks(pattern) > 0;
   // As of a horizon or a shelf: wide, and absent from a part of the plane.
-  const bool is_a_band = !are_shadows && pattern.streaks.width > 1.5 && pattern.calm < 0.05;
+  const bool is_a_band = !are_shadows && width > 1.5 && pattern.calm < 0.05;
+  // Wide and short, with no other scene beneath them.
+  const bool are_rods = width > 2.5 && pattern.streaks.length < 20 * width && pattern.share > 0.85;
   const double least_odds = may_be_lines(ridge) ? kSure.log_odds : proof.log_odds;
   const bool is_proven =
-      !repeats && !is_a_band && log_odds_over_scene(ridge, pattern, are_shadows) > least_odds;
+      !repeats && !is_a_band && !are_rods && log_odds_over_scene(ridge, pattern, are_shadows) > least_odds;
   // Removing lines takes only what is white across them, so it needs less proof.
   const bool are_scan_lines =
       is_upright && ridge.is_on_a_lattice && (proof.is_given || ridge.score >= kLeastScore);
