@@ -11,6 +11,7 @@ namespace {
 
 constexpr int64_t kColumns = 513;
 constexpr int64_t kRows = 256;
+constexpr int64_t kParts = 8;  // of a quick pass over the bins, for the threads
 // In bins. Nearer rows are alike in any scene.
 constexpr std::array<int64_t, 10> kLags = {2, 3, 4, 6, 8, 12, 16, 24, 32, 48};
 constexpr int64_t kShifts = 12;
@@ -39,6 +40,8 @@ Steps steps_of(Workers &workers, const Patch &bins) {
   const double grain = mean_change(bins, 1);
   steps.shading *= std::pow(steps.shading / (2 * grain), 0.7);
   const auto least = static_cast<float>(0.3 * grain);
+  Floats sizes(bins.height);
+  Floats masses(bins.height);
   workers.for_each(bins.height, [&](int64_t y) {
     const int64_t first = std::clamp<int64_t>(y - 2, 0, bins.height - 6);
     std::vector<float> changes(bins.width);
@@ -53,15 +56,18 @@ Steps steps_of(Workers &workers, const Patch &bins) {
       steps.weights.row(y)[x] = std::isnan(step + changes[x]) ? 0 : least / (roughness[x] + least);
       steps.values.row(y)[x] = std::isnan(step) ? 0 : step;
     }
+    const float *weights = steps.weights.row(y);
+    const float *end = steps.weights.row(y + 1);
+    sizes[y] =
+        std::transform_reduce(weights, end, steps.values.row(y), 0.0F, std::plus<>(),
+                              [](float weight, float step) { return weight * weight * std::abs(step); });
+    masses[y] = std::transform_reduce(weights, end, weights, 0.0F);
   });
-  std::vector<float> &values = steps.values.values;
-  const std::vector<float> &weights = steps.weights.values;
-  const auto size = [](float step, float weight) { return weight * weight * std::abs(step); };
-  const float most =
-      4 * std::transform_reduce(values.begin(), values.end(), weights.begin(), 0.0F, std::plus<>(), size) /
-      std::transform_reduce(weights.begin(), weights.end(), weights.begin(), 1e-30F);
-  std::ranges::transform(values, weights, values.begin(), [=](float step, float weight) {
-    return std::min(std::max(step, -most), most) * weight;
+  const float most = 4 * sizes.sum() / (masses.sum() + 1e-30F);
+  workers.for_ranges(bins.height, kParts, [&](int64_t first, int64_t end) {
+    std::transform(steps.values.row(first), steps.values.row(end), steps.weights.row(first),
+                   steps.values.row(first),
+                   [=](float step, float weight) { return std::min(std::max(step, -most), most) * weight; });
   });
   return steps;
 }
@@ -318,11 +324,14 @@ void set_filter(const Plane &plane, const Cutout &cutout, const Shape &shape, do
 }
 
 // Sets `dark`, and returns the bins on the logarithm.
-Patch on_logarithm(Patch bins, const Levels &levels, Treatment &streaks) {
+Patch on_logarithm(Workers &workers, Patch bins, const Levels &levels, Treatment &streaks) {
   streaks.dark = rounded_sample(levels, dark_sample(levels, 0.02));
   const auto dark = static_cast<float>(levels.of_sample(streaks.dark));
   const auto least = static_cast<float>(0.01 * levels.light());
-  std::ranges::for_each(bins.values, [=](float &value) { value = quick_log(std::max(value - dark, least)); });
+  workers.for_ranges(bins.height, kParts, [&](int64_t first, int64_t end) {
+    std::for_each(bins.row(first), bins.row(end),
+                  [=](float &value) { value = quick_log(std::max(value - dark, least)); });
+  });
   return bins;
 }
 
@@ -350,7 +359,7 @@ Pattern measure_pattern(Plane &plane, const Ridge &ridge, std::optional<bool> lo
   pattern.may_multiply = log.value_or(!levels.has_negative_samples());
   if (log.value_or(pattern.may_multiply && lighting.multiplies)) {
     pattern.streaks.log = 1;
-    steps = steps_of(plane.workers, on_logarithm(bins, levels, pattern.streaks));
+    steps = steps_of(plane.workers, on_logarithm(plane.workers, bins, levels, pattern.streaks));
   }
   const Shape shape =
       best_shape(plane.workers, steps,
