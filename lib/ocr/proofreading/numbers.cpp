@@ -71,8 +71,8 @@ std::optional<Box> find_pale_point(const Rect &before, const Rect &after, const 
     return std::nullopt;
   }
   // The pale foot of a 1 is no darker than where it leaves the digit. In small print, blur joins a point too.
-  const auto stands_apart = [&](int x) {
-    return greys_of({x, low.top, 1, low.height}, 0, page).first - spot >= kLeastDip * (paper - ink);
+  const auto stands_apart = [&, dip = kLeastDip * (paper - ink)](int x) {
+    return greys_of({x, low.top, 1, low.height}, 0, page).first - spot >= dip;
   };
   if (size >= kLeastSharpDigit && (!stands_apart(before.right) || !stands_apart(after.left - 1))) {
     return std::nullopt;
