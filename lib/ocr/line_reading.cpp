@@ -1,5 +1,6 @@
 #include "ocr/line_reading.hpp"
 
+#include "ocr/layout/line_shapes.hpp"
 #include "ocr/proofreading/legibility.hpp"
 #include "ocr/recognition/strip.hpp"
 #include "ocr/recognition/word_choice.hpp"
@@ -30,6 +31,31 @@ Strip strip_for_tuned(const TextLine &line, int height, bool inverted) {
     strip.steps += 2;
   }
   return strip;
+}
+
+// For a low network of a square script, whose characters must fill the strip to be legible.
+Strip close_strip_of(const TextLine &line, int height, bool inverted) {
+  constexpr double kMostMarks = 0.9;
+  // In heights of the ink. Marks that reach further than these beyond most others touch the next line.
+  constexpr double kHighestAccent = 0.12;
+  constexpr double kDeepestTail = 0.3;
+  constexpr double kMargin = 0.1;  // as in models/recipe/chinese/drawing.py
+  constexpr double kBlur = 0.5;    // pixels, by which marks reach beyond their ink
+  if (line.marks.empty()) {
+    return strip_of(line, height, inverted, 0);
+  }
+  const auto [usual_rise, usual_drop] = layout::reach_of_ink(line, kMostMarks);
+  const auto [highest, deepest] = layout::reach_of_ink(line, 1);
+  const double usual = usual_rise + usual_drop;
+  const double rise = std::min(highest, usual_rise + kHighestAccent * usual);
+  const double drop = std::min(deepest, usual_drop + kDeepestTail * usual);
+  const double margin = kMargin * (rise + drop) - kBlur;
+  return strip_of({.left = line.left,
+                   .width = line.width,
+                   .baseline = line.baseline,
+                   .above = static_cast<float>(rise + margin),
+                   .below = static_cast<float>(drop + margin)},
+                  height, inverted, 0);
 }
 
 }  // namespace

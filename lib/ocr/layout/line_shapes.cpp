@@ -251,7 +251,8 @@ std::vector<int64_t> drop_leaders(std::vector<Box> &marks, const TextLine &line)
   return ends;
 }
 
-// Above and below the baseline. The quantile `share` leaves out marks that touch the next line.
+}  // namespace
+
 std::pair<double, double> reach_of_ink(const TextLine &line, double share) {
   std::vector<double> rises;
   std::vector<double> drops;
@@ -262,8 +263,6 @@ std::pair<double, double> reach_of_ink(const TextLine &line, double share) {
   }
   return {std::max<double>(quantile(rises, share), line.x_height), std::max(quantile(drops, share), 0.0)};
 }
-
-}  // namespace
 
 LineShapes shape_lines(const std::vector<Row> &rows, const Warp &warp, bool has_signs) {
   LineShapes shapes;

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <vector>
-
-#include "core/quantile.hpp"
 
 namespace gpuimg {
 
@@ -40,38 +37,6 @@ Strip strip_of(const TextLine &line, int height, bool inverted, double more_marg
     strip.top[knot] = static_cast<i32>(std::lround(std::clamp(top, -kFar, kFar) * int{SUBPIXELS}));
   }
   return strip;
-}
-
-Strip close_strip_of(const TextLine &line, int height, bool inverted) {
-  constexpr double kMostMarks = 0.9;
-  // In heights of the ink. Marks that reach further than these beyond most others touch the next line.
-  constexpr double kHighestAccent = 0.12;
-  constexpr double kDeepestTail = 0.3;
-  constexpr double kMargin = 0.1;  // as in models/recipe/chinese/drawing.py
-  constexpr double kBlur = 0.5;    // pixels, by which marks reach beyond their ink
-  if (line.marks.empty()) {
-    return strip_of(line, height, inverted, 0);
-  }
-  std::vector<double> rises;
-  std::vector<double> drops;
-  for (const Box &mark : line.marks) {
-    const double baseline = line.baseline_at(static_cast<double>(2 * mark.left + mark.width) / 2);
-    rises.push_back(baseline - static_cast<double>(mark.top));
-    drops.push_back(static_cast<double>(mark.top + mark.height) - baseline);
-  }
-  double rise = std::max<double>(quantile(rises, kMostMarks), line.x_height);
-  double drop = std::max<double>(quantile(drops, kMostMarks), 0);
-  const double usual = rise + drop;
-  rise =
-      std::clamp<double>(*std::max_element(rises.begin(), rises.end()), rise, rise + kHighestAccent * usual);
-  drop = std::clamp<double>(*std::max_element(drops.begin(), drops.end()), drop, drop + kDeepestTail * usual);
-  const double margin = kMargin * (rise + drop) - kBlur;
-  return strip_of({.left = line.left,
-                   .width = line.width,
-                   .baseline = line.baseline,
-                   .above = static_cast<float>(rise + margin),
-                   .below = static_cast<float>(drop + margin)},
-                  height, inverted, 0);
 }
 
 double x_of_step(const Strip &strip, double step) {

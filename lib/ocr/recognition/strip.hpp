@@ -14,9 +14,6 @@ PagePixels pixels_of(const Scan &scan);
 // added above and below, as a share of its height.
 Strip strip_of(const TextLine &line, int height, bool inverted, double more_margin);
 
-// For a low network of a square script, whose characters must fill the strip to be legible.
-Strip close_strip_of(const TextLine &line, int height, bool inverted);
-
 // Where a step of the strip begins on the page.
 double x_of_step(const Strip &strip, double step);
 

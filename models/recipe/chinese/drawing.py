@@ -18,7 +18,7 @@ from gpuimg.train._typesetting import LEFT_EDGE, SetLine
 from .text import FOREIGN, SIGNS
 
 _EM = 40  # pixels on a canvas, at which Latin capitals have the canvas's usual height
-_MARGIN = 0.1  # of the ink's height, as in lib/ocr/recognition/strip.cpp
+_MARGIN = 0.1  # of the ink's height, as in lib/ocr/line_reading.cpp
 _BITMAP_SIZES = {"9pt": 12, "10pt": 13, "11pt": 15, "12pt": 16}
 _MEDIA = {
     Medium.DIGITAL: 23,
