@@ -83,6 +83,15 @@ std::string table_text(const Table &table) {
   return text;
 }
 
+// The fence is longer than any row of backticks in the text, which so cannot end it.
+std::string fenced(const std::string &text) {
+  std::string fence = "```";
+  while (text.find(fence) != std::string::npos) {
+    fence += '`';
+  }
+  return fence + '\n' + printable(text) + '\n' + fence;
+}
+
 // Writes regions one after the other.
 class Blocks {
  public:
@@ -118,8 +127,7 @@ class Blocks {
   [[nodiscard]] std::string open_text() const { return open_.start + escape_block(open_.text); }
 
   void add_region(std::string &text, const Region &region) {
-    const bool is_item = region.role == GPUIMG_ROLE_LIST_ITEM;
-    if (is_item) {
+    if (region.role == GPUIMG_ROLE_LIST_ITEM) {
       open_item(region);
       return;
     }
@@ -127,6 +135,8 @@ class Blocks {
     items_.clear();
     if (region.role == GPUIMG_ROLE_TABLE) {
       text += table_text(region.table);
+    } else if (!region.listing.empty()) {
+      text += fenced(region.listing);
     } else if (region.role == GPUIMG_ROLE_HEADING) {
       append(text, std::string(region.level, '#'), ' ', escape_inline(region.text));
     } else {
@@ -152,7 +162,7 @@ class Blocks {
     const size_t indent = depth > 0 ? items_[depth - 1].indent : 0;
     const std::string marker = is_numbered ? std::to_string(number) + delimiter + ' ' : "- ";
     append(open_.start, std::string(indent, ' '), marker);
-    open_.text = is_numbered || region.has_bullet ? region.text.substr(space) : region.text;
+    open_.text = region.text.substr(is_numbered ? space : region.bullet_bytes);
     open_.is_cut = region.is_cut;
     items_.resize(depth);
     items_.push_back({indent + marker.size(), number + 1, delimiter});

@@ -2,8 +2,10 @@ target_sources(gpuimg_ocr PRIVATE
   level_page.cpp
   line_flow.cpp
   line_numbers.cpp
+  listings.cpp
   passages.cpp
   roles.cpp
+  side_captions.cpp
   structure.cpp
   structure_finder.cpp
   wording.cpp

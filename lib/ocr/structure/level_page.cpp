@@ -342,6 +342,16 @@ LevelPage level_page(const TextElement &text, const Artwork &artwork) {
   return page;
 }
 
+Line part_of(const LevelPage &page, const Line &line, std::span<const int> words) {
+  Line part = line;
+  part.words.assign(words.begin(), words.end());
+  part.x = {};
+  for (const int index : words) {
+    part.x.include(page.words[index].ink.x);
+  }
+  return part;
+}
+
 std::span<const Rule> rules_at(std::span<const Rule> rules, const Span &places) {
   const auto first = std::partition_point(rules.begin(), rules.end(),
                                           [&](const Rule &rule) { return rule.at < places.from; });

@@ -10,6 +10,9 @@
 
 namespace gpuimg::structure {
 
+// Lines whose middles differ by less stand in one row. In ems.
+constexpr double kSameHeight = 0.45;
+
 // The default one is empty, and adds nothing to another.
 struct Span {
   double from = HUGE_VAL;
@@ -51,7 +54,7 @@ struct Word {
   bool is_bold = false;
   bool is_turned = false;     // against the page's other text
   bool is_stray = false;      // a rule or a wide space that was read as a character
-  bool counts_lines = false;  // in the margin
+  bool is_set_aside = false;  // as a line's number in the margin, or as code, so that it is in no table
   bool is_number = false;
   bool has_small_letter = false;
 
@@ -92,6 +95,9 @@ struct LevelPage {
 };
 
 LevelPage level_page(const TextElement &text, const Artwork &artwork);
+
+// `line` with only some of its words.
+Line part_of(const LevelPage &page, const Line &line, std::span<const int> words);
 
 // Those of sorted `rules` that lie at `places`.
 std::span<const Rule> rules_at(std::span<const Rule> rules, const Span &places);

@@ -3,12 +3,12 @@
 #include <numeric>
 
 #include "ocr/structure/passages.hpp"
+#include "ocr/structure/side_captions.hpp"
 
 namespace gpuimg::structure {
 namespace {
 
 // In ems.
-constexpr double kSameHeight = 0.45;
 constexpr double kAfterMarker = 4.5;
 constexpr double kWidestSpace = 3;
 constexpr double kDeepestOverlap = 0.7;
@@ -161,18 +161,17 @@ std::vector<Line> flowing_lines(const LevelPage &page, const std::vector<bool> &
       const auto first = std::find_if_not(word, whole.words.end(), is_out);
       word = std::find_if(first, whole.words.end(), is_out);
       if (first != word) {
-        Line &line = lines.emplace_back(whole);
-        line.words.assign(first, word);
-        line.x = {};
-        for (const int index : line.words) {
-          line.x.include(page.words[index].ink.x);
-        }
+        lines.push_back(part_of(page, whole, {first, word}));
       }
     }
   }
   join_pieces(page, lines);
   const auto own = std::count_if(lines.begin(), lines.end(), [](const Line &line) { return line.is_own; });
-  return 2 * own > std::ssize(lines) && lines.size() < kMostLines ? LineOrder(page, lines).sorted() : lines;
+  if (2 * own > std::ssize(lines) && lines.size() < kMostLines) {
+    lines = LineOrder(page, lines).sorted();
+  }
+  part_captions(page, lines);
+  return lines;
 }
 
 }  // namespace gpuimg::structure

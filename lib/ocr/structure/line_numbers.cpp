@@ -8,7 +8,6 @@ namespace {
 
 // In ems.
 constexpr double kSetOff = 0.55;  // from the text beside them
-constexpr double kSameHeight = 0.5;
 constexpr double kFarthestText = 12;
 constexpr double kWidestSpace = 2;
 constexpr double kRagged = 2.5;

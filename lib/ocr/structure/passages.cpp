@@ -7,7 +7,6 @@ namespace gpuimg::structure {
 namespace {
 
 // In ems.
-constexpr double kSameHeight = 0.45;
 constexpr double kAfterMarker = 4.5;
 constexpr double kWidestSpace = 3;
 constexpr double kIndent = 0.7;
@@ -96,19 +95,28 @@ class Splitter {
     return bold == std::ssize(line.words) && (first_word(line).is_bold || last_word(line).is_bold);
   }
 
+  // In ems.
+  [[nodiscard]] double gap_after(const Line &line, size_t word) const {
+    return -page_.words[line.words[word]].ink.x.overlap(page_.words[line.words[word + 1]].ink.x) / line.em;
+  }
+
   [[nodiscard]] Marker marker_at(const Line &line) const {
     if (line.words.size() < 2) {
       return Marker::none;
     }
     const Word &word = first_word(line);
-    const double gap = -word.ink.x.overlap(page_.words[line.words[1]].ink.x) / line.em;
+    const double gap = gap_after(line, 0);
     // A bullet is often read as the character that looks most like it.
     const bool is_dot = word.text().size() <= 2 &&
                         std::abs(word.ink.y.middle() - word.y) < kLargestDot / 2 * line.em &&
                         std::min(word.ink.x.length(), word.ink.y.length()) > kSmallestDot * line.em &&
                         std::max(word.ink.x.length(), word.ink.y.length()) < kLargestDot * line.em;
-    if (is_dot || ((word.text() == "o" || word.text() == "e" || word.text() == "©" || word.text() == "»") &&
-                   gap > kIndent)) {
+    // "o" and "e" are words too, and the spaces of a typewritten or a justified line are all wide.
+    const bool is_set_off =
+        gap > kIndent &&
+        (line.words.size() == 2 ? gap > page_.space + kIndent / 2 : gap > gap_after(line, 1) + kIndent / 2);
+    if (is_dot || (is_set_off &&
+                   (word.text() == "o" || word.text() == "e" || word.text() == "©" || word.text() == "»"))) {
       return Marker::bullet;
     }
     if (page_.words[line.words[1]].is_number) {
@@ -168,7 +176,8 @@ class Splitter {
          start_of(line) > start_of(upper) - kIndent * em)) {
       return false;
     }
-    const double room = (margin_near(index - 1) - end_of(upper) - first_word(line).ink.x.length()) / em;
+    const double margin = std::max(margin_near(index - 1), along(upper, line.x).to);
+    const double room = (margin - end_of(upper) - first_word(line).ink.x.length()) / em;
     if (marker_at(line) != Marker::none &&
         (marker_at(lines_[first]) == marker_at(line) ||
          (marker_at(lines_[first]) != Marker::none && upper.x.length() < kLongLine * em) || room > 1 ||
@@ -239,9 +248,12 @@ class Splitter {
     passage.text = text_of(page_, words);
     constexpr double kNarrowestColumn = 9;  // ems
     const Line &last = lines_[end - 1];
+    // A lone line has no margin of its own, so the one above shows whether it is full.
+    const bool is_lone = end == first + 1 && first > 0 && lines_[first - 1].y < last.y &&
+                         lines_[first - 1].x.overlap(last.x) > 0;
+    const double margin = std::max(margin_near(end - 1), is_lone ? margin_near(first - 1) : -HUGE_VAL);
     passage.is_cut = !ends_sentence(passage.text) && last.x.length() > kNarrowestColumn * last.em &&
-                     margin_near(end - 1) - end_of(last) < kAfterMarker * last.em &&
-                     !passage.text.ends_with(':');
+                     margin - end_of(last) < kAfterMarker * last.em && !passage.text.ends_with(':');
     return passage;
   }
 

@@ -32,9 +32,9 @@ struct PassageMeasures {
   double margin = 0;     // from it to that edge, as a share of the page's height
   double clearance = 0;  // ems from it to the page's other text
   bool row_has_page_number = false;
-  bool is_repeated = false;  // at the edges of the pages before
-  bool interrupts =
-      false;  // it stands in the middle or in capitals, and the text below starts within a sentence
+  bool is_repeated = false;  // at the edges of the pages before, with the same numbers
+  // It stands in the middle or in capitals, and the text below starts within a sentence.
+  bool interrupts = false;
 };
 
 enum class RoleRule {
@@ -55,11 +55,12 @@ enum class RoleRule {
 // Markdown leaves out headers and footers, so a passage is one only on good evidence.
 constexpr RoleRule margin_rule(const PassageMeasures &found) {
   constexpr double kLargest = 1.3;
-  if (found.edge == Edge::none || found.lines > 2 || found.names_figure) {
+  constexpr double kWidestMargin = 0.22;
+  if (found.edge == Edge::none || found.lines > 2 || found.names_figure || found.margin > kWidestMargin) {
     return RoleRule::plain;
   }
-  if (found.row_has_page_number && found.margin < 0.22 && found.clearance > (found.words == 1 ? 0.1 : 0.4) &&
-      found.lines == 1 && (found.size < kLargest || found.letters == 0)) {
+  if (found.row_has_page_number && found.clearance > (found.words == 1 ? 0.1 : 0.4) && found.lines == 1 &&
+      (found.size < kLargest || found.letters == 0)) {
     return RoleRule::page_number;
   }
   if (found.is_repeated && found.size < kLargest && found.clearance > 0.4) {

@@ -34,12 +34,26 @@ double text_size(const LevelPage &page, const std::vector<Passage> &passages, Ea
   return own_text < kLeastText ? usual : std::max(usual, most->first);
 }
 
+// As the number in "Total 450" is.
+bool is_value(const LevelPage &page, int index) {
+  const Word &word = page.words[index];
+  const Word *before = nullptr;
+  for (const Word &other : page.words) {
+    if (std::abs(other.y - word.y) < word.em / 2 && other.ink.x.from < word.ink.x.from &&
+        (before == nullptr || other.ink.x.from > before->ink.x.from)) {
+      before = &other;
+    }
+  }
+  return before != nullptr && names_value(before->text());
+}
+
 // Alone or set off at an end of the line, or as in "Page 3 of 7".
 bool has_page_number(const LevelPage &page, const Passage &passage, Edge edge) {
   constexpr double kSetOff = 0.9;  // ems
   const std::vector<int> &words = passage.lines[0].words;
   const auto is_page = [&](size_t at) {
-    return page_number(page.words[words[at]].text()) && !is_year(page.words[words[at]].text());
+    const std::string &text = page.words[words[at]].text();
+    return page_number(text) && !is_year(text) && !is_value(page, words[at]);
   };
   const auto is_set_off = [&](size_t at, size_t beside) {
     const Word &other = page.words[words[beside]];
@@ -48,7 +62,7 @@ bool has_page_number(const LevelPage &page, const Passage &passage, Edge edge) {
   };
   if (page_number(passage.text) || words.size() == 1) {
     const size_t dash = passage.text.find('-');  // as in "A-12"
-    return (page_number(passage.text) && !is_year(passage.text)) ||
+    return (page_number(passage.text) && !is_year(passage.text) && !is_value(page, words[0])) ||
            (dash <= 2 && page_number(passage.text.substr(dash + 1)));
   }
   if (words.size() > 2 && count_letters(passage.text) == 0) {
@@ -116,7 +130,7 @@ void measure_edge(const LevelPage &page, const std::vector<Passage> &passages,
            !is_in_list(passages[i]);
   });
   for (const size_t i : members) {
-    const std::string letters = lower_case_letters(passages[i].text);
+    const std::string text = letters_and_digits(passages[i].text);
     PassageMeasures &found = measures[i];
     found.edge = edge;
     found.margin = (inward(passages[i].area.y).from - inward(page.paper.y).from) / page.paper.y.length();
@@ -126,9 +140,9 @@ void measure_edge(const LevelPage &page, const std::vector<Passage> &passages,
                        next->lines.size() > 1 && next->marker == Marker::none &&
                        starts_with_small_letter(next->text) && ends_sentence(next->text);
     found.is_repeated =
-        letters.size() > 2 &&
+        found.letters > 2 &&
         std::any_of(earlier.edge_texts.begin(), earlier.edge_texts.end(),
-                    [&](const auto &texts) { return std::count(texts.begin(), texts.end(), letters) > 0; });
+                    [&](const auto &texts) { return std::count(texts.begin(), texts.end(), text) > 0; });
   }
 }
 
@@ -144,7 +158,7 @@ void measure_second_row(const LevelPage &page, const std::vector<Passage> &passa
   measure_edge(page, passages, tables, edge, earlier, inner);
   for (size_t i = 0; i < inner.size(); ++i) {
     if (inner[i].edge != measures[i].edge && inner[i].margin < kMargin && inner[i].lines == 1) {
-      texts.push_back(lower_case_letters(passages[i].text));
+      texts.push_back(letters_and_digits(passages[i].text));
       const bool is_number = inner[i].words == 1 && inner[i].row_has_page_number && inner[i].is_centred &&
                              inner[i].clearance > 0.4;
       if (is_number || (has_first && inner[i].is_repeated && !inner[i].is_bold && !inner[i].is_sentence &&
@@ -350,7 +364,7 @@ std::vector<Region> give_roles(const LevelPage &page, const std::vector<Passage>
   for (size_t i = 0; i < passages.size(); ++i) {
     regions[i].role = role_of(measures[i]);
     if (measures[i].edge != Edge::none) {
-      edge_texts.push_back(lower_case_letters(passages[i].text));
+      edge_texts.push_back(letters_and_digits(passages[i].text));
     }
   }
   earlier.edge_texts.push_back(std::move(edge_texts));

@@ -15,8 +15,8 @@ struct EarlierPages {
     bool is_capitals = false;
   };
 
-  std::deque<std::vector<std::string>>
-      edge_texts;  // of each of the last few: the letters of its first and last rows
+  // For each of the last few: the letters and digits of its first and last rows.
+  std::deque<std::vector<std::string>> edge_texts;
   std::vector<HeadingStyle> heading_styles;
   std::map<double, double> own_sizes;  // the bytes of a PDF's own paragraphs, by their size
   int section_level = 1;  // of the last heading with a number such as "3", which "3.1" lies under

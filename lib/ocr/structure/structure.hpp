@@ -45,7 +45,8 @@ struct Table {
 struct Region : WordGroup {
   int32_t role = GPUIMG_ROLE_PARAGRAPH;
   int32_t level = 0;
-  bool has_bullet = false;  // as its first word
+  size_t bullet_bytes = 0;  // that its text starts with
+  std::string listing;      // if it is one: its text with the page's lines and spaces
   bool is_cut = false;      // it may go on in the next column or page
   bool may_go_on = false;   // from one that is cut
   bool is_aside = false;    // as a footnote, a caption or a table is, which such text runs past

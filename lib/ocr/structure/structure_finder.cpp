@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "ocr/layout/boxes.hpp"
 #include "ocr/structure/line_numbers.hpp"
+#include "ocr/structure/listings.hpp"
 #include "ocr/structure/tables/tables.hpp"
 
 namespace gpuimg {
@@ -80,18 +81,24 @@ Region table_region(const LevelPage &page, FoundTable found) {
   return region;
 }
 
+Box box_around(const LevelPage &page, const std::vector<int> &words) {
+  layout::Rect box = layout::rect_of(page.words[words[0]].source->box);
+  for (const int word : words) {
+    box.include(layout::rect_of(page.words[word].source->box));
+  }
+  return layout::box_of(box);
+}
+
 void fill_in(const LevelPage &page, const Passage &passage, Region &region) {
   for (const Line &line : passage.lines) {
     region.words.insert(region.words.end(), line.words.begin(), line.words.end());
   }
-  layout::Rect box = layout::rect_of(page.words[region.words[0]].source->box);
-  for (const int word : region.words) {
-    box.include(layout::rect_of(page.words[word].source->box));
-  }
-  region.box = layout::box_of(box);
+  region.box = box_around(page, region.words);
   region.text = passage.text;
   region.is_cut = passage.is_cut;
-  region.has_bullet = region.role == GPUIMG_ROLE_LIST_ITEM && passage.marker == Marker::bullet;
+  if (region.role == GPUIMG_ROLE_LIST_ITEM && passage.marker == Marker::bullet) {
+    region.bullet_bytes = page.words[region.words[0]].text().size();
+  }
 }
 
 // After the last region above it in its column, or else before the first one that is below it.
@@ -115,31 +122,60 @@ size_t place_for(const Area &area, const std::vector<Area> &areas) {
 
 // Like a running header, they are no part of the text.
 Region line_numbers_region(const LevelPage &page, std::vector<int> words) {
-  Area area;
-  for (const int word : words) {
-    area.include(page.words[word].ink);
-  }
-  Region region{{.text = text_of(page, words), .box = page.box_of(area)}, GPUIMG_ROLE_HEADER};
+  Region region{{.text = text_of(page, words), .box = box_around(page, words)}, GPUIMG_ROLE_HEADER};
   region.words = std::move(words);
   return region;
 }
 
+Region listing_region(const LevelPage &page, const Listing &listing) {
+  Region region{{.box = box_around(page, listing.words), .words = listing.words}};
+  region.listing = listing.text;
+  for (const int word : listing.words) {
+    region.text.append(region.text.empty() ? "" : " ").append(page.words[word].text());
+  }
+  return region;
+}
+
+using Insets = std::vector<std::pair<Area, Region>>;
+
+Insets take_tables_and_listings(LevelPage &page, std::vector<bool> &is_taken,
+                                const StructureFinder::Log &log) {
+  const std::vector<Listing> listings = find_listings(page, is_taken);
+  for (const Listing &listing : listings) {
+    for (const int word : listing.words) {
+      page.words[word].is_set_aside = !listing.may_be_table;
+    }
+  }
+  Insets insets;
+  const auto take = [&](const Area &area, Region region) {
+    for (const int word : insets.emplace_back(area, std::move(region)).second.words) {
+      is_taken[word] = true;
+    }
+  };
+  for (FoundTable &found : find_tables(page, log)) {
+    const Area area = found.area;
+    take(area, table_region(page, std::move(found)));
+  }
+  for (const Listing &listing : listings) {
+    if (std::none_of(listing.words.begin(), listing.words.end(), [&](int word) { return is_taken[word]; })) {
+      take(listing.area, listing_region(page, listing));
+    }
+  }
+  return insets;
+}
+
 PageStructure find_structure(LevelPage page, EarlierPages &earlier, const StructureFinder::Log &log) {
-  std::vector<std::pair<Area, Region>> insets;
-  std::vector<Area> tables;
   std::vector<bool> is_taken(page.words.size());
   const std::vector<std::vector<int>> line_numbers = find_line_numbers(page);
   for (const std::vector<int> &column : line_numbers) {
     for (const int word : column) {
-      page.words[word].counts_lines = is_taken[word] = true;
+      page.words[word].is_set_aside = is_taken[word] = true;
     }
   }
-  for (FoundTable &found : find_tables(page, log)) {
-    tables.push_back(found.area);
-    for (const int word :
-         insets.emplace_back(tables.back(), table_region(page, std::move(found))).second.words) {
-      is_taken[word] = true;
-    }
+  Insets insets = take_tables_and_listings(page, is_taken, log);
+  std::vector<Area> tables;  // with the listings
+  for (const auto &inset : insets) {
+    tables.push_back(inset.first);
   }
   const std::vector<Area> pictures = settle_pictures(page, tables);
   for (const Area &picture : pictures) {

@@ -122,6 +122,17 @@ std::optional<int> roman_value(std::string_view word) {
   return std::nullopt;
 }
 
+template <class Test>
+std::string in_lower_case(std::string_view text, const Test &keeps) {
+  std::u32string kept;
+  while (!text.empty()) {
+    if (const char32_t code = take_first(text); keeps(code)) {
+      kept += static_cast<char32_t>(utf8proc_tolower(static_cast<utf8proc_int32_t>(code)));
+    }
+  }
+  return encode_utf8(kept);
+}
+
 }  // namespace
 
 Reach reach_of(std::string_view word) {
@@ -144,6 +155,10 @@ Reach reach_of(std::string_view word) {
     shape |= kShapes[static_cast<uint8_t>(byte)];
   }
   return {(shape & (kLatin | kOther)) == kLatin, (shape & kRises) != 0, (shape & kDescends) != 0};
+}
+
+int count_characters(std::string_view text) {
+  return count_of(text, [](char32_t) { return true; });
 }
 
 int count_letters(std::string_view text) {
@@ -287,7 +302,8 @@ bool starts_caption(std::string_view text) {
   return (count_of(number, is_digit) > 0 || has_only(bare, U"IVXLl|") || bare.size() == 1) &&
          number.back() != ',' && (is_set_off || !starts_with_small_letter(text)) &&
          is_listed(lower_case_letters(name),
-                   " table tab figure fig exhibit chart plate map scheme tabelle abbildung abb tableau tabla "
+                   " table tab figure fig exhibit chart plate map scheme listing tabelle abbildung abb "
+                   "tableau tabla "
                    "tabella tabela figura таблица рис рисунок ");
 }
 
@@ -300,6 +316,39 @@ bool starts_note(std::string_view text) {
   const std::string_view word = take_word(text);
   return (word.ends_with(':') || word.ends_with('.')) &&
          is_listed(lower_case_letters(word), " source sources note notes abbreviations quelle fuente ");
+}
+
+bool names_value(std::string_view word) {
+  const std::string name = lower_case_letters(word);
+  return word.ends_with(':') || word.ends_with("：") || word.ends_with('#')
+             ? !is_listed(name, " page seite ")
+             : is_currency_sign(word) ||
+                   is_listed(name, " no nr number total subtotal sum due balance amount summe betrag ");
+}
+
+CodeSign code_sign_of(std::string_view line) {
+  constexpr std::array kOpenings = {"#include", "#define", "#!", "# ", "## ", "//", "/*",
+                                    "$ ",       ">>> ",    "</", "<!", "<?",  "}"};
+  constexpr std::array kEndings = {"{", " }", ");", "];", "};", "*/", " \\", "/>", "\">", "-->"};
+  constexpr std::array kOperators = {" = ", "==", "!=", ":=", "+=",  "<-",
+                                     "->",  "::", "&&", "()", "=\"", "</"};
+  const auto is_name_at = [&](size_t at) { return at < line.size() && is_letter(line[at] & 0x7F); };
+  bool has_sign = std::any_of(kOperators.begin(), kOperators.end(),
+                              [&](const char *sign) { return line.find(sign) != line.npos; });
+  for (size_t i = 2; i < line.size() && !has_sign; ++i) {
+    // As in "size_of" and "print(x", but not in "item(s)".
+    has_sign = (line[i] == '_' ? is_name_at(i + 1) : line[i] == '(' && !line.substr(i).starts_with("(s)")) &&
+               is_name_at(i - 1) && is_name_at(i - 2);
+  }
+  const auto opens = [&](const char *sign) { return line.starts_with(sign); };
+  const auto ends = [&](const char *sign) { return line.ends_with(sign) && (has_sign || *sign != ')'); };
+  if (std::any_of(kOpenings.begin(), kOpenings.end(), opens) ||
+      std::any_of(kEndings.begin(), kEndings.end(), ends) || (line.starts_with('<') && line.ends_with('>')) ||
+      (line.ends_with(" ;") && line.find_first_of("+=[(") != line.npos) ||
+      (has_sign && (line.ends_with(';') || line.ends_with("):")))) {
+    return CodeSign::statement;
+  }
+  return has_sign ? CodeSign::some : CodeSign::none;
 }
 
 void append_line(std::string &text, std::string_view line) {
@@ -329,13 +378,11 @@ void append_line(std::string &text, std::string_view line) {
 }
 
 std::string lower_case_letters(std::string_view text) {
-  std::u32string letters;
-  while (!text.empty()) {
-    if (const char32_t code = take_first(text); is_letter(code)) {
-      letters += static_cast<char32_t>(utf8proc_tolower(static_cast<utf8proc_int32_t>(code)));
-    }
-  }
-  return encode_utf8(letters);
+  return in_lower_case(text, is_letter);
+}
+
+std::string letters_and_digits(std::string_view text) {
+  return in_lower_case(text, [](char32_t code) { return is_letter(code) || is_digit(code); });
 }
 
 }  // namespace gpuimg::structure

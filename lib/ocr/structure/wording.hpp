@@ -15,6 +15,7 @@ struct Reach {
 };
 Reach reach_of(std::string_view word);
 
+int count_characters(std::string_view text);
 int count_letters(std::string_view text);
 bool has_small_letter(std::string_view text);
 bool starts_with_small_letter(std::string_view text);
@@ -49,9 +50,17 @@ bool names_table(std::string_view text);
 // As "Source:" or "Notes:" does.
 bool starts_note(std::string_view text);
 
+// As "Total", "No." or "Order:" does, before a number.
+bool names_value(std::string_view word);
+
+// Such as "x = 1" or "size_of", and such as "f(x);" or "// note".
+enum class CodeSign { none, some, statement };
+CodeSign code_sign_of(std::string_view line);
+
 // Appends the next line of a paragraph, and joins a word that was broken between the two.
 void append_line(std::string &text, std::string_view line);
 
 std::string lower_case_letters(std::string_view text);
+std::string letters_and_digits(std::string_view text);  // in lower case too
 
 }  // namespace gpuimg::structure

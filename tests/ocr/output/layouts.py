@@ -43,11 +43,24 @@ class Sheet:
             )
         return self
 
+    def type(self, x: float, y: float, text: str) -> "Sheet":
+        """In Courier, whose characters are 5.4 points wide."""
+        for i, line in enumerate(text.split("\n")):
+            self.content += f"BT /T 9 Tf {x} {HEIGHT - y - i * 11} Td <{line.encode().hex()}> Tj ET "
+        return self
+
     def prose(self, y: float) -> "Sheet":
         return self.write(40, y, "\n".join(PROSE))
 
     def fill(self, left: float, top: float, right: float, bottom: float, grey: float = 0) -> "Sheet":
         self.content += f"{grey} g {left} {HEIGHT - bottom} {right - left} {bottom - top} re f 0 g "
+        return self
+
+    def picture(self, left: float, top: float, right: float, bottom: float) -> "Sheet":
+        """A drawing of two curves."""
+        low, high = HEIGHT - bottom, HEIGHT - top
+        for start, end in ((low, high), (high, low)):
+            self.content += f"{left} {start} m {left} {end} {right} {start} {right} {end} c S "
         return self
 
     def rule(self, left: float, top: float, right: float, bottom: float) -> "Sheet":
@@ -82,6 +95,8 @@ def save(path: Path, *sheets: Sheet) -> Path:
         faces = fonts()
         faces.B = Dictionary(faces.F)
         faces.B.BaseFont = Name("/Helvetica-Bold")
+        faces.T = Dictionary(faces.F)
+        faces.T.BaseFont = Name("/Courier")
         for sheet in sheets:
             page = pdf.add_blank_page(page_size=(WIDTH, HEIGHT))
             page.Resources = Dictionary(Font=faces)
@@ -112,6 +127,8 @@ def parsed(markdown):
         if token.type == "inline":
             assert {child.type for child in token.children} <= {"text"}, token.content
             found.append((" ".join(tag for tag in tags if tag), "".join(c.content for c in token.children)))
+        elif token.type == "fence":
+            found.append(("code", token.content.removesuffix("\n")))
         else:
             assert token.nesting != 0, token.type
             is_silent = token.tag in ("thead", "tbody", "tr", "table") or (token.tag == "p" and tags)

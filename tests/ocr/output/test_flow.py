@@ -80,3 +80,71 @@ def test_entries_of_a_contents_page_stay_apart(tmp_path):
     ]
     sheet = Sheet().write(40, 200, "\n".join(entries))
     assert markdown_of(save(tmp_path / "in.pdf", sheet)) == [("p", entry) for entry in entries]
+
+
+CODE = """def landed(boats, tide):
+    total = 0                   # in boxes
+    for boat in boats:
+        total += boat.catch()   # by weight
+
+    return total"""
+
+
+def test_a_listing_keeps_its_lines_and_spaces(tmp_path):
+    path = save(tmp_path / "in.pdf", Sheet().prose(60).type(55, 105, CODE).prose(180))
+    assert markdown_of(path) == [("p", WHOLE), ("code", CODE), ("p", WHOLE)]
+    assert [region["text"] for region in read(path)[0]["regions"]] == [WHOLE, " ".join(CODE.split()), WHOLE]
+
+
+def test_a_scanned_listing_keeps_its_lines_and_indents(tmp_path):
+    code = "while (has_boats(harbour)) {\n    unload(first_boat);\n    count_boxes(market);\n}"
+    blocks = markdown_of(scanned(save(tmp_path / "in.pdf", Sheet().prose(60).type(55, 110, code).prose(170))))
+    assert [tag for tag, _ in blocks] == ["p", "code", "p"]
+    assert [len(line) - len(line.lstrip()) for line in blocks[1][1].split("\n")][:3] == [0, 4, 4]
+
+
+def test_a_listing_cannot_close_its_own_fence(tmp_path):
+    code = "echo some words\n```\n<script>alert(1)</script>\n````\n# more words here"
+    path = save(tmp_path / "in.pdf", Sheet().prose(60).type(55, 110, code).prose(180))
+    assert markdown_of(path) == [("p", WHOLE), ("code", code), ("p", WHOLE)]
+
+
+def test_typewritten_prose_is_no_listing(tmp_path):
+    lines = [*PROSE[:2], f"o {PROSE[1]}", PROSE[2]]
+    path = save(tmp_path / "in.pdf", Sheet().type(10, 60, "\n".join(lines)))
+    assert markdown_of(path) == [("p", " ".join(lines))]
+
+
+@pytest.mark.parametrize(
+    ("names", "rows", "is_scanned"),
+    [
+        (("Figure 1:", "Figure 2:"), 1, False),
+        (("Figure 1:", "Figure 2:"), 3, True),
+        (("(a)", "(b)"), 1, False),
+    ],
+)
+def test_captions_that_stand_side_by_side_stay_apart(tmp_path, names, rows, is_scanned):
+    left = [f"{names[0]} Boats at the north quay", "in the first week of the season,", "seen from the tower."]
+    right = [f"{names[1]} The catch of one day", "as it was laid out for the buyers", "in the market hall."]
+    x = 202 if len(names[0]) > 3 else 180
+    sheet = Sheet().prose(60).picture(40, 110, x - 15, 200).picture(x, 110, 340, 200)
+    sheet.write(40, 215, "\n".join(left[:rows])).write(x, 215, "\n".join(right[:rows]))
+    path = save(tmp_path / "in.pdf", sheet.prose(230 + 13 * rows))
+    texts = [text for _, text in markdown_of(scanned(path) if is_scanned else path)]
+    assert texts == [WHOLE, " ".join(left[:rows]), " ".join(right[:rows]), WHOLE]
+
+
+def test_rows_that_differ_by_their_numbers_are_no_running_headers(tmp_path):
+    lines = [
+        (f"Invoice {1000 + i}", f"Total to be paid: ${120 + 7 * i}.50", "With our thanks") for i in range(2)
+    ]
+    for last, y in ((1, 470), (2, 230)):
+        sheets = [Sheet().write(40, 60, page[0]).prose(100).write(40, y, page[last]) for page in lines]
+        texts = [text for _, text in markdown_of(save(tmp_path / "in.pdf", *sheets))]
+        assert texts == [text for page in lines for text in (page[0], WHOLE, page[last])]
+
+
+def test_an_amount_in_the_last_row_is_no_page_number(tmp_path):
+    sheet = Sheet().write(40, 60, "Order:").write(200, 60, "4471").prose(100).prose(380)
+    path = save(tmp_path / "in.pdf", sheet.write(40, 440, "Amount due").write(300, 440, "450"))
+    assert " ".join(text for _, text in markdown_of(path)) == f"Order: 4471 {WHOLE} {WHOLE} Amount due 450"

@@ -108,7 +108,7 @@ std::vector<Phrase> split_lines(const LevelPage &page) {
       const Word &word = page.words[order[i]];
       const auto is_dot = [&](size_t at) { return at < order.size() && page.words[order[at]].text() == "."; };
       const bool leads = is_leader(word.text()) || (is_dot(i) && (is_dot(i + 1) || is_dot(i - 1)));
-      if (leads || word.is_turned || word.is_stray || word.counts_lines) {
+      if (leads || word.is_turned || word.is_stray || word.is_set_aside) {
         finish(leads);
         continue;
       }

@@ -155,7 +155,7 @@ class TableFinder {
         }
       }
       for (int i = 0; i < std::ssize(page_.words); ++i) {
-        if (!is_in_phrase[i] && !page_.words[i].counts_lines) {
+        if (!is_in_phrase[i] && !page_.words[i].is_set_aside) {
           loose_words_.push_back(i);
         }
       }
