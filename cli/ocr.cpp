@@ -185,7 +185,8 @@ class OcrCommand : public Command {
   }
 
   [[nodiscard]] std::vector<Destination> sole_destinations() const {
-    if (base_.ends_with('/')) {
+    if (const std::string name = base_.substr(base_.rfind('/') + 1);
+        !base_.empty() && (name.empty() || name == "." || name == "..")) {
       wrong_usage("-o names the folder " + base_ + "; add a file name, or use --out-dir");
     }
     const bool prints = base_.empty() || is_standard_output(base_);

@@ -165,6 +165,7 @@ void wrong_usage_exits_with_2_and_writes_nothing(void **) {
       {"denoise a.png b.png --range 5,-5", "range"},
       {"ocr a.png a.tif --out-dir d", "both be written to d/a.txt"},
       {"ocr a.png -o d/", "--out-dir"},
+      {"ocr a.png -o .", "--out-dir"},
       {"ocr a.png -o b --out-dir d", "excludes"},
       {"ocr a.png -o b --format doc", "--format"},
       {"ocr a.png -o b --psm 99", "page mode"},

@@ -332,7 +332,9 @@ CodeSign code_sign_of(std::string_view line) {
   constexpr std::array kEndings = {"{", " }", ");", "];", "};", "*/", " \\", "/>", "\">", "-->"};
   constexpr std::array kOperators = {" = ", "==", "!=", ":=", "+=",  "<-",
                                      "->",  "::", "&&", "()", "=\"", "</"};
-  const auto is_name_at = [&](size_t at) { return at < line.size() && is_letter(line[at] & 0x7F); };
+  const auto is_name_at = [&](size_t at) {
+    return at < line.size() && (line[at] & 0x80) == 0 && is_letter(line[at]);
+  };
   bool has_sign = std::any_of(kOperators.begin(), kOperators.end(),
                               [&](const char *sign) { return line.find(sign) != line.npos; });
   for (size_t i = 2; i < line.size() && !has_sign; ++i) {
