@@ -1,14 +1,18 @@
-"""Groups a build's C++ files into batches that are likely to compile as one file."""
+"""Groups a build's C++ files into batches that are likely to compile as one file.
+
+As a program, batches.py FILE... prints the number of each file's batch, as a list for CMake.
+"""
 
 import functools
 import json
 import re
 import shlex
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-MOST_FILES = 16
+MOST_FILES = 32
 
 # clang-format starts what is declared in a namespace, and nothing else, in the first column.
 DECLARED_NAME = re.compile(
@@ -16,6 +20,8 @@ DECLARED_NAME = re.compile(
     r"[^(=;\n]*?[ *&](\w+)(?:[(\[{;]| [={:]| final)",
     re.MULTILINE,
 )
+# A module's entry points, and the kernels' headers, which have no guards.
+ONLY_ONCE = re.compile(r'^GPUIMG_\w+\(|^#include "kernels/.+\.h"', re.MULTILINE)
 INCLUDE = re.compile(r'^#include ([<"])(.+?)[>"]', re.MULTILINE)
 NEEDS_OWN_FILE = re.compile(r'^#define \w+\s|foreach_target|^extern "C" \{\n#', re.MULTILINE)
 
@@ -32,7 +38,7 @@ class Source:
 
     @functools.cached_property
     def names(self) -> set[str]:
-        return set(DECLARED_NAME.findall(self.text)) - {"main"}
+        return {*DECLARED_NAME.findall(self.text), *ONLY_ONCE.findall(self.text)} - {"main"}
 
     @functools.cached_property
     def kind(self) -> tuple[str, ...]:
@@ -105,4 +111,13 @@ def joined_text(batch: list[Source]) -> str:
     ]
     tests = (source for source in batch if source.path.is_relative_to(ROOT / "tests"))
     openings = "\n".join(source.text.partition("\n#if")[0] for source in tests)
-    return "\n".join([*(line[0] for line in INCLUDE.finditer(openings) if line[1] == "<"), *bodies])
+    headers = (
+        line[0] for line in INCLUDE.finditer(openings) if line[1] == "<" or (ROOT / "lib" / line[2]).exists()
+    )
+    return "\n".join([*headers, *bodies])
+
+
+if __name__ == "__main__":
+    files = [Source(Path(name), [], []) for name in sys.argv[1:]]
+    numbers = {source.path: number for number, batch in enumerate(batches(files)) for source in batch}
+    print(*(numbers[source.path] for source in files), sep=";", end="")

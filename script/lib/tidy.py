@@ -9,6 +9,7 @@ the settings or clang-tidy change.
 
 import functools
 import hashlib
+import os
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,8 @@ from pathlib import Path
 from batches import ROOT, Source, batches, joined_flags, joined_text, sources_of
 
 SETTINGS = ROOT / ".clang-tidy"
+# Huge pages for glibc's heap make clang-tidy a tenth faster.
+HEAP = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x4000000"}
 
 
 @functools.cache
@@ -67,7 +70,7 @@ def check(program: Path, batch: list[Source]) -> subprocess.CompletedProcess[str
             print(joined_text(batch), file=joined, flush=True)
             path, flags = joined.name, joined_flags(batch)
         command = [str(program), "--quiet", f"--config-file={SETTINGS}", path, "--", *flags]
-        return subprocess.run(command, capture_output=True, text=True, check=False)
+        return subprocess.run(command, capture_output=True, text=True, check=False, env=HEAP | os.environ)
 
 
 def passes(program: Path, batch: list[Source], passed: Passes) -> bool:
