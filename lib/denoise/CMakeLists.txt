@@ -23,6 +23,7 @@ add_library(gpuimg_denoise STATIC
   automatic/levels.cpp
   automatic/line_profile.cpp
   automatic/lines.cpp
+  automatic/patch.cpp
   automatic/pattern.cpp
   automatic/plane.cpp
   automatic/ridges.cpp
@@ -34,5 +35,5 @@ add_library(gpuimg_denoise STATIC
   automatic/verdict.cpp)
 target_link_libraries(gpuimg_denoise PUBLIC gpuimg_runtime)
 # Or GCC vectorises no loop that compares floats.
-set_source_files_properties(automatic/pattern.cpp automatic/ridges.cpp
+set_source_files_properties(automatic/patch.cpp automatic/pattern.cpp automatic/ridges.cpp
   PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

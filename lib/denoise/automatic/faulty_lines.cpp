@@ -57,12 +57,14 @@ std::vector<Run> find_runs(Workers &workers, const Patch &samples, int64_t first
   std::vector<float> jumps(std::max<int64_t>(end - first - 1, 0));
   workers.for_ranges(
       std::ssize(jumps), divide_up(end - first, kLinesPerTask), [&](int64_t begin, int64_t stop) {
-        for (int64_t i = begin; i < stop; ++i) {
-          const float *line = samples.row(first + i);
-          auto steps = numbers_of(samples.width,
-                                  [&](int64_t k) { return std::abs(line[samples.width + k] - line[k]); });
-          jumps[i] = 2 * std::ssize(steps) > samples.width ? static_cast<float>(median(steps)) : NAN;
+        Patch steps(stop - begin, samples.width);
+        for (int64_t i = 0; i < steps.width; ++i) {
+          const float *line = samples.row(first + begin + i);
+          for (int64_t k = 0; k < samples.width; ++k) {
+            steps.row(k)[i] = std::abs(line[samples.width + k] - line[k]);
+          }
         }
+        std::ranges::copy(column_medians(std::move(steps), samples.width / 2 + 1), &jumps[begin]);
       });
   const std::vector<float> usual = running_median(jumps, kNeighbourhood);
   std::vector<Run> runs;

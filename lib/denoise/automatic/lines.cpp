@@ -44,15 +44,15 @@ std::vector<float> guess_steps(Plane &plane, bool turned, const LineLayout &layo
   const Patch bins = plane.gather({{turned}, 0, 0, layout.width, rows, 1, layout.block_rows, step});
   const auto curve = [&](float value) { return std::max(value - layout.dark, layout.least); };
   std::vector<float> guesses(layout.pitch);
-  plane.workers.for_ranges(layout.width - 1, divide_up(layout.width, 128), [&](int64_t begin, int64_t end) {
-    for (int64_t x = begin; x < end; ++x) {
-      std::vector<float> steps = numbers_of(rows, [&](int64_t y) {
-        const float *pair = bins.row(y) + x;
-        return layout.is_log != 0 ? curve(pair[1]) / curve(pair[0]) : pair[1] - pair[0];
-      });
-      const double middle = median(steps);
-      guesses[x + 1] = static_cast<float>(layout.is_log != 0 && !steps.empty() ? std::log(middle) : middle);
+  plane.workers.for_ranges(layout.width - 1, divide_up(layout.width, 256), [&](int64_t begin, int64_t end) {
+    Patch steps(end - begin, rows);
+    for (int64_t y = 0; y < rows; ++y) {
+      std::transform(bins.row(y) + begin, bins.row(y) + end, bins.row(y) + begin + 1, steps.row(y),
+                     [&](float a, float b) { return layout.is_log != 0 ? curve(b) / curve(a) : b - a; });
     }
+    std::ranges::transform(column_medians(std::move(steps), 1), &guesses[begin + 1], [&](float middle) {
+      return std::isnan(middle) ? 0 : layout.is_log != 0 ? std::log(middle) : middle;
+    });
   });
   return guesses;
 }

@@ -29,6 +29,10 @@ struct Patch {
   std::vector<float> values;
 };
 
+// Of the numbers in each column of a few rows; NaN where there are fewer than `least_count`, which is 1 or
+// more.
+std::vector<float> column_medians(Patch patch, int64_t least_count);
+
 // 0 for NaN.
 inline float sign_of(float value) {
   return static_cast<float>(static_cast<int>(value > 0) - static_cast<int>(value < 0));

@@ -106,27 +106,37 @@ bool has_peaks(const Patch &power) {
 }
 
 // Row y is the mean of the rows within `radius` of y. The outermost two count `rim` times.
-Patch smoothed(const Patch &power, int64_t radius, float rim) {
+template <int64_t kRadius>
+Patch smoothed(const Patch &power, float rim) {
   Patch means(power.width, power.height);
-  const float share = 1 / (static_cast<float>(2 * radius - 1) + 2 * rim);
-  for (int64_t y = 0; y < power.height; ++y) {
-    for (int64_t away = -radius; away <= radius; ++away) {
-      const float weight = std::abs(away) == radius ? rim * share : share;
-      std::transform(means.row(y), means.row(y + 1), power.row((y + away + power.height) % power.height),
-                     means.row(y), [weight](float sum, float value) { return sum + weight * value; });
+  const float share = 1 / (static_cast<float>(2 * kRadius - 1) + 2 * rim);
+  std::array<const float *, 2 * kRadius + 1> rows{};
+  for (int64_t y = -2 * kRadius; y < power.height; ++y) {
+    std::shift_left(rows.begin(), rows.end(), 1);
+    rows.back() = power.row((y + kRadius + power.height) % power.height);
+    if (y >= 0) {
+      float *__restrict mean = means.row(y);
+      for (int64_t x = 0; x < power.width; ++x) {
+        float sum = rim * (rows.front()[x] + rows.back()[x]);
+        for (int64_t i = 1; i < 2 * kRadius; ++i) {
+          sum += rows[i][x];
+        }
+        mean[x] = share * sum;
+      }
     }
   }
   return means;
 }
 
 // log(ridge / beside), clipped so that a few peaks cannot make a ridge.
-Patch contrast_of(const Patch &power, const Bands &bands) {
+template <Bands kBands>
+Patch contrast_of(const Patch &power) {
   constexpr float kMost = 0.635F;  // (e^1.5 - 1) / (e^1.5 + 1)
-  Patch contrast = smoothed(power, bands.radius, bands.rim);
-  const Patch beside = smoothed(power, bands.radius_beside, 1);
+  Patch contrast = smoothed<kBands.radius>(power, kBands.rim);
+  const Patch beside = smoothed<kBands.radius_beside>(power, 1);
   for (int64_t y = 0; y < power.height; ++y) {
-    const float *above = beside.row((y - bands.beside + power.height) % power.height);
-    const float *below = beside.row((y + bands.beside) % power.height);
+    const float *above = beside.row((y - kBands.beside + power.height) % power.height);
+    const float *below = beside.row((y + kBands.beside) % power.height);
     float *ridge = contrast.row(y);
     for (int64_t x = 0; x < power.width; ++x) {
       const float larger = std::max(above[x], below[x]);
@@ -143,15 +153,25 @@ std::vector<double> line_scores(const Patch &contrast, int64_t highest, int64_t 
   const auto count = static_cast<double>(contrast.width);
   const double baseline =
       std::reduce(contrast.values.begin(), contrast.values.end()) / static_cast<double>(contrast.height);
-  return numbers_of(2 * most + 1, [&](int64_t line) {
-    const float rise = static_cast<float>(most - line) / static_cast<float>(highest);
-    float sum = 0;
-    for (int64_t x = 0; x < contrast.width; ++x) {
-      const auto y = static_cast<int64_t>(rise * static_cast<float>(highest + 1 - contrast.width + x) +
-                                          (static_cast<float>(contrast.height) + 0.5F));
-      sum += contrast.row(y < contrast.height ? y : y - contrast.height)[x];
+  const std::vector<float> rises = numbers_of(2 * most + 1, [&](int64_t line) {
+    return static_cast<float>(most - line) / static_cast<float>(highest);
+  });
+  const auto height = static_cast<int>(contrast.height);
+  std::vector<float> column(2 * contrast.height);  // twice, as the frequencies wrap round
+  std::vector<int> rows(rises.size());
+  std::vector<float> sums(rises.size());
+  for (int64_t x = 0; x < contrast.width; ++x) {
+    for (int y = 0; y < height; ++y) {
+      column[y] = column[height + y] = contrast.row(y)[x];
     }
-    return (sum - baseline) / count * std::sqrt(std::min(count, kMostCounted));
+    const auto frequency = static_cast<float>(highest + 1 - contrast.width + x);
+    std::ranges::transform(rises, rows.begin(), [=](float rise) {
+      return static_cast<int>(rise * frequency + (static_cast<float>(height) + 0.5F));
+    });
+    std::ranges::transform(sums, rows, sums.begin(), [&](float sum, int y) { return sum + column[y]; });
+  }
+  return numbers_of(std::ssize(sums), [&](int64_t line) {
+    return (sums[line] - baseline) / count * std::sqrt(std::min(count, kMostCounted));
   });
 }
 
@@ -170,7 +190,7 @@ double centre_of_peak(const std::vector<double> &scores, int64_t peak) {
   return moment / mass;
 }
 
-void run(HostDevice &cpu, Scan &scan) {
+void run(const Plane &plane, Scan &scan) {
   constexpr double kLeastListed = 1;
   constexpr double kWeightOfBroad = 0.65;  // such ridges are common in scenes
   const Cutout &cutout = scan.cutout;
@@ -178,18 +198,19 @@ void run(HostDevice &cpu, Scan &scan) {
   if (scan.is_long && cutout.across == 1) {
     scan.lines = lines_of(signs);
   }
-  const Patch power = power_of(cpu, signs);
+  const Patch power = power_of(plane.cpu, signs);
   scan.has_peaks = scan.is_long && has_peaks(power);
   const double precision =
       2 * static_cast<double>(cutout.across) / static_cast<double>(power.height * cutout.along);
   const double most_slope = scan.is_long ? std::tan(radians(kLongDegrees)) : 1.05;
   const int64_t most = std::min(static_cast<int64_t>(most_slope / precision), power.height * 5 / 8);
-  for (const bool is_broad : {false, true}) {
-    if (is_broad && (scan.is_long || power.height <= 4 * kBroad.beside)) {
-      break;
-    }
-    const std::vector<double> scores =
-        line_scores(contrast_of(power, is_broad ? kBroad : kNarrow), signs.width / 2, most);
+  std::vector<std::vector<double>> both(scan.is_long || power.height <= 4 * kBroad.beside ? 1 : 2);
+  plane.workers.for_each(std::ssize(both), [&](int64_t is_broad) {
+    both[is_broad] = line_scores(is_broad != 0 ? contrast_of<kBroad>(power) : contrast_of<kNarrow>(power),
+                                 signs.width / 2, most);
+  });
+  for (const std::vector<double> &scores : both) {
+    const bool is_broad = &scores != both.data();
     for (int64_t i = 0; i <= 2 * most; ++i) {
       if (scores[i] >=
           std::max({kLeastListed, scores[std::max<int64_t>(i - 1, 0)], scores[std::min(i + 1, 2 * most)]})) {
@@ -242,7 +263,7 @@ std::vector<Ridge> find_ridges(Plane &plane, double degrees, double within) {
   for (Scan &scan : scans) {
     scan.bins = std::exchange(bins, bins + scan.cutout.columns * scan.cutout.rows);
   }
-  plane.workers.for_each(std::ssize(scans), [&](int64_t i) { run(plane.cpu, scans[i]); });
+  plane.workers.for_each(std::ssize(scans), [&](int64_t i) { run(plane, scans[i]); });
   // Lines that repeat make too few peaks for a ridge, so each axis is listed by their score too. The optics
   // blur a fence or a lattice, so it must not be smooth.
   std::vector<Ridge> ridges = {{.direction = {false}}, {.direction = {true}}};
