@@ -33,7 +33,7 @@ Ridge Examination::first_ridge(const std::vector<Ridge> &ridges) const {
 }
 
 Verdict Examination::verdict_on(const Ridge &ridge, const Proof &proof, Pattern &pattern) {
-  if (ridge.score < proof.score) {
+  if (ridge.score < proof.score || (ridge.is_among_marks && !proof.is_given)) {
     return Verdict::scene;
   }
   if (settings_.kind ? settings_.kind == Kind::lines : are_plain_lines(ridge)) {
@@ -72,8 +72,8 @@ Outcome Examination::choose_and_apply() {
       return degrees_between(other.direction.degrees(), degrees) <= 2 * kOwnDegrees;
     });
     if (verdict == Verdict::lines || verdict == Verdict::lines_on_a_lattice) {
-      Treatment lines{
-          .kind = Kind::lines, .degrees = degrees, .length = verdict == Verdict::lines ? kLongestPeriod : 0};
+      const bool has_banding = verdict == Verdict::lines && !ridge.has_spots;
+      Treatment lines{.kind = Kind::lines, .degrees = degrees, .length = has_banding ? kLongestPeriod : 0};
       fit_lines(plane_, lines, settings_.log);
       run(lines);
       if (settings_.kind || verdict == Verdict::lines_on_a_lattice) {

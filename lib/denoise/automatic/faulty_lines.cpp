@@ -17,6 +17,7 @@ constexpr int64_t kWidestRun = 16;
 constexpr int64_t kMostDeadLines = 5;
 // Of all lines. More are a grid or a lattice in the scene.
 constexpr double kMostFaultyShare = 0.15;
+constexpr double kShareOfLayerEdges = 0.03;
 
 // The lines between two sound ones.
 struct Run {
@@ -25,6 +26,7 @@ struct Run {
   double usual = 0;  // the difference between neighbouring lines near them
   bool is_at_border = false;
   bool is_suspect = false;
+  bool is_like_a_layer = false;  // wide, and with edges of which the plane has many
 };
 
 // The share of a line's samples that have its commonest value, if that is over half.
@@ -94,6 +96,10 @@ std::vector<Run> find_runs(Workers &workers, const Patch &samples, int64_t first
       run.left -= is_flank(run.left - 1) ? (is_flank(run.left - 2) ? 2 : 1) : 0;
       run.right += is_flank(run.right) ? (is_flank(run.right + 1) ? 2 : 1) : 0;
     }
+    const int64_t alike = std::ranges::count_if(jumps, [=](float other) { return 2 * other > jump; });
+    run.is_like_a_layer =
+        run.right - run.left > 3 && static_cast<double>(alike - (run.right - run.left)) >
+                                        kShareOfLayerEdges * static_cast<double>(end - first);
   }
   std::erase_if(
       runs, [](const Run &run) { return run.right - run.left < 2 || run.right - run.left > kWidestRun + 1; });
@@ -140,7 +146,8 @@ bool is_faulty(const Run &run, const Symptoms &seen) {
   const double least_extent = run.is_at_border ? 0.98 : seen.lines > 2 ? 0.95 : 0.8;
   return sides_agree && seen.error > 2 * seen.bridge &&
          (seen.extent >= least_extent || seen.constant_lines == seen.lines) &&
-         seen.constant_lines <= kMostDeadLines && (seen.drift < 1 || seen.constant_lines > 0);
+         seen.constant_lines <= kMostDeadLines &&
+         ((seen.drift < 1 && !run.is_like_a_layer) || seen.constant_lines > 0);
 }
 
 // Some lines between two sound ones, which are the first and the last row of the patch.

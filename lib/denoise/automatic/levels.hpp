@@ -23,6 +23,8 @@ struct Levels {
   [[nodiscard]] double light() const { return high - dark; }
   // Below this there is no specimen to show stripes that multiply.
   [[nodiscard]] float least_signal() const { return static_cast<float>(dark + 0.1 * light()); }
+  // Further below 0 than the noise of a background that was subtracted.
+  [[nodiscard]] bool is_signed() const { return of_sample(0) > 0.04 * high; }
   [[nodiscard]] bool has_negative_samples() const { return units.offset < 0; }
 };
 

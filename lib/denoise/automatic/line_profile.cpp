@@ -173,7 +173,13 @@ class Separation {
       return median(numbers_of(size() - size() / 3,
                                [&](int64_t i) { return values[size() - 1 - i] / white[size() - 1 - i]; }));
     };
-    const double variance = std::max(level(power) / kMedianSquare - level(null_), 0.0);
+    // Under a Hann window, or the fringes that the borders cut would leak into all frequencies.
+    const Values tapered = numbers_of(size(), [&](int64_t k) {
+      const auto at = [&](int64_t i) { return i >= 0 && i < size() ? spectrum[i] : 0; };
+      return std::pow(2 * at(k) - at(k - 2) - at(k + 2), 2) / 6;
+    });
+    const double variance =
+        std::max(level(spares_peaks ? tapered : power) / kMedianSquare - level(null_), 0.0);
     // Even the best null misses some of the scene's shading.
     const double least_null = variance * white[std::min<int64_t>(2, size() - 1)] + 1e-30;
     const Values local = running_mean(power, 4);

@@ -28,10 +28,26 @@ struct Steps {
   double shading = 0;  // the mean change over five bins along, and more if the scene is blurred
 };
 
-// From every seventh bin.
+// From every seventh bin to the one `down` rows below it and `aside` columns on.
+std::vector<float> changes_of(const Patch &bins, int64_t down, int64_t aside) {
+  const float *later = bins.row(down) + aside;
+  return numbers_of(((bins.height - down) * bins.width - aside) / 7,
+                    [&](int64_t i) { return std::abs(later[7 * i] - bins.values[7 * i]); });
+}
+
 double mean_change(const Patch &bins, int64_t lag) {
-  const auto change = [&](int64_t i) { return std::abs(bins.row(lag)[7 * i] - bins.row(0)[7 * i]); };
-  return mean(numbers_of((bins.height - lag) * bins.width / 7, change)) + 1e-9;
+  return mean(changes_of(bins, lag, 0)) + 1e-9;
+}
+
+// By the squares of the changes, in which a few beads count.
+bool is_one_profile(const Patch &bins, double light) {
+  const auto deviation = [&](int64_t down, int64_t aside) {
+    std::vector<float> changes = changes_of(bins, down, aside);
+    std::ranges::transform(changes, changes, changes.begin(), std::multiplies<>());
+    return std::sqrt(mean(changes) / 2);
+  };
+  const double across = deviation(0, bins.width / 5);
+  return across > 0.05 * light && deviation(bins.height / 4, 0) < 0.3 * across;
 }
 
 // What is calm is judged along the pattern, where that does not change.
@@ -271,17 +287,23 @@ double calm_of(const Blocks &blocks, int64_t tiles_across) {
          std::max(blocks.products.sum(), 1e-30F);
 }
 
-// The best likeness of the profile across with itself, from `least_shift` bins on.
-double repetition_of(const Blocks &blocks, int64_t least_shift) {
-  Floats profile(blocks.width);
+// The best likeness of the profile across with itself, from `least_shift` bins on. With several bands, each
+// has its own profile, in which rows that lean do not cancel.
+double repetition_of(const Blocks &blocks, int64_t least_shift, int64_t bands) {
+  const int64_t pitch = blocks.width + blocks.width / 3;
+  Floats profiles(bands * pitch);
   for (int64_t y = 0; y < blocks.height; ++y) {
-    profile += blocks.bends[std::slice(y * blocks.width, blocks.width, 1)];
+    profiles[std::slice(y * bands / blocks.height * pitch, blocks.width, 1)] +=
+        blocks.bends[std::slice(y * blocks.width, blocks.width, 1)];
   }
+  const auto likeness = [&](int64_t shift) {
+    return std::transform_reduce(begin(profiles) + shift, end(profiles), begin(profiles), 0.0F);
+  };
   float best = 0;
-  for (auto shift = static_cast<int>(least_shift); shift < blocks.width / 3; ++shift) {
-    best = std::max(best, (profile * profile.shift(shift)).sum());
+  for (int64_t shift = least_shift; shift < blocks.width / 3; ++shift) {
+    best = std::max(best, likeness(shift));
   }
-  return best / ((profile * profile).sum() + 1e-30);
+  return best / (likeness(0) + 1e-30);
 }
 
 // Shadows add up on the light's way, so the plane is lit from the end that has less of them.
@@ -356,7 +378,7 @@ Pattern measure_pattern(Plane &plane, const Ridge &ridge, std::optional<bool> lo
   Steps steps = steps_of(plane.workers, bins);
   const Lighting lighting = lighting_of(
       blocks_of(plane.workers, steps, bins, across > 1 ? 2 : 1, ridge.is_broad ? 2 : 4, -INFINITY), levels);
-  pattern.may_multiply = log.value_or(!levels.has_negative_samples());
+  pattern.may_multiply = log.value_or(!levels.is_signed());
   if (log.value_or(pattern.may_multiply && lighting.multiplies)) {
     pattern.streaks.log = 1;
     steps = steps_of(plane.workers, on_logarithm(plane.workers, bins, levels, pattern.streaks));
@@ -376,10 +398,14 @@ Pattern measure_pattern(Plane &plane, const Ridge &ridge, std::optional<bool> lo
   const Blocks blocks =
       blocks_of(plane.workers, steps, bins, reach, std::min<int64_t>(std::lround(0.7 * shape.length), 8),
                 lighting.has_plain_background ? levels.least_signal() : -INFINITY);
-  const std::array<std::function<void()>, 6> measures = {
+  const std::array<std::function<void()>, 7> measures = {
+      [&] { pattern.is_all_there_is = is_one_profile(bins, levels.light()); },
       [&] { pattern.likeness = mean_of(blocks.products.apply(sign_of)); },
       [&] { pattern.calm = calm_of(blocks, std::clamp<int64_t>(blocks.width / (24 * reach), 3, 8)); },
-      [&] { pattern.repetition = repetition_of(blocks, reach + 1); },
+      [&] {
+        pattern.repetition =
+            std::max(repetition_of(blocks, reach + 1, 1), repetition_of(blocks, reach + 1, 4));
+      },
       [&] { pattern.darkness = darkness_of(blocks); },
       [&] { pattern.kurtosis = kurtosis_of(blocks.bends * blocks.bends); },
       [&] { pattern.shadows.length = is_lit_from_below(blocks) ? 1 : 0; }};

@@ -20,8 +20,9 @@ struct Pattern {
   double likeness = 0;    // how well its signs agree from one block to the next
   double calm = 0;        // the most that it can have of its power in the emptiest of 32 tiles
   double darkness = 0;    // the skew of what lasts: positive for dark lines
-  double repetition = 0;  // 1 if it repeats across, as a lattice or a fence does
-  double kurtosis = 3;    // 1.5 for a wave, 3 for noise, and more for a few edges
+  bool is_all_there_is = false;  // the plane changes much across it, and hardly at all along it
+  double repetition = 0;         // 1 if it repeats across, as a lattice or a fence does
+  double kurtosis = 3;           // 1.5 for a wave, 3 for noise, and more for a few edges
 };
 
 // If the caller has said that there are stripes, the scene's round shapes are not considered.

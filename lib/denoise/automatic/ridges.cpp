@@ -32,6 +32,8 @@ struct Scan {
   const float *bins = nullptr;
   std::vector<Ridge> ridges;
   bool has_peaks = false;
+  bool has_spots = false;
+  bool has_only_marks = false;
   std::optional<Lines> lines;
 };
 
@@ -45,6 +47,18 @@ Patch signs_of(const Scan &scan) {
     });
   }
   return signs;
+}
+
+// Rows of print and rules on a blank ground: few bins lie between the flat areas, which are hidden.
+bool has_only_marks(const Scan &scan) {
+  constexpr int kWidestMarks = 24;  // bins, in the mean
+  const int64_t count = scan.cutout.columns * scan.cutout.rows;
+  const auto hidden = std::count_if(scan.bins, scan.bins + count, [](float bin) { return std::isnan(bin); });
+  return 2 * hidden > count &&
+         std::inner_product(scan.bins, scan.bins + count - 1, scan.bins + 1, 0, std::plus<>(),
+                            [](float a, float b) {
+                              return std::isnan(b) ? 0 : std::isnan(a) ? 1 - kWidestMarks : 1;
+                            }) < 0;
 }
 
 // From the sums of the signs in eighths of the length, without what neighbouring columns share. The score is
@@ -94,15 +108,33 @@ Patch power_of(HostDevice &cpu, const Patch &signs) {
   return power;
 }
 
-// Whether sharp peaks hold a third of the power.
-bool has_peaks(const Patch &power) {
+// Whether it is far above all frequencies that are three away.
+bool is_lone(const Patch &power, int64_t x, int64_t y) {
+  constexpr float kLeastRatio = 25;
+  float ring = 0;
+  for (int64_t row = y - 3; row <= y + 3; ++row) {
+    for (int64_t column = x - 3; column <= x + 3; column += std::abs(row - y) == 3 ? 1 : 6) {
+      ring = column >= 0 && column < power.width ? std::max(ring, power.row(row)[column]) : ring;
+    }
+  }
+  return power.row(y)[x] > kLeastRatio * ring;
+}
+
+// Lines, banding and streaks make no lone peaks off the axis, so those show a lattice even under noise.
+void find_peaks(const Patch &power, Scan &scan) {
   constexpr float kPeak = 30;  // times the mean
-  const std::vector<float> &values = power.values;
-  const float all = std::reduce(values.begin(), values.end(), 1.0F);
-  const float least = kPeak * all / static_cast<float>(values.size());
-  return 3 * std::transform_reduce(values.begin(), values.end(), 0.0F, std::plus<>(),
-                                   [=](float value) { return value > least ? value : 0; }) >
-         all;
+  const float all = std::reduce(power.values.begin(), power.values.end(), 1.0F);
+  const float least = kPeak * all / static_cast<float>(power.values.size());
+  float peaks = 0;
+  for (int64_t y = 0; y < power.height; ++y) {
+    for (int64_t x = 0; x < power.width; ++x) {
+      if (power.row(y)[x] > least) {
+        peaks += power.row(y)[x];
+        scan.has_spots = scan.has_spots || (y >= 3 && y + 3 < power.height && is_lone(power, x, y));
+      }
+    }
+  }
+  scan.has_peaks = 3 * peaks > all;
 }
 
 // Row y is the mean of the rows within `radius` of y. The outermost two count `rim` times.
@@ -197,9 +229,12 @@ void run(const Plane &plane, Scan &scan) {
   const Patch signs = signs_of(scan);
   if (scan.is_long && cutout.across == 1) {
     scan.lines = lines_of(signs);
+    scan.has_only_marks = has_only_marks(scan);
   }
   const Patch power = power_of(plane.cpu, signs);
-  scan.has_peaks = scan.is_long && has_peaks(power);
+  if (scan.is_long) {
+    find_peaks(power, scan);
+  }
   const double precision =
       2 * static_cast<double>(cutout.across) / static_cast<double>(power.height * cutout.along);
   const double most_slope = scan.is_long ? std::tan(radians(kLongDegrees)) : 1.05;
@@ -269,7 +304,9 @@ std::vector<Ridge> find_ridges(Plane &plane, double degrees, double within) {
   std::vector<Ridge> ridges = {{.direction = {false}}, {.direction = {true}}};
   for (const Scan &scan : scans) {
     const size_t turned = scan.cutout.direction.turned ? 1 : 0;
+    ridges[turned].is_among_marks |= scan.has_only_marks;
     ridges[1 - turned].is_on_a_lattice |= scan.has_peaks;
+    ridges[1 - turned].has_spots |= scan.has_spots;
     if (scan.lines && (std::isinf(scan.least) || scan.lines->score > ridges[turned].lines.score)) {
       ridges[turned].lines = *scan.lines;
       ridges[turned].score = scan.lines->smoothness < -0.05 ? scan.lines->score : 0;
@@ -277,8 +314,11 @@ std::vector<Ridge> find_ridges(Plane &plane, double degrees, double within) {
     ridges.insert(ridges.end(), scan.ridges.begin(), scan.ridges.end());
   }
   for (Ridge &ridge : ridges) {
-    ridge.lines = ridges[ridge.direction.turned ? 1 : 0].lines;
-    ridge.is_on_a_lattice = ridges[ridge.direction.turned ? 1 : 0].is_on_a_lattice;
+    const Ridge &axis = ridges[ridge.direction.turned ? 1 : 0];
+    ridge.lines = axis.lines;
+    ridge.is_on_a_lattice = axis.is_on_a_lattice;
+    ridge.has_spots = axis.has_spots;
+    ridge.is_among_marks = axis.is_among_marks;
   }
   return ridges;
 }

@@ -22,6 +22,8 @@ struct Ridge {
   bool is_broad = false;         // as short stripes make it
   Lines lines;                   // along the nearer axis
   bool is_on_a_lattice = false;  // a third of the power of the steps along that axis is in sharp peaks
+  bool has_spots = false;        // or some is in lone ones, which a faint lattice makes
+  bool is_among_marks = false;   // all that is not flat is narrow across that axis
 };
 
 // At several scales. Directions further than `within` from `degrees` may be left out.

@@ -72,9 +72,14 @@ Verdict judge(const Ridge &ridge, const Pattern &pattern, const Proof &proof) {
   const bool is_a_band = !are_shadows && width > 1.5 && pattern.calm < 0.05;
   // Wide and short, with no other scene beneath them.
   const bool are_rods = width > 2.5 && pattern.streaks.length < 20 * width && pattern.share > 0.85;
+  // Layers, a spectrum or the shells of a tube, under which no specimen would be left.
+  const bool are_layers = is_blurred && pattern.is_all_there_is;
+  // Only a shadow can change the light so much. These are bright wires or tracks on a dark ground.
+  const bool are_objects = (pattern.contrast > 0.3 && pattern.darkness < 0.6 * pattern.contrast - 0.2) ||
+                           (pattern.darkness < -0.6 && pattern.share > 0.7);
   const double least_odds = may_be_lines(ridge) ? kSure.log_odds : proof.log_odds;
-  const bool is_proven =
-      !repeats && !is_a_band && !are_rods && log_odds_over_scene(ridge, pattern, are_shadows) > least_odds;
+  const bool is_proven = !repeats && !is_a_band && !are_rods && !are_layers && !are_objects &&
+                         log_odds_over_scene(ridge, pattern, are_shadows) > least_odds;
   // Removing lines takes only what is white across them, so it needs less proof.
   const bool are_scan_lines =
       is_upright && ridge.is_on_a_lattice && (proof.is_given || ridge.score >= kLeastScore);

@@ -1,0 +1,139 @@
+// Specimens that look like stripes, and must stay.
+#include <numbers>
+
+#include "denoise/faults.hpp"
+
+namespace {
+
+using namespace testing;
+
+constexpr int64_t kSide = 384;
+
+// Of a few seeds. `make` gets random numbers, and returns the light at x and y.
+template <class Make>
+void expect_unharmed(double noise, const Make &make) {
+  for (uint32_t seed = 0; seed < 3; ++seed) {
+    Random random(seed);
+    const auto light = make(random);
+    const Picture picture = changed(Picture(kSide, kSide), [&](double, const Place &at) {
+      return light(static_cast<double>(at.x), static_cast<double>(at.y)) + random.real(-noise, noise);
+    });
+    expect_between(psnr(Denoiser()(picture), picture), 45, kAny, "the PSNR");
+  }
+}
+
+// Places across the picture, each with a height and a number up to 1.
+std::vector<std::array<double, 3>> peaks(Random &random, int count) {
+  std::vector<std::array<double, 3>> all(count);
+  for (std::array<double, 3> &peak : all) {
+    peak = {random.real(0, kSide), random.real(0.3, 1), random.real(0, 1)};
+  }
+  return all;
+}
+
+double bell(double away, double sigma) {
+  return std::abs(away) < 5 * sigma ? std::exp(-away * away / (2 * sigma * sigma)) : 0;
+}
+
+void lattices_are_the_scene_and_scan_lines_on_them_are_not(void ** /*state*/) {
+  for (const double degrees : {0.0, 7.0, 30.0}) {
+    Random random(1);
+    const Picture lattice = changed(Picture(256, 256), [&](double, const Place &at) {
+      double sum = 0.5 + random.real(-0.03, 0.03);
+      for (const double turn : {0, 60, 120}) {
+        const double angle = (degrees + turn) * std::numbers::pi / 180;
+        sum += 0.12 * std::cos(0.7 * (static_cast<double>(at.x) * std::cos(angle) +
+                                      static_cast<double>(at.y) * std::sin(angle)));
+      }
+      return sum;
+    });
+    expect_between(psnr(Denoiser()(lattice), lattice), 45, kAny, "the PSNR of the lattice");
+    const Picture scanned = turned(with_lines(turned(lattice), 0, 0.08));
+    expect_between(gain_in_db(Denoiser()(scanned), scanned, lattice), 4, kAny, "the gain in dB");
+  }
+}
+
+// Planes of atoms seen edge-on, brighter in some places than in others.
+void fringes_along_an_axis_are_the_scene(void ** /*state*/) {
+  for (const double period : {9.3, 17.0, 26.5}) {
+    Random random(1);
+    const Picture fringes = changed(Picture(400, 400), [&](double, const Place &at) {
+      const auto x = static_cast<double>(at.x);
+      const double light = 0.6 + 0.3 * std::sin(x / 70) * std::cos(static_cast<double>(at.y) / 110);
+      return 0.1 + light * std::exp(2 * std::cos(2 * std::numbers::pi * x / period) - 2) +
+             random.real(-0.1, 0.1);
+    });
+    expect_between(psnr(Denoiser()(fringes), fringes), 45, kAny, "the PSNR");
+  }
+}
+
+// With so few electrons, the scan lines are the first thing found.
+void the_rows_of_a_noisy_lattice_are_not_banding(void ** /*state*/) {
+  Random random(1);
+  const Picture lattice = changed(Picture(512, 512), [&](double, const Place &at) {
+    const auto wave = [](int64_t place) { return std::cos(static_cast<double>(place) * 0.3); };
+    return 1 + 0.5 * std::exp(2 * (wave(at.x) + wave(at.y) - 2)) + random.real(-0.6, 0.6);
+  });
+  const Picture scanned = with_lines(lattice, 0, 0.1);
+  expect_between(gain_in_db(Denoiser()(scanned), scanned, lattice), 3, kAny, "the gain in dB");
+}
+
+void layers_with_nothing_beneath_them_are_the_scene(void ** /*state*/) {
+  expect_unharmed(0.02, [](Random &random) {
+    return [layers = peaks(random, 60)](double /*x*/, double y) {
+      double light = 0.3;
+      for (const auto &[place, height, width] : layers) {
+        light += 0.4 * height * bell(y - place, 1.2 + width);
+      }
+      return light;
+    };
+  });
+}
+
+void a_thin_layer_among_others_is_no_faulty_line(void ** /*state*/) {
+  expect_unharmed(0.02, [](Random &random) {
+    return [layers = peaks(random, 14)](double /*x*/, double y) {
+      double light = 0.3;
+      for (const auto &[place, height, width] : layers) {
+        light += 0.2 * height * (1 + std::tanh(2 + 2 * width - std::abs(y - place)));
+      }
+      return light;
+    };
+  });
+}
+
+void bright_wires_on_a_dark_ground_are_the_scene(void ** /*state*/) {
+  expect_unharmed(0.01, [](Random &random) {
+    return [wires = peaks(random, 40)](double x, double y) {
+      double light = 0.1;
+      for (const auto &[place, height, other] : wires) {
+        light += y > 120 * other && y < 350 ? height * bell(x - place - (other - 0.5) * y / 50, 1.5) : 0;
+      }
+      return light;
+    };
+  });
+}
+
+void print_on_blank_paper_is_the_scene(void ** /*state*/) {
+  expect_unharmed(0, [](Random &random) {
+    return [&random, lines = peaks(random, kSide / 24)](double x, double y) {
+      const auto &[place, length, drop] = lines.at(static_cast<size_t>(y) / 24);
+      const auto row = static_cast<int>(y) % 24 - static_cast<int>(14 * drop);
+      const bool is_in_line = row >= 0 && row <= 8 && x > 15 && x < 370 * length;
+      return is_in_line && random.real(0, 1) < (row % 4 == 0 ? 0.85 : 0.35) ? random.real(0, 0.5) : 1;
+    };
+  });
+}
+
+}  // namespace
+
+int main() {
+  const CMUnitTest tests[] = {cmocka_unit_test(lattices_are_the_scene_and_scan_lines_on_them_are_not),
+                              cmocka_unit_test(fringes_along_an_axis_are_the_scene),
+                              cmocka_unit_test(the_rows_of_a_noisy_lattice_are_not_banding),
+                              cmocka_unit_test(layers_with_nothing_beneath_them_are_the_scene),
+                              cmocka_unit_test(a_thin_layer_among_others_is_no_faulty_line),
+                              cmocka_unit_test(bright_wires_on_a_dark_ground_are_the_scene),
+                              cmocka_unit_test(print_on_blank_paper_is_the_scene)};
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
