@@ -7,6 +7,8 @@
 #include <map>
 #include <numbers>
 #include <sstream>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "../library.hpp"
@@ -50,8 +52,12 @@ void find_script(std::string_view text, Orientation &orientation) {
       ++letters;
     }
   }
+  constexpr double kKanaInJapanese = 0.15;
+  if (counts["Japanese"] > kKanaInJapanese * letters) {
+    counts["Japanese"] += std::exchange(counts["Han"], 0);
+  }
   for (const auto &[script, count] : counts) {
-    if (count / letters > orientation.script_confidence) {
+    if (count > orientation.script_confidence * letters) {
       orientation.script = script;
       orientation.script_confidence = count / letters;
     }
@@ -118,7 +124,9 @@ Orientation orientation_of(const gpuimg_document *document) {
   orientation.skew = middle_slant(slants.at(orientation.quarter_turns));
   std::sort(words.begin(), words.end());
   orientation.confidence = (words[3] - words[2]) / kWordsPerPoint;
-  find_script(element_of(document, GPUIMG_LEVEL_PAGE, 0).text, orientation);
+  const std::string_view text = element_of(document, GPUIMG_LEVEL_PAGE, 0).text;
+  orientation.characters = static_cast<double>(gpuimg::decode_utf8(text).size());
+  find_script(text, orientation);
   return orientation;
 }
 

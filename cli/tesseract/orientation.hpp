@@ -14,6 +14,10 @@ struct Orientation {
   std::string script = "Unknown";
   double script_confidence = 0;
   double sure_share = 0;  // of the characters that were read, those in sure words
+  double characters = 0;
+  // From the report.
+  double sureness = 0;
+  double unread_share = 0;  // of the lines
 };
 
 // `document` is one page, which has words.

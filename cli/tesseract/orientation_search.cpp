@@ -1,7 +1,7 @@
 #include "orientation_search.hpp"
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 #include <sstream>
 #include <string_view>
 
@@ -16,6 +16,14 @@ using Document = Owned<gpuimg_document, gpuimg_document_destroy>;
 constexpr double kLegible = 0.6;
 constexpr double kFairlyLegible = 0.42;
 constexpr double kHalfLegible = 0.25;
+constexpr double kHardlyLegible = 0.1;
+// A network is about 0.9 sure of its own script the right way up, at most 0.85 of a similar one, and mostly
+// under 0.75 of others.
+constexpr double kSurenessOfPrint = 0.88;
+constexpr double kSureOfScript = 0.85;
+constexpr double kSurenessByChance = 0.75;
+constexpr double kMostUnread = 0.3;  // a share of the lines
+constexpr double kManyWords = 14;    // as a confidence
 // Confidences of Tesseract's detector. On scripts that it does not know, it is wrong with up to 13 for the
 // turn and 8 for the script.
 constexpr double kSureTurn = 20;
@@ -26,36 +34,11 @@ constexpr double kOnlyScript = 2;  // what it gives if no letter looked like ano
 // Of the network. A page that took as many has lines of something, even if it gave no text.
 constexpr double kStepsOfSomeLines = 1000;
 
-// A language for each script, by preference.
-constexpr std::array<std::string_view, 29> kScripts = {"eng deu fra spa ita por nld pol",
-                                                       "rus ukr bul srp",
-                                                       "ell grc",
-                                                       "ara fas",
-                                                       "urd",
-                                                       "heb yid",
-                                                       "hin mar nep san",
-                                                       "ben asm",
-                                                       "guj",
-                                                       "pan",
-                                                       "ori",
-                                                       "tam",
-                                                       "tel",
-                                                       "kan",
-                                                       "mal",
-                                                       "sin",
-                                                       "tha",
-                                                       "lao",
-                                                       "khm",
-                                                       "mya",
-                                                       "bod dzo",
-                                                       "kor",
-                                                       "jpn",
-                                                       "chi_sim chi_tra",
-                                                       "amh tir",
-                                                       "kat",
-                                                       "hye",
-                                                       "syr",
-                                                       "div"};
+// A language for each script, by preference. The common ones come first, but Lao before Thai, whose network
+// takes it for its own.
+constexpr std::string_view kScripts =
+    "eng deu fra spa ita por nld pol,rus ukr bul srp,ara fas,chi_sim chi_tra,jpn,hin mar nep san,kor,heb yid,"
+    "ell grc,lao,tha,ben asm,tam,urd,tel,guj,kan,mal,pan,ori,sin,khm,mya,amh tir,kat,hye,bod dzo,syr,div";
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts;
@@ -72,14 +55,26 @@ double number_in(const Report &report, const char *key) {
   return value;
 }
 
-bool is_sure(const std::optional<Orientation> &found) {
-  return found && found->sure_share >= kLegible;
+// A network reads a few words into any script by chance, and leaves the rest unread.
+bool is_legible(const Orientation &read) {
+  return read.sure_share >= kLegible && (read.confidence >= kManyWords || read.unread_share <= kMostUnread);
 }
 
-// Nastaliq and old Devanagari never read better. The Thai network is nearly as sure of scripts that it lacks.
-bool is_fairly_sure(const std::optional<Orientation> &found) {
-  return found && found->sure_share >= kFairlyLegible && found->confidence >= kSureTurn &&
-         found->script != "Thai";
+bool is_beyond_doubt(const Orientation &read) {
+  return is_legible(read) && read.sureness >= kSureOfScript && read.confidence >= kManyWords;
+}
+
+// Some dictionaries know few of their language's words, and Nastaliq and old Devanagari never read well. The
+// Thai network does nearly as well on scripts that it lacks.
+bool is_credible(const Orientation &read) {
+  return is_legible(read) ||
+         (read.sureness >= (read.sure_share >= kHardlyLegible ? kSureOfScript : kSurenessOfPrint) &&
+          read.unread_share <= kMostUnread) ||
+         (read.sure_share >= kFairlyLegible && read.confidence >= kSureTurn && read.script != "Thai");
+}
+
+double merit_of(const std::optional<Orientation> &read) {
+  return read ? read->characters * (read->sureness - kSurenessByChance) : -HUGE_VAL;
 }
 
 bool supports(const std::optional<Orientation> &read, const Orientation &detected) {
@@ -102,7 +97,7 @@ OrientationSearch::OrientationSearch(gpuimg_context *context, gpuimg_reader *rea
   }
   const auto for_text = std::find_if(installed_.begin(), installed_.end(),
                                      [](const std::string &name) { return name != "osd" && name != "equ"; });
-  const std::vector<std::string> known = split(other_scripts(), '+');
+  const std::vector<std::string> known = other_scripts();
   // With no language at all, the error names the usual one.
   first_ = !known.empty()                 ? known.front()
            : for_text != installed_.end() ? *for_text
@@ -114,17 +109,17 @@ bool OrientationSearch::is_installed(const std::string &language) const {
   return std::find(installed_.begin(), installed_.end(), language) != installed_.end();
 }
 
-std::string OrientationSearch::other_scripts() const {
-  std::string joined;
-  for (const std::string_view script : kScripts) {
+std::vector<std::string> OrientationSearch::other_scripts() const {
+  std::vector<std::string> others;
+  for (const std::string &script : split(kScripts, ',')) {
     const std::vector<std::string> languages = split(script, ' ');
     const auto found = std::find_if(languages.begin(), languages.end(),
                                     [&](const std::string &language) { return is_installed(language); });
     if (found != languages.end() && *found != first_) {
-      joined += (joined.empty() ? "" : "+") + *found;
+      others.push_back(*found);
     }
   }
-  return joined;
+  return others;
 }
 
 gpuimg_status OrientationSearch::run(int64_t page, gpuimg_ocr_options options, gpuimg_document **document,
@@ -156,7 +151,11 @@ std::optional<Orientation> OrientationSearch::read(int64_t page, const std::stri
     report.check(status);
   }
   if (gpuimg_document_count(result, GPUIMG_LEVEL_WORD) > 0) {
-    return orientation_of(result);
+    Orientation found = orientation_of(result);
+    const auto lines = static_cast<double>(gpuimg_document_count(result, GPUIMG_LEVEL_LINE));
+    found.sureness = number_in(report, "sureness");
+    found.unread_share = std::min(number_in(report, "unread_lines") / lines, 1.0);
+    return found;
   }
   return number_in(report, "steps") >= kStepsOfSomeLines ? std::optional(Orientation()) : std::nullopt;
 }
@@ -187,21 +186,27 @@ std::optional<Orientation> OrientationSearch::detect(int64_t page) const {
 
 std::optional<Orientation> OrientationSearch::find_turn(int64_t page) const {
   std::optional<Orientation> first = read(page, first_);
-  if (is_sure(first)) {
+  if (first && is_legible(*first) && (first->confidence >= kManyWords || first->unread_share == 0)) {
     return first;
   }
-  std::optional<Orientation> detected = detect(page);
-  const bool knows_script =
-      detected && (detected->script_confidence >= kSureScript || detected->script_confidence == kOnlyScript);
-  if (detected && (knows_script || supports(first, *detected)) && detected->confidence >= kSureTurn) {
-    return detected;
+  std::optional<Orientation> best = first;
+  for (const std::string &language : other_scripts()) {
+    std::optional<Orientation> other = read(page, language);
+    if (other && is_beyond_doubt(*other)) {
+      return other;
+    }
+    best = merit_of(other) > merit_of(best) ? other : best;
   }
-  std::optional<Orientation> other = read(page, other_scripts());
-  if (is_sure(other) || is_fairly_sure(other)) {
-    return other;
+  if (best && is_credible(*best)) {
+    return best;
   }
+  const std::optional<Orientation> detected = detect(page);
   if (detected && detected->confidence >= kFairTurn) {
-    const bool is_backed = knows_script || supports(first, *detected) || supports(other, *detected);
+    // It takes many scripts for Latin, which would have been read.
+    const bool knows_script =
+        (detected->script_confidence >= kSureScript || detected->script_confidence == kOnlyScript) &&
+        !(detected->script == "Latin" && first && is_installed("eng"));
+    const bool is_backed = knows_script || supports(first, *detected) || supports(best, *detected);
     return is_backed || detected->confidence >= kSureTurn
                ? *detected
                : Orientation{.quarter_turns = detected->quarter_turns};

@@ -21,7 +21,7 @@ class OrientationSearch {
 
  private:
   [[nodiscard]] bool is_installed(const std::string &language) const;
-  [[nodiscard]] std::string other_scripts() const;
+  [[nodiscard]] std::vector<std::string> other_scripts() const;
   gpuimg_status run(int64_t page, gpuimg_ocr_options options, gpuimg_document **document,
                     const Report &report) const;
   [[nodiscard]] std::optional<Orientation> read(int64_t page, const std::string &language) const;

@@ -1,4 +1,5 @@
 add_library(gpuimg_ocr STATIC
+  cross_text.cpp
   document.cpp
   engines.cpp
   fast_page.cpp
@@ -12,6 +13,7 @@ add_library(gpuimg_ocr STATIC
   ocr.cpp
   page_image.cpp
   page_range.cpp
+  page_turns.cpp
   pipeline.cpp
   read_to_outputs.cpp
   second_attempt.cpp

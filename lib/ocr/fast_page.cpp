@@ -3,12 +3,14 @@
 #include <numbers>
 #include <numeric>
 
+#include "ocr/cross_text.hpp"
 #include "ocr/layout/boxes.hpp"
 #include "ocr/layout/scan.hpp"
 #include "ocr/leading_numbers.hpp"
 #include "ocr/line_order.hpp"
 #include "ocr/line_reading.hpp"
 #include "ocr/page_image.hpp"
+#include "ocr/page_turns.hpp"
 #include "ocr/proofreading/legibility.hpp"
 #include "ocr/proofreading/mending.hpp"
 #include "ocr/proofreading/noise.hpp"
@@ -20,17 +22,9 @@
 namespace gpuimg {
 namespace {
 
-// From the way up that the analysis chose, in the order in which they are tried.
-constexpr std::array kOtherTurns{2, 1, 3};
-// Another way up must score this much better, since a few marks can be read any way up.
-constexpr double kBetterTurn = 1.5;
-constexpr double kBetterTurnByLetters = 2;
-constexpr double kScoreBeyondChance = 30;
 // So many lines tell whether another way up is worth reading.
 constexpr size_t kSampledLines = 12;
 constexpr size_t kGlancedLines = 6;
-// Noise forms a letter by chance among some hundred thousand blobs, whichever way up it is.
-constexpr int64_t kMostBlobsALetter = 20'000;
 // In noise or a photo, some blobs stand in rows by chance. They are set against this share of all, so that no
 // warning is given.
 constexpr int64_t kBlobsAMarkInNoise = 8;
@@ -46,7 +40,6 @@ int64_t longest_side(const Scan &scan) {
 struct Attempt {
   PageAnalysis analysis;
   std::vector<ReadLine> lines;
-  Legibility legibility;              // with the noise
   LineReadings::Languages languages;  // the likeliest first
   Writing writing;                    // for which it was made
   int asked_turns = kFindTurns;
@@ -58,19 +51,6 @@ struct Attempt {
     return static_cast<int>(std::lround(2 * std::atan2(to_input.yx, to_input.xx) / std::numbers::pi) + 4) % 4;
   }
 };
-
-// Of all the lines, from those that have been read.
-Legibility estimate_legibility(const std::vector<ReadLine> &lines) {
-  const int64_t read =
-      std::count_if(lines.begin(), lines.end(), [](const ReadLine &line) { return line.strip.steps > 0; });
-  const Legibility sample = legibility_of(lines);
-  const auto scaled = [&](auto value) {
-    return value * static_cast<decltype(value)>(lines.size()) /
-           static_cast<decltype(value)>(std::max<int64_t>(read, 1));
-  };
-  return {scaled(sample.text), scaled(sample.text_in_long_lines), scaled(sample.sure_text),
-          scaled(sample.score), sample.sureness};
-}
 
 int64_t bytes_of(const std::unique_ptr<Attempt> &attempt) {
   return attempt ? attempt->analysis.sheet.own_bytes() : 0;
@@ -124,7 +104,7 @@ class FastPage : public PageWork {
     const bool is_column =
         is_line_mode(settings_.page_mode)
             ? shape.height > shape.width &&
-                  (writing.is_vertical || (!settings_.for_columns.empty() && shape.height > 2 * shape.width))
+                  (writing.is_vertical || (settings_.crosswise && shape.height > 2 * shape.width))
             : settings_.page_mode == kVerticalBlockMode;
     start_attempt(is_column ? 1 : kFindTurns, writing);
   }
@@ -150,14 +130,7 @@ class FastPage : public PageWork {
   void start_attempt(int quarter_turns, const Writing &writing) {
     find_lines(quarter_turns, writing);
     LineReadings::Languages &languages = attempt_->languages;
-    const auto add = [&](const auto &more) {
-      std::transform(more.begin(), more.end(), std::back_inserter(languages),
-                     [](const auto &language) { return language.get(); });
-    };
-    add(settings_.languages);
-    if (best_ || attempt_->quarter_turns() % 2 == 1) {
-      add(settings_.for_columns);
-    }
+    languages = settings_.candidates(best_ || attempt_->quarter_turns() % 2 == 1);
     if (languages.size() > 1) {
       readings_.emplace(language_sample(attempt_->lines), languages, Plan::find_likeliest, false, wanted);
     }
@@ -177,49 +150,46 @@ class FastPage : public PageWork {
                     [](const Language *language) { return language->writing().is_vertical; });
     }
     if (!best_) {
-      first_turns_ = attempt_->quarter_turns();
+      turns_.emplace(attempt_->quarter_turns(), settings_.has_both_directions());
     }
     // A page that lay on its side is as likely as not to be upside down now.
     const bool is_line = is_line_mode(settings_.page_mode);
-    want_unread_lines(!is_line && (best_ || first_turns_ % 2 == 1) ? sample_stride() : 1);
+    want_unread_lines(!is_line && (best_ || attempt_->quarter_turns() % 2 == 1) ? sample_stride() : 1);
     next_ = is_line ? &FastPage::try_inverted : &FastPage::judge_turn;
   }
 
   [[nodiscard]] size_t sample_stride() const { return 1 + attempt_->lines.size() / kSampledLines; }
 
-  [[nodiscard]] bool beats_best(double score) const {
-    return score > kBetterTurn * best_->legibility.score + kBetterTurnByLetters;
-  }
-
-  // A page that is hardly legible is tried the other ways up.
   void judge_turn() {
-    attempt_->legibility = estimate_legibility(attempt_->lines);
-    const Legibility &found = attempt_->legibility;
-    const bool is_text = 3 * found.sure_text >= found.text || found.score >= kScoreBeyondChance;
-    if (!best_ || (is_text && beats_best(found.score))) {
+    if (turns_->judge(measure_turn(attempt_->lines, attempt_->blobs(), attempt_->writing))) {
       best_ = std::move(attempt_);
     }
-    if (!should_try_another_turn()) {
+    if (!turns_->wants_another()) {
       read_best_turn();
-    } else if (has_level_lines() && !best_->writing.has_signs()) {
+    } else if (turns_->may_glance()) {
       glance_upside_down();
     } else {
       try_next_turn();
     }
   }
 
-  void try_next_turn() { start_attempt((first_turns_ + kOtherTurns.at(turns_tried_++)) % 4, best_->writing); }
+  void try_next_turn() { start_attempt(turns_->take_next(), best_->writing); }
 
   // Most such pages are just poor print. A few lines show that, without a new analysis.
   void glance_upside_down() {
-    const std::vector<ReadLine> &lines = best_->lines;
+    std::vector<const ReadLine *> read;
+    for (const ReadLine &line : best_->lines) {
+      if (line.strip.steps > 0) {
+        read.push_back(&line);
+      }
+    }
     std::vector<layout::Leftover> sample;
-    for (size_t stride = 1 + lines.size() / kGlancedLines, i = stride / 2; i < lines.size(); i += stride) {
-      sample.push_back(layout::upside_down(lines[i].place, best_->scan()));
-      score_upright_ += legibility_of({&lines[i], 1}).score;
+    for (size_t stride = 1 + read.size() / kGlancedLines, i = stride / 2; i < read.size(); i += stride) {
+      sample.push_back(layout::upside_down(read[i]->place, best_->scan()));
+      score_upright_ += legibility_of({read[i], 1}).score;
     }
     glance_ = layout::draw_patches(best_->scan(), sample);
-    want_patches(*glance_);
+    want_patches(*glance_, best_->languages);
     next_ = &FastPage::judge_glance;
   }
 
@@ -241,7 +211,6 @@ class FastPage : public PageWork {
 
   void take_page() {
     best_ = std::move(attempt_);
-    best_->legibility = legibility_of(best_->lines);
     opinion_.emplace(best_->lines, *best_->languages.front());
     retried_ = opinion_->parts();
     first_language_ = {best_->languages.front()};
@@ -255,23 +224,9 @@ class FastPage : public PageWork {
     next_ = best_->writing.is_right_to_left ? &FastPage::try_leading_numbers : &FastPage::try_leftovers;
   }
 
-  [[nodiscard]] bool has_level_lines() const {
-    return (first_turns_ % 2 == 0 || best_->writing.is_vertical) &&
-           2 * best_->legibility.text_in_long_lines > best_->legibility.text;
-  }
-
-  [[nodiscard]] bool should_try_another_turn() const {
-    const Legibility &best = best_->legibility;
-    const bool reads_badly = best_->writing.has_signs()
-                                 ? best.sureness < kSurenessWithSigns && 3 * best.sure_text < 2 * best.text
-                                 : 2 * best.sure_text < best.text;
-    return reads_badly && best_->blobs() <= kMostBlobsALetter * best.text &&
-           turns_tried_ < (has_level_lines() ? 1 : kOtherTurns.size());
-  }
-
   void try_leading_numbers() {
     numbers_.emplace(best_->scan(), best_->lines);
-    want_patches(numbers_->patches());
+    want_patches(numbers_->patches(), best_->languages);
     next_ = &FastPage::take_leading_numbers;
   }
 
@@ -285,19 +240,47 @@ class FastPage : public PageWork {
     const MemoryBudget::Share share(tools_.budget, working_bytes());
     drop_noise(best_->lines, best_->analysis.sheet);
     mend_lone_dashes(best_->lines);
-    second_.emplace(best_->analysis, best_->lines);
-    want_patches(second_->patches());
+    second_.emplace(best_->analysis, best_->lines, best_->writing.is_vertical);
+    want_patches(second_->patches(), best_->languages);
     next_ = &FastPage::take_leftovers;
   }
 
   void take_leftovers() {
-    const UnreadInk ink = second_->merge(std::move(retried_), best_->lines);
+    ink_ = second_->merge(std::move(retried_), best_->lines);
+    second_.reset();
+    next_ = settings_.has_both_directions() && best_->writing.letters == Writing::Letters::square
+                ? &FastPage::try_cross_text
+                : &FastPage::finish_page;
+  }
+
+  void try_cross_text() {
+    cross_.emplace(best_->analysis, best_->lines, best_->writing.is_vertical);
+    cross_languages_ = cross_->patches().lines.empty() ? LineReadings::Languages()
+                                                       : settings_.for_direction(!best_->writing.is_vertical);
+    if (!cross_languages_.empty()) {
+      want_patches(cross_->patches(), cross_languages_);
+    }
+    next_ = wanted.empty() ? &FastPage::finish_page : &FastPage::choose_cross_text;
+  }
+
+  void choose_cross_text() {
+    cross_->choose(std::move(retried_));
+    want_patches(cross_->patches(), best_->languages);
+    next_ = &FastPage::take_cross_text;
+  }
+
+  void take_cross_text() {
+    cross_->merge(std::move(retried_), ink_);
+    finish_page();
+  }
+
+  void finish_page() {
     mend(best_->lines);
-    for (const layout::Rect &box : ink.boxes) {
+    for (const layout::Rect &box : ink_.boxes) {
       unread.boxes.push_back(layout::box_of(layout::mapped(box, best_->analysis.sheet.to_input())));
     }
-    unread.marks = ink.marks;
-    unread.all_marks = std::max(ink.all_marks, best_->blobs() / kBlobsAMarkInNoise);
+    unread.marks = ink_.marks;
+    unread.all_marks = std::max(ink_.all_marks, best_->blobs() / kBlobsAMarkInNoise);
     drop_chance_letters(best_->lines, best_->blobs());
     if (is_sparse_mode(settings_.page_mode)) {
       make_each_a_block(best_->lines);
@@ -363,6 +346,7 @@ class FastPage : public PageWork {
       mend_spelling(line);
       keep_to_lists(line);
     }
+    sureness = legibility_of(best_->lines).sureness;
     text = compose_page(best_->lines, best_->analysis.sheet.to_input(), {0, 0, shape.width, shape.height},
                         {best_->writing.is_right_to_left, settings_.keeps_wide_spaces});
     next_ = nullptr;
@@ -378,12 +362,12 @@ class FastPage : public PageWork {
     readings_.emplace(std::move(lines), attempt_->languages, Plan::likeliest_first, false, wanted);
   }
 
-  void want_patches(const layout::Patches &patches) {
+  void want_patches(const layout::Patches &patches, LineReadings::Languages &languages) {
     retried_.clear();
     for (const TextLine &line : patches.lines) {
       retried_.push_back({line});
     }
-    want_retried_lines(false, best_->languages);
+    want_retried_lines(false, languages);
     pixels = pixels_of(patches.page);
     held_bytes = layout::bytes_of(scan_) + bytes_of(best_) + layout::bytes_of(patches.page);
   }
@@ -400,14 +384,16 @@ class FastPage : public PageWork {
   structure::StripMeans means_;  // of a page that is not bilevel, if its artwork is needed
   std::unique_ptr<Attempt> attempt_;
   std::unique_ptr<Attempt> best_;
-  int first_turns_ = 0;
-  size_t turns_tried_ = 0;  // of kOtherTurns
+  std::optional<PageTurns> turns_;
   std::optional<layout::Patches> glance_;
   double score_upright_ = 0;  // of the lines in it
   std::optional<SecondOpinion> opinion_;
   LineReadings::Languages first_language_;
   std::optional<LeadingNumbers> numbers_;
   std::optional<SecondAttempt> second_;
+  UnreadInk ink_;  // after it
+  std::optional<CrossText> cross_;
+  LineReadings::Languages cross_languages_;
   std::vector<ReadLine> retried_;         // one for each patch, or for each line that is tried inverted
   std::optional<LineReadings> readings_;  // of the wanted lines
   void (FastPage::*next_)() = &FastPage::analyse;  // what to do once they are read

@@ -45,8 +45,20 @@ struct LanguageKey {
   bool operator==(const LanguageKey &) const = default;
 };
 
-struct LanguageCache {
-  RecentCache<LanguageKey, const Language> recent{kLanguagesKept};
+class LanguageCache {
+ public:
+  std::shared_ptr<const LanguageSource> source(const std::string &folder, const std::string &name) {
+    return sources_.get({folder, name}, [&] { return std::make_shared<LanguageSource>(folder, name); });
+  }
+
+  std::shared_ptr<const Language> language(const LanguageKey &key,
+                                           const std::shared_ptr<const LanguageSource> &source) {
+    return languages_.get(key, [&] { return std::make_shared<Language>(source, key.options); });
+  }
+
+ private:
+  RecentCache<std::pair<std::string, std::string>, const LanguageSource> sources_{kLanguagesKept};
+  RecentCache<LanguageKey, const Language> languages_{kLanguagesKept};
 };
 
 std::vector<std::string> read_list(const std::string &variable, const std::string &path) {
@@ -89,26 +101,12 @@ class Loader {
     if (fast_.obstacle.empty()) {
       load_languages();
     }
-    // The choice between two scripts, word by word, goes wrong more often with a tuned network.
-    if (fast_.obstacle.empty() && mixes_scripts() && !std::exchange(options_.stock_model, true)) {
-      fast_.languages.clear();
-      fast_.for_columns.clear();
-      load_languages();
-    }
+    fast_.invert_below = tries_inverted_ ? fast_.invert_below : 0;
     return std::move(fast_);
   }
 
  private:
-  // Apart from Chinese, whose tuned network is worth far more than the others.
-  [[nodiscard]] bool mixes_scripts() const {
-    const auto is_tuned_chinese = [](const auto &language) {
-      return language->script() == "Han" && !language->tuned_network().empty();
-    };
-    return std::none_of(fast_.languages.begin(), fast_.languages.end(), is_tuned_chinese) &&
-           std::any_of(fast_.languages.begin(), fast_.languages.end(), [&](const auto &language) {
-             return language->script() != fast_.languages[0]->script();
-           });
-  }
+  using Source = std::shared_ptr<const LanguageSource>;
 
   void give_up(const std::string &reason) {
     fast_.obstacle = fast_.obstacle.empty() ? reason : fast_.obstacle;
@@ -166,11 +164,15 @@ class Loader {
     return std::filesystem::exists(join(settings_.folder, '/', file), ignored);
   }
 
-  std::shared_ptr<const Language> load(const std::string &name) {
+  LanguageKey key_of(const std::string &name) {
     LanguageKey key{settings_.folder, name, options_};
     key.options.words.user_words = list_for(name, "user_words");
     key.options.words.user_patterns = list_for(name, "user_patterns");
-    return cache_.recent.get(key, [&] { return std::make_shared<Language>(key.folder, name, key.options); });
+    return key;
+  }
+
+  std::shared_ptr<const Language> load(const Source &source) {
+    return cache_.language(key_of(source->name()), source);
   }
 
   static std::vector<std::string> split(const std::string &joined) {
@@ -185,49 +187,145 @@ class Loader {
   }
 
   // "~name" keeps a language out.
-  void load_languages() {
+  std::vector<Source> named_sources() {
     const std::vector<std::string> names = split(settings_.language);
-    std::set<std::string> passed;
     for (const std::string &name : names) {
       if (name.starts_with('~')) {
-        passed.insert({name, name.substr(1)});
+        passed_.insert({name, name.substr(1)});
       }
     }
+    std::vector<Source> sources;
     for (const std::string &name : names) {
-      if (passed.insert(name).second) {
-        const Language &language = *fast_.languages.emplace_back(load(name));
-        give_up(language.obstacle().empty() ? "" : language.obstacle() + ", which only Tesseract reads");
+      if (passed_.insert(name).second) {
+        sources.push_back(cache_.source(settings_.folder, name));
       }
     }
-    check_argument(!fast_.languages.empty(), "language is '", settings_.language,
+    check_argument(!sources.empty(), "language is '", settings_.language,
                    "', which names none; give one such as eng or eng+deu");
-    for (size_t i = 0, named = fast_.languages.size(); i < named; ++i) {
-      const Language &language = *fast_.languages[i];
-      for (const std::string &name : split(join(language.companions(), '+', language.name(), "_vert"))) {
-        if (is_in_folder(name + ".traineddata") && passed.insert(name).second) {
-          add_companion(load(name));
+    return sources;
+  }
+
+  // Whether it is installed, and was neither taken nor kept out before.
+  bool take_unnamed(const std::string &name) {
+    return is_in_folder(name + ".traineddata") && passed_.insert(name).second;
+  }
+
+  // The choice between two scripts, word by word, goes wrong more often with a tuned network.
+  bool needs_stock_networks(const std::vector<Source> &sources) {
+    return std::any_of(sources.begin(), sources.end(),
+                       [&](const Source &source) { return source->script() != sources[0]->script(); }) &&
+           std::none_of(sources.begin(), sources.end(), [&](const Source &source) {
+             return source->script() == "Han" && load(source)->is_tuned_chinese();
+           });
+  }
+
+  void load_languages() {
+    std::vector<Source> sources = named_sources();
+    const size_t named = sources.size();
+    for (size_t i = 0; i < named; ++i) {
+      for (const std::string &name : split(sources[i]->companions())) {
+        if (!name.ends_with(kVerticalEnding) && take_unnamed(name)) {
+          sources.push_back(cache_.source(settings_.folder, name));
         }
       }
     }
-    fast_.invert_below = tries_inverted_ ? fast_.invert_below : 0;
+    options_.stock_model = options_.stock_model || needs_stock_networks(sources);
+    for (size_t i = 0; i < sources.size(); ++i) {
+      if (auto language = load(sources[i]); language->obstacle().empty()) {
+        fast_.languages.push_back(std::move(language));
+      } else if (i < named) {
+        give_up(language->obstacle() + ", which only Tesseract reads");
+      }
+    }
+    find_crosswise();
   }
 
-  void add_companion(std::shared_ptr<const Language> language) {
-    if (language->obstacle().empty()) {
-      (language->writing().is_vertical ? fast_.for_columns : fast_.languages).push_back(std::move(language));
+  void find_crosswise() {
+    std::vector<LanguageKey> keys;
+    for (const auto &language : fast_.languages) {
+      const std::string &name = language->name();
+      const std::string other = language->writing().is_vertical
+                                    ? name.substr(0, name.size() - kVerticalEnding.size())
+                                    : join(name, kVerticalEnding);
+      if (take_unnamed(other)) {
+        keys.push_back(key_of(other));
+      }
     }
+    if (keys.empty()) {
+      return;
+    }
+    fast_.crosswise = std::make_shared<SpareLanguages>([&cache = cache_, keys] {
+      LanguageList languages;
+      for (const LanguageKey &key : keys) {
+        languages.push_back(cache.language(key, cache.source(key.folder, key.name)));
+      }
+      std::erase_if(languages, [](const auto &language) { return !language->obstacle().empty(); });
+      return languages;
+    });
   }
 
   LanguageCache &cache_;
   const TextSettings &settings_;
   FastSettings fast_;
   LanguageOptions options_;
+  std::set<std::string> passed_;  // names that are taken or kept out
   bool tries_inverted_ = true;
   std::map<std::string, std::string> list_files_;  // by variable
   std::map<std::string, std::vector<std::string>> lists_;
 };
 
 }  // namespace
+
+const LanguageList &SpareLanguages::get() {
+  const std::lock_guard lock(mutex_);
+  if (load_) {
+    languages_ = load_();
+    load_ = nullptr;
+  }
+  return languages_;
+}
+
+std::vector<const Language *> FastSettings::candidates(bool may_have_columns) const {
+  std::vector<const Language *> all;
+  for (const auto &language : languages) {
+    all.push_back(language.get());
+  }
+  const bool has_rows = std::any_of(
+      all.begin(), all.end(), [](const Language *language) { return !language->writing().is_vertical; });
+  if (may_have_columns && has_rows) {
+    for (const Language *language : for_direction(true)) {
+      if (std::find(all.begin(), all.end(), language) == all.end()) {
+        all.push_back(language);
+      }
+    }
+  }
+  return all;
+}
+
+std::vector<const Language *> FastSettings::for_direction(bool is_vertical) const {
+  std::vector<const Language *> found;
+  const auto add = [&](const LanguageList &list) {
+    for (const auto &language : list) {
+      if (language->writing().is_vertical == is_vertical) {
+        found.push_back(language.get());
+      }
+    }
+  };
+  add(languages);
+  if (crosswise) {
+    add(crosswise->get());
+  }
+  std::stable_partition(found.begin(), found.end(), [](const Language *language) {
+    return language->writing().letters == Writing::Letters::square;
+  });
+  return found;
+}
+
+bool FastSettings::has_both_directions() const {
+  return crosswise || std::any_of(languages.begin(), languages.end(), [&](const auto &language) {
+           return language->writing().is_vertical != languages.front()->writing().is_vertical;
+         });
+}
 
 FastSettings fast_settings(Context &context, const TextSettings &settings) {
   return Loader(context, settings).run();

@@ -116,16 +116,27 @@ void LineReadings::take(std::vector<WantedLine> &wanted) {
   }
 }
 
-// The earlier of two equals wins.
+// The earlier of two equals wins. A dictionary that takes any letters for short words, as the Thai one does,
+// makes a language score well in a script that it lacks. So a language is out if another is much surer of as
+// much text.
 void LineReadings::move_best_language_first(std::vector<ReadLine> &read) {
+  constexpr double kMuchSurer = 0.05;
   const int64_t count = std::ssize(lines_);
+  std::vector<Legibility> all;
+  for (int64_t i = 0; i < std::ssize(languages_); ++i) {
+    all.push_back(legibility_of({read.data() + i * count, lines_.size()}));
+  }
   int64_t best = 0;
   double best_score = 0;
-  for (int64_t i = 0; i < std::ssize(languages_); ++i) {
-    if (const double score = legibility_of({read.data() + i * count, lines_.size()}).score;
-        score > best_score) {
+  for (int64_t i = 0; i < std::ssize(all); ++i) {
+    const Legibility &own = all[i];
+    const bool is_out = std::any_of(all.begin(), all.end(), [&](const Legibility &other) {
+      return other.sureness > own.sureness + kMuchSurer && 10 * other.text >= 9 * own.text &&
+             other.text_in_long_lines > 0;
+    });
+    if (!is_out && own.score > best_score) {
       best = i;
-      best_score = score;
+      best_score = own.score;
     }
   }
   std::rotate(languages_.begin(), languages_.begin() + best, languages_.begin() + best + 1);

@@ -40,6 +40,7 @@ class PageWork {
   PagePixels pixels;               // that the wanted lines are cut from
   int64_t held_bytes = 0;          // while it waits for them
   TextElement text;
+  double sureness = 0;  // of the network, over that text
   Unread unread;
   std::shared_ptr<const Artwork> artwork;
 

@@ -25,6 +25,7 @@ struct Page {
   std::unique_ptr<PageWork> work;
   int64_t held_bytes = 0;
   int64_t unread_lines = 0;
+  double sureness = 0;
   bool is_finished = false;
   bool is_alone = false;  // on its second try, after memory ran out
 };
@@ -60,6 +61,7 @@ class Pipeline {
     });
     if (job_.network != nullptr) {
       batches_.finish_report(stopwatch.ms());
+      report_.numbers["sureness"] = total_sureness_ / std::max(pages_with_text_, 1.0);
       report_.numbers["unread_lines"] = static_cast<double>(unread_lines_);
       report_.numbers["unread_pages"] = static_cast<double>(unread_pages_);
     }
@@ -102,6 +104,8 @@ class Pipeline {
           report_.failed_pages.push_back({page.origin.number, page.origin.error});
         }
         count_unread(page.origin);
+        total_sureness_ += page.sureness;
+        pages_with_text_ += page.sureness > 0 ? 1 : 0;
         held_bytes_ -= page.held_bytes;
         pages_.pop_front();
         ++first_;
@@ -180,6 +184,7 @@ class Pipeline {
         page.text.box = {0, 0, work->shape.width, work->shape.height};
         page.origin.x_dpi = work->shape.x_dpi;
         page.origin.y_dpi = work->shape.y_dpi;
+        page.sureness = work->sureness;
         page.origin.unread = std::move(work->unread);
         page.origin.artwork = std::move(work->artwork);
       }
@@ -269,6 +274,8 @@ class Pipeline {
   gpuimg_status first_status_ = GPUIMG_OK;
   int64_t unread_lines_ = 0;
   int64_t unread_pages_ = 0;
+  double total_sureness_ = 0;
+  double pages_with_text_ = 0;
 };
 
 }  // namespace

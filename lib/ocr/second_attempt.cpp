@@ -248,12 +248,14 @@ class Claims {
 
 }  // namespace
 
-SecondAttempt::SecondAttempt(const PageAnalysis &page, const std::vector<ReadLine> &lines) {
+SecondAttempt::SecondAttempt(const PageAnalysis &page, const std::vector<ReadLine> &lines, bool has_columns) {
   const Legibility all = legibility_of(lines);
   std::vector<layout::Account> accounts(lines.size());
   std::transform(lines.begin(), lines.end(), accounts.begin(),
                  [&](const ReadLine &line) { return account_of(line, page, 2 * all.sure_text < all.text); });
   leftovers_ = layout::find_leftovers(page, accounts);
+  // What runs across columns is CrossText's. Here it would be made of the first character of each.
+  std::erase_if(leftovers_, [&](const Leftover &each) { return has_columns && each.to_sheet.xy != 0; });
   patches_ = layout::draw_patches(page.sheet.scan(), leftovers_);
 }
 

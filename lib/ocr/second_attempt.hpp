@@ -17,7 +17,7 @@ struct UnreadInk {
 class SecondAttempt {
  public:
   // `lines` have been read, and their noise has been dropped.
-  SecondAttempt(const PageAnalysis &page, const std::vector<ReadLine> &lines);
+  SecondAttempt(const PageAnalysis &page, const std::vector<ReadLine> &lines, bool has_columns);
 
   // What is to be read; a clean page has no lines here.
   [[nodiscard]] const layout::Patches &patches() const { return patches_; }

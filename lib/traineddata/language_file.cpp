@@ -137,10 +137,13 @@ Dictionary::Dictionary(Cursor cursor, int64_t characters) {
   letter_bits_ = static_cast<int>(std::bit_width(static_cast<uint64_t>(cursor.count(1))));
   const int64_t count = cursor.count(1, INT32_MAX);
   edges_ = cursor.take(count * int64_t{sizeof(uint64_t)});
+  // A difference is negative while its index is within bounds. Without a branch, this loop is vectorised.
+  int64_t within = -1;
   for (int64_t index = 0; index < count; ++index) {
     const Edge checked = edge(index);
-    require(checked.letter < characters && checked.next < count, fault);
+    within &= (checked.letter - characters) & (checked.next - count);
   }
+  require(within < 0, fault);
   require(edge(count - 1).ends_node, fault);
 }
 

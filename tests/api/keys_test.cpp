@@ -114,8 +114,9 @@ void keys_of_ocr(void ** /*state*/) {
   options.output_count = 1;
   const Report report;
   expect_ok(gpuimg_ocr(nullptr, &job.in, 1, &options, nullptr, report), report);
-  expect_report(report, of_any_engine + texts({"tuned_network"}) +
-                            numbers({"lines", "steps", "network_ms", "unread_lines", "unread_pages"}));
+  expect_report(report,
+                of_any_engine + texts({"tuned_network"}) +
+                    numbers({"lines", "steps", "network_ms", "sureness", "unread_lines", "unread_pages"}));
 
   options.engine = GPUIMG_ENGINE_TESSERACT;
   options.output_count = 2;

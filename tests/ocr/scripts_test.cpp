@@ -30,7 +30,8 @@ struct Guess {
 const Language &hindi() {
   static const std::unique_ptr<Language> language = []() -> std::unique_ptr<Language> {
     try {
-      return std::make_unique<Language>(language_folder(""), "hin", LanguageOptions());
+      return std::make_unique<Language>(std::make_shared<LanguageSource>(language_folder(""), "hin"),
+                                        LanguageOptions());
     } catch (const std::system_error &) {
       return nullptr;
     }

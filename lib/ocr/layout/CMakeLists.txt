@@ -3,6 +3,7 @@ target_sources(gpuimg_ocr PRIVATE
   bit_rows.cpp
   blobs.cpp
   bright_ink.cpp
+  cross_lines.cpp
   direction.cpp
   flow.cpp
   fragments.cpp

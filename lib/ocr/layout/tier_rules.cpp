@@ -13,7 +13,9 @@ namespace {
 constexpr double kWholeCharacters = 0.9;  // a quantile of the blobs' heights
 // In heights of a character.
 constexpr double kShortestRule = 2.5;
+constexpr double kShortestPiece = 1.5;  // that is no stroke of a character
 constexpr double kThickestRule = 0.3;
+constexpr double kLeastRoom = 0.35;
 constexpr double kLongestBreak = 12;
 
 constexpr double kSteepestLean = 0.05;
@@ -32,6 +34,19 @@ double lean_of(const Bitmap &ink, const Rect &box) {
   return (falling - rising) / std::max(falling + rising, 1.0) * box.width() / box.height();
 }
 
+// The white between the characters on the two sides of a rule; 0 if one lies across it.
+double room_for(const Rect &rule, const std::vector<Blob> &blobs, const RectGrid &grid, double size) {
+  double left = size;
+  double right = size;
+  grid.for_each(rule.grown(kLeastRoom * size, 0), [&](int i) {
+    if (const Rect &box = blobs[i].box; !is_thin(box, size)) {
+      left = box.left <= rule.left ? std::clamp<double>(rule.left - box.right, 0, left) : left;
+      right = box.right >= rule.right ? std::clamp<double>(box.left - rule.right, 0, right) : right;
+    }
+  });
+  return left + right;
+}
+
 }  // namespace
 
 std::vector<Rect> take_tier_rules(const Bitmap &ink, const std::vector<Rect> &erased,
@@ -41,23 +56,40 @@ std::vector<Rect> take_tier_rules(const Bitmap &ink, const std::vector<Rect> &er
   const RectGrid grid(blobs, [](const Blob &blob) { return blob.box; });
   std::vector<Rect> lengths;
   std::vector<bool> is_taken(blobs.size());
-  // Until a character lies across it.
+  // Until it meets a column, whose characters lie across it or leave no room for it. Then it ends where its
+  // last piece was seen: characters are set on a grid, so their gaps may lie in line with a picture's frame.
   const auto follow = [&](const Rect &rule, double lean, int direction) {
+    std::vector<Rect> ahead;
+    std::vector<int> pieces;
+    const auto take = [&] {
+      lengths.insert(lengths.end(), ahead.begin(), ahead.end());
+      for (const int piece : pieces) {
+        is_taken[piece] = true;
+      }
+      ahead.clear();
+      pieces.clear();
+    };
     for (int way = 0; way < rule.height() / 2.0 + kLongestBreak * size; way += step) {
       const auto x = static_cast<int>(rule.centre_x() + lean * direction * way);
       const auto y = static_cast<int>(rule.centre_y()) + direction * way - (direction < 0 ? step : 0);
       const Rect length{x, y, x + 1, y + step};
-      bool is_crossed = false;
-      grid.for_each(length.grown(kThickestRule * size / 2, 0), [&](int i) {
-        const Rect &box = blobs[i].box;
-        is_taken[i] = is_taken[i] || (is_thin(box, size) && box.height() >= box.width());
-        is_crossed = is_crossed || (!is_thin(box, size) && box.meets(length));
-      });
-      if (is_crossed && 2 * way >= rule.height()) {
+      const bool is_own = 2 * way < rule.height();
+      if (!is_own && room_for(length, blobs, grid, size) < kLeastRoom * size) {
         return;
       }
-      lengths.push_back(length);
+      bool has_piece = is_own;
+      grid.for_each(length.grown(kThickestRule * size / 2, 0), [&](int i) {
+        if (const Rect &box = blobs[i].box; is_thin(box, size) && box.height() >= box.width()) {
+          pieces.push_back(i);
+          has_piece = has_piece || box.height() >= kShortestPiece * size;
+        }
+      });
+      ahead.push_back(length);
+      if (has_piece) {
+        take();
+      }
     }
+    take();
   };
   const auto add = [&](const Rect &rule, bool has_ink) {
     if (step > 0 && rule.height() >= kShortestRule * size && is_thin(rule, size)) {

@@ -1,14 +1,17 @@
 // What the networks of some scripts cannot spell.
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "core/utf8.hpp"
 #include "ocr/layout/boxes.hpp"
 #include "ocr/proofreading/legibility.hpp"
 #include "ocr/proofreading/mending.hpp"
+#include "ocr/recognition/strip.hpp"
 
 namespace gpuimg {
 namespace {
@@ -182,6 +185,65 @@ void mend_dashes(ReadLine &line) {
   }
 }
 
+// The stock networks lack the Hebrew hyphen, which is level with the top of the letters. They give a plain
+// one for it, a yod or a quotation mark.
+void mend_maqafs(ReadLine &line) {
+  constexpr std::u32string_view kLookalikes = U"-י\"'";
+  constexpr double kLeastWidth = 1.35;  // over its height
+  // In x-heights.
+  constexpr double kLowestMaqaf = 0.62;
+  constexpr double kHighestMaqaf = 1.15;
+  constexpr double kNarrowestMaqaf = 0.3;
+  const TextLine &place = line.place;
+  for (const Box &mark : place.marks) {
+    const layout::Rect box = layout::rect_of(mark);
+    const double baseline = place.baseline_at(box.centre_x());
+    const auto is_above_or_below = [&](const Box &other) {
+      return &other != &mark && 2 * layout::rect_of(other).x_overlap(box) > box.width();
+    };
+    if (box.width() < std::max(kLeastWidth * box.height(), kNarrowestMaqaf * place.x_height) ||
+        baseline - box.bottom < kLowestMaqaf * place.x_height ||
+        baseline - box.top > kHighestMaqaf * place.x_height ||
+        std::any_of(place.marks.begin(), place.marks.end(), is_above_or_below)) {
+      continue;
+    }
+    Word *nearest = nullptr;
+    size_t nearest_at = 0;
+    double least = box.width() / 2.0 + kNarrowestMaqaf * place.x_height;
+    for (Word &word : line.reading.words) {
+      for (size_t at = 0; at < word.text.size() && word.language->script() == "Hebrew";) {
+        const FirstCharacter next(std::string_view(word.text).substr(at));
+        const double distance = std::abs(x_of_step(line.strip, word.steps[at] + 0.5) - box.centre_x());
+        const bool is_a_letter = next.code == U'י' && word.is_known;
+        if (distance < least && !is_a_letter && kLookalikes.find(next.code) != std::u32string_view::npos) {
+          std::tie(nearest, nearest_at, least) = std::tuple(&word, at, distance);
+        }
+        at += next.bytes;
+      }
+    }
+    if (nearest != nullptr && may_have(*nearest, "־")) {
+      nearest->replace(nearest_at, FirstCharacter(std::string_view(nearest->text).substr(nearest_at)).bytes,
+                       "־");
+    }
+  }
+}
+
+// An exclamation mark has a dot of its own; one stroke is the full stop.
+void mend_dandas(ReadLine &line) {
+  std::vector<Word> &words = line.reading.words;
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (words[i].text != "!" || words[i].language->writing().letters != Writing::Letters::hanging ||
+        !may_have(words[i], "।")) {
+      continue;
+    }
+    const layout::Rect box = layout::rect_of(word_boxes(line)[i]);
+    if (std::count_if(line.place.marks.begin(), line.place.marks.end(),
+                      [&](const Box &mark) { return box.holds(layout::rect_of(mark)); }) == 1) {
+      words[i].replace(0, 1, "।");
+    }
+  }
+}
+
 // Whether the word's leftmost mark stands upright on the baseline, by itself and about half as high as a
 // letter. A full stop is round, and the letter hamza is mostly wider than high.
 bool ends_in_comma(const TextLine &line, const Box &word) {
@@ -227,6 +289,11 @@ void mend_spelling(ReadLine &line) {
   }
   attach_loose_signs(words);
   mend_dashes(line);
+  mend_dandas(line);
+  if (std::any_of(words.begin(), words.end(),
+                  [](const Word &word) { return word.language->script() == "Hebrew"; })) {
+    mend_maqafs(line);
+  }
   bool has_arabic = false;
   char32_t next_word = 0;
   for (size_t i = words.size(); i-- > 0;) {

@@ -3,6 +3,7 @@ target_sources(gpuimg_ocr PRIVATE
   language.cpp
   lexicon.cpp
   logical_order.cpp
+  lone_letters.cpp
   network_import.cpp
   page_text.cpp
   search.cpp

@@ -16,7 +16,8 @@ bool is_placeholder(const std::string &text) {
 }
 
 bool is_unspaced_script(std::string_view script) {
-  return script == "Han" || script == "Hiragana" || script == "Katakana" || script == "Thai";
+  return script == "Han" || script == "Hiragana" || script == "Katakana" || script == "Thai" ||
+         script == "Lao";
 }
 
 std::string from_left_to_right(const std::string &text) {

@@ -97,35 +97,40 @@ std::shared_ptr<const Network> with_mask(const Network &network, const Alphabet 
 
 }  // namespace
 
-Language::Language(const std::string &folder, const std::string &name, const LanguageOptions &options)
-    : name_(name) {
+LanguageSource::LanguageSource(const std::string &folder, const std::string &name) : name_(name) {
   const std::string path = traineddata::find_language(folder, name);
   bytes_ = traineddata::read_bytes(path);
   file_ = traineddata::parse_language_file(bytes_, path);
-  if (!file_.network) {
+  script_ = main_script(file_);
+  companions_ = settings_of(file_)["tessedit_load_sublangs"];
+}
+
+Language::Language(std::shared_ptr<const LanguageSource> source, const LanguageOptions &options)
+    : source_(std::move(source)) {
+  const std::string &name = source_->name();
+  const traineddata::LanguageFile &file = source_->file();
+  if (!file.network) {
     obstacle_ = name + " has only a model for the legacy recogniser";
     return;
   }
-  Settings settings = settings_of(file_);
-  script_ = main_script(file_);
-  writing_ = writing_of(script_, name.ends_with("_vert"));
+  Settings settings = settings_of(file);
+  writing_ = writing_of(script(), name.ends_with(kVerticalEnding));
   if (const std::string setting = decisive_setting(settings, writing_.is_vertical); !setting.empty()) {
     obstacle_ = join(name, " sets the variable ", setting);
     return;
   }
-  const auto tuned = options.stock_model ? std::nullopt : find_tuned_network(name, file_);
+  const auto tuned = options.stock_model ? std::nullopt : find_tuned_network(name, file);
   tuned_network_ = tuned ? tuned->path : "";
-  network_ = import_network(tuned ? tuned->network : *file_.network, file_.blank);
+  network_ = import_network(tuned ? tuned->network : *file.network, file.blank);
   if (!network_) {
     constexpr size_t kLongestDescription = 200;
     obstacle_ =
-        join(name, " has a network of another shape, ", file_.description.substr(0, kLongestDescription));
+        join(name, " has a network of another shape, ", file.description.substr(0, kLongestDescription));
     return;
   }
-  companions_ = settings["tessedit_load_sublangs"];
-  const Lexicon &lexicon = lexicon_.emplace(file_, options.words, writing_.is_right_to_left);
+  const Lexicon &lexicon = lexicon_.emplace(file, options.words, writing_.is_right_to_left);
   const Alphabet &alphabet =
-      alphabet_.emplace(file_, lists_of(settings, options.lists), lexicon.runs_backwards());
+      alphabet_.emplace(file, lists_of(settings, options.lists), lexicon.runs_backwards());
   if (alphabet.has_lists()) {
     network_ = with_mask(*network_, alphabet);
   }

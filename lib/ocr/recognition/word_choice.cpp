@@ -4,7 +4,9 @@
 #include "ocr/recognition/word_choice.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -12,15 +14,20 @@
 
 #include "core/utf8.hpp"
 #include "ocr/proofreading/legibility.hpp"
+#include "ocr/recognition/lone_letters.hpp"
 #include "ocr/recognition/strip.hpp"
 
 namespace gpuimg {
 namespace {
 
-constexpr double kSureInAnyLanguage = 85;  // confidence
-constexpr double kSamePlace = 1;           // x-heights between two partings
+// Confidences.
+constexpr double kSureInAnyLanguage = 85;
+constexpr double kGuessInAColumn = 40;
+
+constexpr double kSamePlace = 1;  // x-heights between two partings
 // In nats.
 constexpr double kChangeOfLanguage = 0.8;
+constexpr double kChangeForALetter = 0.1;
 constexpr double kMissingCharacter = 0.7;
 constexpr double kDigitForLetter = 1.5;
 constexpr double kChineseOverLatin = 6;  // their costs, where both are guesses
@@ -60,7 +67,7 @@ std::vector<Stretch> common_stretches(const Pair &lines) {
 // The tuned network also reads Latin well, so it does not take that for Chinese. But a blurred character,
 // being one of thousands, costs it more than the letters that another language makes of it.
 bool is_surely_chinese(const Word &word, const ReadLine &other) {
-  return word.language->script() == "Han" && !word.language->tuned_network().empty() &&
+  return word.language->is_tuned_chinese() &&
          other.reading.words.front().language->writing().letters != Writing::Letters::square &&
          length_of(word.text) > std::ssize(decode_utf8(word.text));
 }
@@ -105,22 +112,36 @@ double cost_of(const Tally &own, const Tally &other) {
   return cost + (is_capital && own.letters == other.letters ? kCapitalForSmallLetter : 0);
 }
 
+std::span<const Word> words_in(const Stretch &stretch, const Pair &lines, size_t side) {
+  const size_t first = stretch.first.at(side);
+  return std::span(lines.at(side)->reading.words).subspan(first, stretch.end.at(side) - first);
+}
+
 std::array<double, 2> costs_of(const Stretch &stretch, const Pair &lines) {
-  const auto tally = [&](size_t side) {
-    const size_t first = stretch.first.at(side);
-    return tally_of(std::span(lines.at(side)->reading.words).subspan(first, stretch.end.at(side) - first),
-                    side == 0 ? lines[1] : nullptr);
-  };
-  const std::array tallies{tally(0), tally(1)};
+  const std::array tallies{tally_of(words_in(stretch, lines, 0), lines[1]),
+                           tally_of(words_in(stretch, lines, 1), nullptr)};
   return {cost_of(tallies[0], tallies[1]), cost_of(tallies[1], tallies[0])};
 }
 
+// The costs of the two readings of a stretch, if it is one letter that their alphabets do not share.
+std::optional<std::array<double, 2>> costs_of_lone_letter(const Stretch &stretch, const Pair &lines) {
+  const std::array words{words_in(stretch, lines, 0), words_in(stretch, lines, 1)};
+  if (words[0].size() != 1 || words[1].size() != 1 || !is_lone_foreign_letter(words[0][0], words[1][0])) {
+    return std::nullopt;
+  }
+  const auto cost = [&](size_t side) { return cost_of_lone_word(*lines.at(side), stretch.first.at(side)); };
+  return std::array{cost(0), cost(1)};
+}
+
 // For each stretch, the side on the cheapest way through all. The line starts and ends in its own language.
+// A lone letter is often a symbol, or quoted. It neither follows its neighbours nor takes them along.
 std::vector<size_t> choose_sides(const std::vector<Stretch> &stretches, const Pair &lines) {
   std::array<double, 2> totals{0, kChangeOfLanguage};
   std::vector<std::array<size_t, 2>> came_from;
+  std::vector<std::optional<std::array<double, 2>>> lone_letters;
   for (const Stretch &stretch : stretches) {
-    const std::array<double, 2> costs = costs_of(stretch, lines);
+    lone_letters.push_back(costs_of_lone_letter(stretch, lines));
+    const std::array<double, 2> costs = lone_letters.back() ? std::array{0.0, 0.0} : costs_of(stretch, lines);
     const std::array<double, 2> changed{totals[1] + kChangeOfLanguage, totals[0] + kChangeOfLanguage};
     came_from.push_back({changed[0] < totals[0] ? 1U : 0U, changed[1] < totals[1] ? 0U : 1U});
     totals = {std::min(totals[0], changed[0]) + costs[0], std::min(totals[1], changed[1]) + costs[1]};
@@ -128,7 +149,8 @@ std::vector<size_t> choose_sides(const std::vector<Stretch> &stretches, const Pa
   std::vector<size_t> sides(stretches.size());
   size_t side = totals[1] + kChangeOfLanguage < totals[0] ? 1 : 0;
   for (size_t i = sides.size(); i-- > 0;) {
-    sides[i] = side;
+    const auto &lone = lone_letters[i];
+    sides[i] = lone && lone->at(1 - side) + kChangeForALetter < lone->at(side) ? 1 - side : side;
     side = came_from[i].at(side);
   }
   return sides;
@@ -229,18 +251,24 @@ void choose_words(const ReadLine &other, ReadLine &line) {
   }
 }
 
-}  // namespace
-
 // A network that lacks a letter is often sure of a similar one, so a word that it does not know is in doubt.
 // Korean has no such letters, and too many endings for its dictionary, but takes Latin letters for digits.
+// In a column, Latin lies on its side and gives only guesses.
+bool is_doubtful_word(const Word &word) {
+  if (word.language->writing().is_vertical) {
+    return word.confidence < kGuessInAColumn;
+  }
+  return word.confidence < kSureInAnyLanguage ||
+         (word.language->script() == "Hangul" ? std::any_of(word.text.begin(), word.text.end(), is_digit)
+                                              : !word.is_known && letters_in(word.text) > 0);
+}
+
+}  // namespace
+
 bool is_doubtful(const ReadLine &line) {
   const std::vector<Word> &words = line.reading.words;
-  return words.empty() || std::any_of(words.begin(), words.end(), [](const Word &word) {
-           return word.confidence < kSureInAnyLanguage ||
-                  (word.language->script() == "Hangul"
-                       ? std::any_of(word.text.begin(), word.text.end(), is_digit)
-                       : !word.is_known && letters_in(word.text) > 0);
-         });
+  return words.empty() || std::any_of(words.begin(), words.end(), is_doubtful_word) ||
+         !unread_ink(line).empty();
 }
 
 void take_better_words(const ReadLine &other, ReadLine &line) {
@@ -250,13 +278,12 @@ void take_better_words(const ReadLine &other, ReadLine &line) {
   const std::vector<double> places = is_korean(line) == is_korean(other)
                                          ? std::vector<double>()
                                          : changes_of_script(is_korean(line) ? line : other);
-  if (places.empty()) {
-    choose_words(other, line);
-    return;
+  line = with_stand_ins(with_words_cut(std::move(line), places));
+  choose_words(with_stand_ins(with_words_cut(other, places)), line);
+  std::erase_if(line.reading.words, is_stand_in);
+  if (!places.empty()) {
+    join_cut_words(line.reading.words);
   }
-  line = with_words_cut(std::move(line), places);
-  choose_words(with_words_cut(other, places), line);
-  join_cut_words(line.reading.words);
 }
 
 }  // namespace gpuimg

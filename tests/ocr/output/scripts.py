@@ -1,10 +1,11 @@
 """Pages in other scripts than Latin."""
 
+import difflib
 import functools
 from pathlib import Path
 
 import pytest
-from pages import DPI, run
+from pages import DPI, ocr, run
 from PIL import Image, ImageDraw, ImageFont, features
 
 FONTS = {
@@ -33,6 +34,7 @@ LINES = {
         "पुस्तकालय हर दिन नौ बजे खुलता है",
     ],
     "tha": ["เรือออกจากท่าตอนเจ็ดโมงเช้า", "ผู้โดยสารส่วนใหญ่เป็นชาวนา", "เขานำผลไม้ไปขายในตลาด"],
+    "lao": ["ເຮືອອອກຈາກທ່າໃນຕອນເຊົ້າ", "ຜູ້ໂດຍສານສ່ວນໃຫຍ່ເປັນຊາວນາ", "ພວກເຂົາເອົາໝາກໄມ້ໄປຂາຍຢູ່ຕະຫຼາດ"],
     "kor": [
         "배는 아침 일곱 시에 항구를 떠났다",
         "승객의 대부분은 농부들이었다",
@@ -90,3 +92,15 @@ def draw_vertical(lines: list[str]) -> Image.Image:
 def saved(image: Image.Image, folder: Path) -> Path:
     image.save(folder / "in.png", dpi=(DPI, DPI))
     return folder / "in.png"
+
+
+def read(folder, image, language, *flags):
+    return ocr(saved(image, folder), "-l", language, "--engine", "fast", *flags).stdout.decode()
+
+
+def lines_of(text):
+    return [line for line in text.splitlines() if line]
+
+
+def likeness(lines, text):
+    return difflib.SequenceMatcher(None, "\n".join(lines), "\n".join(lines_of(text)), autojunk=False).ratio()

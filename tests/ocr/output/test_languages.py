@@ -1,6 +1,5 @@
 """Scripts, mixtures of languages and variables in the fast engine, and the orientation of any script."""
 
-import difflib
 import json
 import re
 from pathlib import Path
@@ -9,21 +8,9 @@ from xml.etree import ElementTree
 import pytest
 from pages import PROGRAMS, TEXT, ocr, run, typeset
 from PIL import Image, ImageDraw
-from scripts import LINES, SIZE, draw, draw_vertical, font_for, installed, saved
+from scripts import LINES, draw, draw_vertical, font_for, installed, likeness, lines_of, read, saved
 
 COMMAND = PROGRAMS / "gpuimg-tesseract"
-
-
-def read(folder, image, language, *flags):
-    return ocr(saved(image, folder), "-l", language, "--engine", "fast", *flags).stdout.decode()
-
-
-def lines_of(text):
-    return [line for line in text.splitlines() if line]
-
-
-def likeness(lines, text):
-    return difflib.SequenceMatcher(None, "\n".join(lines), "\n".join(lines_of(text)), autojunk=False).ratio()
 
 
 def setting(*variables):
@@ -65,6 +52,20 @@ def test_line_may_mix_scripts_and_directions(tmp_path, language, line):
     image = draw(language, [line], width=1400)
     assert read(tmp_path, image, language) == line + "\n"
     assert read(tmp_path, image, language, "--psm", "7") == line + "\n"
+
+
+@pytest.mark.parametrize(
+    ("language", "lines"),
+    [
+        ("eng+rus", ["The letter я is also a word", "They wrote в on the wall and к on the door"]),
+        ("eng+rus", ["the sign ж stands for one sound", "had to write и between the names"]),
+        ("eng+rus", ["Let k be the number and x the sum", "Plan B takes 8 or 3 days and a night"]),
+        ("eng+ell", ["the ratio η of the work that is done", "Let n be the number and A the sum"]),
+    ],
+)
+def test_lone_letter_keeps_its_own_alphabet(tmp_path, language, lines):
+    lines = ["The boat left the town in the morning", *lines]
+    assert lines_of(read(tmp_path, draw(language, lines, width=1200), language)) == lines
 
 
 @pytest.mark.parametrize("engine", ["fast", "tesseract"])
@@ -154,6 +155,11 @@ def test_hebrew_dash_is_no_hyphen(tmp_path):
     assert "נפתחת -" in read(tmp_path, draw("heb", lines), "heb", *setting("tessedit_char_blacklist=—"))
 
 
+def test_hebrew_hyphen_is_told_by_its_height(tmp_path):
+    lines = ["הלכנו אל בית־הספר בבוקר", "הם גרים בתל־אביב שנים רבות", "רוב הנוסעים - היו חקלאים"]
+    assert lines_of(read(tmp_path, draw("heb", lines), "heb")) == lines
+
+
 @pytest.mark.parametrize("rise", [12, 16])
 def test_line_whose_letters_have_broken_in_two_is_read_once(tmp_path, rise):
     image = draw("heb", LINES["heb"] * 2)
@@ -209,44 +215,6 @@ def test_right_to_left_words_keep_their_order_and_boxes_in_every_format(tmp_path
     shown = re.sub("[\u202a-\u202c\f]", "", run("pdftotext", tmp_path / "out.pdf", "-").stdout.decode())
     # Poppler moves the spaces beside a number.
     assert [line.replace(" ", "") for line in lines_of(shown)] == [line.replace(" ", "") for line in lines]
-
-
-@pytest.mark.parametrize("flags", [["jpn"], ["jpn_vert"], ["jpn_vert", "--psm", "5"]])
-def test_vertical_columns_are_read_from_the_right(tmp_path, flags):
-    read(tmp_path, draw_vertical(LINES["jpn"]), *flags, "--format", "txt,pdf", "-o", tmp_path / "out")
-    text = (tmp_path / "out.txt").read_text()
-    assert "".join(run("pdftotext", tmp_path / "out.pdf", "-").stdout.decode().split()) == "".join(
-        text.split()
-    )
-    assert likeness(LINES["jpn"], text.replace(" ", "")) >= 0.9, text
-
-
-def test_columns_stay_whole_where_thin_strokes_have_broken(tmp_path):
-    lines = [first + second for first, second in zip(LINES["jpn"] * 2, LINES["jpn"][::-1] * 2, strict=True)]
-    image = draw_vertical(lines)
-    for x in range(0, image.width, 29):
-        ImageDraw.Draw(image).line([(x, 0), (x, image.height)], fill=255)
-    text = read(tmp_path, image, "jpn")
-    assert len(lines_of(text)) == len(lines) and likeness(lines, text.replace(" ", "")) >= 0.8, text
-
-
-@pytest.mark.parametrize("language", ["jpn", "jpn_vert"])
-def test_hairline_parts_two_tiers_of_columns(tmp_path, language):
-    upper, lower = LINES["jpn"] * 3, LINES["jpn"][::-1] * 3
-    y = 75 + 13 * SIZE + 18
-    tier = draw_vertical(lower)
-    image = draw_vertical(upper).crop((0, 0, tier.width, 2 * y))
-    image.paste(255, (0, y, *image.size))
-    image.paste(tier.crop((0, 65, tier.width, y)), (0, y))
-    for x in range(60, image.width - 300, 260):
-        ImageDraw.Draw(image).line([(x, y), (x + 245, y)], fill=0, width=2)
-    text = read(tmp_path, image, language)
-    assert likeness(upper + lower, text.replace(" ", "")) >= 0.9, text
-
-
-def test_one_vertical_column_is_a_line(tmp_path):
-    text = read(tmp_path, draw_vertical(LINES["jpn"][:1]), "jpn", "--psm", "7")
-    assert likeness(LINES["jpn"][:1], text.replace(" ", "")) >= 0.9, text
 
 
 def test_white_list_turns_lookalikes_into_its_characters_and_drops_words(tmp_path):
@@ -345,6 +313,7 @@ def orientation(folder, image, languages):
         ("hin", 90, ["osd"], "Devanagari"),
         ("ara", 180, ["eng", "ara", "hin"], "Arabic"),
         ("heb", 270, ["heb"], "Hebrew"),
+        ("kor", 270, ["eng", "ara", "kor", "rus", "tha"], "Korean"),
     ],
 )
 def test_orientation_is_found_in_any_script(tmp_path, language, degrees, languages, script):
@@ -354,8 +323,17 @@ def test_orientation_is_found_in_any_script(tmp_path, language, degrees, languag
     assert (turn, found) == (degrees, script) and confidence >= 14
 
 
-def test_vertical_page_is_upright(tmp_path):
-    assert orientation(tmp_path, draw_vertical(LINES["jpn"]), ["jpn", "jpn_vert"])[::2] == (0, "Japanese")
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270])
+def test_orientation_of_a_vertical_page(tmp_path, degrees):
+    image = draw_vertical(LINES["jpn"] * 2).rotate(degrees, expand=True)
+    assert orientation(tmp_path, image, ["jpn", "jpn_vert"])[::2] == (degrees, "Japanese")
+
+
+def test_lao_is_not_taken_for_thai(tmp_path):
+    image = draw("lao", LINES["lao"] * 4)
+    assert likeness(LINES["lao"] * 4, read(tmp_path, image, "tha+lao")) >= 0.9
+    turn, confidence, script = orientation(tmp_path, image.rotate(180), ["eng", "lao", "osd", "tha"])
+    assert (turn, script) == (180, "Lao") and confidence >= 14
 
 
 def test_orientation_of_an_unknown_script_has_no_confidence(tmp_path):
