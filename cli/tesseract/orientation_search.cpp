@@ -132,9 +132,9 @@ gpuimg_status OrientationSearch::run(int64_t page, gpuimg_ocr_options options, g
 }
 
 // A language that the caller did not ask for may be damaged or slow; then it just gives nothing.
-std::optional<Orientation> OrientationSearch::read(int64_t page, const std::string &language) const {
+OrientationSearch::Reading OrientationSearch::read(int64_t page, const std::string &language) const {
   if (language.empty()) {
-    return std::nullopt;
+    return {};
   }
   gpuimg_ocr_options options = options_;
   options.language = language.c_str();
@@ -155,9 +155,11 @@ std::optional<Orientation> OrientationSearch::read(int64_t page, const std::stri
     const auto lines = static_cast<double>(gpuimg_document_count(result, GPUIMG_LEVEL_LINE));
     found.sureness = number_in(report, "sureness");
     found.unread_share = std::min(number_in(report, "unread_lines") / lines, 1.0);
-    return found;
+    return {found};
   }
-  return number_in(report, "steps") >= kStepsOfSomeLines ? std::optional(Orientation()) : std::nullopt;
+  const double steps = number_in(report, "steps");
+  return {steps >= kStepsOfSomeLines ? std::optional(Orientation()) : std::nullopt,
+          status == GPUIMG_OK && steps == 0};
 }
 
 std::optional<Orientation> OrientationSearch::detect(int64_t page) const {
@@ -185,13 +187,14 @@ std::optional<Orientation> OrientationSearch::detect(int64_t page) const {
 }
 
 std::optional<Orientation> OrientationSearch::find_turn(int64_t page) const {
-  std::optional<Orientation> first = read(page, first_);
+  const Reading reading = read(page, first_);
+  const std::optional<Orientation> &first = reading.found;
   if (first && is_legible(*first) && (first->confidence >= kManyWords || first->unread_share == 0)) {
     return first;
   }
   std::optional<Orientation> best = first;
-  for (const std::string &language : other_scripts()) {
-    std::optional<Orientation> other = read(page, language);
+  for (const std::string &language : reading.is_blank ? std::vector<std::string>() : other_scripts()) {
+    std::optional<Orientation> other = read(page, language).found;
     if (other && is_beyond_doubt(*other)) {
       return other;
     }

@@ -17,14 +17,19 @@ class OrientationSearch {
 
   // Each gives nothing for a page without text, and fails for one that cannot be decoded.
   [[nodiscard]] std::optional<Orientation> find_turn(int64_t page) const;
-  [[nodiscard]] std::optional<Orientation> find_skew(int64_t page) const { return read(page, first_); }
+  [[nodiscard]] std::optional<Orientation> find_skew(int64_t page) const { return read(page, first_).found; }
 
  private:
+  struct Reading {
+    std::optional<Orientation> found;
+    bool is_blank = false;  // the page has nothing like a line
+  };
+
   [[nodiscard]] bool is_installed(const std::string &language) const;
   [[nodiscard]] std::vector<std::string> other_scripts() const;
   gpuimg_status run(int64_t page, gpuimg_ocr_options options, gpuimg_document **document,
                     const Report &report) const;
-  [[nodiscard]] std::optional<Orientation> read(int64_t page, const std::string &language) const;
+  [[nodiscard]] Reading read(int64_t page, const std::string &language) const;
   [[nodiscard]] std::optional<Orientation> detect(int64_t page) const;
 
   gpuimg_context *context_;

@@ -194,6 +194,11 @@ class Loader {
         passed_.insert({name, name.substr(1)});
       }
     }
+    // Scripts written for Tesseract add osd to have the page turned, which the fast engine does by itself.
+    if (std::any_of(names.begin(), names.end(),
+                    [&](const std::string &name) { return name != "osd" && !passed_.contains(name); })) {
+      passed_.insert("osd");
+    }
     std::vector<Source> sources;
     for (const std::string &name : names) {
       if (passed_.insert(name).second) {

@@ -228,6 +228,59 @@ void mend_maqafs(ReadLine &line) {
   }
 }
 
+// Most Cyrillic capitals and some Greek ones differ from their small letters only in size.
+void mend_false_capitals(ReadLine &line) {
+  constexpr std::u32string_view kOnlyLarger = U"ВГЖЗИКЛМНОПСТХЧШЭЮЯΚΟΠΤ";
+  constexpr double kTallestSmallLetter = 1.12;  // in x-heights
+  const auto is_small = [](char32_t code) { return category_of(code) == UTF8PROC_CATEGORY_LL; };
+  const TextLine &place = line.place;
+  for (size_t i = 0; i < line.reading.words.size(); ++i) {
+    Word &word = line.reading.words[i];
+    const FirstCharacter first(word.text);
+    if (kOnlyLarger.find(first.code) == std::u32string_view::npos || first.bytes == word.text.size() ||
+        !is_small(FirstCharacter(std::string_view(word.text).substr(first.bytes)).code)) {
+      continue;
+    }
+    const layout::Rect box = layout::rect_of(word_boxes(line)[i]);
+    const auto mark = std::find_if(place.marks.begin(), place.marks.end(),
+                                   [&](const Box &each) { return each.left >= box.left; });
+    const auto rise = [&](const Box &each) {
+      return place.baseline_at(static_cast<double>(each.left)) - static_cast<double>(each.top);
+    };
+    const std::string small =
+        encode_utf8(std::u32string(1, utf8proc_tolower(static_cast<utf8proc_int32_t>(first.code))));
+    if (place.marks.end() - mark >= 2 &&
+        rise(mark[0]) <= kTallestSmallLetter * std::min<double>(place.x_height, rise(mark[1])) &&
+        static_cast<double>(mark->height) * kTallestSmallLetter >= place.x_height && may_have(word, small)) {
+      word.replace(0, first.bytes, small);
+    }
+  }
+}
+
+// The network has learnt these signs for the letters that they look like, and no search finds such a word.
+void mend_greek_letters(Word &word) {
+  constexpr std::array<Respelling, 3> kSigns{{{"\u00B5", "μ"}, {"\u2206", "Δ"}, {"\u2126", "Ω"}}};
+  if (word.language->script() != "Greek") {
+    return;
+  }
+  const std::u32string codes = decode_utf8(word.text);
+  if (std::any_of(codes.begin(), codes.end(), [](char32_t code) { return code >= U'Ά' && code <= U'ώ'; })) {
+    for (const Respelling &sign : kSigns) {
+      replace_all(word, sign.from, sign.to);
+    }
+  }
+}
+
+// It looks like a colon, which Armenian lacks.
+void mend_armenian_stop(Word &word) {
+  if (word.text.ends_with(':') && word.language->script() == "Armenian" && may_have(word, "։")) {
+    const std::u32string codes = decode_utf8(word.text);
+    if (codes.size() > 1 && codes.end()[-2] >= U'Ա' && codes.end()[-2] <= U'և') {
+      word.replace(word.text.size() - 1, 1, "։");
+    }
+  }
+}
+
 // An exclamation mark has a dot of its own; one stroke is the full stop.
 void mend_dandas(ReadLine &line) {
   std::vector<Word> &words = line.reading.words;
@@ -283,6 +336,9 @@ void mend_arabic_commas(ReadLine &line) {
 
 void mend_spelling(ReadLine &line) {
   std::vector<Word> &words = line.reading.words;
+  std::for_each(words.begin(), words.end(), mend_armenian_stop);
+  std::for_each(words.begin(), words.end(), mend_greek_letters);
+  mend_false_capitals(line);
   if (std::none_of(words.begin(), words.end(),
                    [](const Word &word) { return word.language->writing().has_signs(); })) {
     return;

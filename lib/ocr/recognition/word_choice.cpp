@@ -51,13 +51,17 @@ std::vector<Stretch> common_stretches(const Pair &lines) {
   std::array<double, 2> starts{start_of(0, 1), start_of(1, 1)};
   const auto pass = [&](size_t side) { starts.at(side) = start_of(side, ++next.at(side)); };
   while (next[0] < count(0) && next[1] < count(1)) {
-    if (std::abs(starts[0] - starts[1]) <= kSamePlace * lines[0]->place.x_height) {
+    // A mark between two words, such as the Chinese comma, has a parting on either side.
+    const size_t earlier = starts[0] < starts[1] ? 0 : 1;
+    const double distance = std::abs(starts[0] - starts[1]);
+    if (distance <= kSamePlace * lines[0]->place.x_height &&
+        distance <= std::abs(start_of(earlier, next.at(earlier) + 1) - starts.at(1 - earlier))) {
       stretches.back().end = next;
       stretches.push_back({next});
       pass(0);
       pass(1);
     } else {
-      pass(starts[0] < starts[1] ? 0 : 1);
+      pass(earlier);
     }
   }
   stretches.back().end = {count(0), count(1)};
@@ -156,22 +160,28 @@ std::vector<size_t> choose_sides(const std::vector<Stretch> &stretches, const Pa
   return sides;
 }
 
-bool is_korean(const ReadLine &line) {
-  return !line.reading.words.empty() && line.reading.words.front().language->script() == "Hangul";
+bool has_square_letters(const ReadLine &line) {
+  return !line.reading.words.empty() &&
+         line.reading.words.front().language->writing().letters == Writing::Letters::square;
 }
 
-// Korean sets its endings right after a foreign word, as in "CPU는". This finds where they meet.
+// Korean sets its endings right after a foreign word, as in "CPU는", and Japanese and Chinese their
+// punctuation before or after it. This finds where they meet.
 std::vector<double> changes_of_script(const ReadLine &line) {
   constexpr double kStepsIntoSyllable = 4.5;  // where it shows
+  constexpr double kStepsIntoMark = 1;
   const auto is_syllable = [](char32_t code) { return code >= U'가' && code <= U'힣'; };
+  const auto is_native = [&](char32_t code) { return is_syllable(code) || (code >= U'、' && code <= U'】'); };
   std::vector<double> places;
   for (const Word &word : line.reading.words) {
     const std::string_view text = word.text;
     FirstCharacter last(text);
     for (size_t at = last.bytes; at < text.size(); at += last.bytes) {
       const FirstCharacter next(text.substr(at));
-      if (is_syllable(last.code) != is_syllable(next.code)) {
-        const double start = is_syllable(next.code) ? word.steps[at] - kStepsIntoSyllable : 0;
+      if (is_native(last.code) != is_native(next.code) &&
+          (is_syllable(last.code) || is_syllable(next.code) || std::min(last.code, next.code) <= INT8_MAX)) {
+        const double way_in = is_syllable(next.code) ? kStepsIntoSyllable : kStepsIntoMark;
+        const double start = is_native(next.code) ? word.steps[at] - way_in : 0;
         places.push_back(x_of_step(line.strip, std::max(word.steps[at - 1] + 1.0, start)));
       }
       last = next;
@@ -275,9 +285,9 @@ void take_better_words(const ReadLine &other, ReadLine &line) {
   if (other.reading.words.empty()) {
     return;
   }
-  const std::vector<double> places = is_korean(line) == is_korean(other)
+  const std::vector<double> places = has_square_letters(line) == has_square_letters(other)
                                          ? std::vector<double>()
-                                         : changes_of_script(is_korean(line) ? line : other);
+                                         : changes_of_script(has_square_letters(line) ? line : other);
   line = with_stand_ins(with_words_cut(std::move(line), places));
   choose_words(with_stand_ins(with_words_cut(other, places)), line);
   std::erase_if(line.reading.words, is_stand_in);

@@ -149,6 +149,21 @@ def test_korean_endings_stay_korean_after_a_latin_word(tmp_path):
     assert "Windows에서" in text and "Linux에서" in text, text
 
 
+def test_japanese_comma_stays_before_a_latin_word(tmp_path):
+    lines = ["図書館では、computer を使います", "学生たちは、history や科学を学ぶ。and", *LINES["jpn"]]
+    text = read(tmp_path, draw("jpn+eng", lines, width=1200), "jpn+eng").replace(" ", "")
+    assert "、computer" in text and "、history" in text and "。and" in text, text
+
+
+def test_greek_has_no_false_capital_and_no_micro_sign(tmp_path):
+    lines = ["το σπίτι και ο κήπος και το κράτος", "Κάθε μέρα και κάθε νύχτα"]
+    assert lines_of(read(tmp_path, draw("ell", lines), "ell")) == lines
+
+
+def test_osd_beside_a_language_needs_no_slow_engine(tmp_path):
+    assert read(tmp_path, typeset().image.rotate(180), "eng+osd", "--psm", "1") == TEXT + "\n"
+
+
 def test_hebrew_dash_is_no_hyphen(tmp_path):
     lines = ["הספרייה נפתחת — בכל יום בתשע", "רוב הנוסעים - היו חקלאים", "נא לשמור -- את המכתב הזה"]
     assert lines_of(read(tmp_path, draw("heb", lines), "heb")) == lines
