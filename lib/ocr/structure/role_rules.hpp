@@ -32,7 +32,7 @@ struct PassageMeasures {
   double margin = 0;     // from it to that edge, as a share of the page's height
   double clearance = 0;  // ems from it to the page's other text
   bool row_has_page_number = false;
-  bool is_repeated = false;  // at the edges of the pages before, with the same numbers
+  bool is_repeated = false;  // at the edges of the pages before
   // It stands in the middle or in capitals, and the text below starts within a sentence.
   bool interrupts = false;
 };

@@ -84,6 +84,13 @@ bool has_page_number(const LevelPage &page, const Passage &passage, Edge edge) {
          (is_set_off(0, 1) && (first_gap > 2 * kSetOff || is_quiet));
 }
 
+// What must be the same on the next page. Small print in the margin may hold the page's number anywhere.
+// Other rows whose numbers change, such as the totals of invoices, are text.
+std::string edge_text(const Passage &passage, const PassageMeasures &found) {
+  const bool is_in_margin = found.size < 0.97 && found.margin < 0.1;
+  return is_in_margin ? lower_case_letters(passage.text) : letters_and_digits(passage.text);
+}
+
 // Fills in the measures of the passages in the page's first or last row, but for those that have an edge
 // already.
 void measure_edge(const LevelPage &page, const std::vector<Passage> &passages,
@@ -130,7 +137,6 @@ void measure_edge(const LevelPage &page, const std::vector<Passage> &passages,
            !is_in_list(passages[i]);
   });
   for (const size_t i : members) {
-    const std::string text = letters_and_digits(passages[i].text);
     PassageMeasures &found = measures[i];
     found.edge = edge;
     found.margin = (inward(passages[i].area.y).from - inward(page.paper.y).from) / page.paper.y.length();
@@ -139,6 +145,7 @@ void measure_edge(const LevelPage &page, const std::vector<Passage> &passages,
     found.interrupts = edge == Edge::top && (found.is_centred || found.is_capitals) && next != nullptr &&
                        next->lines.size() > 1 && next->marker == Marker::none &&
                        starts_with_small_letter(next->text) && ends_sentence(next->text);
+    const std::string text = edge_text(passages[i], found);
     found.is_repeated =
         found.letters > 2 &&
         std::any_of(earlier.edge_texts.begin(), earlier.edge_texts.end(),
@@ -158,7 +165,7 @@ void measure_second_row(const LevelPage &page, const std::vector<Passage> &passa
   measure_edge(page, passages, tables, edge, earlier, inner);
   for (size_t i = 0; i < inner.size(); ++i) {
     if (inner[i].edge != measures[i].edge && inner[i].margin < kMargin && inner[i].lines == 1) {
-      texts.push_back(letters_and_digits(passages[i].text));
+      texts.push_back(edge_text(passages[i], inner[i]));
       const bool is_number = inner[i].words == 1 && inner[i].row_has_page_number && inner[i].is_centred &&
                              inner[i].clearance > 0.4;
       if (is_number || (has_first && inner[i].is_repeated && !inner[i].is_bold && !inner[i].is_sentence &&
@@ -364,7 +371,7 @@ std::vector<Region> give_roles(const LevelPage &page, const std::vector<Passage>
   for (size_t i = 0; i < passages.size(); ++i) {
     regions[i].role = role_of(measures[i]);
     if (measures[i].edge != Edge::none) {
-      edge_texts.push_back(letters_and_digits(passages[i].text));
+      edge_texts.push_back(edge_text(passages[i], measures[i]));
     }
   }
   earlier.edge_texts.push_back(std::move(edge_texts));

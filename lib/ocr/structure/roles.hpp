@@ -15,7 +15,7 @@ struct EarlierPages {
     bool is_capitals = false;
   };
 
-  // For each of the last few: the letters and digits of its first and last rows.
+  // For each of the last few: what tells apart its first and last rows.
   std::deque<std::vector<std::string>> edge_texts;
   std::vector<HeadingStyle> heading_styles;
   std::map<double, double> own_sizes;  // the bytes of a PDF's own paragraphs, by their size
