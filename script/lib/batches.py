@@ -13,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 MOST_FILES = 32
+FUZZ_TARGET = "LLVMFuzzerTestOneInput"
 
 # clang-format starts what is declared in a namespace, and nothing else, in the first column.
 DECLARED_NAME = re.compile(
@@ -38,7 +39,7 @@ class Source:
 
     @functools.cached_property
     def names(self) -> set[str]:
-        return {*DECLARED_NAME.findall(self.text), *ONLY_ONCE.findall(self.text)} - {"main"}
+        return {*DECLARED_NAME.findall(self.text), *ONLY_ONCE.findall(self.text)} - {"main", FUZZ_TARGET}
 
     @functools.cached_property
     def kind(self) -> tuple[str, ...]:
@@ -106,7 +107,9 @@ def _with_whole_paths(source: Source) -> str:
 def joined_text(batch: list[Source]) -> str:
     """Like main, a noexcept function must not throw. Libraries' headers go before CMocka's macros."""
     bodies = [
-        re.sub(r"\nint main(\(.*?\))", rf"\nint main_{index}\1 noexcept", _with_whole_paths(source))
+        re.sub(r"\nint main(\(.*?\))", rf"\nint main_{index}\1 noexcept", _with_whole_paths(source)).replace(
+            f"int {FUZZ_TARGET}(", f"int fuzz_{index}("
+        )
         for index, source in enumerate(batch)
     ]
     tests = (source for source in batch if source.path.is_relative_to(ROOT / "tests"))

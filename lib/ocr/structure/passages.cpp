@@ -251,7 +251,7 @@ class Splitter {
     // A lone line has no margin of its own, so the one above shows whether it is full.
     const bool is_lone = end == first + 1 && first > 0 && lines_[first - 1].y < last.y &&
                          lines_[first - 1].x.overlap(last.x) > 0;
-    const double margin = std::max(margin_near(end - 1), is_lone ? margin_near(first - 1) : -HUGE_VAL);
+    const double margin = std::max(margin_near(end - 1), margin_near(is_lone ? first - 1 : end - 1));
     passage.is_cut = !ends_sentence(passage.text) && last.x.length() > kNarrowestColumn * last.em &&
                      margin - end_of(last) < kAfterMarker * last.em && !passage.text.ends_with(':');
     return passage;
