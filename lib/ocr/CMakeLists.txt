@@ -1,10 +1,12 @@
 add_library(gpuimg_ocr STATIC
+  card_order.cpp
   cross_text.cpp
   document.cpp
   engines.cpp
   fast_page.cpp
   fast_settings.cpp
   leading_numbers.cpp
+  leftover_rules.cpp
   line_account.cpp
   line_batches.cpp
   line_order.cpp

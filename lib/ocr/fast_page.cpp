@@ -3,6 +3,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "ocr/card_order.hpp"
 #include "ocr/cross_text.hpp"
 #include "ocr/layout/boxes.hpp"
 #include "ocr/layout/scan.hpp"
@@ -77,9 +78,16 @@ class FastPage : public PageWork {
   FastPage(const PageTools &tools, const FastSettings &settings) : tools_(tools), settings_(settings) {}
 
   void load(int64_t page) override {
-    scan_ = read_scan(tools_.source, page, [&](const View &colours) {
-      means_ = tools_.needs_artwork ? structure::strip_means(colours) : structure::StripMeans();
-    });
+    Image kept;
+    scan_ = read_scan(
+        tools_.source, page,
+        [&](const View &colours) {
+          means_ = tools_.needs_artwork ? structure::strip_means(colours) : structure::StripMeans();
+        },
+        &kept);
+    if (kept.view().width > 0 && !is_line_mode(settings_.page_mode)) {
+      colours_ = std::move(kept);
+    }
     set_shape(layout::shape_of(scan_), tools_.dpi);
   }
 
@@ -109,8 +117,12 @@ class FastPage : public PageWork {
     start_attempt(is_column ? 1 : kFindTurns, writing);
   }
 
+  [[nodiscard]] int64_t page_bytes() const {
+    return layout::bytes_of(scan_) + (colours_ ? layout::bytes_of(*colours_) : 0);
+  }
+
   [[nodiscard]] int64_t working_bytes() const {
-    return layout::bytes_of(scan_) + bytes_of(best_) + kAnalysisBytes * shape.width * shape.height;
+    return page_bytes() + bytes_of(best_) + kAnalysisBytes * shape.width * shape.height;
   }
 
   void find_lines(int quarter_turns, const Writing &writing) {
@@ -124,7 +136,7 @@ class FastPage : public PageWork {
       attempt_->lines.push_back({line});
     }
     pixels = pixels_of(attempt_->scan());
-    held_bytes = layout::bytes_of(scan_) + bytes_of(attempt_) + bytes_of(best_);
+    held_bytes = page_bytes() + bytes_of(attempt_) + bytes_of(best_);
   }
 
   void start_attempt(int quarter_turns, const Writing &writing) {
@@ -240,7 +252,8 @@ class FastPage : public PageWork {
     const MemoryBudget::Share share(tools_.budget, working_bytes());
     drop_noise(best_->lines, best_->analysis.sheet);
     mend_lone_dashes(best_->lines);
-    second_.emplace(best_->analysis, best_->lines, best_->writing.is_vertical);
+    second_.emplace(colours_ ? *colours_ : scan_, best_->analysis, best_->lines, best_->writing);
+    colours_.reset();
     want_patches(second_->patches(), best_->languages);
     next_ = &FastPage::take_leftovers;
   }
@@ -286,6 +299,9 @@ class FastPage : public PageWork {
       make_each_a_block(best_->lines);
     } else {
       rejoin_table_rows(best_->lines, best_->writing.is_right_to_left);
+      if (settings_.page_mode < kOneColumnMode && !best_->writing.is_right_to_left) {
+        pair_labels_with_figures(best_->lines);
+      }
     }
     compose();
     if (tools_.needs_artwork) {
@@ -369,7 +385,7 @@ class FastPage : public PageWork {
     }
     want_retried_lines(false, languages);
     pixels = pixels_of(patches.page);
-    held_bytes = layout::bytes_of(scan_) + bytes_of(best_) + layout::bytes_of(patches.page);
+    held_bytes = page_bytes() + bytes_of(best_) + layout::bytes_of(patches.page);
   }
 
   void want_retried_lines(bool inverted, LineReadings::Languages &languages) {
@@ -381,6 +397,7 @@ class FastPage : public PageWork {
   const PageTools &tools_;
   const FastSettings &settings_;
   Scan scan_;
+  std::optional<Scan> colours_;  // the page in RGB, until the second attempt
   structure::StripMeans means_;  // of a page that is not bilevel, if its artwork is needed
   std::unique_ptr<Attempt> attempt_;
   std::unique_ptr<Attempt> best_;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "ocr/layout/boxes.hpp"
+#include "ocr/layout/footprint.hpp"
 #include "ocr/layout/rect_grid.hpp"
 #include "ocr/proofreading/legibility.hpp"
 #include "ocr/recognition/strip.hpp"
@@ -30,7 +31,11 @@ using Entries = std::list<Entry>;
 using Place = Entries::iterator;
 
 Entry entry_of(ReadLine &line) {
-  const Rect box = layout::ink_box(line.place);
+  Rect box = layout::ink_box(line.place);
+  // A slanted line takes its place as if it were level.
+  if (const layout::Footprint place(line.place); 2 * place.height() < box.height()) {
+    box = place.box().grown(0, (place.height() - place.box().height()) / 2);
+  }
   return {std::move(line), box};
 }
 
@@ -78,29 +83,11 @@ std::optional<Place> nearest(Entries &entries, const Distance &distance) {
   return best;
 }
 
-// Makes two pieces of one that has words on both sides of x.
-void split_at(double x, Place piece, Entries &entries) {
-  ReadLine &left = piece->line;
-  const auto is_left = [&](const Word &word) { return x_of_step(left.strip, word.first_step()) < x; };
-  const auto is_left_mark = [&](const Box &mark) { return static_cast<double>(mark.left) < x; };
-  const auto marks = std::count_if(left.place.marks.begin(), left.place.marks.end(), is_left_mark);
-  const auto words = std::count_if(left.reading.words.begin(), left.reading.words.end(), is_left);
-  if (words == 0 || words == std::ssize(left.reading.words) || marks == 0 ||
-      marks == std::ssize(left.place.marks)) {
-    return;
-  }
-  ReadLine right = left;
-  right.reading.words.erase(right.reading.words.begin(), right.reading.words.begin() + words);
-  right.place.marks.erase(right.place.marks.begin(), right.place.marks.begin() + marks);
-  continue_line(right.place);
-  left.reading.words.resize(words);
-  left.place.marks.resize(marks);
-  piece->box = layout::ink_box(left.place);
-  entries.insert(std::next(piece), entry_of(right));
-}
-
 void insert_beside(Entry entry, Place neighbour, Entries &entries) {
-  split_at(entry.box.centre_x(), neighbour, entries);
+  if (std::optional<ReadLine> right = split_off(neighbour->line, entry.box.centre_x())) {
+    neighbour->box = layout::ink_box(neighbour->line.place);
+    entries.insert(std::next(neighbour), entry_of(*right));
+  }
   TextLine &added = entry.line.place;
   TextLine &other = neighbour->line.place;
   continue_line(added);
@@ -212,6 +199,24 @@ int label_of(const Rect &amounts, const std::vector<Pieces> &groups, const layou
 }
 
 }  // namespace
+
+std::optional<ReadLine> split_off(ReadLine &left, double x) {
+  const auto is_left = [&](const Word &word) { return x_of_step(left.strip, word.first_step()) < x; };
+  const auto is_left_mark = [&](const Box &mark) { return static_cast<double>(mark.left) < x; };
+  const auto marks = std::count_if(left.place.marks.begin(), left.place.marks.end(), is_left_mark);
+  const auto words = std::count_if(left.reading.words.begin(), left.reading.words.end(), is_left);
+  if (words == 0 || words == std::ssize(left.reading.words) || marks == 0 ||
+      marks == std::ssize(left.place.marks)) {
+    return std::nullopt;
+  }
+  ReadLine right = left;
+  right.reading.words.erase(right.reading.words.begin(), right.reading.words.begin() + words);
+  right.place.marks.erase(right.place.marks.begin(), right.place.marks.begin() + marks);
+  continue_line(right.place);
+  left.reading.words.resize(words);
+  left.place.marks.resize(marks);
+  return right;
+}
 
 void rejoin_table_rows(std::vector<ReadLine> &lines, bool is_right_to_left) {
   std::vector<Pieces> groups = group_pieces(lines);

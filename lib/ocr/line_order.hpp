@@ -1,8 +1,13 @@
 #pragma once
 
+#include <optional>
+
 #include "ocr/recognition/page_text.hpp"
 
 namespace gpuimg {
+
+// Takes from a piece what lies to the right of x, if it has words on both sides.
+std::optional<ReadLine> split_off(ReadLine &left, double x);
 
 // Puts lines that were found later among those of a page: into the row that they stand in, or else below the
 // line above them. Turned lines come last. Both lists are in reading order.

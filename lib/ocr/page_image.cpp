@@ -279,7 +279,8 @@ Image to_16_bit(const View &page) {
   return converted;
 }
 
-Scan read_scan(const PageSource &source, int64_t page, const std::function<void(const View &)> &see_colours) {
+Scan read_scan(const PageSource &source, int64_t page, const std::function<void(const View &)> &see_colours,
+               Image *colours) {
   if (std::optional<Bitmap> bitmap = source.read_bitmap(page)) {
     return std::move(*bitmap);
   }
@@ -290,7 +291,7 @@ Scan read_scan(const PageSource &source, int64_t page, const std::function<void(
   if (see_colours) {
     see_colours(decoded.view());
   }
-  return layout::dark_on_light(std::move(decoded));
+  return layout::dark_on_light(std::move(decoded), colours);
 }
 
 }  // namespace gpuimg

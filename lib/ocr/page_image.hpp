@@ -22,8 +22,9 @@ Image to_8_bit_on_white(Image page);
 Image to_16_bit(const View &page);
 
 // A page as the fast engine takes it: its bits if it is bilevel, else 8-bit grey with all its ink dark on
-// light. `see_colours` gets a page that is not bilevel before that, in 8-bit grey or RGB.
+// light. `see_colours` gets a page that is not bilevel before that, in 8-bit grey or RGB. One in RGB is then
+// kept in `colours`.
 Scan read_scan(const PageSource &source, int64_t page,
-               const std::function<void(const View &)> &see_colours = nullptr);
+               const std::function<void(const View &)> &see_colours = nullptr, Image *colours = nullptr);
 
 }  // namespace gpuimg

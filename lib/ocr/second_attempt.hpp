@@ -16,8 +16,10 @@ struct UnreadInk {
 
 class SecondAttempt {
  public:
-  // `lines` have been read, and their noise has been dropped.
-  SecondAttempt(const PageAnalysis &page, const std::vector<ReadLine> &lines, bool has_columns);
+  // `lines` have been read, and their noise has been dropped. `original` is the page as it was given, in RGB
+  // if it has colours.
+  SecondAttempt(const Scan &original, const PageAnalysis &page, const std::vector<ReadLine> &lines,
+                const Writing &writing);
 
   // What is to be read; a clean page has no lines here.
   [[nodiscard]] const layout::Patches &patches() const { return patches_; }
@@ -26,6 +28,7 @@ class SecondAttempt {
   UnreadInk merge(std::vector<ReadLine> read, std::vector<ReadLine> &lines) const;
 
  private:
+  const layout::Sheet &sheet_;
   std::vector<layout::Leftover> leftovers_;
   layout::Patches patches_;
 };

@@ -4,7 +4,7 @@ find_program(TESSERACT_COMMAND tesseract HINTS ${tesseract_prefix}/bin)
 find_program(TEXT2IMAGE_COMMAND text2image HINTS ${tesseract_prefix}/bin)
 find_package(Threads REQUIRED)
 
-foreach(topic analysis arguments files ink isolation layout models ornament pages reading recognition scripts structure)
+foreach(topic analysis arguments display files ink isolation layout models ornament pages reading recognition scripts structure)
   gpuimg_add_test(ocr_${topic} ${topic}_test.cpp)
   target_include_directories(test_ocr_${topic} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(test_ocr_${topic} PRIVATE PkgConfig::LEPTONICA Threads::Threads ${CMAKE_DL_LIBS})

@@ -72,6 +72,20 @@ void dash_in_the_margin_of_prose_is_no_text(void ** /*state*/) {
   expect_read(page, all_lines());
 }
 
+void end_of_a_ragged_rule_is_no_dash(void ** /*state*/) {
+  DrawnPage page(1500, 400);
+  page.write(60, 90, "Port\nDover\nLeith\n");
+  page.write(1160, 90, "Tons\n45\n\n");
+  page.write(560, 90, "Boats\n12\n");
+  const int y = 90 + 2 * kPitch - 16;
+  page.fill({560, y, 600, 3}, 0);
+  page.fill({1163, y, 16, 3}, 0);
+  page.fill({560, y - 60, 3, 200}, 0);
+  std::string text = FastCall().read({page.image()});
+  assert_true(text.find('-') == std::string::npos && text.find("–") == std::string::npos);
+  expect_contains(text, "Leith");
+}
+
 void streak_down_a_fax_costs_no_letter(void ** /*state*/) {
   DrawnPage page(1100, 560);
   page.write(60, 90, all_lines());
@@ -126,6 +140,7 @@ int main() {
       cmocka_unit_test(short_word_is_read_on_a_round_badge),
       cmocka_unit_test(dashes_in_empty_cells_are_kept),
       cmocka_unit_test(dash_in_the_margin_of_prose_is_no_text),
+      cmocka_unit_test(end_of_a_ragged_rule_is_no_dash),
       cmocka_unit_test(streak_down_a_fax_costs_no_letter),
       cmocka_unit_test(empty_box_gives_no_letter),
       cmocka_unit_test(letter_beside_a_fraction_is_read),

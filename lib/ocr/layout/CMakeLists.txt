@@ -2,9 +2,15 @@ target_sources(gpuimg_ocr PRIVATE
   baseline.cpp
   bit_rows.cpp
   blobs.cpp
-  bright_ink.cpp
+  coarse_shading.cpp
   cross_lines.cpp
   direction.cpp
+  display/busy_cells.cpp
+  display/chains.cpp
+  display/cutout.cpp
+  display/cuts.cpp
+  display/display_text.cpp
+  display/planes.cpp
   flow.cpp
   fragments.cpp
   gutters.cpp
@@ -19,6 +25,7 @@ target_sources(gpuimg_ocr PRIVATE
   morphology.cpp
   paragraphs.cpp
   patches.cpp
+  patterns.cpp
   pictures.cpp
   raised_marks.cpp
   reading_order.cpp

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -21,6 +22,11 @@ class Histogram {
       rank -= counts_[grey];
     }
     return grey;
+  }
+
+  [[nodiscard]] double share_below(int grey) const {
+    return std::accumulate(counts_.begin(), counts_.begin() + grey, 0.0) /
+           std::max(std::accumulate(counts_.begin(), counts_.end(), 0.0), 1.0);
   }
 
  private:

@@ -24,7 +24,6 @@
 namespace gpuimg::layout {
 namespace {
 
-constexpr int32_t kOneColumn = 4;
 constexpr int32_t kOneBlock = 6;
 constexpr int32_t kOneCharacter = 10;
 
@@ -46,7 +45,7 @@ struct Text {
 Text find_text_from_left(const Bitmap &ink, const std::vector<Blob> &blobs, double slope, int32_t page_mode,
                          const Writing &writing, const std::vector<Rect> &upright_rules,
                          const std::vector<Rect> &walls = {}) {
-  const bool has_columns = page_mode < kOneColumn || is_sparse_mode(page_mode);
+  const bool has_columns = page_mode < kOneColumnMode || is_sparse_mode(page_mode);
   const Fragments fragments = find_fragments(blobs, slope, writing, walls);
   const Pictures pictures(fragments, ink);
   Links links = link_fragments(fragments);

@@ -8,6 +8,7 @@ namespace gpuimg {
 
 constexpr int kFindTurns = -1;
 constexpr int32_t kOrientationMode = 0;
+constexpr int32_t kOneColumnMode = 4;
 constexpr int32_t kVerticalBlockMode = 5;
 constexpr int32_t kRawLineMode = 13;
 

@@ -7,7 +7,7 @@
 #include "core/quantile.hpp"
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/boxes.hpp"
-#include "ocr/layout/bright_ink.hpp"
+#include "ocr/layout/coarse_shading.hpp"
 #include "ocr/layout/ink/threshold.hpp"
 #include "ocr/layout/line_shapes.hpp"
 #include "ocr/layout/loose_lines.hpp"
@@ -69,8 +69,8 @@ class Search {
     if (const auto *grey = std::get_if<Image>(&page_.sheet.scan())) {
       add(Lens::faint, find_loose_lines(thinned(find_faint_blobs(grey->view(), ink_)), page_.slope, false));
     }
-    add_bright();
     add_dotted();
+    add_speckled();
     for (size_t i = 0; i < page_.lines.size(); ++i) {
       if (accounts_[i].has_text && !accounts_[i].has_signs) {
         add(Lens::raised, find_raised_marks(page_.lines[i]));
@@ -238,22 +238,6 @@ class Search {
     return all;
   }
 
-  void add_bright() {
-    std::vector<Rect> read;
-    for (size_t i = 0; i < page_.lines.size(); ++i) {
-      if (accounts_[i].is_poor_print || (accounts_[i].has_text && !accounts_[i].is_illegible) ||
-          accounts_[i].has_signs) {
-        read.push_back(ink_box(page_.lines[i]));
-      }
-    }
-    const BrightInk ink(page_.sheet, read);
-    std::vector<TextLine> lines = find_loose_lines(thinned(ink.blobs()), page_.slope, false);
-    std::erase_if(lines, [](const TextLine &line) { return line.marks.size() < kLeastMarks; });
-    if (!lines.empty()) {
-      add(Lens::bright, std::move(lines), {}, std::make_shared<const Scan>(ink.redrawn()));
-    }
-  }
-
   // The usual white between a dot and the next one above or below it; 0 unless nearly all have a neighbour.
   static int gap_between(const std::vector<Rect> &dots) {
     const RectGrid grid(dots, [](const Rect &dot) { return dot; });
@@ -308,6 +292,32 @@ class Search {
     joined = thickened(std::move(joined), reach, reach);
     std::vector<TextLine> lines = find_loose_lines(thinned(find_blobs(joined)), page_.slope, false);
     add(Lens::dotted, std::move(lines), {}, std::make_shared<const Scan>(std::move(joined)));
+  }
+
+  void add_speckled() {
+    // The filter for fine screens may have blotched the sheet.
+    const Affine &map = page_.sheet.to_input();
+    const bool is_as_given = map.xx == 1 && map.yy == 1 && map.x0 == 0 && map.y0 == 0;
+    for (Sifted &sifted :
+         sift_coarse_shading(is_as_given ? page_.sheet.given() : page_.sheet.scan(), ink_, unsure_)) {
+      const auto redrawn = std::make_shared<const Scan>(std::move(sifted.letters));
+      const auto add_line = [&](TextLine line, bool is_plainly_text) {
+        const Affine to_sheet{.x0 = static_cast<double>(sifted.box.left),
+                              .y0 = static_cast<double>(sifted.box.top)};
+        found_.push_back(
+            {Lens::speckled, mapped_line(line, to_sheet), {}, redrawn, std::move(line), is_plainly_text});
+      };
+      for (TextLine &line : find_loose_lines(thinned(sifted.blobs), page_.slope, false)) {
+        if (line.marks.size() >= kLeastMarks) {
+          add_line(std::move(line), false);
+        }
+      }
+      for (const Rect &band : sifted.bands) {
+        if (std::optional<TextLine> line = line_in_band(sifted.blobs, band)) {
+          add_line(std::move(*line), true);
+        }
+      }
+    }
   }
 
   void add_turned(std::vector<Blob> blobs, int quarter_turns) {

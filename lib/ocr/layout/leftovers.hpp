@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "ocr/layout/layout.hpp"
 
@@ -11,8 +12,9 @@ enum class Lens : uint8_t {
   stray,     // ink in no line: a label in a picture, a page number, a lone brace
   turned,    // lines that run up or down the page
   light,     // light letters in a dark shape
-  bright,    // white letters on a picture
+  display,   // letters that are slanted, outlined or glossy, or stand on a picture
   faint,     // ink that the threshold passed over
+  speckled,  // print on coarse shading
   dotted,    // letters made of separate dots
   raised,    // a footnote's number
   widened,   // a doubtful line of very narrow letters, as on receipts, at twice its width
@@ -27,6 +29,8 @@ struct Leftover {
   TextLine line;
   Affine to_sheet;
   std::shared_ptr<const Scan> redrawn;  // what to cut it from, if not the sheet
+  std::optional<TextLine> as_redrawn;   // where it lies there, if not as on the sheet
+  bool is_plainly_text = false;         // however it reads
   size_t original = 0;                  // of a widened or dashed line, its place in the analysis
 };
 

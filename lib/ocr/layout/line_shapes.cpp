@@ -25,6 +25,7 @@ constexpr double kDeepestDescent = 1;
 constexpr double kAccent = 0.4;    // above a capital
 constexpr double kDeepTail = 0.2;  // below the usual descender
 // In heights of a capital.
+constexpr double kOversized = 1.6;
 constexpr double kLowestXHeight = 0.55;
 constexpr double kHighestXHeight = 0.83;
 // In mean heights of a row's letters.
@@ -251,6 +252,45 @@ std::vector<int64_t> drop_leaders(std::vector<Box> &marks, const TextLine &line)
   return ends;
 }
 
+using Marks = std::vector<Box>::iterator;
+
+// A word of a few marks that stand on the baseline and are far too tall for the strip, as the number in a
+// heading may be. Returns its end, or `first` if none starts there.
+Marks end_of_oversized(Marks first, const std::vector<Box> &marks, const TextLine &line) {
+  const auto is_oversized = [&](const Box &mark) {
+    const double baseline = line.baseline_at(static_cast<double>(mark.left));
+    return baseline - static_cast<double>(mark.top) > kOversized * (line.x_height + line.ascent) &&
+           std::abs(static_cast<double>(mark.top + mark.height) - baseline) < kLargestDot * line.x_height &&
+           5 * mark.width > mark.height && mark.width < mark.height;
+  };
+  if (!is_oversized(*first)) {
+    return first;
+  }
+  const auto is_letter = [&](const Box &mark) {
+    return static_cast<double>(2 * mark.height) >= line.x_height;
+  };
+  const auto space = static_cast<int64_t>(line.x_height / 2);
+  int64_t right = first->left;
+  auto end = first;
+  for (; end != marks.end() && end->left < right + space; ++end) {
+    if (is_letter(*end) && !is_oversized(*end)) {
+      return first;
+    }
+    right = std::max(right, end->left + end->width);
+  }
+  const bool follows_letter = std::any_of(
+      marks.begin(), std::vector<Box>::const_iterator(first),
+      [&](const Box &mark) { return is_letter(mark) && mark.left + mark.width + space > first->left; });
+  return follows_letter || end - first == std::ssize(marks) ? first : end;
+}
+
+void fit_strip_to_capitals(TextLine &line) {
+  const auto factor = static_cast<float>(reach_of_ink(line, 1).first) / (line.x_height + line.ascent);
+  for (float *length : {&line.above, &line.below, &line.x_height, &line.ascent, &line.descent}) {
+    *length *= factor;
+  }
+}
+
 }  // namespace
 
 std::pair<double, double> reach_of_ink(const TextLine &line, double share) {
@@ -348,12 +388,20 @@ std::vector<TextLine> split_at_wide_spaces(std::vector<TextLine> lines) {
     };
     for (auto first = marks.begin(), end = first; first != marks.end(); first = end) {
       int64_t right = first->left;
-      for (; end != marks.end() && !is_apart(*end, right); ++end) {
+      const auto oversized = end_of_oversized(first, marks, line);
+      const auto starts_piece = [&](Marks mark) {
+        return oversized != first ? mark == oversized
+                                  : is_apart(*mark, right) || end_of_oversized(mark, marks, line) != mark;
+      };
+      for (; end != marks.end() && !starts_piece(end); ++end) {
         right = std::max(right, end->left + end->width);
       }
-      const int64_t side = side_margin(line.x_height, end - first);
       TextLine &piece = pieces.emplace_back(line);
       piece.marks.assign(first, end);
+      if (oversized != first) {
+        fit_strip_to_capitals(piece);
+      }
+      const int64_t side = side_margin(piece.x_height, end - first);
       set_ends(piece, first->left == start ? std::min(line.left, start - side) : first->left - side,
                right + side);
       line.continues_line = true;

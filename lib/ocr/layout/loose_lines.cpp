@@ -1,5 +1,9 @@
 #include "ocr/layout/loose_lines.hpp"
 
+#include <algorithm>
+#include <cmath>
+
+#include "ocr/layout/boxes.hpp"
 #include "ocr/layout/line_shapes.hpp"
 #include "ocr/layout/paragraphs.hpp"
 #include "ocr/layout/reading_order.hpp"
@@ -69,6 +73,47 @@ std::vector<TextLine> find_loose_lines(const std::vector<Blob> &blobs, double sl
   std::vector<TextLine> lines = shape_lines(rows, page.warp).lines;
   mark_paragraphs(rows, false, lines);
   return lines;
+}
+
+std::optional<TextLine> line_in_band(const std::vector<Blob> &blobs, const Rect &band) {
+  const Rect reach = band.grown(2 * band.height(), band.height() / 3.0);
+  Row row{.height = static_cast<double>(band.height())};
+  for (const Blob &blob : blobs) {
+    if (blob.box.meets(reach) && 2 * blob.box.y_overlap(band) >= std::min(blob.box.height(), band.height())) {
+      row.marks.push_back(blob.box.within(reach.grown(band.height(), 0)));
+    }
+  }
+  std::stable_sort(row.marks.begin(), row.marks.end(),
+                   [](const Rect &a, const Rect &b) { return a.left < b.left; });
+  row.letters = static_cast<int>(row.marks.size());
+  return row.letters < 3 ? std::nullopt : std::optional(shape_lines({row}, Warp(0), true).lines.front());
+}
+
+TextLine mapped_line(const TextLine &line, const Affine &map) {
+  const auto x_at = [&](int64_t x) {
+    const auto from = static_cast<double>(x);
+    return std::llround(map.x(from, line.baseline_at(from) - line.x_height / 2));
+  };
+  const auto scale = static_cast<float>(std::hypot(map.xy, map.yy));
+  TextLine moved{.left = x_at(line.left),
+                 .width = std::max<int64_t>(x_at(line.left + line.width) - x_at(line.left), 1),
+                 .above = scale * line.above,
+                 .below = scale * line.below,
+                 .x_height = scale * line.x_height,
+                 .ascent = scale * line.ascent,
+                 .descent = scale * line.descent};
+  for (int i = 0; i < TextLine::kKnots; ++i) {
+    const double x =
+        static_cast<double>(line.left) + static_cast<double>(line.width * i) / (TextLine::kKnots - 1);
+    moved.baseline[i] = static_cast<float>(map.y(x, line.baseline[i]));
+  }
+  for (const Box &mark : line.marks) {
+    const Rect box = mapped(rect_of(mark), map);
+    moved.marks.push_back({box.left, box.top, std::max(box.width(), 1), std::max(box.height(), 1)});
+  }
+  std::stable_sort(moved.marks.begin(), moved.marks.end(),
+                   [](const Box &a, const Box &b) { return a.left < b.left; });
+  return moved;
 }
 
 TextLine line_of_mark(const Rect &mark) {

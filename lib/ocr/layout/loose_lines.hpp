@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/page_layout.hpp"
 #include "ocr/layout/blobs.hpp"
 
@@ -21,6 +23,12 @@ bool looks_like_words(const RowMeasures &row, bool is_turned);
 
 // The lines that look like words among some of a page's blobs, in reading order. Most blobs may be no text.
 std::vector<TextLine> find_loose_lines(const std::vector<Blob> &blobs, double slope, bool is_turned);
+
+// Of the marks that reach into a band, which may lack their ascenders and descenders and its own ends.
+std::optional<TextLine> line_in_band(const std::vector<Blob> &blobs, const Rect &band);
+
+// By a map that keeps it running to the right.
+TextLine mapped_line(const TextLine &line, const Affine &map);
 
 // A line of one mark.
 TextLine line_of_mark(const Rect &mark);

@@ -190,7 +190,12 @@ std::vector<Rect> place_on_shelves(const std::vector<Leftover> &leftovers) {
 
 }  // namespace
 
-Patches draw_patches(const Scan &sheet, const std::vector<Leftover> &leftovers) {
+Patches draw_patches(const Scan &sheet, std::vector<Leftover> leftovers) {
+  for (Leftover &leftover : leftovers) {
+    if (leftover.as_redrawn) {
+      leftover.line = std::move(*leftover.as_redrawn);
+    }
+  }
   const std::vector<Rect> places = place_on_shelves(leftovers);
   Rect all{0, 0, 1, 1};
   for (const Rect &place : places) {

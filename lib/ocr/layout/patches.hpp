@@ -10,6 +10,6 @@ struct Patches {
   std::vector<TextLine> lines;  // each leftover's strip on that page, without marks
 };
 
-Patches draw_patches(const Scan &sheet, const std::vector<Leftover> &leftovers);
+Patches draw_patches(const Scan &sheet, std::vector<Leftover> leftovers);
 
 }  // namespace gpuimg::layout

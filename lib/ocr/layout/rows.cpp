@@ -16,6 +16,7 @@ constexpr double kPunctuationGap = 1.2;
 constexpr double kLongestDash = 8;
 constexpr double kThickestRule = 0.3;
 constexpr double kTallestInitial = 14;
+constexpr double kTallestNumeral = 4;  // in a heading
 constexpr double kWidestSpace = 2;
 constexpr double kReachAbove = 0.8;     // and below, from a fragment's box
 constexpr double kFarthestMark = 1.05;  // from the middle of its line
@@ -35,6 +36,8 @@ constexpr double kLessLevelWithSigns = 1.6;
 constexpr double kStrokesBetweenHalves = 7;  // whole lines are farther apart
 constexpr double kLikeSize = 1.3;
 constexpr double kSmallestMark = 0.25;  // in squares of the stroke's width; less is a speck
+constexpr double kLeastFillOfNumeral = 0.25;
+constexpr double kMostFillOfNumeral = 0.75;
 constexpr double kWidestInitial = 1.6;  // over its height
 constexpr double kBolderInitial = 1.4;  // its stroke over the text's
 
@@ -345,11 +348,18 @@ class RowGatherer {
     }
     for (const Span *span : spans) {
       Row &row = rows_[span->row];
-      if (box.height() <= (2 * static_cast<double>(std::min<size_t>(spans.size(), 3)) + 0.5) * row.height &&
+      const Band band = span->fragment->band_at(box.centre_x());
+      const bool is_numeral =
+          spans.size() == 1 && std::abs(box.bottom - band.bottom) < kAscender * row.height &&
+          box.height() < kTallestNumeral * row.height && box.width() < box.height() &&
+          piece.blob->fill() > kLeastFillOfNumeral && piece.blob->fill() < kMostFillOfNumeral;
+      if ((is_numeral ||
+           box.height() <= (2 * static_cast<double>(std::min<size_t>(spans.size(), 3)) + 0.5) * row.height) &&
           box.height() < 12 * box.width() && -row.box.x_overlap(box) <= kPunctuationGap * row.height) {
-        const Band band = span->fragment->band_at(box.centre_x());
-        const Rect part = box.within({box.left, static_cast<int>(band.top - kAscender * row.height),
-                                      box.right, static_cast<int>(band.bottom + kAscender * row.height)});
+        const Rect part =
+            is_numeral ? box
+                       : box.within({box.left, static_cast<int>(band.top - kAscender * row.height), box.right,
+                                     static_cast<int>(band.bottom + kAscender * row.height)});
         const Rect &whole = piece.blob->box;
         row.box.include(part);
         row.marks.push_back(

@@ -10,6 +10,7 @@
 #include "ocr/layout/ink/screens.hpp"
 #include "ocr/layout/ink/speckle.hpp"
 #include "ocr/layout/ink/threshold.hpp"
+#include "ocr/layout/rect_grid.hpp"
 #include "ocr/layout/scan.hpp"
 #include "ocr/layout/turning.hpp"
 
@@ -280,6 +281,7 @@ void Sheet::erase_rules(const std::vector<Rect> &runs, int thickness) {
     }
   }
   find_marks();
+  drop_ends_of(runs);
 }
 
 void Sheet::erase_underlines(const std::vector<Rect> &runs) {
@@ -293,6 +295,22 @@ void Sheet::erase_underlines(const std::vector<Rect> &runs) {
     }
   }
   find_marks();
+  drop_ends_of(runs);
+}
+
+// What is left of a ragged rule would pass for a dash.
+void Sheet::drop_ends_of(const std::vector<Rect> &runs) {
+  constexpr int kThickest = 3;  // pixels
+  constexpr int kWidestBreak = 4;
+  const RectGrid grid(runs, [](const Rect &run) { return run; });
+  std::erase_if(blobs_, [&](const Blob &blob) {
+    bool is_end = false;
+    if (blob.box.height() <= kThickest && blob.box.width() >= 2 * blob.box.height()) {
+      grid.for_each(blob.box.grown(kWidestBreak, 1),
+                    [&](int i) { is_end = is_end || runs[i].width() > 2 * blob.box.width(); });
+    }
+    return is_end;
+  });
 }
 
 void Sheet::turn_pixels(int quarter_turns) {

@@ -41,6 +41,7 @@ class Sheet {
   void invert_dark_panels();
   void mend_small_print();
   void try_lighter_cut();
+  void drop_ends_of(const std::vector<Rect> &runs);
   void turn_pixels(int quarter_turns);
   void find_ink();
   void find_marks();

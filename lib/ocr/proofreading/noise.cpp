@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/quantile.hpp"
+#include "ocr/layout/patterns.hpp"
 #include "ocr/proofreading/greys.hpp"
 #include "ocr/proofreading/legibility.hpp"
 
@@ -178,6 +179,12 @@ void drop_noise(std::span<ReadLine> lines, const layout::Sheet &sheet) {
       sheet.has_small_print()
           ? 0
           : std::max(quantile(surenesses, kBetterLines) - kSurenessBelowPage, kSurenessOfGuesses);
+  for (ReadLine &line : lines) {
+    if (line.reading.sureness < kLeastSureness && !line.reading.words.empty() &&
+        layout::is_repeated_shape(line.place, line.to_sheet, sheet.ink())) {
+      line.reading.words.clear();
+    }
+  }
   int64_t dropped = 0;
   for_each_line(
       lines, [&](std::span<ReadLine> pieces) { dropped += drop_noisy_pieces(pieces, least_in_long_line); });

@@ -6,7 +6,7 @@
 
 namespace gpuimg::layout {
 
-Image dark_on_light(Image page) {
+Image dark_on_light(Image page, Image *colours) {
   Image grey;
   if (page.view().channels == 1) {
     grey = std::move(page);
@@ -16,6 +16,9 @@ Image dark_on_light(Image page) {
     const ColourSurvey survey = survey_colours(page.view(), grey.view());
     separate_colours(page.view(), survey, grey.view());
     redraw_grounds(page.view(), survey.flat, grey.view());
+    if (colours != nullptr) {
+      *colours = std::move(page);
+    }
   }
   darken_pale_ink(grey.view());
   return grey;

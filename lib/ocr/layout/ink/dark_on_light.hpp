@@ -7,8 +7,8 @@
 
 namespace gpuimg::layout {
 
-// All the steps. Black print on plain paper comes back as its luma.
-Image dark_on_light(Image page);
+// All the steps. Black print on plain paper comes back as its luma. An RGB page is handed on to `colours`.
+Image dark_on_light(Image page, Image *colours = nullptr);
 
 // Removes highlighter, stamps and watermarks from over the print, and darkens ink that differs from the paper
 // only in its hue.

@@ -67,7 +67,10 @@ Gaps measure_gaps(const Zone &zone, const View &page, size_t samples = kSampledG
       const Colour colour = colour_at(page, x, before.y);
       ink = colour.distance(ground) > ink.distance(ground) ? colour : ink;
     }
-    if (const int distance = ink.distance(ground); distance >= kLeastInk) {
+    // Blurred strokes have so few edges that they belong to the zone, and a gap is then only one side of one.
+    const Colour beyond = colour_at(page, std::min(after.left + 1, after.right - 1), after.y);
+    if (const int distance = ink.distance(ground);
+        distance >= kLeastInk && 2 * beyond.distance(ground) < distance) {
       const int darkness = ground.luma() - ink.luma();
       const bool is_darker = kHueOverLuma * darkness > distance;
       ++(is_darker ? gaps.darker : gaps.lighter);
