@@ -34,10 +34,13 @@ _SCRIPTS = (
 # A word with none of these letters looks Latin, and must not teach doubt.
 _PLAINLY_CYRILLIC = re.compile("[бвгджзийклмнптфцчшщъыьэюяБГДЖИЙЛПФЦЧШЩЪЫЬЭЮЯ]")
 _ACCENTED = "àáâãäåæçèéêëìíîïıñòóôõöøœßùúûüÿ"
+# Letters of other scripts that stand alone in formulas, and look like no Latin one.
+_SYMBOLS = "αααβββγδδεζηθθλλμμξππστφψωΓΔΔΘΛΠΣΣΦΨΩΩбджиляфшБДЖИЛФЯ"
 _SHARE_OF_PROSE = 0.47
 _SHARE_OF_CODE = 0.025
 _SHARE_FOREIGN = 0.007  # pieces that are all in another script
 _SHARE_MIXED = 0.035  # pieces with a few words in another
+_SHARE_WITH_LETTERS = 0.07  # pieces with letters that stand alone
 _PIECE = 300  # characters of one kind
 
 
@@ -54,6 +57,15 @@ def _in_capitals(text: str) -> str:
     return re.sub("[^µα-ω]+", lambda run: run[0].upper(), text)
 
 
+def _by_accent(words: Sequence[str]) -> list[list[str]]:
+    """For each letter beyond ASCII, the words that have it."""
+    by_letter: dict[str, list[str]] = {}
+    for word in words:
+        for letter in sorted({letter for letter in word if letter.isalpha() and not letter.isascii()}):
+            by_letter.setdefault(letter, []).append(word)
+    return list(by_letter.values())
+
+
 class _Writer:
     def __init__(self, language: str, texts: Texts, dice: random.Random) -> None:
         # Dictionaries of names and of words in capitals would otherwise crowd out the plain words.
@@ -61,11 +73,13 @@ class _Writer:
         running = re.findall(r"[^\W\d_]+", texts.prose)
         self._words, self._running, self._dice = words, running, dice
         self._foreign = [word for word in texts.foreign.split() if _PLAINLY_CYRILLIC.search(word)]
-        by_letter: dict[str, list[str]] = {}
-        for word in texts.accented.lower().split():
-            for letter in sorted({letter for letter in word if letter.isalpha() and not letter.isascii()}):
-                by_letter.setdefault(letter, []).append(word)
-        self._accented: list[Sequence[str]] = list(by_letter.values())
+        self._accented = _by_accent(texts.accented.lower().split())
+        # The language's own come more often, also at the start of a word, where they may be capitals.
+        own = [pool for pool in _by_accent(texts.words.lower().split()) if len(pool) > 20]
+        initials = ([word for word in pool if not word[0].isascii()] for pool in own)
+        self._accented += 3 * own + 2 * [
+            [word.title() for word in pool] for pool in initials if len(pool) > 5
+        ]
         # Names have any letter anywhere.
         for letter in _ACCENTED:
             places = ((word, dice.randrange(len(word))) for word in dice.choices(running, k=500))
@@ -84,9 +98,9 @@ class _Writer:
                 ("()", "()", "()", '""', "[]", "{}", "<>", "‘’", dice.choice(self._quotes))
             )
             return opening + word + closing
-        if luck > 0.955:  # so that no sign is read only where it is expected
+        if luck > 0.945:  # so that no sign is read only where it is expected
             return dice.choice(("{0}{1}", "{1}{0}", "{0} {1}")).format(word, dice.choice(_ANY_SIGN))
-        return word + dice.choice("--/—") + dice.choice(self._running) if luck < 0.21 else word
+        return word + dice.choice("--/—___") + dice.choice(self._running) if luck < 0.225 else word
 
     def row(self) -> str:
         dice, items, length = self._dice, [], 0
@@ -113,11 +127,21 @@ class _Writer:
         words = (map(chr, dice.choices(letters, k=dice.randint(2, longest))) for _ in range(count))
         return " ".join(map("".join, words))
 
-    def mixed(self, text: str) -> str:
+    def _letter(self) -> str:
         dice = self._dice
-        return re.sub(
-            " ", lambda _: f" {self.foreign(dice.choice((1, 1, 2)))} " if dice.random() < 0.22 else " ", text
-        )
+        letter = dice.choice(_SYMBOLS) if dice.random() < 0.4 else self._records.letter()
+        return letter + dice.choice(",.") * (dice.random() < 0.12)
+
+    def mixed(self, text: str) -> str:
+        """Now and then with words in another script among its own, or with single letters."""
+        dice = self._dice
+        if (luck := dice.random()) >= _SHARE_MIXED + _SHARE_WITH_LETTERS:
+            return text
+
+        def stranger() -> str:
+            return self.foreign(dice.choice((1, 1, 2))) if luck < _SHARE_MIXED else self._letter()
+
+        return re.sub(" ", lambda _: f" {stranger()} " if dice.random() < 0.22 else " ", text)
 
     def prose(self, text: str) -> str:
         dice = self._dice
@@ -169,4 +193,4 @@ def compose(language: str, texts: Texts, length: int) -> str:
     pieces += (writer.foreign(_PIECE // 7) for _ in range(round(count * _SHARE_FOREIGN)))
     pieces += (writer.row() for _ in range(count - len(pieces)))
     dice.shuffle(pieces)
-    return "\n".join(writer.mixed(piece) if dice.random() < _SHARE_MIXED else piece for piece in pieces)
+    return "\n".join(map(writer.mixed, pieces))

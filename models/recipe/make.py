@@ -8,22 +8,36 @@ make.py ship WORK [LANGUAGE]...      their networks, calibrated, into models/
 import subprocess
 import sys
 import zlib
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import chinese.inputs
-import chinese.training
+import chinese.material
+import chinese.narrowing
 import corpus
 import packages
+from gpuimg.train import _material
+from gpuimg.train._command import _open_device
 from gpuimg.train._model import CHARACTERS, NETWORK, RECODER, Model, split_parts
+from gpuimg.train._options import parse_options
+from gpuimg.train._training import Training
 
-_STEPS = {"eng": 22_000, "fra": 11_000, "deu": 6_000, "spa": 4_000, "ita": 3_200, "por": 3_400}
+_STEPS = {
+    "eng": 21_000,
+    "fra": 10_000,
+    "deu": 7_000,
+    "chi_sim": 40_000,
+    "spa": 4_500,
+    "ita": 4_500,
+    "por": 4_500,
+}
 _BATCH = 512
 # The logits are divided by this, so that words on real pages have the confidence that the stock models give.
 _TEMPERATURE = 1.4
 _CHINESE_TEMPERATURE = 1.1
 _CHARACTERS_A_STEP = 600
 _AT_ONCE = 3  # trainings, so that the GPU works while one starts
+_WORKERS = 9  # of each, to draw lines
 
 
 def _latin(languages: list[str]) -> list[str]:
@@ -37,7 +51,7 @@ def gather(work: Path, languages: list[str]) -> None:
     packages.collect_fonts(work, inputs / "fonts")
     (inputs / "foreign.prose").write_text(packages.prose(work, "rus"))
     (inputs / "code").write_text(packages.code(work))
-    words = {language: packages.words(packages.stock_model(work, language)) for language in _STEPS}
+    words = {name: packages.words(packages.stock_model(work, name)) for name in _latin([*_STEPS])}
     accented = (word for text in words.values() for word in text.split() if not word.isascii())
     (inputs / "accented").write_text("\n".join(accented))
     for language in _latin(languages):
@@ -52,29 +66,42 @@ def _fonts(work: Path) -> list[Path]:
     return [folder for folder in sorted((work / "inputs/fonts").iterdir()) for _ in range(int(folder.name))]
 
 
-def training_command(work: Path, language: str) -> list[str]:
-    """Also writes the text that it names."""
+def _latin_arguments(work: Path, language: str) -> list[object]:
+    """Also writes the text that they name."""
     inputs, text = work / "inputs", work / f"{language}.txt"
     names = f"{language}.prose", f"{language}.words", "code", "foreign.prose", "accented"
     texts = corpus.Texts(*((inputs / name).read_text() for name in names))
     text.write_text(corpus.compose(language, texts, _STEPS[language] * _CHARACTERS_A_STEP))
-    model = f"{language}.traineddata"
-    files = ["--from", str(inputs / model), "-o", str(work / "tuned" / model), "--text", str(text)]
-    options = ["--keep-characters", "--overwrite", "--workers", "5", "--rate", "0.01", "--hold-back", "0.02"]
-    options += ["--batch", str(_BATCH), "--steps", str(_STEPS[language])]
-    return [sys.executable, "-m", "gpuimg.train", *files, *options, "--fonts", *map(str, _fonts(work))]
+    options = ["--keep-characters", "--rate", 0.01, "--hold-back", 0.02]
+    return [*options, "--text", text, "--fonts", *_fonts(work)]
 
 
 def _train_one(work: Path, language: str) -> None:
-    with (work / f"{language}.log").open("w") as log:
-        subprocess.run(training_command(work, language), stderr=log, check=True)
+    def say(message: str) -> None:
+        print(f"{language}: {message}", file=sys.stderr, flush=True)
+
+    stock, output = (work / folder / f"{language}.traineddata" for folder in ("inputs", "tuned"))
+    output.parent.mkdir(exist_ok=True)
+    arguments = [work / "inputs/chi_sim"] if language == "chi_sim" else _latin_arguments(work, language)
+    arguments += ["--from", stock, "-o", output, "--steps", _STEPS[language]]
+    options = parse_options([*map(str, arguments), f"--batch={_BATCH}", f"--workers={_WORKERS}"])
+    model, device = Model(stock), _open_device("auto")
+    if language == "chi_sim":
+        chinese.narrowing.narrow(model)
+        material = chinese.material.gather(options.truth[0], model, _BATCH, _WORKERS, device)
+    else:
+        material = _material.gather(options, model, device, say)
+    Training(options, model, material, device, say).run()
 
 
 def train(work: Path, languages: list[str]) -> None:
-    with ProcessPoolExecutor(_AT_ONCE) as pool:
-        list(pool.map(_train_one, [work] * len(languages), _latin(languages)))
-    if "chi_sim" in languages:
-        chinese.training.train(work)
+    """Each language in a process of its own."""
+    if len(languages) == 1:
+        _train_one(work, languages[0])
+        return
+    commands = ([sys.executable, __file__, "train", str(work), language] for language in languages)
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        list(pool.map(subprocess.check_call, commands))
 
 
 def ship(work: Path, languages: list[str]) -> None:
@@ -95,4 +122,4 @@ if __name__ == "__main__":
     stages = {"gather": gather, "train": train, "ship": ship}
     if len(sys.argv) < 3 or sys.argv[1] not in stages:
         sys.exit(__doc__)
-    stages[sys.argv[1]](Path(sys.argv[2]), sys.argv[3:] or [*_STEPS, "chi_sim"])
+    stages[sys.argv[1]](Path(sys.argv[2]), sys.argv[3:] or [*_STEPS])

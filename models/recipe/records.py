@@ -24,7 +24,7 @@ class Records:
             self._amount: 34,
             self._count: 19,
             lambda: self._dice.choice("01111223456789"): 7,
-            lambda: self._dice.choice(string.ascii_letters): 3,
+            self.letter: 4,
             self._date: 7,
             self._time: 3,
             self._telephone: 4,
@@ -32,6 +32,7 @@ class Records:
             self._code: 9,
             self._identifier: 2,
             self._measure: 6,
+            self._degrees: 1,
             self._numbering: 6,
             self._address: 3,
             self._scientific: 3,
@@ -41,6 +42,10 @@ class Records:
 
     def item(self) -> str:
         return self._dice.choices(list(self._kinds), list(self._kinds.values()))[0]()
+
+    def letter(self) -> str:
+        """Often one that may be taken for a digit, a sign or its other case."""
+        return self._dice.choice(self._dice.choice((string.ascii_letters, "ooooOOOlIvVyYxXcCsSzZwpkg")))
 
     def _any(self, choices: str) -> str:
         return self._dice.choice(choices.split())
@@ -174,6 +179,12 @@ class Records:
         return (
             f"{number}{self._dice.choice(('', '', ' '))}{unit.upper() if self._dice.random() < 0.3 else unit}"
         )
+
+    def _degrees(self) -> str:
+        number = self._dice.choice(
+            (self._dice.randint(1, 99), self._dice.randint(1, 360), self._number() / 10)
+        )
+        return f"{number}{self._any('° ° ° °C °F')}"
 
     def _numbering(self) -> str:
         dice, letter, number = self._dice, self._letters(1), self._number()

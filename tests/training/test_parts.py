@@ -1,3 +1,4 @@
+import random
 import struct
 from pathlib import Path
 
@@ -11,12 +12,14 @@ from gpuimg.train._alphabet import UNKNOWN
 from gpuimg.train._drawing import Drawing
 from gpuimg.train._evaluation import Judge
 from gpuimg.train._fonts import find_fonts
+from gpuimg.train._headings import decorate
 from gpuimg.train._lines import Line, Medium
 from gpuimg.train._model import CHARACTERS, NETWORK, RECODER, Model, split_parts
 from gpuimg.train._network import ctc_losses
 from gpuimg.train._sources import DrawnSource, RealSource
 from gpuimg.train._text import in_visual_order
 from gpuimg.train._truth import read_truth
+from gpuimg.train._typesetting import set_glyphs
 from PIL import Image, ImageFont, ImageOps
 
 TEXTS = "The boats sailed by noon, heavy", "TOTAL 12.50"
@@ -145,3 +148,14 @@ def test_text_is_turned_as_it_shows():
     assert in_visual_order("plain (text)") == "plain (text)"
     assert in_visual_order("אב 12.5 (גד)") == "(דג) 12.5 בא"
     assert in_visual_order("see אב גד now") == "see דג בא now"
+
+
+def test_a_heading_keeps_its_ink_inside_its_place():
+    face = find_fonts([Path(ImageFont.truetype("DejaVuSans.ttf").path)], "")[0].face()
+    looks = set()
+    for seed in range(40):
+        line = set_glyphs("HEADING", face, Medium.HEADING, 300, 360, random.Random(1))
+        decorate(line, random.Random(seed))
+        assert line.canvas[:, line.left : line.right].sum() > 0.95 * line.canvas.sum() > 0
+        looks.add(line.canvas.tobytes())
+    assert len(looks) > 20

@@ -4,7 +4,7 @@ import numpy as np
 from gpuimg.train._layers import Matrix
 from gpuimg.train._model import Model
 
-HEIGHT = 27
+_HEIGHT = 27
 _CELLS = {1: 48, 4: 256}  # by the layer's place among those with weights; the stock ones have 64 and 512
 
 
@@ -23,4 +23,4 @@ def narrow(model: Model) -> None:
     for index, count in _CELLS.items():
         weights[index : index + 2] = _keep_cells(weights[index], weights[index + 1], count)
     model.set_weights(weights)
-    model.set_height(HEIGHT)
+    model.set_height(_HEIGHT)

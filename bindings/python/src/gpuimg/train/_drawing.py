@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw, features
 from ._alphabet import Alphabet, least_steps
 from ._errors import TrainingError
 from ._fonts import Face, Font
+from ._headings import decorate
 from ._lines import (
     ACCENT,
     BASELINE,
@@ -38,16 +39,19 @@ _MEDIA = {
     Medium.FAX: 18,
     Medium.RECEIPT: 18,
     Medium.TYPED: 10,
-    Medium.DIGITAL: 14,
+    Medium.DIGITAL: 13,
     Medium.SCREEN: 4,
+    Medium.SMALL: 8,
+    Medium.HEADING: 3,
 }
+_NEVER_ON_PAPER = Medium.DIGITAL, Medium.SCREEN, Medium.SMALL, Medium.HEADING
 # The steps of each batch in turn, at a height of 36, and its lines as a share of the usual number. Most are
 # a few words long, since the network sees little further; the short ones are the cells of tables.
 _BATCHES = ((112, 1), (40, 2), (112, 1), (112, 1), (224, 0.5), (112, 1), (40, 2), (112, 1), (112, 1))
 _USUAL_STRIP = 55  # rows of a canvas
 _SCREEN_SIZES = (11, 12, 13, 14, 16)
 _SHARE_WITHOUT_TEXT = 0.015
-_SHARE_OF_BLOTS = 0.04  # of the short lines
+_SHARE_OF_BLOTS = 0.045  # of the short lines
 _SHARE_IN_TWO_FACES = 0.12
 _SHARE_GUESSED = 0.4  # of the lines with a character that the model lacks, so that the guess stays doubtful
 _SHORT = 14  # characters; a line with less room gets a word or two
@@ -191,6 +195,8 @@ class Drawing:
         commonest = sorted(outlines, key=lambda font: -font.weight)[:40]
         pools = {"any": outlines, "monospaced": monospaced, "bitmap": bitmaps, "screen": commonest}
         self._pools = {name: _pool_of(pool) for name, pool in pools.items()}
+        # Bold and rare fonts are as likely in a heading as any.
+        self._pools["heading"] = outlines, list(range(1, len(outlines) + 1))
         # A letter of each script but the Latin, by which to tell the fonts that have it.
         letters = sorted(filter(str.isalpha, set(text)), reverse=True)
         self._samples = {_script_of(c): c for c in letters if _script_of(c) not in ("LATIN", "MODIFIER")}
@@ -206,6 +212,8 @@ class Drawing:
         luck, pool, pixels = dice.random(), "any", None
         if medium == Medium.SCREEN:
             pool, pixels = "screen", dice.choice(_SCREEN_SIZES)
+        elif medium == Medium.HEADING:
+            pool = "heading"
         elif medium == Medium.RECEIPT and luck < 0.66:
             pool = "bitmap" if luck < 0.42 else "monospaced"
         elif (medium == Medium.TYPED and luck < 0.8) or (medium == Medium.FAX and luck < 0.2):
@@ -239,7 +247,7 @@ class Drawing:
     ) -> tuple[SetLine, Face]:
         """Also gives the face that was used."""
         fitting = room / (0.62 * face.capital)
-        length = dice.choice((1, 1, 2, 5)) if fitting < _SHORT else round(fitting * dice.uniform(0.6, 1.1))
+        length = dice.choice((1, 1, 2, 5)) if fitting < _SHORT else round(fitting * dice.uniform(0.7, 1.2))
         passage = self._passage(length, dice)
         face = face if medium == Medium.SCREEN else self._face_with_script(passage, face, dice)
         if self._shaped.isdisjoint(passage):
@@ -279,7 +287,7 @@ class Drawing:
         may_change_face = is_long and face.zoom == 1 and medium != Medium.TYPED and not self._is_mostly_shaped
         if is_long and luck < _SHARE_WITHOUT_TEXT:
             line = _scribble(columns, room, dice)
-        elif not is_long and luck < _SHARE_OF_BLOTS and medium != Medium.DIGITAL:
+        elif not is_long and luck < _SHARE_OF_BLOTS and medium not in _NEVER_ON_PAPER:
             line = _blots(columns, dice)
         elif may_change_face and luck < _SHARE_IN_TWO_FACES:
             line, face = self._set_in_two_faces(medium, face, room, columns, dice)
@@ -288,9 +296,11 @@ class Drawing:
         labels = self._labels_of(line, dice)
         if labels is None or not 0 < line.right <= columns or least_steps(labels) > steps // 2:
             return None
-        if medium != Medium.BOOK:
+        if medium == Medium.HEADING:
+            decorate(line, dice)
+        elif medium != Medium.BOOK:
             _add_rules(line, face, dice)
-        if medium not in (Medium.DIGITAL, Medium.SCREEN) and dice.random() < 0.025:
+        if medium not in _NEVER_ON_PAPER and dice.random() < 0.025:
             _add_pen_stroke(line, dice)
         if face.zoom > 2 and dice.random() < 0.45:  # the dots of a needle printer
             line.canvas[BASELINE % face.zoom :: face.zoom] //= 4

@@ -40,6 +40,7 @@ class Medium(enum.IntEnum):
     DIGITAL = 6
     SCREEN = 7
     SMALL = 8  # a page that was shrunk for the web
+    HEADING = 9  # of a poster, a slide or a cover
 
 
 class Place(NamedTuple):

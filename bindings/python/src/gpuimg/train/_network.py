@@ -108,8 +108,8 @@ def ctc_losses(
     """
     longest, _, classes = log_probabilities.shape
     is_blank = torch.arange(classes, device=steps.device) == blank
-    ranked = log_probabilities.masked_fill(is_blank, -math.inf).sort(2).values
-    doubt = ranked[:, :, -_GUESSES:].mean(2, keepdim=True) + math.log(_GUESSES)
+    guesses = log_probabilities.masked_fill(is_blank, -math.inf).topk(_GUESSES, 2, sorted=False).values
+    doubt = guesses.mean(2, keepdim=True) + math.log(_GUESSES)
     scores = torch.cat([log_probabilities, doubt], 2)
     # PyTorch's gradient is right only for probabilities that sum to 1.
     totals, is_step = scores.logsumexp(2), torch.arange(longest, device=steps.device)[:, None] < steps

@@ -26,7 +26,7 @@ _SHARE_DAMAGED = 0.25  # real lines have their own damage already
 _MOST_BYTES_ON_DEVICE = 1 << 30
 _HELD_BACK_A_BATCH = 256
 # Drawing is slower than training, so each batch is used several times, some steps apart and damaged afresh.
-_USES = 3
+_USES = 4
 _LAG = 4
 
 

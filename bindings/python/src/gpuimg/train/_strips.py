@@ -8,7 +8,7 @@ from ._images import Dice, blur, indices, sample
 from ._lines import MARGIN, MARGIN_BESIDE, Batch
 from ._model import POOL
 
-_IS_CROPPED_AS_USUAL = (0.6, 0.85, 0.72, 0.72, 0.72, 0.72, 0.75, 0.75, 0.75)  # for each Medium
+_IS_CROPPED_AS_USUAL = (0.6, 0.85, 0.72, 0.72, 0.72, 0.72, 0.75, 0.75, 0.75, 0.6)  # for each Medium
 _UPSIDE_DOWN, _MIRRORED = 0.5, 0.7  # running shares of the spoilt lines; the rest are inverted
 
 

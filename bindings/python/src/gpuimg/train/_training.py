@@ -88,13 +88,8 @@ class Training:
         device: torch.device,
         say: Callable[[str], None],
     ) -> None:
-        self._options, self._model, self._material, self._device, self._say = (
-            options,
-            model,
-            material,
-            device,
-            say,
-        )
+        self._options, self._model, self._material = options, model, material
+        self._device, self._say = device, say
         self._checkpoint = options.output.with_name(options.output.name + ".checkpoint")
         real_steps = max(_REAL_STEPS, _EPOCHS * material.real_lines // material.batch)
         self._steps = options.steps or max(real_steps, _DRAWN_STEPS * bool(options.text))
