@@ -19,7 +19,7 @@ def _slanted(line: SetLine, slope: float) -> Shade:
     image = image.transform(image.size, Image.Transform.AFFINE, shear, Image.Resampling.BILINEAR)
     reach = round(abs(slope) * CAPITAL / 2)
     line.left, line.right = line.left - reach, line.right + reach
-    return (np.asarray(image) / 255).astype(np.float32)
+    return np.asarray(np.asarray(image) / 255, np.float32)
 
 
 def _grown(ink: Shade) -> Shade:
