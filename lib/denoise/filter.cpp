@@ -100,7 +100,8 @@ Filter read_filter(const gpuimg_filter &given) {
   check_argument(given.kind >= GPUIMG_FILTER_GABOR && given.kind <= GPUIMG_FILTER_GABOR3,
                  "a filter's kind is ", given.kind, ", which is no GPUIMG_FILTER_ value");
   check_argument(std::isfinite(given.level) && given.level >= 0, "a filter's level is ", given.level,
-                 "; it must be finite and not negative");
+                 "; it must be finite and not negative",
+                 given.level < 0 ? ". If it is from a report, copy it whole, or upgrade the binding" : "");
   Filter filter{static_cast<FilterKind>(given.kind), given.level};
   if (filter.kind == FilterKind::dirac) {
     return filter;

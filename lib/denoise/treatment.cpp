@@ -95,6 +95,7 @@ Treatment read_treatment(const gpuimg_filter &filter) {
   for (const Field &field : kFields) {
     treatment.*field.own = filter.*field.stored;
   }
+  treatment.level = filter.level == -HUGE_VAL ? 0 : 0 - filter.level;
   return checked(treatment);
 }
 
@@ -116,6 +117,8 @@ gpuimg_filter public_filter(const Treatment &treatment) {
   for (const Field &field : kFields) {
     filter.*field.stored = treatment.*field.own;
   }
+  // No other filter may have such a level, so a copy that has lost its kind is refused.
+  filter.level = treatment.level > 0 ? -treatment.level : -HUGE_VAL;
   return filter;
 }
 

@@ -262,6 +262,14 @@ void a_bad_treatment_is_named(void ** /*state*/) {
   }
 }
 
+void a_treatment_that_lost_its_kind_is_refused(void ** /*state*/) {
+  for (const char *text : {"mend", "lines", "shadows", "streaks,level=5,width=1,length=30"}) {
+    gpuimg_filter filter = treatment(text);
+    filter.kind = GPUIMG_FILTER_DIRAC;
+    assert_int_equal(Denoiser{filter}.attempt(scene(64, 64), Picture(64, 64)), GPUIMG_ERROR_ARGUMENT);
+  }
+}
+
 void any_size_and_any_numbers_are_safe(void ** /*state*/) {
   Random random(1);
   const auto number = [&] { return random.pick({0.0, 0.0, 1e-300, 0.4, 1.0, 3.0, 50.0, 1e12, 1e300}); };
@@ -279,7 +287,7 @@ void any_size_and_any_numbers_are_safe(void ** /*state*/) {
     } else {
       denoiser.filters = {{.struct_size = sizeof(gpuimg_filter),
                            .kind = kind,
-                           .level = number(),
+                           .level = -number(),
                            .sigma_x = number(),
                            .sigma_y = number(),
                            .degrees = degrees,
@@ -307,6 +315,7 @@ int main() {
                               cmocka_unit_test(slices_get_their_own_direction_and_clean_ones_stay),
                               cmocka_unit_test(an_estimate_gives_filters_for_every_kind),
                               cmocka_unit_test(a_bad_treatment_is_named),
+                              cmocka_unit_test(a_treatment_that_lost_its_kind_is_refused),
                               cmocka_unit_test(any_size_and_any_numbers_are_safe)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
