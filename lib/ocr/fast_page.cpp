@@ -298,7 +298,7 @@ class FastPage : public PageWork {
     if (is_sparse_mode(settings_.page_mode)) {
       make_each_a_block(best_->lines);
     } else {
-      rejoin_table_rows(best_->lines, best_->writing.is_right_to_left);
+      rejoin_table_rows(best_->lines, best_->analysis.column_rules, best_->writing.is_right_to_left);
       if (settings_.page_mode < kOneColumnMode && !best_->writing.is_right_to_left) {
         pair_labels_with_figures(best_->lines);
       }

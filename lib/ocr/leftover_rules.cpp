@@ -115,8 +115,11 @@ bool is_convincing(const LineReading &reading, const Leftover &leftover) {
     return true;
   }
   const int64_t letters = letters_in(reading);
-  const bool covers_its_ink =
-      2 * length_of(reading) >= std::min<int64_t>(std::ssize(leftover.line.marks), kLongLine);
+  const auto marks =
+      std::count_if(leftover.line.marks.begin(), leftover.line.marks.end(), [&](const Box &mark) {
+        return static_cast<double>(3 * std::max(mark.width, mark.height)) >= leftover.line.x_height;
+      });
+  const bool covers_its_ink = 2 * length_of(reading) >= std::min<int64_t>(marks, kLongLine);
   return covers_its_ink && 3 * letters >= 2 * length_of(reading) &&
          (letters >= kShortLine ? confidence >= kSureLine : letters >= 2 && confidence >= kSureShortLine);
 }

@@ -218,14 +218,23 @@ std::optional<ReadLine> split_off(ReadLine &left, double x) {
   return right;
 }
 
-void rejoin_table_rows(std::vector<ReadLine> &lines, bool is_right_to_left) {
+void rejoin_table_rows(std::vector<ReadLine> &lines, std::vector<Rect> column_rules, bool is_right_to_left) {
   std::vector<Pieces> groups = group_pieces(lines);
   for (Pieces &group : is_right_to_left ? groups : std::span<Pieces>()) {
     group.box = {-group.box.right, group.box.top, -group.box.left, group.box.bottom};
   }
+  for (Rect &rule : is_right_to_left ? column_rules : std::span<Rect>()) {
+    rule = {-rule.right, rule.top, -rule.left, rule.bottom};
+  }
+  const auto are_parted = [&](const Rect &label, const Rect &amounts) {
+    const Rect between{label.right, amounts.top, amounts.left, amounts.bottom};
+    return std::any_of(column_rules.begin(), column_rules.end(),
+                       [&](const Rect &rule) { return rule.meets(between); });
+  };
   const layout::RectGrid grid(groups, [](const Pieces &group) { return group.box; });
   for (int i = 0; i < std::ssize(groups); ++i) {
-    if (const int label = groups[i].is_amounts ? label_of(groups[i].box, groups, grid) : -1; label >= 0) {
+    if (const int label = groups[i].is_amounts ? label_of(groups[i].box, groups, grid) : -1;
+        label >= 0 && !are_parted(groups[label].box, groups[i].box)) {
       groups[label].joined = i;
       groups[i].is_moved = true;
     }

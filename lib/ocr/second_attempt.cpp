@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <numeric>
 
 #include "ocr/layout/boxes.hpp"
@@ -88,14 +89,19 @@ class Merger {
     if (cuts_a_word) {
       return false;
     }
-    if (!(lens == Lens::respaced && least_confidence < kSureShortLine) && has_rival &&
-        score <= kBetterBy * rival + kBetterByLetters) {
+    if (!(lens == Lens::respaced &&
+          least_confidence < std::max(kSureShortLine, confidence_of(again.reading))) &&
+        has_rival && score <= kBetterBy * rival + kBetterByLetters) {
       return false;
     }
     grid_.for_each(box, [&](int i) {
       ReadLine &line = lines_[i];
       const size_t gone =
           std::erase_if(line.reading.words, [&](const Word &word) { return lies_in(place, word, line); });
+      if (gone > 0 && line.reading.words.empty() && again.to_sheet.xx > 0 && line.to_sheet.xx > 0 &&
+          2 * footprint_of(line).common_area(place) > place.area()) {
+        emptied_[&again] = i;
+      }
       const auto is_taken = [&](const Box &mark) {
         return place.common_area(Footprint(layout::rect_of(mark))) > 0;
       };
@@ -103,6 +109,20 @@ class Merger {
         std::erase_if(line.place.marks, is_taken);
       }
     });
+    return true;
+  }
+
+  // If it has displaced a whole piece of a line, it takes that one's place in the order.
+  bool take_place(ReadLine &again) {
+    const auto found = emptied_.find(&again);
+    if (found == emptied_.end() || !lines_[found->second].reading.words.empty()) {
+      return false;
+    }
+    ReadLine &old = lines_[found->second];
+    again.place.continues_line = old.place.continues_line;
+    again.place.starts_block = old.place.starts_block;
+    again.place.starts_paragraph = old.place.starts_paragraph;
+    old = std::move(again);
     return true;
   }
 
@@ -182,6 +202,7 @@ class Merger {
 
   std::vector<ReadLine> &lines_;
   layout::RectGrid grid_;
+  std::map<const ReadLine *, int> emptied_;  // by the reading that did it
 };
 
 // Of lines that claim the same ink, one is chosen.
@@ -273,7 +294,7 @@ UnreadInk SecondAttempt::merge(std::vector<ReadLine> read, std::vector<ReadLine>
 
   std::vector<ReadLine> found;
   for (size_t i = 0; i < read.size(); ++i) {
-    if (claims.is_granted(i)) {
+    if (claims.is_granted(i) && !merger.take_place(read[i])) {
       found.push_back(std::move(read[i]));
     }
   }

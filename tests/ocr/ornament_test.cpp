@@ -86,6 +86,41 @@ void end_of_a_ragged_rule_is_no_dash(void ** /*state*/) {
   expect_contains(text, "Leith");
 }
 
+void raised_leaders_give_no_letters(void ** /*state*/) {
+  DrawnPage page(1300, 330);
+  page.write(60, 90, "The harbour\nSeven boats\nMarket day\n");
+  page.write(1120, 90, "12\n47\n85\n");
+  for (int i = 0; i < 3 * 58; ++i) {
+    page.fill({400 + 12 * (i % 58), 90 + i / 58 * kPitch - 22, i % 7 == 0 ? 14 : 5, 5}, 0);
+  }
+  expect_read(page, "The harbour 12 Seven boats 47 Market day 85");
+}
+
+void rule_between_columns_keeps_their_sums_apart(void ** /*state*/) {
+  DrawnPage page(2100, 1300);
+  page.write(60, 90, all_lines() + "\n\n" + all_lines());
+  page.write(1060, 90, all_lines() + "\n\n\n\n");
+  page.write(1160, 90 + 9 * kPitch, "2.50\n7.25\n");
+  page.fill({1020, 30, 3, 1240}, 0);
+  expect_read(reduced(page, 2), all_lines() + all_lines() + all_lines() + "2.50 7.25");
+}
+
+void hard_edge_of_a_shadow_costs_no_letter(void ** /*state*/) {
+  DrawnPage print(1100, 560);
+  print.write(60, 90, all_lines(), 90);
+  DrawnPage page = reduced(print, 2);
+  page.paint(page.all(), [](int x, int y, int grey) {
+    return grey * std::clamp(0.45 + (200 + y / 3.0 - x) / 8, 0.45, 0.9);
+  });
+  expect_read(page, all_lines());
+}
+
+void two_slashes_are_read(void ** /*state*/) {
+  DrawnPage page(1100, 200);
+  page.write(60, 90, std::string("// ") + kLines[0]);
+  expect_read(reduced(page, 2), std::string("// ") + kLines[0]);
+}
+
 void streak_down_a_fax_costs_no_letter(void ** /*state*/) {
   DrawnPage page(1100, 560);
   page.write(60, 90, all_lines());
@@ -141,6 +176,10 @@ int main() {
       cmocka_unit_test(dashes_in_empty_cells_are_kept),
       cmocka_unit_test(dash_in_the_margin_of_prose_is_no_text),
       cmocka_unit_test(end_of_a_ragged_rule_is_no_dash),
+      cmocka_unit_test(raised_leaders_give_no_letters),
+      cmocka_unit_test(rule_between_columns_keeps_their_sums_apart),
+      cmocka_unit_test(hard_edge_of_a_shadow_costs_no_letter),
+      cmocka_unit_test(two_slashes_are_read),
       cmocka_unit_test(streak_down_a_fax_costs_no_letter),
       cmocka_unit_test(empty_box_gives_no_letter),
       cmocka_unit_test(letter_beside_a_fraction_is_read),

@@ -3,6 +3,7 @@ target_sources(gpuimg_ocr PRIVATE
   bit_rows.cpp
   blobs.cpp
   coarse_shading.cpp
+  column_rules.cpp
   cross_lines.cpp
   direction.cpp
   display/busy_cells.cpp
@@ -46,6 +47,7 @@ target_sources(gpuimg_ocr PRIVATE
   ink/panel_shapes.cpp
   ink/panels.cpp
   ink/screens.cpp
+  ink/shadow_edges.cpp
   ink/speckle.cpp
   ink/survey.cpp
   ink/threshold.cpp

@@ -150,7 +150,9 @@ class Chainer {
 };
 
 // Words decide, by the length of line that they fill. On a page without any, the ink does.
-void measure_text(const std::vector<Fragment> &fragments, Fragments &page) {
+void measure_text(const std::vector<Fragment> &fragments, double guess, Fragments &page) {
+  // A few shapes of a picture may stand in a row like a huge word.
+  const double weightiest = kOtherSize * std::max(guess, kAlwaysALetter);
   std::vector<std::pair<double, double>> heights;
   std::vector<std::pair<double, double>> strokes;
   const auto is_clear_word = [&](const Fragment &fragment) {
@@ -159,7 +161,7 @@ void measure_text(const std::vector<Fragment> &fragments, Fragments &page) {
   const bool has_words = std::any_of(fragments.begin(), fragments.end(), is_clear_word);
   for (const Fragment &fragment : fragments) {
     if (!has_words || is_clear_word(fragment)) {
-      const double weight = (fragment.aligned + 1) * fragment.height;
+      const double weight = (fragment.aligned + 1) * std::min(fragment.height, weightiest);
       heights.emplace_back(fragment.height, weight);
       strokes.emplace_back(page.pieces[fragment.first].blob->stroke_width(), weight);
     }
@@ -293,7 +295,7 @@ Fragments chain_letters(const std::vector<Blob> &blobs, const Warp &warp, const 
     }
   }
   const std::vector<Fragment> fragments = std::move(chainer).finish();
-  measure_text(fragments, page);
+  measure_text(fragments, guess, page);
   for (const Fragment &fragment : fragments) {
     sort_out(fragment, page);
   }

@@ -38,6 +38,7 @@ class GutterFinder {
   GutterFinder(const Fragments &page, const std::vector<Rect> &upright_rules, Links &links)
       : pieces_(page.pieces),
         text_(page.text),
+        walls_(page.walls),
         size_(page.size),
         has_signs_(page.writing.has_signs()),
         links_(links),
@@ -194,7 +195,9 @@ class GutterFinder {
         start.box.left - static_cast<int>(kNarrowestGutter * size_), static_cast<int>(start.head.bottom)};
     double miss = HUGE_VAL;
     grid_.for_each(window, [&](int other) {
-      if (text_[other].is_word()) {
+      const Rect between{text_[other].box.right, window.top, start.box.left, window.bottom};
+      if (text_[other].is_word() &&
+          std::none_of(walls_.begin(), walls_.end(), [&](const Rect &wall) { return wall.meets(between); })) {
         const auto [lower, higher] = std::minmax({text_[other].height, start.height});
         const bool differs = start.is_word() && higher > kOtherType * lower;
         miss = std::min(miss, differs ? size_ : std::abs(text_[other].tail.bottom - start.head.bottom));
@@ -248,6 +251,7 @@ class GutterFinder {
 
   const std::vector<Piece> &pieces_;
   const std::vector<Fragment> &text_;
+  const std::vector<Rect> &walls_;
   double size_;
   bool has_signs_;
   Links &links_;

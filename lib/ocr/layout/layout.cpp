@@ -5,6 +5,7 @@
 
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/boxes.hpp"
+#include "ocr/layout/column_rules.hpp"
 #include "ocr/layout/direction.hpp"
 #include "ocr/layout/ink/dashed_rules.hpp"
 #include "ocr/layout/ink/grids.hpp"
@@ -40,17 +41,23 @@ struct Text {
   std::vector<Row> rows;
   LineShapes shapes;
   double size = 0;
+  std::vector<Rect> column_rules;
 };
 
 Text find_text_from_left(const Bitmap &ink, const std::vector<Blob> &blobs, double slope, int32_t page_mode,
                          const Writing &writing, const std::vector<Rect> &upright_rules,
                          const std::vector<Rect> &walls = {}) {
   const bool has_columns = page_mode < kOneColumnMode || is_sparse_mode(page_mode);
-  const Fragments fragments = find_fragments(blobs, slope, writing, walls);
+  Fragments fragments = find_fragments(blobs, slope, writing, walls);
   const Pictures pictures(fragments, ink);
   Links links = link_fragments(fragments);
   pictures.trim(links);
+  std::vector<Rect> column_rules;
   if (has_columns) {
+    for (const Piece *rule : find_column_rules(fragments, links)) {
+      fragments.walls.push_back(rule->box);
+      column_rules.push_back(rule->blob->box);
+    }
     cut_at_gutters(fragments, upright_rules, links);
   }
   const RowTests tests{[&](int first, int last) { return pictures.is_text(links, first, last); },
@@ -59,6 +66,7 @@ Text find_text_from_left(const Bitmap &ink, const std::vector<Blob> &blobs, doub
   sort_for_reading(text.rows, fragments, has_columns);
   text.shapes = shape_lines(text.rows, fragments.warp, writing.has_signs());
   text.size = fragments.size;
+  text.column_rules = std::move(column_rules);
   mark_paragraphs(text.rows, page_mode == kOneBlock || page_mode == kVerticalBlockMode, text.shapes.lines);
   return text;
 }
@@ -80,6 +88,7 @@ Text find_text(const Sheet &sheet, double slope, int32_t page_mode, const Writin
   Text text = find_text_from_left(mirror(sheet.ink()), mirror.all(sheet.blobs()), -slope, page_mode, writing,
                                   mirror.all(upright_rules));
   text.shapes.lines = mirror.all(std::move(text.shapes.lines));
+  text.column_rules = mirror.all(text.column_rules);
   return text;
 }
 
@@ -152,8 +161,9 @@ PageAnalysis analyse_blocks(Sheet sheet, int32_t page_mode, const Writing &writi
       set_initial_in_line(*initial, lines[i], sheet);
     }
   }
-  return {std::move(sheet), split_at_wide_spaces(std::move(lines)), direction.slope, text.size,
-          std::move(grids.combs)};
+  return {std::move(sheet),       split_at_wide_spaces(std::move(lines)),
+          direction.slope,        text.size,
+          std::move(grids.combs), std::move(text.column_rules)};
 }
 
 // The rows at the level of the longest one, if they hold most of the letters. A frame is thus left out, and

@@ -28,6 +28,7 @@ struct PageAnalysis {
   double slope = 0;                 // their fall to the right
   double size = 0;                  // the mean height of a letter of the main text, in pixels
   std::vector<layout::Rect> combs;  // rows of boxes that hold a letter each
+  std::vector<layout::Rect> column_rules;
 };
 
 // The result may borrow `page`. `page_mode` is Tesseract's, but not 0, 2 or 9. The page is first turned

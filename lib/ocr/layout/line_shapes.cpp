@@ -33,7 +33,8 @@ constexpr double kLowestLetter = 0.6;
 constexpr double kLeastDescent = 0.2;
 
 constexpr double kTenth = 0.1;
-constexpr int kLeastLeaderDots = 5;  // an ellipsis after a full stop has four
+constexpr int kLeastLeaderDots = 5;   // an ellipsis after a full stop has four
+constexpr int kLeastRaisedDots = 13;  // a Chinese one has six, and may be doubled
 
 // From the baseline, in pixels; 0 for what the row does not show.
 struct Heights {
@@ -197,6 +198,14 @@ bool is_dot_on_baseline(const Box &mark, const TextLine &line) {
          rise > -kLargestDot * line.x_height && rise < line.x_height / 2;
 }
 
+// Or a few that touch, at any height.
+bool is_dot(const Box &mark, const TextLine &line) {
+  const double rise = line.baseline_at(static_cast<double>(mark.left)) - static_cast<double>(mark.top);
+  return static_cast<double>(mark.height) <= kLargestDot * line.x_height + 1 &&
+         static_cast<double>(mark.width) <= 2 * double{line.x_height} &&
+         rise > -kLargestDot * line.x_height && rise < line.x_height + line.ascent / 2;
+}
+
 // Removes the bits of a dashed or broken rule that lie below the line, or above a space which they would
 // bridge.
 void drop_bits_of_rules(std::vector<Box> &marks, const TextLine &line) {
@@ -237,8 +246,11 @@ std::vector<int64_t> drop_leaders(std::vector<Box> &marks, const TextLine &line)
   std::vector<Box> kept;
   std::vector<int64_t> ends;
   for (auto first = marks.begin(); first != marks.end();) {
-    const auto end =
-        std::find_if(first, marks.end(), [&](const Box &mark) { return !is_dot_on_baseline(mark, line); });
+    auto end = std::find_if(first, marks.end(), [&](const Box &mark) { return !is_dot(mark, line); });
+    if (end - first < kLeastRaisedDots) {
+      end =
+          std::find_if(first, marks.end(), [&](const Box &mark) { return !is_dot_on_baseline(mark, line); });
+    }
     const bool is_leader = end - first >= kLeastLeaderDots && end - first < std::ssize(marks) &&
                            static_cast<double>(end[-1].left - first->left) >= kShortestLeader * line.x_height;
     if (is_leader && end != marks.end()) {

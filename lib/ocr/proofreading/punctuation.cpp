@@ -1,4 +1,5 @@
 #include <cmath>
+#include <iterator>
 #include <string_view>
 
 #include "core/utf8.hpp"
@@ -150,6 +151,21 @@ void mend_bar(Word &word, const ReadLine &read) {
   }
 }
 
+// Two marks of one shape are one sign twice. The networks seldom saw // as a word.
+void mend_doubled_sign(Word &word, const ReadLine &read) {
+  const double from = x_of_step(read.strip, word.first_step()) - read.place.x_height / 2;
+  const double to = x_of_step(read.strip, word.last_step() + 1) + read.place.x_height / 2;
+  std::vector<Box> marks;
+  std::copy_if(read.place.marks.begin(), read.place.marks.end(), std::back_inserter(marks),
+               [&](const Box &mark) {
+                 return layout::rect_of(mark).centre_x() > from && layout::rect_of(mark).centre_x() < to;
+               });
+  if (marks.size() == 2 && marks[0].top == marks[1].top && marks[0].height == marks[1].height &&
+      std::abs(marks[0].width - marks[1].width) <= 1) {
+    word.text[1] = word.text[0];
+  }
+}
+
 // Small capitals after a full one stand for lower case, but read as a mixture of both.
 void mend_small_capitals(ReadLine &read, size_t index) {
   const auto is_capital = [](char byte) { return byte >= 'A' && byte <= 'Z'; };
@@ -227,6 +243,10 @@ void mend_punctuation(ReadLine &read, const Scan &page, bool was_bilevel) {
     std::string &text = word.text;
     if (text == "|" && legibility_of({&read, 1}).score >= kLettersBesideBar) {
       mend_bar(word, read);
+    }
+    if (text.size() == 2 && text[0] == '/' &&
+        std::string_view("]|)!").find(text[1]) != std::string_view::npos) {
+      mend_doubled_sign(word, read);
     }
     mend_decimal_point(word, read);
     if (text.size() > 2 && is_stop_or_comma(text[0]) && is_stop_or_comma(text[1]) &&

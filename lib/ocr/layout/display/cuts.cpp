@@ -15,6 +15,7 @@ constexpr uint8_t kVividLevel = 140;
 
 // Paper is light, and most of its region's pixels lie within so many grey levels of each other.
 constexpr int kDarkestPaper = 140;
+constexpr int kWhitePaper = 200;
 constexpr int kEvenPaper = 30;
 constexpr double kPaperQuantile = 0.35;
 constexpr double kMiddlePaper = 0.7;
@@ -34,6 +35,11 @@ std::vector<Cut> choose_cuts(const RegionColours &region) {
   const int lightest = lumas.quantile(kLightQuantile);
   const bool is_paper = !region.has_colours && paper >= kDarkestPaper && lightest - paper <= kEvenPaper;
   std::vector<Cut> cuts;
+  // Black letters on a dark colour.
+  if (const int middle = lumas.quantile(0.5);
+      region.has_colours && middle < kDarkLevels[0] + kEvenPaper / 2) {
+    cuts.push_back({Plane::dark, static_cast<uint8_t>(middle / 2)});
+  }
   for (size_t i = 0; i < kDarkLevels.size(); ++i) {
     const uint8_t level = kDarkLevels[i];
     const bool is_needless = i + 1 < kDarkLevels.size() && kDarkLevels[i + 1] < paper - kEvenPaper &&
@@ -45,7 +51,7 @@ std::vector<Cut> choose_cuts(const RegionColours &region) {
   for (const uint8_t level : kLightLevels) {
     if (lumas.share_below(kWhite + 1 - level) < 1 &&
         !(is_paper && kWhite - level < lumas.quantile(kMiddlePaper))) {
-      cuts.push_back({Plane::light, level, lumas.share_below(kWhite + 1 - level) < kPaperQuantile});
+      cuts.push_back({Plane::light, level, paper >= kWhitePaper && paper > kWhite - level});
     }
   }
   if (is_paper) {

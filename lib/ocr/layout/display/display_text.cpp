@@ -97,7 +97,7 @@ class Search {
     for (const Zone &region : regions.all()) {
       const double most =
           std::min(kMostSearched / searched, kLargestArea / (region.box.area() * kBusyCell * kBusyCell));
-      int step = page_.size >= 2 * kLargeText ? 2 : 1;
+      int step = !read_.empty() && page_.size >= 2 * kLargeText ? 2 : 1;
       while (step < kBusyCell && most * step * step < 1) {
         step *= 2;
       }

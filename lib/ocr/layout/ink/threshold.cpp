@@ -2,12 +2,15 @@
 
 #include <functional>
 #include <type_traits>
+#include <utility>
 
 #include "core/large_image.hpp"
 #include "core/quantile.hpp"
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/histogram.hpp"
 #include "ocr/layout/ink/colour.hpp"
+#include "ocr/layout/ink/shadow_edges.hpp"
+#include "ocr/layout/morphology.hpp"
 #include "ocr/layout/scan.hpp"
 #include "ocr/layout/wide_vectors.hpp"
 
@@ -340,6 +343,42 @@ Image even_out(const View &page, const Tiles &tiles) {
   return evened;
 }
 
+// Where print stands in the light, and close by in the shade.
+void lift_shadows(const View &page, const Tiles &tiles, const std::vector<size_t> &edges,
+                  Thresholded &result) {
+  constexpr double kLightestShade = 0.72;  // over the paper in the light
+  constexpr double kDarkestShade = 0.28;
+  constexpr int kLikeShade = 12;  // within one part in so many
+  constexpr int kReach = 3;       // tiles
+  constexpr int kTilesOfAWord = 5;
+  Bitmap near = Bitmap::white(tiles.columns, tiles.rows);
+  std::vector<uint8_t> papers(tiles.all.size());
+  std::vector<float> cuts;
+  for (const size_t i : edges) {
+    papers[i] = tiles.all[i].paper;
+    cuts.push_back(static_cast<float>(tiles.all[i].cut) / static_cast<float>(papers[i] + 1));
+  }
+  const double cut = median(cuts);
+  for (const size_t i : edges) {
+    uint8_t lightest = 0;
+    int alike = 0;
+    tiles.for_each_around(i, kReach, [&](size_t other) {
+      lightest = std::max(lightest, papers[other]);
+      alike += step_between(papers[other], papers[i]) <= papers[i] / kLikeShade ? 1 : 0;
+    });
+    const auto x = static_cast<int>(i % tiles.columns);
+    const auto y = static_cast<int>(i / tiles.columns);
+    if (papers[i] <= kLightestShade * lightest && papers[i] >= kDarkestShade * lightest &&
+        alike >= kTilesOfAWord && tiles.all[i].contrast() >= 1 - cut && has_calm_row(page, tiles, i)) {
+      set_black(near, y, x, x + 1);
+    }
+  }
+  for_each_run(thickened(std::move(near), kReach, kReach), [&](int y, int left, int right) {
+    const Rect area = Rect{left * kTile, y * kTile, right * kTile, (y + 1) * kTile}.within(bounds_of(page));
+    lift_shadow(page, area, (1 + 2 * cut) / 3, result.evened->view(), result.ink);
+  });
+}
+
 // One row, which is black where any of the rows [top, bottom) is.
 Bitmap inked_columns(const Bitmap &ink, int top, int bottom) {
   Bitmap columns = Bitmap::white(ink.width, 1);
@@ -404,6 +443,7 @@ Thresholded threshold(const View &page, Print print) {
   Thresholded result{apply_cuts(page, tiles)};
   if (!is_evenly_lit(tiles, edges)) {
     result.evened = even_out(page, tiles);
+    lift_shadows(page, tiles, edges, result);
   }
   return result;
 }
