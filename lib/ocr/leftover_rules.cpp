@@ -24,6 +24,12 @@ constexpr int64_t kMostMarksACharacter = 3;
 constexpr double kSurenessOfLetters = 0.5;
 constexpr double kSurenessOfWords = 0.7;
 
+// Such a character is often a word by itself.
+bool is_square(const Word &word) {
+  return word.language->writing().letters == Writing::Letters::square && length_of(word.text) == 2 &&
+         word.text.size() > 2;
+}
+
 bool is_number(std::string_view text) {
   return std::all_of(text.begin(), text.end(), is_digit);
 }
@@ -32,12 +38,13 @@ bool is_number(std::string_view text) {
 bool is_convincing_in_a_picture(const LineReading &reading, size_t marks) {
   int64_t evidence = 0;
   for (const Word &word : reading.words) {
+    evidence += is_square(word) && word.confidence >= kSureShortLine ? 1 : 0;
     evidence += is_real(word)
                     ? letters_in(word.text) + (word.is_known && word.confidence >= kSureShortLine ? 2 : 0)
                     : 0;
   }
   return evidence >= kEvidenceInAPicture && confidence_of(reading) >= kIllegible &&
-         2 * length_of(reading) >= static_cast<int64_t>(marks);
+         kMostMarksACharacter * length_of(reading) >= static_cast<int64_t>(marks);
 }
 
 // However unsure, a reading of dirt or texture does not spell several long words.
@@ -58,7 +65,9 @@ bool spells_words(const LineReading &reading) {
 void trim_doubtful_ends(ReadLine &line) {
   std::vector<Word> &words = line.reading.words;
   const auto is_scrap = [](const Word &word) {
-    return letters_in(word.text) == 0 || word.confidence < (letters_in(word.text) <= 2 ? kSureShortLine : 0);
+    return letters_in(word.text) == 0 || word.confidence < (letters_in(word.text) > 2 ? 0
+                                                            : is_square(word)         ? kGuesswork
+                                                                                      : kSureShortLine);
   };
   const auto first = std::find_if_not(words.begin(), words.end(), is_scrap);
   if (std::none_of(words.begin(), words.end(), is_real)) {

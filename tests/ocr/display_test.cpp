@@ -100,7 +100,8 @@ DrawnPage on_speckle(const std::string &text, int side, double share) {
   }
   page.write(60, 90, text);
   page.write(61, 91, text);
-  page.write(60, 220, std::string(kLines[0]) + kLines[1]);
+  page.write(60, 220, kLines[0]);
+  page.write(60, 220 + kPitch, kLines[1]);
   return page;
 }
 

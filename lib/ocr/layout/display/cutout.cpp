@@ -33,7 +33,8 @@ constexpr int kFirstReach = 72;  // past the chain's ends; it grows while the li
 constexpr int kFarthestReach = 1000;
 
 constexpr double kLowestOfSeveralColours = 12;  // letters, in pixels of the page
-constexpr double kNearlyLevel = 0.05;           // a slope
+constexpr double kMostFillOfAFrame = 0.2;
+constexpr double kNearlyLevel = 0.05;  // a slope
 constexpr int kMostTurns = 3;
 
 // In grey levels.
@@ -159,6 +160,10 @@ class Cutter {
     bool has_more = false;
     for (const Zone &zone : zones.all()) {
       if (zone.pixels < kLeastDotPixels || taken.is_black(zone.runs[0].left, zone.runs[0].y)) {
+        continue;
+      }
+      if (zone.box.height() > 3 * kHeight / 2 && zone.box.width() > 3 * kHeight &&
+          static_cast<double>(zone.pixels) < kMostFillOfAFrame * zone.box.area()) {
         continue;
       }
       const bool is_letter = zone.box.height() >= kLowestLetter;
