@@ -189,16 +189,16 @@ class FastPage : public PageWork {
 
   // Most such pages are just poor print. A few lines show that, without a new analysis.
   void glance_upside_down() {
-    std::vector<const ReadLine *> read;
-    for (const ReadLine &line : best_->lines) {
+    std::vector<ReadLine *> read;
+    for (ReadLine &line : best_->lines) {
       if (line.strip.steps > 0) {
         read.push_back(&line);
       }
     }
     std::vector<layout::Leftover> sample;
-    for (size_t stride = 1 + read.size() / kGlancedLines, i = stride / 2; i < read.size(); i += stride) {
-      sample.push_back(layout::upside_down(read[i]->place, best_->scan()));
-      score_upright_ += legibility_of({read[i], 1}).score;
+    for (const ReadLine *line : sample_of(read, 1 + read.size() / kGlancedLines)) {
+      sample.push_back(layout::upside_down(line->place, best_->scan()));
+      score_upright_ += legibility_of({line, 1}).score;
     }
     glance_ = layout::draw_patches(best_->scan(), sample);
     want_patches(*glance_, best_->languages);
@@ -369,12 +369,10 @@ class FastPage : public PageWork {
   }
 
   void want_unread_lines(size_t stride) {
-    std::vector<ReadLine *> lines;
-    for (size_t i = stride / 2; i < attempt_->lines.size(); i += stride) {
-      if (attempt_->lines[i].strip.steps == 0) {
-        lines.push_back(&attempt_->lines[i]);
-      }
-    }
+    std::vector<ReadLine *> lines(attempt_->lines.size());
+    std::iota(lines.begin(), lines.end(), attempt_->lines.data());
+    lines = sample_of(lines, stride);
+    std::erase_if(lines, [](const ReadLine *line) { return line->strip.steps > 0; });
     readings_.emplace(std::move(lines), attempt_->languages, Plan::likeliest_first, false, wanted);
   }
 

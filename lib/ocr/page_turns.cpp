@@ -23,6 +23,22 @@ Legibility scaled(const Legibility &sample, int64_t all, int64_t read) {
 
 }  // namespace
 
+std::vector<ReadLine *> sample_of(const std::vector<ReadLine *> &lines, size_t stride) {
+  constexpr size_t kFarLonger = 4;
+  const auto marks_of = [](const ReadLine *line) { return line->place.marks.size(); };
+  std::vector<ReadLine *> sample;
+  for (size_t first = 0; first < lines.size(); first += stride) {
+    const std::span group = std::span(lines).subspan(first, std::min(stride, lines.size() - first));
+    ReadLine *middle = group[group.size() / 2];
+    ReadLine *longest =
+        *std::max_element(group.begin(), group.end(),
+                          [&](const ReadLine *a, const ReadLine *b) { return marks_of(a) < marks_of(b); });
+    sample.push_back(
+        marks_of(longest) >= std::max<size_t>(kLongLine, kFarLonger * marks_of(middle)) ? longest : middle);
+  }
+  return sample;
+}
+
 TurnMeasures measure_turn(std::span<const ReadLine> lines, int64_t blobs, const Writing &writing) {
   int64_t read = 0;
   int64_t sure_in_long_lines = 0;

@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "ocr/proofreading/legibility.hpp"
 
@@ -16,6 +17,9 @@ struct TurnMeasures {
   int64_t blobs = 0;
   Writing writing;
 };
+
+// One of each `stride` lines. Among the scraps of a picture, a long line is not passed over.
+std::vector<ReadLine *> sample_of(const std::vector<ReadLine *> &lines, size_t stride);
 
 TurnMeasures measure_turn(std::span<const ReadLine> lines, int64_t blobs, const Writing &writing);
 

@@ -24,6 +24,14 @@ std::string with_text(const std::string &heading) {
   return heading + kLines[0] + kLines[1];
 }
 
+// From dark to nearly white.
+void paint_photo(ColourPage &page, const Area &area) {
+  page.for_each_sample(area, [](int x, int y, int channel, int) {
+    const double folds = std::sin(x / 60.0 + channel / 4.0 + std::sin(y / 31.0));
+    return std::min(static_cast<int>(160 + 120 * folds), 232);
+  });
+}
+
 void slanted_heading_is_read(void ** /*state*/) {
   for (const double degrees : {-35, -12, 9, 20, 44}) {
     for (const bool is_on_a_banner : {false, true}) {
@@ -69,13 +77,36 @@ void heading_on_a_glossy_bar_is_read(void ** /*state*/) {
 
 void white_letters_are_read_across_the_pale_parts_of_a_photo(void ** /*state*/) {
   ColourPage page = page_with_text(220);
-  page.for_each_sample({0, 0, 900, 200}, [](int x, int y, int channel, int) {
-    const double folds = std::sin(x / 60.0 + channel / 4.0 + std::sin(y / 31.0));
-    return std::min(static_cast<int>(160 + 120 * folds), 232);
-  });
+  paint_photo(page, {0, 0, 900, 200});
   const std::string caption = "People hurried down the street\n";
   page.print(lettering(caption, 1100), 0, 50, kWhite);
   expect_read(page, with_text(caption));
+}
+
+void white_credit_is_read_up_the_side_of_a_photo(void ** /*state*/) {
+  for (const double degrees : {90, -90}) {
+    ColourPage page = page_with_text(540);
+    paint_photo(page, {0, 0, 900, 530});
+    page.print(lettering(kLines[0], 1000, 2).turned(degrees), 800, 10, kWhite);
+    expect_read(page, with_text("") + kLines[0]);
+  }
+}
+
+void few_lines_beside_a_large_photo_tell_the_way_up(void ** /*state*/) {
+  DrawnPage page(1100, 1000);
+  std::minstd_rand random(2);
+  for (int i = 0; i < 90; ++i) {
+    DrawnPage scrap = reduced(
+        lettering(std::string(1, "&%@#"[i % 4]) + "\n", 200).turned(static_cast<double>(random() % 360)), 2);
+    const int left = static_cast<int>(random() % 1000);
+    page.paint({left, 8 * i, scrap.width, scrap.height},
+               [&](int x, int y, int grey) { return std::min<int>(grey, scrap.at(x - left, y - 8 * i)); });
+  }
+  page.write(60, 900, kLines[0]);
+  for (const double degrees : {90, 180, 270}) {
+    DrawnPage turned = page.turned(degrees);
+    expect_contains(FastCall().read({turned.image()}), "The harbour was quiet before dawn");
+  }
 }
 
 void tall_numeral_in_a_heading_is_read(void ** /*state*/) {
@@ -132,7 +163,8 @@ void woven_pattern_is_neither_text_nor_unread(void ** /*state*/) {
     const double radius = std::hypot(x % 30 - 15, y % 40 - 20);
     return radius < 12 && radius > 5 ? 0 : 255;
   });
-  page.write(60, 590, std::string(kLines[0]) + kLines[1]);
+  page.write(60, 590, kLines[0]);
+  page.write(60, 590 + kPitch, kLines[1]);
   expect_read(page, with_text(""));
 }
 
@@ -181,6 +213,8 @@ int main() {
       cmocka_unit_test(outlined_heading_is_read),
       cmocka_unit_test(heading_on_a_glossy_bar_is_read),
       cmocka_unit_test(white_letters_are_read_across_the_pale_parts_of_a_photo),
+      cmocka_unit_test(white_credit_is_read_up_the_side_of_a_photo),
+      cmocka_unit_test(few_lines_beside_a_large_photo_tell_the_way_up),
       cmocka_unit_test(tall_numeral_in_a_heading_is_read),
       cmocka_unit_test(print_on_coarse_speckle_is_read),
       cmocka_unit_test(speckle_alone_is_no_text),

@@ -12,6 +12,7 @@ target_sources(gpuimg_ocr PRIVATE
   display/cuts.cpp
   display/display_text.cpp
   display/planes.cpp
+  display/regions.cpp
   flow.cpp
   fragments.cpp
   gutters.cpp

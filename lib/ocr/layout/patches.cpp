@@ -194,6 +194,7 @@ Patches draw_patches(const Scan &sheet, std::vector<Leftover> leftovers) {
   for (Leftover &leftover : leftovers) {
     if (leftover.as_redrawn) {
       leftover.line = std::move(*leftover.as_redrawn);
+      leftover.to_sheet = {};
     }
   }
   const std::vector<Rect> places = place_on_shelves(leftovers);

@@ -91,7 +91,8 @@ Bitmap find_busy_cells(const Scan &page, const std::vector<Rect> &read) {
     mark(box.grown(-kBusyCell / 2.0, -kBusyCell / 2.0), covered);
   }
   // Thickening bridges the strokes of large letters.
-  cells = long_runs(thickened(without(std::move(cells), touched), 1, 0), kShortestRow + 2);
+  cells = without(std::move(cells), touched);
+  cells = long_runs(thickened(std::move(cells), 1, 0), kShortestRow + 1);
   return without(thickened(std::move(cells), kReach - 1, kReach), covered);
 }
 

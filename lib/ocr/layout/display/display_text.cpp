@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 #include <memory>
 #include <numbers>
 #include <span>
@@ -12,10 +13,9 @@
 #include "core/affine.hpp"
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/boxes.hpp"
-#include "ocr/layout/display/busy_cells.hpp"
 #include "ocr/layout/display/cutout.hpp"
+#include "ocr/layout/display/regions.hpp"
 #include "ocr/layout/footprint.hpp"
-#include "ocr/layout/ink/zones.hpp"
 #include "ocr/layout/loose_lines.hpp"
 #include "ocr/layout/rect_grid.hpp"
 #include "ocr/layout/scan.hpp"
@@ -25,12 +25,11 @@
 namespace gpuimg::layout {
 namespace {
 
-// In pixels. More are searched at half the size, or at a quarter or less.
-constexpr double kMostSearched = 1.2e6;
-constexpr double kLargestArea = 8e6;
+// In pixels.
 constexpr double kLargeText = 14;  // the height of the main text's letters, which halving leaves legible
 constexpr int kLowestOutlined = 11;
 constexpr double kTinyPrint = 6;  // an x-height; on plain paper another cut shows nothing more
+constexpr double kSteepestSideways = 0.1;
 
 // Textures have short chains by chance.
 constexpr int kLongChain = 7;  // standing letters
@@ -62,166 +61,62 @@ bool has_plain_ground(const TextLine &line, const Scan &original, const Affine &
   return greys[kSamples - 2] - greys[kSamples / 4] <= kPlain;
 }
 
+// In short stretches, which follow a slanted line.
+void add_boxes(const TextLine &line, const Affine &to_page, std::vector<Rect> &boxes) {
+  constexpr size_t kMarks = 8;
+  for (size_t i = 0; i < line.marks.size(); i += kMarks) {
+    Rect box = rect_of(line.marks[i > 0 ? i - 1 : 0]);
+    for (const Box &mark : std::span(line.marks).subspan(i, std::min(kMarks, line.marks.size() - i))) {
+      box.include(rect_of(mark));
+    }
+    boxes.push_back(mapped(box, to_page));
+  }
+}
+
+// The search for lines that run in one direction: that of the page's own, or up or down it. Its chains lie in
+// the page as it is after the quarter turns that make them upright.
 class Search {
  public:
-  Search(const Scan &original, const PageAnalysis &page, const std::vector<Account> &accounts,
-         const Writing &writing)
-      : original_(original), page_(page), writing_(writing), all_(bounds_of(shape_of(original))) {
-    const Affine &to_input = page.sheet.to_input();
+  Search(const Scan &original, const PageAnalysis &page, int quarter_turns)
+      : original_(original),
+        is_sideways_(quarter_turns != 0),
+        to_sheet_(quarter_turn(shape_of(page.sheet.scan()), quarter_turns).to_old) {
+    const Affine to_input = page.sheet.to_input() * to_sheet_;
     const double turns = 2 * std::atan2(to_input.yx, to_input.xx) / std::numbers::pi;
     to_page_ = quarter_turn(shape_of(original), static_cast<int>(std::lround(turns) + 4) % 4).to_old;
-    to_sheet_ = inverse(to_input) * to_page_;
-    const Affine from_sheet = inverse(to_sheet_);
-    slope_ = (from_sheet.yx + from_sheet.yy * page.slope) / (from_sheet.xx + from_sheet.xy * page.slope);
-    for (size_t i = 0; i < accounts.size(); ++i) {
-      const Account &account = accounts[i];
-      const bool is_legible = !account.is_illegible || page.lines[i].x_height < kTinyPrint ||
-                              std::holds_alternative<Bitmap>(original);
-      if (account.is_poor_print || account.has_signs ||
-          (account.has_text && is_legible &&
-           (!account.is_doubtful || has_plain_ground(page.lines[i], original, to_input)))) {
-        add_read(page.lines[i]);
-      } else if (has_plain_ground(page.lines[i], original, to_input)) {
-        tried_.push_back(mapped(ink_box(page.lines[i]), from_sheet));
-      }
-    }
+    to_line_ = inverse(to_input) * to_page_;
+    const Affine from_line = inverse(to_line_);
+    slope_ = (from_line.yx + from_line.yy * page.slope) / (from_line.xx + from_line.xy * page.slope);
   }
 
-  std::vector<Leftover> run() && {
-    const Zones regions(find_busy_cells(original_, read_));
-    double searched = 0;
-    for (const Zone &region : regions.all()) {
-      searched += static_cast<double>(region.pixels) * kBusyCell * kBusyCell;
-    }
-    const RectGrid read(read_, [](const Rect &box) { return box; });
-    for (const Zone &region : regions.all()) {
-      const double most =
-          std::min(kMostSearched / searched, kLargestArea / (region.box.area() * kBusyCell * kBusyCell));
-      int step = !read_.empty() && page_.size >= 2 * kLargeText ? 2 : 1;
-      while (step < kBusyCell && most * step * step < 1) {
-        step *= 2;
-      }
-      search(region, step, read);
-    }
-    return cut_out_best();
-  }
+  // Of a line on plain paper that gave nothing. Short chains of the same ink would only be read the same
+  // again.
+  void pass_over(const Rect &on_page) { tried_.push_back(mapped(on_page, inverse(to_page_))); }
 
- private:
-  // In short stretches, which follow a slanted line.
-  void add_read(const TextLine &line) {
-    constexpr size_t kMarks = 8;
-    for (size_t i = 0; i < line.marks.size(); i += kMarks) {
-      Rect box = rect_of(line.marks[i > 0 ? i - 1 : 0]);
-      for (const Box &mark : std::span(line.marks).subspan(i, std::min(kMarks, line.marks.size() - i))) {
-        box.include(rect_of(mark));
-      }
-      read_.push_back(mapped(box, page_.sheet.to_input()));
-    }
-  }
-
-  // Calls visit(y, left, length) for the region's runs, in every `step`th pixel from the corner of its box.
-  template <class Visit>
-  void for_each_row(const Zone &region, int step, const Visit &visit) const {
-    const int side = kBusyCell / step;
-    for (const Run &run : region.runs) {
-      const int left = run.left * side;
-      const int right = std::min(run.right * side, (all_.right + step - 1) / step);
-      for (int y = run.y * side; y < (run.y + 1) * side && y * step < all_.bottom; ++y) {
-        visit(y - region.box.top * side, left - region.box.left * side, right - left);
-      }
-    }
-  }
-
-  [[nodiscard]] RegionColours colours_of(const Zone &region) const {
-    constexpr int kStep = 3;         // pixels, along two rows of each cell
-    constexpr int kPaleColour = 50;  // saturation
-    constexpr double kRareColour = 0.02;
-    const auto *image = std::get_if<Image>(&original_);
-    RegionColours colours{.is_bilevel = image == nullptr};
-    Histogram greyness;
-    std::vector<uint8_t> row(all_.right / kStep + 1);
-    const auto sample = [&](Plane plane, const Run &run, int y, Histogram &counts) {
-      const int left = run.left * kBusyCell;
-      const std::span part =
-          std::span(row).first((std::min(run.right * kBusyCell, all_.right) - left) / kStep);
-      read_plane(original_, plane, std::min(run.y * kBusyCell + y, all_.bottom - 1), left, kStep, part);
-      std::for_each(part.begin(), part.end(), [&](uint8_t grey) { counts.add(grey); });
-    };
-    for (const Run &run : region.runs) {
-      sample(Plane::dark, run, kBusyCell / 4, colours.lumas);
-      sample(Plane::dark, run, 3 * kBusyCell / 4, colours.lumas);
-      if (image != nullptr && image->view().channels == 3) {
-        sample(Plane::vivid, run, kBusyCell / 2, greyness);
-      }
-    }
-    // Tinted paper has the same colour all over.
-    colours.has_colours = greyness.quantile(1 - kRareColour) - greyness.quantile(kRareColour) >= kPaleColour;
-    return colours;
-  }
-
-  void search(const Zone &region, int step, const RectGrid &read) {
-    const int side = kBusyCell / step;
-    const int x0 = region.box.left * kBusyCell;
-    const int y0 = region.box.top * kBusyCell;
-    const Affine to_page{static_cast<double>(step), 0, static_cast<double>(x0), 0, static_cast<double>(step),
-                         static_cast<double>(y0)};
-    Bitmap ink = Bitmap::white(int64_t{region.box.width()} * side, int64_t{region.box.height()} * side);
-    std::vector<uint8_t> greys(static_cast<size_t>(region.pixels) * side * side);  // run after run
-    std::vector<uint8_t> flags(ink.width + kBusyCell);
-    const std::vector<Cut> cuts = choose_cuts(colours_of(region));
-    for (const Cut &cut : cuts) {
-      const bool is_new_plane = &cut == cuts.data() || cut.plane != (&cut)[-1].plane;
-      uint8_t *next = greys.data();
-      std::fill(ink.words.begin(), ink.words.end(), 0);
-      for_each_row(region, step, [&](int y, int left, int length) {
-        if (is_new_plane) {
-          read_plane(original_, cut.plane, y0 + y * step, x0 + left * step, step,
-                     {next, static_cast<size_t>(length)});
-        }
-        const int lead = left % kBusyCell;
-        std::fill_n(flags.begin(), kBusyCell, 0);
-        std::transform(next, next + length, flags.begin() + lead,
-                       [level = cut.level](uint8_t grey) { return grey < level ? 1 : 0; });
-        pack_part_of_row(std::span(flags).first(lead + length), left - lead, ink, y);
-        next += length;
-      });
-      add_chains(find_blobs(ink), to_page, cut, read);
-    }
-  }
-
-  void add_chains(std::vector<Blob> blobs, const Affine &to_page, const Cut &cut, const RectGrid &read) {
+  void add_chains(const Cut &cut, const std::vector<Blob> &blobs) {
     const Affine to_upright = inverse(to_page_);
-    const auto step = static_cast<int64_t>(to_page.xx);
-    if (writing_.letters == Writing::Letters::square) {
-      blobs = join_strokes(std::move(blobs));
-    }
     std::vector<Blob> letters;
-    for (Blob &blob : blobs) {
+    for (Blob blob : blobs) {
       if (to_page_.xx == 0) {
         // Its runs the other way are not known, but there are about as many for its size.
         blob.runs = std::max<int64_t>(blob.runs * blob.box.width() / blob.box.height(), 1);
       }
-      Blob upright{{0, 0, blob.box.width(), blob.box.height()}, blob.pixels, blob.runs};
-      if (to_page_.xx == 0) {
-        std::swap(upright.box.right, upright.box.bottom);
-      }
-      if (!may_be_in_a_chain(upright) || (cut.takes_paper && step * upright.box.height() < kLowestOutlined)) {
-        continue;
-      }
-      const Rect box = mapped(blob.box, to_page);
-      bool is_read = false;
-      read.for_each(box, [&](int i) { is_read = is_read || 2 * read_[i].within(box).area() > box.area(); });
-      if (!is_read) {
-        letters.push_back({mapped(box, to_upright), blob.pixels * step * step, blob.runs * step});
+      blob.box = mapped(blob.box, to_upright);
+      if (may_be_in_a_chain(blob) && (!cut.takes_paper || blob.box.height() >= kLowestOutlined)) {
+        letters.push_back(blob);
       }
     }
-    for (Chain &chain : find_chains(letters, slope_)) {
-      finds_.push_back({std::move(chain), cut});
+    for (Chain &chain : is_sideways_ &&std::ssize(letters) < kLongChain ? std::vector<Chain>()
+                                                                        : find_chains(letters, slope_)) {
+      if (!is_sideways_ ||
+          (chain.standing >= kLongChain && std::abs(chain.slope - slope_) <= kSteepestSideways)) {
+        finds_.push_back({std::move(chain), cut});
+      }
     }
   }
 
   // One line is found at many cuts. The best chain of each plane stands for it.
-  std::vector<Leftover> cut_out_best() {
+  std::vector<Leftover> cut_out_best(const Writing &writing) {
     std::stable_sort(finds_.begin(), finds_.end(),
                      [](const Find &a, const Find &b) { return a.merit() > b.merit(); });
     std::vector<Leftover> found;
@@ -238,12 +133,13 @@ class Search {
       Rect box = find.chain.letters.front();
       box.include(find.chain.letters.back());
       if (find.chain.letters.size() <= 2) {
-        taken.emplace_back(find.cut.plane, Footprint(mapped(box, to_sheet_)));
+        taken.emplace_back(find.cut.plane, Footprint(mapped(box, to_line_)));
       }
       short_ones += is_short ? 1 : 0;
-      for (Cutout &cutout : cut_out(original_, to_page_, find.chain, find.cut, writing_)) {
+      for (Cutout &cutout : cut_out(original_, to_page_, find.chain, find.cut, writing)) {
         found.push_back({.lens = Lens::display,
-                         .line = mapped_line(cutout.line, to_sheet_ * cutout.to_upright),
+                         .line = mapped_line(cutout.line, to_line_ * cutout.to_upright),
+                         .to_sheet = to_sheet_,
                          .redrawn = std::make_shared<const Scan>(std::move(cutout.picture)),
                          .as_redrawn = std::move(cutout.line)});
         taken.emplace_back(find.cut.plane, Footprint(found.back().line));
@@ -255,7 +151,7 @@ class Search {
     return found;
   }
 
-  // As a short line of the first reading, which would only be read the same again.
+ private:
   [[nodiscard]] bool was_tried(const Find &find) const {
     Rect box = find.chain.letters.front();
     for (const Rect &letter : find.chain.letters) {
@@ -270,7 +166,7 @@ class Search {
   [[nodiscard]] bool is_taken(const Find &find, const std::vector<std::pair<Plane, Footprint>> &taken) const {
     return std::any_of(taken.begin(), taken.end(), [&](const std::pair<Plane, Footprint> &line) {
       const auto holds = [&](const Rect &letter) {
-        const Rect box = mapped(letter, to_sheet_);
+        const Rect box = mapped(letter, to_line_);
         return line.second.holds(box.centre_x(), box.centre_y()) && line.second.height() < 3 * box.height();
       };
       return line.first == find.cut.plane && holds(find.chain.letters.front()) &&
@@ -279,14 +175,12 @@ class Search {
   }
 
   const Scan &original_;
-  const PageAnalysis &page_;
-  Writing writing_;
-  Rect all_;
-  Affine to_page_;          // from the frame of the chains, which is the page turned upright by quarter turns
-  Affine to_sheet_;         // from the same
-  double slope_ = 0;        // of the page's lines in it
-  std::vector<Rect> read_;  // on the page
-  std::vector<Rect> tried_;  // in vain, on plain paper; in the frame of the chains
+  bool is_sideways_;
+  Affine to_sheet_;   // from the frame of its lines, which is the sheet after the quarter turns
+  Affine to_page_;    // from the frame of the chains
+  Affine to_line_;    // from the same
+  double slope_ = 0;  // of the page's lines in it
+  std::vector<Rect> tried_;
   std::vector<Find> finds_;
 };
 
@@ -294,7 +188,48 @@ class Search {
 
 std::vector<Leftover> find_display_text(const Scan &original, const PageAnalysis &page,
                                         const std::vector<Account> &accounts, const Writing &writing) {
-  return Search(original, page, accounts, writing).run();
+  std::array searches{Search(original, page, 0), Search(original, page, 1), Search(original, page, 3)};
+  const Affine &to_input = page.sheet.to_input();
+  std::vector<Rect> read;
+  for (size_t i = 0; i < accounts.size(); ++i) {
+    const Account &account = accounts[i];
+    const TextLine &line = page.lines[i];
+    const bool is_legible =
+        !account.is_illegible || line.x_height < kTinyPrint || std::holds_alternative<Bitmap>(original);
+    if (account.is_poor_print || account.has_signs ||
+        (account.has_text && is_legible &&
+         (!account.is_doubtful || has_plain_ground(line, original, to_input)))) {
+      add_boxes(line, to_input, read);
+    } else if (has_plain_ground(line, original, to_input)) {
+      searches[0].pass_over(mapped(ink_box(line), to_input));
+    }
+  }
+  const RectGrid grid(read, [](const Rect &box) { return box; });
+  const auto is_read = [&](const Blob &blob) {
+    bool found = false;
+    grid.for_each(blob.box,
+                  [&](int i) { found = found || 2 * read[i].within(blob.box).area() > blob.box.area(); });
+    return found;
+  };
+  const int least_step = !read.empty() && page.size >= 2 * kLargeText ? 2 : 1;
+  for_each_cut(original, read, least_step, [&](const Cut &cut, std::vector<Blob> blobs) {
+    const bool is_square = writing.letters == Writing::Letters::square;
+    if (is_square) {
+      blobs = join_strokes(std::move(blobs));
+    }
+    std::erase_if(blobs, is_read);
+    // The first reading finds dark letters that run up or down.
+    for (Search &search :
+         std::span(searches).first(cut.plane == Plane::dark || is_square ? 1 : searches.size())) {
+      search.add_chains(cut, blobs);
+    }
+  });
+  std::vector<Leftover> found;
+  for (Search &search : searches) {
+    std::vector<Leftover> more = search.cut_out_best(writing);
+    std::move(more.begin(), more.end(), std::back_inserter(found));
+  }
+  return found;
 }
 
 }  // namespace gpuimg::layout
