@@ -73,7 +73,7 @@ class Merger {
     bool has_rival = false;
     bool cuts_a_word = false;
     grid_.for_each(box, [&](int i) {
-      for (const Word &word : lines_[i].reading.words) {
+      for (Word &word : lines_[i].reading.words) {
         if (!lies_in(place, word, lines_[i])) {
           continue;
         }
@@ -84,6 +84,8 @@ class Merger {
         has_rival = has_rival || worth_of(word) > 0;
         least_confidence = std::min(least_confidence, word.confidence);
         cuts_a_word = cuts_a_word || (is_in_a_picture(lens) && reaches_beyond(box, word, lines_[i]));
+        // It is confirmed, whichever reading stays.
+        word.confidence = std::max(word.confidence, same == words.end() ? 0 : same->confidence);
       }
     });
     if (cuts_a_word) {
@@ -98,6 +100,11 @@ class Merger {
       ReadLine &line = lines_[i];
       const size_t gone =
           std::erase_if(line.reading.words, [&](const Word &word) { return lies_in(place, word, line); });
+      // What else was read there is the picture.
+      if (gone > 0 && is_in_a_picture(lens) && length_of(line.reading) < kShortLine &&
+          confidence_of(line.reading) < kIllegible) {
+        line.reading.words.clear();
+      }
       if (gone > 0 && line.reading.words.empty() && again.to_sheet.xx > 0 && line.to_sheet.xx > 0 &&
           2 * footprint_of(line).common_area(place) > place.area()) {
         emptied_[&again] = i;

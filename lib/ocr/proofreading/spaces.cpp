@@ -1,6 +1,7 @@
 #include "ocr/layout/boxes.hpp"
 #include "ocr/proofreading/legibility.hpp"
 #include "ocr/proofreading/mending.hpp"
+#include "ocr/recognition/language.hpp"
 #include "ocr/recognition/strip.hpp"
 
 namespace gpuimg {
@@ -69,15 +70,22 @@ bool is_sign_of_next(const ReadLine &line, size_t word) {
          gap_before(line, word).width <= kWidestGapAfterSign * capital;
 }
 
-// A consonant in upper case that stands closer to the lower case after it than any space is wide.
+// A consonant in upper case that stands close to the lower case after it. If the dictionary has only one of
+// the two readings, that counts too.
 bool is_initial_of_next(const ReadLine &line, size_t word) {
-  constexpr double kNarrowestSpace = 0.38;  // in heights of a capital
+  // In heights of a capital.
+  constexpr double kNarrowestSpace = 0.38;
+  constexpr double kWidestGapInAWord = 0.5;
   constexpr std::string_view kConsonants = "BCDFGHJKLMNPQRSTVWXZ";
   const std::string &initial = line.reading.words[word - 1].text;
-  const char next = line.reading.words[word].text.front();
-  return initial.size() == 1 && kConsonants.find(initial[0]) != std::string_view::npos && next >= 'a' &&
-         next <= 'z' &&
-         gap_before(line, word).width < kNarrowestSpace * (line.place.x_height + line.place.ascent);
+  const Word &rest = line.reading.words[word];
+  if (initial.size() != 1 || kConsonants.find(initial[0]) == std::string_view::npos || rest.text[0] < 'a' ||
+      rest.text[0] > 'z') {
+    return false;
+  }
+  const bool is_word = rest.language->lexicon().knows(initial + rest.text);
+  const double widest = is_word == rest.is_known ? kNarrowestSpace : is_word ? kWidestGapInAWord : 0;
+  return gap_before(line, word).width < widest * (line.place.x_height + line.place.ascent);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "ocr/recognition/lexicon.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace gpuimg {
 namespace {
@@ -105,6 +106,24 @@ Lexicon::Places Lexicon::follow(const Place &place, int32_t character) const {
     }
   }
   return places;
+}
+
+bool Lexicon::knows(std::string_view word) const {
+  Places places;
+  places.add({});
+  for (const char &letter : word) {
+    const auto found =
+        std::ranges::find(characters_, std::string_view(&letter, 1), &traineddata::Character::text);
+    if (found == characters_.end()) {
+      return false;
+    }
+    const Places before = std::exchange(places, {});
+    for (const Place &place : before.found()) {
+      const Places after = follow(place, static_cast<int32_t>(found - characters_.begin()));
+      std::ranges::for_each(after.found(), [&](const Place &next) { places.add(next); });
+    }
+  }
+  return std::ranges::any_of(places.found(), &Place::can_end);
 }
 
 }  // namespace gpuimg

@@ -57,6 +57,8 @@ class Lexicon {
 
   // Where `character`, which is no space, can lead from `place`.
   [[nodiscard]] Places follow(const Place &place, int32_t character) const;
+  // Slow, and only for a word in ASCII.
+  [[nodiscard]] bool knows(std::string_view word) const;
 
  private:
   // A dictionary, with a table for its root, which may have thousands of edges.
