@@ -75,6 +75,8 @@ class Merger {
     grid_.for_each(box, [&](int i) {
       for (Word &word : lines_[i].reading.words) {
         if (!lies_in(place, word, lines_[i])) {
+          cuts_a_word =
+              cuts_a_word || (is_in_a_picture(lens) && is_real(word) && reaches_into(place, word, lines_[i]));
           continue;
         }
         const auto same = std::find_if(words.begin(), words.end(),
@@ -200,6 +202,14 @@ class Merger {
     const double slack = 2 * line.place.x_height;
     return x_of_step(line.strip, word.first_step()) < box.left - slack ||
            x_of_step(line.strip, word.last_step()) > box.right + slack;
+  }
+
+  static bool reaches_into(const Footprint &place, const Word &word, const ReadLine &line) {
+    const auto holds = [&](double x) {
+      return place.holds(x, line.place.baseline_at(x) - line.place.x_height / 2);
+    };
+    return holds(x_of_step(line.strip, word.first_step()) + line.place.x_height) ||
+           holds(x_of_step(line.strip, word.last_step()) - line.place.x_height);
   }
 
   static bool lies_in(const Footprint &place, const Word &word, const ReadLine &line) {

@@ -121,6 +121,22 @@ void two_slashes_are_read(void ** /*state*/) {
   expect_read(reduced(page, 2), std::string("// ") + kLines[0]);
 }
 
+void numbers_in_type_of_fixed_width_stay_whole(void ** /*state*/) {
+  constexpr int kCell = 38;
+  DrawnPage page(700, 400);
+  int baseline = 90;
+  for (const std::string number : {"-54,072", "-837.39", "-26", "83,235"}) {
+    for (int i = 0; i < std::ssize(number); ++i) {
+      const int inset = number[i] == '-' ? 4 : number[i] < '0' ? 7 : 0;
+      page.write(64 + kCell * i + inset, baseline, number.substr(i, 1) + "\n");
+    }
+    baseline += kPitch;
+  }
+  for (const int reduction : {2, 4}) {
+    expect_read(reduced(page, reduction), "-54,072 -837.39 -26 83,235");
+  }
+}
+
 void streak_down_a_fax_costs_no_letter(void ** /*state*/) {
   DrawnPage page(1100, 560);
   page.write(60, 90, all_lines());
@@ -180,6 +196,7 @@ int main() {
       cmocka_unit_test(rule_between_columns_keeps_their_sums_apart),
       cmocka_unit_test(hard_edge_of_a_shadow_costs_no_letter),
       cmocka_unit_test(two_slashes_are_read),
+      cmocka_unit_test(numbers_in_type_of_fixed_width_stay_whole),
       cmocka_unit_test(streak_down_a_fax_costs_no_letter),
       cmocka_unit_test(empty_box_gives_no_letter),
       cmocka_unit_test(letter_beside_a_fraction_is_read),

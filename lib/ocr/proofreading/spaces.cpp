@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <cmath>
+#include <string>
+
 #include "ocr/layout/boxes.hpp"
 #include "ocr/proofreading/legibility.hpp"
 #include "ocr/proofreading/mending.hpp"
@@ -13,6 +17,7 @@ constexpr double kWidestGapAfterSign = 0.42;
 constexpr double kWidestDigit = 0.9;
 // A space between digits adds at least this share to the step from one to the next.
 constexpr double kSpaceOverPitch = 0.22;
+constexpr double kOffCell = 0.2;
 
 constexpr size_t kOverlappingMarks = 4;
 
@@ -63,11 +68,46 @@ Gap gap_before(const ReadLine &line, size_t word) {
                     x_of_step(line.strip, words[word].first_step() + 2));
 }
 
+// In type of fixed width, the distance from the middle of a mark to that of the next, over that from a
+// `digit` to the mark after it; 0 if there are no such.
+double cells_before(const TextLine &line, size_t mark, size_t digit) {
+  if (mark == 0 || digit + 1 >= line.marks.size()) {
+    return 0;
+  }
+  const auto x_of = [&](size_t i) { return layout::rect_of(line.marks[i]).centre_x(); };
+  const double capital = line.x_height + line.ascent;
+  const bool is_tall = static_cast<double>(line.marks[digit].height) >= kLowestDigit * capital;
+  const double pitch = x_of(digit + 1) - x_of(digit);
+  return is_tall && pitch > 0 && pitch < capital ? (x_of(mark) - x_of(mark - 1)) / pitch : 0;
+}
+
+bool is_one_cell(double cells) {
+  return std::abs(cells - 1) <= kOffCell;
+}
+
+// A point, or a comma before three digits, that has a cell to itself.
+bool is_separator_in_number(const ReadLine &line, size_t word) {
+  const std::string &before = line.reading.words[word - 1].text;
+  const std::string &after = line.reading.words[word].text;
+  const bool is_thousands =
+      before.ends_with(',') && std::find_if_not(after.begin(), after.end(), is_digit) - after.begin() == 3;
+  if (before.size() < 2 || !is_digit(before[before.size() - 2]) || !(is_thousands || before.ends_with('.'))) {
+    return false;
+  }
+  const size_t next = gap_before(line, word).next;
+  return next >= 2 && is_one_cell(cells_before(line.place, next, next)) &&
+         is_one_cell(cells_before(line.place, next - 1, next));
+}
+
 // A minus that was read as a word, though it stands as close to its number as the digits do to each other.
 bool is_sign_of_next(const ReadLine &line, size_t word) {
   const double capital = line.place.x_height + line.place.ascent;
-  return line.reading.words[word - 1].text == "-" &&
-         gap_before(line, word).width <= kWidestGapAfterSign * capital;
+  if (line.reading.words[word - 1].text != "-") {
+    return false;
+  }
+  const Gap gap = gap_before(line, word);
+  return gap.width <= kWidestGapAfterSign * capital ||
+         is_one_cell(cells_before(line.place, gap.next, gap.next));
 }
 
 // A consonant in upper case that stands close to the lower case after it. If the dictionary has only one of
@@ -96,7 +136,7 @@ void mend_spaces(ReadLine &line) {
     const bool continues_number =
         is_digit(words[i].text.front()) &&
         (is_digit(words[i - 1].text.back()) ? keeps_pitch(line.place, gap_before(line, i).next)
-                                            : is_sign_of_next(line, i));
+                                            : is_sign_of_next(line, i) || is_separator_in_number(line, i));
     if (continues_number || is_initial_of_next(line, i)) {
       words[i - 1].append(words[i]);
       words.erase(words.begin() + static_cast<int64_t>(i));
