@@ -192,7 +192,6 @@ bool is_texture(const View &page, const Tiles &tiles, size_t tile) {
   return calmest >= kCalmRow * tiles.all[tile].range() && !has_calm_row(page, tiles, tile);
 }
 
-// The tiles that hold an edge of ink.
 std::vector<size_t> find_edges(const View &page, const Tiles &tiles, Print print) {
   const int least_range = std::clamp(std::max(kContrastOverNoise * noise_of(page), least_over_grain(tiles)),
                                      kLeastContrast, kWhite / 2);
@@ -366,11 +365,10 @@ void lift_shadows(const View &page, const Tiles &tiles, const std::vector<size_t
       lightest = std::max(lightest, papers[other]);
       alike += step_between(papers[other], papers[i]) <= papers[i] / kLikeShade ? 1 : 0;
     });
-    const auto x = static_cast<int>(i % tiles.columns);
-    const auto y = static_cast<int>(i / tiles.columns);
     if (papers[i] <= kLightestShade * lightest && papers[i] >= kDarkestShade * lightest &&
         alike >= kTilesOfAWord && tiles.all[i].contrast() >= 1 - cut && has_calm_row(page, tiles, i)) {
-      set_black(near, y, x, x + 1);
+      const auto x = static_cast<int>(i % tiles.columns);
+      set_black(near, static_cast<int>(i / tiles.columns), x, x + 1);
     }
   }
   for_each_run(thickened(std::move(near), kReach, kReach), [&](int y, int left, int right) {
