@@ -98,8 +98,8 @@ class Device {
 // on the device.
 class HostDevice : public Device {
  public:
-  // |FFT|^2 over the half spectrum of `patch` (packed, f64), zero-padded to the given size. The same patch
-  // gives the same bits.
+  // |FFT|^2 over the half spectrum of `patch` (packed), zero-padded to the given size, in its precision:
+  // f32 or f64. The same patch gives the same bits.
   virtual std::vector<double> power_spectrum(const View &patch, int64_t width, int64_t height,
                                              int64_t depth) = 0;
   // The orthonormal sine transform of type I, which is its own inverse.

@@ -6,14 +6,15 @@
 namespace gpuimg::cpu {
 namespace {
 
-using Complex = std::complex<double>;
-
 constexpr int64_t kLeastPointsPerThread = 1 << 17;
 
 // Transforms a few values, padded with zeros.
+template <class T>
 class PaddedTransform {
  public:
-  PaddedTransform(const ComplexFft<double> &fft, int64_t length)
+  using Complex = std::complex<T>;
+
+  PaddedTransform(const ComplexFft<T> &fft, int64_t length)
       : fft_(fft),
         length_(length),
         padded_(first_.reserve<Complex>(length)),
@@ -34,7 +35,7 @@ class PaddedTransform {
   }
 
  private:
-  const ComplexFft<double> &fft_;
+  const ComplexFft<T> &fft_;
   int64_t length_;
   Buffer first_;
   Buffer second_;
@@ -51,6 +52,14 @@ std::shared_ptr<const Fft> SpectrumAnalyser::plan(RecentCache<int64_t, const Fft
 }
 
 std::vector<double> SpectrumAnalyser::power(const View &patch, int64_t width, int64_t height, int64_t depth) {
+  return patch.type == SampleType::f32 ? power_with(singles_, patch, width, height, depth)
+                                       : power_with(doubles_, patch, width, height, depth);
+}
+
+template <class T>
+std::vector<double> SpectrumAnalyser::power_with(Plans<T> &plans, const View &patch, int64_t width,
+                                                 int64_t height, int64_t depth) {
+  using Complex = std::complex<T>;
   Workers &workers = *host_.workers;
   const int64_t parts =
       std::clamp<int64_t>(width * height * depth / kLeastPointsPerThread, 1, workers.count());
@@ -58,20 +67,20 @@ std::vector<double> SpectrumAnalyser::power(const View &patch, int64_t width, in
   const int64_t pitch = round_up(columns, Buffer::kAlignment / sizeof(Complex));
   Buffer memory;
   auto *rows = memory.reserve<Complex>(pitch * patch.height * patch.depth);
-  const auto x_fft = plan(real_ffts_, width);
+  const auto x_fft = plan(plans.real, width);
   workers.for_ranges(patch.height * patch.depth, parts, [&](int64_t begin, int64_t end) {
     Buffer scratch;
-    auto *padded = scratch.reserve<double>(width);
+    auto *padded = scratch.reserve<T>(width);
     require_headroom(kMebibyte + parts * fft_working_bytes(width));
     for (int64_t row = begin; row < end; ++row) {
-      const auto *samples = patch.at<double>(0, row % patch.height, row / patch.height);
-      std::fill(std::copy_n(samples, patch.width, padded), padded + width, 0.0);
+      const auto *samples = patch.at<T>(0, row % patch.height, row / patch.height);
+      std::fill(std::copy_n(samples, patch.width, padded), padded + width, T{0});
       x_fft->forward(padded, rows + row * pitch);
     }
   });
 
-  const auto y_fft = plan(complex_ffts_, height);
-  const auto z_fft = plan(complex_ffts_, depth);
+  const auto y_fft = plan(plans.complex, height);
+  const auto z_fft = plan(plans.complex, depth);
   std::vector<double> power(columns * height * depth);
   workers.for_ranges(columns, parts, [&](int64_t begin, int64_t end) {
     PaddedTransform along_y(*y_fft, height);
@@ -97,6 +106,7 @@ std::vector<double> SpectrumAnalyser::power(const View &patch, int64_t width, in
 
 // The Fourier transform of the values' odd extension.
 std::vector<double> SpectrumAnalyser::sines(std::span<const double> values) {
+  using Complex = std::complex<double>;
   const int64_t half = std::ssize(values) + 1;
   Buffer first;
   Buffer second;
@@ -107,7 +117,7 @@ std::vector<double> SpectrumAnalyser::sines(std::span<const double> values) {
     odd[i] = values[i - 1];
     odd[2 * half - i] = -values[i - 1];
   }
-  const auto fft = plan(real_ffts_, 2 * half);
+  const auto fft = plan(doubles_.real, 2 * half);
   if (addresses_are_limited()) {
     require_headroom(kMebibyte + fft_working_bytes(2 * half));
   }

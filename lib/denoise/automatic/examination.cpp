@@ -81,6 +81,7 @@ Outcome Examination::choose_and_apply() {
       }
       ridges.push_back(strongest(find_ridges(plane_, degrees, 0), degrees, kToldDegrees));
       ridges.back().lines = {};
+      ridges.back().is_left_by_lines = true;
     } else if (verdict != Verdict::scene) {
       waiting.push_back(verdict == Verdict::shadows ? pattern.shadows : pattern.streaks);
     }

@@ -369,7 +369,9 @@ Pattern measure_pattern(Plane &plane, const Ridge &ridge, std::optional<bool> lo
   // A broad ridge comes from short streaks, which fade within a few of the usual bins.
   const int64_t longest = ridge.is_broad ? 2 : std::clamp<int64_t>(divide_up(length, kRows), 4, 8 * across);
   const int64_t along = std::clamp<int64_t>(length / 32, 1, longest);
-  const Cutout cutout = plane.cutout(ridge.direction, across, along, kColumns, kRows);
+  // Lines nearly always leave a ridge, and it must be clear to count, so half the rows do.
+  const int64_t rows = ridge.is_left_by_lines ? kRows / 2 : kRows;
+  const Cutout cutout = plane.cutout(ridge.direction, across, along, kColumns, rows);
   const Patch bins = plane.gather(cutout);
   if (bins.width < 2 * kShifts || bins.height < 8) {
     return pattern;

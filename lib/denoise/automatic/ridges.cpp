@@ -96,10 +96,10 @@ Lines lines_of(const Patch &signs) {
 }
 
 // Without the lowest eighth of the frequencies across, which is the scene's.
-Patch power_of(HostDevice &cpu, const Patch &signs) {
-  std::vector<double> wide(signs.values.begin(), signs.values.end());
-  const std::vector<double> all = cpu.power_spectrum(
-      View::packed(wide.data(), SampleType::f64, signs.width, signs.height), signs.width, signs.height, 1);
+Patch power_of(HostDevice &cpu, Patch &signs) {
+  const std::vector<double> all =
+      cpu.power_spectrum(View::packed(signs.values.data(), SampleType::f32, signs.width, signs.height),
+                         signs.width, signs.height, 1);
   const int64_t columns = signs.width / 2 + 1;
   Patch power(columns - columns / 8, signs.height);
   for (int64_t y = 0; y < power.height; ++y) {
@@ -226,7 +226,7 @@ void run(const Plane &plane, Scan &scan) {
   constexpr double kLeastListed = 1;
   constexpr double kWeightOfBroad = 0.65;  // such ridges are common in scenes
   const Cutout &cutout = scan.cutout;
-  const Patch signs = signs_of(scan);
+  Patch signs = signs_of(scan);
   if (scan.is_long && cutout.across == 1) {
     scan.lines = lines_of(signs);
     scan.has_only_marks = has_only_marks(scan);

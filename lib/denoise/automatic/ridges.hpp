@@ -17,9 +17,10 @@ struct Lines {
 struct Ridge {
   double score = 0;  // standard deviations above what the other directions have
   Direction direction;
-  double precision = 0;          // of the slope
-  int64_t across = 1;            // pixels of the bins in which it shows
-  bool is_broad = false;         // as short stripes make it
+  double precision = 0;   // of the slope
+  int64_t across = 1;     // pixels of the bins in which it shows
+  bool is_broad = false;  // as short stripes make it
+  bool is_left_by_lines = false;
   Lines lines;                   // along the nearer axis
   bool is_on_a_lattice = false;  // a third of the power of the steps along that axis is in sharp peaks
   bool has_spots = false;        // or some is in lone ones, which a faint lattice makes
