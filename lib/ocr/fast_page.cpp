@@ -251,7 +251,7 @@ class FastPage : public PageWork {
   void try_leftovers() {
     const MemoryBudget::Share share(tools_.budget, working_bytes());
     drop_noise(best_->lines, best_->analysis.sheet);
-    mend_lone_dashes(best_->lines);
+    mend_lone_cells(best_->lines);
     second_.emplace(colours_ ? *colours_ : scan_, best_->analysis, best_->lines, best_->writing);
     colours_.reset();
     want_patches(second_->patches(), best_->languages);

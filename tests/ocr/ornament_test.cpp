@@ -65,6 +65,17 @@ void dashes_in_empty_cells_are_kept(void ** /*state*/) {
   }
 }
 
+void zeros_by_themselves_in_cells_are_digits(void ** /*state*/) {
+  DrawnPage page(1400, 460);
+  page.write(60, 90, "dover\nleith\ncork\nhull\n");
+  page.write(560, 90, "12\n7\n30\n5\n");
+  page.write(860, 90, "0\n0\n0\n0\n");
+  page.write(1160, 90, "0\n0\n0\n0\n");
+  for (const int reduction : {1, 2}) {
+    expect_read(reduced(page, reduction), "dover 12 0 0 leith 7 0 0 cork 30 0 0 hull 5 0 0");
+  }
+}
+
 void dash_in_the_margin_of_prose_is_no_text(void ** /*state*/) {
   DrawnPage page(1400, 520);
   page.write(60, 90, all_lines());
@@ -190,6 +201,7 @@ int main() {
       cmocka_unit_test(white_letters_are_read_on_a_photo),
       cmocka_unit_test(short_word_is_read_on_a_round_badge),
       cmocka_unit_test(dashes_in_empty_cells_are_kept),
+      cmocka_unit_test(zeros_by_themselves_in_cells_are_digits),
       cmocka_unit_test(dash_in_the_margin_of_prose_is_no_text),
       cmocka_unit_test(end_of_a_ragged_rule_is_no_dash),
       cmocka_unit_test(raised_leaders_give_no_letters),

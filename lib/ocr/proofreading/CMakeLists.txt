@@ -1,7 +1,7 @@
 target_sources(gpuimg_ocr PRIVATE
-  dashes.cpp
   legibility.cpp
   lists.cpp
+  lone_cells.cpp
   noise.cpp
   numbers.cpp
   punctuation.cpp

@@ -16,8 +16,8 @@ void mend_punctuation(ReadLine &read, const Scan &page, bool was_bilevel);
 // Minus signs, decimal points and a dot before a word, where the network has passed over them.
 void mend_signs(ReadLine &line, const Scan &page);
 
-// A piece of a line that is only a dash, as in an empty cell of a table, becomes one.
-void mend_lone_dashes(std::span<ReadLine> lines);
+// A piece of a line that is only a dash, as in an empty cell of a table, becomes one. So does a zero.
+void mend_lone_cells(std::span<ReadLine> lines);
 
 // Joins digits, and a minus and its digits, between which the ink shows no space.
 void mend_spaces(ReadLine &line);

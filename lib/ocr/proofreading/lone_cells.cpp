@@ -42,19 +42,39 @@ Word word_of_dashes(const ReadLine &piece, const Word &neighbour) {
   return word;
 }
 
+void mend_dashes(std::span<ReadLine> pieces) {
+  const auto cell = std::find_if(pieces.begin(), pieces.end(), [](const ReadLine &piece) {
+    return letters_in(piece.reading) > 0 && !is_dashes(piece.place);
+  });
+  for (ReadLine &piece : cell == pieces.end() ? std::span<ReadLine>() : pieces) {
+    if (is_dashes(piece.place)) {
+      piece.reading.words = {word_of_dashes(piece, cell->reading.words.front())};
+    }
+  }
+}
+
+// By itself, nothing shows the network how tall a zero is. But an o is about as wide as it is tall.
+void mend_zeros(std::span<ReadLine> pieces) {
+  constexpr double kWidestZero = 0.75;  // of its height
+  const bool has_numbers = std::any_of(pieces.begin(), pieces.end(), [](const ReadLine &piece) {
+    return std::any_of(piece.reading.words.begin(), piece.reading.words.end(), [](const Word &word) {
+      return std::any_of(word.text.begin(), word.text.end(), is_digit);
+    });
+  });
+  for (ReadLine &piece : has_numbers ? pieces : std::span<ReadLine>()) {
+    const std::vector<Box> &marks = piece.place.marks;
+    if (marks.size() == 1 && piece.reading.words.size() == 1 && piece.reading.words[0].text == "o" &&
+        static_cast<double>(marks[0].width) <= kWidestZero * static_cast<double>(marks[0].height)) {
+      piece.reading.words[0].text = "0";
+    }
+  }
+}
+
 }  // namespace
 
-void mend_lone_dashes(std::span<ReadLine> lines) {
-  for_each_line(lines, [](std::span<ReadLine> pieces) {
-    const auto cell = std::find_if(pieces.begin(), pieces.end(), [](const ReadLine &piece) {
-      return letters_in(piece.reading) > 0 && !is_dashes(piece.place);
-    });
-    for (ReadLine &piece : cell == pieces.end() ? std::span<ReadLine>() : pieces) {
-      if (is_dashes(piece.place)) {
-        piece.reading.words = {word_of_dashes(piece, cell->reading.words.front())};
-      }
-    }
-  });
+void mend_lone_cells(std::span<ReadLine> lines) {
+  for_each_line(lines, mend_dashes);
+  for_each_line(lines, mend_zeros);
 }
 
 }  // namespace gpuimg
