@@ -348,13 +348,15 @@ void lift_shadows(const View &page, const Tiles &tiles, const std::vector<size_t
   constexpr double kLightestShade = 0.72;  // over the paper in the light
   constexpr double kDarkestShade = 0.28;
   constexpr int kLikeShade = 12;  // within one part in so many
-  constexpr int kReach = 3;       // tiles
+  constexpr int kReach = 4;       // tiles
   constexpr int kTilesOfAWord = 5;
   Bitmap near = Bitmap::white(tiles.columns, tiles.rows);
   std::vector<uint8_t> papers(tiles.all.size());
+  std::vector<uint8_t> lit = papers;  // without the page's own edge, which is no print
   std::vector<float> cuts;
   for (const size_t i : edges) {
-    papers[i] = tiles.all[i].paper;
+    lit[i] = papers[i] = tiles.all[i].paper;
+    tiles.for_each_around(i, 1, [&](size_t other) { lit[i] = std::min(lit[i], tiles.all[other].light); });
     cuts.push_back(static_cast<float>(tiles.all[i].cut) / static_cast<float>(papers[i] + 1));
   }
   const double cut = median(cuts);
@@ -362,7 +364,7 @@ void lift_shadows(const View &page, const Tiles &tiles, const std::vector<size_t
     uint8_t lightest = 0;
     int alike = 0;
     tiles.for_each_around(i, kReach, [&](size_t other) {
-      lightest = std::max(lightest, papers[other]);
+      lightest = std::max(lightest, lit[other]);
       alike += step_between(papers[other], papers[i]) <= papers[i] / kLikeShade ? 1 : 0;
     });
     if (papers[i] <= kLightestShade * lightest && papers[i] >= kDarkestShade * lightest &&
