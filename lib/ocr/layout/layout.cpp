@@ -161,7 +161,7 @@ PageAnalysis analyse_blocks(Sheet sheet, int32_t page_mode, const Writing &writi
       set_initial_in_line(*initial, lines[i], sheet);
     }
   }
-  return {std::move(sheet),       split_at_wide_spaces(std::move(lines)),
+  return {std::move(sheet),       split_at_wide_spaces(std::move(lines), writing.has_signs()),
           direction.slope,        text.size,
           std::move(grids.combs), std::move(text.column_rules)};
 }

@@ -386,7 +386,7 @@ void set_ends(TextLine &line, int64_t left, int64_t right) {
   line.baseline = baseline;
 }
 
-std::vector<TextLine> split_at_wide_spaces(std::vector<TextLine> lines) {
+std::vector<TextLine> split_at_wide_spaces(std::vector<TextLine> lines, bool has_signs) {
   std::vector<TextLine> pieces;
   pieces.reserve(lines.size());
   for (TextLine &line : lines) {
@@ -398,12 +398,16 @@ std::vector<TextLine> split_at_wide_spaces(std::vector<TextLine> lines) {
       return static_cast<double>(mark.left - right) >= kWideSpace * line.x_height ||
              (mark.left > right && std::binary_search(leader_ends.begin(), leader_ends.end(), mark.left));
     };
+    // In other scripts, a letter such as alef may tower over the rest.
+    const auto oversized_until = [&](Marks first) {
+      return has_signs ? first : end_of_oversized(first, marks, line);
+    };
     for (auto first = marks.begin(), end = first; first != marks.end(); first = end) {
       int64_t right = first->left;
-      const auto oversized = end_of_oversized(first, marks, line);
+      const auto oversized = oversized_until(first);
       const auto starts_piece = [&](Marks mark) {
         return oversized != first ? mark == oversized
-                                  : is_apart(*mark, right) || end_of_oversized(mark, marks, line) != mark;
+                                  : is_apart(*mark, right) || oversized_until(mark) != mark;
       };
       for (; end != marks.end() && !starts_piece(end); ++end) {
         right = std::max(right, end->left + end->width);

@@ -31,7 +31,7 @@ void set_ends(TextLine &line, int64_t left, int64_t right);
 
 // Makes pieces of lines, so that neither a wide space nor a rule in it is read, and a stain in the margin can
 // be judged apart from the text beside it.
-std::vector<TextLine> split_at_wide_spaces(std::vector<TextLine> lines);
+std::vector<TextLine> split_at_wide_spaces(std::vector<TextLine> lines, bool has_signs);
 
 // Above and below the baseline. The quantile `share` leaves out marks that touch the next line.
 std::pair<double, double> reach_of_ink(const TextLine &line, double share);

@@ -90,6 +90,11 @@ def test_number_at_the_start_of_a_right_to_left_line_keeps_its_digits(tmp_path, 
     assert read(tmp_path, draw(language, lines[:1]), language, "--psm", "7") == lines[0] + "\n"
 
 
+def test_an_alef_among_low_letters_stays_in_its_word(tmp_path):
+    lines = ["سبب ربح بدر دار به سر بار", "مهندس دير قديم دار بار وصل سيد بريد", "بين سيد زيد نار بريد"]
+    assert lines_of(read(tmp_path, draw("ara", lines), "ara")) == lines
+
+
 def test_right_to_left_table_is_read_row_by_row(tmp_path):
     rows = [("לחם שחור", "2", "12.50"), ("חלב טרי", "10", "-7.25"), ("גבינה צהובה", "3", "1,450.00")]
     image = Image.new("L", (1900, 450), 255)
