@@ -12,6 +12,7 @@
 #include <mutex>
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include "core/headroom.hpp"
 #include "core/report.hpp"
@@ -197,12 +198,21 @@ class ThreadPool : public Workers {
       }
       return next++;
     };
-    const auto deliver = [](const Delivery &delivery) { delivery(); };
+    // Not in the pipeline's tokens, which oneTBB does not free after an exception.
+    std::vector<Delivery> waiting(std::min(window, tasks));
+    const auto prepare = [&](int64_t index) {
+      waiting[index % std::ssize(waiting)] = task(index);
+      return index;
+    };
+    const auto deliver = [&](int64_t index) {
+      std::exchange(waiting[index % std::ssize(waiting)], nullptr)();
+    };
     const auto stages = tbb::make_filter<void, int64_t>(tbb::filter_mode::serial_in_order, number) &
-                        tbb::make_filter<int64_t, Delivery>(tbb::filter_mode::parallel,
-                                                            inside(current_arena, &task, &task, task)) &
-                        tbb::make_filter<Delivery, void>(tbb::filter_mode::serial_in_order,
-                                                         inside(current_arena, &task, &task, deliver));
+                        tbb::make_filter<int64_t, int64_t>(tbb::filter_mode::parallel,
+                                                           inside(current_arena, &task, &task, prepare)) &
+                        tbb::make_filter<int64_t, void>(tbb::filter_mode::serial_in_order,
+                                                        inside(current_arena, &task, &task, deliver));
+    const Join join(&task);
     tbb::parallel_pipeline(window, stages, group);
   }
 

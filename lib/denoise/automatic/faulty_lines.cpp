@@ -66,7 +66,7 @@ std::vector<Run> find_runs(Workers &workers, const Patch &samples, int64_t first
             steps.row(k)[i] = std::abs(line[samples.width + k] - line[k]);
           }
         }
-        std::ranges::copy(column_medians(std::move(steps), samples.width / 2 + 1), &jumps[begin]);
+        std::ranges::copy(column_medians(std::move(steps), samples.width / 2 + 1), jumps.begin() + begin);
       });
   const std::vector<float> usual = running_median(jumps, kNeighbourhood);
   std::vector<Run> runs;
