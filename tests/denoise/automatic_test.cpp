@@ -193,9 +193,10 @@ double stripiness(const Picture &picture, bool is_horizontal) {
 }
 
 void real_stripes_go_without_flags(void ** /*state*/) {
+  const std::string folder = data_path("stripes/");
   for (const std::string name : {"fibsem_battery_figure.png", "fibsem_tissue.tif", "lightsheet_pystripe.png",
                                  "sinogram_neutron.tif"}) {
-    const Picture image = read_picture(data_path("stripes/") + name);
+    const Picture image = read_picture(folder + name);
     const bool is_horizontal = name.starts_with("lightsheet");
     const Picture cleaned = Denoiser()(image);
     expect_between(stripiness(cleaned, is_horizontal) / stripiness(image, is_horizontal), 0, 0.5,

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -164,10 +165,10 @@ def test_the_defaults_allow_a_mosaic_and_a_long_run() -> None:
 def wait_until(child: subprocess.Popen[bytes], file_starts: str) -> None:
     """Until it has such a file open."""
     for _ in range(30_000):
-        if any(
-            os.path.realpath(link).startswith(file_starts) for link in Path(f"/proc/{child.pid}/fd").iterdir()
-        ):
-            return
+        for link in Path(f"/proc/{child.pid}/fd").iterdir():
+            with suppress(FileNotFoundError):  # it was closed meanwhile
+                if os.path.realpath(link).startswith(file_starts):
+                    return
         time.sleep(0.001)
     pytest.fail(f"the command never opened {file_starts}")
 
