@@ -172,7 +172,7 @@ bool CrossText::set_in_column(const Rect &box, Word number) {
       return !lies_in(mark, line, box) && layout::rect_of(mark).meets(near);
     });
     if (goes_on && numbers_.size() == count && line.to_sheet.xx > 0 && !line.reading.words.empty()) {
-      const double step = (box.centre_x() - line.strip.left) / (x_of_step(line.strip, 1) - line.strip.left);
+      const double step = step_of_x(line.strip, box.centre_x());
       number.steps.assign(number.text.size(), static_cast<int32_t>(step));
       number.language = line.reading.words.front().language;
       number.follows_space = false;

@@ -32,12 +32,11 @@ bool is_dashes(const TextLine &line) {
 
 Word word_of_dashes(const ReadLine &piece, const Word &neighbour) {
   Word word{.confidence = neighbour.confidence, .language = neighbour.language};
-  const double step = x_of_step(piece.strip, 1) - x_of_step(piece.strip, 0);
   for (const Box &mark : piece.place.marks) {
     const double length = static_cast<double>(mark.width) / (piece.place.x_height + piece.place.ascent);
     word.text += length <= kLongestHyphen ? "-" : length <= kLongestEnDash ? "–" : "—";
     word.steps.resize(word.text.size(),
-                      static_cast<int32_t>((layout::rect_of(mark).centre_x() - piece.strip.left) / step));
+                      static_cast<int32_t>(step_of_x(piece.strip, layout::rect_of(mark).centre_x())));
   }
   return word;
 }

@@ -112,8 +112,7 @@ std::vector<double> unread_ink(const ReadLine &line) {
 ReadLine with_stand_ins(ReadLine line) {
   std::vector<Word> &words = line.reading.words;
   for (const double x : words.empty() ? std::vector<double>() : unread_ink(line)) {
-    const auto step =
-        static_cast<int32_t>((x - line.strip.left) / (x_of_step(line.strip, 1) - line.strip.left));
+    const auto step = static_cast<int32_t>(step_of_x(line.strip, x));
     const auto next =
         std::find_if(words.begin(), words.end(), [&](const Word &word) { return word.last_step() >= step; });
     if (next == words.end() ||

@@ -43,10 +43,13 @@ double x_of_step(const Strip &strip, double step) {
   return strip.left + step * int{POOL} * strip.pitch / int{PITCH_ONE};
 }
 
+double step_of_x(const Strip &strip, double x) {
+  return (x - strip.left) / (x_of_step(strip, 1) - strip.left);
+}
+
 void move_steps(std::span<int32_t> steps, const Strip &from, const Strip &to) {
   for (int32_t &step : steps) {
-    step =
-        static_cast<int32_t>(std::lround((x_of_step(from, step) - to.left) / (x_of_step(to, 1) - to.left)));
+    step = static_cast<int32_t>(std::lround(step_of_x(to, x_of_step(from, step))));
   }
 }
 

@@ -16,6 +16,8 @@ Strip strip_of(const TextLine &line, int height, bool inverted, double more_marg
 
 // Where a step of the strip begins on the page.
 double x_of_step(const Strip &strip, double step);
+// The other way round.
+double step_of_x(const Strip &strip, double x);
 
 // Gives the steps of one strip those of another at the same places.
 void move_steps(std::span<int32_t> steps, const Strip &from, const Strip &to);
