@@ -31,11 +31,12 @@ _STEPS = {
     "ita": 4_500,
     "por": 4_500,
 }
+_CHARACTERS = {"eng": 12_600_000, "fra": 6_000_000, "deu": 4_200_000}  # of text to draw from
+_OTHERS_CHARACTERS = 2_700_000
 _BATCH = 512
 # The logits are divided by this, so that words on real pages have the confidence that the stock models give.
 _TEMPERATURE = 1.4
 _CHINESE_TEMPERATURE = 1.1
-_CHARACTERS_A_STEP = 600
 _AT_ONCE = 3  # trainings, so that the GPU works while one starts
 _WORKERS = 9  # of each, to draw lines
 
@@ -49,16 +50,15 @@ def gather(work: Path, languages: list[str]) -> None:
         chinese.inputs.gather(work)
     inputs = work / "inputs"
     packages.collect_fonts(work, inputs / "fonts")
-    (inputs / "foreign.prose").write_text(packages.prose(work, "rus"))
-    (inputs / "code").write_text(packages.code(work))
+    code, foreign = packages.code(work), packages.prose(work, "rus")
     words = {name: packages.words(packages.stock_model(work, name)) for name in _latin([*_STEPS])}
-    accented = (word for text in words.values() for word in text.split() if not word.isascii())
-    (inputs / "accented").write_text("\n".join(accented))
+    accented = "\n".join(word for text in words.values() for word in text.split() if not word.isascii())
     for language in _latin(languages):
         stock = packages.stock_model(work, language)
         (inputs / stock.name).write_bytes(stock.read_bytes())
-        (inputs / f"{language}.prose").write_text(packages.prose(work, language))
-        (inputs / f"{language}.words").write_text(words[language])
+        texts = corpus.Texts(packages.prose(work, language), words[language], code, foreign, accented)
+        length = _CHARACTERS.get(language, _OTHERS_CHARACTERS)
+        (inputs / f"{language}.txt").write_text(corpus.compose(language, texts, length))
 
 
 def _fonts(work: Path) -> list[Path]:
@@ -67,13 +67,8 @@ def _fonts(work: Path) -> list[Path]:
 
 
 def _latin_arguments(work: Path, language: str) -> list[object]:
-    """Also writes the text that they name."""
-    inputs, text = work / "inputs", work / f"{language}.txt"
-    names = f"{language}.prose", f"{language}.words", "code", "foreign.prose", "accented"
-    texts = corpus.Texts(*((inputs / name).read_text() for name in names))
-    text.write_text(corpus.compose(language, texts, _STEPS[language] * _CHARACTERS_A_STEP))
     options = ["--keep-characters", "--rate", 0.01, "--hold-back", 0.02]
-    return [*options, "--text", text, "--fonts", *_fonts(work)]
+    return [*options, "--text", work / "inputs" / f"{language}.txt", "--fonts", *_fonts(work)]
 
 
 def _train_one(work: Path, language: str) -> None:
