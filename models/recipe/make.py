@@ -23,8 +23,8 @@ from gpuimg.train._options import parse_options
 from gpuimg.train._training import Training
 
 _STEPS = {
-    "eng": 21_000,
-    "fra": 10_000,
+    "eng": 15_000,
+    "fra": 7_500,
     "deu": 7_000,
     "chi_sim": 40_000,
     "spa": 4_500,
