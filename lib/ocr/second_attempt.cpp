@@ -320,7 +320,7 @@ UnreadInk SecondAttempt::merge(std::vector<ReadLine> read, std::vector<ReadLine>
     const size_t marks = leftovers_[i].line.marks.size();
     if (leftovers_[i].lens != Lens::respaced && leftovers_[i].lens != Lens::closer &&
         (leftovers_[i].is_plainly_text || may_be_text(read[i])) &&
-        (leftovers_[i].redrawn ||
+        (leftovers_[i].redrawn || leftovers_[i].is_plainly_text ||
          !layout::is_repeated_shape(read[i].place, read[i].to_sheet, sheet_.ink())) &&
         claims.is_free(i) && !merger.has_text_in(claims.place(i))) {
       claims.grant(i);

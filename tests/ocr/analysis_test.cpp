@@ -1,6 +1,9 @@
 // Page analysis by itself, without the network: a drawn page in, boxes out; and its rules on literal values.
+#include <random>
+
 #include "ocr/drawn_page.hpp"
 #include "ocr/layout/boxes.hpp"
+#include "ocr/layout/covered_lines.hpp"
 #include "ocr/layout/gutter_rules.hpp"
 #include "ocr/layout/ink/dark_on_light.hpp"
 #include "ocr/layout/leftovers.hpp"
@@ -254,6 +257,49 @@ void sideways_note_is_left_over_both_ways_up(void ** /*state*/) {
   assert_int_equal(turned, 2);
 }
 
+// Squares of 5 pixels, of which share(x, y) are black.
+template <class Share>
+DrawnPage blotted(const Share &share) {
+  DrawnPage page(1400, 400);
+  std::mt19937 random(1);
+  for (int y = 40; y < 360; y += 5) {
+    for (int x = 100; x < 1300; x += 5) {
+      page.fill({x, y, 5, 5}, static_cast<double>(random() % 1000) < 1000 * share(x, y) ? 0 : 255);
+    }
+  }
+  return page;
+}
+
+std::vector<Rect> covered_lines_of(DrawnPage page) {
+  gpuimg::Bitmap ink = gpuimg::Bitmap::white(page.width, page.height);
+  for (int y = 0; y < page.height; ++y) {
+    for (int x = 0; x < page.width; ++x) {
+      set_grey(ink, x, y, page.at(x, y));
+    }
+  }
+  return find_covered_lines(ink, find_blobs(ink));
+}
+
+void lines_under_blots_are_found_where_they_lie(void ** /*state*/) {
+  DrawnPage page = blotted([](int, int) { return 0.35; });
+  page.write(160, 130, kWide);
+  page.write(160, 280, kNarrow);
+  const std::vector<Rect> lines = covered_lines_of(page);
+  assert_int_equal(lines.size(), 2);
+  assert_true(lines[0].holds(300, 120) && lines[0].holds(900, 120));
+  assert_true(lines[1].holds(300, 270) && lines[1].right < 800);
+}
+
+void rules_changes_of_tint_and_pictures_are_no_lines_under_blots(void ** /*state*/) {
+  DrawnPage ruled = blotted([](int, int) { return 0.3; });
+  assert_true(covered_lines_of(ruled).empty());
+  ruled.fill({100, 202, 1200, 8}, 0);
+  assert_true(covered_lines_of(ruled).empty());
+  assert_true(covered_lines_of(blotted([](int, int y) { return y < 200 ? 0.2 : 0.45; })).empty());
+  const auto shelf_in_a_picture = [](int x, int y) { return 0.1 + x / 3000.0 + (y / 20 == 10 ? 0.25 : 0); };
+  assert_true(covered_lines_of(blotted(shelf_in_a_picture)).empty());
+}
+
 void each_gutter_rule_decides_its_case(void ** /*state*/) {
   const MarginMeasures prose{.rows = 7,
                              .width = 1.5,
@@ -316,6 +362,8 @@ int main() {
       cmocka_unit_test(coloured_fringes_of_a_screen_font_are_not_darkened),
       cmocka_unit_test(clean_page_leaves_nothing_over),
       cmocka_unit_test(sideways_note_is_left_over_both_ways_up),
+      cmocka_unit_test(lines_under_blots_are_found_where_they_lie),
+      cmocka_unit_test(rules_changes_of_tint_and_pictures_are_no_lines_under_blots),
       cmocka_unit_test(each_gutter_rule_decides_its_case),
       cmocka_unit_test(narrow_columns_are_a_table_unless_a_gutter_parts_them),
       cmocka_unit_test(column_of_digits_is_no_sideways_word),

@@ -121,7 +121,7 @@ void tall_numeral_in_a_heading_is_read(void ** /*state*/) {
 }
 
 // A share of the squares of `side` pixels is black.
-DrawnPage on_speckle(const std::string &text, int side, double share) {
+DrawnPage on_speckle(const std::string &text, int side, double share, bool is_bold = true) {
   DrawnPage page(1200, 330);
   std::minstd_rand random(5);
   for (int y = 20; y < 130; y += side) {
@@ -130,7 +130,7 @@ DrawnPage on_speckle(const std::string &text, int side, double share) {
     }
   }
   page.write(60, 90, text);
-  page.write(61, 91, text);
+  page.write(61, 91, is_bold ? text : "\n");
   page.write(60, 220, kLines[0]);
   page.write(60, 220 + kPitch, kLines[1]);
   return page;
@@ -148,13 +148,26 @@ void speckle_alone_is_no_text(void ** /*state*/) {
   }
 }
 
+double unread_lines_of(DrawnPage page) {
+  FastCall call;
+  expect_contains(call.read({page.image()}), kLines[0]);
+  return call.report.number("unread_lines");
+}
+
 void illegible_print_on_speckle_is_reported(void ** /*state*/) {
   DrawnPage page = on_speckle(kLines[2], 3, 0.25);
   DrawnPage mirror = page;
   page.paint({0, 0, page.width, 140}, [&](int x, int y, int) { return mirror.at(page.width - 1 - x, y); });
-  FastCall call;
-  expect_contains(call.read({page.image()}), kLines[0]);
-  assert_true(call.report.number("unread_lines") >= 1);
+  assert_true(unread_lines_of(page) >= 1);
+}
+
+void thin_print_among_heavy_blots_is_reported(void ** /*state*/) {
+  for (const int side : {4, 5, 6}) {
+    for (const double share : {0.3, 0.4}) {
+      assert_true(unread_lines_of(on_speckle(kLines[2], side, share, false)) >= 1);
+      assert_true(unread_lines_of(on_speckle("\n", side, share)) == 0);
+    }
+  }
 }
 
 void woven_pattern_is_neither_text_nor_unread(void ** /*state*/) {
@@ -219,6 +232,7 @@ int main() {
       cmocka_unit_test(print_on_coarse_speckle_is_read),
       cmocka_unit_test(speckle_alone_is_no_text),
       cmocka_unit_test(illegible_print_on_speckle_is_reported),
+      cmocka_unit_test(thin_print_among_heavy_blots_is_reported),
       cmocka_unit_test(woven_pattern_is_neither_text_nor_unread),
       cmocka_unit_test(figures_are_read_with_their_labels),
       cmocka_unit_test(pale_blurred_print_is_not_taken_for_a_panel),

@@ -4,6 +4,7 @@ target_sources(gpuimg_ocr PRIVATE
   blobs.cpp
   coarse_shading.cpp
   column_rules.cpp
+  covered_lines.cpp
   cross_lines.cpp
   direction.cpp
   display/busy_cells.cpp

@@ -34,15 +34,13 @@ constexpr double kDarkestShade = 0.5;  // the ink's share
 constexpr double kTintQuantile = 0.6;
 // From the tint at 0 to the ink at 1.
 constexpr double kCut = 0.6;
-constexpr double kEdge = 0.3;       // to either side of that
-constexpr double kDarkBand = 0.19;  // the mean along a line of print
+constexpr double kEdge = 0.3;  // to either side of that
 // The share of the ground that may lie beyond a cut. The ground is the calmer part of the area.
 constexpr double kMostGroundLeft = 0.03;
 constexpr double kGroundQuantile = 0.45;
 constexpr int kMostBlurs = 7;
 constexpr int kBlotPixelsABlur = 5;
 constexpr double kMostGroundInTheEnd = 0.125;  // a picture has more
-constexpr double kTallestLetters = 0.7;        // of the area's height; dot-matrix print fills it
 
 bool is_speck(const Blob &blob) {
   return std::max(blob.box.width(), blob.box.height()) <= kLargestSpeck && !blob.has_strokes();
@@ -141,56 +139,6 @@ Bitmap without_blots(const Bitmap &ink, int least_pixels) {
   return kept;
 }
 
-// A rule has none, and a picture's shadow few.
-bool has_upright_strokes(const Rect &band, const Bitmap &ink) {
-  constexpr int kWidestPitch = 24;  // pixels
-  const auto is_crossed_often = [&](int y) {
-    int strokes = 0;
-    for (int x = band.left + 1; x < band.right; ++x) {
-      strokes += ink.is_black(x, y) && !ink.is_black(x - 1, y) ? 1 : 0;
-    }
-    return strokes * kWidestPitch >= band.width();
-  };
-  return is_crossed_often(band.top + band.height() / 3) &&
-         is_crossed_often(band.bottom - 1 - band.height() / 3);
-}
-
-// Where specks spoil the letters, their line still shows as a band whose mean is darker than `level`.
-std::vector<Rect> dark_bands(const View &greys, const Bitmap &ink, int level) {
-  // The mean is taken over so many blocks, which are a cell wide and half as high.
-  constexpr int kAcross = 12;
-  constexpr int kDown = 3;
-  constexpr int kRows = kCell / 2;
-  constexpr int kShortestBand = 10;
-  const int columns = static_cast<int>(greys.width / kCell) + 1;
-  const int rows = static_cast<int>(greys.height / kRows) + 1;
-  std::vector<int64_t> sums(static_cast<size_t>(columns) * rows);  // of all above and to the left
-  const auto sum = [&](int x, int y) -> int64_t & { return sums[static_cast<size_t>(y) * columns + x]; };
-  Bitmap dark = Bitmap::white(columns, rows);
-  for (int y = 1; y < rows; ++y) {
-    for (int x = 1; x < columns; ++x) {
-      const auto *middle = greys.at<uint8_t>(int64_t{x - 1} * kCell, y * kRows - kRows / 2);
-      sum(x, y) = std::accumulate(middle, middle + kCell, sum(x - 1, y) + sum(x, y - 1) - sum(x - 1, y - 1));
-      if (x >= kAcross && y >= kDown &&
-          sum(x, y) - sum(x - kAcross, y) - sum(x, y - kDown) + sum(x - kAcross, y - kDown) <
-              int64_t{level} * kAcross * kDown * kCell) {
-        set_black(dark, y - 1 - kDown / 2, x - kAcross / 2 - 1, x - kAcross / 2);
-      }
-    }
-  }
-  std::vector<Rect> bands;
-  for (const Blob &blob : find_blobs(long_runs(dark, kShortestBand))) {
-    const Rect band{(blob.box.left - 1) * kCell, blob.box.top * kRows, (blob.box.right + 1) * kCell,
-                    blob.box.bottom * kRows};
-    if (band.height() > kCell && band.width() >= 4 * band.height() &&
-        band.height() <= kTallestLetters * static_cast<double>(ink.height - kCell) &&
-        has_upright_strokes(band, ink)) {
-      bands.push_back(band);
-    }
-  }
-  return bands;
-}
-
 class Sieve {
  public:
   Sieve(const Scan &page, const Zone &cells) {
@@ -225,7 +173,6 @@ class Sieve {
       return std::nullopt;
     }
     ink = without(std::move(ink), inverted(inside_));
-    sifted_.bands = dark_bands(greys(), ink, level_of(kDarkBand));
     Bitmap strokes = without_blots(ink, kBlotPixelsABlur * std::max(blurs, 2));
     sifted_.blobs = find_blobs(strokes);
     keep_only(thickened(std::move(strokes), 1, 1));

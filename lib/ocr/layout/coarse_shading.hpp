@@ -13,7 +13,6 @@ struct Sifted {
   Rect box;
   Image letters;
   std::vector<Blob> blobs;
-  std::vector<Rect> bands;  // that are dark with print, whether or not its letters show
 };
 
 // Blurs each area of specks among the blobs until they fade and only strokes are left.

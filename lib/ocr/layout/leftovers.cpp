@@ -8,6 +8,7 @@
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/boxes.hpp"
 #include "ocr/layout/coarse_shading.hpp"
+#include "ocr/layout/covered_lines.hpp"
 #include "ocr/layout/ink/threshold.hpp"
 #include "ocr/layout/line_shapes.hpp"
 #include "ocr/layout/loose_lines.hpp"
@@ -298,25 +299,32 @@ class Search {
     // The filter for fine screens may have blotched the sheet.
     const Affine &map = page_.sheet.to_input();
     const bool is_as_given = map.xx == 1 && map.yy == 1 && map.x0 == 0 && map.y0 == 0;
-    for (Sifted &sifted :
-         sift_coarse_shading(is_as_given ? page_.sheet.given() : page_.sheet.scan(), ink_, unsure_)) {
+    const Scan &scan = is_as_given ? page_.sheet.given() : page_.sheet.scan();
+    const auto *bilevel = std::get_if<Bitmap>(&scan);
+    const std::vector<Rect> bands = find_covered_lines(bilevel != nullptr ? *bilevel : ink_, unsure_);
+    for (Sifted &sifted : sift_coarse_shading(scan, ink_, unsure_)) {
       const auto redrawn = std::make_shared<const Scan>(std::move(sifted.letters));
-      const auto add_line = [&](TextLine line, bool is_plainly_text) {
+      const auto add_line = [&](TextLine line) {
         const Affine to_sheet{.x0 = static_cast<double>(sifted.box.left),
                               .y0 = static_cast<double>(sifted.box.top)};
-        found_.push_back(
-            {Lens::speckled, mapped_line(line, to_sheet), {}, redrawn, std::move(line), is_plainly_text});
+        found_.push_back({Lens::speckled, mapped_line(line, to_sheet), {}, redrawn, std::move(line)});
       };
       for (TextLine &line : find_loose_lines(thinned(sifted.blobs), page_.slope, false)) {
         if (line.marks.size() >= kLeastMarks) {
-          add_line(std::move(line), false);
+          add_line(std::move(line));
         }
       }
-      for (const Rect &band : sifted.bands) {
-        if (std::optional<TextLine> line = line_in_band(sifted.blobs, band)) {
-          add_line(std::move(*line), true);
+      for (const Rect &band : bands) {
+        if (!band.meets(sifted.box)) {
+          continue;
+        }
+        if (auto line = line_in_band(sifted.blobs, band.moved(-sifted.box.left, -sifted.box.top))) {
+          add_line(std::move(*line));
         }
       }
+    }
+    for (const Rect &band : bands) {
+      found_.push_back({.lens = Lens::speckled, .line = line_filling(band), .is_plainly_text = true});
     }
   }
 

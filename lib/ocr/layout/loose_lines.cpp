@@ -89,6 +89,15 @@ std::optional<TextLine> line_in_band(const std::vector<Blob> &blobs, const Rect 
   return row.letters < 3 ? std::nullopt : std::optional(shape_lines({row}, Warp(0), true).lines.front());
 }
 
+TextLine line_filling(const Rect &band) {
+  Row row{.height = static_cast<double>(band.height()), .letters = band.width() / band.height()};
+  for (int i = 0; i < row.letters; ++i) {
+    row.marks.push_back({band.left + band.width() * i / row.letters, band.top,
+                         band.left + band.width() * (i + 1) / row.letters - 1, band.bottom});
+  }
+  return shape_lines({row}, Warp(0), true).lines.front();
+}
+
 TextLine mapped_line(const TextLine &line, const Affine &map) {
   const auto x_at = [&](int64_t x) {
     const auto from = static_cast<double>(x);

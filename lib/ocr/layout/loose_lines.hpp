@@ -27,6 +27,9 @@ std::vector<TextLine> find_loose_lines(const std::vector<Blob> &blobs, double sl
 // Of the marks that reach into a band, which may lack their ascenders and descenders and its own ends.
 std::optional<TextLine> line_in_band(const std::vector<Blob> &blobs, const Rect &band);
 
+// For a band that is wider than high, and whose letters do not show. It gets a mark for each square.
+TextLine line_filling(const Rect &band);
+
 // By a map that keeps it running to the right.
 TextLine mapped_line(const TextLine &line, const Affine &map);
 
