@@ -36,7 +36,7 @@ _OTHERS_CHARACTERS = 2_700_000
 _BATCH = 512
 # The logits are divided by this, so that words on real pages have the confidence that the stock models give.
 _TEMPERATURE = 1.4
-_CHINESE_TEMPERATURE = 1.1
+_CHINESE_TEMPERATURE = 1.25
 _AT_ONCE = 3  # trainings, so that the GPU works while one starts
 _WORKERS = 9  # of each, to draw lines
 
