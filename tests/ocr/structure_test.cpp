@@ -80,6 +80,8 @@ void first_row_is_a_header_only_on_evidence(void ** /*state*/) {
               .clearance = 2};
   assert_int_equal(role_of(top), GPUIMG_ROLE_PARAGRAPH);
   assert_int_equal(role_of(with(top, [](M &m) { m.is_bold = true; })), GPUIMG_ROLE_HEADING);
+  // Such as an address or an account's number.
+  assert_int_equal(role_of(with(top, [](M &m) { m.size = 0.8; })), GPUIMG_ROLE_PARAGRAPH);
   const M repeated = with(top, [](M &m) { m.is_repeated = true; });
   assert_int_equal(role_of(repeated), GPUIMG_ROLE_HEADER);
   assert_int_equal(role_of(with(repeated, [](M &m) { m.size = 2; })), GPUIMG_ROLE_HEADING);

@@ -41,7 +41,6 @@ enum class RoleRule {
   page_number,
   repeated,
   interrupts,
-  in_margin,
   named_figure,
   under_picture,
   large,
@@ -70,10 +69,7 @@ constexpr RoleRule margin_rule(const PassageMeasures &found) {
       found.clearance > 0.6 && !found.is_sentence) {
     return RoleRule::interrupts;
   }
-  const bool is_quiet =
-      found.size < 0.97 && !found.is_bold && !found.is_sentence && found.marker == Marker::none;
-  return is_quiet && found.lines == 1 && found.margin < 0.07 && found.clearance > 1.5 ? RoleRule::in_margin
-                                                                                      : RoleRule::plain;
+  return RoleRule::plain;
 }
 
 constexpr RoleRule role_rule(const PassageMeasures &found) {
@@ -116,7 +112,7 @@ constexpr RoleRule role_rule(const PassageMeasures &found) {
 
 constexpr int32_t role_of(const PassageMeasures &found) {
   const RoleRule rule = role_rule(found);
-  if (rule <= RoleRule::in_margin) {
+  if (rule <= RoleRule::interrupts) {
     return found.edge == Edge::top ? GPUIMG_ROLE_HEADER : GPUIMG_ROLE_FOOTER;
   }
   return rule <= RoleRule::under_picture ? GPUIMG_ROLE_CAPTION
