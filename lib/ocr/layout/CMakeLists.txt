@@ -41,6 +41,7 @@ target_sources(gpuimg_ocr PRIVATE
   ink/dark_on_light.cpp
   ink/dark_panels.cpp
   ink/dashed_rules.cpp
+  ink/even_light.cpp
   ink/grids.cpp
   ink/ground.cpp
   ink/hues.cpp
@@ -49,10 +50,10 @@ target_sources(gpuimg_ocr PRIVATE
   ink/panel_shapes.cpp
   ink/panels.cpp
   ink/screens.cpp
-  ink/shadow_edges.cpp
   ink/speckle.cpp
   ink/survey.cpp
   ink/threshold.cpp
   ink/tick_boxes.cpp
+  ink/tiles.cpp
   ink/underlines.cpp
   ink/zones.cpp)

@@ -1,23 +1,20 @@
 #include "ocr/layout/ink/threshold.hpp"
 
 #include <functional>
-#include <type_traits>
 #include <utility>
 
-#include "core/large_image.hpp"
 #include "core/quantile.hpp"
 #include "ocr/layout/bit_rows.hpp"
 #include "ocr/layout/histogram.hpp"
 #include "ocr/layout/ink/colour.hpp"
-#include "ocr/layout/ink/shadow_edges.hpp"
-#include "ocr/layout/morphology.hpp"
+#include "ocr/layout/ink/even_light.hpp"
+#include "ocr/layout/ink/tiles.hpp"
 #include "ocr/layout/scan.hpp"
 #include "ocr/layout/wide_vectors.hpp"
 
 namespace gpuimg::layout {
 namespace {
 
-constexpr int kTile = 16;
 constexpr int kLeastContrast = 20;
 // In units of the median step between neighbouring pixels: the range of a few tiles of noise is about 8.
 constexpr int kContrastOverNoise = 10;
@@ -26,7 +23,6 @@ constexpr double kContrastOverGrain = 2;
 constexpr double kCalmTiles = 0.35;
 constexpr double kStrongTiles = 0.997;
 constexpr double kMostGrain = 0.6;  // of the strong tiles' range
-constexpr double kCalmRow = 0.35;   // its range, over that of a tile of print
 constexpr float kStrongestTexture =
     0.6F;  // contrast; a screen of black dots has more, and print may stand on it
 constexpr int kFaintestRange = 16;
@@ -40,88 +36,10 @@ constexpr double kUsualContrast = 0.75;  // a quantile over the tiles with edges
 // Another tile's contrast over that of a faint one: from here it is alike, and from here fainter.
 constexpr float kAlike = 0.8F;
 constexpr float kFainter = 0.35F;
-// The paper's level in the darkest twentieth of the print, over that in the lightest.
-constexpr double kEvenLight = 0.85;
-constexpr double kTwentieth = 0.05;
 // Where to cut, from ink at 0 to paper at 1: above the middle, so that blurred hairlines hold together.
 constexpr double kUsualCut = 0.5625;
 constexpr double kCutOfSmallPrint = 0.67;
 constexpr double kInsideStroke = 0.45;  // a tile no lighter than this, from ink to paper, has no paper
-
-struct Tile {
-  uint8_t dark = kWhite;
-  uint8_t light = 0;
-  uint8_t cut = 0;    // darker pixels are ink
-  uint8_t paper = 0;  // 0 until known
-
-  [[nodiscard]] int range() const { return light - dark; }
-  [[nodiscard]] float contrast() const { return static_cast<float>(range()) / static_cast<float>(light + 1); }
-};
-
-struct Tiles {
-  int columns = 0;
-  int rows = 0;
-  std::vector<Tile> all;
-
-  [[nodiscard]] size_t index(int x, int y) const { return static_cast<size_t>(y) * columns + x; }
-  template <class Visit>
-  void for_each_around(size_t tile, int reach, const Visit &visit) const {
-    const auto column = static_cast<int>(tile % columns);
-    const auto row = static_cast<int>(tile / columns);
-    const Rect near =
-        Rect{column, row, column + 1, row + 1}.grown(reach, reach).within({0, 0, columns, rows});
-    for (int y = near.top; y < near.bottom; ++y) {
-      for (int x = near.left; x < near.right; ++x) {
-        visit(index(x, y));
-      }
-    }
-  }
-};
-
-// Of each column, over four rows.
-WIDE_VECTORS void widen_extremes(std::array<const uint8_t *, 4> rows, int64_t width,
-                                 uint8_t *__restrict darkest, uint8_t *__restrict lightest) {
-  const auto [a, b, c, d] = rows;
-  for (int64_t x = 0; x < width; ++x) {
-    darkest[x] = std::min(darkest[x], std::min(std::min(a[x], b[x]), std::min(c[x], d[x])));
-    lightest[x] = std::max(lightest[x], std::max(std::max(a[x], b[x]), std::max(c[x], d[x])));
-  }
-}
-
-// Of `count` pairs.
-WIDE_VECTORS void halve_extremes(const uint8_t *darks, const uint8_t *lights, int64_t count,
-                                 uint8_t *__restrict darkest, uint8_t *__restrict lightest) {
-  for (int64_t x = 0; x < count; ++x) {
-    darkest[x] = std::min(darks[2 * x], darks[2 * x + 1]);
-    lightest[x] = std::max(lights[2 * x], lights[2 * x + 1]);
-  }
-}
-
-Tiles measure_tiles(const View &page) {
-  Tiles tiles{static_cast<int>(divide_up(page.width, kTile)),
-              static_cast<int>(divide_up(page.height, kTile))};
-  tiles.all.resize(tiles.index(0, tiles.rows));
-  const int64_t width = round_up(page.width, kTile);
-  std::vector<uint8_t> darkest(2 * width);  // of each column, then of each two, and so on
-  std::vector<uint8_t> lightest(darkest.size());
-  const auto row_at = [&](int64_t y) { return page.at<const uint8_t>(0, std::min(y, page.height - 1)); };
-  for (int row = 0; row < tiles.rows; ++row) {
-    std::fill_n(darkest.begin(), width, kWhite);
-    std::fill_n(lightest.begin(), width, 0);
-    for (int y = row * kTile; y < (row + 1) * kTile; y += 4) {
-      widen_extremes({row_at(y), row_at(y + 1), row_at(y + 2), row_at(y + 3)}, page.width, darkest.data(),
-                     lightest.data());
-    }
-    int64_t at = 0;
-    for (int64_t count = width; count > tiles.columns; at += count, count /= 2) {
-      halve_extremes(&darkest[at], &lightest[at], count / 2, &darkest[at + count], &lightest[at + count]);
-    }
-    for (int x = 0; x < tiles.columns; ++x) {
-      tiles.all[tiles.index(x, row)] = {darkest[at + x], lightest[at + x]};
-    }
-  }
-  return tiles;
-}
 
 std::vector<float> contrasts_of(const Tiles &tiles) {
   std::vector<float> contrasts(tiles.all.size());
@@ -155,41 +73,6 @@ int least_over_grain(const Tiles &tiles) {
   }
   const double least = kContrastOverGrain * ranges.quantile(kCalmTiles);
   return least < kMostGrain * ranges.quantile(kStrongTiles) ? static_cast<int>(least) : 0;
-}
-
-template <class Count>
-int range_of(const uint8_t *greys, Count count) {
-  uint8_t dark = kWhite;
-  uint8_t light = 0;
-  for (int x = 0; x < count; ++x) {
-    dark = std::min(dark, greys[x]);
-    light = std::max(light, greys[x]);
-  }
-  return light - dark;
-}
-
-// Between lines of print runs bare paper: some row in the tile, or near it, is far calmer than the tile.
-bool has_calm_row(const View &page, const Tiles &tiles, size_t tile) {
-  const auto left = static_cast<int>(tile % tiles.columns) * kTile;
-  const auto top = static_cast<int>(tile / tiles.columns) * kTile;
-  const Rect rows =
-      Rect{left, top, left + kTile, top + kTile}.grown(kTile / 2.0, kTile).within(bounds_of(page));
-  for (int y = rows.top; y < rows.bottom; ++y) {
-    const auto *row = page.at<uint8_t>(rows.left, y);
-    const int range = rows.width() == 2 * kTile ? range_of(row, std::integral_constant<int, 2 * kTile>())
-                                                : range_of(row, rows.width());
-    if (range < kCalmRow * tiles.all[tile].range()) {
-      return true;
-    }
-  }
-  return false;
-}
-
-// Cloth, wood or a photo: edges all round, of about one strength, and no bare paper among them.
-bool is_texture(const View &page, const Tiles &tiles, size_t tile) {
-  int calmest = kWhite;
-  tiles.for_each_around(tile, 1, [&](size_t near) { calmest = std::min(calmest, tiles.all[near].range()); });
-  return calmest >= kCalmRow * tiles.all[tile].range() && !has_calm_row(page, tiles, tile);
 }
 
 std::vector<size_t> find_edges(const View &page, const Tiles &tiles, Print print) {
@@ -289,96 +172,6 @@ Bitmap apply_cuts(const View &page, const Tiles &tiles) {
   return ink;
 }
 
-bool is_evenly_lit(const Tiles &tiles, const std::vector<size_t> &edges) {
-  Histogram papers;
-  for (const size_t i : edges) {
-    papers.add(tiles.all[i].paper);
-  }
-  return papers.quantile(kTwentieth) >= kEvenLight * papers.quantile(1 - kTwentieth);
-}
-
-// For each column, 256 times the factor that makes the paper white in a row of tiles.
-void find_gains(const Tiles &tiles, int y, std::vector<uint16_t> &gains) {
-  const auto gain = [&](int x) {
-    constexpr int kDarkestPaper = 16;  // keeps 16 gains within 16 bits
-    return 256 * kWhite /
-           std::max<int>(tiles.all[tiles.index(std::clamp(x, 0, tiles.columns - 1), y)].paper, kDarkestPaper);
-  };
-  auto out = gains.begin();
-  for (int x = 0; x < tiles.columns; ++x) {
-    const std::array near{gain(x - 1), gain(x), gain(x + 1)};
-    for (int i = kTile / 2; i < kTile * 3 / 2; ++i) {
-      *out++ = static_cast<uint16_t>(near[i / kTile] +
-                                     (near[i / kTile + 1] - near[i / kTile]) * (i % kTile) / kTile);
-    }
-  }
-}
-
-// The row lies `down` pixels below the gains `above`.
-WIDE_VECTORS void apply_gains(const uint8_t *in, const uint16_t *above, const uint16_t *below, int down,
-                              int64_t width, uint8_t *out) {
-  for (int64_t x = 0; x < width; ++x) {
-    const auto gain = static_cast<uint16_t>(above[x] * (kTile - down) + below[x] * down);
-    const auto grey = static_cast<int16_t>(uint32_t{static_cast<uint16_t>(in[x] << 4)} * gain >> 16);
-    out[x] = static_cast<uint8_t>(std::min<int16_t>(grey, kWhite));
-  }
-}
-
-Image even_out(const View &page, const Tiles &tiles) {
-  Image evened = large_image(page);
-  const int64_t width = page.width;
-  std::vector<uint16_t> upper(round_up(width, kTile));
-  find_gains(tiles, 0, upper);
-  std::vector<uint16_t> lower = upper;
-  for (int y = 0; y < page.height; ++y) {
-    const int down = (y + kTile / 2) % kTile;
-    if (down == 0) {
-      upper.swap(lower);
-      find_gains(tiles, std::min(y / kTile + 1, tiles.rows - 1), lower);
-    }
-    apply_gains(page.at<uint8_t>(0, y), upper.data(), lower.data(), down, width,
-                evened.view().at<uint8_t>(0, y));
-  }
-  return evened;
-}
-
-// Where print stands in the light, and close by in the shade.
-void lift_shadows(const View &page, const Tiles &tiles, const std::vector<size_t> &edges,
-                  Thresholded &result) {
-  constexpr double kLightestShade = 0.72;  // over the paper in the light
-  constexpr double kDarkestShade = 0.28;
-  constexpr int kLikeShade = 12;  // within one part in so many
-  constexpr int kReach = 4;       // tiles
-  constexpr int kTilesOfAWord = 5;
-  Bitmap near = Bitmap::white(tiles.columns, tiles.rows);
-  std::vector<uint8_t> papers(tiles.all.size());
-  std::vector<uint8_t> lit = papers;  // without the page's own edge, which is no print
-  std::vector<float> cuts;
-  for (const size_t i : edges) {
-    lit[i] = papers[i] = tiles.all[i].paper;
-    tiles.for_each_around(i, 1, [&](size_t other) { lit[i] = std::min(lit[i], tiles.all[other].light); });
-    cuts.push_back(static_cast<float>(tiles.all[i].cut) / static_cast<float>(papers[i] + 1));
-  }
-  const double cut = median(cuts);
-  for (const size_t i : edges) {
-    uint8_t lightest = 0;
-    int alike = 0;
-    tiles.for_each_around(i, kReach, [&](size_t other) {
-      lightest = std::max(lightest, lit[other]);
-      alike += step_between(papers[other], papers[i]) <= papers[i] / kLikeShade ? 1 : 0;
-    });
-    if (papers[i] <= kLightestShade * lightest && papers[i] >= kDarkestShade * lightest &&
-        alike >= kTilesOfAWord && tiles.all[i].contrast() >= 1 - cut && has_calm_row(page, tiles, i)) {
-      const auto x = static_cast<int>(i % tiles.columns);
-      set_black(near, static_cast<int>(i / tiles.columns), x, x + 1);
-    }
-  }
-  for_each_run(thickened(std::move(near), kReach, kReach), [&](int y, int left, int right) {
-    const Rect area = Rect{left * kTile, y * kTile, right * kTile, (y + 1) * kTile}.within(bounds_of(page));
-    lift_shadow(page, area, (1 + 2 * cut) / 3, result.evened->view(), result.ink);
-  });
-}
-
 // One row, which is black where any of the rows [top, bottom) is.
 Bitmap inked_columns(const Bitmap &ink, int top, int bottom) {
   Bitmap columns = Bitmap::white(ink.width, 1);
@@ -443,7 +236,7 @@ Thresholded threshold(const View &page, Print print) {
   Thresholded result{apply_cuts(page, tiles)};
   if (!is_evenly_lit(tiles, edges)) {
     result.evened = even_out(page, tiles);
-    lift_shadows(page, tiles, edges, result);
+    lift_shadows(page, tiles, edges, result.evened->view(), result.ink);
   }
   return result;
 }
