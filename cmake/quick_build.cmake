@@ -3,8 +3,6 @@
 # The standard headers are parsed once, the commands are not optimised, and the tests only lightly. Nor is anything
 # optimised in a cross build, whose tests run under an emulator. Targets with compiler options of their own, which
 # are the kernels and the references that must round exactly, stay as in a release.
-#
-# With GPUIMG_JOIN_SOURCES, which script/cross sets, the library's larger parts are also compiled in batches.
 
 set(standard_headers algorithm array atomic bit charconv chrono cmath condition_variable cstring deque filesystem fstream
   functional future list map memory mutex numbers numeric optional random set span sstream string string_view thread
@@ -42,18 +40,6 @@ function(gpuimg_share_headers target level)
   set_target_properties(${target} PROPERTIES PCH_WARN_INVALID OFF)
 endfunction()
 
-# Compiles the sources in a few batches, which takes under half the time. Each is checked by itself in other builds.
-function(gpuimg_join_sources target folder)
-  list(TRANSFORM ARGN PREPEND ${folder}/ REGEX "^[^/]")
-  execute_process(COMMAND python3 -B ${PROJECT_SOURCE_DIR}/script/lib/batches.py ${ARGN}
-    OUTPUT_VARIABLE groups COMMAND_ERROR_IS_FATAL ANY)
-  foreach(source group IN ZIP_LISTS ARGN groups)
-    set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  target_compile_options(${target} PRIVATE -Wno-shadow -Wno-subobject-linkage)
-endfunction()
-
 function(gpuimg_hasten target)
   foreach(property TYPE SOURCES SOURCE_DIR COMPILE_OPTIONS CXX_VISIBILITY_PRESET)
     get_target_property(${property} ${target} ${property})
@@ -75,9 +61,6 @@ function(gpuimg_hasten target)
     endforeach()
   endif()
   target_compile_options(${target} PRIVATE ${level})
-  if(GPUIMG_JOIN_SOURCES AND folder MATCHES "^lib/(api|denoise|io|ocr|runtime)$")
-    gpuimg_join_sources(${target} ${SOURCE_DIR} ${SOURCES})
-  endif()
   # Clang, which script/sanitize and script/cross macos use, stops at a precompiled header of another visibility.
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU OR
       ((CMAKE_CXX_FLAGS MATCHES -fsanitize OR CMAKE_CROSSCOMPILING) AND CXX_VISIBILITY_PRESET STREQUAL hidden))

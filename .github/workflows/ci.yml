@@ -30,6 +30,15 @@ jobs:
           restore-keys: ${{ matrix.system }}-
       - run: ${{ matrix.script }}
 
+  # One target covers both Arm and 32 bits. Only Debian's own sources have its packages.
+  arm:
+    runs-on: ubuntu-24.04
+    container: debian:12
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+      - run: script/cross armhf --brief
+
   package:
     if: github.ref_type == 'tag'
     runs-on: ubuntu-24.04

@@ -1,13 +1,9 @@
-"""Groups a build's C++ files into batches that are likely to compile as one file.
-
-As a program, batches.py FILE... prints the number of each file's batch, as a list for CMake.
-"""
+"""Groups a build's C++ files into batches that are likely to compile as one file."""
 
 import functools
 import json
 import re
 import shlex
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,6 +23,27 @@ INCLUDE = re.compile(r'^#include ([<"])(.+?)[>"]', re.MULTILINE)
 NEEDS_OWN_FILE = re.compile(r'^#define \w+\s|foreach_target|^extern "C" \{\n#', re.MULTILINE)
 
 
+@functools.cache
+def _names_in(path: Path) -> frozenset[str]:
+    text = path.read_text()
+    return frozenset([*DECLARED_NAME.findall(text), *ONLY_ONCE.findall(text)]) - {"main", FUZZ_TARGET}
+
+
+@functools.cache
+def _with_headers(path: Path) -> frozenset[Path]:
+    """The file, and the C++ headers of the project that it includes."""
+    names = (name for _, name in INCLUDE.findall(path.read_text()) if name.endswith(".hpp"))
+    places = (folder / name for name in names for folder in (path.parent, ROOT / "lib", ROOT / "tests", ROOT))
+    return frozenset([path]).union(*(_with_headers(place.resolve()) for place in places if place.exists()))
+
+
+def _clash(first: Path, second: Path) -> bool:
+    """Whether the two declare a name in files that they do not share."""
+    ours, theirs = _with_headers(first), _with_headers(second)
+    names = set[str]().union(*map(_names_in, ours - theirs))
+    return any(not names.isdisjoint(_names_in(path)) for path in theirs - ours)
+
+
 @dataclass
 class Source:
     path: Path
@@ -36,10 +53,6 @@ class Source:
     @functools.cached_property
     def text(self) -> str:
         return self.path.read_text()
-
-    @functools.cached_property
-    def names(self) -> set[str]:
-        return {*DECLARED_NAME.findall(self.text), *ONLY_ONCE.findall(self.text)} - {"main", FUZZ_TARGET}
 
     @functools.cached_property
     def kind(self) -> tuple[str, ...]:
@@ -78,12 +91,12 @@ def sources_of(build: Path) -> list[Source]:
 
 
 def batches(sources: list[Source]) -> list[list[Source]]:
-    """No two files of a batch declare the same name. The largest come first."""
+    """No two files of a batch clash. The largest come first."""
     made: list[list[Source]] = []
     for source in sources:
         for batch in made:
             fits = batch[0].kind == source.kind and len(batch) < MOST_FILES
-            if fits and all(source.names.isdisjoint(other.names) for other in batch):
+            if fits and not any(_clash(source.path, other.path) for other in batch):
                 batch.append(source)
                 break
         else:
@@ -118,9 +131,3 @@ def joined_text(batch: list[Source]) -> str:
         line[0] for line in INCLUDE.finditer(openings) if line[1] == "<" or (ROOT / "lib" / line[2]).exists()
     )
     return "\n".join([*headers, *bodies])
-
-
-if __name__ == "__main__":
-    files = [Source(Path(name), [], []) for name in sys.argv[1:]]
-    numbers = {source.path: number for number, batch in enumerate(batches(files)) for source in batch}
-    print(*(numbers[source.path] for source in files), sep=";", end="")

@@ -33,4 +33,5 @@ int main(int argc, char **argv) {
     }
   }
   fuzz::require(count > 0, "the corpus is empty");
+  return 0;
 }

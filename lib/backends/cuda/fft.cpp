@@ -10,7 +10,7 @@ namespace gpuimg::cuda {
 namespace {
 
 // Without room for its own kernels and tables, cuFFT only reports an internal error.
-void check(cufftResult result, const char *action) {
+void check_fft(cufftResult result, const char *action) {
   constexpr int64_t kLittleMemory = int64_t{256} << 20;
   if (result == CUFFT_ALLOC_FAILED || (result == CUFFT_INTERNAL_ERROR && free_memory() < kLittleMemory)) {
     fail(GPUIMG_ERROR_MEMORY, "cuFFT failed to ", action, ": out of memory",
@@ -23,7 +23,7 @@ void check(cufftResult result, const char *action) {
 
 class Plan {
  public:
-  Plan() { check(cufftCreate(&handle_), "create a plan"); }
+  Plan() { check_fft(cufftCreate(&handle_), "create a plan"); }
   Plan(const Plan &) = delete;
   Plan &operator=(const Plan &) = delete;
   ~Plan() { cufftDestroy(handle_); }
@@ -34,16 +34,16 @@ class Plan {
     std::array<long long, 3> sizes = {shape.depth, shape.height, shape.width};
     const int rank = shape.depth > 1 ? 3 : 2;
     size_t work_bytes = 0;
-    check(cufftSetAutoAllocation(handle_, 0), "plan a transform");
-    check(cufftMakePlanMany64(handle_, rank, &sizes[3 - rank], nullptr, 1, 0, nullptr, 1, 0, type,
-                              shape.planes, &work_bytes),
-          "plan a transform");
+    check_fft(cufftSetAutoAllocation(handle_, 0), "plan a transform");
+    check_fft(cufftMakePlanMany64(handle_, rank, &sizes[3 - rank], nullptr, 1, 0, nullptr, 1, 0, type,
+                                  shape.planes, &work_bytes),
+              "plan a transform");
     return static_cast<int64_t>(work_bytes);
   }
 
   void bind(cudaStream_t stream, const gpu::DeviceBuffer &area) const {
-    check(cufftSetStream(handle_, stream), "set its stream");
-    check(cufftSetWorkArea(handle_, area.handle()), "take its work area");
+    check_fft(cufftSetStream(handle_, stream), "set its stream");
+    check_fft(cufftSetWorkArea(handle_, area.handle()), "take its work area");
   }
 
   [[nodiscard]] cufftHandle handle() const { return handle_; }
@@ -64,16 +64,18 @@ class CuFft : public gpu::Fft {
 
   void forward(void *buffer) override {
     const cufftHandle plan = forward_.handle();
-    check(f64_ ? cufftExecD2Z(plan, static_cast<double *>(buffer), static_cast<cufftDoubleComplex *>(buffer))
-               : cufftExecR2C(plan, static_cast<float *>(buffer), static_cast<cufftComplex *>(buffer)),
-          "run a forward transform");
+    check_fft(
+        f64_ ? cufftExecD2Z(plan, static_cast<double *>(buffer), static_cast<cufftDoubleComplex *>(buffer))
+             : cufftExecR2C(plan, static_cast<float *>(buffer), static_cast<cufftComplex *>(buffer)),
+        "run a forward transform");
   }
 
   void inverse(void *buffer) override {
     const cufftHandle plan = inverse_.handle();
-    check(f64_ ? cufftExecZ2D(plan, static_cast<cufftDoubleComplex *>(buffer), static_cast<double *>(buffer))
-               : cufftExecC2R(plan, static_cast<cufftComplex *>(buffer), static_cast<float *>(buffer)),
-          "run an inverse transform");
+    check_fft(
+        f64_ ? cufftExecZ2D(plan, static_cast<cufftDoubleComplex *>(buffer), static_cast<double *>(buffer))
+             : cufftExecC2R(plan, static_cast<cufftComplex *>(buffer), static_cast<float *>(buffer)),
+        "run an inverse transform");
   }
 
  private:

@@ -104,7 +104,7 @@ Bitmap speckled_cells(const Bitmap &ink, const std::vector<Blob> &blobs) {
   return large_areas(std::move(within));
 }
 
-struct Band {
+struct DarkBand {
   Rect cells;
   double evidence = 0;
 };
@@ -147,15 +147,15 @@ class Area {
   }
 
   // The plainest come first.
-  [[nodiscard]] std::vector<Band> bands() const {
-    std::vector<Band> bands;
+  [[nodiscard]] std::vector<DarkBand> bands() const {
+    std::vector<DarkBand> bands;
     for (const int height : kBandHeights) {
       const double deviation = std::max(deviation_of(height), kLeastDeviation);
       for (int top = box_.top + kFlank; top + height + kFlank <= box_.bottom; ++top) {
         add_bands_in({box_.left, top, box_.right, top + height}, deviation, bands);
       }
     }
-    std::ranges::stable_sort(bands, std::greater<>(), &Band::evidence);
+    std::ranges::stable_sort(bands, std::greater<>(), &DarkBand::evidence);
     return bands;
   }
 
@@ -225,7 +225,7 @@ class Area {
   }
 
   // A band ends where the running sum of its excess, less a cost for each column, was highest.
-  void add_bands_in(const Rect &row, double deviation, std::vector<Band> &bands) const {
+  void add_bands_in(const Rect &row, double deviation, std::vector<DarkBand> &bands) const {
     for (int left = row.left, end = left; left < row.right; left = end = std::max(end, left + 1)) {
       double most = 0;
       double sum = 0;
@@ -260,7 +260,7 @@ std::vector<Rect> lines_in(const Zone &cells, const Bitmap &ink, const Bitmap &t
   std::vector<Rect> lines;
   const auto add_lines = [&](const Bitmap &counted) {
     const size_t known = lines.size();
-    for (const Band &band : Area(counted, cells, taken).bands()) {
+    for (const DarkBand &band : Area(counted, cells, taken).bands()) {
       if (count_black(taken, band.cells) == 0) {
         paint(taken, band.cells.grown(1, 1));
         lines.push_back(pixels_of(band.cells));
