@@ -170,6 +170,25 @@ void thin_print_among_heavy_blots_is_reported(void ** /*state*/) {
   }
 }
 
+void page_under_blots_is_reported_whichever_way_it_lies(void ** /*state*/) {
+  DrawnPage page(1300, 800);
+  std::minstd_rand random(5);
+  for (int y = 0; y < page.height; y += 4) {
+    for (int x = 0; x < page.width; x += 4) {
+      page.fill({x, y, 4, 4}, random() % 1000 < 300 ? 0 : 255);
+    }
+  }
+  for (int line = 0; line < 8; ++line) {
+    page.write(140, 120 + 80 * line, kLines[line % 3]);
+  }
+  for (const double degrees : {0, 90, 180, 270}) {
+    FastCall call;
+    call.read({page.turned(degrees).image()});
+    assert_true(call.report.number("unread_lines") >= 8);
+    assert_true(call.report.number("unread_pages") == 1);
+  }
+}
+
 void woven_pattern_is_neither_text_nor_unread(void ** /*state*/) {
   DrawnPage page(1100, 700);
   page.paint({60, 20, 960, 480}, [](int x, int y, int) {
@@ -233,6 +252,7 @@ int main() {
       cmocka_unit_test(speckle_alone_is_no_text),
       cmocka_unit_test(illegible_print_on_speckle_is_reported),
       cmocka_unit_test(thin_print_among_heavy_blots_is_reported),
+      cmocka_unit_test(page_under_blots_is_reported_whichever_way_it_lies),
       cmocka_unit_test(woven_pattern_is_neither_text_nor_unread),
       cmocka_unit_test(figures_are_read_with_their_labels),
       cmocka_unit_test(pale_blurred_print_is_not_taken_for_a_panel),
