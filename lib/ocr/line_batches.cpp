@@ -10,6 +10,8 @@ using Lines = LineQueue::Lines;
 
 // The CPU sorts this many lines at a time, so that those of a group are about equally long.
 constexpr int64_t kSortedLines = int64_t{4} * LineBatch::kCpuGroup;
+// Of pages that wait for a full batch. More of them cost more in fresh memory than a full batch saves.
+constexpr int64_t kWaitingBytesAThread = int64_t{4} << 20;
 // About as many as a large card works on at once.
 constexpr int64_t kCardLines = 2048;
 constexpr int64_t kCardSteps = int64_t{1} << 20;
@@ -73,7 +75,8 @@ Workers::Job LineBatches::feed_gpu(const Outlook &outlook) {
 Workers::Job LineBatches::feed_cpu(const Outlook &outlook) {
   const auto cpu = std::find_if(devices_.begin(), devices_.end(),
                                 [](const DeviceInfo *device) { return device->backend == "cpu"; });
-  const LineQueue::Size full{kSortedLines, kCardSteps, window_ / 4};
+  const LineQueue::Size full{kSortedLines, kCardSteps,
+                             std::min(window_ / 4, context_.workers().count() * kWaitingBytesAThread)};
   if (LineQueue *queue =
           sealed_.empty() && cpu != devices_.end() ? due_queue(full, outlook.pages_can_start) : nullptr) {
     constexpr int64_t kSmallestGroup = 6;
