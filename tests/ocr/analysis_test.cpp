@@ -277,7 +277,11 @@ std::vector<Rect> covered_lines_of(DrawnPage page) {
       set_grey(ink, x, y, page.at(x, y));
     }
   }
-  return find_covered_lines(ink, find_blobs(ink));
+  CoveredLines lines = find_covered_lines(ink, find_blobs(ink));
+  for (const Rect &line : lines.sideways) {
+    lines.level.push_back(mapped(line, lines.to_page));
+  }
+  return lines.level;
 }
 
 void lines_under_blots_are_found_where_they_lie(void ** /*state*/) {
@@ -288,6 +292,10 @@ void lines_under_blots_are_found_where_they_lie(void ** /*state*/) {
   assert_int_equal(lines.size(), 2);
   assert_true(lines[0].holds(300, 120) && lines[0].holds(900, 120));
   assert_true(lines[1].holds(300, 270) && lines[1].right < 800);
+  const std::vector<Rect> sideways = covered_lines_of(page.turned(270));
+  assert_int_equal(sideways.size(), 2);
+  assert_true(sideways[0].holds(280, 300) && sideways[0].holds(280, 900));
+  assert_true(sideways[1].holds(130, 300) && sideways[1].bottom < 800);
 }
 
 void rules_changes_of_tint_and_pictures_are_no_lines_under_blots(void ** /*state*/) {

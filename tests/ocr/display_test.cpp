@@ -170,6 +170,16 @@ void thin_print_among_heavy_blots_is_reported(void ** /*state*/) {
   }
 }
 
+void sideways_note_under_blots_is_reported(void ** /*state*/) {
+  DrawnPage note = on_speckle(kLines[2], 4, 0.3, false).turned(90);
+  DrawnPage page(1400, 1200);
+  page.paint({0, 0, 140, 1200}, [&](int x, int y, int) { return note.at(x, y); });
+  for (int line = 0; line < 9; ++line) {
+    page.write(240, 120 + line * kPitch, kLines[line % 3]);
+  }
+  assert_true(unread_lines_of(page) == 1);
+}
+
 void page_under_blots_is_reported_whichever_way_it_lies(void ** /*state*/) {
   DrawnPage page(1300, 800);
   std::minstd_rand random(5);
@@ -252,6 +262,7 @@ int main() {
       cmocka_unit_test(speckle_alone_is_no_text),
       cmocka_unit_test(illegible_print_on_speckle_is_reported),
       cmocka_unit_test(thin_print_among_heavy_blots_is_reported),
+      cmocka_unit_test(sideways_note_under_blots_is_reported),
       cmocka_unit_test(page_under_blots_is_reported_whichever_way_it_lies),
       cmocka_unit_test(woven_pattern_is_neither_text_nor_unread),
       cmocka_unit_test(figures_are_read_with_their_labels),

@@ -2,15 +2,21 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <functional>
 #include <iterator>
 #include <numbers>
+#include <numeric>
 #include <optional>
 
 #include "core/quantile.hpp"
 #include "ocr/layout/bit_rows.hpp"
+#include "ocr/layout/boxes.hpp"
 #include "ocr/layout/ink/zones.hpp"
 #include "ocr/layout/morphology.hpp"
+#include "ocr/layout/rect_grid.hpp"
+#include "ocr/layout/turning.hpp"
 
 namespace gpuimg::layout {
 namespace {
@@ -18,10 +24,10 @@ namespace {
 // In pixels.
 constexpr int kCellWidth = 32;
 constexpr int kCellHeight = 4;
-constexpr int kShortestRule = 96;
 constexpr int kThinnestBlot = 4;
 // In cells.
 constexpr int kBeside = 3;  // speckle has no white row that reaches so far to both sides
+constexpr int kShortestRule = 3;
 constexpr std::array kBandHeights = {3, 4, 6, 8};
 constexpr int kFlank = 2;
 constexpr int kGround = 16;  // above and below a band
@@ -64,12 +70,29 @@ void paint(Bitmap &cells, const Rect &box) {
   }
 }
 
+// The pixels of a row in column x of cells; white beyond the page.
+uint32_t cell_row(const Bitmap &ink, int x, int row) {
+  static_assert(kCellWidth == 32);
+  return x < 0 || x >= 2 * ink.row_words() ? 0 : static_cast<uint32_t>(ink.row(row)[x / 2] >> (x % 2 * 32));
+}
+
+double share_of_ink(const Bitmap &ink, int x, int y) {
+  int count = 0;
+  for (int row = y * kCellHeight; row < (y + 1) * kCellHeight; row += 2) {
+    count += std::popcount(uint64_t{cell_row(ink, x, row)} << kCellWidth | cell_row(ink, x, row + 1));
+  }
+  return static_cast<double>(count) / (kCellWidth * kCellHeight);
+}
+
 // A rule would pass for a band. It parts the shading instead.
 bool is_speckled(const Bitmap &ink, int x, int y) {
-  const Rect cell = pixels_of({x, y, x + 1, y + 1});
-  for (int row = cell.top; row < cell.bottom; ++row) {
-    if (count_black(ink, Rect{cell.left, row, cell.right, row + 1}.grown(kBeside * kCellWidth, 0)) == 0 ||
-        count_black(ink, {cell.left, row, cell.left + kShortestRule, row + 1}) == kShortestRule) {
+  for (int row = y * kCellHeight; row < (y + 1) * kCellHeight; ++row) {
+    const auto is_all = [&](uint32_t pixels, int left, int right) {
+      for (; left < right && cell_row(ink, left, row) == pixels; ++left) {
+      }
+      return left == right;
+    };
+    if (is_all(0, x - kBeside, x + kBeside + 1) || is_all(UINT32_MAX, x, x + kShortestRule)) {
       return false;
     }
   }
@@ -80,18 +103,25 @@ Bitmap large_areas(Bitmap cells) {
   return long_runs(tall_runs(std::move(cells), kLowestArea), kStretch);
 }
 
-Bitmap speckled_cells(const Bitmap &ink, const std::vector<Blob> &blobs) {
-  Bitmap near = Bitmap::white(ink.width / kCellWidth, ink.height / kCellHeight);
-  Bitmap speckled = near;
-  Bitmap within = near;
+// The large areas of cells that lie among the blobs, in a frame.
+Bitmap cells_among(const std::vector<Blob> &blobs, const Turn &frame) {
+  Bitmap near = Bitmap::white(frame.width / kCellWidth, frame.height / kCellHeight);
+  const Affine to_frame = inverse(frame.to_old);
   for (const Blob &blob : blobs) {
-    if (const Rect &box = blob.box; blob.fill() >= kLeastFill) {
+    if (blob.fill() >= kLeastFill) {
+      const Rect box = mapped(blob.box, to_frame);
       const Rect cells{box.left / kCellWidth, box.top / kCellHeight, box.right / kCellWidth + 1,
                        box.bottom / kCellHeight + 1};
       paint(near, cells.grown(1, kFlank));
     }
   }
-  for_each_run(large_areas(std::move(near)), [&](int y, int left, int right) {
+  return large_areas(std::move(near));
+}
+
+Bitmap speckled_cells(const Bitmap &ink, const Bitmap &among) {
+  Bitmap speckled = Bitmap::white(among.width, among.height);
+  Bitmap within = speckled;
+  for_each_run(among, [&](int y, int left, int right) {
     for (int x = left; x < right; ++x) {
       if (is_speckled(ink, x, y)) {
         set_black(speckled, y, x, x + 1);
@@ -116,8 +146,8 @@ class Area {
       : box_(cells.box), sums_(index(box_.left, box_.bottom + 1)) {
     for (const Run &run : cells.runs) {
       for (int x = run.left; x < run.right; ++x) {
-        if (const Rect cell = pixels_of({x, run.y, x + 1, run.y + 1}); !lines.is_black(x, run.y)) {
-          sums_[index(x, run.y + 1)] = {count_black(ink, cell) / cell.area(), 1};
+        if (!lines.is_black(x, run.y)) {
+          sums_[index(x, run.y + 1)] = {share_of_ink(ink, x, run.y), 1};
         }
       }
     }
@@ -276,10 +306,8 @@ std::vector<Rect> lines_in(const Zone &cells, const Bitmap &ink, const Bitmap &t
   return lines.empty() || Area(ink, cells, taken).is_even() ? lines : std::vector<Rect>();
 }
 
-}  // namespace
-
-std::vector<Rect> find_covered_lines(const Bitmap &ink, const std::vector<Blob> &blobs) {
-  const Bitmap cells = speckled_cells(ink, blobs);
+std::vector<Rect> level_lines(const Bitmap &ink, const Bitmap &among) {
+  const Bitmap cells = speckled_cells(ink, among);
   const Zones areas(cells);
   Bitmap taken = Bitmap::white(cells.width, cells.height);
   std::optional<Bitmap> thin;
@@ -299,6 +327,37 @@ std::vector<Rect> find_covered_lines(const Bitmap &ink, const std::vector<Blob> 
   }
   std::ranges::stable_sort(all, {}, &Rect::top);
   return all;
+}
+
+int64_t length_of(const std::vector<Rect> &lines) {
+  return std::transform_reduce(lines.begin(), lines.end(), int64_t{0}, std::plus<>(),
+                               std::mem_fn(&Rect::width));
+}
+
+// Letters that stand above one another make a few bands across their lines.
+void drop_crossing(std::vector<Rect> &lines, const Affine &to_others, const std::vector<Rect> &others) {
+  const RectGrid grid(others, std::identity());
+  std::erase_if(lines, [&](const Rect &line) {
+    bool crosses = false;
+    grid.for_each(mapped(line, to_others), [&](int) { crosses = true; });
+    return crosses;
+  });
+}
+
+}  // namespace
+
+CoveredLines find_covered_lines(const Bitmap &ink, const std::vector<Blob> &blobs) {
+  const Turn turn = quarter_turn(View::packed(nullptr, SampleType::u8, ink.width, ink.height), 1);
+  CoveredLines lines{level_lines(ink, cells_among(blobs, {ink.width, ink.height})), {}, turn.to_old};
+  if (const Bitmap among = cells_among(blobs, turn); count_black(among, bounds_of(among)) > 0) {
+    lines.sideways = level_lines(turned(ink, turn), among);
+  }
+  if (length_of(lines.sideways) > length_of(lines.level)) {
+    drop_crossing(lines.level, inverse(turn.to_old), lines.sideways);
+  } else {
+    drop_crossing(lines.sideways, turn.to_old, lines.level);
+  }
+  return lines;
 }
 
 }  // namespace gpuimg::layout

@@ -3,11 +3,18 @@
 
 #include <vector>
 
+#include "core/affine.hpp"
 #include "ocr/layout/blobs.hpp"
 
 namespace gpuimg::layout {
 
+struct CoveredLines {
+  std::vector<Rect> level;
+  std::vector<Rect> sideways;  // in the frame of a quarter turn
+  Affine to_page;              // from that frame
+};
+
 // Such bands, in the areas of even speckle that these blobs of `ink` form.
-std::vector<Rect> find_covered_lines(const Bitmap &ink, const std::vector<Blob> &blobs);
+CoveredLines find_covered_lines(const Bitmap &ink, const std::vector<Blob> &blobs);
 
 }  // namespace gpuimg::layout

@@ -1,7 +1,6 @@
 #include "ocr/layout/leftovers.hpp"
 
 #include <functional>
-#include <numeric>
 #include <utility>
 
 #include "core/affine.hpp"
@@ -27,8 +26,7 @@ constexpr size_t kMostBlobs = 12'000;
 constexpr double kMostWork = 2;  // page areas that are searched for light letters
 
 constexpr size_t kLeastMarks = 3;
-constexpr size_t kMarksOfALine = 10;  // fewer specks may be read with confidence
-constexpr double kCloserBy = 0.2;     // x-heights, off the margin above and below a doubtful word
+constexpr double kCloserBy = 0.2;  // x-heights, off the margin above and below a doubtful word
 
 // A lone mark, in letter heights, and the white around it, in its own.
 constexpr double kLowestLoneMark = 0.7;
@@ -51,22 +49,6 @@ constexpr double kLeastCloseDots = 0.8;  // the share of dots that have a neighb
 
 bool may_be_letter(const Blob &blob) {
   return std::max(blob.box.width(), blob.box.height()) >= kLeastLetterHeight;
-}
-
-int64_t length_of(const std::vector<Rect> &bands) {
-  return std::transform_reduce(bands.begin(), bands.end(), int64_t{0}, std::plus<>(),
-                               std::mem_fn(&Rect::width));
-}
-
-// As they lie in a frame that is turned by quarters.
-std::vector<Blob> in_frame(std::vector<Blob> blobs, const Affine &to_sheet) {
-  const Affine to_frame = inverse(to_sheet);
-  for (Blob &blob : blobs) {
-    blob.box = mapped(blob.box, to_frame);
-    // Its runs the other way are not known, but only a solid shape has one in each row.
-    blob.runs = blob.box.height() * (blob.fill() < kSolidFill ? 3 : 2) / 2;
-  }
-  return blobs;
 }
 
 class Search {
@@ -319,8 +301,7 @@ class Search {
     const bool is_as_given = map.xx == 1 && map.yy == 1 && map.x0 == 0 && map.y0 == 0;
     const Scan &scan = is_as_given ? page_.sheet.given() : page_.sheet.scan();
     const auto *bilevel = std::get_if<Bitmap>(&scan);
-    const Bitmap &specks = bilevel != nullptr ? *bilevel : ink_;
-    const std::vector<Rect> bands = find_covered_lines(specks, unsure_);
+    const CoveredLines covered = find_covered_lines(bilevel != nullptr ? *bilevel : ink_, unsure_);
     for (Sifted &sifted : sift_coarse_shading(scan, ink_, unsure_)) {
       const auto redrawn = std::make_shared<const Scan>(std::move(sifted.letters));
       const auto add_line = [&](TextLine line) {
@@ -333,7 +314,7 @@ class Search {
           add_line(std::move(line));
         }
       }
-      for (const Rect &band : bands) {
+      for (const Rect &band : covered.level) {
         if (!band.meets(sifted.box)) {
           continue;
         }
@@ -342,30 +323,11 @@ class Search {
         }
       }
     }
-    add_covered(specks, bands);
+    add_covered(covered.level, {});
+    add_covered(covered.sideways, covered.to_page);
   }
 
-  [[nodiscard]] bool has_legible_line() const {
-    for (size_t i = 0; i < accounts_.size(); ++i) {
-      if (accounts_[i].has_text && !accounts_[i].is_doubtful &&
-          page_.lines[i].marks.size() >= kMarksOfALine) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  void add_covered(const Bitmap &specks, std::vector<Rect> bands) {
-    Affine to_sheet;
-    // Where nothing is legible, the sheet's direction is a guess.
-    if (!has_legible_line()) {
-      const Turn turn = quarter_turn(shape_of(page_.sheet.scan()), 1);
-      std::vector<Rect> across = find_covered_lines(turned(specks, turn), in_frame(unsure_, turn.to_old));
-      if (length_of(across) > length_of(bands)) {
-        bands = std::move(across);
-        to_sheet = turn.to_old;
-      }
-    }
+  void add_covered(const std::vector<Rect> &bands, const Affine &to_sheet) {
     for (const Rect &band : bands) {
       found_.push_back({.lens = Lens::speckled,
                         .line = line_filling(band),
@@ -376,7 +338,13 @@ class Search {
 
   void add_turned(std::vector<Blob> blobs, int quarter_turns) {
     const Affine to_sheet = quarter_turn(shape_of(page_.sheet.scan()), quarter_turns).to_old;
-    add(Lens::turned, find_loose_lines(in_frame(std::move(blobs), to_sheet), page_.slope, true), to_sheet);
+    const Affine to_frame = inverse(to_sheet);
+    for (Blob &blob : blobs) {
+      blob.box = mapped(blob.box, to_frame);
+      // Its runs the other way are not known, but only a solid shape has one in each row.
+      blob.runs = blob.box.height() * (blob.fill() < kSolidFill ? 3 : 2) / 2;
+    }
+    add(Lens::turned, find_loose_lines(blobs, page_.slope, true), to_sheet);
   }
 
   const PageAnalysis &page_;

@@ -1,6 +1,6 @@
 #include "ocr/layout/turning.hpp"
 
-#include <bit>
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -37,6 +37,22 @@ struct PixelTurn {
         x0(static_cast<int64_t>(to_old.x(0.5, 0.5))),
         y0(static_cast<int64_t>(to_old.y(0.5, 0.5))) {}
 };
+
+using BitSquare = std::array<uint64_t, 64>;
+
+// Swaps the quarters beside the diagonal, then those of each quarter, and so on.
+void transpose(BitSquare &rows) {
+  uint64_t low = UINT32_MAX;
+  for (size_t side = 32; side > 0; side /= 2, low ^= low << side) {
+    for (size_t top = 0; top < rows.size(); top += 2 * side) {
+      for (size_t y = top; y < top + side; ++y) {
+        const uint64_t change = (rows[y] >> side ^ rows[y + side]) & low;
+        rows[y] ^= change << side;
+        rows[y + side] ^= change;
+      }
+    }
+  }
+}
 
 Image blank_image(const Turn &turn) {
   return large_image(View::packed(nullptr, SampleType::u8, turn.width, turn.height));
@@ -207,13 +223,18 @@ Bitmap turned(const Bitmap &page, const Turn &turn) {
     });
     return out;
   }
-  for (int64_t row = 0; row < page.height; ++row) {
-    for (int64_t i = 0; i < page.row_words(); ++i) {
-      for (uint64_t word = page.row(row)[i]; word != 0; word &= word - 1) {
-        const int64_t across = 64 * i + std::countr_zero(word) - by.x0;
-        const int64_t down = row - by.y0;
-        const int64_t x = by.cosine * across + by.sine * down;
-        out.row(by.cosine * down - by.sine * across)[x / 64] |= uint64_t{1} << (x % 64);
+  for (int64_t left = 0; left < out.width; left += 64) {
+    for (int64_t word = 0; word < page.row_words(); ++word) {
+      BitSquare square{};
+      uint64_t black = 0;
+      for (int64_t x = left; x < std::min(left + 64, out.width); ++x) {
+        black |= square[x - left] = page.row(by.y0 + by.sine * x)[word];
+      }
+      if (black != 0) {
+        transpose(square);
+        for (int64_t column = 64 * word; column < std::min(64 * word + 64, page.width); ++column) {
+          out.row(by.sine * (by.x0 - column))[left / 64] = square[column % 64];
+        }
       }
     }
   }
