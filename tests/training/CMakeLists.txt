@@ -1,3 +1,7 @@
+if(CMAKE_CXX_FLAGS MATCHES sanitize) # a plain Python cannot load such a library
+  return()
+endif()
+
 # gpuimg-train needs PyTorch, which only `script/setup train` installs. TEST_TORCH_PYTHON names another Python.
 add_test(NAME training COMMAND sh -c
   "python=\${TEST_TORCH_PYTHON:-/usr/bin/python3}; \"$python\" -c 'import PIL, pylev, pytest, torch' || exit 77

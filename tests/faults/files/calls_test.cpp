@@ -362,10 +362,11 @@ void a_tiff_becomes_big_where_it_outgrows_4_gib(void ** /*state*/) {
 
 }  // namespace
 
-// qpdf loses an object if the allocation of its handle fails. In other tests a leak there would be ours.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): LeakSanitizer looks for it
+// qpdf and libheif lose objects when an allocation of their own fails. In other tests a leak there would be
+// ours. NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): LeakSanitizer looks for
+// it
 extern "C" const char *__lsan_default_suppressions() {
-  return "leak:libqpdf";
+  return "leak:libqpdf\nleak:libheif";
 }
 
 int main(int argc, char **argv) {
