@@ -189,9 +189,7 @@ void CrossText::cut_line(size_t index, const layout::RectGrid &taken) {
     const Rect ink = layout::mapped(layout::rect_of(mark), line.to_sheet);
     const auto x = static_cast<int>(ink.centre_x());
     const auto y = static_cast<int>(ink.centre_y());
-    bool found = false;
-    taken.for_each({x, y, x + 1, y + 1}, [&](int) { found = true; });
-    return found;
+    return taken.meets({x, y, x + 1, y + 1});
   };
   std::vector<Box> &marks = line.place.marks;
   if (line.reading.words.empty() || std::none_of(marks.begin(), marks.end(), is_taken)) {

@@ -337,11 +337,7 @@ int64_t length_of(const std::vector<Rect> &lines) {
 // Letters that stand above one another make a few bands across their lines.
 void drop_crossing(std::vector<Rect> &lines, const Affine &to_others, const std::vector<Rect> &others) {
   const RectGrid grid(others, std::identity());
-  std::erase_if(lines, [&](const Rect &line) {
-    bool crosses = false;
-    grid.for_each(mapped(line, to_others), [&](int) { crosses = true; });
-    return crosses;
-  });
+  std::erase_if(lines, [&](const Rect &line) { return grid.meets(mapped(line, to_others)); });
 }
 
 }  // namespace

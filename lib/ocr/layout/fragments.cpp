@@ -88,11 +88,7 @@ class Chainer {
   }
 
   [[nodiscard]] bool has_wall_before(const Rect &box, int from) const {
-    bool found = false;
-    if (from < box.left) {
-      walls_.for_each({from, box.top, box.left, box.bottom}, [&](int) { found = true; });
-    }
-    return found;
+    return from < box.left && walls_.meets({from, box.top, box.left, box.bottom});
   }
 
   int best_fragment(const Rect &box) {

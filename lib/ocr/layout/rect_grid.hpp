@@ -42,6 +42,12 @@ class RectGrid {
     });
   }
 
+  [[nodiscard]] bool meets(const Rect &window) const {
+    bool found = false;
+    for_each(window, [&](int) { found = true; });
+    return found;
+  }
+
  private:
   // About as many cells as rectangles, each twice as wide as high.
   void choose_cells() {

@@ -198,7 +198,7 @@ void mark_bold(const std::vector<Box> &bold, std::vector<Word> &words) {
     const layout::Rect box = layout::rect_of(word.source->box);
     const auto x = static_cast<int>(box.centre_x());
     const auto y = static_cast<int>(box.centre_y());
-    grid.for_each({x, y, x + 1, y + 1}, [&](int) { word.is_bold = true; });
+    word.is_bold = word.is_bold || grid.meets({x, y, x + 1, y + 1});
   }
 }
 

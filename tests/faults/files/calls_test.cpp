@@ -362,9 +362,8 @@ void a_tiff_becomes_big_where_it_outgrows_4_gib(void ** /*state*/) {
 
 }  // namespace
 
-// qpdf and libheif lose objects when an allocation of their own fails. In other tests a leak there would be
-// ours. NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): LeakSanitizer looks for
-// it
+// qpdf and libheif lose objects if their own allocations fail. In other tests a leak there would be ours.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): LeakSanitizer looks for it
 extern "C" const char *__lsan_default_suppressions() {
   return "leak:libqpdf\nleak:libheif";
 }

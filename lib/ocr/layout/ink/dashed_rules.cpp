@@ -26,11 +26,10 @@ bool is_leader(const std::vector<Rect> &rule, const RectGrid &letters, double si
   const auto dots = std::count_if(rule.begin(), rule.end(), [&](const Rect &dash) {
     return dash.width() < kShortestDash * size || 2 * dash.width() <= 3 * dash.height();
   });
-  bool meets_letter = false;
-  for (const Rect &end : {rule.front(), rule.back()}) {
-    letters.for_each(end.grown(kFromLeaderToText * size, 0), [&](int) { meets_letter = true; });
-  }
-  return 2 * dots > std::ssize(rule) && meets_letter;
+  const auto meets_letter = [&](const Rect &end) {
+    return letters.meets(end.grown(kFromLeaderToText * size, 0));
+  };
+  return 2 * dots > std::ssize(rule) && (meets_letter(rule.front()) || meets_letter(rule.back()));
 }
 
 bool is_rule(const std::vector<Rect> &dashes, double size) {

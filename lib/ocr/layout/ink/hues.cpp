@@ -57,9 +57,7 @@ class Hues {
     // Letters cut bits out of a tint, but also out of a photo that they are written on.
     const RectGrid grid(tints, [](const Rect &box) { return box.grown(kLargestBit, kLargestBit / 2.0); });
     for (const Zone *bit : bits) {
-      bool is_near = false;
-      grid.for_each(bit->box, [&](int) { is_near = true; });
-      if (is_near) {
+      if (grid.meets(bit->box)) {
         clear(*bit, strongest(*bit));
       }
     }

@@ -1,7 +1,6 @@
 #include "ocr/layout/ink/threshold.hpp"
 
 #include <functional>
-#include <utility>
 
 #include "core/quantile.hpp"
 #include "ocr/layout/bit_rows.hpp"

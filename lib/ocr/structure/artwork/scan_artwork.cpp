@@ -80,10 +80,8 @@ std::vector<Area> find_unread(const layout::Sheet &sheet, const LevelPage &page)
     const Rect mark = layout::mapped(blob.box, to_level);
     if (!blob.is_amid_specks && blob.fill() > kLeastFill && mark.width() < kWidestMark * page.em &&
         mark.height() > kLowestLetter * page.em && mark.height() < kTallestLetter * page.em &&
-        blob.is_like_a_letter()) {
-      bool is_read = false;
-      words.for_each(mark, [&](int) { is_read = true; });
-      marks.insert(marks.end(), is_read ? 0 : 1, mark);
+        blob.is_like_a_letter() && !words.meets(mark)) {
+      marks.push_back(mark);
     }
   }
   const layout::RectGrid grid(marks, [](const Rect &mark) { return mark; });
