@@ -99,6 +99,23 @@ void shadows_get_their_light_back_if_a_few_samples_are_negative(void ** /*state*
   expect_kind(automatic, "shadows");
 }
 
+void what_lies_between_shadows_keeps_its_light_on_a_noisy_ground(void ** /*state*/) {
+  Random random(1);
+  const Picture truth =
+      changed(Picture(384, 384), [&](double, const Place &) { return 0.3 + random.real(-0.1, 0.1); });
+  const Picture shaded = with_shadows(truth);
+  Denoiser automatic;
+  const Picture result = automatic(shaded);
+  expect_kind(automatic, "shadows");
+  double before = 0;
+  double after = 0;
+  for (size_t i = truth.values.size() / 2; i < truth.values.size(); ++i) {
+    before += shaded.values[i] > 0.999F * truth.values[i] ? truth.values[i] : 0;
+    after += shaded.values[i] > 0.999F * truth.values[i] ? result.values[i] : 0;
+  }
+  expect_between(after / before, 1, 1.01, "the change of light, far from its source");
+}
+
 void beads_keep_their_flux_and_get_no_halo(void ** /*state*/) {
   constexpr int64_t kPitch = 47;
   const auto centre = [](int64_t column, int64_t row) {
@@ -307,6 +324,7 @@ int main() {
                               cmocka_unit_test(a_centred_tube_stays_in_a_sinogram),
                               cmocka_unit_test(shadows_get_their_light_back_from_any_side),
                               cmocka_unit_test(shadows_get_their_light_back_if_a_few_samples_are_negative),
+                              cmocka_unit_test(what_lies_between_shadows_keeps_its_light_on_a_noisy_ground),
                               cmocka_unit_test(beads_keep_their_flux_and_get_no_halo),
                               cmocka_unit_test(a_data_bar_and_no_data_stay_and_hide_nothing),
                               cmocka_unit_test(faint_stripes_are_named_and_go_when_told),

@@ -103,6 +103,37 @@ void solve(Plane &plane, ShadowGrid grid, i32 inverse) {
   }
 }
 
+// The field sinks as a whole, the further from the light the more, to follow the scene's bright grain too.
+// So the top of each row is taken for full light, and what lies within the grain below that for no shadow.
+// Leaves the field without gaps between its rows.
+void level_field(Plane &plane, const ShadowGrid &grid) {
+  constexpr double kFullLight = 0.8;  // a quantile
+  constexpr float kGrain = 1.5F;      // times the distance between the quantiles a tenth to each side
+  constexpr int64_t kSamples = 192;   // of a row
+  const int64_t first = int64_t{SHADOW_FIELD} * grid.plane;
+  plane.bench.reserve(Area::results, int64_t{grid.width} * grid.height);
+  plane.bench.run({StripeKernel::pick_samples, grid.width, grid.height, Area::work, Area::results},
+                  Picking{first, 1, grid.pitch, 0, 1, grid.width, 1, 1});
+  Patch field(grid.width, grid.height, plane.bench.download(int64_t{grid.width} * grid.height));
+  std::vector<float> tops(field.height);
+  std::vector<float> grains(field.height);
+  plane.workers.for_each(field.height, [&](int64_t y) {
+    const int64_t step = divide_up(field.width, kSamples);
+    std::vector<float> row = numbers_of(field.width / step, [&](int64_t i) { return field.row(y)[i * step]; });
+    tops[y] = std::min(static_cast<float>(quantile(row, kFullLight)), 0.0F);
+    grains[y] = kGrain * static_cast<float>(quantile(row, kFullLight + 0.1) - quantile(row, kFullLight - 0.1));
+  });
+  tops = running_mean(tops, 2);
+  grains = running_mean(grains, 2);
+  plane.workers.for_each(field.height, [&](int64_t y) {
+    std::for_each(field.row(y), field.row(y + 1), [top = tops[y], grain = grains[y] + 1e-9F](float &value) {
+      const float depth = std::max(top - value, grain);
+      value = grain * grain / depth - depth;
+    });
+  });
+  plane.bench.upload(field.values, Area::work, first);
+}
+
 }  // namespace
 
 void remove_shadows(Plane &plane, const Treatment &shadows) {
@@ -144,9 +175,10 @@ void remove_shadows(Plane &plane, const Treatment &shadows) {
   plane.bench.upload(table, Area::work, tables);
   plane.gather_into(cutout, Area::work, 0, grid_pitch, scratch);
   solve(plane, grid, static_cast<i32>(tables + padded * cutout.rows));
+  level_field(plane, grid);
   const ShadowLifting lifting{.pitch = plane.pitch(direction.turned),
                               .field = SHADOW_FIELD * grid.plane,
-                              .field_pitch = grid.pitch,
+                              .field_pitch = grid.width,
                               .stretched = static_cast<i32>(scratch),
                               .stretched_pitch = static_cast<i32>(pitch),
                               .width = grid.width,
