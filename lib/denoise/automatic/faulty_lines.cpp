@@ -117,27 +117,25 @@ double median_size(std::span<const float> values) {
   return median(numbers_of(std::ssize(values) / step, [&](int64_t i) { return std::abs(values[i * step]); }));
 }
 
-// Of the errors of lines 1 and on, in one third of their length.
-double centre_of(const std::vector<std::vector<float>> &errors, int64_t third) {
-  double moment = 0;
-  double mass = 1e-30;
-  for (size_t line = 1; line < errors.size(); ++line) {
-    const int64_t length = std::ssize(errors[line]) / 3;
-    const double size = median_size(std::span(errors[line]).subspan(third * length, length));
-    moment += size * static_cast<double>(line);
-    mass += size;
-  }
-  return moment / mass;
+// Whether a line errs as much as the worst one in a part of its length, and hardly in another.
+bool is_ragged(std::span<const float> errors, std::span<const float> worst) {
+  constexpr int64_t kParts = 6;
+  const int64_t length = std::ssize(errors) / kParts;
+  const auto [least, most] = std::ranges::minmax(numbers_of(kParts, [&](int64_t part) {
+    return median_size(errors.subspan(part * length, length)) /
+           (median_size(worst.subspan(part * length, length)) + 1e-30);
+  }));
+  return least < 0.25 && most > 0.75;
 }
 
 // What is measured of a run, whose errors are the differences from a straight fill.
 struct Symptoms {
   int64_t lines = 0;
   int64_t constant_lines = 0;
-  double bridge = 0;  // the median difference between the two sound lines
-  double error = 0;   // the median of the worst line
-  double drift = 0;   // of the errors' centre, in lines, from the first third of their length to the last
-  double extent = 0;  // the share of that line where its error is above the sound lines' difference
+  double bridge = 0;       // the median difference between the two sound lines
+  double error = 0;        // the median of the worst line
+  double extent = 0;       // the share of that line where its error is above the sound lines' difference
+  bool is_ragged = false;  // as a shore or a leaning pole is
 };
 
 // A pole, a joint or the line of a frame parts two different things, or leaves its column somewhere.
@@ -147,7 +145,7 @@ bool is_faulty(const Run &run, const Symptoms &seen) {
   return sides_agree && seen.error > 2 * seen.bridge &&
          (seen.extent >= least_extent || seen.constant_lines == seen.lines) &&
          seen.constant_lines <= kMostDeadLines &&
-         ((seen.drift < 1 && !run.is_like_a_layer) || seen.constant_lines > 0);
+         ((!seen.is_ragged && !run.is_like_a_layer) || seen.constant_lines > 0);
 }
 
 // Some lines between two sound ones, which are the first and the last row of the patch.
@@ -157,6 +155,7 @@ class Enclosure {
       : lines_(std::move(lines)), last_(lines_.height - 1), errors_(last_, std::vector<float>(lines_.width)) {
     const auto gap = [&](int64_t i) { return std::abs(lines_.row(last_)[i] - lines_.row(0)[i]); };
     seen_ = {.lines = last_ - 1, .bridge = median(numbers_of(lines_.width, gap))};
+    int64_t worst = 1;
     for (int64_t line = 1; line < last_; ++line) {
       double within = 0;
       for (int64_t i = 0; i < lines_.width; ++i) {
@@ -164,12 +163,15 @@ class Enclosure {
         within += std::abs(errors_[line][i]) <= gap(i) ? 1 : 0;
       }
       if (const double error = median_size(errors_[line]); error > seen_.error) {
+        worst = line;
         seen_.error = error;
         seen_.extent = 1 - within / static_cast<double>(lines_.width);
       }
       seen_.constant_lines += is_constant(line) ? 1 : 0;
     }
-    seen_.drift = last_ > 2 ? std::abs(centre_of(errors_, 0) - centre_of(errors_, 2)) : 0;
+    for (int64_t line = 1; line < last_ && seen_.lines > 2; ++line) {
+      seen_.is_ragged = seen_.is_ragged || is_ragged(errors_[line], errors_[worst]);
+    }
   }
 
   [[nodiscard]] const Symptoms &symptoms() const { return seen_; }
@@ -212,7 +214,7 @@ bool may_be_faulty(const Run &run, const Patch &samples, double share_in_frame) 
   Symptoms seen = Enclosure({samples.width, run.right - run.left + 1, samples.row(run.left)}).symptoms();
   seen.extent += seen.extent < 0.9 ? 0.15 : 0.1;
   seen.bridge /= 1.3;
-  seen.drift = 0;
+  seen.is_ragged = false;
   return share_in_frame < 0.95 || is_faulty(run, seen);
 }
 
