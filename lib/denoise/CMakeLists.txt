@@ -20,6 +20,7 @@ add_library(gpuimg_denoise STATIC
   blocks/window.cpp
   automatic/examination.cpp
   automatic/faulty_lines.cpp
+  automatic/fringes.cpp
   automatic/levels.cpp
   automatic/line_profile.cpp
   automatic/lines.cpp
@@ -29,6 +30,7 @@ add_library(gpuimg_denoise STATIC
   automatic/ridges.cpp
   automatic/sampling.cpp
   automatic/shadows.cpp
+  automatic/step_spectrum.cpp
   automatic/streaks.cpp
   automatic/summary.cpp
   automatic/treater.cpp

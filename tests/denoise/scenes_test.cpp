@@ -67,6 +67,38 @@ void fringes_along_an_axis_are_the_scene(void ** /*state*/) {
   }
 }
 
+Picture with_wave(const Picture &picture, double period, double height) {
+  return changed(picture, [&](double value, const Place &at) {
+    return value + height * std::cos(2 * std::numbers::pi * static_cast<double>(at.x) / period);
+  });
+}
+
+Picture even_fringes(double period) {
+  Random random(1);
+  return with_wave(
+      changed(Picture(kSide, kSide), [&](double, const Place &) { return 0.5 + random.real(-0.05, 0.05); }),
+      period, 0.15);
+}
+
+void even_fringes_are_not_banding_however_fine(void ** /*state*/) {
+  for (const double period : {2.6, 3.3, 3.5, 3.96, 5.2, 25.5}) {
+    const Picture fringes = even_fringes(period);
+    assert_true(Denoiser()(fringes).values == fringes.values);
+    const Picture scanned = with_lines(fringes, 0, 0.06);
+    expect_between(gain_in_db(Denoiser()(scanned), scanned, fringes), 4, kAny, "the gain in dB");
+  }
+}
+
+void a_wave_goes_if_it_is_faint_or_the_caller_says_so(void ** /*state*/) {
+  const Picture truth = scene(kSide, kSide);
+  const Picture faint = with_wave(truth, 3.3, 0.02);
+  expect_between(gain_in_db(Denoiser()(faint), faint, truth), 6, kAny, "the gain in dB");
+  const Picture strong = with_wave(truth, 3.3, 0.15);
+  Denoiser told;
+  told.options.along = GPUIMG_ALONG_Y;
+  expect_between(gain_in_db(told(strong), strong, truth), 6, kAny, "the gain in dB when told");
+}
+
 // With so few electrons, the scan lines are the first thing found.
 void the_rows_of_a_noisy_lattice_are_not_banding(void ** /*state*/) {
   Random random(1);
@@ -125,15 +157,38 @@ void print_on_blank_paper_is_the_scene(void ** /*state*/) {
   });
 }
 
+// Compression leaves ripples beside the rules, so that the paper is not flat.
+void the_rules_of_a_table_are_the_scene(void ** /*state*/) {
+  expect_unharmed(0, [](Random &random) {
+    return [&random](double x, double y) {
+      const int row = static_cast<int>(y) % 19;
+      const bool is_ink = row == 0 || (row > 5 && row < 14 && std::fmod(x, 90) < 50 && random.one_in(3));
+      return is_ink ? random.real(0, 0.1) : std::min(1 + random.real(-0.03, 0.03) - 0.02 * (row % 2), 1.0);
+    };
+  });
+}
+
+void a_dark_shore_with_a_ragged_top_is_no_faulty_line(void ** /*state*/) {
+  expect_unharmed(0.03, [](Random &random) {
+    return [bay = random.real(190, 200)](double x, double y) {
+      return y > (std::abs(x - bay) < 55 ? 103 : 100) && y < 108 ? 0.1 : 0.7;
+    };
+  });
+}
+
 }  // namespace
 
 int main() {
   const CMUnitTest tests[] = {cmocka_unit_test(lattices_are_the_scene_and_scan_lines_on_them_are_not),
                               cmocka_unit_test(fringes_along_an_axis_are_the_scene),
+                              cmocka_unit_test(even_fringes_are_not_banding_however_fine),
+                              cmocka_unit_test(a_wave_goes_if_it_is_faint_or_the_caller_says_so),
                               cmocka_unit_test(the_rows_of_a_noisy_lattice_are_not_banding),
                               cmocka_unit_test(layers_with_nothing_beneath_them_are_the_scene),
                               cmocka_unit_test(a_thin_layer_among_others_is_no_faulty_line),
                               cmocka_unit_test(bright_wires_on_a_dark_ground_are_the_scene),
-                              cmocka_unit_test(print_on_blank_paper_is_the_scene)};
+                              cmocka_unit_test(print_on_blank_paper_is_the_scene),
+                              cmocka_unit_test(the_rules_of_a_table_are_the_scene),
+                              cmocka_unit_test(a_dark_shore_with_a_ragged_top_is_no_faulty_line)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

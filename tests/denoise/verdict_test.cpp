@@ -95,6 +95,37 @@ void the_lines_of_a_frame_are_the_scene(void ** /*state*/) {
   });
 }
 
+void faint_lines_that_others_cross_are_a_building(void ** /*state*/) {
+  expect_scene_unless_the_caller_says_otherwise([](Ridge &ridge, Pattern &) {
+    ridge.score = 10;
+    ridge.rival = 10;
+  });
+}
+
+void what_no_gaussian_fits_is_the_scene(void ** /*state*/) {
+  expect_scene_unless_the_caller_says_otherwise([](Ridge &ridge, Pattern &seen) {
+    ridge.score = 50;
+    seen.misfit = 0.65;
+  });
+}
+
+void sharp_lines_go_before_a_wider_pattern(void ** /*state*/) {
+  expect_verdict(Verdict::lines, [](Ridge &ridge, Pattern &seen) {
+    ridge = {.score = 40, .lines = {.score = 40, .persistence = 0.66, .smoothness = -0.14}};
+    seen.streaks.width = 1.4;
+  });
+}
+
+void wide_shadows_on_a_dim_ground_need_not_be_everywhere(void ** /*state*/) {
+  expect_verdict(Verdict::shadows, [](Ridge &, Pattern &seen) {
+    seen.streaks = {.kind = Kind::streaks, .level = 50, .width = 2, .length = 160};
+    seen.contrast = 0.03;
+    seen.share = 0.2;
+    seen.calm = 0.04;
+    seen.darkness = 0.55;
+  });
+}
+
 void second_stripes_need_more_proof(void ** /*state*/) {
   const auto faint = [](Ridge &ridge, Pattern &) { ridge.score = 10; };
   expect_verdict(Verdict::streaks, faint);
@@ -112,6 +143,10 @@ int main() {
                               cmocka_unit_test(a_band_is_the_scene),
                               cmocka_unit_test(an_edge_is_the_scene),
                               cmocka_unit_test(the_lines_of_a_frame_are_the_scene),
+                              cmocka_unit_test(faint_lines_that_others_cross_are_a_building),
+                              cmocka_unit_test(what_no_gaussian_fits_is_the_scene),
+                              cmocka_unit_test(sharp_lines_go_before_a_wider_pattern),
+                              cmocka_unit_test(wide_shadows_on_a_dim_ground_need_not_be_everywhere),
                               cmocka_unit_test(second_stripes_need_more_proof)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -33,7 +33,7 @@ Ridge Examination::first_ridge(const std::vector<Ridge> &ridges) const {
 }
 
 Verdict Examination::verdict_on(const Ridge &ridge, const Proof &proof, Pattern &pattern) {
-  if (ridge.score < proof.score || (ridge.is_among_marks && !proof.is_given)) {
+  if (ridge.score < proof.score || (plane_.levels.has_only_marks && !proof.is_given)) {
     return Verdict::scene;
   }
   if (settings_.kind ? settings_.kind == Kind::lines : are_plain_lines(ridge)) {
@@ -52,17 +52,25 @@ Verdict Examination::verdict_on(const Ridge &ridge, const Proof &proof, Pattern 
 // behind. Only lines are removed before all is chosen, so an estimate chooses alike.
 Outcome Examination::choose_and_apply() {
   constexpr int kMostRidges = 3;
-  prepare(true, true);
+  Proof proof = settings_.kind || settings_.along ? kGiven : kLikely;
+  const bool mends = proof.is_given || !plane_.levels.has_only_marks;
+  prepare(mends, mends);
   std::vector<Ridge> ridges = find_ridges(plane_, 0, 90);
   std::vector<Treatment> waiting;
   Ridge ridge = first_ridge(ridges);
   ridge.lines.have_faults = outcome_.mended_lines > 0;
-  Proof proof = settings_.kind || settings_.along ? kGiven : kLikely;
   bool is_found = false;
   for (int round = 0; round < (settings_.kind ? 1 : kMostRidges); ++round) {
     Pattern pattern;
-    const Verdict verdict = verdict_on(ridge, proof, pattern);
+    Verdict verdict = verdict_on(ridge, proof, pattern);
     const double degrees = ridge.direction.degrees();
+    Treatment lines{Kind::lines, degrees};
+    if (verdict == Verdict::lines || verdict == Verdict::lines_on_a_lattice) {
+      const Fringes fringes = fit_lines(plane_, lines, settings_.log);
+      if (fringes != Fringes::none && !proof.is_given && !ridge.is_on_a_lattice) {
+        verdict = fringes == Fringes::alone ? Verdict::scene : Verdict::lines_on_a_lattice;
+      }
+    }
     if (round == 0 || (verdict != Verdict::scene && !is_found)) {
       outcome_.score = ridge.score;
       outcome_.degrees = degrees;
@@ -72,9 +80,7 @@ Outcome Examination::choose_and_apply() {
       return degrees_between(other.direction.degrees(), degrees) <= 2 * kOwnDegrees;
     });
     if (verdict == Verdict::lines || verdict == Verdict::lines_on_a_lattice) {
-      const bool has_banding = verdict == Verdict::lines && !ridge.has_spots;
-      Treatment lines{.kind = Kind::lines, .degrees = degrees, .length = has_banding ? kLongestPeriod : 0};
-      fit_lines(plane_, lines, settings_.log);
+      lines.length = verdict == Verdict::lines && !ridge.has_spots ? kLongestPeriod : 0;
       run(lines);
       if (settings_.kind || verdict == Verdict::lines_on_a_lattice) {
         break;

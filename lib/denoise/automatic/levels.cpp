@@ -38,6 +38,25 @@ void count_signal(const Patch &samples, Levels &levels) {
   levels.signal_share = count / static_cast<double>(samples.values.size());
 }
 
+// The ground is blank if it has one value, or if it is clipped white, which compression blurs a little.
+bool has_only_marks(const Patch &samples, std::span<const float> sorted, double range) {
+  const auto count = static_cast<double>(samples.values.size());
+  const bool is_white = at_share(sorted, 0.9) == sorted.back();
+  const double ground = is_white ? sorted.back() : at_share(sorted, 0.5);
+  const auto is_blank = [&](float value) {
+    return std::abs(value - ground) <= (is_white ? 0.08 * range : 0);
+  };
+  double marks = 0;
+  for (int64_t y = 1; y + 1 < samples.height; ++y) {
+    for (const float *at = samples.row(y) + 1; at + 1 < samples.row(y + 1); ++at) {
+      const std::array around = {at[-1], at[1], at[-samples.width], at[samples.width]};
+      marks += std::abs(*at - ground) > 0.15 * range && std::ranges::all_of(around, is_blank) ? 1 : 0;
+    }
+  }
+  const auto blank = static_cast<double>(std::ranges::count_if(samples.values, is_blank));
+  return blank > (is_white ? 0.5 : 0.75) * count && marks > 0.01 * (count - blank);
+}
+
 }  // namespace
 
 Levels levels_of(const Patch &samples) {
@@ -63,6 +82,7 @@ Levels levels_of(const Patch &samples) {
     }
     levels.high = range * levels.units.scale;
     const bool has_background = at_share(sorted, kBackground) < low + kBackground * range;
+    levels.has_only_marks = has_only_marks(samples, sorted, range);
     levels.dark = low < 0 || has_background ? 0 : levels.of_sample(0);
   }
   count_signal(samples, levels);

@@ -15,6 +15,7 @@ struct Levels {
   double high = 1;  // percentile 99
   double dark = 0;  // no light: the background if there is one, else a sample of 0
   double signal_share = 1;
+  bool has_only_marks = false;  // scattered on a blank ground, as print is
   // For x and y: how many samples with signal each column or row of the grid has.
   std::array<std::vector<int>, 2> signal;
 

@@ -7,15 +7,14 @@
 
 #include "core/quantile.hpp"
 #include "denoise/automatic/patch.hpp"
+#include "denoise/automatic/step_spectrum.hpp"
 
 namespace gpuimg::vsnr {
 namespace {
 
 using Values = std::vector<double>;
 
-// Of the square and the size of a standard normal variable.
-constexpr double kMedianSquare = 0.455;
-constexpr double kMedianSize = 0.6745;
+constexpr double kMedianSize = 0.6745;  // of a standard normal variable
 
 Values summed(const Values &steps) {
   Values profile(steps.size() + 1);
@@ -62,12 +61,7 @@ class Separation {
     double least = -kLeastEvidence;
     for (int64_t period = 2; static_cast<double>(period) <= std::min({longest_period, lines / 6, 64.0});
          ++period) {
-      Values sums(period);
-      for (int64_t first = 0; first + period <= size(); first += period) {
-        std::transform(sums.begin(), sums.end(), &steps[first], sums.begin(), std::plus<>());
-      }
-      const double explained = std::inner_product(sums.begin(), sums.end(), sums.begin(), 0.0) /
-                               static_cast<double>(divide_up(size(), period));
+      const double explained = repeated_power(steps, period);
       const double cost = lines * std::log(std::max(1 - explained / power, 0.1)) +
                           2 * static_cast<double>(period - 1) * std::log(lines);
       best = cost < least ? period : best;
@@ -94,31 +88,19 @@ class Separation {
 
   // Frequencies that stand far above both their neighbours and the scene.
   void take_banding(double longest_period) {
-    constexpr double kLeastPeak = 30;
-    constexpr int64_t kPeakRadius = 3;
     const Values steps = clipped(3);
     const Values spectrum = cpu_.sine_transform(steps);
     const Values power = squared(spectrum);
-    const auto is_peak = [&](int64_t k) {
-      if (k >= size() || power[k] <= kLeastPeak * null_[k]) {
-        return false;
+    for (const auto &[first, end] : peaks_in(power, longest_period)) {
+      Values band(size());
+      bool is_above_scene = false;
+      for (int64_t k = first; k < end; ++k) {
+        band[k] = power[k] > null_[k] ? spectrum[k] * (1 - null_[k] / power[k]) : 0;
+        is_above_scene = is_above_scene || power[k] > kLeastPeak * null_[k];
       }
-      const std::span near(&power[std::max<int64_t>(k - 16, 0)], power.data() + std::min(k + 17, size()));
-      return 2 * std::ranges::count_if(near, [&](double other) { return kLeastPeak * other < power[k]; }) >
-             std::ssize(near);
-    };
-    const auto lowest = static_cast<int64_t>(std::min(2 / longest_period, 1.0) * static_cast<double>(size()));
-    for (int64_t k = lowest; k < size(); ++k) {
-      if (!is_peak(k)) {
+      if (!is_above_scene) {
         continue;
       }
-      Values band(size());
-      for (int64_t i = std::max<int64_t>(k - kPeakRadius, 0); i < std::min(k + kPeakRadius + 1, size());
-           ++i) {
-        k = is_peak(i) ? i : k;
-        band[i] = power[i] > null_[i] ? spectrum[i] * (1 - null_[i] / power[i]) : 0;
-      }
-      k += 2 * kPeakRadius;
       if (const Values wave = cpu_.sine_transform(band); is_everywhere(wave, steps)) {
         take(wave);
       }
@@ -159,32 +141,18 @@ class Separation {
     std::transform(profile.begin() + 1, profile.end(), profile.begin(), rest_.begin(), std::minus<>());
   }
 
-  // The noise's power is measured at the higher two thirds of the frequencies.
   void take_white_noise(bool spares_peaks) {
     constexpr double kMostPower = 5;  // of a band, over that of noise and scene
     Values spectrum = cpu_.sine_transform(clipped(4));
-    Values white(size());
-    for (int64_t k = 0; k < size(); ++k) {
-      white[k] =
-          2 - 2 * std::cos(std::numbers::pi * static_cast<double>(k + 1) / static_cast<double>(size() + 1));
-    }
     const Values power = squared(spectrum);
-    const auto level = [&](const Values &values) {
-      return median(numbers_of(size() - size() / 3,
-                               [&](int64_t i) { return values[size() - 1 - i] / white[size() - 1 - i]; }));
-    };
-    // Under a Hann window, or the fringes that the borders cut would leak into all frequencies.
-    const Values tapered = numbers_of(size(), [&](int64_t k) {
-      const auto at = [&](int64_t i) { return i >= 0 && i < size() ? spectrum[i] : 0; };
-      return std::pow(2 * at(k) - at(k - 2) - at(k + 2), 2) / 6;
-    });
-    const double variance =
-        std::max(level(spares_peaks ? tapered : power) / kMedianSquare - level(null_), 0.0);
+    const double variance = std::max(
+        white_level(spares_peaks ? tapered_power(spectrum) : power) / kMedianSquare - white_level(null_),
+        0.0);
     // Even the best null misses some of the scene's shading.
-    const double least_null = variance * white[std::min<int64_t>(2, size() - 1)] + 1e-30;
+    const double least_null = variance * white_power(2, size()) + 1e-30;
     const Values local = running_mean(power, 4);
     for (int64_t k = 0; k < size(); ++k) {
-      const double noise = variance * white[k];
+      const double noise = variance * white_power(k, size());
       const bool is_peak = spares_peaks && local[k] > kMostPower * (noise + null_[k]);
       spectrum[k] *= noise / (noise + std::max(is_peak ? local[k] : null_[k], least_null));
     }

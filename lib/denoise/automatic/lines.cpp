@@ -121,18 +121,8 @@ bool is_too_small(const Plane &plane, const Treatment &lines) {
   return plane.width(turned) < kLeastLines || plane.height(turned) <= NULL_COSINES;
 }
 
-}  // namespace
-
-void fit_lines(Plane &plane, Treatment &lines, std::optional<bool> log) {
+void fit_curve(Plane &plane, const LineFit &fit, Treatment &lines) {
   const Levels &levels = plane.levels;
-  if (log || is_too_small(plane, lines)) {
-    lines.log = log.value_or(false) ? 1 : 0;
-    lines.dark = lines.log != 0 && levels.has_negative_samples()
-                     ? rounded_sample(levels, dark_sample(levels, 0.02))
-                     : 0;
-    return;
-  }
-  const LineFit fit = measure_lines(plane, lines);
   constexpr std::array kBelowLow = {0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6};  // of the range
   std::vector<double> darks = {-HUGE_VAL};
   for (const double below : kBelowLow) {
@@ -150,6 +140,23 @@ void fit_lines(Plane &plane, Treatment &lines, std::optional<bool> log) {
       (std::abs(dark) * levels.units.scale < 0.25 * levels.high || 0.97 * errors.back() < *best);
   lines.log = is_plain_gain || std::isfinite(dark) ? 1 : 0;
   lines.dark = !is_plain_gain && std::isfinite(dark) ? dark : 0;
+}
+
+}  // namespace
+
+Fringes fit_lines(Plane &plane, Treatment &lines, std::optional<bool> log) {
+  const Levels &levels = plane.levels;
+  const bool is_measured = !is_too_small(plane, lines);
+  const LineFit fit = is_measured ? measure_lines(plane, lines) : LineFit{};
+  if (log || !is_measured) {
+    lines.log = log.value_or(false) ? 1 : 0;
+    lines.dark = lines.log != 0 && levels.has_negative_samples()
+                     ? rounded_sample(levels, dark_sample(levels, 0.02))
+                     : 0;
+  } else {
+    fit_curve(plane, fit, lines);
+  }
+  return is_measured ? find_fringes(plane.cpu, fit.offsets.steps, levels.high) : Fringes::none;
 }
 
 void remove_lines(Plane &plane, const Treatment &lines) {

@@ -33,7 +33,6 @@ struct Scan {
   std::vector<Ridge> ridges;
   bool has_peaks = false;
   bool has_spots = false;
-  bool has_only_marks = false;
   std::optional<Lines> lines;
 };
 
@@ -47,18 +46,6 @@ Patch signs_of(const Scan &scan) {
     });
   }
   return signs;
-}
-
-// Rows of print and rules on a blank ground: few bins lie between the flat areas, which are hidden.
-bool has_only_marks(const Scan &scan) {
-  constexpr int kWidestMarks = 24;  // bins, in the mean
-  const int64_t count = scan.cutout.columns * scan.cutout.rows;
-  const auto hidden = std::count_if(scan.bins, scan.bins + count, [](float bin) { return std::isnan(bin); });
-  return 2 * hidden > count &&
-         std::inner_product(scan.bins, scan.bins + count - 1, scan.bins + 1, 0, std::plus<>(),
-                            [](float a, float b) {
-                              return std::isnan(b) ? 0 : std::isnan(a) ? 1 - kWidestMarks : 1;
-                            }) < 0;
 }
 
 // From the sums of the signs in eighths of the length, without what neighbouring columns share. The score is
@@ -229,7 +216,6 @@ void run(const Plane &plane, Scan &scan) {
   Patch signs = signs_of(scan);
   if (scan.is_long && cutout.across == 1) {
     scan.lines = lines_of(signs);
-    scan.has_only_marks = has_only_marks(scan);
   }
   const Patch power = power_of(plane.cpu, signs);
   if (scan.is_long) {
@@ -304,7 +290,6 @@ std::vector<Ridge> find_ridges(Plane &plane, double degrees, double within) {
   std::vector<Ridge> ridges = {{.direction = {false}}, {.direction = {true}}};
   for (const Scan &scan : scans) {
     const size_t turned = scan.cutout.direction.turned ? 1 : 0;
-    ridges[turned].is_among_marks |= scan.has_only_marks;
     ridges[1 - turned].is_on_a_lattice |= scan.has_peaks;
     ridges[1 - turned].has_spots |= scan.has_spots;
     if (scan.lines && (std::isinf(scan.least) || scan.lines->score > ridges[turned].lines.score)) {
@@ -318,7 +303,6 @@ std::vector<Ridge> find_ridges(Plane &plane, double degrees, double within) {
     ridge.lines = axis.lines;
     ridge.is_on_a_lattice = axis.is_on_a_lattice;
     ridge.has_spots = axis.has_spots;
-    ridge.is_among_marks = axis.is_among_marks;
   }
   return ridges;
 }
@@ -326,6 +310,7 @@ std::vector<Ridge> find_ridges(Plane &plane, double degrees, double within) {
 // Its slope is that of the most precise ridge that agrees.
 Ridge strongest(const std::vector<Ridge> &ridges, double degrees, double within) {
   constexpr double kAgreeingScore = 0.6;  // of the best
+  constexpr double kCrossing = 20;        // degrees
   Ridge best;
   for (const Ridge &ridge : ridges) {
     if (ridge.score >= best.score && degrees_between(ridge.direction.degrees(), degrees) <= within) {
@@ -339,6 +324,10 @@ Ridge strongest(const std::vector<Ridge> &ridges, double degrees, double within)
         ridge.precision < best.precision && ridge.is_broad == chosen.is_broad) {
       best.direction = ridge.direction;
       best.precision = ridge.precision;
+    }
+    if (ridge.score > best.rival &&
+        degrees_between(ridge.direction.degrees(), chosen.direction.degrees()) > kCrossing) {
+      best.rival = ridge.score;
     }
   }
   if (std::abs(best.direction.slope) < (best.is_broad ? 2 : 0.7) * best.precision) {

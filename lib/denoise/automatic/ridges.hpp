@@ -20,11 +20,11 @@ struct Ridge {
   double precision = 0;   // of the slope
   int64_t across = 1;     // pixels of the bins in which it shows
   bool is_broad = false;  // as short stripes make it
+  double rival = 0;       // the best score of the directions that cross it
   bool is_left_by_lines = false;
   Lines lines;                   // along the nearer axis
   bool is_on_a_lattice = false;  // a third of the power of the steps along that axis is in sharp peaks
   bool has_spots = false;        // or some is in lone ones, which a faint lattice makes
-  bool is_among_marks = false;   // all that is not flat is narrow across that axis
 };
 
 // At several scales. Directions further than `within` from `degrees` may be left out.

@@ -1,6 +1,7 @@
 // The three treatments.
 #pragma once
 
+#include "denoise/automatic/fringes.hpp"
 #include "denoise/automatic/plane.hpp"
 #include "denoise/settings.hpp"
 #include "runtime/context.hpp"
@@ -10,7 +11,7 @@ namespace gpuimg::vsnr {
 constexpr double kLongestPeriod = 32;  // of banding, in lines
 
 // Sets `log` and `dark`, unless `log` is given.
-void fit_lines(Plane &plane, Treatment &lines, std::optional<bool> log);
+Fringes fit_lines(Plane &plane, Treatment &lines, std::optional<bool> log);
 void remove_lines(Plane &plane, const Treatment &lines);
 
 void remove_shadows(Plane &plane, const Treatment &shadows);

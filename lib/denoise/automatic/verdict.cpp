@@ -5,6 +5,8 @@
 namespace gpuimg::vsnr {
 namespace {
 
+constexpr double kChanceDarkness = 0.3;
+
 // The blurrier they are, the more evenly they must be spread. A few lines are a frame, unless others were
 // faulty.
 bool may_be_lines(const Ridge &ridge) {
@@ -21,7 +23,9 @@ double log_within(double value, double least, double most) {
 
 // This and the next are logistic regressions. docs/internals/stripes.md says how they were fitted.
 double log_odds_of_shadows_over_streaks(const Pattern &pattern) {
-  return 2.55 + 8.0 * pattern.darkness + 1.99 * log_within(pattern.contrast, 0.002, 1) -
+  // Chance gives streaks no such skew, whereas shadows on a dim ground have too little contrast to count.
+  const double sure_darkness = std::max(pattern.darkness - kChanceDarkness, 0.0);
+  return 2.55 + 8.0 * pattern.darkness + 10 * sure_darkness + 1.99 * log_within(pattern.contrast, 0.002, 1) -
          3.85 * std::min(pattern.share, 1.0) + 1.25 * pattern.streaks.log;
 }
 
@@ -48,6 +52,7 @@ double log_odds_over_scene(const Ridge &ridge, const Pattern &pattern, bool are_
       {3.58, -0.70, std::clamp(pattern.calm, -0.2, 1.0)},
       {3.70, 10.47, std::clamp(pattern.darkness, 0.0, 0.6)},
       {-0.60, -2.55, log_within(pattern.kurtosis, 3, 30)},
+      {-0.5, -0.5, std::clamp(ridge.rival - 5, 0.0, 7.0)},  // buildings have lines in several directions
   };
   return std::accumulate(terms.begin(), terms.end(), 0.0, [&](double sum, const Term &term) {
     return sum + term.measure * (are_shadows ? term.for_shadows : term.for_streaks);
@@ -69,16 +74,19 @@ Verdict judge(const Ridge &ridge, const Pattern &pattern, const Proof &proof) {
   const bool are_shadows =
       pattern.may_multiply && is_blurred && log_odds_of_shadows_over_streaks(pattern) > 0;
   // As of a horizon or a shelf: wide, and absent from a part of the plane.
-  const bool is_a_band = !are_shadows && width > 1.5 && pattern.calm < 0.05;
+  const bool is_a_band = width > 1.5 && pattern.calm < 0.05 && pattern.darkness < kChanceDarkness;
+  // Sharp lines go first if the pattern is wider than they are. It may be the scene's, and is judged again.
+  const bool is_under_lines = is_blurred && may_be_lines(ridge) && ridge.lines.smoothness < -0.05;
   // Wide and short, with no other scene beneath them.
-  const bool are_rods = width > 2.5 && pattern.streaks.length < 20 * width && pattern.share > 0.85;
+  const bool are_rods = width > 2.5 && pattern.streaks.length < 20 * width && pattern.share > 0.75;
   // Layers, a spectrum or the shells of a tube, under which no specimen would be left.
   const bool are_layers = is_blurred && pattern.is_all_there_is;
   // Only a shadow can change the light so much. These are bright wires or tracks on a dark ground.
   const bool are_objects = (pattern.contrast > 0.3 && pattern.darkness < 0.6 * pattern.contrast - 0.2) ||
                            (pattern.darkness < -0.6 && pattern.share > 0.7);
   const double least_odds = may_be_lines(ridge) ? kSure.log_odds : proof.log_odds;
-  const bool is_proven = !repeats && !is_a_band && !are_rods && !are_layers && !are_objects &&
+  const bool is_proven = !repeats && pattern.misfit < 0.55 && !is_under_lines && !is_a_band && !are_rods &&
+                         !are_layers && !are_objects &&
                          log_odds_over_scene(ridge, pattern, are_shadows) > least_odds;
   // Removing lines takes only what is white across them, so it needs less proof.
   const bool are_scan_lines =
