@@ -61,7 +61,7 @@ void each_kind_is_found_and_removed(const Target &target) {
 
 // Between them, these run every kernel.
 void given_treatments_keep_nan_and_the_range(const Target &target) {
-  Picture striped = with_lines(scene(33, 26, 2), 0.1, 0.03);
+  Picture striped = turned(with_shadows(turned(with_lines(scene(33, 26, 2), 0.1, 0.03)), 5));
   striped.at(5, 7) = NAN;
   for (const char *text :
        {"lines,log=1,period=32", "shadows,degrees=85", "streaks,level=5,width=0.5,length=20"}) {
@@ -70,7 +70,9 @@ void given_treatments_keep_nan_and_the_range(const Target &target) {
     denoiser.options.boundary = GPUIMG_BOUNDARY_PERIODIC;
     denoiser.options.clip = 1;
     const Picture result = expect_as_on_cpu(target, striped, denoiser, GPUIMG_F32, 2);
-    assert_true(std::isnan(result.at(5, 7)) && result.at(20, 20) != striped.at(20, 20));
+    assert_true(std::isnan(result.at(5, 7)));
+    const Picture change = combine(slice_of(result, 0), slice_of(striped, 0), std::minus<>());
+    assert_true(std::ranges::count_if(change.values, [](float value) { return std::abs(value) > 0; }) > 100);
     assert_true(std::ranges::none_of(result.values, [&](float value) {
       return value < denoiser.report.number("range_min") || value > denoiser.report.number("range_max");
     }));

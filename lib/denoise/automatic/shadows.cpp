@@ -119,9 +119,11 @@ void level_field(Plane &plane, const ShadowGrid &grid) {
   std::vector<float> grains(field.height);
   plane.workers.for_each(field.height, [&](int64_t y) {
     const int64_t step = divide_up(field.width, kSamples);
-    std::vector<float> row = numbers_of(field.width / step, [&](int64_t i) { return field.row(y)[i * step]; });
+    std::vector<float> row =
+        numbers_of(field.width / step, [&](int64_t i) { return field.row(y)[i * step]; });
     tops[y] = std::min(static_cast<float>(quantile(row, kFullLight)), 0.0F);
-    grains[y] = kGrain * static_cast<float>(quantile(row, kFullLight + 0.1) - quantile(row, kFullLight - 0.1));
+    grains[y] =
+        kGrain * static_cast<float>(quantile(row, kFullLight + 0.1) - quantile(row, kFullLight - 0.1));
   });
   tops = running_mean(tops, 2);
   grains = running_mean(grains, 2);
