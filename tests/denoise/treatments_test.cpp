@@ -99,6 +99,18 @@ void shadows_get_their_light_back_if_a_few_samples_are_negative(void ** /*state*
   expect_kind(automatic, "shadows");
 }
 
+// A camera's lines often run across the light sheet.
+void shadows_and_the_lines_that_cross_them_both_go(void ** /*state*/) {
+  for (uint32_t seed = 0; seed < 4; ++seed) {
+    const Picture truth = scene(256, 256, 1, seed);
+    const Picture striped = turned(with_lines(turned(with_shadows(truth)), 0, 0.02, seed));
+    Denoiser automatic;
+    expect_between(gain_in_db(automatic(striped), striped, truth), 6, kAny, "the gain in dB");
+    expect_contains(automatic.report.text("filters"), "shadows");
+    expect_contains(automatic.report.text("filters"), "lines");
+  }
+}
+
 void what_lies_between_shadows_keeps_its_light_on_a_noisy_ground(void ** /*state*/) {
   Random random(1);
   const Picture truth =
@@ -324,6 +336,7 @@ int main() {
                               cmocka_unit_test(a_centred_tube_stays_in_a_sinogram),
                               cmocka_unit_test(shadows_get_their_light_back_from_any_side),
                               cmocka_unit_test(shadows_get_their_light_back_if_a_few_samples_are_negative),
+                              cmocka_unit_test(shadows_and_the_lines_that_cross_them_both_go),
                               cmocka_unit_test(what_lies_between_shadows_keeps_its_light_on_a_noisy_ground),
                               cmocka_unit_test(beads_keep_their_flux_and_get_no_halo),
                               cmocka_unit_test(a_data_bar_and_no_data_stay_and_hide_nothing),

@@ -102,6 +102,17 @@ void faint_lines_that_others_cross_are_a_building(void ** /*state*/) {
   });
 }
 
+void a_cameras_sharp_lines_are_no_rival(void ** /*state*/) {
+  const auto rival_beside = [](double smoothness) {
+    const Ridge rows{.score = 10,
+                     .direction = Direction::of_degrees(90),
+                     .lines = {.score = 10, .smoothness = smoothness}};
+    return strongest({{.score = 12}, rows}, 0, 90).rival;
+  };
+  assert_true(rival_beside(0.3) == 10);
+  assert_true(rival_beside(-0.4) == 0);
+}
+
 void what_no_gaussian_fits_is_the_scene(void ** /*state*/) {
   expect_scene_unless_the_caller_says_otherwise([](Ridge &ridge, Pattern &seen) {
     ridge.score = 50;
@@ -144,6 +155,7 @@ int main() {
                               cmocka_unit_test(an_edge_is_the_scene),
                               cmocka_unit_test(the_lines_of_a_frame_are_the_scene),
                               cmocka_unit_test(faint_lines_that_others_cross_are_a_building),
+                              cmocka_unit_test(a_cameras_sharp_lines_are_no_rival),
                               cmocka_unit_test(what_no_gaussian_fits_is_the_scene),
                               cmocka_unit_test(sharp_lines_go_before_a_wider_pattern),
                               cmocka_unit_test(wide_shadows_on_a_dim_ground_need_not_be_everywhere),

@@ -311,6 +311,7 @@ std::vector<Ridge> find_ridges(Plane &plane, double degrees, double within) {
 Ridge strongest(const std::vector<Ridge> &ridges, double degrees, double within) {
   constexpr double kAgreeingScore = 0.6;  // of the best
   constexpr double kCrossing = 20;        // degrees
+  constexpr double kClearLines = 5;
   Ridge best;
   for (const Ridge &ridge : ridges) {
     if (ridge.score >= best.score && degrees_between(ridge.direction.degrees(), degrees) <= within) {
@@ -325,7 +326,9 @@ Ridge strongest(const std::vector<Ridge> &ridges, double degrees, double within)
       best.direction = ridge.direction;
       best.precision = ridge.precision;
     }
-    if (ridge.score > best.rival &&
+    const bool is_the_detectors =
+        ridge.is_left_by_lines || (ridge.lines.score > kClearLines && ridge.lines.smoothness < -0.05);
+    if (ridge.score > best.rival && !is_the_detectors &&
         degrees_between(ridge.direction.degrees(), chosen.direction.degrees()) > kCrossing) {
       best.rival = ridge.score;
     }

@@ -20,7 +20,7 @@ struct Ridge {
   double precision = 0;   // of the slope
   int64_t across = 1;     // pixels of the bins in which it shows
   bool is_broad = false;  // as short stripes make it
-  double rival = 0;       // the best score of the directions that cross it
+  double rival = 0;       // the best score of the directions that cross it, sharp lines aside
   bool is_left_by_lines = false;
   Lines lines;                   // along the nearer axis
   bool is_on_a_lattice = false;  // a third of the power of the steps along that axis is in sharp peaks
