@@ -84,11 +84,49 @@ bool has_page_number(const LevelPage &page, const Passage &passage, Edge edge) {
          (is_set_off(0, 1) && (first_gap > 2 * kSetOff || is_quiet));
 }
 
-// What must be the same on the next page. Small print in the margin may hold the page's number anywhere.
-// Other rows whose numbers change, such as the totals of invoices, are text.
-std::string edge_text(const Passage &passage, const PassageMeasures &found) {
+// Small print in the margin may hold the page's number anywhere, also as in "p.3" or "3/7".
+EdgeText edge_text(const LevelPage &page, const Passage &passage, const PassageMeasures &found) {
+  constexpr int kMostPages = 999;
   const bool is_in_margin = found.size < 0.97 && found.margin < 0.1;
-  return is_in_margin ? lower_case_letters(passage.text) : letters_and_digits(passage.text);
+  EdgeText edge;
+  for (const Line &line : passage.lines) {
+    for (const int word : line.words) {
+      const std::string &text = page.words[word].text();
+      const size_t from = std::min(text.find_first_of("0123456789"), text.size());
+      const size_t to = std::max(text.find_last_not_of(",;") + 1, from);
+      const std::string digits = text.substr(from, to - from);
+      const std::string own = digits.substr(0, digits.rfind('/'));
+      const int number = page_number(own).value_or(kMostPages + 1);
+      if (is_in_margin && number <= kMostPages && !is_value(page, word)) {
+        edge.numbers.push_back(number);
+        edge.text += letters_and_digits(text.substr(0, from) + digits.substr(own.size()));
+      } else {
+        edge.text += letters_and_digits(text);
+      }
+    }
+  }
+  return edge;
+}
+
+// One number may count on, by up to two for each page. Rows whose numbers change otherwise, such as the
+// dates and totals of invoices, are text.
+bool is_repeated(const EdgeText &edge, const EarlierPages &earlier) {
+  int64_t pages_back = std::ssize(earlier.edge_texts);
+  const auto is_same = [&](const EdgeText &old) {
+    if (old.text != edge.text || old.numbers.size() != edge.numbers.size()) {
+      return false;
+    }
+    const auto [before, now] = std::ranges::mismatch(old.numbers, edge.numbers);
+    return now == edge.numbers.end() || (*now > *before && *now - *before <= 2 * pages_back &&
+                                         std::equal(now + 1, edge.numbers.end(), before + 1));
+  };
+  for (const std::vector<EdgeText> &texts : earlier.edge_texts) {
+    if (std::ranges::any_of(texts, is_same)) {
+      return true;
+    }
+    --pages_back;
+  }
+  return false;
 }
 
 // Fills in the measures of the passages in the page's first or last row, but for those that have an edge
@@ -145,18 +183,14 @@ void measure_edge(const LevelPage &page, const std::vector<Passage> &passages,
     found.interrupts = edge == Edge::top && (found.is_centred || found.is_capitals) && next != nullptr &&
                        next->lines.size() > 1 && next->marker == Marker::none &&
                        starts_with_small_letter(next->text) && ends_sentence(next->text);
-    const std::string text = edge_text(passages[i], found);
-    found.is_repeated =
-        found.letters > 2 &&
-        std::any_of(earlier.edge_texts.begin(), earlier.edge_texts.end(),
-                    [&](const auto &texts) { return std::count(texts.begin(), texts.end(), text) > 0; });
+    found.is_repeated = found.letters > 2 && is_repeated(edge_text(page, passages[i], found), earlier);
   }
 }
 
 // A header may have a second row, which repeats or is a lone page number. Its texts are added to `texts`.
 void measure_second_row(const LevelPage &page, const std::vector<Passage> &passages,
                         const std::vector<Area> &tables, Edge edge, const EarlierPages &earlier,
-                        std::vector<PassageMeasures> &measures, std::vector<std::string> &texts) {
+                        std::vector<PassageMeasures> &measures, std::vector<EdgeText> &texts) {
   constexpr double kMargin = 0.2;  // of the page's height
   const bool has_first = std::any_of(measures.begin(), measures.end(), [&](const PassageMeasures &found) {
     return found.edge == edge && margin_rule(found) != RoleRule::plain;
@@ -165,7 +199,7 @@ void measure_second_row(const LevelPage &page, const std::vector<Passage> &passa
   measure_edge(page, passages, tables, edge, earlier, inner);
   for (size_t i = 0; i < inner.size(); ++i) {
     if (inner[i].edge != measures[i].edge && inner[i].margin < kMargin && inner[i].lines == 1) {
-      texts.push_back(edge_text(passages[i], inner[i]));
+      texts.push_back(edge_text(page, passages[i], inner[i]));
       const bool is_number = inner[i].words == 1 && inner[i].row_has_page_number && inner[i].is_centred &&
                              inner[i].clearance > 0.4;
       if (is_number || (has_first && inner[i].is_repeated && !inner[i].is_bold && !inner[i].is_sentence &&
@@ -363,7 +397,7 @@ std::vector<Region> give_roles(const LevelPage &page, const std::vector<Passage>
   for (const Edge edge : {Edge::top, Edge::bottom}) {
     measure_edge(page, passages, tables, edge, earlier, measures);
   }
-  std::vector<std::string> edge_texts;
+  std::vector<EdgeText> edge_texts;
   for (const Edge edge : {Edge::top, Edge::bottom}) {
     measure_second_row(page, passages, tables, edge, earlier, measures, edge_texts);
   }
@@ -371,7 +405,7 @@ std::vector<Region> give_roles(const LevelPage &page, const std::vector<Passage>
   for (size_t i = 0; i < passages.size(); ++i) {
     regions[i].role = role_of(measures[i]);
     if (measures[i].edge != Edge::none) {
-      edge_texts.push_back(edge_text(passages[i], measures[i]));
+      edge_texts.push_back(edge_text(page, passages[i], measures[i]));
     }
   }
   earlier.edge_texts.push_back(std::move(edge_texts));

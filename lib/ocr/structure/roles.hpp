@@ -8,6 +8,12 @@
 
 namespace gpuimg::structure {
 
+// What tells apart the rows at the edges of pages.
+struct EdgeText {
+  std::string text;          // in lower case, without signs and without these:
+  std::vector<int> numbers;  // which may count the pages
+};
+
 // What the earlier pages have shown.
 struct EarlierPages {
   struct HeadingStyle {
@@ -15,8 +21,8 @@ struct EarlierPages {
     bool is_capitals = false;
   };
 
-  // For each of the last few: what tells apart its first and last rows.
-  std::deque<std::vector<std::string>> edge_texts;
+  // For each of the last few, those of its first and last rows.
+  std::deque<std::vector<EdgeText>> edge_texts;
   std::vector<HeadingStyle> heading_styles;
   std::map<double, double> own_sizes;  // the bytes of a PDF's own paragraphs, by their size
   int section_level = 1;  // of the last heading with a number such as "3", which "3.1" lies under

@@ -95,7 +95,8 @@ void fill_in(const LevelPage &page, const Passage &passage, Region &region) {
   }
   region.box = box_around(page, region.words);
   region.text = passage.text;
-  region.is_cut = passage.is_cut;
+  // A lone line of small print has no margin to reach.
+  region.is_cut = passage.is_cut && (passage.lines.size() > 1 || !region.is_aside);
   if (region.role == GPUIMG_ROLE_LIST_ITEM && passage.marker == Marker::bullet) {
     region.bullet_bytes = page.words[region.words[0]].text().size();
   }

@@ -144,6 +144,25 @@ def test_rows_that_differ_by_their_numbers_are_no_running_headers(tmp_path):
         assert texts == [text for page in lines for text in (page[0], WHOLE, page[last])]
 
 
+@pytest.mark.parametrize(
+    ("rows", "is_header"),
+    [
+        (("Invoice 4471 for the harbour", "Invoice 4472 for the harbour"), False),
+        (("Order no. 17 for the harbour", "Order no. 18 for the harbour"), False),
+        (("Paid 120.50 to the harbour", "Paid 121.50 to the harbour"), False),
+        (("Harbour log of 12/03/2021", "Harbour log of 13/03/2021"), False),
+        (("Landed 310 boxes today", "Landed 275 boxes today"), False),
+        (("Harbour report 12 of the year", "Harbour report 13 of the year"), True),
+        (("Harbour report, 3/7, draft", "Harbour report, 4/7, draft"), True),
+        (("Harbour report p.3, draft", "Harbour report p.4, draft"), True),
+    ],
+)
+def test_small_print_in_the_margin_repeats_only_if_its_number_counts_pages(tmp_path, rows, is_header):
+    sheets = [Sheet().write(40, 25, row, size=8).prose(100) for row in rows]
+    texts = [text for _, text in markdown_of(save(tmp_path / "in.pdf", *sheets))]
+    assert (rows[1] not in texts) == is_header
+
+
 def test_an_amount_in_the_last_row_is_no_page_number(tmp_path):
     sheet = Sheet().write(40, 60, "Order:").write(200, 60, "4471").prose(100).prose(380)
     path = save(tmp_path / "in.pdf", sheet.write(40, 440, "Amount due").write(300, 440, "450"))
