@@ -18,6 +18,7 @@ add_library(gpuimg_denoise STATIC
   blocks/canvas.cpp
   blocks/overlap.cpp
   blocks/window.cpp
+  automatic/colours.cpp
   automatic/examination.cpp
   automatic/faulty_lines.cpp
   automatic/fringes.cpp

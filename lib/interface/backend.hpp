@@ -73,10 +73,9 @@ class Device {
   virtual int64_t largest_grid(const SolveKind &kind) = 0;
   virtual void denoise(const DenoiseJob &job, const View &in, const View &out, const Stream &stream,
                        SliceTally &tally) = 0;
-  // Runs the task on each colour channel of each slice, several at once, and copies alpha. Waits for the
-  // stream.
+  // Runs the task on each slice, several at once, and copies alpha. Waits for the stream.
   virtual void treat(const View &in, const View &out, const Stream &stream, SliceTally &tally,
-                     const PlaneTask &task) = 0;
+                     const SliceTask &task) = 0;
   virtual void canny(const CannyJob &job, const View &in, const View &out, const Stream &stream,
                      SliceTally &tally) = 0;
   // One frame's gradient magnitudes in the float arithmetic, at the lattice's points; -1 outside the mask.

@@ -66,9 +66,8 @@ class Workbench {
   virtual void run(const StripeLaunch &launch, const void *parameters, size_t size) = 0;
 };
 
-// Gets one channel of one slice, as views that only the workbench can read.
-using PlaneTask =
-    std::function<void(Workbench &bench, const View &in, const View &out, int64_t slice, int64_t channel)>;
+// Gets one slice, as views that only the workbench can read.
+using SliceTask = std::function<void(Workbench &bench, const View &in, const View &out, int64_t slice)>;
 
 // Where `part`, which is some slices of `whole`, starts in it.
 inline int64_t first_slice(const View &whole, const View &part) {

@@ -59,6 +59,21 @@ void each_kind_is_found_and_removed(const Target &target) {
   expect_found(target, truth + stripes_for(truth, {0.7, 40, 25}), truth, "streaks", GPUIMG_F32);
 }
 
+void each_colour_loses_its_own_stripes(const Target &target) {
+  if (target.brief) {
+    skip();
+  }
+  const Picture truth = scene(203, 171);
+  const Picture striped = stack_of({with_lines(truth, 0.1, 0.03), truth, with_shadows(truth)});
+  Denoiser automatic;
+  const Picture result = expect_as_on_cpu(target, striped, automatic, GPUIMG_F32, 3);
+  assert_true(slice_of(result, 1).values == truth.values);
+  for (const int64_t colour : {0, 2}) {
+    expect_between(gain_in_db(slice_of(result, colour), slice_of(striped, colour), truth), 5, kAny,
+                   "the gain in dB");
+  }
+}
+
 // Between them, these run every kernel.
 void given_treatments_keep_nan_and_the_range(const Target &target) {
   Picture striped = turned(with_shadows(turned(with_lines(scene(33, 26, 2), 0.1, 0.03)), 5));
@@ -100,6 +115,7 @@ void a_stack_is_treated_slice_by_slice_and_along_z(const Target &target) {
 
 std::vector<Case> treatment_cases() {
   return {HARNESS_CASE(treat, each_kind_is_found_and_removed),
+          HARNESS_CASE(treat, each_colour_loses_its_own_stripes),
           HARNESS_CASE(treat, given_treatments_keep_nan_and_the_range),
           HARNESS_CASE(treat, a_stack_is_treated_slice_by_slice_and_along_z)};
 }

@@ -37,7 +37,7 @@ class CpuDevice : public HostDevice {
   }
 
   void treat(const View &in, const View &out, const Stream & /*stream*/, SliceTally &tally,
-             const PlaneTask &task) override {
+             const SliceTask &task) override {
     benches_.treat(in, out, tally, task);
   }
 

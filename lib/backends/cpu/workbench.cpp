@@ -98,7 +98,7 @@ class CpuWorkbench : public Workbench {
 
 }  // namespace
 
-void Workbenches::treat(const View &in, const View &out, SliceTally &tally, const PlaneTask &task) {
+void Workbenches::treat(const View &in, const View &out, SliceTally &tally, const SliceTask &task) {
   Workers &workers = *host_.workers;
   const int64_t memory = host_.memory_limit > 0 ? std::min(host_.memory_limit, kMostBytes) : kMostBytes;
   const int64_t at_once = std::clamp<int64_t>(memory / (in.width * in.height * kBytesPerPixel), 1,
@@ -109,9 +109,7 @@ void Workbenches::treat(const View &in, const View &out, SliceTally &tally, cons
     CpuWorkbench bench(*areas, denoiser_, workers, divide_up(workers.count(), at_once));
     try {
       for (int64_t z = next++; z < in.depth; z = next++) {
-        for (int64_t channel = 0; channel < in.colour_channels(); ++channel) {
-          task(bench, in.slice(z).channel(channel), out.slice(z).channel(channel), z, channel);
-        }
+        task(bench, in.slice(z), out.slice(z), z);
         if (in.has_alpha) {
           copy_alpha(in.slice(z), out.slice(z));
         }

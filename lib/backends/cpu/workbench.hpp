@@ -12,7 +12,7 @@ class Workbenches {
       : host_(host), denoiser_(denoiser), areas_(host.workers->count()) {}
 
   // As Device::treat.
-  void treat(const View &in, const View &out, SliceTally &tally, const PlaneTask &task);
+  void treat(const View &in, const View &out, SliceTally &tally, const SliceTask &task);
 
  private:
   Host host_;

@@ -65,7 +65,7 @@ class GpuDevice : public Device {
   }
 
   void treat(const View &in, const View &out, const Stream &stream, SliceTally &tally,
-             const PlaneTask &task) override {
+             const SliceTask &task) override {
     check_precision(in.type);
     check_precision(out.type);
     within_memory(in, out, stream, Operation::denoise, treat_share(in, out), tally,

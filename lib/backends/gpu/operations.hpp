@@ -11,7 +11,7 @@ int64_t largest_grid(const SolveKind &kind, const DeviceLimits &limits, int64_t 
 void denoise(Lane &lane, const DenoiseJob &job, const View &in, const View &out, SliceTally &tally);
 // `slice` is the index that the task is told for the first of `in`.
 void treat(Lane &lane, const View &in, const View &out, int64_t slice, SliceTally &tally,
-           const PlaneTask &task);
+           const SliceTask &task);
 void canny(Lane &lane, const CannyJob &job, const View &in, const View &out, SliceTally &tally);
 
 // What a lane should take at a time when several work on one stack, and the device memory that it then needs.

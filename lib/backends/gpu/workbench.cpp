@@ -78,7 +78,7 @@ Share treat_share(const View &in, const View &out) {
 }
 
 void treat(Lane &lane, const View &in, const View &out, int64_t slice, SliceTally &tally,
-           const PlaneTask &task) {
+           const SliceTask &task) {
   if (lane.is_captured()) {
     fail(GPUIMG_ERROR_UNSUPPORTED,
          "the image cannot be examined during graph capture; give Gabor filters or a kernel in the options");
@@ -86,10 +86,7 @@ void treat(Lane &lane, const View &in, const View &out, int64_t slice, SliceTall
   lane.check_fits(largest_transfer(in, out), in.width * in.height);
   GpuWorkbench bench(lane, tally);
   lane.for_batches(in, out, 1, tally, [&](const View &from, const View &to) {
-    for (int64_t channel = 0; channel < from.colour_channels(); ++channel) {
-      task(bench, from.channel(channel), to.channel(channel), slice, channel);
-    }
-    ++slice;
+    task(bench, from, to, slice++);
     if (from.has_alpha) {
       copy_channel(lane, from, to, from.channels - 1);
     }

@@ -71,6 +71,11 @@ Outcome Examination::choose_and_apply() {
         verdict = fringes == Fringes::alone ? Verdict::scene : Verdict::lines_on_a_lattice;
       }
     }
+    const bool are_lines = verdict == Verdict::lines || verdict == Verdict::lines_on_a_lattice;
+    if (!proof.is_given && !are_lines && pattern.streaks.level > 0) {
+      outcome_.sightings.push_back(
+          {degrees, ridge.score, odds_of(ridge, pattern, proof), pattern.shadows, pattern.streaks});
+    }
     if (round == 0 || (verdict != Verdict::scene && !is_found)) {
       outcome_.score = ridge.score;
       outcome_.degrees = degrees;
@@ -79,7 +84,7 @@ Outcome Examination::choose_and_apply() {
     std::erase_if(ridges, [&](const Ridge &other) {
       return degrees_between(other.direction.degrees(), degrees) <= 2 * kOwnDegrees;
     });
-    if (verdict == Verdict::lines || verdict == Verdict::lines_on_a_lattice) {
+    if (are_lines) {
       lines.length = verdict == Verdict::lines && !ridge.has_spots ? kLongestPeriod : 0;
       run(lines);
       if (settings_.kind || verdict == Verdict::lines_on_a_lattice) {

@@ -7,11 +7,21 @@
 
 namespace gpuimg::vsnr {
 
+// A pattern that was weighed against the scene, and what it would get.
+struct Sighting {
+  double degrees = 0;
+  double score = 0;
+  Odds odds;
+  Treatment shadows;
+  Treatment streaks;
+};
+
 // What was found in a plane, and done to it.
 struct Outcome {
   double score = 0;  // of the strongest pattern that was looked at
   double degrees = 0;
   std::vector<Treatment> treatments;  // as they were applied, with nothing left open
+  std::vector<Sighting> sightings;
   int64_t mended_lines = 0;
   int steps = 0;  // the most that a solve took
 };

@@ -69,12 +69,13 @@ void visit_planes(Context &context, const Stack &input, const std::vector<int64_
     context.workers().for_each(std::ssize(images), [&](int64_t i) {
       Progress unreported;
       SliceTally tally(unreported);
-      context.cpu().treat(
-          images[i].view(), images[i].view(), {}, tally,
-          [&](Workbench &bench, const View &in, const View & /*out*/, int64_t /*slice*/, int64_t channel) {
-            Plane plane(bench, context.cpu(), context.workers(), in);
-            visit(plane, first + i, channel);
-          });
+      context.cpu().treat(images[i].view(), images[i].view(), {}, tally,
+                          [&](Workbench &bench, const View &in, const View & /*out*/, int64_t /*slice*/) {
+                            for (int64_t colour = 0; colour < in.colour_channels(); ++colour) {
+                              Plane plane(bench, context.cpu(), context.workers(), in.channel(colour));
+                              visit(plane, first + i, colour);
+                            }
+                          });
     });
     first += images.size();
   }

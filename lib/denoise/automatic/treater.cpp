@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "denoise/automatic/colours.hpp"
+
 namespace gpuimg::vsnr {
 namespace {
 
@@ -62,11 +64,19 @@ void Treater::settle(Progress &progress) {
   if (std::ranges::any_of(slices, [&](int64_t z) { return !input_.shape(z).same_slice_format(shape); })) {
     return;  // unrelated images
   }
-  std::vector<std::vector<Outcome>> outcomes(channels_, std::vector<Outcome>(slices.size() / count));
+  std::vector<std::vector<Outcome>> of_slices(slices.size(), std::vector<Outcome>(shape.colour_channels()));
   visit_planes(context_, input_, slices, progress, [&](Plane &plane, size_t i, int64_t colour) {
-    outcomes[channel_of(slices[i], shape.colour_channels(), colour)][i / count] =
-        Examination(context_, plane, settings_, {}, nullptr).choose_and_apply();
+    of_slices[i][colour] = Examination(context_, plane, settings_, {}, nullptr).choose_and_apply();
   });
+  std::vector<std::vector<Outcome>> outcomes(channels_);
+  for (size_t i = 0; i < slices.size(); ++i) {
+    if (shape.colour_channels() == kColours) {
+      agree_among_colours(of_slices[i]);
+    }
+    for (int64_t colour = 0; colour < shape.colour_channels(); ++colour) {
+      outcomes[channel_of(slices[i], shape.colour_channels(), colour)].push_back(of_slices[i][colour]);
+    }
+  }
   std::vector<Treatment> all;
   for (int64_t channel = 0; channel < channels_; ++channel) {
     for (Treatment treatment : each == 1 ? outcomes[channel][0].treatments
@@ -129,26 +139,43 @@ void Treater::begin_blocks(std::optional<int64_t> slice) {
   of_blocks_ = std::move(fixed);
 }
 
+std::vector<Outcome> Treater::choose_for_colours(Workbench &bench, const View &slice) {
+  std::vector<Outcome> colours;
+  for (int64_t colour = 0; colour < kColours; ++colour) {
+    Plane plane(bench, context_.cpu(), context_.workers(), slice.channel(colour));
+    colours.push_back(Examination(context_, plane, settings_, {}, nullptr).choose_and_apply());
+  }
+  agree_among_colours(colours);
+  const std::lock_guard lock(mutex_);
+  std::ranges::for_each(colours, [&](const Outcome &outcome) { findings_.note_pattern(outcome); });
+  return colours;
+}
+
 void Treater::run(Device &device, const View &in, const View &out, int64_t slice, const Grid &grid,
                   const DenoiseJob &job, const Stream &stream, SliceTally &tally) {
   HostDevice &cpu = context_.cpu();
-  device.treat(in, out, stream, tally,
-               [&](Workbench &bench, const View &from, const View &to, int64_t z, int64_t colour) {
-                 const int64_t channel =
-                     settings_.along_z ? colour : channel_of(slice + z, in.colour_channels(), colour);
-                 const std::vector<Treatment> own =
-                     of_blocks_ ? of_blocks_->at(colour) : for_channel(channel);
-                 Plane plane(bench, cpu, context_.workers(), from);
-                 Examination examination(context_, plane, settings_, grid, &job);
-                 const Outcome outcome = !of_blocks_ && !settled_ ? examination.choose_and_apply()
-                                         : own.empty()            ? Outcome{}
-                                                                  : examination.apply(own);
-                 tally.step(job.steps);
-                 // From here on the call may have written.
-                 tally.stop_after(std::max(outcome.steps, 1));
-                 plane.store(to, job.limit);
-                 note(channel, outcome);
-               });
+  const int64_t colours = in.colour_channels();
+  const bool is_open = !of_blocks_ && !settled_;
+  device.treat(in, out, stream, tally, [&](Workbench &bench, const View &from, const View &to, int64_t z) {
+    const std::vector<Outcome> agreed =
+        is_open && colours == kColours ? choose_for_colours(bench, from) : std::vector<Outcome>();
+    for (int64_t colour = 0; colour < colours; ++colour) {
+      const int64_t channel = settings_.along_z ? colour : channel_of(slice + z, colours, colour);
+      const std::vector<Treatment> own = !agreed.empty() ? agreed[colour].treatments
+                                         : of_blocks_    ? of_blocks_->at(colour)
+                                                         : for_channel(channel);
+      Plane plane(bench, cpu, context_.workers(), from.channel(colour));
+      Examination examination(context_, plane, settings_, grid, &job);
+      const Outcome outcome = is_open && agreed.empty() ? examination.choose_and_apply()
+                              : own.empty()             ? Outcome{}
+                                                        : examination.apply(own);
+      tally.step(job.steps);
+      // From here on the call may have written.
+      tally.stop_after(std::max(outcome.steps, 1));
+      plane.store(to.channel(colour), job.limit);
+      note(channel, outcome);
+    }
+  });
 }
 
 void Treater::note(int64_t channel, const Outcome &outcome) {

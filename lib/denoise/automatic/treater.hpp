@@ -39,6 +39,7 @@ class Treater {
  private:
   [[nodiscard]] int64_t channel_of(int64_t slice, int64_t colours, int64_t colour) const;
   [[nodiscard]] std::vector<Treatment> for_channel(int64_t channel) const;
+  std::vector<Outcome> choose_for_colours(Workbench &bench, const View &slice);
   void note(int64_t channel, const Outcome &outcome);
 
   Context &context_;

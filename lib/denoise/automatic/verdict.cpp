@@ -17,6 +17,10 @@ bool may_be_lines(const Ridge &ridge) {
          lines.smoothness < 0.5 && are_spread;
 }
 
+bool repeats(const Pattern &pattern) {
+  return pattern.repetition > 0.55;
+}
+
 double log_within(double value, double least, double most) {
   return std::log(std::clamp(value, least, most));
 }
@@ -66,13 +70,11 @@ bool are_plain_lines(const Ridge &ridge) {
          (ridge.lines.persistence - ridge.lines.smoothness > 0.85 || ridge.is_on_a_lattice);
 }
 
-Verdict judge(const Ridge &ridge, const Pattern &pattern, const Proof &proof) {
-  const bool is_upright = ridge.direction.slope == 0;
-  const bool repeats = pattern.repetition > 0.55;
+Odds odds_of(const Ridge &ridge, const Pattern &pattern, const Proof &proof) {
   const double width = pattern.streaks.width;
   const bool is_blurred = width > 0.75;  // as the optics leave a shadow
-  const bool are_shadows =
-      pattern.may_multiply && is_blurred && log_odds_of_shadows_over_streaks(pattern) > 0;
+  const double of_shadows =
+      pattern.may_multiply && is_blurred ? log_odds_of_shadows_over_streaks(pattern) : -HUGE_VAL;
   // As of a horizon or a shelf: wide, and absent from a part of the plane.
   const bool is_a_band = width > 1.5 && pattern.calm < 0.05 && pattern.darkness < kChanceDarkness;
   // Sharp lines go first if the pattern is wider than they are. It may be the scene's, and is judged again.
@@ -85,18 +87,24 @@ Verdict judge(const Ridge &ridge, const Pattern &pattern, const Proof &proof) {
   const bool are_objects = (pattern.contrast > 0.3 && pattern.darkness < 0.6 * pattern.contrast - 0.2) ||
                            (pattern.darkness < -0.6 && pattern.share > 0.7);
   const double least_odds = may_be_lines(ridge) ? kSure.log_odds : proof.log_odds;
-  const bool is_proven = !repeats && pattern.misfit < 0.55 && !is_under_lines && !is_a_band && !are_rods &&
-                         !are_layers && !are_objects &&
-                         log_odds_over_scene(ridge, pattern, are_shadows) > least_odds;
+  const bool may_be_stripes = pattern.streaks.level > 0 && !repeats(pattern) && pattern.misfit < 0.55 &&
+                              !is_under_lines && !is_a_band && !are_rods && !are_layers && !are_objects;
+  return {may_be_stripes ? log_odds_over_scene(ridge, pattern, of_shadows > 0) - least_odds : -HUGE_VAL,
+          of_shadows};
+}
+
+Verdict judge(const Ridge &ridge, const Pattern &pattern, const Proof &proof) {
+  const bool is_upright = ridge.direction.slope == 0;
+  const Odds odds = odds_of(ridge, pattern, proof);
   // Removing lines takes only what is white across them, so it needs less proof.
   const bool are_scan_lines =
       is_upright && ridge.is_on_a_lattice && (proof.is_given || ridge.score >= kLeastScore);
-  if (pattern.streaks.level > 0 &&
-      (is_proven || (proof.is_given && !may_be_lines(ridge) && !are_scan_lines))) {
-    return are_shadows ? Verdict::shadows : Verdict::streaks;
+  if (odds.of_stripes > 0 ||
+      (proof.is_given && pattern.streaks.level > 0 && !may_be_lines(ridge) && !are_scan_lines)) {
+    return odds.of_shadows > 0 ? Verdict::shadows : Verdict::streaks;
   }
   if (are_scan_lines || may_be_lines(ridge)) {
-    return repeats || ridge.is_on_a_lattice ? Verdict::lines_on_a_lattice : Verdict::lines;
+    return repeats(pattern) || ridge.is_on_a_lattice ? Verdict::lines_on_a_lattice : Verdict::lines;
   }
   return Verdict::scene;
 }

@@ -26,6 +26,13 @@ enum class Verdict {
   streaks
 };
 
+// As logarithms, and over what the proof asks for. They are -infinity where a rule forbids the choice.
+struct Odds {
+  double of_stripes = 0;  // shadows or streaks, against the scene
+  double of_shadows = 0;  // against streaks
+};
+Odds odds_of(const Ridge &ridge, const Pattern &pattern, const Proof &proof);
+
 // These need no measure of their pattern.
 bool are_plain_lines(const Ridge &ridge);
 
