@@ -19,6 +19,7 @@ add_library(gpuimg_denoise STATIC
   blocks/overlap.cpp
   blocks/window.cpp
   automatic/colours.cpp
+  automatic/drawn_lines.cpp
   automatic/examination.cpp
   automatic/faulty_lines.cpp
   automatic/fringes.cpp
@@ -29,6 +30,7 @@ add_library(gpuimg_denoise STATIC
   automatic/pattern.cpp
   automatic/plane.cpp
   automatic/ridges.cpp
+  automatic/runs.cpp
   automatic/sampling.cpp
   automatic/shadows.cpp
   automatic/step_spectrum.cpp

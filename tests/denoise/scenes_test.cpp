@@ -176,6 +176,84 @@ void a_dark_shore_with_a_ragged_top_is_no_faulty_line(void ** /*state*/) {
   });
 }
 
+void an_outline_near_the_border_is_no_faulty_line(void ** /*state*/) {
+  for (const int64_t inset : {4, 11, 30}) {
+    const Picture picture = changed(scene(kSide, 320), [=](double value, const Place &at) {
+      const int64_t depth = std::min({at.x, at.y, kSide - 1 - at.x, 319 - at.y});
+      return depth == inset || depth == inset + 1 ? 1 : value;
+    });
+    assert_true(Denoiser()(picture).values == picture.values);
+  }
+}
+
+// Two rows of three unrelated pictures on white, so grainy that their edges seem to agree.
+Picture montage(int64_t gap, uint32_t seed) {
+  const int64_t pitch = 160 + gap;
+  Random random(seed);
+  const Picture panels = changed(scene(kSide, kSide, 1, seed), [&](double value, const Place &) {
+    return value + random.real(-0.06, 0.06);
+  });
+  return changed(Picture(3 * pitch + gap, 2 * pitch + gap), [&](double, const Place &at) {
+    const int64_t x = at.x % pitch - gap;
+    const int64_t y = at.y % pitch - gap;
+    return x >= 0 && y >= 0 ? panels.at(x + at.x / pitch * 100, y + at.y / pitch * 220) : 1.0;
+  });
+}
+
+void the_dividers_of_a_montage_are_no_faulty_lines(void ** /*state*/) {
+  for (const int64_t gap : {1, 2, 5}) {
+    const Picture picture = montage(gap, gap);
+    assert_true(Denoiser()(picture).values == picture.values);
+  }
+}
+
+void a_dead_line_in_a_montage_is_mended(void ** /*state*/) {
+  const Picture truth = montage(3, 1);
+  const Picture faulty =
+      changed(truth, [](double value, const Place &at) { return at.x == 70 && value < 1 ? 0 : value; });
+  expect_between(psnr(Denoiser()(faulty), truth) - psnr(faulty, truth), 10, kAny, "the gain in dB");
+}
+
+void evenly_spaced_dead_lines_are_no_dividers(void ** /*state*/) {
+  Random random(1);
+  const Picture truth =
+      changed(Picture(kSide, kSide), [&](double, const Place &) { return random.real(0.45, 0.55); });
+  const Picture faulty = changed(
+      truth, [](double value, const Place &at) { return at.x > 2 && at.x % (kSide / 3) < 2 ? 0 : value; });
+  expect_between(psnr(Denoiser()(faulty), truth) - psnr(faulty, truth), 15, kAny, "the gain in dB");
+}
+
+// As an infrared camera gives it.
+Picture faint_scene() {
+  return changed(scene(256, 256), [](double value, const Place &) { return 8 + value; });
+}
+
+void dead_and_hot_lines_on_a_faint_scene_are_not_taken_for_no_data(void ** /*state*/) {
+  const Picture truth = faint_scene();
+  for (int64_t column = 100; column < 104; ++column) {
+    for (const double stuck : {0, 16}) {
+      const Picture faulty =
+          changed(truth, [=](double value, const Place &at) { return at.x == column ? stuck : value; });
+      expect_between(largest_difference(Denoiser()(faulty), truth), 0, 0.5, "the largest error");
+    }
+  }
+}
+
+void a_narrow_gap_stays_while_the_lines_beside_it_go(void ** /*state*/) {
+  for (const int64_t width : {6, 7, 9}) {
+    const auto parted = [=](const Picture &picture) {
+      return changed(picture, [=](double value, const Place &at) {
+        return at.x > 102 && at.x <= 102 + width ? 0 : value;
+      });
+    };
+    const Picture truth = parted(faint_scene());
+    const Picture striped = parted(with_lines(faint_scene(), 0, 0.05));
+    const Picture result = Denoiser()(striped);
+    assert_true(parted(result).values == result.values);
+    expect_between(psnr(result, truth) - psnr(striped, truth), 5, kAny, "the gain in dB");
+  }
+}
+
 }  // namespace
 
 int main() {
@@ -189,6 +267,12 @@ int main() {
                               cmocka_unit_test(bright_wires_on_a_dark_ground_are_the_scene),
                               cmocka_unit_test(print_on_blank_paper_is_the_scene),
                               cmocka_unit_test(the_rules_of_a_table_are_the_scene),
-                              cmocka_unit_test(a_dark_shore_with_a_ragged_top_is_no_faulty_line)};
+                              cmocka_unit_test(a_dark_shore_with_a_ragged_top_is_no_faulty_line),
+                              cmocka_unit_test(an_outline_near_the_border_is_no_faulty_line),
+                              cmocka_unit_test(the_dividers_of_a_montage_are_no_faulty_lines),
+                              cmocka_unit_test(a_dead_line_in_a_montage_is_mended),
+                              cmocka_unit_test(evenly_spaced_dead_lines_are_no_dividers),
+                              cmocka_unit_test(dead_and_hot_lines_on_a_faint_scene_are_not_taken_for_no_data),
+                              cmocka_unit_test(a_narrow_gap_stays_while_the_lines_beside_it_go)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

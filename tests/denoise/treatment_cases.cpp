@@ -74,6 +74,23 @@ void each_colour_loses_its_own_stripes(const Target &target) {
   }
 }
 
+void drawn_lines_stay_while_stripes_go(const Target &target) {
+  if (target.brief) {
+    skip();
+  }
+  const auto outlined = [](const Picture &picture) {
+    return changed(picture, [&](double value, const Place &at) {
+      return std::min({at.x, at.y, picture.width - 1 - at.x, picture.height - 1 - at.y}) == 9 ? 1.5 : value;
+    });
+  };
+  const Picture truth = scene(203, 171);
+  const Picture striped = outlined(with_lines(truth, 0.1, 0.03));
+  Denoiser automatic;
+  const Picture result = expect_as_on_cpu(target, striped, automatic);
+  assert_true(outlined(result).values == result.values);
+  expect_between(gain_in_db(result, striped, outlined(truth)), 5, kAny, "the gain in dB");
+}
+
 // Between them, these run every kernel.
 void given_treatments_keep_nan_and_the_range(const Target &target) {
   Picture striped = turned(with_shadows(turned(with_lines(scene(33, 26, 2), 0.1, 0.03)), 5));
@@ -116,6 +133,7 @@ void a_stack_is_treated_slice_by_slice_and_along_z(const Target &target) {
 std::vector<Case> treatment_cases() {
   return {HARNESS_CASE(treat, each_kind_is_found_and_removed),
           HARNESS_CASE(treat, each_colour_loses_its_own_stripes),
+          HARNESS_CASE(treat, drawn_lines_stay_while_stripes_go),
           HARNESS_CASE(treat, given_treatments_keep_nan_and_the_range),
           HARNESS_CASE(treat, a_stack_is_treated_slice_by_slice_and_along_z)};
 }

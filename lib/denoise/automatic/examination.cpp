@@ -1,5 +1,8 @@
 #include "denoise/automatic/examination.hpp"
 
+#include "denoise/automatic/drawn_lines.hpp"
+#include "denoise/automatic/faulty_lines.hpp"
+
 namespace gpuimg::vsnr {
 namespace {
 
@@ -8,13 +11,13 @@ constexpr double kToldDegrees = 6;  // how far stripes may lie from the directio
 }  // namespace
 
 void Examination::prepare(bool mends_columns, bool mends_rows) {
-  const LineSamples samples = sample_lines(plane_);
-  const Framing frame = find_frame(samples);
-  outcome_.mended_lines = mend_lines(plane_, samples, frame, {mends_columns, mends_rows});
+  Axes axes = survey_lines(plane_);
+  hide_drawn_lines(plane_, axes);
+  outcome_.mended_lines = mend_lines(plane_, axes, {mends_columns, mends_rows});
   if (outcome_.mended_lines > 0) {
     outcome_.treatments.push_back({Kind::mend});
   }
-  plane_.hide_flat_areas(frame);
+  plane_.hide_flat_areas(frame_of(axes));
 }
 
 Ridge Examination::first_ridge(const std::vector<Ridge> &ridges) const {

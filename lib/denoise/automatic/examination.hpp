@@ -1,7 +1,6 @@
 // One plane, from its samples to its result.
 #pragma once
 
-#include "denoise/automatic/faulty_lines.hpp"
 #include "denoise/automatic/treatments.hpp"
 #include "denoise/automatic/verdict.hpp"
 

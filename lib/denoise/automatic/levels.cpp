@@ -20,6 +20,26 @@ std::span<const float> without_no_data(std::span<const float> sorted) {
           double{sorted.back()} - end[-1] > gap ? end : sorted.end()};
 }
 
+// Whether a sensor can give this value, and it lies mostly in thin whole lines away from the border. On a
+// scene of low contrast, dead and hot lines are as far from the rest as a value for no data is.
+bool marks_faulty_lines(const Patch &samples, float value) {
+  std::array<std::vector<int64_t>, 2> counts = {std::vector<int64_t>(samples.width),
+                                                std::vector<int64_t>(samples.height)};
+  for (int64_t i = 0; i < std::ssize(samples.values); ++i) {
+    counts[0][i % samples.width] += samples.values[i] == value ? 1 : 0;
+    counts[1][i / samples.width] += samples.values[i] == value ? 1 : 0;
+  }
+  int64_t in_thin_lines = 0;
+  for (const bool turned : {false, true}) {
+    const std::vector<int64_t> &lines = counts.at(turned);
+    const int64_t length = turned ? samples.width : samples.height;
+    for (size_t i = 1; i + 1 < lines.size(); ++i) {
+      in_thin_lines += lines[i] == length && lines[i - 1] < length && lines[i + 1] < length ? length : 0;
+    }
+  }
+  return value >= 0 && value <= UINT16_MAX && 3 * in_thin_lines > std::ranges::count(samples.values, value);
+}
+
 void count_signal(const Patch &samples, Levels &levels) {
   const double least = levels.to_sample(levels.least_signal());
   levels.signal = {std::vector<int>(samples.width), std::vector<int>(samples.height)};
@@ -74,10 +94,11 @@ Levels levels_of(const Patch &samples) {
     // With a power of two and a sample as the offset, integers stay exact.
     levels.units = {low, std::exp2(-std::ceil(std::log2(range)))};
     // Such a value is left out as NaN is, if it comes more than once.
-    if (sorted.data() > all.data() + 1) {
+    if (sorted.data() > all.data() + 1 && !marks_faulty_lines(samples, all.front())) {
       levels.units.farthest = std::min(levels.units.farthest, -0.999 * levels.of_sample(all.front()));
     }
-    if (sorted.data() + sorted.size() + 1 < all.data() + all.size()) {
+    if (sorted.data() + sorted.size() + 1 < all.data() + all.size() &&
+        !marks_faulty_lines(samples, all.back())) {
       levels.units.farthest = std::min(levels.units.farthest, 0.999 * levels.of_sample(all.back()));
     }
     levels.high = range * levels.units.scale;
