@@ -21,10 +21,6 @@ bool is_of_an_outline(const Axes &axes, const LinesOfAxis &axis, const Run &run)
   return sides >= 3 && 4 * own < std::min(axes[0].samples.height, axes[1].samples.height);
 }
 
-double tone_of(const Patch &patch, int64_t line) {
-  return median(numbers_of(patch.width, [&](int64_t i) { return patch.row(line)[i]; }));
-}
-
 double distance(const Patch &patch, int64_t line, double tone) {
   return median(numbers_of(patch.width, [&](int64_t i) { return std::abs(patch.row(line)[i] - tone); }));
 }

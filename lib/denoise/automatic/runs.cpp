@@ -32,7 +32,7 @@ std::vector<Patch> sample_lines(Plane &plane) {
 // The share of a line's samples that have its commonest value, if that is over half.
 double flat_share(const Patch &samples, int64_t line) {
   const float *values = samples.row(line);
-  const double middle = median(numbers_of(samples.width, [&](int64_t i) { return values[i]; }));
+  const double middle = tone_of(samples, line);
   const auto same = std::count_if(values, values + samples.width,
                                   [&](float value) { return value == middle || std::isnan(value); });
   return static_cast<double>(same) / static_cast<double>(samples.width);
@@ -119,6 +119,10 @@ std::array<int64_t, 3> place_of(const Plane &plane, const LinesOfAxis &axis, con
 }
 
 }  // namespace
+
+double tone_of(const Patch &patch, int64_t line) {
+  return median(numbers_of(patch.width, [&](int64_t i) { return patch.row(line)[i]; }));
+}
 
 Axes survey_lines(Plane &plane) {
   std::vector<Patch> samples = sample_lines(plane);

@@ -37,6 +37,9 @@ struct LinesOfAxis {
 
 using Axes = std::array<LinesOfAxis, 2>;  // by `turned`
 
+// The median of a line, which is a row of the patch.
+double tone_of(const Patch &patch, int64_t line);
+
 Axes survey_lines(Plane &plane);
 
 Framing frame_of(const Axes &axes);
