@@ -43,7 +43,7 @@ void gpu_is_a_device_where_there_is_one(void **) {
 void languages_are_listed_and_wrong_names_get_a_true_cure(void **) {
   const Shell shell;
   write_pages(shell / "a.png", {random_page(GPUIMG_U8, 16, 16)});
-  expect_contains("\n" + shell.run("languages").out, "\neng\n");
+  expect_contains('\n' + shell.run("languages").out, "\neng\n");
   for (const char *name : {"en", "en-US", "English", "ENG", "englsh"}) {
     const std::string message =
         shell.run(std::string("ocr a.png --lang ") + name, 1, "did you mean 'eng'?").err;
