@@ -133,6 +133,7 @@ typedef struct {
   i64 pitch;
   i32 field;
   i32 field_pitch;
+  i32 levels;  // the full light of each row of the field, and then the grain of each
   i32 stretched;
   i32 stretched_pitch;
   i32 width;

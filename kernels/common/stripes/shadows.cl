@@ -128,12 +128,20 @@ FUNCTION float place_in_bins(i32 at, i32 size, i32 count) {
   return place < 0 ? 0 : place > (float)(count - 1) ? (float)(count - 1) : place;
 }
 
+FUNCTION float levelled(float value, float top, float grain) {
+  const float depth = top - value > grain ? top - value : grain;
+  return grain * grain / depth - depth;
+}
+
 POINT_KERNEL(stretch_shadows, ShadowLifting) {
   const float place = place_in_bins(x, p.across, p.width);
   const i32 left = (i32)place;
+  const float top = from[p.levels + y];
+  const float grain = from[p.levels + p.height + y] + 1e-9f;
   from += p.field + (i64)y * p.field_pitch;
-  to[p.stretched + (i64)y * p.stretched_pitch + x] =
-      from[left] + (place - (float)left) * (from[left + 1 < p.width ? left + 1 : left] - from[left]);
+  const float first = levelled(from[left], top, grain);
+  const float second = levelled(from[left + 1 < p.width ? left + 1 : left], top, grain);
+  to[p.stretched + (i64)y * p.stretched_pitch + x] = first + (place - (float)left) * (second - first);
 }
 
 LANE_KERNEL(lift_shadows, ShadowLifting) {

@@ -105,35 +105,28 @@ void solve(Plane &plane, ShadowGrid grid, i32 inverse) {
 
 // The field sinks as a whole, the further from the light the more, to follow the scene's bright grain too.
 // So the top of each row is taken for full light, and what lies within the grain below that for no shadow.
-// Leaves the field without gaps between its rows.
-void level_field(Plane &plane, const ShadowGrid &grid) {
+// Gives the rows' tops, and then their grains.
+std::vector<float> measure_field(Plane &plane, const ShadowGrid &grid) {
   constexpr double kFullLight = 0.8;  // a quantile
   constexpr float kGrain = 1.5F;      // times the distance between the quantiles a tenth to each side
   constexpr int64_t kSamples = 192;   // of a row
-  const int64_t first = int64_t{SHADOW_FIELD} * grid.plane;
-  plane.bench.reserve(Area::results, int64_t{grid.width} * grid.height);
-  plane.bench.run({StripeKernel::pick_samples, grid.width, grid.height, Area::work, Area::results},
-                  Picking{first, 1, grid.pitch, 0, 1, grid.width, 1, 1});
-  Patch field(grid.width, grid.height, plane.bench.download(int64_t{grid.width} * grid.height));
-  std::vector<float> tops(field.height);
-  std::vector<float> grains(field.height);
-  plane.workers.for_each(field.height, [&](int64_t y) {
-    const int64_t step = divide_up(field.width, kSamples);
-    std::vector<float> row =
-        numbers_of(field.width / step, [&](int64_t i) { return field.row(y)[i * step]; });
+  const int64_t step = divide_up(grid.width, kSamples);
+  const int64_t width = grid.width / step;
+  plane.bench.reserve(Area::results, width * grid.height);
+  plane.bench.run({StripeKernel::pick_samples, width, grid.height, Area::work, Area::results},
+                  Picking{int64_t{SHADOW_FIELD} * grid.plane, step, grid.pitch, 0, 1, width, 1, 1});
+  const float *field = plane.bench.download(width * grid.height);
+  std::vector<float> tops(grid.height);
+  std::vector<float> grains(grid.height);
+  plane.workers.for_each(grid.height, [&](int64_t y) {
+    std::vector<float> row = numbers_of(width, [&](int64_t x) { return field[y * width + x]; });
     tops[y] = std::min(static_cast<float>(quantile(row, kFullLight)), 0.0F);
     grains[y] =
         kGrain * static_cast<float>(quantile(row, kFullLight + 0.1) - quantile(row, kFullLight - 0.1));
   });
-  tops = running_mean(tops, 2);
-  grains = running_mean(grains, 2);
-  plane.workers.for_each(field.height, [&](int64_t y) {
-    std::for_each(field.row(y), field.row(y + 1), [top = tops[y], grain = grains[y] + 1e-9F](float &value) {
-      const float depth = std::max(top - value, grain);
-      value = grain * grain / depth - depth;
-    });
-  });
-  plane.bench.upload(field.values, Area::work, first);
+  std::vector<float> levels = running_mean(tops, 2);
+  std::ranges::copy(running_mean(grains, 2), std::back_inserter(levels));
+  return levels;
 }
 
 }  // namespace
@@ -177,10 +170,11 @@ void remove_shadows(Plane &plane, const Treatment &shadows) {
   plane.bench.upload(table, Area::work, tables);
   plane.gather_into(cutout, Area::work, 0, grid_pitch, scratch);
   solve(plane, grid, static_cast<i32>(tables + padded * cutout.rows));
-  level_field(plane, grid);
+  plane.bench.upload(measure_field(plane, grid), Area::work, tables);
   const ShadowLifting lifting{.pitch = plane.pitch(direction.turned),
                               .field = SHADOW_FIELD * grid.plane,
-                              .field_pitch = grid.width,
+                              .field_pitch = grid.pitch,
+                              .levels = static_cast<i32>(tables),
                               .stretched = static_cast<i32>(scratch),
                               .stretched_pitch = static_cast<i32>(pitch),
                               .width = grid.width,
