@@ -39,7 +39,7 @@ constexpr double kEdge = 0.3;  // to either side of that
 constexpr double kMostGroundLeft = 0.03;
 constexpr double kGroundQuantile = 0.45;
 constexpr int kMostBlurs = 7;
-constexpr int kBlotPixelsABlur = 5;
+constexpr int kBlotPixelsABlur = 7;
 constexpr double kMostGroundInTheEnd = 0.125;  // a picture has more
 
 bool is_speck(const Blob &blob) {
