@@ -139,9 +139,8 @@ Shape best_shape(Workers &workers, const Steps &steps, double least_ratio) {
   std::vector<Shifts> covariances(
       std::ranges::count_if(kLags, [&](int64_t lag) { return 5 * lag < 4 * rows; }), Shifts(kShifts));
   workers.for_each(std::ssize(covariances), [&](int64_t i) {
-    for (int64_t shift = 0; shift < kShifts; ++shift) {
-      covariances[i][shift] = correlation(steps.values, kLags[i], shift);
-    }
+    workers.for_each(
+        kShifts, [&](int64_t shift) { covariances[i][shift] = correlation(steps.values, kLags[i], shift); });
     covariances[i] /= correlation(steps.weights, kLags[i], 0) + 1e-30;
   });
   const auto weight = [&](size_t i) { return std::sqrt(kLags[i]) * static_cast<double>(rows - kLags[i]); };
