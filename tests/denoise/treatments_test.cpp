@@ -47,6 +47,31 @@ void dead_hot_and_stuck_lines_are_mended_and_nothing_else(void ** /*state*/) {
   }
 }
 
+void sound_lines_between_close_faults_stay_as_they_are(void ** /*state*/) {
+  const Picture truth = changed(scene(256, 256), [](double value, const Place &) { return 8 + value; });
+  for (const int64_t width : {1, 3, 5}) {
+    for (const int64_t gap : {1, 3, 7}) {
+      const auto is_faulty = [=](const Place &at) {
+        return at.x >= 101 && at.x < 101 + 2 * width + gap && (at.x - 101) % (width + gap) < width;
+      };
+      const auto with_faults = [&](const Picture &picture, double gain) {
+        return changed(picture,
+                       [&](double value, const Place &at) { return is_faulty(at) ? gain * value : value; });
+      };
+      for (const double gain : {0.0, 1.2}) {
+        const Picture result = Denoiser()(with_faults(truth, gain));
+        assert_true(with_faults(result, 0).values == with_faults(truth, 0).values);
+        if (gain == 0) {
+          expect_between(largest_difference(result, truth), 0, 0.5, "the largest error");
+        }
+      }
+      const Picture striped = with_faults(with_lines(truth, 0, 0.05), 0);
+      expect_between(largest_difference(Denoiser()(striped), truth), 0, 0.5,
+                     "the largest error under stripes");
+    }
+  }
+}
+
 // A tube on the axis has the same projection at every angle. The ball beside it moves.
 void a_centred_tube_stays_in_a_sinogram(void ** /*state*/) {
   Random random(1);
@@ -333,6 +358,7 @@ void any_size_and_any_numbers_are_safe(void ** /*state*/) {
 int main() {
   const CMUnitTest tests[] = {cmocka_unit_test(gains_and_offsets_of_columns_and_rows_are_removed),
                               cmocka_unit_test(dead_hot_and_stuck_lines_are_mended_and_nothing_else),
+                              cmocka_unit_test(sound_lines_between_close_faults_stay_as_they_are),
                               cmocka_unit_test(a_centred_tube_stays_in_a_sinogram),
                               cmocka_unit_test(shadows_get_their_light_back_from_any_side),
                               cmocka_unit_test(shadows_get_their_light_back_if_a_few_samples_are_negative),

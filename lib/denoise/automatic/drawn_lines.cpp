@@ -128,4 +128,12 @@ void hide_drawn_lines(Plane &plane, Axes &axes) {
   }
 }
 
+void hide_constant_runs(Plane &plane, const Axes &axes) {
+  for (const LinesOfAxis &axis : axes) {
+    std::vector<Run> runs = axis.runs;
+    std::erase_if(runs, [&](const Run &run) { return !run.has_constant_lines; });
+    hide(plane, axis, runs);
+  }
+}
+
 }  // namespace gpuimg::vsnr

@@ -17,6 +17,7 @@ void Examination::prepare(bool mends_columns, bool mends_rows) {
   if (outcome_.mended_lines > 0) {
     outcome_.treatments.push_back({Kind::mend});
   }
+  hide_constant_runs(plane_, axes);
   plane_.hide_flat_areas(frame_of(axes));
 }
 

@@ -39,18 +39,25 @@ struct Symptoms {
 
 // A pole, a joint or the line of a frame parts two different things, or leaves its column somewhere.
 bool is_faulty(const Run &run, const Symptoms &seen) {
-  const bool sides_agree = seen.bridge > 0 && seen.bridge <= 1.8 * std::sqrt(seen.lines + 1) * run.usual;
+  // Lines of one value are seldom the scene's, so a stripe or a slope may lie between their sides.
+  const bool has_dead_lines = seen.constant_lines > 0;
+  const double usual = std::sqrt(seen.lines + 1) * run.usual;
+  const bool sides_agree =
+      seen.bridge > 0 && seen.bridge <= (has_dead_lines ? std::max(3 * usual, seen.error / 16) : 1.8 * usual);
   const double least_extent = run.is_at_border ? 0.98 : seen.lines > 2 ? 0.95 : 0.8;
   return sides_agree && seen.error > 2 * seen.bridge &&
          (seen.extent >= least_extent || seen.constant_lines == seen.lines) &&
-         ((!seen.is_ragged && !run.is_like_a_layer) || seen.constant_lines > 0);
+         ((!seen.is_ragged && !run.is_like_a_layer) || has_dead_lines);
 }
 
 // Some lines between two sound ones, which are the first and the last row of the patch.
 class Enclosure {
  public:
   explicit Enclosure(Patch lines)
-      : lines_(std::move(lines)), last_(lines_.height - 1), errors_(last_, std::vector<float>(lines_.width)) {
+      : lines_(std::move(lines)),
+        last_(lines_.height - 1),
+        errors_(last_, std::vector<float>(lines_.width)),
+        sizes_(last_) {
     const auto gap = [&](int64_t i) { return std::abs(lines_.row(last_)[i] - lines_.row(0)[i]); };
     seen_ = {.lines = last_ - 1, .bridge = median(numbers_of(lines_.width, gap))};
     int64_t worst = 1;
@@ -60,7 +67,7 @@ class Enclosure {
         errors_[line][i] = lines_.row(line)[i] - fill(line, i);
         within += std::abs(errors_[line][i]) <= gap(i) ? 1 : 0;
       }
-      if (const double error = median_size(errors_[line]); error > seen_.error) {
+      if (const double error = sizes_[line] = median_size(errors_[line]); error > seen_.error) {
         worst = line;
         seen_.error = error;
         seen_.extent = 1 - within / static_cast<double>(lines_.width);
@@ -78,6 +85,9 @@ class Enclosure {
   Patch mended(Workers &workers) && {
     workers.for_each(last_ - 1, [&](int64_t task) {
       const int64_t line = task + 1;
+      if (is_sound(line)) {
+        return;
+      }
       std::vector<float> detail = running_median(errors_[line], kNeighbourhood);
       std::ranges::transform(errors_[line], detail, detail.begin(), std::minus<>());
       const bool responds = median_size(detail) < seen_.bridge && !is_constant(line);
@@ -96,6 +106,14 @@ class Enclosure {
            (lines_.row(last_)[i] - lines_.row(0)[i]) * (static_cast<float>(line) / static_cast<float>(last_));
   }
 
+  // It errs little, and is no flank: it lies between two faults.
+  [[nodiscard]] bool is_sound(int64_t line) const {
+    const auto errs = [&](double error) { return error > 2 * seen_.bridge; };
+    return !errs(sizes_[line]) && !is_constant(line) &&
+           std::any_of(sizes_.begin(), sizes_.begin() + line, errs) &&
+           std::any_of(sizes_.begin() + line, sizes_.end(), errs);
+  }
+
   [[nodiscard]] bool is_constant(int64_t line) const {
     const auto values = numbers_of(lines_.width, [&](int64_t i) { return lines_.row(line)[i]; });
     return std::ranges::adjacent_find(values, std::not_equal_to()) == values.end();
@@ -104,6 +122,7 @@ class Enclosure {
   Patch lines_;
   int64_t last_;
   std::vector<std::vector<float>> errors_;
+  std::vector<double> sizes_;  // of each line's errors
   Symptoms seen_;
 };
 
@@ -132,7 +151,7 @@ std::vector<Run> suspects(Workers &workers, const LinesOfAxis &axis, int64_t hei
   return runs;
 }
 
-int64_t mend_runs(Plane &plane, const LinesOfAxis &axis, const std::vector<Run> &runs) {
+int64_t mend_runs(Plane &plane, LinesOfAxis &axis, const std::vector<Run> &runs) {
   std::vector<Patch> patches = read_runs(plane, axis, runs);
   plane.workers.for_each(std::ssize(runs), [&](int64_t i) {
     Enclosure enclosure(std::move(patches[i]));
@@ -140,14 +159,19 @@ int64_t mend_runs(Plane &plane, const LinesOfAxis &axis, const std::vector<Run> 
         is_faulty(runs[i], enclosure.symptoms()) ? std::move(enclosure).mended(plane.workers) : Patch();
   });
   write_runs(plane, axis, runs, patches);
-  return std::accumulate(patches.begin(), patches.end(), int64_t{0}, [](int64_t sum, const Patch &patch) {
-    return sum + std::max<int64_t>(patch.height - 2, 0);
-  });
+  int64_t mended = 0;
+  for (size_t i = 0; i < runs.size(); ++i) {
+    if (patches[i].height > 0) {
+      mended += patches[i].height - 2;
+      std::erase_if(axis.runs, [&](const Run &run) { return run.left == runs[i].left; });
+    }
+  }
+  return mended;
 }
 
 }  // namespace
 
-int64_t mend_lines(Plane &plane, const Axes &axes, std::array<bool, 2> mends) {
+int64_t mend_lines(Plane &plane, Axes &axes, std::array<bool, 2> mends) {
   std::array<std::vector<Run>, 2> runs;
   plane.workers.for_each(2, [&](int64_t turned) {
     if (mends.at(turned)) {

@@ -34,7 +34,7 @@ bool marks_faulty_lines(const Patch &samples, float value) {
     const std::vector<int64_t> &lines = counts.at(turned);
     const int64_t length = turned ? samples.width : samples.height;
     for (size_t i = 1; i + 1 < lines.size(); ++i) {
-      in_thin_lines += lines[i] == length && lines[i - 1] < length && lines[i + 1] < length ? length : 0;
+      in_thin_lines += lines[i] == length && std::min(lines[i - 1], lines[i + 1]) < length ? length : 0;
     }
   }
   return value >= 0 && value <= UINT16_MAX && 3 * in_thin_lines > std::ranges::count(samples.values, value);

@@ -6,8 +6,9 @@ namespace gpuimg::vsnr {
 namespace {
 
 constexpr int64_t kSamplesOfLine = 47;
-constexpr double kLeastJump = 4;    // times the usual difference between neighbours
-constexpr int64_t kLongestGap = 8;  // between two jumps of one run
+constexpr double kLeastJump = 4;     // times the usual difference between neighbours
+constexpr double kSoundOffset = 16;  // the same, for a stripe or a slope
+constexpr int64_t kLongestGap = 8;   // between two jumps of one run
 constexpr int64_t kWidestRun = 16;
 constexpr double kShareOfLayerEdges = 0.03;
 
@@ -72,15 +73,23 @@ std::vector<Run> find_runs(Workers &workers, const Patch &samples, int64_t first
   std::vector<Run> runs;
   for (int64_t i = 0; i < std::ssize(jumps); ++i) {
     if (usual[i] > 0 && jumps[i] > kLeastJump * usual[i]) {
-      if (runs.empty() || first + i - runs.back().right >= kLongestGap) {
+      const bool is_dead = flat_share(samples, first + i + 1) == 1;
+      // One sound line parts dead ones from the next fault.
+      const auto is_parted = [&](const Run &run) {
+        return (is_dead || run.has_constant_lines) && flat_share(samples, first + i) < 1 &&
+               std::abs(tone_of(samples, first + i) - tone_of(samples, run.left)) < kSoundOffset * usual[i];
+      };
+      if (runs.empty() || first + i - runs.back().right >= kLongestGap || is_parted(runs.back())) {
         runs.push_back({first + i, 0, usual[i]});
       }
       runs.back().right = first + i + 1;
+      runs.back().has_constant_lines |= is_dead;
     }
   }
   // A fault's flanks may be blurred.
   const auto is_flank = [&](int64_t line) {
-    return line >= first && line + 1 < end && jumps[line - first] > kLeastJump / 2 * usual[line - first];
+    return line >= first && line + 1 < end && jumps[line - first] > kLeastJump / 2 * usual[line - first] &&
+           jumps[line - first] <= kLeastJump * usual[line - first];
   };
   const int64_t border = std::max((end - first) / 16, kWidestRun);
   for (Run &run : runs) {
@@ -90,9 +99,10 @@ std::vector<Run> find_runs(Workers &workers, const Patch &samples, int64_t first
                            .first(std::min<int64_t>(run.right - first + kNeighbourhood, std::ssize(jumps)))
                            .subspan(std::max<int64_t>(run.left - first - kNeighbourhood, 0));
     const double jump = std::max(jumps[run.left - first], jumps[run.right - first - 1]);
-    run.is_suspect = std::ranges::none_of(
-        steps, [&](float other) { return other < kLeastJump * run.usual && 1.6 * other > jump; });
-    if (run.right - run.left >= 2) {
+    run.is_suspect = run.has_constant_lines || std::ranges::none_of(steps, [&](float other) {
+                       return other < kLeastJump * run.usual && 1.6 * other > jump;
+                     });
+    if (run.right - run.left >= 2 && !run.has_constant_lines) {
       run.left -= is_flank(run.left - 1) ? (is_flank(run.left - 2) ? 2 : 1) : 0;
       run.right += is_flank(run.right) ? (is_flank(run.right + 1) ? 2 : 1) : 0;
     }

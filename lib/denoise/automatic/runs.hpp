@@ -15,6 +15,7 @@ struct Run {
   double usual = 0;  // the difference between neighbouring lines near them
   bool is_at_border = false;
   bool is_suspect = false;
+  bool has_constant_lines = false;
   bool is_like_a_layer = false;  // wide, and with edges of which the plane has many
 };
 
