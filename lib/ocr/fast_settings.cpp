@@ -10,6 +10,7 @@
 #include "io/files/text_file.hpp"
 #include "ocr/engines.hpp"
 #include "ocr/layout/layout.hpp"
+#include "ocr/recognition/tuned_network.hpp"
 
 namespace gpuimg {
 namespace {
@@ -215,13 +216,17 @@ class Loader {
     return is_in_folder(name + ".traineddata") && passed_.insert(name).second;
   }
 
-  // The choice between two scripts, word by word, goes wrong more often with a tuned network.
-  bool needs_stock_networks(const std::vector<Source> &sources) {
-    return std::any_of(sources.begin(), sources.end(),
-                       [&](const Source &source) { return source->script() != sources[0]->script(); }) &&
-           std::none_of(sources.begin(), sources.end(), [&](const Source &source) {
-             return source->script() == "Han" && load(source)->is_tuned_chinese();
-           });
+  // The choice between two scripts, word by word, goes wrong more often between a tuned and a stock network.
+  // The tuned Chinese one gains more than that costs.
+  static bool needs_stock_networks(const std::vector<Source> &sources) {
+    const auto is_tuned = [](const Source &source) {
+      return has_tuned_network(source->name(), source->file());
+    };
+    return std::ranges::any_of(
+               sources, [&](const Source &source) { return source->script() != sources[0]->script(); }) &&
+           !std::ranges::all_of(sources, is_tuned) &&
+           std::ranges::none_of(
+               sources, [&](const Source &source) { return source->script() == "Han" && is_tuned(source); });
   }
 
   void load_languages() {

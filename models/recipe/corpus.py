@@ -2,12 +2,18 @@
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import russian
 from records import Records
 
-_QUOTES = {"deu": ("„“", "»«"), "fra": (("« ", " »"), "«»", "“”"), "eng": ("“”",)}
+_QUOTES = {
+    "deu": ("„“", "»«"),
+    "fra": (("« ", " »"), "«»", "“”"),
+    "eng": ("“”",),
+    "rus": ("«»", "«»", "«»", "„“", "“”"),
+}
 _OTHER_QUOTES = "«»", "“”"
 _HEADINGS = (
     "Total Subtotal Cash Change Tax VAT Qty Price Amount Item Discount Date Time Name Address Phone Tel Fax "
@@ -72,7 +78,10 @@ class _Writer:
         words = [word.lower() if dice.random() < 0.4 else word for word in texts.words.split()]
         running = re.findall(r"[^\W\d_]+", texts.prose)
         self._words, self._running, self._dice = words, running, dice
-        self._foreign = [word for word in texts.foreign.split() if _PLAINLY_CYRILLIC.search(word)]
+        is_russian = language == "rus"
+        self.in_own_script: Callable[[str], str] = russian.in_cyrillic if is_russian else str
+        plainly_foreign = russian.PLAINLY_LATIN if is_russian else _PLAINLY_CYRILLIC
+        self._foreign = list(filter(plainly_foreign.search, texts.foreign.split()))
         self._accented = _by_accent(texts.accented.lower().split())
         # The language's own come more often, also at the start of a word, where they may be capitals.
         own = [pool for pool in _by_accent(texts.words.lower().split()) if len(pool) > 20]
@@ -81,11 +90,11 @@ class _Writer:
             [word.title() for word in pool] for pool in initials if len(pool) > 5
         ]
         # Names have any letter anywhere.
-        for letter in _ACCENTED:
+        for letter in russian.RARE_LETTERS if is_russian else _ACCENTED:
             places = ((word, dice.randrange(len(word))) for word in dice.choices(running, k=500))
             self._accented.append([word[:at] + letter + word[at + 1 :] for word, at in places])
         self._quotes: Sequence[Sequence[str]] = _QUOTES.get(language, _OTHER_QUOTES)
-        self._headings = _HEADINGS.split() if language == "eng" else running
+        self._headings = {"eng": _HEADINGS, "rus": russian.HEADINGS}.get(language, "").split() or running
         self._accents = 0.2 if language == "eng" else 0.5
         self._records = Records(words, 0.03 if language == "eng" else 0.6, dice)
 
@@ -130,7 +139,7 @@ class _Writer:
     def _letter(self) -> str:
         dice = self._dice
         letter = dice.choice(_SYMBOLS) if dice.random() < 0.4 else self._records.letter()
-        return letter + dice.choice(",.") * (dice.random() < 0.12)
+        return self.in_own_script(letter) + dice.choice(",.") * (dice.random() < 0.12)
 
     def mixed(self, text: str) -> str:
         """Now and then with words in another script among its own, or with single letters."""
@@ -189,8 +198,15 @@ def compose(language: str, texts: Texts, length: int) -> str:
     dice, count = random.Random(language), length // _PIECE
     writer = _Writer(language, texts, dice)
     pieces = list(map(writer.prose, _passages(texts.prose, round(count * _SHARE_OF_PROSE), dice)))
+    if language == "rus":
+        pieces = [russian.as_printed(piece, dice) for piece in pieces]
     pieces += _passages(texts.code, round(count * _SHARE_OF_CODE), dice)
+    pieces = list(map(writer.in_own_script, pieces))
     pieces += (writer.foreign(_PIECE // 7) for _ in range(round(count * _SHARE_FOREIGN)))
-    pieces += (writer.row() for _ in range(count - len(pieces)))
+    if language == "rus":
+        quoting = (writer.foreign(_PIECE // 7) for _ in range(round(count * russian.SHARE_QUOTED)))
+        running = texts.prose.split()
+        pieces += (russian.quoted_in(text, running, dice) for text in quoting)
+    pieces += (writer.in_own_script(writer.row()) for _ in range(count - len(pieces)))
     dice.shuffle(pieces)
     return "\n".join(map(writer.mixed, pieces))

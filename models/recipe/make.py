@@ -9,6 +9,7 @@ import subprocess
 import sys
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from pathlib import Path
 
 import chinese.inputs
@@ -23,15 +24,17 @@ from gpuimg.train._options import parse_options
 from gpuimg.train._training import Training
 
 _STEPS = {
-    "eng": 15_000,
+    "eng": 24_000,
     "fra": 7_500,
     "deu": 7_000,
     "chi_sim": 40_000,
+    "rus": 6_000,
     "spa": 4_500,
     "ita": 4_500,
     "por": 4_500,
 }
-_CHARACTERS = {"eng": 12_600_000, "fra": 6_000_000, "deu": 4_200_000}  # of text to draw from
+# Of text to draw from.
+_CHARACTERS = {"eng": 12_600_000, "fra": 6_000_000, "deu": 4_200_000, "rus": 4_200_000}
 _OTHERS_CHARACTERS = 2_700_000
 _BATCH = 512
 # The logits are divided by this, so that words on real pages have the confidence that the stock models give.
@@ -41,7 +44,7 @@ _AT_ONCE = 3  # trainings, so that the GPU works while one starts
 _WORKERS = 9  # of each, to draw lines
 
 
-def _latin(languages: list[str]) -> list[str]:
+def _alphabetic(languages: list[str]) -> list[str]:
     return [language for language in languages if language != "chi_sim"]
 
 
@@ -50,13 +53,15 @@ def gather(work: Path, languages: list[str]) -> None:
         chinese.inputs.gather(work)
     inputs = work / "inputs"
     packages.collect_fonts(work, inputs / "fonts")
-    code, foreign = packages.code(work), packages.prose(work, "rus")
-    words = {name: packages.words(packages.stock_model(work, name)) for name in _latin([*_STEPS])}
-    accented = "\n".join(word for text in words.values() for word in text.split() if not word.isascii())
-    for language in _latin(languages):
+    code, prose = packages.code(work), cache(partial(packages.prose, work))
+    words = {name: packages.words(packages.stock_model(work, name)) for name in _alphabetic([*_STEPS])}
+    latin = (word for name, text in words.items() if name != "rus" for word in text.split())
+    accented = "\n".join(word for word in latin if not word.isascii())
+    for language in _alphabetic(languages):
         stock = packages.stock_model(work, language)
         (inputs / stock.name).write_bytes(stock.read_bytes())
-        texts = corpus.Texts(packages.prose(work, language), words[language], code, foreign, accented)
+        others = (prose("eng"), "") if language == "rus" else (prose("rus"), accented)
+        texts = corpus.Texts(prose(language), words[language], code, *others)
         length = _CHARACTERS.get(language, _OTHERS_CHARACTERS)
         (inputs / f"{language}.txt").write_text(corpus.compose(language, texts, length))
 
@@ -66,7 +71,7 @@ def _fonts(work: Path) -> list[Path]:
     return [folder for folder in sorted((work / "inputs/fonts").iterdir()) for _ in range(int(folder.name))]
 
 
-def _latin_arguments(work: Path, language: str) -> list[object]:
+def _alphabetic_arguments(work: Path, language: str) -> list[object]:
     options = ["--keep-characters", "--rate", 0.01, "--hold-back", 0.02]
     return [*options, "--text", work / "inputs" / f"{language}.txt", "--fonts", *_fonts(work)]
 
@@ -77,7 +82,7 @@ def _train_one(work: Path, language: str) -> None:
 
     stock, output = (work / folder / f"{language}.traineddata" for folder in ("inputs", "tuned"))
     output.parent.mkdir(exist_ok=True)
-    arguments = [work / "inputs/chi_sim"] if language == "chi_sim" else _latin_arguments(work, language)
+    arguments = [work / "inputs/chi_sim"] if language == "chi_sim" else _alphabetic_arguments(work, language)
     arguments += ["--from", stock, "-o", output, "--steps", _STEPS[language]]
     options = parse_options([*map(str, arguments), f"--batch={_BATCH}", f"--workers={_WORKERS}"])
     model, device = Model(stock), _open_device("auto")

@@ -302,7 +302,7 @@ void stray_mark_among_noise_is_read_one_way_up(void ** /*state*/) {
     DrawnPage page(2000, 2000);
     page.paint({0, 0, 2000, specks_height}, [](int x, int y, int) { return x % 3 + y % 3 == 0 ? 0 : 255; });
     DrawnPage mark(300, 200);
-    mark.write(100, 120, "k&k\n");
+    mark.write(100, 120, "kGk\n");
     mark = mark.turned(180);
     page.paint({900, 1700, 300, 200}, [&](int x, int y, int) { return mark.at(x - 900, y - 1700); });
     FastCall call;

@@ -11,23 +11,27 @@ namespace gpuimg {
 namespace {
 
 // As models/recipe/make.py names them: the language, and the CRC-32 of the parts that it was tuned from.
-std::string file_name_of(const std::string &name, const traineddata::LanguageFile &file) {
+std::filesystem::path path_for(const std::string &name, const traineddata::LanguageFile &file) {
   uint32_t checksum = 0;
   for (const std::span<const char> part : file.recogniser_parts) {
     checksum = libdeflate_crc32(checksum, part.data(), part.size());
   }
-  return join(name, '-', checksum, ".lstm");
+  return library_folder() / "gpuimg-networks" / join(name, '-', checksum, ".lstm");
 }
 
 }  // namespace
 
+bool has_tuned_network(const std::string &name, const traineddata::LanguageFile &file) {
+  std::error_code ignored;
+  return file.network && std::filesystem::exists(path_for(name, file), ignored);
+}
+
 std::optional<TunedNetwork> find_tuned_network(const std::string &name,
                                                const traineddata::LanguageFile &file) {
-  const std::filesystem::path path = library_folder() / "gpuimg-networks" / file_name_of(name, file);
-  std::error_code ignored;
-  if (!file.network || !std::filesystem::exists(path, ignored)) {
+  if (!has_tuned_network(name, file)) {
     return std::nullopt;
   }
+  const std::filesystem::path path = path_for(name, file);
   TunedNetwork tuned{path, traineddata::read_bytes(path), {}};
   try {
     traineddata::Cursor cursor(tuned.bytes);

@@ -11,7 +11,10 @@ struct TunedNetwork {
   traineddata::StoredNetwork network;  // refers to the bytes
 };
 
-// The one that was tuned from this very network and character set, if any. Fails if it is damaged.
+// Whether one was tuned from this very network and character set.
+bool has_tuned_network(const std::string &name, const traineddata::LanguageFile &file);
+
+// That one, if any. Fails if it is damaged.
 std::optional<TunedNetwork> find_tuned_network(const std::string &name,
                                                const traineddata::LanguageFile &file);
 

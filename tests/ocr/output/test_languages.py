@@ -68,6 +68,17 @@ def test_lone_letter_keeps_its_own_alphabet(tmp_path, language, lines):
     assert lines_of(read(tmp_path, draw(language, lines, width=1200), language)) == lines
 
 
+@pytest.mark.parametrize(
+    ("language", "model"),
+    [("rus", "rus (tuned)"), ("rus+eng", "rus (tuned)+eng (tuned)"), ("rus+ell", "rus+ell")],
+)
+def test_scripts_are_read_with_tuned_networks_if_all_have_one(tmp_path, language, model):
+    lines = ["Счёт № 125 от 3 марта 2019 г.", "ООО «Север», ИНН 7701234567, КПП 770101001"]
+    text = read(tmp_path, draw("eng+rus", lines, width=1400), language, "--report", tmp_path / "report.json")
+    assert json.loads((tmp_path / "report.json").read_text())["model"] == model
+    assert likeness(lines, text) >= (1 if "tuned" in model else 0.9), text
+
+
 @pytest.mark.parametrize("engine", ["fast", "tesseract"])
 def test_each_word_names_its_language(tmp_path, engine):
     image = draw("eng+rus", ["The word библиотека means a library", "and the word книга means a book"])

@@ -10,7 +10,7 @@ from ._layers import Cursor
 _PLACEHOLDERS = ("Joined", "|Broken|")  # Tesseract's marks for its legacy recogniser
 _LOOKALIKES = dict(zip("‐‑‒–−—―‘’‚`´′“”„″•∙●▪×¬", "-------'','''\"\"\"\"****x-", strict=True))
 _LOOKALIKES |= {"º": "°", "☐": "[]", "☑": "[x]", "☒": "[x]"}
-_NEAREST = dict(zip("±≤≥≈µμøØłŁ°º", "+<>~uuoOlLºo", strict=True)) | {"æ": "ae", "œ": "oe", "ß": "ss"}
+_NEAREST = dict(zip("±≤≥≈µμøØłŁ°ºѣѢіІ", "+<>~uuoOlLºoеЕиИ", strict=True)) | {"æ": "ae", "œ": "oe", "ß": "ss"}
 # Of Tesseract's character sets: the bits for a Unicode category or its first letter, and ICU's directions.
 _PROPERTIES = {"Ll": 0x3, "Lu": 0x5, "L": 0x1, "M": 0x1, "Nd": 0x8, "P": 0x10}
 _DIRECTIONS = {"L": 0, "R": 1, "EN": 2, "ES": 3, "ET": 4, "AN": 5, "CS": 6, "AL": 13, "NSM": 17}
