@@ -13,8 +13,8 @@ namespace {
 double needless_margin(const TextLine &line) {
   constexpr double kMost = 0.2;  // x-heights
   // In pixels: the x-heights up to which all of that goes, and from which nothing does.
-  constexpr double kSmall = 10;
-  constexpr double kLarge = 17;
+  constexpr double kSmall = 4;
+  constexpr double kLarge = 12;
   const double smallness = std::clamp((kLarge - line.x_height) / (kLarge - kSmall), 0.0, 1.0);
   const double spare =
       std::max(std::min(line.above - line.x_height - line.ascent, line.below - line.descent), 0.0F);
