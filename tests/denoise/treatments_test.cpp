@@ -59,7 +59,9 @@ void sound_lines_between_close_faults_stay_as_they_are(void ** /*state*/) {
                        [&](double value, const Place &at) { return is_faulty(at) ? gain * value : value; });
       };
       for (const double gain : {0.0, 1.2}) {
-        const Picture result = Denoiser()(with_faults(truth, gain));
+        Denoiser automatic;
+        const Picture result = automatic(with_faults(truth, gain));
+        assert_true(automatic.report.number("mended_lines") <= 2.0 * static_cast<double>(width));
         assert_true(with_faults(result, 0).values == with_faults(truth, 0).values);
         if (gain == 0) {
           expect_between(largest_difference(result, truth), 0, 0.5, "the largest error");

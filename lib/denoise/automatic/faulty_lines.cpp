@@ -81,6 +81,14 @@ class Enclosure {
 
   [[nodiscard]] const Symptoms &symptoms() const { return seen_; }
 
+  [[nodiscard]] int64_t faulty_lines() const {
+    int64_t count = 0;
+    for (int64_t line = 1; line < last_; ++line) {
+      count += is_sound(line) ? 0 : 1;
+    }
+    return count;
+  }
+
   // A line that still follows the specimen keeps its detail.
   Patch mended(Workers &workers) && {
     workers.for_each(last_ - 1, [&](int64_t task) {
@@ -153,20 +161,17 @@ std::vector<Run> suspects(Workers &workers, const LinesOfAxis &axis, int64_t hei
 
 int64_t mend_runs(Plane &plane, LinesOfAxis &axis, const std::vector<Run> &runs) {
   std::vector<Patch> patches = read_runs(plane, axis, runs);
+  std::vector<int64_t> counts(runs.size());
   plane.workers.for_each(std::ssize(runs), [&](int64_t i) {
     Enclosure enclosure(std::move(patches[i]));
-    patches[i] =
-        is_faulty(runs[i], enclosure.symptoms()) ? std::move(enclosure).mended(plane.workers) : Patch();
+    counts[i] = is_faulty(runs[i], enclosure.symptoms()) ? enclosure.faulty_lines() : 0;
+    patches[i] = counts[i] > 0 ? std::move(enclosure).mended(plane.workers) : Patch();
   });
   write_runs(plane, axis, runs, patches);
-  int64_t mended = 0;
   for (size_t i = 0; i < runs.size(); ++i) {
-    if (patches[i].height > 0) {
-      mended += patches[i].height - 2;
-      std::erase_if(axis.runs, [&](const Run &run) { return run.left == runs[i].left; });
-    }
+    std::erase_if(axis.runs, [&](const Run &run) { return counts[i] > 0 && run.left == runs[i].left; });
   }
-  return mended;
+  return std::reduce(counts.begin(), counts.end());
 }
 
 }  // namespace

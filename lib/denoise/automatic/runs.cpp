@@ -86,7 +86,7 @@ std::vector<Run> find_runs(Workers &workers, const Patch &samples, int64_t first
       runs.back().has_constant_lines |= is_dead;
     }
   }
-  // A fault's flanks may be blurred.
+  // A fault's flanks may be blurred. A full jump is the next fault's.
   const auto is_flank = [&](int64_t line) {
     return line >= first && line + 1 < end && jumps[line - first] > kLeastJump / 2 * usual[line - first] &&
            jumps[line - first] <= kLeastJump * usual[line - first];
