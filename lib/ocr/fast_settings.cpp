@@ -220,7 +220,7 @@ class Loader {
   // The tuned Chinese one gains more than that costs.
   static bool needs_stock_networks(const std::vector<Source> &sources) {
     const auto is_tuned = [](const Source &source) {
-      return has_tuned_network(source->name(), source->file());
+      return tuned_network_path(source->name(), source->file()).has_value();
     };
     return std::ranges::any_of(
                sources, [&](const Source &source) { return source->script() != sources[0]->script(); }) &&

@@ -8,31 +8,27 @@
 #include "traineddata/language_folder.hpp"
 
 namespace gpuimg {
-namespace {
 
 // As models/recipe/make.py names them: the language, and the CRC-32 of the parts that it was tuned from.
-std::filesystem::path path_for(const std::string &name, const traineddata::LanguageFile &file) {
+std::optional<std::string> tuned_network_path(const std::string &name,
+                                              const traineddata::LanguageFile &file) {
   uint32_t checksum = 0;
   for (const std::span<const char> part : file.recogniser_parts) {
     checksum = libdeflate_crc32(checksum, part.data(), part.size());
   }
-  return library_folder() / "gpuimg-networks" / join(name, '-', checksum, ".lstm");
-}
-
-}  // namespace
-
-bool has_tuned_network(const std::string &name, const traineddata::LanguageFile &file) {
+  const std::filesystem::path path =
+      library_folder() / "gpuimg-networks" / join(name, '-', checksum, ".lstm");
   std::error_code ignored;
-  return file.network && std::filesystem::exists(path_for(name, file), ignored);
+  return file.network && std::filesystem::exists(path, ignored) ? std::optional(path.string()) : std::nullopt;
 }
 
 std::optional<TunedNetwork> find_tuned_network(const std::string &name,
                                                const traineddata::LanguageFile &file) {
-  if (!has_tuned_network(name, file)) {
+  const std::optional<std::string> path = tuned_network_path(name, file);
+  if (!path) {
     return std::nullopt;
   }
-  const std::filesystem::path path = path_for(name, file);
-  TunedNetwork tuned{path, traineddata::read_bytes(path), {}};
+  TunedNetwork tuned{*path, traineddata::read_bytes(*path), {}};
   try {
     traineddata::Cursor cursor(tuned.bytes);
     tuned.network = traineddata::read_network(cursor);

@@ -11,10 +11,10 @@ struct TunedNetwork {
   traineddata::StoredNetwork network;  // refers to the bytes
 };
 
-// Whether one was tuned from this very network and character set.
-bool has_tuned_network(const std::string &name, const traineddata::LanguageFile &file);
+// Of the one that was tuned from this very network and character set, if any.
+std::optional<std::string> tuned_network_path(const std::string &name, const traineddata::LanguageFile &file);
 
-// That one, if any. Fails if it is damaged.
+// Reads that one. Fails if it is damaged.
 std::optional<TunedNetwork> find_tuned_network(const std::string &name,
                                                const traineddata::LanguageFile &file);
 
