@@ -1,8 +1,9 @@
 # GPUIMG_QUICK_BUILD: less compiling for builds that only serve tests. Include it after all targets.
 #
-# The standard headers are parsed once, the commands are not optimised, and the tests only lightly. Nor is anything
-# optimised in a cross build, whose tests run under an emulator. Targets with compiler options of their own, which
-# are the kernels and the references that must round exactly, stay as in a release.
+# The standard headers are parsed once. The commands and the code that only drives devices are not optimised, and
+# the tests and file formats only lightly. Nor is anything optimised in a cross build, whose tests run under an
+# emulator. Targets with compiler options of their own, which are the kernels and the references that must round
+# exactly, stay as in a release.
 
 set(standard_headers algorithm array atomic bit charconv chrono cmath condition_variable cstring deque filesystem fstream
   functional future list map memory mutex numbers numeric optional random set span sstream string string_view thread
@@ -51,9 +52,9 @@ function(gpuimg_hasten target)
   endif()
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${SOURCE_DIR})
   set(level "")
-  if(CMAKE_CROSSCOMPILING OR folder MATCHES "^cli")
+  if(CMAKE_CROSSCOMPILING OR folder MATCHES "^(cli|lib/(api|runtime|backends/(cuda|opencl|gpu)))")
     set(level -O0)
-  elseif(folder MATCHES "^(tests|samples)")
+  elseif(folder MATCHES "^(tests|samples|lib/io)")
     set(level -O1)
     # GCC sees too little at this level, and gives these warnings for sound code.
     foreach(warning array-bounds free-nonheap-object maybe-uninitialized restrict stringop-overflow stringop-overread)

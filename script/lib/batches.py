@@ -9,6 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 MOST_FILES = 32
+FLAGS_THAT_MAY_DIFFER = ("-D", "-I", "-isystem", "-O", "-fPI")
 FUZZ_TARGET = "LLVMFuzzerTestOneInput"
 
 # clang-format starts what is declared in a namespace, and nothing else, in the first column.
@@ -60,10 +61,8 @@ class Source:
         if self.path.suffix != ".cpp" or NEEDS_OWN_FILE.search(self.text):
             return (str(self.path),)
         parts = self.path.relative_to(ROOT).parts
-        family = (
-            parts[:3] if "backends" in parts else parts[:2] if parts[0] in ("lib", "tests") else parts[:1]
-        )
-        return (*family, *(flag for flag in self.flags if not flag.startswith(("-D", "-I", "-isystem"))))
+        family = parts[:3] if "backends" in parts else parts[:1]
+        return (*family, *(flag for flag in self.flags if not flag.startswith(FLAGS_THAT_MAY_DIFFER)))
 
 
 def flags_of(command: str) -> list[str]:

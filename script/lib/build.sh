@@ -7,6 +7,8 @@ export CCACHE_SLOPPINESS=${CCACHE_SLOPPINESS:-pch_defines,time_macros,include_fi
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 # Or it would hash the 100 MB of a precompiled header again for every file.
 export CCACHE_INODECACHE=1
+# Or it would run the preprocessor twice for every file that it does not have.
+export CCACHE_DEPEND=1
 
 # Results that stay valid from one clone to the next. Deleting the folder only costs time.
 development_cache=${XDG_CACHE_HOME:-$HOME/.cache}/gpuimg-development
