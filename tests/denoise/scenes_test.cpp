@@ -156,6 +156,18 @@ void a_fence_is_the_scene(void ** /*state*/) {
   }
 }
 
+void a_blurred_bar_is_not_taken_for_faulty_lines(void ** /*state*/) {
+  for (const double sigma : {1.8, 2.4, 3.0}) {
+    Random random(1);
+    const Picture picture = changed(Picture(kSide, kSide), [&](double, const Place &at) {
+      const double ground = 0.8 + 0.05 * std::sin(static_cast<double>(at.x + at.y) / 30);
+      const double away = (static_cast<double>(at.y) - 90.3) / sigma;
+      return ground * (1 - 0.8 * std::exp(-away * away / 2)) + random.real(-0.02, 0.02);
+    });
+    expect_between(psnr(Denoiser()(picture), picture), 45, kAny, "the PSNR");
+  }
+}
+
 void packed_rods_are_the_scene(void ** /*state*/) {
   expect_unharmed(0.01, [](Random &random) {
     return [rows = peaks(random, kSide / 4)](double x, double y) {
@@ -307,6 +319,7 @@ int main() {
                               cmocka_unit_test(a_thin_layer_among_others_is_no_faulty_line),
                               cmocka_unit_test(bright_wires_on_a_dark_ground_are_the_scene),
                               cmocka_unit_test(a_fence_is_the_scene),
+                              cmocka_unit_test(a_blurred_bar_is_not_taken_for_faulty_lines),
                               cmocka_unit_test(packed_rods_are_the_scene),
                               cmocka_unit_test(print_on_blank_paper_is_the_scene),
                               cmocka_unit_test(the_rules_of_a_table_are_the_scene),

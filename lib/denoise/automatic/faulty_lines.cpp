@@ -9,6 +9,7 @@ namespace {
 
 // Of all lines. More are a grid or a lattice in the scene.
 constexpr double kMostFaultyShare = 0.15;
+constexpr int64_t kLeastSoftLines = 8;  // fewer may be a fault in an image that was enlarged
 
 // From a few hundred of them.
 double median_size(std::span<const float> values) {
@@ -35,6 +36,7 @@ struct Symptoms {
   double error = 0;        // the median of the worst line
   double extent = 0;       // the share of that line where its error is above the sound lines' difference
   bool is_ragged = false;  // as a shore or a leaning pole is
+  bool is_soft = false;    // as a bar that the optics have blurred is
 };
 
 // A pole, a joint or the line of a frame parts two different things, or leaves its column somewhere.
@@ -46,10 +48,10 @@ bool is_faulty(const Run &run, const Symptoms &seen) {
   const bool has_dead_lines = seen.constant_lines > 0;
   const double usual = std::sqrt(seen.lines + 1) * run.usual;
   const bool sides_agree =
-      seen.bridge > 0 && seen.bridge <= (has_dead_lines ? std::max(3 * usual, seen.error / 16) : 1.8 * usual);
+      seen.bridge > 0 && seen.bridge <= std::max((has_dead_lines ? 3 : 1.8) * usual, seen.error / 16);
   const double least_extent = run.is_at_border ? 0.98 : seen.lines > 2 ? 0.95 : 0.8;
   return sides_agree && seen.error > 2 * seen.bridge && seen.extent >= least_extent &&
-         ((!seen.is_ragged && !run.is_like_a_layer) || has_dead_lines);
+         ((!seen.is_ragged && !seen.is_soft && !run.is_like_a_layer) || has_dead_lines);
 }
 
 // Some lines between two sound ones, which are the first and the last row of the patch.
@@ -79,6 +81,9 @@ class Enclosure {
     for (int64_t line = 1; line < last_ && seen_.lines > 2; ++line) {
       seen_.is_ragged = seen_.is_ragged || is_ragged(errors_[line], errors_[worst]);
     }
+    const auto jumps = [&](double one, double next) { return 2 * std::abs(next - one) > seen_.error; };
+    seen_.is_soft = seen_.lines >= kLeastSoftLines &&
+                    std::ranges::adjacent_find(sizes_, jumps) == sizes_.end() && !jumps(sizes_.back(), 0);
   }
 
   [[nodiscard]] const Symptoms &symptoms() const { return seen_; }
@@ -141,7 +146,7 @@ bool may_be_faulty(const Run &run, const Patch &samples, double share_in_frame) 
   Symptoms seen = Enclosure({samples.width, run.right - run.left + 1, samples.row(run.left)}).symptoms();
   seen.extent += seen.extent < 0.9 ? 0.15 : 0.1;
   seen.bridge /= 1.3;
-  seen.is_ragged = false;
+  seen.is_ragged = seen.is_soft = false;
   return share_in_frame < 0.95 || is_faulty(run, seen);
 }
 
