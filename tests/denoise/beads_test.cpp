@@ -21,8 +21,8 @@ class Slide {
   }
 
   // Each bead's change of flux, as a share, in ascending order.
-  [[nodiscard]] std::vector<double> changes_after(const Picture &striped) const {
-    const Picture error = combine(Denoiser()(striped), truth, std::minus<>());
+  [[nodiscard]] std::vector<double> changes_after(const Picture &striped, Denoiser &&denoiser = {}) const {
+    const Picture error = combine(denoiser(striped), truth, std::minus<>());
     std::vector<double> changes;
     double halo = 0;
     for (int64_t bead = 0; bead < count_ * count_; ++bead) {
@@ -37,10 +37,13 @@ class Slide {
     return changes;
   }
 
+  [[nodiscard]] double mean_change_after(const Picture &striped, Denoiser &&denoiser = {}) const {
+    const std::vector<double> changes = changes_after(striped, std::move(denoiser));
+    return std::reduce(changes.begin(), changes.end()) / static_cast<double>(changes.size());
+  }
+
   void expect_same_flux(const Picture &striped) const {
-    const std::vector<double> changes = changes_after(striped);
-    expect_between(std::reduce(changes.begin(), changes.end()) / static_cast<double>(changes.size()), -0.01,
-                   0.01, "the change of flux");
+    expect_between(mean_change_after(striped), -0.01, 0.01, "the change of flux");
   }
 
   Picture truth{1, 1};
@@ -75,6 +78,24 @@ void beads_in_columns_are_not_taken_for_errors_of_gain(void ** /*state*/) {
   }
 }
 
+// On the logarithm, a bead on a dim ground has a wide rim. The streaks' broad shading stays, so each is tried
+// with both signs.
+void beads_on_a_dim_ground_keep_their_flux_under_streaks_that_multiply(void ** /*state*/) {
+  for (const double ground : {0.03, 0.06}) {
+    const Slide slide(8, 31, ground);
+    for (uint32_t seed = 0; seed < 2; ++seed) {
+      const Picture streaks = stripes_for(slide.truth, {0.8, 80, 0, 0.15}, seed);
+      const auto change = [&](float sign) {
+        Denoiser denoiser;
+        denoiser.options.noise_kind = GPUIMG_NOISE_MULTIPLICATIVE;
+        const auto shaded = [=](float light, float streak) { return light * std::exp(sign * streak); };
+        return slide.mean_change_after(combine(slide.truth, streaks, shaded), std::move(denoiser));
+      };
+      expect_between((change(1) + change(-1)) / 2, -0.01, 0.01, "the change of flux");
+    }
+  }
+}
+
 // A bead at the very start of a shadow gets only a part of its light back, so the median is judged.
 void beads_in_shadows_get_their_light_back_on_a_dim_or_a_bright_ground(void ** /*state*/) {
   for (const double ground : {0.04, 0.1, 0.3}) {
@@ -92,6 +113,7 @@ int main() {
   const CMUnitTest tests[] = {
       cmocka_unit_test(scattered_beads_keep_their_flux_under_lines_and_streaks),
       cmocka_unit_test(beads_in_columns_are_not_taken_for_errors_of_gain),
+      cmocka_unit_test(beads_on_a_dim_ground_keep_their_flux_under_streaks_that_multiply),
       cmocka_unit_test(beads_in_shadows_get_their_light_back_on_a_dim_or_a_bright_ground),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);

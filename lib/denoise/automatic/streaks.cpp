@@ -5,7 +5,6 @@ namespace gpuimg::vsnr {
 namespace {
 
 Area without_objects(Plane &plane, const Treatment &streaks, const SampleCurve &curve) {
-  constexpr double kMostChange = 2.5;  // times the mean
   constexpr int64_t kMeasuredRows = 24;
   const double angle = radians(streaks.degrees);
   const auto whole = [](double pixels) { return static_cast<i32>(std::lround(pixels)); };
@@ -25,16 +24,20 @@ Area without_objects(Plane &plane, const Treatment &streaks, const SampleCurve &
   plane.bench.run({StripeKernel::measure_objects, search.width, rows, plane.to_change(false), Area::results},
                   search);
   const float *measured = plane.bench.download(rows * search.pitch);
-  double sum = 0;
-  double count = 0;
-  for (int64_t y = 0; y < rows; ++y) {
-    for (const float change : std::span(measured + y * search.pitch, search.width)) {
-      sum += std::isnan(change) ? 0 : change;
-      count += std::isnan(change) ? 0 : 1;
+  // Objects would raise the mean, and their faint rims would then stay in. So each round leaves more out.
+  search.most = INFINITY;
+  for (const double times_the_mean : {2.5, 4.0, 4.0, 4.0}) {
+    double sum = 0;
+    int64_t count = 0;
+    for (int64_t y = 0; y < rows; ++y) {
+      for (const float change : std::span(measured + y * search.pitch, search.width)) {
+        sum += change <= search.most ? change : 0;
+        count += change <= search.most ? 1 : 0;
+      }
     }
+    // Rounded, so that the devices' last bits do not move it.
+    search.most = static_cast<float>(to_digits(times_the_mean * sum / std::max<double>(count, 1), 2));
   }
-  // Rounded, so that the devices' last bits do not move it.
-  search.most = static_cast<float>(to_digits(kMostChange * sum / std::max(count, 1.0), 2));
   plane.bench.run(
       {StripeKernel::hide_objects, search.width, search.height, plane.to_change(false), plane.spare(false)},
       search);
