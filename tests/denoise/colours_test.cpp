@@ -56,6 +56,18 @@ void a_colour_keeps_a_sure_verdict_and_a_pattern_of_its_own(void ** /*state*/) {
   assert_string_equal(kinds_for({{{0.5, -9, 0, 25}, {-9}, {-9}}}).c_str(), "streaks - -");
 }
 
+void a_divider_of_one_colour_is_mended_in_none(void ** /*state*/) {
+  const Outcome mended{.treatments = {{Kind::mend}}, .mended_lines = 2};
+  const auto mends_beside = [&](const Outcome &other) {
+    std::array colours = {mended, other, Outcome()};
+    agree_among_colours(colours);
+    return !colours[0].treatments.empty();
+  };
+  assert_false(mends_beside({.has_drawn_lines = true}));
+  assert_true(mends_beside({}));
+  assert_true(mends_beside({.treatments = {{Kind::mend}}, .mended_lines = 2, .has_drawn_lines = true}));
+}
+
 gpuimg_image as_colours(const Picture &three) {
   gpuimg_image image = three.image();
   image.depth = 1;
@@ -108,6 +120,7 @@ void faint_streaks_leave_no_tint_and_an_estimate_agrees(void ** /*state*/) {
 int main() {
   const CMUnitTest tests[] = {cmocka_unit_test(a_doubtful_pattern_goes_from_all_colours_or_from_none),
                               cmocka_unit_test(a_colour_keeps_a_sure_verdict_and_a_pattern_of_its_own),
+                              cmocka_unit_test(a_divider_of_one_colour_is_mended_in_none),
                               cmocka_unit_test(faint_streaks_leave_no_tint_and_an_estimate_agrees)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

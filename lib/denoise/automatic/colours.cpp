@@ -27,7 +27,13 @@ double joint(const Verdict &own, std::span<const Outcome> colours, double Verdic
 }  // namespace
 
 void agree_among_colours(std::span<Outcome> colours) {
+  const bool are_lines_drawn = std::ranges::any_of(
+      colours, [](const Outcome &colour) { return colour.has_drawn_lines && colour.mended_lines == 0; });
   for (Outcome &colour : colours) {
+    if (are_lines_drawn) {
+      std::erase(colour.treatments, Treatment{Kind::mend});
+      colour.mended_lines = 0;
+    }
     for (const Verdict &own : colour.verdicts) {
       std::erase(colour.treatments, own.treatment());
       if (joint(own, colours, &Verdict::of_stripes, 1) > 0) {

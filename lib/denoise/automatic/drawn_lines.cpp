@@ -115,7 +115,7 @@ void hide(Plane &plane, const LinesOfAxis &axis, const std::vector<Run> &runs) {
 
 }  // namespace
 
-void hide_drawn_lines(Plane &plane, Axes &axes) {
+bool hide_drawn_lines(Plane &plane, Axes &axes) {
   std::array<std::vector<Run>, 2> drawn;
   std::vector<Seam> seams;
   for (const LinesOfAxis &axis : axes) {
@@ -136,6 +136,7 @@ void hide_drawn_lines(Plane &plane, Axes &axes) {
                     [&](const Run &run) { return run.left < hidden.right && hidden.left < run.right; });
     }
   }
+  return !drawn[0].empty() || !drawn[1].empty();
 }
 
 void hide_constant_runs(Plane &plane, const Axes &axes) {

@@ -12,20 +12,16 @@ constexpr double kToldDegrees = 6;  // how far stripes may lie from the directio
 
 }  // namespace
 
-int64_t prepare(Plane &plane, bool mends_columns, bool mends_rows) {
+Outcome prepare(Plane &plane, bool mends_columns, bool mends_rows) {
   Axes axes = survey_lines(plane);
-  hide_drawn_lines(plane, axes);
-  const int64_t mended = mend_lines(plane, axes, {mends_columns, mends_rows});
+  Outcome outcome{.has_drawn_lines = hide_drawn_lines(plane, axes)};
+  outcome.mended_lines = mend_lines(plane, axes, {mends_columns, mends_rows});
+  if (outcome.mended_lines > 0) {
+    outcome.treatments.push_back({Kind::mend});
+  }
   hide_constant_runs(plane, axes);
   plane.hide_flat_areas(frame_of(axes));
-  return mended;
-}
-
-void Examination::mend(bool columns, bool rows) {
-  outcome_.mended_lines = prepare(plane_, columns, rows);
-  if (outcome_.mended_lines > 0) {
-    outcome_.treatments.push_back({Kind::mend});
-  }
+  return outcome;
 }
 
 Ridge Examination::first_ridge(const std::vector<Ridge> &ridges) const {
@@ -49,14 +45,16 @@ Outcome Examination::choose_and_apply() {
   constexpr int kMostRidges = 3;
   const bool is_told = settings_.kind || settings_.along;
   const bool is_print = plane_.levels.has_only_marks && !is_told;
-  mend(!is_print, !is_print);
+  outcome_ = prepare(plane_, !is_print, !is_print);
   std::vector<Ridge> ridges = find_ridges(plane_, 0, 90);
   Ridge ridge = first_ridge(ridges);
   outcome_.score = ridge.score;
   outcome_.degrees = ridge.direction.degrees();
   for (int round = 0; round < (settings_.kind ? 1 : kMostRidges) && !is_print; ++round) {
     const bool is_given = is_told && round == 0;
-    if (!is_given && ridge.score < (round == 0 ? kLeastScore : kClearScore)) {
+    if (!is_given && ridge.score < (is_found_ ? kClearScore : kLeastScore)) {
+      outcome_.verdicts.push_back(
+          {.score = ridge.score, .streaks = {Kind::streaks, ridge.direction.degrees()}});
       break;
     }
     consider(ridge, is_given, ridges);
@@ -142,7 +140,8 @@ std::optional<Treatment> Examination::adapt(Treatment treatment) {
 
 Outcome Examination::apply(const std::vector<Treatment> &treatments) {
   const auto mending = std::ranges::find(treatments, Kind::mend, &Treatment::kind);
-  mend(mending != treatments.end(), mending != treatments.end() && mending->along_z == 0);
+  outcome_ =
+      prepare(plane_, mending != treatments.end(), mending != treatments.end() && mending->along_z == 0);
   for (const Treatment &treatment : treatments) {
     if (const auto adapted = treatment.kind != Kind::mend ? adapt(treatment) : std::nullopt) {
       run(*adapted);

@@ -11,16 +11,17 @@ struct Outcome {
   double score = 0;  // of the strongest pattern that was looked at
   double degrees = 0;
   std::vector<Treatment> treatments;  // as they were applied, with nothing left open
-  std::vector<Verdict> verdicts;      // on the ridges that are not lines, for the colours to agree on
+  std::vector<Verdict> verdicts;      // for the colours to agree on: not on lines, but on a ridge too faint
   int64_t mended_lines = 0;
+  bool has_drawn_lines = false;
   int steps = 0;  // the most that a solve took
 };
 
 // A slice's stripes may lie this far from its treatment's direction.
 constexpr double kOwnDegrees = 12;
 
-// Mends faulty lines and returns how many. Hides what is no part of the specimen from all that follows.
-int64_t prepare(Plane &plane, bool mends_columns, bool mends_rows);
+// Mends faulty lines, and hides what is no part of the specimen from all that follows.
+Outcome prepare(Plane &plane, bool mends_columns, bool mends_rows);
 
 class Examination {
  public:
@@ -33,7 +34,6 @@ class Examination {
   Outcome apply(const std::vector<Treatment> &treatments);
 
  private:
-  void mend(bool columns, bool rows);
   [[nodiscard]] Ridge first_ridge(const std::vector<Ridge> &ridges) const;
   void consider(const Ridge &ridge, bool is_given, std::vector<Ridge> &ridges);
   std::optional<Treatment> adapt(Treatment treatment);
