@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import cv2
 import numpy as np
 from fields import Array, Dice, Shape, blurred, places
 
@@ -48,16 +49,27 @@ def lines(shape: Shape, dice: Dice) -> Array:
     return _normal(field)
 
 
-def _cast(shape: Shape, dice: Dice, count: int, width: float, heights: Array, fade: float) -> Array:
-    """Each begins at one place, and runs down from there."""
-    height, columns = shape
+def drift(shape: Shape, dice: Dice) -> tuple[Array, Array]:
+    """Of a scanning probe, which carries each line's error on to the next. Its quick part and its slow part."""
+    steps = dice.white((1, shape[1])) * np.exp(dice.uniform(0, 1.5) * dice.white((1, shape[1])))
+    steps *= np.exp(dice.uniform(0, 1) * dice.smooth((1, shape[1]), shape[1] / 10, 0.1))
+    walk = np.cumsum(steps, 1) + dice.size(0.1, 1.5) * dice.white((1, shape[1]))
+    slow = blurred(walk, dice.size(6, 16), 0.1)
+    quick = walk - slow + dice.size(0.05, 0.8) * dice.smooth(shape, 0.3, shape[0] * dice.size(0.02, 0.6))
+    tilt = places(shape)[1] * dice.sign() * dice.size(0.005, 1)
+    return _normal(quick), slow / quick.std() + tilt
+
+
+def _cast(shape: Shape, dice: Dice, width: float, heights: Array, fade: float, has_rims: bool) -> Array:
+    """Each begins at one place, and runs down from there. Rims have the opposite sign."""
+    (height, columns), count = shape, len(heights)
     y, x = np.arange(height, dtype=np.float32)[:, None], np.arange(columns, dtype=np.float32)
     reach = dice.uniform(0.5, 1) if dice.chance(0.25) else 1
     middles = columns * (0.5 + reach * dice.uniform(-0.5, 0.5, (count, 1)))
     widths = np.maximum(width * np.exp(dice.uniform(0, 0.5) * dice.normal(size=(count, 1))), 0.4)
     away = np.minimum(abs(x - middles) / widths, 8).astype(np.float32)
     profiles = np.exp(-(away ** (2 if dice.chance(0.8) else 4)) / 2)
-    if heights.min() < 0 and dice.chance(0.4):
+    if has_rims:
         profiles *= (x - middles) / widths if dice.chance(0.5) else 1 - away**2
     first = dice.among({0: 3, -0.3: 1, -2: 1, dice.uniform(0, 0.3): 1})
     behind = y - (height * dice.uniform(first, dice.uniform(0.35, 1), count)).astype(np.float32)
@@ -65,13 +77,13 @@ def _cast(shape: Shape, dice: Dice, count: int, width: float, heights: Array, fa
     return np.asarray((courses * heights).astype(np.float32) @ profiles.astype(np.float32))
 
 
-def shadows(shape: Shape, dice: Dice) -> Array:
-    """For the logarithm, at their own strength."""
+def shadows(shape: Shape, dice: Dice, are_refracted: bool = False) -> Array:
+    """For the logarithm, at their own strength. Refracted light lands beside them."""
     width = dice.size(0.7, 4) if dice.chance(0.75) else dice.size(3, 4 + shape[1] / 60)
     count = int(np.clip(shape[1] / width * dice.size(0.04, 0.6), 5, 300))
     darkness = dice.size(0.15, 0.85) * dice.uniform(dice.uniform(0.1, 0.6), 1, count)
     fade = shape[0] * (dice.size(0.2, 3) if dice.chance(0.6) else 1e3)
-    field = _cast(shape, dice, count, width, np.log(1 - darkness), fade)
+    field = _cast(shape, dice, width, np.log(1 - darkness), fade, are_refracted)
     if dice.chance(0.25):
         field += np.linspace(0, 1, shape[0], dtype=np.float32)[:, None] * (blurred(field, width, 0.1) - field)
     return field
@@ -81,7 +93,17 @@ def _curtains(shape: Shape, dice: Dice) -> Array:
     width, fade = dice.size(0.5, 3.5), shape[0] * dice.size(0.08, 3)
     count = int(np.clip(shape[1] / width * dice.size(0.1, 1.5) * max(shape[0] / fade / 2, 1), 10, 500))
     heights = dice.normal(dice.normal(0, 0.5), 1, count) * np.exp(dice.normal(0, 0.4, count))
-    return _cast(shape, dice, count, width, heights, fade)
+    return _cast(shape, dice, width, heights, fade, dice.chance(0.4))
+
+
+def curtains_behind_edges(scene: Array, dice: Dice) -> Array:
+    """An ion beam leaves them below pores and grains."""
+    width = dice.size(0.5, 2)
+    fade = max(width, 1) * dice.size(16, 200)
+    edges = abs(np.gradient(blurred(scene, dice.size(1, 3)), axis=0)) ** dice.uniform(1, 3)
+    sources = edges * dice.smooth((len(scene), scene.shape[1]), width, dice.size(1, 8))
+    trail = np.exp(np.arange(-min(int(4 * fade), len(scene)), 1) / fade)[:, None]
+    return _normal(cv2.filter2D(sources, -1, trail, anchor=(0, len(trail) - 1)))
 
 
 def gaussian(shape: Shape, dice: Dice) -> Array:

@@ -39,8 +39,10 @@ def train(arguments: argparse.Namespace) -> None:
 
     device = "cuda" if torch.cuda.is_available() else "cpu"
     layers = network.new_network().to(device)
-    training.train(layers, training.load(sorted(arguments.work.glob("*.npz")), device), arguments.steps, 512)
-    network.export(layers, Path(__file__).with_name("network.bf16"))
+    store = training.Store(arguments.work, arguments.examples, device)
+    for progress in training.train(layers, store, arguments.seconds, 512):
+        print(progress, flush=True)
+        network.export(layers, Path(__file__).with_name("network.bf16"))
 
 
 def main() -> None:
@@ -48,13 +50,13 @@ def main() -> None:
     commands = parser.add_subparsers(required=True)
     drawing = commands.add_parser("draw", help="add stripes to images, and try the treatments on them")
     drawing.add_argument("images", type=Path, help="a folder of images without stripes")
-    drawing.add_argument("--seconds", type=float, default=480)
     drawing.add_argument("--processes", type=int, default=os.cpu_count())
     drawing.add_argument("--seed", type=int, default=0)
-    training = commands.add_parser("train", help="fit the network to what was drawn")
-    training.add_argument("--steps", type=int, default=15000)
+    training = commands.add_parser("train", help="fit the network to what has been drawn so far")
+    training.add_argument("--examples", type=int, default=540000, help="the most to keep on the card")
     for command, action in ((drawing, draw), (training, train)):
         command.add_argument("work", type=Path, help="the folder of examples")
+        command.add_argument("--seconds", type=float, default=1200)
         command.set_defaults(action=action)
     arguments = parser.parse_args()
     arguments.action(arguments)

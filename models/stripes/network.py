@@ -11,7 +11,7 @@ Tensor = Any
 
 # As Answers in network.hpp.
 IS_BEST, DOES_GOOD, CHOICES, SIZES = slice(0, 4), slice(4, 8), slice(8, 11), slice(11, 15)
-_LAYERS, _INPUTS, _CHANNELS, _HIDDEN = 5, 8, 32, 64
+_LAYERS, _INPUTS, _CHANNELS, _HIDDEN = 5, 8, 32, 96
 _SCALE_OF_NUMBERS = 0.25
 
 

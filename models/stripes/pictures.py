@@ -12,6 +12,17 @@ from fields import Array, Dice, Shape, blurred, places
 
 Change = Callable[[Array], Array]
 LINES, SHADOWS, STREAKS = range(3)
+_KINDS = {
+    "lines": 3.5,
+    "shadows": 2.8,
+    "refraction": 0.8,
+    "streaks": 4.5,
+    "curtains": 0.8,
+    "drift": 0.8,
+    "wave": 0.3,
+    "part": 0.7,
+    "flattened": 0.2,
+}
 
 
 @dataclass
@@ -59,10 +70,10 @@ def _scene(path: Path, is_striped: bool, dice: Dice) -> tuple[Array, bool]:
     elif dice.chance(0.15):  # resin, the sea, or a background that is out of focus
         calm = blurred(image, dice.size(2, 12)) if dice.chance(0.5) else dice.uniform(0.1, 0.9)
         image = image + dice.region(shape, dice.uniform(0.2, 0.7)) * (calm - image)
-    elif dice.chance(0.1) and not is_striped:
+    elif dice.chance(0.05 if is_striped else 0.1):
         lined = scenes.drawn(scenes.LINED, shape, dice)
         image = image + dice.region(shape, dice.uniform(0.15, 0.7)) * (lined / (lined.max() + 1e-9) - image)
-    elif dice.chance(0.06) and not is_striped:
+    elif dice.chance(0.08) and not is_striped:
         image = scenes.behind_bars(image, dice)
     return image, False
 
@@ -76,6 +87,24 @@ def _part_of_plane(shape: Shape, dice: Dice) -> Array:
     return mask
 
 
+def _field(kind: str, scene: Array, strength: float, dice: Dice) -> Array:
+    """Of stripes along y, to be added to the scene."""
+    shape = (scene.shape[0], scene.shape[1])
+    if kind == "lines":
+        return faults.lines(shape, dice) * strength * dice.uniform(0.4, 1)
+    if kind == "wave":
+        return strength * faults.wave(shape[1], dice) + np.zeros(shape, np.float32)
+    if kind == "part":
+        width = dice.size(0.8, 5)
+        return strength * dice.smooth(shape, width, width * dice.size(12, 200))
+    if kind == "flattened":  # an AFM scan whose lines have each lost their mean, objects and all
+        means = scene.mean(0)
+        return np.asarray(faults.lines(shape, dice) * strength / 8 + cv2.blur(means[None], (61, 1)) - means)
+    if kind == "curtains":
+        return strength * faults.curtains_behind_edges(scene, dice)
+    return strength * faults.streaks(shape, dice)
+
+
 def _add_stripes(picture: Picture, kind: str, dice: Dice) -> None:
     image = picture.image
     shape = (image.shape[0], image.shape[1])
@@ -84,32 +113,26 @@ def _add_stripes(picture: Picture, kind: str, dice: Dice) -> None:
     if dice.chance(0.3):
         spread = 2 * float(np.mean(abs(picture.truth[3:] - picture.truth[:-3]))) + 1e-4
     strength = spread * (dice.size(0.03, 1.2) if dice.chance(0.9) else dice.size(1, 3))
-    multiplies = kind == "shadows" or (dice.chance(0.5) and strength < 0.4 * light and kind != "wave")
+    is_cast, is_reversed = kind in ("shadows", "refraction"), dice.chance(0.5)
+    multiplies = is_cast or (
+        dice.chance(0.5) and strength < 0.4 * light and kind not in ("wave", "flattened", "drift")
+    )
     slope = 0.0
-    if kind in ("shadows", "streaks") and dice.chance(0.45):
+    if (is_cast or kind == "streaks") and dice.chance(0.45):
         slope = dice.uniform(-1, 1) if dice.chance(0.5) else dice.normal(0, 0.06)
-    if kind == "lines":
-        upright = faults.lines(shape, dice) * strength * dice.uniform(0.4, 1)
-    elif kind == "wave":
-        upright = strength * faults.wave(shape[1], dice) + np.zeros(shape, np.float32)
-    elif kind == "part":
-        width = dice.size(0.8, 5)
-        upright = strength * dice.smooth(shape, width, width * dice.size(12, 200))
-    elif kind == "flattened":  # an AFM scan whose lines have each lost their mean, objects and all
-        upright = (
-            faults.lines(shape, dice) * strength / 8 + cv2.blur(image.mean(0)[None], (61, 1)) - image.mean(0)
-        )
-        multiplies = False
+    if is_cast:
+        upright = faults.shadows(shape, dice, kind == "refraction")
+    elif kind == "drift":  # nothing tells its slow part from the specimen's shape
+        upright, slow = (strength * part for part in faults.drift(shape, dice))
+        picture.truth, image = picture.truth + slow - slow.min(), image + slow - slow.min()
     else:
-        upright = faults.shadows(shape, dice) if kind == "shadows" else strength * faults.streaks(shape, dice)
-    if multiplies and kind != "shadows":
-        upright = np.clip(upright / light, -1.5, 1.5)
+        upright = _field(kind, image[::-1] if is_reversed else image, strength, dice)
+        upright = np.clip(upright / light, -1.5, 1.5) if multiplies else upright
     width, length, variance = faults.shape_of(upright)
-    is_reversed = dice.chance(0.5)
     pattern = faults.leaned(upright[::-1] if is_reversed else upright, slope)
     if kind == "part":
         pattern = pattern * _part_of_plane(shape, dice)
-    elif kind == "streaks" and dice.chance(0.2):  # only some materials show them
+    elif dice.chance({"streaks": 0.2, "curtains": 0.6}.get(kind, 0)):  # only some materials show them
         tones = blurred(picture.truth, 2)
         pattern = pattern * np.clip(
             0.8 + 3 * dice.sign() * (tones - np.median(tones[::4, ::4])) / (tones.std() + 1e-6), 0.05, 1
@@ -126,7 +149,7 @@ def _add_stripes(picture: Picture, kind: str, dice: Dice) -> None:
             length * secant,
             variance * (light**2 if multiplies else 1),
             multiplies,
-            is_reversed if kind == "shadows" else None,
+            is_reversed if is_cast else None,
             kind == "part" or (kind == "wave" and strength > 0.2 * spread),
         )
     )
@@ -218,8 +241,7 @@ def make_picture(path: Path, striped_share: float, dice: Dice) -> Picture:
     noise = dice.among({"before": 1, "after": 2, "none": 0.1 if is_drawn else 4})
     if noise == "before":
         _add_noise(picture, dice)
-    kinds = {"lines": 3.5, "shadows": 3.2, "streaks": 4.5, "wave": 0.3, "part": 0.7, "flattened": 0.2}
-    kind = dice.among(kinds) if is_striped and min(scene.shape) >= 24 else "none"
+    kind = dice.among(_KINDS) if is_striped and min(scene.shape) >= 24 else "none"
     if is_drawn and kind != "none" and dice.chance(0.25):
         kind = "lines"
     if kind != "none":
@@ -234,7 +256,7 @@ def make_picture(path: Path, striped_share: float, dice: Dice) -> Picture:
         _add_faulty_lines(picture, dice)
     if dice.chance(0.12) and min(scene.shape) > 60:
         _resample(picture, dice.size(0.6, 2 if scene.size < 1e5 else 1))
-    if dice.chance(0.12):
+    for _ in range(dice.among({0: 87, 1: 9, 2: 3, 3: 1})):
         _add_borders(picture, dice)
     if dice.chance(0.5):
         _transpose(picture)

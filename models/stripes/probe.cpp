@@ -47,7 +47,8 @@ void show(Plane &plane, const Ridge &ridge, void (*visit)(const Seen *)) {
 
 }  // namespace
 
-// Visits the ridges that would be judged. If none of them is near `told`, and that is no NaN, it follows.
+// Visits the strongest ridges, down to fainter ones than the library judges and far enough apart to show
+// different patterns. If none of them is near `told`, and that is no NaN, it follows.
 extern "C" __attribute__((visibility("default"))) void gpuimg_probe_stripes(float *samples, int64_t width,
                                                                             int64_t height, double told,
                                                                             void (*visit)(const Seen *)) {
@@ -58,7 +59,7 @@ extern "C" __attribute__((visibility("default"))) void gpuimg_probe_stripes(floa
     prepare(plane, !plane.levels.has_only_marks, !plane.levels.has_only_marks);
     std::vector<Ridge> ridges = find_ridges(plane, 0, 90);
     Ridge near = strongest(ridges, told, 1);
-    for (const double least : {kLeastScore - 1.5, kClearScore - 1.5}) {
+    for (const double least : {kLeastScore - 1.5, kLeastScore, kClearScore - 1.5}) {
       if (const Ridge ridge = strongest(ridges, 0, 90); ridge.score >= least) {
         show(plane, ridge, visit);
         const double degrees = ridge.direction.degrees();

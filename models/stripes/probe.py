@@ -44,7 +44,7 @@ _Visit = ctypes.CFUNCTYPE(None, ctypes.POINTER(_Seen))
 
 
 def ridges_of(image: Array, told: float = np.nan) -> list[Ridge]:
-    """Those that would be judged, and one at `told` degrees."""
+    """The strongest few, and one at `told` degrees."""
     ridges = []
 
     def visit(pointer: Any) -> None:

@@ -64,6 +64,22 @@ def _blobs(shape: Shape, dice: Dice) -> Array:
     return unit(blurred(image * (1 + dice.size(0.01, 0.3) * dice.smooth(shape, 1.5)), dice.size(0.7, 2.5)))
 
 
+def _beads(shape: Shape, dice: Dice) -> Array:
+    """Alike, on an even ground, and perhaps in rough rows and columns."""
+    sigma = dice.size(1, 5)
+    pitch = min(sigma * dice.size(8, 40), min(shape) / 3)
+    rows, columns = np.mgrid[pitch / 2 : shape[0] : pitch, pitch / 2 : shape[1] : pitch].reshape(2, -1)
+    y, x = (
+        (middles + dice.normal(0, pitch * dice.size(0.05, 3), len(middles))).astype(int) % side
+        for middles, side in zip((rows, columns), shape, strict=True)
+    )
+    points = np.zeros(shape, np.float32)
+    points[y, x] = 2 * np.pi * sigma**2 * np.exp(dice.normal(0, dice.size(0.005, 0.4), len(y)))
+    return np.asarray(
+        blurred(points, sigma) + dice.size(0.02, 0.4) + dice.size(0.001, 0.02) * dice.white(shape)
+    )
+
+
 def _fibres(shape: Shape, dice: Dice) -> Array:
     """Wires, rods, hair or trunks, which hide what is behind them. They scatter, bend or end."""
     height, width = shape
@@ -181,11 +197,12 @@ def _wall(shape: Shape, dice: Dice) -> Array:
 def behind_bars(image: Array, dice: Dice) -> Array:
     """A cage, a fence or a blind, which hides what is behind it."""
     y, x = places((image.shape[0], image.shape[1]))
-    x = x / (1 + x * dice.normal(0, 0.15) / x.size + y * dice.normal(0, 0.1) / y.size) + y * dice.normal(
-        0, 0.02
-    )
     pitch = dice.size(6, 60)
-    away = abs((x + 2 * dice.random() * np.sin(x / pitch)) % pitch - pitch / 2)
+    x = x + y * dice.normal(0, 0.02) * dice.chance(0.6)
+    if dice.chance(0.7):
+        x = x / (1 + x * dice.normal(0, 0.15) / x.shape[1] + y * dice.normal(0, 0.1) / y.size)
+        x = x + 2 * dice.random() * np.sin(x / pitch)
+    away = abs(x % pitch - pitch / 2)
     if dice.chance(0.5):
         away = np.minimum(away, abs(y % (pitch * dice.size(1, 10)) - pitch / 2))
     cover = blurred(np.clip(dice.size(1, pitch / 4) - away, 0, 1).astype(np.float32), dice.size(0.5, 1.5))
@@ -242,6 +259,7 @@ Drawing = Callable[[Shape, Dice], Array]
 PLAIN: dict[Drawing, float] = {
     _leaves: 3,
     _blobs: 3,
+    _beads: 3,
     _sinogram: 3,
     _terrain: 2,
     _lattice: 5,
@@ -256,6 +274,7 @@ LINED: dict[Drawing, float] = {
     _layers: 3,
     _wall: 2,
     _print: 1,
+    _beads: 0.5,
     _sinogram: 2,
 }
 
@@ -267,4 +286,5 @@ def drawn(kinds: dict[Drawing, float], shape: Shape, dice: Dice) -> Array:
         image = _turned(image, dice.uniform(-45, 45) if dice.chance(0.6) else dice.normal(0, 2))
     if kind in (_fibres, _layers, _lattice) and dice.chance(0.2):
         image = image * dice.region(shape, dice.uniform(0.2, 0.9))
-    return np.asarray(np.maximum(image + (dice.size(0.02, 3) if dice.chance(0.6) else 0), 0))
+    is_raised = kind is not _beads and dice.chance(0.6)
+    return np.asarray(np.maximum(image + is_raised * dice.size(0.02, 3), 0))

@@ -1,6 +1,7 @@
 """Fits the network to shards of examples."""
 
-from concurrent.futures import ThreadPoolExecutor
+import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,22 +10,47 @@ import shards
 import torch
 from network import CHOICES, DOES_GOOD, IS_BEST, SIZES, Tensor, answers
 from torch.nn import functional
+from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
 Batch = dict[str, Tensor]
 
+_RATE = 0.006
 _LEAST_GAIN = 0.3  # dB, for which a change is worth making
 _COST_OF_HARM = 2  # over that of a miss
 # In dB. The treatment that is made for the stripes is safer on real ones than the trials show.
 _LEAD_OF_OWN_KIND = 3.5
 
 
-def load(paths: list[Path], device: str) -> Batch:
-    def read(path: Path) -> Batch:
-        return {name: torch.from_numpy(values).to(device) for name, values in np.load(path).items()}
+class Store:
+    """The newest examples of a folder that is still being drawn. Its first shards are held back."""
 
-    with ThreadPoolExecutor() as pool:
-        parts = list(pool.map(read, paths))
-    return {name: torch.cat([part.pop(name) for part in parts]) for name in list(parts[0])}
+    _HELD_SHARDS = 16
+
+    def __init__(self, folder: Path, capacity: int, device: str) -> None:
+        self._folder, self._capacity, self._device = folder, capacity, device
+        self._known: set[Path] = set()
+        self._examples: Batch = {}
+        self.held: list[Batch] = []
+        self.count = 0
+
+    def refresh(self) -> None:
+        for path in sorted(set(self._folder.glob("*.npz")) - self._known):
+            self._known.add(path)
+            shard = {name: torch.from_numpy(one).to(self._device) for name, one in np.load(path).items()}
+            if len(self.held) < self._HELD_SHARDS:
+                self.held.append(shard)
+                continue
+            self._examples = self._examples or {
+                name: values.new_empty(self._capacity, *values.shape[1:]) for name, values in shard.items()
+            }
+            places = torch.arange(self.count, self.count + len(shard["labels"]), device=self._device)
+            for name, values in shard.items():
+                self._examples[name][places % self._capacity] = values
+            self.count += len(places)
+
+    def batch(self, size: int) -> Batch:
+        chosen = torch.randint(min(self.count, self._capacity), (size,), device=self._device)
+        return {name: values[chosen] for name, values in self._examples.items()}
 
 
 def _answers_to(network: Any, batch: Batch, varies: bool) -> tuple[Tensor, Tensor]:
@@ -99,33 +125,55 @@ def _orthogonal(update: Tensor) -> Tensor:
     return update
 
 
-def train(
-    network: Any, examples: Batch, steps: int, batch_size: int, rate: float = 0.01, decay: float = 0.15
-) -> None:
-    """Muon for the hidden layers' weights, and Adam for the rest. The first examples are held back."""
-    count, device = len(examples["labels"]), examples["labels"].device
-    held = min(count // 40, 4096)
-    matrices = [layer.weight for layer in network[:-1]]
-    groups = [[one for one in matrices if one.shape == shape] for shape in {one.shape: 0 for one in matrices}]
-    momenta = [torch.zeros(len(group), len(group[0]), group[0][0].numel(), device=device) for group in groups]
-    adam = torch.optim.Adam([network[-1].weight, *(layer.bias for layer in network)])
-    fast_losses_of = torch.compile(losses_of, mode="reduce-overhead", disable=device.type == "cpu")
-    recent = torch.zeros(4, device=device)
-    for step in range(1, steps + 1):
-        now = rate * min(step / 100, 1, 1.5 * (1.001 - step / steps))
-        chosen = torch.randint(held, count, (batch_size,), device=device)
-        network.zero_grad()
-        losses = fast_losses_of(network, {name: values[chosen] for name, values in examples.items()}, True)
-        losses.sum().backward()
-        adam.param_groups[0]["lr"] = now / 4
-        adam.step()
+class _Optimiser:
+    """Muon for the hidden layers' weights, and Adam for the rest."""
+
+    _DECAY = 0.1
+
+    def __init__(self, network: Any) -> None:
+        matrices = [layer.weight for layer in network[:-1]]
+        shapes = dict.fromkeys(one.shape for one in matrices)
+        self._groups = [[one for one in matrices if one.shape == shape] for shape in shapes]
+        self._momenta = [torch.stack(group).detach().flatten(2).zero_() for group in self._groups]
+        self._adam = torch.optim.Adam([network[-1].weight, *(layer.bias for layer in network)])
+
+    def step(self, rate: float) -> None:
+        self._adam.param_groups[0]["lr"] = rate / 4
+        self._adam.step()
         with torch.no_grad():
-            for group, momentum in zip(groups, momenta, strict=True):
+            for group, momentum in zip(self._groups, self._momenta, strict=True):
                 gradient = torch.stack([one.grad.flatten(1) for one in group])
                 updates = _orthogonal(gradient.lerp(momentum.lerp_(gradient, 0.05), 0.95))
                 for one, update in zip(group, updates, strict=True):
-                    one.mul_(1 - now * decay).sub_(update.view(one.shape), alpha=now)
-            recent.lerp_(losses, 0.02)
-            if step % (steps // 10) == 0:
-                unseen = losses_of(network, {name: values[:held] for name, values in examples.items()}, False)
-                print(step, *(f"{loss:.4f}" for loss in (*recent, *unseen)), flush=True)
+                    one.mul_(1 - rate * self._DECAY).sub_(update.view(one.shape), alpha=rate)
+
+
+def train(network: Any, store: Store, seconds: float, batch_size: int) -> Iterator[str]:
+    """Gives the losses, on recent batches and on those held back, after each twentieth of the time.
+
+    The network ends as the mean of its last five states, which does better on real images than the last.
+    """
+    start, optimiser, step = time.monotonic(), _Optimiser(network), 0
+    while store.count == 0:
+        time.sleep(1)
+        store.refresh()
+    device = network[0].weight.device
+    fast_losses_of = torch.compile(losses_of, mode="reduce-overhead", disable=device.type == "cpu")
+    recent = torch.zeros(4, device=device)
+    states = []
+    for part in range(1, 21):
+        while (done := (time.monotonic() - start) / seconds) < part / 20:
+            step += 1
+            if step % 200 == 0:
+                store.refresh()
+            network.zero_grad()
+            losses = fast_losses_of(network, store.batch(batch_size), True)
+            losses.sum().backward()
+            optimiser.step(_RATE * min(step / 100, 1, 1.25 * (1 - done)))
+            recent.lerp_(losses.detach(), 0.005)
+        with torch.no_grad():
+            states.append(parameters_to_vector(network.parameters()))
+            if part == 20:
+                vector_to_parameters(torch.stack(states[-5:]).mean(0), network.parameters())
+            unseen = torch.stack([losses_of(network, shard, False) for shard in store.held]).mean(0)
+        yield f"{step} steps, {store.count} examples: " + " ".join(f"{one:.4f}" for one in (*recent, *unseen))

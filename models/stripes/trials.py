@@ -12,6 +12,7 @@ from probe import Ridge, ridges_of
 from shards import GAINS, IS_STRIPES, KIND, LIT, LOG_LEAD, LOG_LEVEL, REVERSED, WIDTH, Example
 
 _UNTRIED = -3.0
+_UNTRIED_LEAD = 0.5  # of the curve that the streaks were drawn on
 _CLEAR_GAIN = 1.5
 _HARMLESS = 50  # dB from the input
 _TRIED_SIDE = 288  # of the part in which streaks are tried
@@ -65,6 +66,8 @@ def _try_streaks(
 
     log = stripes.multiplies and bool(ridge.may_multiply)
     best, shift = gain(log, 1), 0.0
+    if ridge.may_multiply and stripes.kind == STREAKS:
+        labels[LOG_LEAD] = _UNTRIED_LEAD if log else -_UNTRIED_LEAD
     if best > _CLEAR_GAIN and stripes.kind == STREAKS and not is_thorough:
         shift = np.nan
     elif best > (-2 if stripes.kind == STREAKS else labels[:3].max() + 0.5):

@@ -61,7 +61,7 @@ void sound_lines_between_close_faults_stay_as_they_are(void ** /*state*/) {
         const Picture result = automatic(with_faults(truth, gain));
         assert_true(automatic.report.number("mended_lines") <= 2.0 * static_cast<double>(width));
         assert_true(with_faults(result, 0).values == with_faults(truth, 0).values);
-        if (gain == 0) {
+        if (gain == 0 || 2 * width + gap <= 16) {
           expect_between(largest_difference(result, truth), 0, 0.5, "the largest error");
         }
       }
@@ -73,6 +73,25 @@ void sound_lines_between_close_faults_stay_as_they_are(void ** /*state*/) {
 }
 
 // A tube on the axis has the same projection at every angle. The ball beside it moves.
+void the_drift_of_a_scanning_probe_is_smoothed(void ** /*state*/) {
+  const auto roughness = [](const Picture &error) {
+    return std::sqrt(mean_of(changed(error, [&](double value, const Place &at) {
+      return std::pow(value - error.at(at.x, std::max<int64_t>(at.y - 3, 0)), 2);
+    })));
+  };
+  for (uint32_t seed = 0; seed < 4; ++seed) {
+    const Picture truth = scene(256, 256, 1, seed);
+    Random random(seed);
+    double height = 0;
+    const Picture scan = changed(truth, [&](double value, const Place &at) {
+      height += at.x == 0 ? random.real(-0.06, 0.06) : 0;
+      return value + height;
+    });
+    const double left = roughness(combine(Denoiser()(scan), truth, std::minus<>()));
+    expect_between(left / roughness(combine(scan, truth, std::minus<>())), 0, 0.5, "the share that is left");
+  }
+}
+
 void a_centred_tube_stays_in_a_sinogram(void ** /*state*/) {
   Random random(1);
   const auto chord = [](double radius, double away) {
@@ -333,6 +352,7 @@ int main() {
                               cmocka_unit_test(correcting_large_gains_keeps_the_light),
                               cmocka_unit_test(dead_hot_and_stuck_lines_are_mended_and_nothing_else),
                               cmocka_unit_test(sound_lines_between_close_faults_stay_as_they_are),
+                              cmocka_unit_test(the_drift_of_a_scanning_probe_is_smoothed),
                               cmocka_unit_test(a_centred_tube_stays_in_a_sinogram),
                               cmocka_unit_test(shadows_get_their_light_back_from_any_side),
                               cmocka_unit_test(shadows_get_their_light_back_if_a_few_samples_are_negative),

@@ -13,7 +13,7 @@ namespace {
 constexpr int kLayers = 5;
 constexpr int64_t kInputs = 8;  // channels
 constexpr int64_t kChannels = 32;
-constexpr int64_t kHidden = 64;
+constexpr int64_t kHidden = 96;
 constexpr int64_t kMargin = 6;  // places of 0 in a row, one of them before it
 
 // The weights of a sight's layers up to this one. A layer has its biases first.
