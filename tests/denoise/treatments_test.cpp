@@ -72,7 +72,6 @@ void sound_lines_between_close_faults_stay_as_they_are(void ** /*state*/) {
   }
 }
 
-// A tube on the axis has the same projection at every angle. The ball beside it moves.
 void the_drift_of_a_scanning_probe_is_smoothed(void ** /*state*/) {
   const auto roughness = [](const Picture &error) {
     return std::sqrt(mean_of(changed(error, [&](double value, const Place &at) {
@@ -92,6 +91,7 @@ void the_drift_of_a_scanning_probe_is_smoothed(void ** /*state*/) {
   }
 }
 
+// A tube on the axis has the same projection at every angle. The ball beside it moves.
 void a_centred_tube_stays_in_a_sinogram(void ** /*state*/) {
   Random random(1);
   const auto chord = [](double radius, double away) {

@@ -11,7 +11,7 @@ struct Outcome {
   double score = 0;  // of the strongest pattern that was looked at
   double degrees = 0;
   std::vector<Treatment> treatments;  // as they were applied, with nothing left open
-  std::vector<Verdict> verdicts;      // for the colours to agree on: not on lines, but on a ridge too faint
+  std::vector<Verdict> verdicts;      // for the colours to agree on; a ridge too faint to judge has odds of 0
   int64_t mended_lines = 0;
   bool has_drawn_lines = false;
   int steps = 0;  // the most that a solve took

@@ -28,7 +28,7 @@ Area without_objects(Plane &plane, const Treatment &streaks, const SampleCurve &
   search.most = INFINITY;
   for (const double times_the_mean : {2.5, 4.0, 4.0, 4.0}) {
     double sum = 0;
-    int64_t count = 0;
+    double count = 0;
     for (int64_t y = 0; y < rows; ++y) {
       for (const float change : std::span(measured + y * search.pitch, search.width)) {
         sum += change <= search.most ? change : 0;
@@ -36,7 +36,7 @@ Area without_objects(Plane &plane, const Treatment &streaks, const SampleCurve &
       }
     }
     // Rounded, so that the devices' last bits do not move it.
-    search.most = static_cast<float>(to_digits(times_the_mean * sum / std::max<double>(count, 1), 2));
+    search.most = static_cast<float>(to_digits(times_the_mean * sum / std::max(count, 1.0), 2));
   }
   plane.bench.run(
       {StripeKernel::hide_objects, search.width, search.height, plane.to_change(false), plane.spare(false)},

@@ -30,7 +30,7 @@ double prior_of(const Ridge &ridge, Kind kind, const Answers &answers, const Sig
   // A scene's own lines keep to the axes. Trunks, grass, ripples and a sinogram's traces are short; a broad
   // ridge's score is lowered for that already.
   const bool is_oblique = std::abs(ridge.direction.slope) >= 0.1;
-  const bool may_be_natural = !ridge.is_broad && std::exp(answers.length) < (is_oblique ? 15 : 30);
+  const bool may_be_natural = !ridge.is_broad && std::exp(answers.length) < (is_oblique ? 15.0F : 30.0F);
   const bool is_a_fence = repeats(sight.profile, 2 + 2 * std::exp(std::min(answers.width, 9.0F)));
   // Boards and poles pass for shadows more than for streaks.
   return plain * (is_oblique ? 1.6 : 1) - (may_be_natural ? 2 : 0) - (is_a_fence ? 4 : 0) -
