@@ -161,8 +161,7 @@ void a_blurred_bar_is_not_taken_for_faulty_lines(void ** /*state*/) {
     Random random(1);
     const Picture picture = changed(Picture(kSide, kSide), [&](double, const Place &at) {
       const double ground = 0.8 + 0.05 * std::sin(static_cast<double>(at.x + at.y) / 30);
-      const double away = (static_cast<double>(at.y) - 90.3) / sigma;
-      return ground * (1 - 0.8 * std::exp(-away * away / 2)) + random.real(-0.02, 0.02);
+      return ground * (1 - 0.8 * bell(static_cast<double>(at.y) - 90.3, sigma)) + random.real(-0.02, 0.02);
     });
     expect_between(psnr(Denoiser()(picture), picture), 45, kAny, "the PSNR");
   }
